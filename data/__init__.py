@@ -1,0 +1,1 @@
+"""The sample graph, example inputs and fitted models."""

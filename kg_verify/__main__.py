@@ -1,0 +1,3 @@
+from kg_verify.cli import main
+
+main()

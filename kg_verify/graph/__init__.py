@@ -1,0 +1,1 @@
+"""The RDF store, its search index and their generations on disk."""

@@ -1,0 +1,59 @@
+"""What ontology/authority.ttl says of each kind of source."""
+
+import sys
+from functools import cache
+from typing import NamedTuple
+
+from kg_verify import bundled
+from kg_verify.model import Snapshot
+
+# The authority from which one source can verify a field, and from which it can contradict a citation.
+TO_VERIFY = 0.5
+TO_CONTRADICT = 0.7
+
+
+class Loader(NamedTuple):
+    authority: float
+    by_field: dict[str, float]
+    complete_authority: float | None
+    copies: str | None
+    lists_in_part: list[str]
+    whole_dump_size: int
+    record_page: str | None
+
+
+@cache
+def _described() -> dict[str, bundled.Description]:
+    return bundled.descriptions("authority.ttl")
+
+
+@cache
+def loader(name: str) -> Loader:
+    """A third party's loader, which the ontology does not know, can verify and cannot contradict."""
+    facts = _described().get(name, {})
+    one = {key: values[0] for key, values in facts.items()}
+    by_field = {key.removesuffix("Authority"): float(value) for key, value in one.items() if key.endswith("Authority")}
+    complete = by_field.pop("complete", None)
+    return Loader(
+        float(one.get("authority", TO_VERIFY)),
+        by_field,
+        complete,
+        one.get("copies"),
+        facts.get("listsInPart", []),
+        int(one.get("wholeDumpSize", sys.maxsize)),
+        one.get("recordPage"),
+    )
+
+
+def of(snapshot: Snapshot, field: str) -> float:
+    if snapshot.authority is not None:
+        return snapshot.authority
+    kind = loader(snapshot.loader)
+    return kind.by_field.get(field, kind.authority)
+
+
+def origin(snapshot: Snapshot) -> str:
+    """Sources with one origin count once: a copy and its original, or all the files that nobody vouched for."""
+    if snapshot.loader == "own" and snapshot.authority is not None:
+        return f"own {snapshot.source}"
+    return loader(snapshot.loader).copies or snapshot.loader

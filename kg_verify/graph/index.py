@@ -1,0 +1,144 @@
+"""The search index: derived from the store, it turns keys and noisy words into record IRIs."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import tantivy
+from tantivy import Occur, Query
+
+from kg_verify.graph import keys, rdf
+from kg_verify.model import Record
+from kg_verify.normalise import titles
+from kg_verify.normalise.text import STOP_WORDS, terms
+
+_RECORD = rdf.iri("record")
+_RAREST = 6
+# Reading a posting list costs in proportion to its length, so a search stops adding words at this many postings.
+_POSTINGS = 12_000
+_HEAP = 400_000_000
+
+
+class Hit(NamedTuple):
+    """A record, with enough of it to rank by before it is fetched."""
+
+    iri: str
+    title: str
+    families: list[str]
+
+
+class Stamp(NamedTuple):
+    """Tells whether a record differs from the stored one, and which is newer."""
+
+    digest: int
+    date: int
+
+
+def document(subject: str, record: Record, stamp: Stamp) -> str:
+    """A record's entry in the index, as JSON."""
+    families = keys.families(record.people)
+    found = keys.of_identity(record)
+    if len(families) > 1:
+        found.append(keys.of_team(families))
+    if families and record.volume and record.pages:
+        found.append(keys.of_place(families[0], record.volume, record.pages))
+    words = " | ".join(" ".join(terms(titles.words(title))) for title in (record.title, *record.other_titles))
+    entry = {
+        "id": subject.removeprefix(_RECORD),
+        "key": [rdf.digest(key) for key in found],
+        "words": f"{words} | {' '.join(families)}",
+        "stamp": stamp,
+    }
+    return msgspec.json.encode(entry).decode()
+
+
+def renamed(entry: str, subject: str) -> str:
+    return msgspec.json.encode(msgspec.json.decode(entry) | {"id": subject.removeprefix(_RECORD)}).decode()
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_integer_field("key", indexed=True)
+    builder.add_text_field("words", stored=True, tokenizer_name="whitespace", index_option="freq")
+    builder.add_integer_field("stamp", stored=True)
+    return builder.build()
+
+
+class Index:
+    """An index on disk, or in memory if there is no folder. It shows what was committed when it was opened."""
+
+    PER_KEY = 24
+
+    def __init__(self, folder: Path | None) -> None:
+        self._schema = _schema()
+        self._index = tantivy.Index(self._schema, str(folder) if folder else None)
+        self._index.config_reader("manual")
+        self._searcher = self._index.searcher()
+        self._writer: tantivy.IndexWriter | None = None
+        self._frequencies: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return self._searcher.num_docs
+
+    def _term(self, field: str, value: str | int) -> Query:
+        return Query.term_query(self._schema, field, value, "freq" if field == "words" else "basic")
+
+    def _documents(self, query: Query, limit: int) -> list[tantivy.Document]:
+        return [self._searcher.doc(address) for _, address in self._searcher.search(query, limit, count=False).hits]
+
+    def _hits(self, query: Query, limit: int) -> list[Hit]:
+        hits = []
+        for found in self._documents(query, limit):
+            title, _, families = found["words"][0].rpartition("|")
+            hits.append(Hit(_RECORD + found["id"][0], title.replace("|", ""), families.split()))
+        return hits
+
+    def with_key(self, key: str, words: Sequence[str] = ()) -> list[Hit]:
+        """Records with the key. Where it is as common as the title "Introduction", those with most of the words."""
+        query = self._term("key", rdf.digest(key))
+        hits = self._hits(query, self.PER_KEY)
+        if len(hits) == self.PER_KEY and words:
+            preferred = [(Occur.Should, self._term("words", word)) for word in words]
+            return self._hits(Query.boolean_query([(Occur.Must, query), *preferred]), self.PER_KEY)
+        return hits
+
+    def frequency(self, word: str) -> int:
+        """How many records have the word in their title or among their authors."""
+        if word not in self._frequencies:
+            if len(self._frequencies) > 200_000:
+                self._frequencies.clear()
+            self._frequencies[word] = self._searcher.doc_freq("words", word)
+        return self._frequencies[word]
+
+    def search(self, words: Iterable[str], limit: int) -> list[Hit]:
+        """The records that best match the rarest of the words."""
+        counted = sorted((count, w) for w in set(words) - STOP_WORDS if len(w) > 1 and (count := self.frequency(w)))
+        clauses: list[tuple[Occur, Query]] = []
+        postings = 0
+        for count, word in counted[:_RAREST]:
+            postings += count
+            if postings > _POSTINGS and len(clauses) >= 3:
+                break
+            clauses.append((Occur.Should, self._term("words", word)))
+        return self._hits(Query.boolean_query(clauses), limit) if clauses else []
+
+    def stamp(self, subject: str) -> Stamp | None:
+        found = self._documents(self._term("id", subject.removeprefix(_RECORD)), 1)
+        return Stamp(*found[0]["stamp"]) if found else None
+
+    def write(self, removed: Iterable[str], documents: Iterable[str]) -> None:
+        self._writer = writer = self._writer or self._index.writer(_HEAP, 1)
+        for subject in removed:
+            writer.delete_documents_by_term("id", subject.removeprefix(_RECORD))
+        for entry in documents:
+            writer.add_json(entry)
+
+    def commit(self) -> None:
+        if self._writer:
+            self._writer.commit()
+            self._writer.wait_merging_threads()
+            self._writer = None
+            self._index.reload()
+            self._searcher = self._index.searcher()

@@ -1,0 +1,151 @@
+"""Records as triples and back, in the terms of ontology/vocabulary.ttl."""
+
+import re
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from typing import Any, cast
+from urllib.parse import quote, unquote
+
+from kg_verify.model import Notice, NoticeKind, Record, Venue, WorkType
+
+PREFIXES = {
+    "kgv": "urn:kg-verify:vocab#",
+    "bibo": "http://purl.org/ontology/bibo/",
+    "cito": "http://purl.org/spar/cito/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "fabio": "http://purl.org/spar/fabio/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+BASE = "urn:kg-verify:"
+_SAFE_NAME = re.compile(r"[A-Za-z0-9/._~-]*")
+_WEB_ADDRESS = re.compile(
+    r"https?://[a-z0-9.-]+(?::\d+)?(?:[/?](?:[\w/?:@!$&'()*+,;=.~-]|%[0-9a-f]{2})*)?(?:#[\w/?:=&.~-]*)?", re.I | re.A
+)
+
+
+def expand(name: str) -> str:
+    """The IRI of a prefixed name."""
+    prefix, _, local = name.partition(":")
+    return PREFIXES[prefix] + local
+
+
+def encoded(name: str) -> str:
+    return name if _SAFE_NAME.fullmatch(name) else quote(name, errors="replace")
+
+
+def iri(kind: str, *names: str) -> str:
+    """The IRI of one of our resources. Any text is safe as a name."""
+    return f"{BASE}{kind}:{':'.join(map(encoded, names))}"
+
+
+def last_name(resource: str) -> str:
+    return unquote(resource.rpartition(":")[2])
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def venue_iri(venue: Venue) -> str:
+    return iri("venue", f"{digest(repr((venue.name, venue.aliases, venue.issns))) % (1 << 64):016x}")
+
+
+def _text(value: str) -> str:
+    return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r") + '"'
+
+
+def _typed(datatype: str) -> Callable[[object], str]:
+    suffix = f"^^<{expand(datatype)}>"
+    return lambda value: f'"{value}"{suffix}'
+
+
+def _names(people: tuple[str, ...]) -> str:
+    return _text("; ".join(people))
+
+
+def _people(text: str) -> tuple[str, ...]:
+    return tuple(text.split("; "))
+
+
+def _page(url: str) -> str:
+    # The store is loaded leniently, so an address that is no valid IRI has to be kept out here.
+    if not _WEB_ADDRESS.fullmatch(url):
+        url = quote(url, safe="%/?:@!$&'()*+,;=#", errors="replace")
+    return f"<{url}>" if _WEB_ADDRESS.fullmatch(url) else ""
+
+
+def _notice(text: str) -> Notice:
+    kind, date, doi = text.split("|", 2)
+    return Notice(date, cast(NoticeKind, kind), doi)
+
+
+_CLASSES: dict[WorkType, str] = {
+    "article": expand("fabio:JournalArticle"),
+    "paper": expand("fabio:ConferencePaper"),
+    "chapter": expand("fabio:BookChapter"),
+    "book": expand("fabio:Book"),
+    "proceedings": expand("fabio:ConferenceProceedings"),
+    "thesis": expand("fabio:Thesis"),
+    "report": expand("fabio:ReportDocument"),
+    "preprint": expand("fabio:Preprint"),
+    "dataset": expand("fabio:Dataset"),
+    "other": expand("fabio:Expression"),
+}
+_TYPES = {cls: name for name, cls in _CLASSES.items()}
+
+# A row a field of Record: its property, whether it has a triple for each of many values, how to write and read one.
+_FIELDS: list[tuple[str, str, bool, Callable[[Any], str], Callable[[str], Any]]] = [
+    ("type", "rdf:type", False, lambda name: f"<{_CLASSES[name]}>", _TYPES.__getitem__),
+    ("title", "dcterms:title", False, _text, str),
+    ("other_titles", "dcterms:alternative", True, _text, str),
+    ("authors", "kgv:authors", False, _names, _people),
+    ("editors", "kgv:editors", False, _names, _people),
+    ("year", "kgv:year", False, _typed("xsd:integer"), int),
+    ("other_years", "kgv:otherYear", True, _typed("xsd:integer"), int),
+    ("venue", "dcterms:isPartOf", False, lambda venue: f"<{venue_iri(venue)}>", str),
+    ("volume", "bibo:volume", False, _text, str),
+    ("issue", "bibo:issue", False, _text, str),
+    ("pages", "bibo:pages", False, _text, str),
+    ("doi", "bibo:doi", False, _text, str),
+    ("arxiv", "kgv:arxiv", False, _text, str),
+    ("pmid", "bibo:pmid", False, _text, str),
+    ("url", "foaf:page", False, _page, str),
+    ("revisions", "kgv:revisions", False, _typed("xsd:integer"), int),
+    ("versions", "kgv:version", True, _text, str),
+    ("notices", "kgv:notice", True, lambda n: _text(f"{n.kind}|{n.date}|{n.doi}"), _notice),
+    ("cites", "cito:cites", True, _page, str),
+    ("abstract", "dcterms:abstract", False, _text, str),
+    ("modified", "dcterms:modified", False, _typed("xsd:date"), str),
+    ("snapshot", "prov:wasDerivedFrom", False, "<{}>".format, str),
+]
+_WRITERS = [(field, f"<{expand(name)}>", many, write) for field, name, many, write, _ in _FIELDS if field != "snapshot"]
+_READERS = {expand(name): (field, many, read) for field, name, many, _, read in _FIELDS}
+_DERIVED_FROM = expand("prov:wasDerivedFrom")
+
+
+def record_triples(subject: str, record: Record) -> tuple[str, int]:
+    """A record in N-Triples, and a digest of what it says, whichever snapshot it came in."""
+    lines = []
+    for field, predicate, many, write in _WRITERS:
+        if value := getattr(record, field):
+            for item in sorted(set(value)) if many else (value,):
+                if term := write(item):
+                    lines.append(f"<{subject}> {predicate} {term} .\n")
+    said = "".join(lines)
+    return f"{said}<{subject}> <{_DERIVED_FROM}> <{record.snapshot}> .\n", digest(said)
+
+
+def read_record(subject: str, statements: Iterable[tuple[str, str]], venue: Callable[[str], Venue]) -> Record:
+    """The record with these (property, value) pairs."""
+    fields: dict[str, Any] = {}
+    for predicate, value in statements:
+        field, many, read = _READERS[predicate]
+        fields[field] = tuple(sorted((*fields.get(field, ()), read(value)))) if many else read(value)
+    if "venue" in fields:
+        fields["venue"] = venue(fields["venue"])
+    return Record(last_name(subject), **fields)

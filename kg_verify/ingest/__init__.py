@@ -1,0 +1,1 @@
+"""From dump files to records in the graph."""

@@ -1,0 +1,73 @@
+"""Counts a load's records by venue and year, and decides which of those it lists in full."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from statistics import median
+
+import msgspec
+
+from kg_verify.graph.writer import CoveredYear
+from kg_verify.model import Venue
+from kg_verify.normalise import venues
+
+# A year with less than this share of the usual count in its nearest years is taken to be listed in part.
+_PLAUSIBLE_SHARE = 0.5
+_NEIGHBOURS = 4
+
+
+def _entity(encoded: bytes) -> str | None:
+    """What a venue's spellings are counted together under; None for what is never listed in full."""
+    identity = venues.identify_venue(msgspec.msgpack.decode(encoded, type=Venue))
+    if identity.track or identity.kind in ("Repository", "Series") or not identity.phrases:
+        return None
+    return identity.ids[0] if identity.ids else f"~{identity.phrases[0]}"
+
+
+class Tally:
+    """Kept on disk, since Crossref has millions of venues."""
+
+    def __init__(self, scratch: sqlite3.Connection) -> None:
+        self._db = scratch
+        scratch.create_function("entity", 1, _entity)
+        scratch.execute(
+            "CREATE TABLE tally (snapshot, venue, year, seen, kept, PRIMARY KEY (snapshot, venue, year)) WITHOUT ROWID"
+        )
+
+    def add(self, snapshot: str, counts: Iterable[tuple[Venue, int, int, int]]) -> None:
+        self._db.executemany(
+            "INSERT INTO tally VALUES (?, ?, ?, ?, ?)"
+            " ON CONFLICT DO UPDATE SET seen = seen + excluded.seen, kept = kept + excluded.kept",
+            ((snapshot, msgspec.msgpack.encode(venue), *numbers) for venue, *numbers in counts),
+        )
+
+    def newest_year(self, snapshot: str, limit: int) -> int | None:
+        query = "SELECT max(year) FROM tally WHERE snapshot = ? AND year BETWEEN 1 AND ?"
+        newest: int | None = self._db.execute(query, (snapshot, limit)).fetchone()[0]
+        return newest
+
+    def venues(self) -> Iterator[list[Venue]]:
+        """The venues of the records that were kept, in batches."""
+        rows = self._db.execute("SELECT DISTINCT venue FROM tally WHERE kept")
+        while batch := [msgspec.msgpack.decode(row[0], type=Venue) for row in islice(rows, 5000)]:
+            yield [venue for venue in batch if venue.name]
+
+    def covered(self, snapshot: str, open_year: int, in_part: Iterable[str]) -> Iterator[list[CoveredYear]]:
+        """For each venue, the years that are closed, plausibly whole, and that no filter cut into."""
+        rows = self._db.execute(
+            # With max(), SQLite takes the other columns from the same row: the commonest spelling.
+            "SELECT entity(venue) AS name, year, sum(seen), sum(kept), venue, max(seen) FROM tally"
+            " WHERE snapshot = ? AND year BETWEEN 1 AND ? GROUP BY name, year ORDER BY name, year",
+            (snapshot, open_year - 1),
+        )
+        for name, group in groupby(rows, key=lambda row: row[0]):
+            if name is None or name in in_part:
+                continue
+            years = list(group)
+            found = []
+            for _, year, seen, kept, encoded, _ in years:
+                others = sorted((abs(row[1] - year), row[2]) for row in years if row[1] != year)[:_NEIGHBOURS]
+                if kept == seen >= _PLAUSIBLE_SHARE * median([count for _, count in others] or [0]):
+                    venue = msgspec.msgpack.decode(encoded, type=Venue)
+                    found.append(CoveredYear(venue, venues.identify_venue(venue).keys[:1 if name[0] != "~" else None], year, seen))
+            yield found

@@ -1,0 +1,222 @@
+"""The file syntaxes that loaders build on. Each cuts a stream into chunks, so that workers can parse side by side."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from html.entities import name2codepoint
+from itertools import islice
+from typing import Any
+
+import msgspec
+from lxml import etree
+from pyoxigraph import RdfFormat, parse
+
+from kg_verify.ingest.files import Member
+from kg_verify.ingest.formats import Malformed
+from kg_verify.model import KgVerifyError
+from kg_verify.readers import bibtex_syntax
+from kg_verify.readers.decoding import decode
+
+CHUNK_BYTES = 1 << 20
+# The most that is held at once: one record, or a file in a syntax that has to be read whole.
+MAX_BYTES = 256 << 20
+_ITEMS = 2000
+_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+Block = tuple[int, bytes]
+
+
+def _too_large(member: Member) -> KgVerifyError:
+    return KgVerifyError(f"{member.name}: more than {MAX_BYTES >> 20} MB would have to be read as one piece. Split the file.")
+
+
+def _whole(member: Member) -> str:
+    data = member.stream.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise _too_large(member)
+    return decode(data, member.name)
+
+
+def _blocks(member: Member, cut: Callable[[bytes], int]) -> Iterator[Block]:
+    """(first line, bytes) pairs. `cut` gives the offset after the last whole item. The last block is what remains."""
+    stream = io.BytesIO(_whole(member).encode()) if member.head.startswith(_BOMS) else member.stream
+    line, held = 1, b""
+    while data := stream.read(max(CHUNK_BYTES, len(held))):
+        held += data
+        if end := cut(held):
+            yield line, held[:end]
+            line, held = line + held.count(b"\n", 0, end), held[end:]
+        elif len(held) > MAX_BYTES:
+            raise _too_large(member)
+    yield line, held
+
+
+class _Parsed:
+    """For syntaxes that are parsed as they are split, so that a chunk is a list of items."""
+
+    def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
+        raise NotImplementedError
+
+    def split(self, member: Member) -> Iterator[list[tuple[int, Any]]]:
+        items = self.parse(member)
+        while chunk := list(islice(items, _ITEMS)):
+            yield chunk
+
+    def items(self, chunk: list[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
+        return iter(chunk)
+
+
+class BibEntries(_Parsed):
+    """Items are BibTeX entries, with their macros and cross-references resolved."""
+
+    def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
+        for entry in bibtex_syntax.entries(_whole(member)):
+            entry.spans = {}
+            yield entry.line, Malformed(entry.problem) if entry.problem else entry
+
+
+class TableRows(_Parsed):
+    """Items are rows by column name, in lower case and letters only. The header is the first line with `column`."""
+
+    def __init__(self, column: str) -> None:
+        self._column = column
+
+    def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
+        def simple(name: str) -> str:
+            return re.sub("[^a-z]", "", name.lower())
+
+        lines = io.StringIO(_whole(member), newline=None).readlines()
+        top = next((i for i, line in enumerate(lines) if self._column in simple(line)), 0)
+        rows = csv.reader(lines[top:], delimiter=max(",;\t|", key=lines[top].count), skipinitialspace=True)
+        header = [simple(name) for name in next(rows)]
+        needed = len("\0".join(header).rstrip("\0").split("\0"))
+        line = top + 2
+        try:
+            for row in rows:
+                if any(map(str.strip, row[len(header) :])) or len(row) < needed - 3 and any(map(str.strip, row)):
+                    yield line, Malformed(f"{len(row)} cells under {needed} columns")
+                elif any(map(str.strip, row)) and [simple(cell) for cell in row] != header:
+                    yield line, dict(zip(header, map(str.strip, row), strict=False))
+                line = top + rows.line_num + 1
+        except csv.Error as error:
+            raise KgVerifyError(f"{member.name}:{line}: not valid CSV ({error}).") from error
+
+
+class JsonItems:
+    """JSON Lines or one JSON document. Items are objects, taken out of arrays and of the named envelope keys."""
+
+    def __init__(self, *envelopes: str) -> None:
+        self._envelopes = envelopes
+
+    def split(self, member: Member) -> Iterator[Block]:
+        start = member.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        if start.startswith(b"[") or start.partition(b"\n")[0].rstrip().endswith((b"{", b"[", b",")):
+            blocks: Iterator[Block] = iter([(1, _whole(member).replace("\n", " ").encode())])
+        else:
+            blocks = _blocks(member, lambda data: data.rfind(b"\n") + 1)
+        for line, data in blocks:
+            if not data.endswith(b"\n") and data.strip():
+                try:
+                    msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
+                except (ValueError, msgspec.DecodeError, RecursionError) as error:
+                    raise KgVerifyError(f"{member.name}:{line}: the file is truncated or is not valid JSON ({error}).") from error
+            yield line, data
+
+    def _unwrapped(self, value: Any) -> Iterator[Any]:
+        if isinstance(value, list):
+            for item in value:
+                yield from self._unwrapped(item)
+        elif not isinstance(value, dict):
+            yield Malformed("not a JSON object")
+        elif envelope := next((key for key in self._envelopes if isinstance(value.get(key), dict | list)), None):
+            yield from self._unwrapped(value[envelope])
+        else:
+            yield value
+
+    def items(self, chunk: Block) -> Iterator[tuple[int, Any]]:
+        for line, text in enumerate(chunk[1].split(b"\n"), chunk[0]):
+            try:
+                found = list(self._unwrapped(msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8)))) if text.strip() else []
+            except (ValueError, msgspec.DecodeError, RecursionError) as error:
+                found = [Malformed(str(error))]
+            yield from ((line, item) for item in found)
+
+
+_PROLOGUE = re.compile(rb"<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>", re.S)
+_ENTITY = re.compile(rb"&([A-Za-z]\w{1,9});")
+_NUMERIC = {name.encode(): b"&#%d;" % code for name, code in name2codepoint.items()}
+
+
+class XmlElements:
+    """Items are the elements with the given tags, each parsed alone and so never with a DTD or an outside entity.
+
+    HTML's named characters are supplied here, since DBLP's DTD declares nothing else.
+    """
+
+    def __init__(self, *tags: str) -> None:
+        self._ends = [f"</{tag}>".encode() for tag in tags]
+        self._start = re.compile(rf"<({'|'.join(tags)})[\s>]".encode())
+
+    def _cut(self, data: bytes) -> int:
+        end = 0
+        for tag in self._ends:
+            if (at := data.rfind(tag, end)) >= 0:
+                end = at + len(tag)
+        return end
+
+    def split(self, member: Member) -> Iterator[tuple[str, bytes, int, bytes]]:
+        head = member.head.replace(b"\0", b"")
+        root = re.search(rb"<([\w:.-]+)([^>]*)>", _PROLOGUE.sub(b"", head))
+        declared = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", head)
+        encoding = declared[1].decode() if declared else "utf-8"
+        if not root:
+            raise KgVerifyError(f"{member.name}: not valid XML.")
+        namespaces = b" ".join(re.findall(rb"""xmlns:\w+=["'][^"']*["']""", root[2]))
+        line, data = 1, b""
+        for line, data in _blocks(member, self._cut):
+            yield encoding, namespaces, line, data
+        if not re.search(rb"</%s\s*>" % re.escape(root[1]), data):
+            raise KgVerifyError(f"{member.name}:{line}: the file is truncated: <{root[1].decode()}> is never closed.")
+
+    def items(self, chunk: tuple[str, bytes, int, bytes]) -> Iterator[tuple[int, Any]]:
+        encoding, namespaces, line, data = chunk
+        parser = etree.XMLParser(
+            encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        )
+        data = _ENTITY.sub(lambda entity: _NUMERIC.get(entity[1], entity[0]), data)
+        if b"<!--" in data:
+            data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", lambda comment: b"\n" * comment[0].count(b"\n"), data)
+        starts = list(self._start.finditer(data))
+        counted = 0
+        for start, limit in zip(starts, [*(s.start() for s in starts[1:]), len(data)], strict=False):
+            line, counted = line + data.count(b"\n", counted, start.start()), start.start()
+            end = data.rfind(b"</%s>" % start[1], counted, limit)
+            element = data[counted : limit if end < 0 else end + len(start[1]) + 3]
+            try:
+                yield line, etree.fromstring(b"<_ %s>%s</_>" % (namespaces, element), parser)[0]
+            except etree.XMLSyntaxError as error:
+                yield line, Malformed(re.sub(r",? line \d+.*", "", error.msg))
+
+
+class TurtleSubjects:
+    """A Turtle dump with a blank line after each subject. Items are lists of triples."""
+
+    def split(self, member: Member) -> Iterator[tuple[bytes, int, bytes]]:
+        prefixes = b"".join(re.findall(rb"(?m)^@prefix.*\n", member.head))
+        line, data = 1, b""
+        for line, data in _blocks(member, lambda data: max(data.rfind(b"\n\n"), data.rfind(b"\n\r\n")) + 1):
+            yield prefixes, line, data
+        if data.strip() and not data.rstrip().endswith(b" ."):
+            raise KgVerifyError(f"{member.name}:{line}: the file is truncated.")
+
+    def items(self, chunk: tuple[bytes, int, bytes]) -> Iterator[tuple[int, Any]]:
+        prefixes, line, data = chunk
+        for paragraph in data.replace(b"\r\n", b"\n").split(b"\n\n"):
+            try:
+                if triples := list(parse(prefixes + paragraph, RdfFormat.TURTLE, lenient=True)):
+                    yield line, triples
+            except SyntaxError as error:
+                yield line, Malformed(error.msg)
+            line += paragraph.count(b"\n") + 2

@@ -1,0 +1,56 @@
+"""What a user can ask of a load."""
+
+from collections.abc import Callable
+from datetime import date
+from typing import get_args
+
+from msgspec import Struct
+
+from kg_verify.model import KgVerifyError, Record, WorkType
+from kg_verify.normalise import venues
+
+Progress = Callable[[int, int, int], None]
+"""Hears of the bytes read, the bytes in all, and the records seen."""
+
+
+class LoadOptions(Struct, frozen=True, kw_only=True):
+    """How to label the records, and which to keep. A record is kept if it passes every filter that is set."""
+
+    source: str | None = None
+    authority: float | None = None
+    complete: bool = False
+    as_of: date | None = None
+    years: tuple[int, int] | None = None
+    types: tuple[str, ...] = ()
+    venues: tuple[str, ...] = ()
+    doi_prefixes: tuple[str, ...] = ()
+    citations: bool = False
+    abstracts: bool = False
+
+    def __post_init__(self) -> None:
+        if self.authority is not None and not 0 <= self.authority <= 1:
+            raise KgVerifyError(f"Authority is a number from 0 to 1, not {self.authority}.")
+        if unknown := set(self.types) - set(get_args(WorkType)):
+            raise KgVerifyError(f"Unknown type {min(unknown)!r}. The types are: {', '.join(get_args(WorkType))}.")
+        if self.as_of and self.as_of > date.today():
+            raise KgVerifyError(f"A snapshot cannot be as of {self.as_of}, which is in the future.")
+        if self.years and self.years[0] > self.years[1]:
+            raise KgVerifyError(f"The years {self.years[0]}-{self.years[1]} run backwards.")
+
+    def keeps(self, record: Record) -> bool:
+        if self.doi_prefixes and not any(
+            record.doi.startswith(prefix.lower() if "/" in prefix else f"{prefix}/") for prefix in self.doi_prefixes
+        ):
+            return False
+        # A bare notice has no year, type or venue, and losing it would pass a retracted work.
+        if record.notices and not record.title:
+            return True
+        if self.years and not self.years[0] <= (record.year or 0) <= self.years[1]:
+            return False
+        if self.types and record.type not in self.types:
+            return False
+        return not self.venues or any(
+            record.venue is not None
+            and (name in record.venue.issns or venues.same_name(venues.identify(name), venues.identify_venue(record.venue)))
+            for name in self.venues
+        )

@@ -1,0 +1,271 @@
+"""The values that pass between the layers, and out through the public API."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Verdict = Literal["verified", "mismatch", "not_found", "retracted", "unverifiable"]
+FLAGGED: frozenset[Verdict] = frozenset({"mismatch", "not_found", "retracted"})
+
+# error: does not look like a slip of the pen; warning: a slip; note: not charged to the author.
+Severity = Literal["error", "warning", "note"]
+
+WorkType = Literal["article", "paper", "chapter", "book", "proceedings", "thesis", "report", "preprint", "dataset", "other"]
+NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement"]
+
+# Ends an author list that is known to be cut short, as in BibTeX.
+OTHERS = "others"
+
+
+class KgVerifyError(Exception):
+    """A failure that the user can act on. The message is complete without a traceback."""
+
+
+class Venue(Struct, frozen=True, cache_hash=True):
+    """A journal, conference or book, as one source names it."""
+
+    name: str
+    aliases: tuple[str, ...] = ()
+    issns: tuple[str, ...] = ()
+
+
+class Notice(Struct, frozen=True, order=True):
+    """An editorial event. The date is ISO 8601, or empty where the source gives none."""
+
+    date: str
+    kind: NoticeKind
+    doi: str = ""
+
+
+class Record(Struct, gc=False):
+    """One source's statement about a work. Names are "Family, Given", or as printed; a group's is in braces."""
+
+    id: str
+    type: WorkType = "other"
+    title: str = ""
+    other_titles: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    editors: tuple[str, ...] = ()
+    year: int | None = None
+    other_years: tuple[int, ...] = ()
+    venue: Venue | None = None
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    doi: str = ""
+    arxiv: str = ""
+    pmid: str = ""
+    url: str = ""
+    revisions: int | None = None
+    # Identifiers, such as "doi:10.1/x", of what the source calls other versions of the work.
+    versions: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    cites: tuple[str, ...] = ()
+    abstract: str = ""
+    modified: str = ""
+    # The IRI of the snapshot that the record came in; set when it is read from the graph.
+    snapshot: str = ""
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Whom a citation of the work names first."""
+        return self.authors or self.editors
+
+
+class Snapshot(Struct, frozen=True):
+    """One loaded file or folder of one source."""
+
+    source: str
+    loader: str
+    file: str
+    date: str
+    retrieved: str
+    # Set where the user vouched for the source; otherwise the ontology's figure for the loader holds.
+    authority: float | None = None
+
+
+class Coverage(Struct, frozen=True):
+    """The fact that a source lists a venue's year in full."""
+
+    source: str
+    venue: str
+    year: int
+    records: int
+    date: str
+    snapshot: str
+
+
+class Reference(Struct):
+    """A citation as it was written. `problem` says why it could not be read."""
+
+    file: str = ""
+    key: str = ""
+    line: int | None = None
+    raw: str = ""
+    # None for free text, whose fields are a reading that the judge may revise.
+    type: WorkType | None = None
+    title: str | None = None
+    authors: list[str] = []
+    year: int | None = None
+    venue: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+    doi: str | None = None
+    arxiv: str | None = None
+    pmid: str | None = None
+    url: str | None = None
+    remarks: list[str] = []
+    problem: str | None = None
+
+
+class Source(Struct, frozen=True):
+    """Where a statement can be seen."""
+
+    name: str
+    record: str
+    url: str | None
+    date: str
+
+
+class Finding(Struct):
+    """One thing to say of one field. The codes are listed in docs/verdicts.md."""
+
+    field: str
+    code: str
+    severity: Severity
+    message: str
+    cited: str | None = None
+    expected: str | None = None
+    sources: list[Source] = []
+
+
+class Work(Struct):
+    """The resolved values of one version of a work."""
+
+    type: WorkType
+    title: str | None
+    authors: list[str]
+    year: int | None
+    venue: str | None
+    volume: str | None
+    pages: str | None
+    doi: str | None
+    arxiv: str | None
+    pmid: str | None
+    sources: list[Source]
+
+
+class Result(Struct):
+    """The verdict on one reference."""
+
+    file: str
+    key: str
+    verdict: Verdict
+    confidence: float
+    reference: Reference
+    work: Work | None
+    findings: list[Finding]
+    compared: list[str]
+    not_compared: list[str]
+    features: dict[str, float]
+
+
+class Statement(Struct):
+    """What one record says of one field, and what that weighs."""
+
+    value: str
+    source: Source
+    authority: float
+    weight: float
+
+
+class Alternative(Struct):
+    """Statements that give the same value, in whatever spelling."""
+
+    value: str
+    weight: float
+    credible: bool
+    statements: list[Statement]
+
+
+class Link(Struct, frozen=True):
+    """Why two records are taken to describe one work."""
+
+    start: str
+    end: str
+    reason: str
+    confidence: float
+
+
+class VersionProvenance(Struct):
+    """One version of a work, with each field's values, the winner first."""
+
+    work: Work
+    fields: dict[str, list[Alternative]]
+
+
+class Provenance(Struct):
+    """All that the graph says of one work."""
+
+    versions: list[VersionProvenance]
+    links: list[Link]
+    notices: list[Finding]
+
+
+class Explanation(Struct):
+    """The answer to `why`. A whole citation also gets its result, and the log-odds that make up its confidence."""
+
+    works: list[Provenance]
+    result: Result | None = None
+    log_odds: dict[str, float] = {}
+
+
+class Correction(Struct):
+    """A .bib file before and after `fix`. `left` has the flagged entries that the evidence does not settle."""
+
+    path: str
+    encoding: str
+    before: str
+    after: str
+    fixed: list[str]
+    left: list[Result]
+
+
+class Skipped(Struct):
+    """A record or file that a load left out."""
+
+    place: str
+    reason: str
+
+
+class LoadReport(Struct):
+    """What a load did. `skipped` locates the first of the `malformed` records."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    outdated: int = 0
+    filtered: int = 0
+    not_works: int = 0
+    malformed: int = 0
+    covered: int = 0
+    sources: list[str] = []
+    skipped: list[Skipped] = []
+    passed_over: list[str] = []
+
+
+class SourceStatus(Struct):
+    """What the graph holds from one source."""
+
+    name: str
+    records: int
+    snapshots: list[Snapshot]
+    coverage: list[Coverage]
+
+
+class Status(Struct):
+    """What the graph holds. `path` is None for the sample."""
+
+    path: str | None
+    records: int
+    sources: list[SourceStatus]

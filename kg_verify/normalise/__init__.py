@@ -1,0 +1,1 @@
+"""Pure functions that clean and compare one kind of value each."""

@@ -1,0 +1,173 @@
+"""One person's name, in any order and any degree of abbreviation."""
+
+import re
+from collections.abc import Callable
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from kg_verify.normalise.text import fold
+
+if TYPE_CHECKING:
+    from nicknames import NickNamer
+
+SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "2nd", "3rd", "phd"})
+PARTICLES = frozenset(
+    {"al", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la", "le", "ten",
+     "ter", "van", "von"}
+)  # fmt: skip
+_GROUP_WORDS = frozenset(
+    {"academy", "agency", "alliance", "association", "authors", "center", "centre", "collaboration", "collaborators",
+     "committee", "community", "consortium", "contributors", "corporation", "council", "department", "foundation",
+     "group", "inc", "initiative", "institute", "investigators", "lab", "laboratory", "labs", "network", "organisation",
+     "organization", "project", "research", "society", "study", "team", "university", "workshop"}
+)  # fmt: skip
+_RUN_OF_INITIALS = re.compile(r"(?<![^\s,.])[A-Z]{2,3}(?![^\s,.])")
+_ROMANISATIONS = [
+    (re.compile(pattern), common)
+    for pattern, common in (
+        (r"(?<=[aou])e", ""),
+        (r"aa", "a"),
+        (r"[yj]", "i"),
+        (r"ii$", "i"),
+        (r"ks", "x"),
+        (r"kh", "h"),
+        (r"(?:w|ff)$", "v"),
+        (r"t?sch|tch", "ch"),
+    )
+]
+
+
+class Match(IntEnum):
+    DIFFERENT = 0
+    # The same family name with another given name.
+    NAMESAKE = 1
+    MISSPELT = 2
+    SAME = 3
+
+
+class Name(NamedTuple):
+    # Given names first, where the order is known.
+    words: tuple[str, ...]
+    family: str
+    group: bool
+
+
+@lru_cache(maxsize=1 << 15)
+def parse(name: str) -> Name:
+    # "JA" is two initials, unless the whole name is in capitals and it comes first, as "LI" does in "LI X".
+    def initials(run: re.Match[str]) -> str:
+        keep = run[0] in ("II", "III") or name.isupper() and (run.start() == 0 or len(run[0]) > 2 or "." in name)
+        return run[0] if keep else " ".join(run[0])
+
+    head, comma, tail = _RUN_OF_INITIALS.sub(initials, name).partition(",")
+    every = fold(f"{tail} {head}" if comma else head, romanise=True).split()
+    words = tuple(word for word in every if word not in SUFFIXES and not word.isdigit()) or tuple(every)
+    family = next((word for word in reversed(words) if len(word) > 1), "".join(words))
+    return Name(words, family, name.startswith("{") or not _GROUP_WORDS.isdisjoint(words))
+
+
+def family_name(name: str) -> str:
+    """The last word of the family name: `parse(name).family`, with a short cut for the usual case."""
+    last = name.partition(",")[0].rpartition(" ")[2]
+    if len(last) > 1 and last.isascii() and last.isalpha() and last.istitle() and last not in ("Jr", "Sr"):
+        return last.lower()
+    return parse(name).family
+
+
+def display(name: str) -> str:
+    """The name as it is read aloud."""
+    if name.startswith("{"):
+        return name.strip("{}")
+    family, *rest = (part.strip() for part in name.split(","))
+    return " ".join(filter(None, [*rest[-1:], family, *rest[:-1]]))
+
+
+@cache
+def _nicknamer() -> "NickNamer":
+    from nicknames import NickNamer
+
+    return NickNamer()
+
+
+@lru_cache(maxsize=4096)
+def _romanised(word: str) -> str:
+    for pattern, common in _ROMANISATIONS:
+        word = pattern.sub(common, word)
+    return word
+
+
+def _rejoined(words: tuple[str, ...], other: tuple[str, ...]) -> list[str]:
+    """The words, with neighbours joined where the other name writes them as one: "Xiao Ming", "Xiaoming"."""
+    joined, start = [], 0
+    while start < len(words):
+        end = next((e for e in (start + 3, start + 2) if "".join(words[start:e]) in other), start + 1)
+        joined.append("".join(words[start:end]))
+        start = end
+    return joined
+
+
+def _abbreviates(first: str, second: str) -> bool:
+    short, full = sorted((first, second), key=len)
+    return full.startswith(short) and (len(short) != 2 or short == full)
+
+
+def _respells(first: str, second: str) -> bool:
+    return min(len(first), len(second)) > 3 and _romanised(first) == _romanised(second)
+
+
+def _nickname(first: str, second: str) -> bool:
+    if {first, second} <= {"md", "mohammad", "mohammed", "muhammad", "mohamed"}:
+        return True
+    return second in _nicknamer().nicknames_of(first) or first in _nicknamer().nicknames_of(second)
+
+
+def _misspelt(first: str, second: str) -> bool:
+    size = min(len(first), len(second))
+    return size > 2 and OSA.distance(first, second) <= (1 if size < 7 else 2)
+
+
+@lru_cache(maxsize=1 << 15)
+def match(cited: str, known: str) -> Match:
+    """Whether two names can be one person's. Words that only one of them has do not count against it."""
+    first, second = parse(cited), parse(known)
+    ours, theirs = "".join(first.words), "".join(second.words)
+    if ours == theirs or len(ours) == len(theirs) and len(ours) > 3 and ours in theirs + theirs and (
+        len(first.words) == 1 or len(second.words) == 1  # Chinese characters, romanised family name first.
+    ):
+        return Match.SAME
+    left, right = _rejoined(first.words, second.words), _rejoined(second.words, first.words)
+    shared: list[str] = []
+
+    def pair_off(alike: Callable[[str, str], bool]) -> bool:
+        before = len(left)
+        for word in list(left):
+            if other := next((other for other in right if alike(word, other)), None):
+                left.remove(word)
+                right.remove(other)
+                if min(len(word), len(other)) > 1 and alike not in (_abbreviates, _nickname):
+                    shared.extend((word, other))
+        return len(left) < before
+
+    def same_family() -> bool:
+        return any(word.endswith((first.family, second.family)) for word in shared)
+
+    pair_off(str.__eq__)
+    if not same_family():
+        pair_off(_respells)
+    misspelt = not same_family() and pair_off(_misspelt)
+    if not same_family():
+        return Match.DIFFERENT
+    for side in (left, right):
+        side[:] = [word for word in side if word not in PARTICLES]
+    for alike in (_abbreviates, _respells, _nickname):
+        pair_off(alike)
+    misspelt = pair_off(_misspelt) or misspelt
+    if not left or not right:
+        return Match.MISSPELT if misspelt else Match.SAME
+    if misspelt:
+        return Match.DIFFERENT
+    # With the first given name matched, what is left is a middle name or a second family name.
+    return Match.NAMESAKE if first.words[0] in left or second.words[0] in right else Match.MISSPELT

@@ -1,0 +1,107 @@
+"""Titles: case, markup, spacing and spelling do not matter; a changed word does."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
+
+from kg_verify.normalise.text import STOP_WORDS, fold, terms
+
+_PART_BREAK = re.compile(r"[:：?!]\s*|\.\s+|\s[-–—]+\s|—+|\s(?=\([^()]*\)\W*$)")
+_NUMBERED_PART = re.compile(r"\b(?:part|vol|volume) (?:\d+|[ivx]+)\b|^(?:\d|[ivx]+)\b")
+_ABOUT_ANOTHER = re.compile(
+    r"(?:errat(?:um|a)|corrigendum|(?:author |publisher )?correction|retraction(?: note| notice)?|addendum|comments?"
+    r"|reply|response|(?:book )?review|expression of concern|supplementary materials?)(?: (?:to|on|of|for))?"
+)
+_STATUS_PREFIX = re.compile(r"(retracted(?: article| chapter)?|withdrawn)\s*:\s*", re.I)
+_SPELLINGS = [
+    (re.compile(pattern), american)
+    for pattern, american in (
+        (r"(?<=\w\w)([iy])s(?=(?:e[ds]?|ers?|ing|ations?|ab\w+)\b)", r"\1z"),
+        (r"(?<=\w\w)our", "or"),
+        (r"(?<=\w[tb])re(?=s?\b)", "er"),
+        (r"(?<=\w\w)ll(?=(?:ing|ed|ers?)\b)", "l"),
+        (r"(?<=\w)[ao]e(?=\w\w)", "e"),
+        (r"(?<=log)ue(?=s?\b)", ""),
+        (r"(?<=en)ce(?=s?\b)", "se"),
+        (r"\bgrey", "gray"),
+        (r"\bartefact", "artifact"),
+        (r"\bprogramme", "program"),
+        (r"\bversus\b", "vs"),
+        (r"\bvarepsilon", "epsilon"),
+        (r"\bell(?= ?\w{1,2}\b)", "l"),
+    )
+]
+
+
+class Likeness(IntEnum):
+    DIFFERENT = 0
+    MISSPELT = 1
+    SHORTENED = 2
+    SAME = 3
+
+
+@lru_cache(maxsize=8192)
+def words(title: str) -> str:
+    return fold(title.replace("&", " and "))
+
+
+def key(title: str) -> str:
+    """Equal for titles that differ only in case, accents, punctuation and spacing."""
+    return words(title).replace(" ", "")
+
+
+@lru_cache(maxsize=4096)
+def _spelled(title: str) -> str:
+    text = words(title)
+    for pattern, american in _SPELLINGS:
+        text = pattern.sub(american, text)
+    return text.replace(" ", "")
+
+
+def split_status(title: str) -> tuple[str, str]:
+    """(title, status), for a title that its publisher prefixed with "RETRACTED:" or "WITHDRAWN:"."""
+    match = _STATUS_PREFIX.match(title)
+    return (title[match.end() :], match[1].lower()) if match else (title, "")
+
+
+def short_forms(title: str) -> list[str]:
+    """The title without its subtitle, and without a leading label or name."""
+    forms = []
+    for gap in _PART_BREAK.finditer(title):
+        head, tail = title[: gap.start()], title[gap.end() :]
+        # An erratum or Part II is another work, so those words are never optional.
+        if not words(tail) or _ABOUT_ANOTHER.fullmatch(words(head)):
+            break
+        if not _NUMBERED_PART.search(words(tail)) and not _ABOUT_ANOTHER.fullmatch(words(tail)):
+            forms.append(head)
+        if len(words(head).split()) <= 2 and len(terms(words(tail))) >= 4:
+            forms.append(tail)
+    return forms
+
+
+def compare(cited: str, known: str) -> Likeness:
+    ours, theirs = key(cited), key(known)
+    if ours == theirs:
+        return Likeness.SAME
+    if any(key(form) == ours for form in short_forms(known)) or any(key(form) == theirs for form in short_forms(cited)):
+        return Likeness.SHORTENED
+    if fuzz.ratio(ours, theirs) < 85:
+        return Likeness.DIFFERENT
+    if _spelled(cited) == _spelled(known):
+        return Likeness.SAME
+    return Likeness.MISSPELT if OSA.distance(ours, theirs) == 1 and len(ours) > 15 else Likeness.DIFFERENT
+
+
+@lru_cache(maxsize=8192)
+def stems(folded: str) -> frozenset[str]:
+    """Content words, cut short so that "scale" meets "scaling"."""
+    return frozenset(word[:4] for word in terms(folded) if word not in STOP_WORDS)
+
+
+def overlap(ours: str, theirs: str) -> float:
+    """The share of content words that two folded titles have in common, from 0 to 1."""
+    first, second = stems(ours), stems(theirs)
+    return 2 * len(first & second) / (len(first) + len(second) or 1)

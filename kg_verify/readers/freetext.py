@@ -1,0 +1,97 @@
+"""Reads the fields of a reference that is written out as text, in any style."""
+
+import re
+import unicodedata
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kg_verify.model import Reference
+from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise.tex import detex
+from kg_verify.readers import tagger
+
+# Room for a thousand authors.
+MAX_CHARACTERS = 20_000
+_LINE_NUMBER = re.compile(r"\s*(\d{1,4})\s")
+_LABEL = re.compile(r"\A\s*(?:[-*•]\s+)?(?:\[[\w+]{1,12}\]|\(\d{1,3}\)|\d{1,3}[.)](?!\d)|\d{1,3}(?= [A-Z]))?\s*")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]{1,500})\]\((https?://[^\s)]+)\)")
+_EMPHASIS = re.compile(r"\*{1,3}(?=\S)([^*]{1,500})\*{1,3}|(?<!\w)_(?=\S)([^_]{1,500})_(?!\w)")
+_LOOSE_ACCENT = re.compile(r"\s?([´¨˜ˆˇ˘˙˚¸˝])\s?(?=[^\W\d])")
+# An address goes on after a break if it stopped at a separator, and what follows is no word, year or new address.
+_ADDRESS = re.compile(
+    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from):?\s*)*"
+    r"(?P<address>(?:https?:\s?//\s?|www\.|\b10\.\s?\d{4,9}\s?/)\S*"
+    r"(?:(?<=[/_=.-])\s(?!https?:|doi|arXiv|\d{4}[a-z]?[.,)]*(?:\s|$))(?:(?<=[/_=-]\s)(?=\S*[\d/.-]\w)|(?=[a-z\d]\S*[\d/]))\S+)*)"
+)
+_PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
+_ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
+
+
+class Prepared(NamedTuple):
+    """The text on one line and without its addresses, which are kept apart."""
+
+    text: str
+    addresses: list[str]
+
+
+def _without_line_numbers(raw: str) -> str:
+    lines = raw.splitlines()
+    numbers = [_LINE_NUMBER.match(line) for line in lines]
+    if len(lines) > 1 and all(a and b and int(b[1]) == int(a[1]) + 1 for a, b in pairwise(numbers)):
+        return "\n".join(_LINE_NUMBER.sub("", line, count=1) for line in lines)
+    return raw
+
+
+def prepare(raw: str) -> Prepared:
+    text = re.sub(r"(?<=[a-z])-\s*\n\s*(?=[a-z])", "-", _without_line_numbers(raw))
+    text = unicodedata.normalize("NFKC", _LOOSE_ACCENT.sub("", text))
+    addresses = [link[2] for link in _MARKDOWN_LINK.finditer(text)]
+    text = _LABEL.sub("", " ".join(_MARKDOWN_LINK.sub(r"\1", text).split()))
+    if "\\" in text or "{" in text:
+        text = detex(text)
+    addresses += [match["address"].replace(" ", "") for match in _ADDRESS.finditer(text)]
+    text = _ADDRESS.sub("", text)
+    return Prepared(_EMPHASIS.sub(lambda match: match[1] or match[2], text).strip(), addresses)
+
+
+def taggable(text: str) -> str:
+    """Prepared text without the digits of identifiers, which would pass for years and pages."""
+    return _ARXIV.sub(lambda match: "arXiv" if match[0][1] in "rR" else "", _PMID.sub("", text))
+
+
+def _with_fields(cited: Reference, text: str) -> Reference:
+    fields = tagger.tag(taggable(text))
+    return replace(
+        cited,
+        title=fields.get("title"),
+        authors=authors.split(fields.get("author", "")),
+        year=identifiers.year(fields.get("year", "")) or identifiers.year(fields.get("venue", "")),
+        venue=fields.get("venue") or ("arXiv" if cited.arxiv else None),
+        volume=fields.get("volume"),
+        pages=identifiers.pages(fields.get("pages", "")) or None,
+    )
+
+
+def around_title(cited: Reference, before: str, after: str) -> Reference:
+    """The other fields, once the title's place is known. A plain title stands in, which the tagger cannot mistake."""
+    closed = after if after.lstrip()[:1] in tuple(".,;\"”[(") else "." + after.lstrip("?!")
+    return _with_fields(cited, f"{before}A new approach to the analysis of data{closed}")
+
+
+def read(raw: str) -> Reference:
+    if len(raw) > MAX_CHARACTERS:
+        return Reference(raw=raw[:200], problem=f"it is longer than {MAX_CHARACTERS:,} characters")
+    text, addresses = prepare(raw)
+    dois = (identifiers.doi(address) if address[:3] == "10." else identifiers.doi_in_url(address) for address in addresses)
+    doi, arxiv = identifiers.split_doi(next(filter(None, dois), ""))
+    pmid = _PMID.search(text)
+    cited = Reference(
+        raw=raw,
+        doi=doi or None,
+        arxiv=arxiv or identifiers.arxiv(re.sub(r"(?<=\d{4}\.) (?=\d{4})", "", " ".join([text, *addresses]))) or None,
+        pmid=pmid[1] if pmid else None,
+        url=next((address.rstrip(".,;") for address in addresses if address[:3] != "10."), None),
+    )
+    return _with_fields(cited, text)

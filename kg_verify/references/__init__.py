@@ -1,0 +1,1 @@
+"""Judges a reference against the resolved work."""

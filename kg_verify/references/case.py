@@ -1,0 +1,57 @@
+"""A citation with what can be worked out from it and the graph, before any record is compared."""
+
+from functools import cached_property
+
+from kg_verify.graph.reader import Reader
+from kg_verify.model import Coverage, Reference, Venue
+from kg_verify.normalise import venues
+from kg_verify.normalise.venues import Identity, Relation
+from kg_verify.resolve.values import Version
+
+
+class Case:
+    def __init__(self, cited: Reference, reader: Reader) -> None:
+        self.cited = cited
+        self.reader = reader
+        venue = venues.identify(cited.venue) if cited.venue else None
+        self.venue: Identity | None = venue if venue and (venue.phrases or venue.ids) else None
+        self.preprint = self.venue.kind == "Repository" if self.venue else bool(cited.arxiv)
+
+    @cached_property
+    def coverage(self) -> list[Coverage]:
+        """The sources that list the cited venue and year in full."""
+        venue, year = self.venue, self.cited.year
+        if not venue or not year or venue.track or self.cited.type in ("proceedings", "book", "thesis"):
+            return []
+        return [
+            fact
+            for key in venue.keys[:1 if venue.ids else None]
+            for named, fact in self.reader.coverage(key, year)
+            if venues.same_name(venue, venues.identify_venue(named))
+        ]
+
+    def _relate(self, known: Venue) -> Relation:
+        assert self.venue
+        theirs = venues.identify_venue(known)
+        relation = venues.relate(self.venue, theirs)
+        if relation in (Relation.SAME, Relation.OTHER_TRACK) or self.venue.ids and theirs.ids:
+            return relation
+        learned = (venues.relate(self.venue, venues.identify_venue(other)) for other in self.reader.other_names(known))
+        return Relation.SAME if Relation.SAME in learned else relation
+
+    def relation(self, version: Version) -> Relation:
+        """How the cited venue stands to a version's."""
+        if self.preprint and version.preprint:
+            return Relation.SAME
+        votes = version.credible("venue")
+        if not self.venue or not votes:
+            return Relation.UNSURE
+        return max(self._relate(venue) for venue in {vote.value for vote in votes})
+
+    def identifies(self, version: Version) -> bool:
+        """Whether a cited identifier is the version's."""
+        cited = self.cited
+        return any(
+            value and any(vote.value == value for vote in version.credible(field))
+            for field, value in (("doi", cited.doi), ("arxiv", cited.arxiv), ("pmid", cited.pmid))
+        )

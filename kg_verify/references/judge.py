@@ -1,0 +1,200 @@
+"""From a citation and its candidate works to a verdict."""
+
+from typing import NamedTuple
+
+from kg_verify.graph import authority
+from kg_verify.graph.reader import Reader
+from kg_verify.link.identity import Cluster
+from kg_verify.model import Finding, Reference, Result, Source, Verdict
+from kg_verify.normalise import authors, titles
+from kg_verify.normalise.venues import Relation
+from kg_verify.references import confidence, fields, matching, plausibility, realign
+from kg_verify.references.case import Case
+from kg_verify.references.codes import UNSETTLED, finding
+from kg_verify.references.fields import Comparison, Pairing
+from kg_verify.references.matching import Evidence
+from kg_verify.resolve import notices, values
+from kg_verify.resolve.values import Version
+
+_COST = {"error": 100, "warning": 30, "note": 1}
+_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
+
+
+class Candidate(NamedTuple):
+    case: Case
+    versions: list[Version]
+    evidence: Evidence
+    # None if this is not the cited work.
+    comparison: Comparison | None
+
+
+def _cost(comparison: Comparison) -> int:
+    return sum(10 if found.code in UNSETTLED else _COST[found.severity] for found in comparison.findings)
+
+
+def _compare(case: Case, versions: list[Version]) -> Comparison:
+    """The comparison with the version that is cited: the one in that venue, or else with that DOI, or else the nearest."""
+    pairs = [Pairing(case, version, versions, case.relation(version)) for version in versions]
+    meant = (
+        [pair for pair in pairs if pair.relation is Relation.SAME]
+        or [pair for pair in pairs if not pair.version.preprint and case.cited.doi and case.identifies(pair.version)]
+        or [pair for pair in pairs if pair.relation is Relation.OTHER_TRACK]
+        or [pair for pair in pairs if case.venue and not pair.version.preprint]
+        or pairs
+    )
+    best = fields.compare(meant[0])
+    for pair in meant[1:]:
+        if best.findings:
+            best = min(best, fields.compare(pair), key=_cost)
+    return best
+
+
+def _examine(case: Case, versions: list[Version]) -> Candidate:
+    evidence = matching.weigh(case, versions)
+    return Candidate(case, versions, evidence, _compare(case, versions) if matching.is_cited_work(case, evidence) else None)
+
+
+def _rank(candidate: Candidate) -> tuple[bool, float]:
+    comparison = candidate.comparison
+    return comparison is not None, candidate.evidence.score - (min(_cost(comparison), 200) / 1000 if comparison else 0)
+
+
+def _candidate(case: Case, versions: list[Version]) -> Candidate:
+    first = _examine(case, versions)
+    if case.cited.type is not None or first.comparison and _cost(first.comparison) < 10:
+        return first
+    revised = realign.revise(case.cited, versions)
+    return first if revised == case.cited else max(_examine(Case(revised, case.reader), versions), first, key=_rank)
+
+
+def _described(version: Version) -> str:
+    people = version.value("authors") or ()
+    parts = [f"“{version.value('title')}”", authors.display([*people[:2], "others"] if len(people) > 2 else people)]
+    parts += [values.show(value) for field in ("venue", "year") if (value := version.value(field))]
+    return ", ".join(filter(None, parts))
+
+
+def _foreign_identifiers(case: Case, others: list[Candidate], own: list[Version]) -> list[Finding]:
+    """Cited identifiers that belong to other works."""
+    found = []
+    for field, name in _NAMES.items():
+        value = getattr(case.cited, field)
+        if not value or any(vote.value == value for version in own for vote in version.credible(field)):
+            continue
+        owners = (v for other in others for v in other.versions if v.value(field) == value and v.value("title"))
+        if owner := next(owners, None):
+            sure = owner.pools("title")[0].authority >= authority.TO_CONTRADICT
+            message = f"The {name} is that of another work: {_described(owner)}."
+            expected = next(filter(None, (version.value(field) for version in own)), None)
+            code, advice = ("identifier-of-other-work", "") if sure else ("weak-source", " Load Crossref to confirm it.")
+            found.append(finding(field, code, message + advice, value, expected, owner.sources("title")))
+    return found
+
+
+def _status(pair: Pairing) -> list[Finding]:
+    """Notices on the cited version. A preprint shares its publication's fate, but not the other way round."""
+    found = notices.findings(pair.version)
+    published = [version for version in pair.versions if not version.preprint]
+    if pair.version.preprint and published:
+        found += notices.findings(published[0])
+    if published and pair.case.preprint and published[0].value("venue"):
+        message = f"The preprint has been published: {_described(published[0])}."
+        found.append(finding("venue", "published", message, sources=published[0].sources("venue")))
+    return found
+
+
+def _absence(case: Case, nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
+    """Why nothing was found, and what that shows."""
+    cited = case.cited
+    outlet = f"{cited.venue} {cited.year}"
+    if case.coverage and cited.title:
+        listings = "; ".join(f"{fact.source} ({fact.records:,} records, as of {fact.date})" for fact in case.coverage)
+        sources = [Source(fact.source, fact.snapshot, None, fact.date) for fact in case.coverage]
+        found = [finding("title", "not-listed", f"No such work is in {outlet}, as listed in full by {listings}.", cited.title, None, sources)]
+    else:
+        newest = max((snapshot.date for snapshot in case.reader.snapshots.values()), default="")
+        if not cited.title and not (cited.doi or cited.arxiv or cited.pmid or cited.pages):
+            reason = "There is too little to look up. Add a title or an identifier."
+        elif cited.year and newest and cited.year >= int(newest[:4]):
+            reason = f"The graph's newest data is of {newest}, so the work may be too recent. Load a newer dump."
+        elif case.preprint:
+            reason = "The preprint is not in the graph. Load arXiv's dump, or look on the preprint server."
+        elif case.venue and cited.year and cited.type not in ("book", "thesis", "report"):
+            reason = f"No loaded source lists {outlet} in full. Load one that does."
+        elif cited.url:
+            reason = "No loaded source lists the work. Open the cited address."
+        else:
+            reason = "No loaded source lists the work, or would have to. Look in a library catalogue, or add venue and year."
+        found = [finding("work", "not-covered", reason)]
+    if unvouched:
+        message = "Only a file that nobody vouched for has this work. Load it with --authority if it is reliable."
+        found.append(finding("work", "weak-source", message, sources=unvouched))
+    if nearest and nearest.evidence.title_overlap >= 0.6 and not nearest.evidence.identified:
+        version = nearest.versions[0]
+        found.append(finding("work", "similar-work", f"The nearest work is {_described(version)}.", sources=version.sources("title")))
+    return found
+
+
+def _verdict(findings: list[Finding]) -> Verdict:
+    charged = {found.code for found in findings if found.severity != "note"}
+    if charged & {"retracted", "withdrawn"}:
+        return "retracted"
+    if charged:
+        return "not_found" if "not-listed" in charged else "mismatch"
+    return "unverifiable" if any(found.code in UNSETTLED for found in findings) else "verified"
+
+
+def _result(cited: Reference, findings: list[Finding], best: Candidate | None = None) -> Result:
+    comparison = best and best.comparison
+    compared = comparison.compared if comparison else []
+    findings += [finding("entry", "entry", remark) for remark in cited.remarks]
+    findings.sort(key=lambda found: -_COST[found.severity] - (found.code in UNSETTLED))
+    verdict = _verdict(findings)
+    features = confidence.features(verdict, findings, best and best.evidence, comparison)
+    return Result(
+        cited.file,
+        cited.key,
+        verdict,
+        confidence.estimate(verdict, features),
+        cited,
+        comparison.pair.version.work() if comparison else None,
+        findings,
+        compared,
+        [field for field in fields.CHECKS if getattr(cited, field) and field not in compared],
+        features,
+    )
+
+
+def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
+    if cited.problem:
+        return _result(cited, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])
+    case = Case(cited, reader)
+    candidates, unvouched = [], []
+    for cluster in clusters:
+        found = values.versions(cluster, reader.snapshots)
+        if vouched := [version for version in found if version.credible("title") or version.credible("doi")]:
+            candidates.append(_candidate(case, vouched))
+        elif any(titles.key(record.title) == titles.key(cited.title or "") for record in cluster.records.values()):
+            unvouched += [witness.source for version in found for witness in version.witnesses]
+    best = max(candidates, key=_rank, default=None)
+    if not best or not best.comparison:
+        findings = _foreign_identifiers(case, candidates, [])
+        findings = [*plausibility.findings(case), *findings, *_absence(case, best, unvouched)]
+        return _result(cited, findings, best)
+    case, pair = best.case, best.comparison.pair
+    # Another candidate that is also the cited work is a version that nothing links, such as a retitled preprint.
+    others = [candidate for candidate in candidates if candidate is not best]
+    twins = [other for other in others if other.comparison and (other.evidence.author_overlap or 0) >= 0.75 and other.evidence.identified and case.cited.arxiv]
+    if twins:
+        best = _examine(case, best.versions + [version for twin in twins for version in twin.versions])
+        assert best.comparison
+        pair = best.comparison.pair
+    overriding = [*plausibility.findings(case), *_foreign_identifiers(case, others, best.versions)]
+    replaced = {found.field: found for found in overriding if found.severity != "note"}
+    findings = [found for found in best.comparison.findings if found.field not in replaced]
+    for field, found in replaced.items():
+        if found.expected is None and (known := pair.version.value(field)):
+            found.expected, found.sources = values.show(known), found.sources or pair.version.sources(field)
+    if not {"title", "authors"} & {*best.comparison.compared} and (case.cited.title or case.cited.authors):
+        findings.append(finding("work", "unconfirmed", "Only the identifier is known. Load Crossref for the rest."))
+    return _result(case.cited, [*overriding, *findings, *_status(pair)], best)

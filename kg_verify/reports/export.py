@@ -1,0 +1,73 @@
+"""Writes the whole graph out."""
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO, Literal
+
+import msgspec
+from pyoxigraph import DefaultGraph, RdfFormat
+
+from kg_verify.graph import rdf
+from kg_verify.graph.reader import Reader
+from kg_verify.model import OTHERS, Record, WorkType
+
+ExportFormat = Literal["nquads", "turtle", "csl-json"]
+
+_CSL_TYPES: dict[WorkType, str] = {
+    "article": "article-journal",
+    "paper": "paper-conference",
+    "chapter": "chapter",
+    "book": "book",
+    "proceedings": "book",
+    "thesis": "thesis",
+    "report": "report",
+    "preprint": "article",
+    "dataset": "dataset",
+    "other": "document",
+}
+
+
+def _name(name: str) -> dict[str, str]:
+    family, comma, given = name.partition(", ")
+    return {"family": family, "given": given} if comma and name[0] != "{" else {"literal": name.strip("{}")}
+
+
+def _item(source: str, record: Record) -> dict[str, Any]:
+    venue = record.venue
+    item = {
+        "id": f"{source}:{record.id}",
+        "type": _CSL_TYPES[record.type],
+        "title": record.title,
+        "author": [_name(name) for name in record.authors if name != OTHERS],
+        "editor": [_name(name) for name in record.editors if name != OTHERS],
+        "issued": record.year and {"date-parts": [[record.year]]},
+        "container-title": venue and venue.name,
+        "container-title-short": venue and min(venue.aliases, key=len, default=None),
+        "ISSN": venue and next(iter(venue.issns), None),
+        "volume": record.volume,
+        "issue": record.issue,
+        "page": record.pages,
+        "DOI": record.doi,
+        "PMID": record.pmid,
+        "number": record.arxiv and f"arXiv:{record.arxiv}",
+        "URL": record.url,
+        "abstract": record.abstract,
+        "source": source,
+    }
+    return {key: value for key, value in item.items() if value}
+
+
+def csl_items(reader: Reader) -> Iterator[dict[str, Any]]:
+    for iri, snapshot in reader.snapshots.items():
+        yield from (_item(snapshot.source, record) for _, record in reader.records_of(iri))
+
+
+def export(reader: Reader, output: BinaryIO, format: ExportFormat) -> None:
+    if format == "nquads":
+        reader.store.dump(output, RdfFormat.N_QUADS)
+    elif format == "turtle":
+        reader.store.dump(output, RdfFormat.TURTLE, from_graph=DefaultGraph(), prefixes=rdf.PREFIXES)
+    else:
+        output.write(b"[")
+        for number, item in enumerate(csl_items(reader)):
+            output.write((b",\n" if number else b"\n") + msgspec.json.encode(item))
+        output.write(b"\n]\n")

@@ -1,0 +1,48 @@
+"""The answer to `why`, for a terminal."""
+
+from collections.abc import Iterator
+
+from kg_verify.model import Explanation, Provenance, VersionProvenance
+from kg_verify.reports.terminal import safe, styled
+from kg_verify.reports.text import finding_lines, result_lines, source_text
+
+
+def _record(iri: str) -> str:
+    return safe(iri.split(":", 3)[-1])
+
+
+def _version(version: VersionProvenance, only: str | None) -> Iterator[str]:
+    work = version.work
+    yield styled(" ".join(str(part) for part in (f"{work.type}:", work.venue, work.year) if part), "cyan")
+    yield from (f"  record   {_record(source.record)}  {styled(source_text(source), 'dim')}" for source in work.sources)
+    for field, alternatives in version.fields.items():
+        for rank, value in enumerate(alternatives if only in (None, field) else ()):
+            standing = "too weak to count" if not value.credible and not rank else "outweighed" if not value.credible else "also credible" if rank else "resolved"
+            yield f"  {'' if rank else field:8} {styled(value.value, 'bold')}  ({standing}, weight {value.weight:.2f})"
+            for said in value.statements:
+                spelling = f": {said.value}" if said.value != value.value else ""
+                yield styled(f"{'':13}{said.weight:.2f} {said.source.name} (authority {said.authority:.2f}){spelling}", "dim")
+
+
+def _work(work: Provenance, only: str | None) -> Iterator[str]:
+    first = work.versions[0]
+    yield styled(next((value.value for value in first.fields.get("title", ())), first.work.doi or "Untitled"), "bold")
+    for found in work.notices:
+        yield from finding_lines(found)
+    for version in work.versions:
+        yield from _version(version, only)
+    if work.links:
+        yield styled("links followed", "cyan")
+    for link in work.links:
+        yield f"  {_record(link.start)} → {_record(link.end)}: {safe(link.reason)} ({link.confidence:.2f})"
+
+
+def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
+    if result := explanation.result:
+        yield from result_lines(result)
+        yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if explanation.log_odds else "")
+        yield from (f"    {weight:+.2f} {name}" for name, weight in explanation.log_odds.items())
+    for number, work in enumerate(explanation.works):
+        if number or result:
+            yield ""
+        yield from _work(work, only)

@@ -1,0 +1,1 @@
+"""Settles what the sources say of a work."""

@@ -1,0 +1,27 @@
+"""The whole case for a work's resolved values, losers included."""
+
+from kg_verify.link.identity import Cluster
+from kg_verify.model import Alternative, Provenance, Snapshot, Statement, VersionProvenance
+from kg_verify.resolve import notices
+from kg_verify.resolve.values import FIELDS, Version, show, versions
+
+
+def _alternatives(version: Version, field: str) -> list[Alternative]:
+    return [
+        Alternative(
+            show(pool.votes[0].value),
+            round(pool.weight, 3),
+            any(vote in version.credible(field) for vote in pool.votes),
+            [Statement(show(vote.value), vote.witness.source, vote.authority, round(vote.weight, 3)) for vote in pool.votes],
+        )
+        for pool in version.pools(field)
+    ]
+
+
+def explain(cluster: Cluster, snapshots: dict[str, Snapshot]) -> Provenance:
+    found = versions(cluster, snapshots)
+    return Provenance(
+        [VersionProvenance(v.work(), {field: _alternatives(v, field) for field in FIELDS if v.pools(field)}) for v in found],
+        cluster.links,
+        [finding for version in found for finding in notices.findings(version)],
+    )

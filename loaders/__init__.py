@@ -1,0 +1,1 @@
+"""One module a source. Each offers `FORMATS` through the entry-point group `kg_verify.sources`."""

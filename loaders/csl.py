@@ -1,0 +1,72 @@
+"""The part of CSL-JSON that Crossref's records share with reference managers' exports."""
+
+from collections.abc import Callable
+from typing import Any
+
+from kg_verify.ingest.mapping import dig, person, text, venue
+from kg_verify.model import Record, WorkType
+from kg_verify.normalise import identifiers
+
+_TYPES: dict[str, WorkType] = {
+    "article-journal": "article",
+    "journal-article": "article",
+    "paper-conference": "paper",
+    "proceedings-article": "paper",
+    "chapter": "chapter",
+    "book-chapter": "chapter",
+    "book": "book",
+    "monograph": "book",
+    "edited-book": "book",
+    "reference-book": "book",
+    "proceedings": "proceedings",
+    "thesis": "thesis",
+    "dissertation": "thesis",
+    "report": "report",
+    "posted-content": "preprint",
+    "dataset": "dataset",
+}
+
+
+def strings(value: Any) -> list[str]:
+    return [text(item) for item in (value if isinstance(value, list) else [value]) if item]
+
+
+def _year(date: Any) -> int | None:
+    written = date if isinstance(date, str) else dig(date, "date-parts", 0, 0) or dig(date, "raw") or dig(date, "literal")
+    return identifiers.year(text(written))
+
+
+def _name(name: dict[str, Any], clean: Callable[[Any], str]) -> str:
+    if group := clean(name.get("name")):
+        return f"{{{group}}}"
+    family = " ".join(filter(None, (clean(name.get(key)) for key in ("dropping-particle", "non-dropping-particle", "family"))))
+    return person(family, clean(name.get("given"))) or clean(name.get("literal"))
+
+
+def record(identifier: str, item: dict[str, Any], clean: Callable[[Any], str] = text) -> Record:
+    """`clean` makes plain text of titles and names."""
+    title, subtitle = clean(item.get("title")), clean(item.get("subtitle"))
+    whole = f"{title}: {subtitle}" if subtitle and subtitle.lower() not in title.lower() else title
+    years = [year for key in ("published-print", "issued", "published-online") if (year := _year(item.get(key)))]
+    # Crossref lists a chapter's series before its book.
+    names = strings(item.get("container-title"))[::-1]
+    for key in ("container-title-short", "short-container-title", "journalAbbreviation"):
+        names += strings(item.get(key))
+    names += strings(dig(item, "event", "name")) + strings(dig(item, "event", "acronym"))
+    return Record(
+        identifier,
+        _TYPES.get(text(item.get("type")), "other"),
+        whole,
+        other_titles=(title, *strings(item.get("original-title"))),
+        authors=tuple(_name(name, clean) for name in item.get("author") or ()),
+        editors=tuple(_name(name, clean) for name in item.get("editor") or ()),
+        year=years[0] if years else None,
+        other_years=tuple(years),
+        venue=venue(*map(clean, names or strings(dig(item, "institution", 0, "name"))), issns=strings(item.get("ISSN"))),
+        volume=text(item.get("volume")),
+        issue=text(item.get("issue")),
+        pages=text(item.get("page") or item.get("article-number")),
+        doi=str(item.get("DOI") or ""),
+        pmid=identifiers.pmid(text(item.get("PMID"))),
+        abstract=text(item.get("abstract")),
+    )

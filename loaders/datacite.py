@@ -1,0 +1,60 @@
+"""DataCite: the REST API's `dois` objects, singly, in pages or one a line."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from kg_verify.ingest.formats import Format
+from kg_verify.ingest.framing import JsonItems
+from kg_verify.ingest.mapping import day, dig, person, text, venue
+from kg_verify.model import Record, WorkType
+from kg_verify.normalise import identifiers
+
+_TYPES: dict[str, WorkType] = {
+    "JournalArticle": "article",
+    "ConferencePaper": "paper",
+    "BookChapter": "chapter",
+    "Book": "book",
+    "ConferenceProceeding": "proceedings",
+    "Dissertation": "thesis",
+    "Report": "report",
+    "Preprint": "preprint",
+    "Dataset": "dataset",
+}
+_VERSION_RELATIONS = ("IsVersionOf", "HasVersion", "IsNewVersionOf", "IsPreviousVersionOf", "IsIdenticalTo")
+
+
+def _name(creator: dict[str, Any]) -> str:
+    name = text(creator.get("name"))
+    if creator.get("nameType") == "Organizational" and name:
+        return f"{{{name}}}"
+    return person(text(creator["familyName"]), text(creator.get("givenName"))) if creator.get("familyName") else name
+
+
+def _related(item: dict[str, Any], relations: tuple[str, ...]) -> list[str]:
+    links = (link for link in item.get("relatedIdentifiers") or () if link.get("relationType") in relations)
+    return [doi for link in links if (doi := identifiers.doi(link.get("relatedIdentifier") or ""))]
+
+
+def convert(item: dict[str, Any]) -> Iterator[Record]:
+    doi = identifiers.doi(item.get("doi") or "")
+    title, *others = [text(t.get("title")) for t in item.get("titles") or () if t.get("titleType") != "Subtitle"] or [""]
+    publisher = dig(item, "publisher", "name") or item.get("publisher")
+    yield Record(
+        doi,
+        _TYPES.get(dig(item, "types", "resourceTypeGeneral"), "other"),
+        title,
+        other_titles=tuple(others),
+        authors=tuple(map(_name, item.get("creators") or ())),
+        year=identifiers.year(text(item.get("publicationYear"))),
+        venue=venue(text(dig(item, "container", "title") or publisher)),
+        volume=text(dig(item, "container", "volume")),
+        doi=doi,
+        versions=tuple(map(identifiers.key, _related(item, _VERSION_RELATIONS))),
+        cites=tuple(map(identifiers.doi_url, _related(item, ("Cites", "References")))),
+        abstract=text(dig(item, "descriptions", 0, "description")),
+        modified=day(item.get("updated")),
+    )
+
+
+_SIGNS = (r"\A\s*[\[{]", r'"doi"\s*:\s*"10\.', r'"creators"\s*:')
+FORMATS = [Format("datacite", _SIGNS, JsonItems("data", "attributes"), convert)]

@@ -1,0 +1,1 @@
+"""The vocabulary, shapes, source authority and seed venues, in Turtle."""

@@ -1,0 +1,1 @@
+"""Every SPARQL query, one file each."""

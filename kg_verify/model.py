@@ -93,6 +93,8 @@ class Coverage(Struct, frozen=True):
     records: int
     date: str
     snapshot: str
+    # Set if all the DOIs among those records have one prefix.
+    doi_prefix: str | None
 
 
 class Reference(Struct):

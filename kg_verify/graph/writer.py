@@ -40,6 +40,7 @@ class CoveredYear(NamedTuple):
     keys: tuple[str, ...]
     year: int
     records: int
+    doi_prefix: str | None
 
 
 def prepare(subject: str, record: Record, as_of: str = "") -> Entry:
@@ -187,7 +188,7 @@ class Writer:
 
     def state_coverage(self, snapshot: str, years: Sequence[CoveredYear]) -> None:
         quads = []
-        for venue, keys, year, count in years:
+        for venue, keys, year, count, prefix in years:
             facts: list[tuple[str, Term]] = [
                 ("prov:wasDerivedFrom", NamedNode(snapshot)),
                 ("kgv:venue", NamedNode(rdf.venue_iri(venue))),
@@ -195,6 +196,7 @@ class Writer:
                 ("kgv:records", Literal(count)),
             ]
             facts += [("kgv:venueKey", Literal(f"{key} {year}")) for key in keys]
+            facts += [("kgv:doiPrefix", Literal(prefix))] if prefix else []
             subject = rdf.iri("coverage", rdf.last_name(snapshot), rdf.last_name(rdf.venue_iri(venue)), str(year))
             if not self.has(subject, "kgv:records"):
                 quads += _describe(subject, "kgv:Coverage", facts)

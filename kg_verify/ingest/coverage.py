@@ -16,6 +16,16 @@ _PLAUSIBLE_SHARE = 0.5
 _NEIGHBOURS = 4
 
 
+class Count(msgspec.Struct, array_like=True, gc=False):
+    """The records of one venue, year and DOI prefix. Year 0 stands for none."""
+
+    venue: Venue
+    year: int
+    doi_prefix: str
+    seen: int = 0
+    kept: int = 0
+
+
 def _entity(encoded: bytes) -> str | None:
     """What a venue's spellings are counted together under; None for what is never listed in full."""
     identity = venues.identify_venue(msgspec.msgpack.decode(encoded, type=Venue))
@@ -31,14 +41,15 @@ class Tally:
         self._db = scratch
         scratch.create_function("entity", 1, _entity)
         scratch.execute(
-            "CREATE TABLE tally (snapshot, venue, year, seen, kept, PRIMARY KEY (snapshot, venue, year)) WITHOUT ROWID"
+            "CREATE TABLE tally (snapshot, venue, year, prefix, seen, kept,"
+            " PRIMARY KEY (snapshot, venue, year, prefix)) WITHOUT ROWID"
         )
 
-    def add(self, snapshot: str, counts: Iterable[tuple[Venue, int, int, int]]) -> None:
+    def add(self, snapshot: str, counts: Iterable[Count]) -> None:
         self._db.executemany(
-            "INSERT INTO tally VALUES (?, ?, ?, ?, ?)"
+            "INSERT INTO tally VALUES (?, ?, ?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE SET seen = seen + excluded.seen, kept = kept + excluded.kept",
-            ((snapshot, msgspec.msgpack.encode(venue), *numbers) for venue, *numbers in counts),
+            ((snapshot, msgspec.msgpack.encode(c.venue), c.year, c.doi_prefix, c.seen, c.kept) for c in counts),
         )
 
     def newest_year(self, snapshot: str, limit: int) -> int | None:
@@ -56,8 +67,8 @@ class Tally:
         """For each venue, the years that are closed, plausibly whole, and that no filter cut into."""
         rows = self._db.execute(
             # With max(), SQLite takes the other columns from the same row: the commonest spelling.
-            "SELECT entity(venue) AS name, year, sum(seen), sum(kept), venue, max(seen) FROM tally"
-            " WHERE snapshot = ? AND year BETWEEN 1 AND ? GROUP BY name, year ORDER BY name, year",
+            "SELECT entity(venue) AS name, year, sum(seen), sum(kept), venue, max(seen),"
+            " group_concat(DISTINCT nullif(prefix, '')) FROM tally WHERE snapshot = ? AND year BETWEEN 1 AND ? GROUP BY name, year ORDER BY name, year",
             (snapshot, open_year - 1),
         )
         for name, group in groupby(rows, key=lambda row: row[0]):
@@ -65,9 +76,10 @@ class Tally:
                 continue
             years = list(group)
             found = []
-            for _, year, seen, kept, encoded, _ in years:
+            for _, year, seen, kept, encoded, _, prefixes in years:
                 others = sorted((abs(row[1] - year), row[2]) for row in years if row[1] != year)[:_NEIGHBOURS]
                 if kept == seen >= _PLAUSIBLE_SHARE * median([count for _, count in others] or [0]):
                     venue = msgspec.msgpack.decode(encoded, type=Venue)
-                    found.append(CoveredYear(venue, venues.identify_venue(venue).keys[:1 if name[0] != "~" else None], year, seen))
+                    prefix = prefixes if prefixes and "," not in prefixes else None
+                    found.append(CoveredYear(venue, venues.identify_venue(venue).keys, year, seen, prefix))
             yield found

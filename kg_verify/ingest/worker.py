@@ -9,6 +9,7 @@ import msgspec
 
 from kg_verify.graph import rdf
 from kg_verify.graph.writer import Entry, prepare
+from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.mapping import finish
 from kg_verify.ingest.options import LoadOptions
@@ -27,8 +28,7 @@ class Job(NamedTuple):
 
 class Outcome(msgspec.Struct):
     entries: list[Entry] = []
-    # How many records of each venue and year were seen, and how many kept. Year 0 stands for none.
-    tally: list[tuple[Venue, int, int, int]] = []
+    tally: list[Count] = []
     malformed: list[tuple[int, str]] = []
     filtered: int = 0
     not_works: int = 0
@@ -38,7 +38,11 @@ class Outcome(msgspec.Struct):
 def process(job: Job, chunk: Any) -> bytes:
     """An `Outcome` in MessagePack, which crosses between processes several times faster than a pickle."""
     outcome, options = Outcome(), job.options
-    tally: dict[tuple[Venue, int], list[int]] = {}
+    tally: dict[tuple[Venue, int, str], Count] = {}
+
+    def count(*key: Any) -> Count:
+        return tally.get(key) or tally.setdefault(key, Count(*key))
+
     as_of, prefix = str(options.as_of or ""), rdf.iri("record", job.source)
     for line, item in job.format.framing.items(chunk):
         if isinstance(item, Malformed):
@@ -53,13 +57,13 @@ def process(job: Job, chunk: Any) -> bytes:
         outcome.not_works += all(isinstance(stated, Venue) for stated in found)
         for record in found:
             if isinstance(record, Venue):
-                tally.setdefault((record, 0), [0, 0])[1] += 1
+                count(record, 0, "").kept += 1
                 continue
             kept = options.keeps(record)
             outcome.modified = max(outcome.modified, record.modified)
-            counts = tally.setdefault((record.venue or NO_VENUE, record.year or 0), [0, 0])
-            counts[0] += 1
-            counts[1] += kept
+            counts = count(record.venue or NO_VENUE, record.year or 0, record.doi.partition("/")[0])
+            counts.seen += 1
+            counts.kept += kept
             if not kept:
                 outcome.filtered += 1
                 continue
@@ -67,7 +71,7 @@ def process(job: Job, chunk: Any) -> bytes:
             record.cites = record.cites if options.citations else ()
             record.abstract = record.abstract if options.abstracts else ""
             outcome.entries.append(prepare(f"{prefix}:{rdf.encoded(record.id)}", record, as_of))
-    outcome.tally = [(venue, year, seen, kept) for (venue, year), (seen, kept) in tally.items()]
+    outcome.tally = list(tally.values())
     return msgspec.msgpack.encode(outcome)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ _ET_AL = re.compile(
 _ROLE = re.compile(r"\((?:eds?|editors?|hrsg)\.?\)|,\s*(?:eds?\.|editors?\b)", re.I)
 _SEPARATOR = re.compile(r"\s*(?:[;；，、&·]|(?<![^\s,.])(?:and|AND|et|und)\s)\s*")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.|\b|(?=[A-Z]))[\s.‐-]*(?:-[a-z]\.?)?){1,4}")
+_AROUND = " :()[]*\"“”"
 _NEARBY = 12
 
 
@@ -26,17 +27,18 @@ def _only_initials(part: str) -> bool:
 
 
 def _one_word(part: str) -> bool:
-    return sum(word.lower() not in names.PARTICLES for word in part.split()) == 1
+    return sum(word.lower() not in names.PARTICLES and len(word.strip(".")) > 1 for word in part.split()) == 1
 
 
-def _names(parts: list[str], paired: bool) -> list[str]:
-    """Names from comma-separated parts, each of which is a whole name, or a family name before its given names."""
+def _names(parts: list[str], inverted: Callable[[int], bool]) -> list[str]:
+    """Names from comma-separated parts. `inverted` says, by position, which may be a family name before its given names."""
     found: list[str] = []
     open_family = False
     for part in parts:
         if found and fold(part) in names.SUFFIXES:
             continue
-        if open_family and (paired or _only_initials(part)):
+        halves = open_family and inverted(len(found)) and (_one_word(found[-1]) or _one_word(part))
+        if halves or open_family and _only_initials(part):
             found[-1] += f", {part}"
             open_family = False
         else:
@@ -48,19 +50,18 @@ def _names(parts: list[str], paired: bool) -> list[str]:
 def readings(text: str) -> list[list[str]]:
     """The ways to read a list of names, the likeliest first. Commas part names as well as the halves of one."""
     text, cut = _ET_AL.subn(";", _ROLE.sub("", text))
-    runs = [
-        [part for piece in run.split(",") if fold(part := piece.strip(" :()[]*\"“”"))] for run in _SEPARATOR.split(text)
-    ]
-    runs = [run for run in runs if run]
-    if not runs:
+    runs = [[part for piece in run.split(",") if fold(part := piece.strip(_AROUND))] for run in _SEPARATOR.split(text)]
+    if not (runs := [run for run in runs if run]):
         return []
-    whole = [name for run in runs for name in _names(run, False)]
-    paired = [name for run in runs for name in _names(run, True)]
-    first_inverted = [*_names(runs[0][:2], True), *_names(runs[0][2:], False)]
-    first_inverted += [name for run in runs[1:] for name in _names(run, False)]
-    options = [whole, first_inverted, paired]
-    if _one_word(runs[0][0]) and runs[0][0][:1] < "\u2e80":
-        options.sort(key=lambda option: sum("," not in name and _one_word(name) for name in option))
+    upright = [name for run in runs[1:] for name in _names(run, lambda _: False)]
+    options = [
+        [*_names(runs[0], lambda _: False), *upright],
+        [*_names(runs[0], lambda position: position == 1), *upright],
+        [name for run in runs for name in _names(run, lambda _: True)],
+        [", ".join(run) for run in runs],
+    ][: 4 if all(len(run) == 2 for run in runs) and len(runs) > 1 else 3]
+    if runs[0][0][:1] < "\u2e80":  # Few people have one name, except in Chinese, Japanese and Korean script.
+        options.sort(key=lambda option: sum("," not in name and " " not in name and "." not in name[:-1] for name in option))
     unique = dict.fromkeys(tuple(map(_without_stop, option)) for option in options)
     return [[*option, OTHERS] if cut else list(option) for option in unique]
 
@@ -149,6 +150,9 @@ def _align(cited_list: tuple[str, ...], known_list: tuple[str, ...]) -> Alignmen
     used = set(order)
     # A name that a work lists twice, or a citation repeats, is no stranger.
     named = {cited[i] for i in pairs}
+    # A lone word that names none of the authors is their organisation.
+    if not pairs and len(cited_list) == 1 and len(names.parse(cited_list[0]).words) == 1 < len(known):
+        return Alignment(0, [], [], [], [], False)
     strangers = [
         (i, name) for i, name in enumerate(cited) if i not in pairs and name not in named and not names.parse(name).group
     ]

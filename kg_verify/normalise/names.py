@@ -39,6 +39,17 @@ _ROMANISATIONS = [
     )
 ]
 
+# Forms of one given name that the nicknames package, which is American, lacks.
+_FORMS = [
+    frozenset(forms.split())
+    for forms in (
+        "md mohammad mohammed muhammad mohamed", "misha mikhail michael", "sasha alexander aleksandr alexandra",
+        "dima dmitry dmitri dmitriy", "zhenya evgeny eugene evgenia", "kolya nikolai nikolay", "katya ekaterina",
+        "masha maria", "pasha pavel", "kostas konstantinos", "yannis ioannis giannis", "nikos nikolaos", "pepe jose",
+        "paco francisco", "nacho ignacio", "yossi yosef joseph", "kuba jakub", "yura yuri",
+    )
+]  # fmt: skip
+
 
 class Match(IntEnum):
     DIFFERENT = 0
@@ -111,7 +122,7 @@ def _rejoined(words: tuple[str, ...], other: tuple[str, ...]) -> list[str]:
 
 def _abbreviates(first: str, second: str) -> bool:
     short, full = sorted((first, second), key=len)
-    return full.startswith(short) and (len(short) != 2 or short == full)
+    return full.startswith(short) and (len(short) == 1 or 2 < len(short) < len(full) - 1)
 
 
 def _respells(first: str, second: str) -> bool:
@@ -119,7 +130,10 @@ def _respells(first: str, second: str) -> bool:
 
 
 def _nickname(first: str, second: str) -> bool:
-    if {first, second} <= {"md", "mohammad", "mohammed", "muhammad", "mohamed"}:
+    short, full = sorted((first, second), key=len)
+    if len(short) > 4 and full.endswith(short):
+        return True
+    if any(short in forms and full in forms for forms in _FORMS) or re.fullmatch(f"{full[:3]}.?(?:ie|y)", short):
         return True
     return second in _nicknamer().nicknames_of(first) or first in _nicknamer().nicknames_of(second)
 

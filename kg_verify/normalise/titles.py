@@ -92,7 +92,13 @@ def compare(cited: str, known: str) -> Likeness:
         return Likeness.DIFFERENT
     if _spelled(cited) == _spelled(known):
         return Likeness.SAME
-    return Likeness.MISSPELT if OSA.distance(ours, theirs) == 1 and len(ours) > 15 else Likeness.DIFFERENT
+    slip = OSA.distance(ours, theirs) == 1 and len(ours) > 15 and numbers(cited) == numbers(known)
+    return Likeness.MISSPELT if slip else Likeness.DIFFERENT
+
+
+def numbers(title: str) -> list[str]:
+    """The numbers that stand as words. They tell the parts and years of a series apart."""
+    return re.findall(r"\b(?:\d+|[ivx]+)\b", words(title))
 
 
 @lru_cache(maxsize=8192)

@@ -26,7 +26,7 @@ _MEETINGS = {
 _MEETING_FILLER = frozenset({"international", "int", "intl", "internat", "poster", "oral", "spotlight", "track"})
 _TRACKS = [
     ("findings", re.compile(r"\bfindings\b", re.I)),
-    ("companion", re.compile(r"\b(?:companion|demo\w*|abstracts|tutorials?|student|industry|adjunct)\b", re.I)),
+    ("companion", re.compile(r"\b(?:companion|demo\w*|abstracts|tutorials?|student|industry|adjunct|datasets and benchmarks)\b", re.I)),
     ("workshop", re.compile(r"workshop|@|\b(?:CVPR|ICCV|ECCV|WACV|ICDM|ICML|ICLR)W\b", re.I)),
 ]
 _TRACK_WORDS = frozenset({"findings", "companion", "extended", "abstracts", "adjunct", "demo", "demonstrations"})
@@ -57,7 +57,7 @@ class Identity(NamedTuple):
     @property
     def keys(self) -> tuple[str, ...]:
         """What the venue is filed under. Initials survive abbreviation."""
-        return self.ids or tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
+        return self.ids[:1] or tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
 
 
 class Relation(IntEnum):
@@ -116,9 +116,13 @@ class Seeds:
     def label(self, venue: str) -> str:
         return self.venues[venue]["prefLabel"][0]
 
+    def year_shift(self, venue: str) -> int:
+        return sum(map(int, self.venues[venue]["yearShift"]))
+
     def named(self, phrase: Phrase, whole: bool) -> str | None:
         """The venue that a phrase names. "Machine Learning" is a journal, a conference's topic and part of many names."""
-        for label, venue in self.names.get(phrase.initials, ()):
+        # "Proceedings of the ACM on Management of Data" is a journal, though it could pass for the conference.
+        for label, venue in sorted(self.names.get(phrase.initials, ()), key=lambda name: name[0].meeting != phrase.meeting):
             if not _same_phrase(phrase, label):
                 continue
             if self.kind(venue) == "Conference":

@@ -17,18 +17,38 @@ class Case:
         self.venue: Identity | None = venue if venue and (venue.phrases or venue.ids) else None
         self.preprint = self.venue.kind == "Repository" if self.venue else bool(cited.arxiv)
 
-    @cached_property
-    def coverage(self) -> list[Coverage]:
-        """The sources that list the cited venue and year in full."""
-        venue, year = self.venue, self.cited.year
-        if not venue or not year or venue.track or self.cited.type in ("proceedings", "book", "thesis"):
+    def _listings(self, year: int) -> list[Coverage]:
+        venue = self.venue
+        if not venue or venue.track or self.cited.type in ("proceedings", "book", "thesis"):
             return []
         return [
             fact
-            for key in venue.keys[:1 if venue.ids else None]
+            for key in venue.keys
             for named, fact in self.reader.coverage(key, year)
             if venues.same_name(venue, venues.identify_venue(named))
         ]
+
+    @cached_property
+    def coverage(self) -> list[Coverage]:
+        """The sources that list the cited venue and year in full."""
+        return self._listings(self.cited.year) if self.cited.year else []
+
+    @cached_property
+    def doi_prefix(self) -> str | None:
+        """The one prefix that the cited venue's DOIs have in the cited year, or else in the years on both sides."""
+
+        def nearest(*years: int) -> set[str]:
+            found = ({fact.doi_prefix for fact in self._listings(year) if fact.doi_prefix} for year in years)
+            return next(filter(None, found), set())
+
+        if not (year := self.cited.year):
+            return None
+        prefixes = nearest(year) or nearest(year - 1, year - 2) & nearest(year + 1, year + 2)
+        return prefixes.pop() if len(prefixes) == 1 else None
+
+    @property
+    def doi_fits_venue(self) -> bool:
+        return (self.cited.doi or "").partition("/")[0] == self.doi_prefix
 
     def _relate(self, known: Venue) -> Relation:
         assert self.venue

@@ -1,5 +1,6 @@
 """Compares a citation with one version of its work. A check is one function, and one row of `CHECKS`."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ from kg_verify.resolve.values import Version, show
 
 # ACM's library shows these for works that it did not publish, and never registered them.
 UNREGISTERED_DOI = "10.5555/"
+# Styles and exports cut author lists, though none this short.
+_LONG_LIST = 7
 
 
 class Pairing(NamedTuple):
@@ -29,6 +32,8 @@ class Pairing(NamedTuple):
         """Whether the citation names a version that the graph lacks, whose details may rightly differ."""
         if self.case.preprint:
             return not self.version.preprint
+        if not self.case.venue and not self.version.preprint:  # An earlier year with no venue is the preprint's.
+            return (self.case.cited.year or 9999) < (self.version.value("year") or 0)
         return bool(self.case.venue) and self.relation is not Relation.SAME and not self.ruled_out
 
     @property
@@ -84,12 +89,14 @@ def _title(pair: Pairing) -> Outcome:
     if any(titles.compare(cited, other) >= Likeness.SHORTENED for other in pair.elsewhere("title")):
         return pair.say("title", "other-version", "The cited title is that of another version of the work.")
     if likeness is Likeness.MISSPELT:
+        if pair.stand_in or pair.revised:
+            return pair.say("title", "unconfirmed", "The title differs by one letter from another version's. See the cited one.")
         return pair.say("title", "title-misspelt", "The title differs by one letter.")
     if pair.stand_in:
         return pair.say("title", "unconfirmed", "The version that the graph holds has another title. See the cited one.")
     if pair.revised and pair.case.preprint and pair.case.identifies(pair.version):
         overlap = titles.overlap(titles.words(cited), titles.words(pair.version.value("title")))
-        if overlap and _authors(pair) == []:
+        if overlap >= 0.4 and all(found.severity == "note" for found in _authors(pair) or ()):
             if overlap < 0.7:
                 return pair.say("title", "other-version", "The preprint with this id and these authors now has another title.")
             return pair.say("title", "unconfirmed", "The preprint's latest title differs. See its earlier versions on arXiv.")
@@ -119,6 +126,10 @@ def _authors(pair: Pairing) -> Outcome:
         ("authors-reordered", best.reordered and "The authors are in another order."),
     ]
     message = " ".join(str(text) for _, text in kinds if text)
+    if len(cited) >= _LONG_LIST and any(not authors.align(cited, known[: len(cited)]).differences for known in lists):
+        return pair.say("authors", "authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
+    if best.differences == len(best.misspelt) == 1 and len(pair.version.pools("authors")[0].votes) == 1:
+        return pair.say("authors", "unconfirmed", f"{message} Only one source says so: see the work itself.")
     # People join and leave a paper between versions, though seldom many at once.
     earlier = pair.revised and pair.case.preprint
     if (pair.stand_in or earlier) and len(best.invented) + len(best.renamed) <= best.recognised // 4:
@@ -130,9 +141,16 @@ def _year(pair: Pairing) -> Outcome:
     case, cited, known = pair.case, pair.case.cited.year or 0, pair.version.value("year")
     if (found := pair.agrees("year", lambda year: year == cited)) is not None:
         return found
+    if pair.version.preprint and cited == known - 1 and (pair.version.value("arxiv") or "")[2:5] == "01.":
+        return []  # What is submitted in late December gets an id of January.
+    if not case.venue and not case.cited.doi and abs(known - cited) == 1 and not pair.version.preprint:
+        return pair.say("year", "unconfirmed", "The publication is a year off. Add the venue, or the id of the preprint.")
+    if pair.relation is Relation.SAME and case.venue and cited - known in map(venues.seeds().year_shift, case.venue.ids):
+        message = "The meeting was in another year, but its papers also bear the cited one. Cite the meeting's year."
+        return pair.say("year", "unconfirmed", message)
     if case.preprint and pair.stand_in:  # A preprint comes out before its publication, or about then.
         return None if -4 <= cited - known <= 1 else pair.say("year", "year-differs", "The year is far from the publication's.")
-    if pair.stand_in:
+    if pair.stand_in and case.venue:
         return None
     if pair.version.witnesses[0].record.type == "book":
         return pair.say("year", "other-version", "The graph holds another edition of the book.")
@@ -142,8 +160,6 @@ def _year(pair: Pairing) -> Outcome:
         if pair.revised and all(witness.record.revisions is None for witness in pair.version.witnesses):
             message = "The preprint first appeared earlier, and its later versions are undated here. See them on arXiv."
             return pair.say("year", "unconfirmed", message)
-    if not case.venue and not case.cited.doi and 0 < known - cited <= 1 and not pair.version.preprint:
-        return pair.say("year", "unconfirmed", "The work was published a year later. Load arXiv to see if a preprint is meant.")
     return pair.say("year", "year-differs", "The year is not the work's.")
 
 
@@ -190,6 +206,18 @@ def _pages(pair: Pairing) -> Outcome:
     return None if found and not all("-" in p and p.partition("-")[0].isdigit() and p[:2] != "1-" for p in (known, pair.case.cited.pages)) else found
 
 
+def _unknown_doi(pair: Pairing, cited: str) -> Outcome:
+    case = pair.case
+    if pair.relation is Relation.SAME and case.doi_prefix:
+        if not case.doi_fits_venue:
+            return pair.say("doi", "identifier-inconsistent", f"The venue's DOIs begin with {case.doi_prefix}.")
+        # Publishers end a DOI with the number that ends the address of the work's page.
+        number = re.split(r"[/.]", cited)[-1]
+        if len(number) > 3 and any(re.split(r"[/.]", w.record.url.rstrip("/"))[-1] == number for w in pair.version.witnesses):
+            return pair.say("doi", "identifier-form", "No source lists the DOI, but it has the venue's prefix and the work's number.")
+    return pair.say("doi", "unconfirmed", "The work was found, but no source knows this DOI. Try it at doi.org.")
+
+
 def _identifier(field: str, name: str) -> Callable[[Pairing], Outcome]:
     def check(pair: Pairing) -> Outcome:
         cited = getattr(pair.case.cited, field)
@@ -205,9 +233,7 @@ def _identifier(field: str, name: str) -> Callable[[Pairing], Outcome]:
             return []
         if field == "arxiv" and any(pair.elsewhere(field)) or pair.version.credible(field) and not pair.stand_in:
             return pair.say(field, "identifier-differs", f"The work has another {name}.")
-        if field == "doi":
-            return pair.say(field, "unconfirmed", "The work was found, but no source knows this DOI. Try it at doi.org.")
-        return None
+        return _unknown_doi(pair, cited) if field == "doi" else None
 
     return check
 

@@ -37,7 +37,7 @@ def _same_work(result: Result) -> bool:
     wrong = {found.field for found in result.findings if found.severity != "note"}
     if "title" in wrong:
         close = titles.overlap(titles.words(cited.title), titles.words(work.title)) >= 0.75
-        numbered_alike = re.findall(r"\b(?:\d+|[ivx]+)\b", titles.words(cited.title)) == re.findall(r"\b(?:\d+|[ivx]+)\b", titles.words(work.title))
+        numbered_alike = titles.numbers(cited.title) == titles.numbers(work.title)
         return close and numbered_alike and wrong == {"title"} and "authors" in result.compared
     if "authors" in wrong and authors.align(cited.authors, work.authors).overlap < 0.5:
         return wrong == {"authors"} and not {"venue", "doi", "arxiv"}.isdisjoint(result.compared)

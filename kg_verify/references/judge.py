@@ -103,11 +103,16 @@ def _status(pair: Pairing) -> list[Finding]:
     return found
 
 
-def _absence(case: Case, nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
+def _absence(case: Case, nearest: Candidate | None, doi_known: bool, unvouched: list[Source]) -> list[Finding]:
     """Why nothing was found, and what that shows."""
     cited = case.cited
     outlet = f"{cited.venue} {cited.year}"
-    if case.coverage and cited.title:
+    # A DOI of the venue's own that the listing lacks may as well be a gap in the listing: a tutorial, or a companion volume.
+    gap = case.coverage and case.doi_fits_venue and not doi_known
+    if gap:
+        message = f"{outlet} is listed without this work, but the DOI has the venue's prefix. Try it at doi.org."
+        found = [finding("work", "not-covered", message)]
+    elif case.coverage and cited.title:
         listings = "; ".join(f"{fact.source} ({fact.records:,} records, as of {fact.date})" for fact in case.coverage)
         sources = [Source(fact.source, fact.snapshot, None, fact.date) for fact in case.coverage]
         found = [finding("title", "not-listed", f"No such work is in {outlet}, as listed in full by {listings}.", cited.title, None, sources)]
@@ -179,7 +184,7 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     best = max(candidates, key=_rank, default=None)
     if not best or not best.comparison:
         findings = _foreign_identifiers(case, candidates, [])
-        findings = [*plausibility.findings(case), *findings, *_absence(case, best, unvouched)]
+        findings = [*plausibility.findings(case), *findings, *_absence(case, best, bool(findings), unvouched)]
         return _result(cited, findings, best)
     case, pair = best.case, best.comparison.pair
     # Another candidate that is also the cited work is a version that nothing links, such as a retitled preprint.

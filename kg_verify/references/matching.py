@@ -21,9 +21,13 @@ class Evidence(NamedTuple):
     title_overlap: float
     author_overlap: float | None
     authors_recognised: int
+    # Whether the same people are listed, in the same order.
+    same_team: bool
     years_apart: int | None
     venue: Relation
     placed: bool
+    # Whether the work has a DOI or an arXiv id, and the citation gives another.
+    identified_apart: bool
 
     @property
     def score(self) -> float:
@@ -45,6 +49,7 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
     overlap = 1.0 if likeness else max((titles.overlap(titles.words(title), titles.words(t)) for t in known), default=0)
     persons = any(name != OTHERS and not names.parse(name).group for name in cited.authors)
     aligned = [authors.align(cited.authors, people) for people in values("authors")] if persons else []
+    aligned = [alignment for alignment in aligned if alignment.recognised or alignment.differences]
     best = max(aligned, key=lambda alignment: alignment.overlap, default=None)
     return Evidence(
         any(map(case.identifies, versions)),
@@ -52,11 +57,13 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
         overlap,
         best and best.overlap,
         best.recognised if best else 0,
+        any(a.matched and a.differences == len(a.misspelt) for a in aligned),
         min((abs(cited.year - year) for year in values("year")), default=None) if cited.year else None,
         max(map(case.relation, versions)),
         bool(cited.pages)
         and cited.volume in values("volume")
         and identifiers.first_page(cited.pages or "") in map(identifiers.first_page, values("pages")),
+        any(getattr(cited, field) and values(field) - {getattr(cited, field)} for field in ("doi", "arxiv")),
     )
 
 
@@ -72,14 +79,23 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
     if e.likeness:
         if people is None:
             return same_outlet or e.likeness is not Likeness.SHORTENED and (distinctive or e.years_apart == 0 and not case.venue)
+        if e.likeness is not Likeness.SAME and not e.same_team and (e.identified_apart or not close_in_time):
+            return False
         if people >= 0.3 or distinctive and e.authors_recognised:
             return True
         # The same title by other people may be another work, which the graph need not hold.
         separate_kind = case.cited.type in ("book", "thesis", "report") or (e.years_apart or 0) > 3 and not case.coverage
         return e.likeness is not Likeness.SHORTENED and (same_outlet or distinctive and not separate_kind)
-    # A reworded title. The fewer the authors that tie the two together, the more of the title has to.
-    if not people or not close_in_time and e.title_overlap < 0.75:
-        return same_outlet and distinctive and e.title_overlap >= 0.85
-    team = e.authors_recognised if people >= 0.75 else 0
-    needed = 0.15 if team >= 4 else 0.25 if team == 3 else 0.4 if team == 2 else 0.6 if team else 0.75
-    return e.title_overlap >= needed
+    return _is_reworded(case, e, same_outlet and distinctive)
+
+
+def _is_reworded(case: Case, e: Evidence, same_outlet: bool) -> bool:
+    """The same people write many papers on one subject, so another title needs all else to point to this work."""
+    elsewhere = e.venue is Relation.DIFFERENT and not case.preprint
+    signs_of_another = e.identified_apart + elsewhere + bool(e.years_apart) + (not e.same_team)
+    if not e.author_overlap:
+        return same_outlet and e.title_overlap >= 0.85
+    if signs_of_another:
+        return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap >= 0.6 + 0.1 * signs_of_another
+    team = min(e.authors_recognised, 4 if OTHERS not in case.cited.authors else 2)
+    return e.title_overlap >= (0.6, 0.6, 0.4, 0.25, 0.15)[team]

@@ -45,7 +45,7 @@ def _nearest_authors(first: list[str], text: str, known: set[tuple[str, ...]]) -
     options = [option for option in (first, *authors.readings(_DATE.sub("", text).strip(" .,:;"))) if option]
     if not known or not options:
         return first
-    return min(options, key=lambda option: min(authors.align(option, people).differences for people in known))
+    return min(options, key=lambda option: min((-(a := authors.align(option, p)).matched, a.differences) for p in known))
 
 
 def revise(cited: Reference, versions: list[Version]) -> Reference:

@@ -21,7 +21,7 @@ def _promise(hit: Hit, title: str, text: str, families: set[str]) -> float:
     if fuzz.ratio(title.replace(" ", ""), squashed) > 90 or len(squashed) > 15 and squashed in text:
         overlap = max(overlap, 0.9)
     shared = len(families.intersection(hit.families))
-    enough = overlap >= 0.75 or shared and overlap >= 0.3 or shared >= min(3, max(2, len(hit.families)))
+    enough = overlap >= 0.7 or shared and overlap >= 0.3 or shared >= min(3, max(2, len(hit.families)))
     # A short title may be a longer one without its subtitle.
     return overlap + min(shared, 4) / 4 if enough or shared and title and hit.title.startswith(title) else 0
 

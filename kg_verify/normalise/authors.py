@@ -135,6 +135,11 @@ def _pair(cited: list[str], known: list[str]) -> dict[int, tuple[int, Match]]:
     return pairs
 
 
+def _collective(name: str) -> bool:
+    """In a record, a lone word in Latin letters is an organisation far more often than a person."""
+    return names.parse(name).group or name.isascii() and " " not in name
+
+
 def align(cited: Sequence[str], known: Sequence[str]) -> Alignment:
     return _align(tuple(cited), tuple(known))
 
@@ -156,12 +161,12 @@ def _align(cited_list: tuple[str, ...], known_list: tuple[str, ...]) -> Alignmen
     strangers = [
         (i, name) for i, name in enumerate(cited) if i not in pairs and name not in named and not names.parse(name).group
     ]
-    missing = [(j, name) for j, name in enumerate(known) if j not in used and not names.parse(name).group]
+    missing = [(j, name) for j, name in enumerate(known) if j not in used and not _collective(name)]
     if OTHERS in known_list:
         strangers = [(i, name) for i, name in strangers if i < len(known)]
     if OTHERS in cited_list or any(names.parse(name).group for name in cited):
         # "Et al." and a group stand for anyone, except that a person who is cited first must come first.
-        leads = bool(order) and not names.parse(cited[0]).group and not names.parse(known[0]).group
+        leads = bool(order) and not names.parse(cited[0]).group and not _collective(known[0])
         missing = [(j, name) for j, name in missing if j == 0 and leads]
 
     def having(quality: Match) -> list[tuple[str, str]]:

@@ -131,7 +131,7 @@ def _respells(first: str, second: str) -> bool:
 
 def _nickname(first: str, second: str) -> bool:
     short, full = sorted((first, second), key=len)
-    if len(short) > 4 and full.endswith(short):
+    if len(short) > 4 and len(full) > len(short) + 1 and short in full[2:]:
         return True
     if any(short in forms and full in forms for forms in _FORMS) or re.fullmatch(f"{full[:3]}.?(?:ie|y)", short):
         return True
@@ -143,45 +143,62 @@ def _misspelt(first: str, second: str) -> bool:
     return size > 2 and OSA.distance(first, second) <= (1 if size < 7 else 2)
 
 
+def _same_letters(first: Name, second: Name) -> bool:
+    ours, theirs = "".join(first.words), "".join(second.words)
+    # Chinese characters are romanised as one word, with the family name first.
+    unspaced = 1 in (len(first.words), len(second.words)) and len(ours) == len(theirs) > 3
+    return ours == theirs or (unspaced and ours in theirs + theirs)
+
+
+class _Pairing:
+    """Two names' words, paired off by ever looser tests."""
+
+    def __init__(self, first: Name, second: Name) -> None:
+        self.left = dict(enumerate(_rejoined(first.words, second.words)))
+        self.right = dict(enumerate(_rejoined(second.words, first.words)))
+        self.places: dict[int, int] = {}
+        self._families = (first.family, second.family)
+        self.same_family = False
+
+    def pair(self, alike: Callable[[str, str], bool]) -> bool:
+        """Says whether any words were paired."""
+        before = len(self.places)
+        for i, word in list(self.left.items()):
+            for j, other in self.right.items():
+                if alike(word, other):
+                    self.places[i] = j
+                    del self.left[i], self.right[j]
+                    family = word.endswith(self._families) or other.endswith(self._families)
+                    self.same_family |= family and len(word) > 1
+                    break
+        return len(self.places) > before
+
+    @property
+    def scrambled(self) -> bool:
+        """Either order is fine, which moves words from one end to the other. Any other move is a slip."""
+        order = [self.places[i] for i in sorted(self.places)]
+        return sum(a > b for a, b in zip(order, order[1:] + order[:1], strict=True)) > 1
+
+
 @lru_cache(maxsize=1 << 15)
 def match(cited: str, known: str) -> Match:
     """Whether two names can be one person's. Words that only one of them has do not count against it."""
     first, second = parse(cited), parse(known)
-    ours, theirs = "".join(first.words), "".join(second.words)
-    if ours == theirs or len(ours) == len(theirs) and len(ours) > 3 and ours in theirs + theirs and (
-        len(first.words) == 1 or len(second.words) == 1  # Chinese characters, romanised family name first.
-    ):
+    if _same_letters(first, second):
         return Match.SAME
-    left, right = _rejoined(first.words, second.words), _rejoined(second.words, first.words)
-    shared: list[str] = []
-
-    def pair_off(alike: Callable[[str, str], bool]) -> bool:
-        before = len(left)
-        for word in list(left):
-            if other := next((other for other in right if alike(word, other)), None):
-                left.remove(word)
-                right.remove(other)
-                if min(len(word), len(other)) > 1 and alike not in (_abbreviates, _nickname):
-                    shared.extend((word, other))
-        return len(left) < before
-
-    def same_family() -> bool:
-        return any(word.endswith((first.family, second.family)) for word in shared)
-
-    pair_off(str.__eq__)
-    if not same_family():
-        pair_off(_respells)
-    misspelt = not same_family() and pair_off(_misspelt)
-    if not same_family():
+    words = _Pairing(first, second)
+    words.pair(str.__eq__)
+    if not words.same_family:
+        words.pair(_respells)
+    misspelt = not words.same_family and words.pair(_misspelt)
+    if not words.same_family:
         return Match.DIFFERENT
-    for side in (left, right):
-        side[:] = [word for word in side if word not in PARTICLES]
     for alike in (_abbreviates, _respells, _nickname):
-        pair_off(alike)
-    misspelt = pair_off(_misspelt) or misspelt
-    if not left or not right:
-        return Match.MISSPELT if misspelt else Match.SAME
+        words.pair(alike)
+    misspelt = words.pair(_misspelt) or misspelt
+    if not set(words.left.values()) - PARTICLES or not set(words.right.values()) - PARTICLES:
+        return Match.MISSPELT if misspelt or words.scrambled else Match.SAME
     if misspelt:
         return Match.DIFFERENT
     # With the first given name matched, what is left is a middle name or a second family name.
-    return Match.NAMESAKE if first.words[0] in left or second.words[0] in right else Match.MISSPELT
+    return Match.NAMESAKE if 0 in words.left or 0 in words.right else Match.MISSPELT

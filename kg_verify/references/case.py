@@ -33,22 +33,21 @@ class Case:
         """The sources that list the cited venue and year in full."""
         return self._listings(self.cited.year) if self.cited.year else []
 
+    def _doi_prefixes(self, *distances: int) -> set[str]:
+        """The cited venue's DOI prefixes, in the first year at these distances from the cited one that has any."""
+        years = (self.cited.year + distance for distance in distances if self.cited.year)
+        found = ({fact.doi_prefix for fact in self._listings(year) if fact.doi_prefix} for year in years)
+        return next(filter(None, found), set())
+
     @cached_property
     def doi_prefix(self) -> str | None:
         """The one prefix that the cited venue's DOIs have in the cited year, or else in the years on both sides."""
-
-        def nearest(*years: int) -> set[str]:
-            found = ({fact.doi_prefix for fact in self._listings(year) if fact.doi_prefix} for year in years)
-            return next(filter(None, found), set())
-
-        if not (year := self.cited.year):
-            return None
-        prefixes = nearest(year) or nearest(year - 1, year - 2) & nearest(year + 1, year + 2)
+        prefixes = self._doi_prefixes(0) or self._doi_prefixes(-1, -2) & self._doi_prefixes(1, 2)
         return prefixes.pop() if len(prefixes) == 1 else None
 
     @property
     def doi_fits_venue(self) -> bool:
-        return (self.cited.doi or "").partition("/")[0] == self.doi_prefix
+        return (self.cited.doi or "").partition("/")[0] in self._doi_prefixes(0, -1, 1, -2, 2)
 
     def _relate(self, known: Venue) -> Relation:
         assert self.venue

@@ -1,6 +1,5 @@
 """Compares a citation with one version of its work. A check is one function, and one row of `CHECKS`."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -32,8 +31,6 @@ class Pairing(NamedTuple):
         """Whether the citation names a version that the graph lacks, whose details may rightly differ."""
         if self.case.preprint:
             return not self.version.preprint
-        if not self.case.venue and not self.version.preprint:  # An earlier year with no venue is the preprint's.
-            return (self.case.cited.year or 9999) < (self.version.value("year") or 0)
         return bool(self.case.venue) and self.relation is not Relation.SAME and not self.ruled_out
 
     @property
@@ -89,7 +86,7 @@ def _title(pair: Pairing) -> Outcome:
     if any(titles.compare(cited, other) >= Likeness.SHORTENED for other in pair.elsewhere("title")):
         return pair.say("title", "other-version", "The cited title is that of another version of the work.")
     if likeness is Likeness.MISSPELT:
-        if pair.stand_in or pair.revised:
+        if pair.stand_in or pair.revised and pair.case.preprint:
             return pair.say("title", "unconfirmed", "The title differs by one letter from another version's. See the cited one.")
         return pair.say("title", "title-misspelt", "The title differs by one letter.")
     if pair.stand_in:
@@ -128,11 +125,12 @@ def _authors(pair: Pairing) -> Outcome:
     message = " ".join(str(text) for _, text in kinds if text)
     if len(cited) >= _LONG_LIST and any(not authors.align(cited, known[: len(cited)]).differences for known in lists):
         return pair.say("authors", "authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
-    if best.differences == len(best.misspelt) == 1 and len(pair.version.pools("authors")[0].votes) == 1:
-        return pair.say("authors", "unconfirmed", f"{message} Only one source says so: see the work itself.")
-    # People join and leave a paper between versions, though seldom many at once.
-    earlier = pair.revised and pair.case.preprint
-    if (pair.stand_in or earlier) and len(best.invented) + len(best.renamed) <= best.recognised // 4:
+    # People join a paper between versions, and now and then leave it. Their given names do not change.
+    few = not best.renamed and len(best.invented) <= best.recognised // 3 and len(best.dropped) <= best.recognised
+    if few and pair.stand_in and pair.case.preprint and not best.invented and not best.misspelt:
+        return pair.say("authors", "other-version", f"The publication's list differs from the cited preprint's. {message}")
+    earlier = pair.revised and (pair.case.preprint or not (pair.case.venue or best.invented or best.misspelt))
+    if few and (pair.stand_in or earlier):
         return pair.say("authors", "unconfirmed", f"{message} The cited version is not the one in the graph: see its own list.")
     return pair.say("authors", next(code for code, text in kinds if text), message)
 
@@ -147,10 +145,10 @@ def _year(pair: Pairing) -> Outcome:
         return pair.say("year", "unconfirmed", "The publication is a year off. Add the venue, or the id of the preprint.")
     if pair.relation is Relation.SAME and case.venue and cited - known in map(venues.seeds().year_shift, case.venue.ids):
         message = "The meeting was in another year, but its papers also bear the cited one. Cite the meeting's year."
-        return pair.say("year", "unconfirmed", message)
+        return pair.say("year", "other-version" if case.cited.volume and _volume(pair) == [] else "unconfirmed", message)
     if case.preprint and pair.stand_in:  # A preprint comes out before its publication, or about then.
         return None if -4 <= cited - known <= 1 else pair.say("year", "year-differs", "The year is far from the publication's.")
-    if pair.stand_in and case.venue:
+    if pair.stand_in:
         return None
     if pair.version.witnesses[0].record.type == "book":
         return pair.say("year", "other-version", "The graph holds another edition of the book.")
@@ -206,14 +204,18 @@ def _pages(pair: Pairing) -> Outcome:
     return None if found and not all("-" in p and p.partition("-")[0].isdigit() and p[:2] != "1-" for p in (known, pair.case.cited.pages)) else found
 
 
+def _same_number(doi: str, url: str) -> bool:
+    """Publishers end a DOI with what ends the address of the work's page."""
+    number = url.lower().rstrip("/").rpartition("/")[2]
+    return len(number) > 3 and doi.endswith((f".{number}", f"/{number}"))
+
+
 def _unknown_doi(pair: Pairing, cited: str) -> Outcome:
     case = pair.case
-    if pair.relation is Relation.SAME and case.doi_prefix:
-        if not case.doi_fits_venue:
-            return pair.say("doi", "identifier-inconsistent", f"The venue's DOIs begin with {case.doi_prefix}.")
-        # Publishers end a DOI with the number that ends the address of the work's page.
-        number = re.split(r"[/.]", cited)[-1]
-        if len(number) > 3 and any(re.split(r"[/.]", w.record.url.rstrip("/"))[-1] == number for w in pair.version.witnesses):
+    if pair.relation is Relation.SAME and case.doi_prefix and not case.doi_fits_venue:
+        return pair.say("doi", "identifier-inconsistent", f"The venue's DOIs begin with {case.doi_prefix}.")
+    if pair.relation is Relation.SAME and case.doi_fits_venue:
+        if any(_same_number(cited, witness.record.url) for witness in pair.version.witnesses):
             return pair.say("doi", "identifier-form", "No source lists the DOI, but it has the venue's prefix and the work's number.")
     return pair.say("doi", "unconfirmed", "The work was found, but no source knows this DOI. Try it at doi.org.")
 

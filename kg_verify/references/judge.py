@@ -108,8 +108,7 @@ def _absence(case: Case, nearest: Candidate | None, doi_known: bool, unvouched: 
     cited = case.cited
     outlet = f"{cited.venue} {cited.year}"
     # A DOI of the venue's own that the listing lacks may as well be a gap in the listing: a tutorial, or a companion volume.
-    gap = case.coverage and case.doi_fits_venue and not doi_known
-    if gap:
+    if not doi_known and (cited.doi or "").partition("/")[0] in [fact.doi_prefix for fact in case.coverage]:
         message = f"{outlet} is listed without this work, but the DOI has the venue's prefix. Try it at doi.org."
         found = [finding("work", "not-covered", message)]
     elif case.coverage and cited.title:

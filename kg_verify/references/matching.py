@@ -19,6 +19,8 @@ class Evidence(NamedTuple):
     identified: bool
     likeness: Likeness | None
     title_overlap: float
+    # Whether the titles agree up to a colon, where a work has its name.
+    same_name: bool
     author_overlap: float | None
     authors_recognised: int
     # Whether the same people are listed, in the same order.
@@ -55,6 +57,7 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
         any(map(case.identifies, versions)),
         likeness,
         overlap,
+        ":" in title and any(":" in t and titles.key(t.partition(":")[0]) == titles.key(title.partition(":")[0]) for t in known),
         best and best.overlap,
         best.recognised if best else 0,
         any(a.matched and a.differences == len(a.misspelt) for a in aligned),
@@ -81,7 +84,7 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
             return same_outlet or e.likeness is not Likeness.SHORTENED and (distinctive or e.years_apart == 0 and not case.venue)
         if e.likeness is not Likeness.SAME and not e.same_team and (e.identified_apart or not close_in_time):
             return False
-        if people >= 0.3 or distinctive and e.authors_recognised:
+        if people >= 0.3 or e.authors_recognised and (distinctive or e.likeness is Likeness.SAME and close_in_time):
             return True
         # The same title by other people may be another work, which the graph need not hold.
         separate_kind = case.cited.type in ("book", "thesis", "report") or (e.years_apart or 0) > 3 and not case.coverage
@@ -93,8 +96,11 @@ def _is_reworded(case: Case, e: Evidence, same_outlet: bool) -> bool:
     """The same people write many papers on one subject, so another title needs all else to point to this work."""
     elsewhere = e.venue is Relation.DIFFERENT and not case.preprint
     signs_of_another = e.identified_apart + elsewhere + bool(e.years_apart) + (not e.same_team)
+    content = len(titles.stems(titles.words(case.cited.title or "")))
+    if e.same_name and not e.identified_apart and (e.title_overlap >= 0.7 or (e.author_overlap or 0) >= 0.5):
+        return True
     if not e.author_overlap:
-        return same_outlet and e.title_overlap >= 0.85
+        return e.title_overlap >= 0.85 and same_outlet or e.title_overlap >= 0.9 and content >= 8
     if signs_of_another:
         return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap >= 0.6 + 0.1 * signs_of_another
     team = min(e.authors_recognised, 4 if OTHERS not in case.cited.authors else 2)

@@ -47,3 +47,24 @@ def graph():
         kg_verify.load(*complete, graph=folder, options=kg_verify.LoadOptions(complete=True))
         (folder / "built").touch()
     return folder
+
+
+def made_once(name, make):
+    path = WORK / name
+    if not path.exists():
+        draft = path.with_name(f"draft-{name}")
+        draft.unlink(missing_ok=True)
+        make(draft)
+        draft.rename(path)
+    return path
+
+
+def exported():
+    """The benchmark graph's records as CSL-JSON, one a line."""
+
+    def write(path):
+        with kg_verify.open_graph(graph()) as opened, path.open("wb") as output:
+            opened.export(output, "csl-json")
+
+    graph()
+    return made_once("records.json", write)

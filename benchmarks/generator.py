@@ -37,11 +37,15 @@ def _citation(item):
     )
 
 
-def works(graph, count, seed):
-    """A sample of the graph's works that have personal authors, a year and a venue."""
-    exported = io.BytesIO()
-    graph.export(exported, "csl-json")
-    lines = sorted(exported.getvalue().splitlines()[1:-1])
+def export(graph):
+    output = io.BytesIO()
+    graph.export(output, "csl-json")
+    return output.getvalue()
+
+
+def works(exported, count, seed):
+    """A sample of an exported graph's works that have personal authors, a year and a venue."""
+    lines = sorted(exported.splitlines()[1:-1])
     random.Random(seed).shuffle(lines)
     found = (_citation(json.loads(line.rstrip(b","))) for line in lines)
     return [citation for _, citation in zip(range(count), filter(None, found), strict=False)]

@@ -4,7 +4,6 @@ import random
 
 import pycrfsuite
 
-import kg_verify
 from benchmarks import datasets, fields, generator, styles
 from kg_verify import bundled
 from kg_verify.normalise import venues
@@ -33,9 +32,7 @@ def labelled(raw, values):
 
 
 def restyled(rng):
-    with kg_verify.open_graph(datasets.graph()) as graph:
-        works = generator.works(graph, RESTYLED, seed=1)
-    for work in works:
+    for work in generator.works(datasets.exported().read_bytes(), RESTYLED, seed=1):
         work = work._replace(authors=work.authors[:12])
         seeded = venues.identify(work.venue).ids
         if seeded and not work.arxiv and rng.random() < 0.6:

@@ -1,39 +1,35 @@
 """The command line: a thin caller of the public API."""
 
+import gc
 import io
 import sys
 
-import typer
+import click
 
 from kg_verify.cli import checking, common, inspecting, writing
 from kg_verify.model import KgVerifyError
 
-app = typer.Typer(
+app = click.Group(
+    "kg-verify",
+    [*checking.COMMANDS, *inspecting.COMMANDS, *writing.COMMANDS],
     help="Check references offline against a knowledge graph, with evidence for every verdict.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (
-    checking.check,
-    checking.extract,
-    checking.fix,
-    inspecting.why,
-    writing.load,
-    inspecting.status,
-    writing.drop,
-    inspecting.sparql,
-    inspecting.export,
-):
-    app.command()(command)
+click.version_option(package_name="kg-verify")(app)
 
 
 def main() -> None:
+    # Collecting at the default threshold takes a tenth of a check, and finds next to nothing.
+    gc.freeze()
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="kg-verify")
+        sys.exit(app.main(prog_name="kg-verify", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+    except click.Abort:
+        common.show(["kg-verify: interrupted."], err=True)
     except (KgVerifyError, OSError) as error:
         common.complain(error)
-        sys.exit(common.FAILED)
+    sys.exit(common.FAILED)

@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal
 
+import click
 import msgspec
-import typer
 
 from kg_verify import api
 from kg_verify.reports.terminal import safe
@@ -14,12 +13,14 @@ from kg_verify.reports.terminal import safe
 FLAGGED_SOMETHING = 1
 FAILED = 2
 
-GraphOption = Annotated[
-    Path | None,
-    typer.Option("--graph", metavar="DIR", help="The graph's folder. Default: KG_VERIFY_GRAPH, else the user's data folder."),
-]
-SampleOption = Annotated[bool, typer.Option("--sample", help="Use the bundled sample graph.")]
-FormatOption = Annotated[Literal["text", "jsonl"], typer.Option(help="Output for people or for programs.")]
+PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+graph_option = click.option(
+    "--graph", type=PATH, metavar="DIR", help="The graph's folder. Default: KG_VERIFY_GRAPH, else the user's data folder."
+)
+sample_option = click.option("--sample", is_flag=True, help="Use the bundled sample graph.")
+format_option = click.option(
+    "--format", type=click.Choice(["text", "jsonl"]), default="text", help="Output for people or for programs."
+)
 
 
 def opened(graph: Path | None, sample: bool) -> api.Graph:
@@ -27,7 +28,7 @@ def opened(graph: Path | None, sample: bool) -> api.Graph:
 
 
 def show(lines: Iterable[str], *, err: bool = False) -> None:
-    typer.echo("\n".join(lines), err=err)
+    click.echo("\n".join(lines), err=err)
 
 
 def emit(value: object) -> None:

@@ -2,27 +2,33 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from kg_verify.cli import common
-from kg_verify.cli.common import FormatOption, GraphOption, SampleOption
+from kg_verify.cli.common import format_option, graph_option, sample_option
 from kg_verify.model import KgVerifyError
 from kg_verify.readers import files
 from kg_verify.readers.decoding import decode
 from kg_verify.reports import holdings, provenance
 from kg_verify.resolve.values import FIELDS
 
+if TYPE_CHECKING:
+    from kg_verify.reports.export import ExportFormat
 
-def why(
-    work: Annotated[str, typer.Argument(help="A DOI, an arXiv id, a title or a whole citation.")],
-    field: Annotated[str | None, typer.Argument(help=f"Show one field: {', '.join(FIELDS)}.")] = None,
-    graph: GraphOption = None,
-    sample: SampleOption = False,
-    format: FormatOption = "text",
-) -> None:
-    """Show what each source says of a work. Example: kg-verify why 10.1109/CVPR.2016.90 authors"""
+
+@click.command(epilog="Example: kg-verify why 10.1109/CVPR.2016.90 authors")
+@click.argument("work")
+@click.argument("field", required=False)
+@graph_option
+@sample_option
+@format_option
+def why(work: str, field: str | None, graph: Path | None, sample: bool, format: str) -> int:
+    """Show what each source says of a work.
+
+    WORK is a DOI, an arXiv id, a title or a whole citation. FIELD limits the report to one field.
+    """
     if field and field not in FIELDS:
         raise KgVerifyError(f"There is no field {field!r}. The fields are: {', '.join(FIELDS)}. Put a title in quotes.")
     with common.opened(graph, sample) as opened:
@@ -33,16 +39,16 @@ def why(
         common.show(provenance.report(explanation, field))
     if not explanation.works:
         common.show(["The graph holds no such work."], err=True)
-        raise typer.Exit(common.FLAGGED_SOMETHING)
+    return 0 if explanation.works else common.FLAGGED_SOMETHING
 
 
-def status(
-    graph: GraphOption = None,
-    sample: SampleOption = False,
-    coverage: Annotated[bool, typer.Option("--coverage", help="List the venues and years that are covered.")] = False,
-    format: FormatOption = "text",
-) -> None:
-    """List the sources, their dates and their coverage. Example: kg-verify status --coverage"""
+@click.command(epilog="Example: kg-verify status --coverage")
+@graph_option
+@sample_option
+@format_option
+@click.option("--coverage", is_flag=True, help="List the venues and years that are covered.")
+def status(graph: Path | None, sample: bool, format: str, coverage: bool) -> None:
+    """List the sources, their dates and their coverage."""
     with common.opened(graph, sample) as opened:
         held = opened.status()
     if format == "jsonl":
@@ -51,24 +57,27 @@ def status(
         common.show(holdings.status(held, coverage=coverage))
 
 
-def sparql(
-    query: Annotated[str, typer.Argument(help="The query, or - to read it from standard input.")],
-    graph: GraphOption = None,
-    sample: SampleOption = False,
-    format: Annotated[str, typer.Option(help="tsv, csv, json or xml for a table; turtle or ntriples for triples.")] = "",
-    timeout: Annotated[float, typer.Option(min=0, max=1e6, help="Seconds after which the query is stopped.")] = 60,
-) -> None:
-    """Run a read-only query. Example: kg-verify sparql 'SELECT * { ?r dcterms:title ?title } LIMIT 5'"""
+@click.command(epilog="Example: kg-verify sparql 'SELECT * { ?record dcterms:title ?title } LIMIT 5'")
+@click.argument("query")
+@graph_option
+@sample_option
+@click.option("--format", default="", help="tsv, csv, json or xml for a table; turtle or ntriples for triples.")
+@click.option("--timeout", type=click.FloatRange(0, 1e6), default=60, metavar="SECONDS", help="When to stop the query.")
+def sparql(query: str, graph: Path | None, sample: bool, format: str, timeout: float) -> None:
+    """Run a read-only SPARQL query, or with - the one on standard input."""
     text = decode(files.content(Path(query)), "standard input") if query == "-" else query
     with common.opened(graph, sample) as opened:
         opened.sparql(text, sys.stdout.buffer, format=format, timeout=timeout)
 
 
-def export(
-    graph: GraphOption = None,
-    sample: SampleOption = False,
-    format: Annotated[Literal["nquads", "turtle", "csl-json"], typer.Option()] = "nquads",
-) -> None:
-    """Write the graph to standard output. Example: kg-verify export --format turtle > graph.ttl"""
+@click.command(epilog="Example: kg-verify export --format turtle > graph.ttl")
+@graph_option
+@sample_option
+@click.option("--format", type=click.Choice(["nquads", "turtle", "csl-json"]), default="nquads")
+def export(graph: Path | None, sample: bool, format: "ExportFormat") -> None:
+    """Write the graph to standard output."""
     with common.opened(graph, sample) as opened:
         opened.export(sys.stdout.buffer, format)
+
+
+COMMANDS = [why, status, sparql, export]

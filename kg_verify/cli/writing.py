@@ -2,17 +2,17 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from kg_verify import api
 from kg_verify.cli import common
-from kg_verify.cli.common import FormatOption, GraphOption
+from kg_verify.cli.common import PATH, format_option, graph_option
 from kg_verify.ingest.options import LoadOptions, Progress
 from kg_verify.model import KgVerifyError
 from kg_verify.reports import holdings
@@ -40,34 +40,23 @@ def _progress_bar() -> Iterator[Progress]:
         yield update
 
 
-def load(
-    paths: Annotated[list[Path], typer.Argument(help="Files, folders or archives, in any supported form.")],
-    graph: GraphOption = None,
-    complete: Annotated[bool, typer.Option("--complete", help="The files list each of their venues' years in full.")] = False,
-    source: Annotated[str | None, typer.Option(metavar="NAME", help="What to call the source.")] = None,
-    authority: Annotated[float | None, typer.Option(metavar="0..1", help="How far to trust the source.")] = None,
-    as_of: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The snapshot's date.")] = None,
-    year: Annotated[str | None, typer.Option(help="Keep these years: 2020, 2015-2020, 2015- or -2020.")] = None,
-    types: Annotated[list[str] | None, typer.Option("--type", help="Keep this type, such as article or paper.")] = None,
-    venue: Annotated[list[str] | None, typer.Option(help="Keep this venue, by name or ISSN.")] = None,
-    doi_prefix: Annotated[list[str] | None, typer.Option(help="Keep DOIs with this prefix.")] = None,
-    citations: Annotated[bool, typer.Option("--citations", help="Keep citation links.")] = False,
-    abstracts: Annotated[bool, typer.Option("--abstracts", help="Keep abstracts.")] = False,
-    format: FormatOption = "text",
-) -> None:
-    """Put records into the graph. Example: kg-verify load dblp.xml.gz --year 2015-"""
-    options = LoadOptions(
-        source=source,
-        authority=authority,
-        complete=complete,
-        as_of=as_of.date() if as_of else None,
-        years=_years(year) if year else None,
-        types=tuple(types or ()),
-        venues=tuple(venue or ()),
-        doi_prefixes=tuple(doi_prefix or ()),
-        citations=citations,
-        abstracts=abstracts,
-    )
+@click.command(epilog="Example: kg-verify load dblp.xml.gz --year 2015-")
+@click.argument("paths", nargs=-1, required=True, type=PATH)
+@graph_option
+@format_option
+@click.option("--complete", is_flag=True, help="The files list each of their venues' years in full.")
+@click.option("--source", metavar="NAME", help="What to call the source.")
+@click.option("--authority", type=float, metavar="0..1", help="How far to trust the source.")
+@click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The snapshot's date.")
+@click.option("--year", help="Keep these years: 2020, 2015-2020, 2015- or -2020.")
+@click.option("--type", "types", multiple=True, help="Keep this type, such as article or paper. Repeatable.")
+@click.option("--venue", "venues", multiple=True, help="Keep this venue, by name or ISSN. Repeatable.")
+@click.option("--doi-prefix", "doi_prefixes", multiple=True, help="Keep DOIs with this prefix. Repeatable.")
+@click.option("--citations", is_flag=True, help="Keep citation links.")
+@click.option("--abstracts", is_flag=True, help="Keep abstracts.")
+def load(paths: Sequence[Path], graph: Path | None, format: str, as_of: datetime | None, year: str | None, **rest: Any) -> None:
+    """Put records into the graph, from files, folders or archives in any supported form."""
+    options = LoadOptions(as_of=as_of.date() if as_of else None, years=_years(year) if year else None, **rest)
     with _progress_bar() as progress:
         report = api.load(*paths, graph=graph, options=options, progress=progress)
     if format == "jsonl":
@@ -76,6 +65,12 @@ def load(
         common.show(holdings.load(report))
 
 
-def drop(source: Annotated[str, typer.Argument(help="A name that `status` lists.")], graph: GraphOption = None) -> None:
-    """Remove a source from the graph. Example: kg-verify drop openalex"""
+@click.command(epilog="Example: kg-verify drop openalex")
+@click.argument("source")
+@graph_option
+def drop(source: str, graph: Path | None) -> None:
+    """Remove a source, by the name that `status` gives it."""
     common.show([f"{safe(source)}: {count(api.drop(source, graph=graph), 'record')} removed."])
+
+
+COMMANDS = [load, drop]

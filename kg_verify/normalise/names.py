@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import OSA
+from rapidfuzz.fuzz import partial_ratio
 
 from kg_verify.normalise.text import fold
 
@@ -131,6 +132,8 @@ def _respells(first: str, second: str) -> bool:
 
 def _nickname(first: str, second: str) -> bool:
     short, full = sorted((first, second), key=len)
+    if len(short) < 2:
+        return False
     if len(short) > 4 and len(full) > len(short) + 1 and short in full[2:]:
         return True
     if any(short in forms and full in forms for forms in _FORMS) or re.fullmatch(f"{full[:3]}.?(?:ie|y)", short):
@@ -186,6 +189,10 @@ def match(cited: str, known: str) -> Match:
     first, second = parse(cited), parse(known)
     if _same_letters(first, second):
         return Match.SAME
+    # Most pairs are strangers, whose family names are nowhere in the other's.
+    near = (partial_ratio(one.family, "".join(other.words), score_cutoff=65) for one, other in ((first, second), (second, first)))
+    if not any(near):
+        return Match.DIFFERENT
     words = _Pairing(first, second)
     words.pair(str.__eq__)
     if not words.same_family:

@@ -41,7 +41,7 @@ class Phrase(NamedTuple):
 
     @property
     def initials(self) -> str:
-        return "".join(word[0] for word in self.words)
+        return "".join([word[0] for word in self.words])
 
 
 class Identity(NamedTuple):
@@ -85,11 +85,11 @@ def _shortens(short: str, full: str) -> bool:
     if full.startswith(short):
         return True
     letters = iter(full)
-    return 2 < len(short) < len(full) - 2 and short[-1] == full[-1] and all(letter in letters for letter in short)
+    return 2 < len(short) < len(full) - 2 and (short[0], short[-1]) == (full[0], full[-1]) and all(letter in letters for letter in short)
 
 
 def _same_phrase(ours: Phrase, theirs: Phrase) -> bool:
-    if ours.initials != theirs.initials or {ours.meeting, theirs.meeting} == {"conference", "symposium"}:
+    if len(ours.words) != len(theirs.words) or {ours.meeting, theirs.meeting} == {"conference", "symposium"}:
         return False
     if len(ours.words) == 1:
         return ours.words == theirs.words

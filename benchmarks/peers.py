@@ -1,0 +1,76 @@
+"""The benchmark graph's records in the forms that the peers read, and a way to call the peers."""
+
+import argparse
+import gzip
+import json
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from benchmarks import datasets
+
+
+def python(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("peers", help="the Python of an environment with hallucinator 0.2.2 and citecheck-refs 0.4.1")
+    return parser.parse_args().peers
+
+
+def run(interpreter, *arguments):
+    command = [interpreter, Path(__file__).with_name("peer.py"), *arguments]
+    return float(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.split()[-1])
+
+
+def _records():
+    with datasets.exported().open(encoding="utf-8") as lines:
+        for number, item in enumerate(json.loads(line.rstrip(",\n")) for line in lines if line.startswith("{")):
+            people = [name.get("literal") or f"{name['given']} {name['family']}" for name in item.get("author", ())]
+            yield f"corpus/{number}", people, item
+
+
+def _write_xml(path):
+    with gzip.open(path, "wt", encoding="ascii", errors="xmlcharrefreplace", compresslevel=6) as out:
+        out.write('<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n')
+        for key, people, item in _records():
+            tag, venue = ("inproceedings", "booktitle") if item["type"] == "paper-conference" else ("article", "journal")
+            arxiv = item.get("number", "").removeprefix("arXiv:") if item["type"] == "article" else ""
+            fields = [("author", name) for name in people] + [
+                ("title", item.get("title")),
+                ("pages", item.get("page")),
+                ("year", "issued" in item and str(item["issued"]["date-parts"][0][0])),
+                ("volume", f"abs/{arxiv}" if arxiv else item.get("volume")),
+                (venue, "CoRR" if arxiv else item.get("container-title")),
+                ("ee", f"https://doi.org/{item['DOI']}" if "DOI" in item else item.get("URL")),
+            ]
+            body = "".join(f"<{name}>{escape(''.join(filter(str.isprintable, text)))}</{name}>\n" for name, text in fields if text)
+            out.write(f'<{tag} mdate="2026-09-01" key="{key}">\n{body}</{tag}>\n')
+        out.write("</dblp>\n")
+
+
+def _write_sqlite(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript("""
+            CREATE TABLE authors (id INTEGER PRIMARY KEY, name TEXT);
+            CREATE TABLE publications (id INTEGER PRIMARY KEY, key TEXT, title TEXT);
+            CREATE TABLE publication_authors (pub_id INTEGER, author_id INTEGER, PRIMARY KEY (pub_id, author_id));
+            CREATE VIRTUAL TABLE publications_fts USING fts5(title, content=publications, content_rowid=id);
+            CREATE TABLE metadata (key TEXT PRIMARY KEY, value TEXT);
+            INSERT INTO metadata VALUES ('schema_version', '3');
+        """)
+        ids = {}
+        for number, (key, people, item) in enumerate(_records()):
+            db.execute("INSERT INTO publications VALUES (?, ?, ?)", (number, key, item.get("title", "")))
+            links = [(number, ids.setdefault(name, len(ids))) for name in people]
+            db.executemany("INSERT OR IGNORE INTO publication_authors VALUES (?, ?)", links)
+        db.executemany("INSERT INTO authors (name, id) VALUES (?, ?)", ids.items())
+        db.execute("INSERT INTO publications_fts (publications_fts) VALUES ('rebuild')")
+
+
+def corpus_xml():
+    return datasets.made_once("corpus.xml.gz", _write_xml)
+
+
+def hallucinator_database():
+    return datasets.made_once("hallucinator.sqlite", _write_sqlite)

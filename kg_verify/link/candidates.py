@@ -1,7 +1,5 @@
 """The records that a citation may refer to: by identifier, by title key, and only then by search."""
 
-from rapidfuzz import fuzz
-
 from kg_verify.graph import keys
 from kg_verify.graph.index import Hit
 from kg_verify.link.identity import Cluster, Neighbourhood
@@ -18,8 +16,8 @@ def _promise(hit: Hit, title: str, text: str, families: set[str]) -> float:
     """How much a search hit looks like the cited work, judged before it is fetched; 0 if not worth fetching."""
     overlap = titles.overlap(title, hit.title)
     squashed = hit.title.replace(" ", "")
-    if fuzz.ratio(title.replace(" ", ""), squashed) > 90 or len(squashed) > 15 and squashed in text:
-        overlap = max(overlap, 0.9)
+    if len(squashed) > 15 and squashed in text or titles.contains(title, hit.title):
+        overlap = max(overlap, 0.8)
     shared = len(families.intersection(hit.families))
     enough = overlap >= 0.7 or shared and overlap >= 0.3 or shared >= min(3, max(2, len(hit.families)))
     # A short title may be a longer one without its subtitle.

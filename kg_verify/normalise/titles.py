@@ -108,6 +108,13 @@ def stems(folded: str) -> frozenset[str]:
 
 
 def overlap(ours: str, theirs: str) -> float:
-    """The share of content words that two folded titles have in common, from 0 to 1."""
+    """The share of content words that two folded titles have in common, or of letters if that is nearly all."""
     first, second = stems(ours), stems(theirs)
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+    letters = fuzz.ratio(ours.replace(" ", ""), theirs.replace(" ", ""), score_cutoff=90) / 100
+    return max(letters, 2 * len(first & second) / (len(first) + len(second) or 1))
+
+
+def contains(ours: str, theirs: str) -> bool:
+    """Whether one folded title is the other with something before or after it, but for a few letters."""
+    ours, theirs = ours.replace(" ", ""), theirs.replace(" ", "")
+    return min(len(ours), len(theirs)) >= 15 and bool(fuzz.partial_ratio(ours, theirs, score_cutoff=92))

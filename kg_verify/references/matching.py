@@ -21,6 +21,7 @@ class Evidence(NamedTuple):
     title_overlap: float
     # Whether the titles agree up to a colon, where a work has its name.
     same_name: bool
+    contained: bool
     author_overlap: float | None
     authors_recognised: int
     # Whether the same people are listed, in the same order.
@@ -58,6 +59,7 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
         likeness,
         overlap,
         ":" in title and any(":" in t and titles.key(t.partition(":")[0]) == titles.key(title.partition(":")[0]) for t in known),
+        not likeness and any(titles.contains(titles.words(title), titles.words(other)) for other in known),
         best and best.overlap,
         best.recognised if best else 0,
         any(a.matched and a.differences == len(a.misspelt) for a in aligned),
@@ -81,7 +83,7 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
     distinctive = len(titles.stems(titles.words(case.cited.title or ""))) >= _DISTINCTIVE
     if e.likeness:
         if people is None:
-            return same_outlet or e.likeness is not Likeness.SHORTENED and (distinctive or e.years_apart == 0 and not case.venue)
+            return same_outlet or e.likeness is not Likeness.SHORTENED and (distinctive or e.years_apart == 0 and e.venue is not Relation.DIFFERENT)
         if e.likeness is not Likeness.SAME and not e.same_team and (e.identified_apart or not close_in_time):
             return False
         if people >= 0.3 or e.authors_recognised and (distinctive or e.likeness is Likeness.SAME and close_in_time):
@@ -95,13 +97,16 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
 def _is_reworded(case: Case, e: Evidence, same_outlet: bool) -> bool:
     """The same people write many papers on one subject, so another title needs all else to point to this work."""
     elsewhere = e.venue is Relation.DIFFERENT and not case.preprint
-    signs_of_another = e.identified_apart + elsewhere + bool(e.years_apart) + (not e.same_team)
+    signs_of_another = e.identified_apart + elsewhere + (e.years_apart != 0) + (not e.same_team)
     content = len(titles.stems(titles.words(case.cited.title or "")))
     if e.same_name and not e.identified_apart and (e.title_overlap >= 0.7 or (e.author_overlap or 0) >= 0.5):
         return True
+    if e.contained and e.author_overlap != 0 and not e.identified_apart and (e.years_apart or 0) + elsewhere <= 1:
+        return bool(e.author_overlap) or e.years_apart == 0 or e.title_overlap >= 0.7
     if not e.author_overlap:
         return e.title_overlap >= 0.85 and same_outlet or e.title_overlap >= 0.9 and content >= 8
     if signs_of_another:
-        return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap >= 0.6 + 0.1 * signs_of_another
+        needed = 0.6 + 0.1 * signs_of_another
+        return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap > needed
     team = min(e.authors_recognised, 4 if OTHERS not in case.cited.authors else 2)
     return e.title_overlap >= (0.6, 0.6, 0.4, 0.25, 0.15)[team]

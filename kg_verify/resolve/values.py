@@ -100,9 +100,14 @@ class Version:
         self._pools: dict[str, list[Pool]] = {}
         self._credible: dict[str, list[Vote]] = {}
 
-    def takes_by_venue(self, record: Record) -> bool:
+    def takes_by_venue(self, witness: Witness) -> bool:
         """Whether a record of the same work has this version's venue, in the same or the next year."""
+        record = witness.record
         if not record.venue or self.preprint != (record.type == "preprint"):
+            return False
+        # A source lists a publication once, so its second entry is another, such as the next issue of a column.
+        own = (other.record for other in self.witnesses if other.snapshot.source == witness.snapshot.source)
+        if any((other.year, other.pages, other.doi) != (record.year, record.pages, record.doi) for other in own):
             return False
         return any(
             other.venue and abs((other.year or 0) - (record.year or 0)) <= 1 and _same_venue(other.venue, record.venue)
@@ -184,7 +189,7 @@ def versions(cluster: Cluster, snapshots: dict[str, Snapshot]) -> list[Version]:
     for witness in sorted(witnesses, key=lambda w: (not w.record.title, -authority.of(w.snapshot, "title"), w.iri)):
         record = witness.record
         home = next((v for v in found if v.takes_by_identifier(record)), None)
-        if home := home or next((v for v in found if v.takes_by_venue(record)), None):
+        if home := home or next((v for v in found if v.takes_by_venue(witness)), None):
             home.witnesses.append(witness)
         else:
             found.append(Version(witness))

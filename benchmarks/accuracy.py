@@ -18,7 +18,8 @@ KINDS = {
 
 def scores(verdicts, labels):
     counts = Counter(
-        ("flagged" if verdict in kg_verify.FLAGGED else verdict, wrong) for verdict, wrong in zip(verdicts, labels, strict=True)
+        ("flagged" if verdict in kg_verify.FLAGGED else verdict, wrong)
+        for verdict, wrong in zip(verdicts, labels, strict=True)
     )
     wrong, right = sum(labels), len(labels) - sum(labels)
     caught, sent_in_vain = wrong - counts["verified", True], right - counts["verified", False]

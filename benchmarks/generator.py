@@ -53,7 +53,9 @@ def works(exported, count, seed):
 
 def _other_word(c, rng):
     words = c.title.split(":")[-1].split() if c.title.count(":") == 1 else c.title.split()
-    old = rng.choice([word for word in words if word.isalpha() and len(word) > 3 and word.lower() not in STOP_WORDS] or [""])
+    old = rng.choice(
+        [word for word in words if word.isalpha() and len(word) > 3 and word.lower() not in STOP_WORDS] or [""]
+    )
     new = rng.choice([word for word in _WORDS if word.lower() not in c.title.lower()])
     long_enough = len(titles.stems(titles.words(c.title))) >= 4
     return c._replace(title=c.title.replace(old, new, 1)) if old and long_enough else None
@@ -87,14 +89,21 @@ ERRORS = {
     "reordered authors": ("authors", _swapped),
     "wrong year": ("year", lambda c, rng: c._replace(year=c.year - rng.randint(3, 6))),
     "future year": ("year", lambda c, rng: c._replace(year=rng.randint(2080, 2099))),
-    "invented venue": ("venue", lambda c, rng: c._replace(venue=rng.choice(_VENUES), journal=False) if _published(c) else None),
+    "invented venue": (
+        "venue",
+        lambda c, rng: c._replace(venue=rng.choice(_VENUES), journal=False) if _published(c) else None,
+    ),
     "wrong doi": ("doi", lambda c, rng: c._replace(doi=f"10.99999/{rng.randrange(10**6)}") if c.doi else None),
 }
 
 
 def restyled(citation, rng):
     """The citation as text that is still right."""
-    title = rng.choice([str, str.lower, str.upper, str.title])(citation.title) if citation.title.isascii() else citation.title
+    title = (
+        rng.choice([str, str.lower, str.upper, str.title])(citation.title)
+        if citation.title.isascii()
+        else citation.title
+    )
     citation = citation._replace(title=title[0].upper() + title[1:] if title.isascii() else title)
     if rng.random() < 0.25:
         return styles.bibtex(citation, form=rng.choice(["full", "inverted", "initials", "apa"]))
@@ -107,6 +116,8 @@ def spoiled(citation, rng):
     for kind in rng.sample(list(ERRORS), len(ERRORS)):
         field, change = ERRORS[kind]
         if wrong := change(citation, rng):
-            style = rng.choice(["bibtex", "apa", "natbib", "vancouver"] if field == "doi" else ["bibtex", *styles.STYLES])
+            style = rng.choice(
+                ["bibtex", "apa", "natbib", "vancouver"] if field == "doi" else ["bibtex", *styles.STYLES]
+            )
             return styles.bibtex(wrong) if style == "bibtex" else styles.write(wrong, style, 9999)[0], kind, field
     raise AssertionError("a future year always applies")

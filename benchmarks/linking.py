@@ -26,7 +26,11 @@ def _item(number, side):
 
 def _reference(side):
     return kg_verify.Reference(
-        type="other", title=side["title"], authors=_people(side), venue=side["venue"], year=identifiers.year(side["year"])
+        type="other",
+        title=side["title"],
+        authors=_people(side),
+        venue=side["venue"],
+        year=identifiers.year(side["year"]),
     )
 
 
@@ -50,9 +54,13 @@ def linked(pairs):
 def main():
     for name in ("dblp-acm", "dblp-scholar"):
         pairs = datasets.rows(f"linkage/{name}")
-        outcomes = [(link, pair["match"]) for link, pair in zip(linked(pairs), pairs, strict=True) if pair["split"] == "test"]
+        outcomes = [
+            (link, pair["match"]) for link, pair in zip(linked(pairs), pairs, strict=True) if pair["split"] == "test"
+        ]
         right, links, matches = (sum(column) for column in zip(*((a and b, a, b) for a, b in outcomes), strict=True))
-        print(f"{name:13} test split: precision {right / links:.3f}, recall {right / matches:.3f}, F1 {2 * right / (links + matches):.3f}")
+        print(
+            f"{name:13} test split: precision {right / links:.3f}, recall {right / matches:.3f}, F1 {2 * right / (links + matches):.3f}"
+        )
 
 
 if __name__ == "__main__":

@@ -14,7 +14,9 @@ from benchmarks import peers
 def _resident(pid):
     """Bytes in memory, of a process and all below it."""
     with suppress(OSError):
-        children = [child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()]
+        children = [
+            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
+        ]
         return 4096 * int(Path(f"/proc/{pid}/statm").read_text().split()[1]) + sum(map(_resident, children))
     return 0
 
@@ -22,7 +24,9 @@ def _resident(pid):
 def load(dump, folder):
     """(seconds, peak bytes of memory, bytes on disk a record)."""
     start, peak = time.perf_counter(), 0
-    with subprocess.Popen([sys.executable, "-m", "kg_verify", "load", "--complete", "--graph", folder, dump]) as process:
+    with subprocess.Popen(
+        [sys.executable, "-m", "kg_verify", "load", "--complete", "--graph", folder, dump]
+    ) as process:
         while process.poll() is None:
             peak = max(peak, _resident(process.pid))
             time.sleep(0.25)

@@ -30,7 +30,9 @@ def hallucinator_rate(database, references):
     with open(references, encoding="utf-8") as file:
         given = json.load(file)
     start = time.process_time()
-    read = [extractor.parse_reference(item) if isinstance(item, str) else hallucinator.Reference(*item) for item in given]
+    read = [
+        extractor.parse_reference(item) if isinstance(item, str) else hallucinator.Reference(*item) for item in given
+    ]
     validator.check([reference for reference in read if reference and reference.title])
     return len(given) / (time.process_time() - start)
 

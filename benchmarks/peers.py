@@ -34,7 +34,9 @@ def _write_xml(path):
     with gzip.open(path, "wt", encoding="ascii", errors="xmlcharrefreplace", compresslevel=6) as out:
         out.write('<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n')
         for key, people, item in _records():
-            tag, venue = ("inproceedings", "booktitle") if item["type"] == "paper-conference" else ("article", "journal")
+            tag, venue = (
+                ("inproceedings", "booktitle") if item["type"] == "paper-conference" else ("article", "journal")
+            )
             arxiv = item.get("number", "").removeprefix("arXiv:") if item["type"] == "article" else ""
             fields = [("author", name) for name in people] + [
                 ("title", item.get("title")),
@@ -44,7 +46,9 @@ def _write_xml(path):
                 (venue, "CoRR" if arxiv else item.get("container-title")),
                 ("ee", f"https://doi.org/{item['DOI']}" if "DOI" in item else item.get("URL")),
             ]
-            body = "".join(f"<{name}>{escape(''.join(filter(str.isprintable, text)))}</{name}>\n" for name, text in fields if text)
+            body = "".join(
+                f"<{name}>{escape(''.join(filter(str.isprintable, text)))}</{name}>\n" for name, text in fields if text
+            )
             out.write(f'<{tag} mdate="2026-09-01" key="{key}">\n{body}</{tag}>\n')
         out.write("</dblp>\n")
 

@@ -26,7 +26,9 @@ def _timed(command):
 def _saved(folder, texts):
     path = Path(folder, "references")
     bibtex = texts[0].startswith("@")
-    path.write_text("".join(texts if bibtex else (json.dumps({"text": text}) + "\n" for text in texts)), encoding="utf-8")
+    path.write_text(
+        "".join(texts if bibtex else (json.dumps({"text": text}) + "\n" for text in texts)), encoding="utf-8"
+    )
     return path
 
 
@@ -67,10 +69,15 @@ def main():
                 f" a miss costs {miss / hit:.1f}× a hit ({hit * 1000:.2f} ms)"
             )
         small = _saved(folder, [text for text, _ in datasets.citations("hallmark-dev")[:50]])
-        commands = [*CHECK, "--graph", datasets.graph(), small], [sys.executable, "-c", "import pydantic, pyoxigraph, tantivy"]
+        commands = (
+            [*CHECK, "--graph", datasets.graph(), small],
+            [sys.executable, "-c", "import pydantic, pyoxigraph, tantivy"],
+        )
         times = [[_timed(command)[1] for command in commands] for _ in range(15)]
         whole, imports = (median(column) for column in zip(*times, strict=True))
-        print(f"50 entries, whole process: {whole:.3f} s, importing the libraries {imports:.3f} s: {whole / imports:.1f}×")
+        print(
+            f"50 entries, whole process: {whole:.3f} s, importing the libraries {imports:.3f} s: {whole / imports:.1f}×"
+        )
 
 
 if __name__ == "__main__":

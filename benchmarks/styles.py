@@ -88,9 +88,13 @@ def write(citation, style, limit=99):
     meeting = not c.journal and not c.arxiv
     words = {word: f"{word} " * meeting for word in ("In", "in", "In:", "in:")}
     words |= {"mark": "C" if meeting else "J", "//": "//" if meeting else ". "}
-    pattern = re.sub(r"<([^<>]*)>", lambda m: m[1] if all(fields.get(n, 1) for n in re.findall(r"{(.*?)}", m[1])) else "", pattern)
+    pattern = re.sub(
+        r"<([^<>]*)>", lambda m: m[1] if all(fields.get(n, 1) for n in re.findall(r"{(.*?)}", m[1])) else "", pattern
+    )
     text = re.sub(r"{(.*?)}", lambda m: (fields | words)[m[1]], pattern)
-    return re.sub(r"(?<=[.?!])\.", "", text), {name: value for name, value in fields.items() if f"{{{name}}}" in pattern}
+    return re.sub(r"(?<=[.?!])\.", "", text), {
+        name: value for name, value in fields.items() if f"{{{name}}}" in pattern
+    }
 
 
 def bibtex(citation, key="k", form="inverted"):

@@ -105,7 +105,13 @@ def open_sample() -> Graph:
     from kg_verify.ingest import changes
 
     options = LoadOptions(source="sample", authority=0.8)
-    return Graph(nullcontext(changes.load_in_memory([bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")], options)))
+    return Graph(
+        nullcontext(
+            changes.load_in_memory(
+                [bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")], options
+            )
+        )
+    )
 
 
 def extract(path: StrPath) -> Iterator[Reference]:

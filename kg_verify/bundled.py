@@ -22,7 +22,11 @@ def descriptions(name: str) -> dict[str, Description]:
     """An ontology file as {subject: {property: values}}, with IRIs cut to their local names."""
     found: dict[str, Description] = defaultdict(lambda: defaultdict(list))
     for subject, predicate, value, _ in parse(path=path("ontology", name)):
-        if isinstance(subject, NamedNode) and isinstance(predicate, NamedNode) and isinstance(value, Literal | NamedNode):
+        if (
+            isinstance(subject, NamedNode)
+            and isinstance(predicate, NamedNode)
+            and isinstance(value, Literal | NamedNode)
+        ):
             text = value.value if isinstance(value, Literal) else _local(value.value)
             found[_local(subject.value)][_local(predicate.value)].append(text)
     return dict(found)

@@ -10,7 +10,9 @@ FLAGGED: frozenset[Verdict] = frozenset({"mismatch", "not_found", "retracted"})
 # error: does not look like a slip of the pen; warning: a slip; note: not charged to the author.
 Severity = Literal["error", "warning", "note"]
 
-WorkType = Literal["article", "paper", "chapter", "book", "proceedings", "thesis", "report", "preprint", "dataset", "other"]
+WorkType = Literal[
+    "article", "paper", "chapter", "book", "proceedings", "thesis", "report", "preprint", "dataset", "other"
+]
 NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement"]
 
 # Ends an author list that is known to be cut short, as in BibTeX.

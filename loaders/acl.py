@@ -44,7 +44,7 @@ def _identifier(collection: str, volume: str, paper: str) -> str:
     if collection[0].isdigit():
         return f"{collection}-{volume}.{paper}"
     # Before 2020 volume and paper share four digits, and collections with many volumes give the volume two.
-    digits = 2 if collection[0] == "W" or collection == "C69" or collection == "D19" and int(volume) >= 5 else 1
+    digits = 2 if collection[0] == "W" or collection == "C69" or (collection == "D19" and int(volume) >= 5) else 1
     return f"{collection}-{int(volume):0{digits}}{int(paper):0{4 - digits}}"
 
 

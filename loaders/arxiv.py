@@ -12,7 +12,9 @@ from kg_verify.normalise import authors, identifiers
 from kg_verify.normalise.tex import detex
 
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
-_WITHDRAWN = re.compile(r"^\W*withdrawn\b|\b(?:paper|article|manuscript|submission|preprint) (?:has been|is|was) withdrawn", re.I)
+_WITHDRAWN = re.compile(
+    r"^\W*withdrawn\b|\b(?:paper|article|manuscript|submission|preprint) (?:has been|is|was) withdrawn", re.I
+)
 
 
 def _split(line: str) -> list[str]:

@@ -43,13 +43,21 @@ def convert(item: dict[str, Any]) -> Iterator[Record]:
         for link in dig(item, "relation", relation) or ()
         if (other := identifiers.doi(link.get("id") or ""))
     )
-    record.cites = tuple(identifiers.doi_url(cited["DOI"].lower()) for cited in item.get("reference") or () if cited.get("DOI"))
+    record.cites = tuple(
+        identifiers.doi_url(cited["DOI"].lower()) for cited in item.get("reference") or () if cited.get("DOI")
+    )
     yield record
     # A notice speaks of another work, whose own record may be absent or older than the notice.
     for date, kind, target in _updates(item, "update-to"):
         if target:
-            yield Record(f"{doi}#{kind}:{target}", doi=target, notices=(Notice(date, kind, doi),), modified=record.modified)
+            yield Record(
+                f"{doi}#{kind}:{target}", doi=target, notices=(Notice(date, kind, doi),), modified=record.modified
+            )
 
 
-_SIGNS = (r"\A\s*[\[{]", r'"DOI"\s*:|"message-type"\s*:', r'"(?:indexed|deposited)"\s*:\s*\{|"message-type"\s*:\s*"work')
+_SIGNS = (
+    r"\A\s*[\[{]",
+    r'"DOI"\s*:|"message-type"\s*:',
+    r'"(?:indexed|deposited)"\s*:\s*\{|"message-type"\s*:\s*"work',
+)
 FORMATS = [Format("crossref", _SIGNS, JsonItems("message", "items"), convert)]

@@ -32,14 +32,18 @@ def strings(value: Any) -> list[str]:
 
 
 def _year(date: Any) -> int | None:
-    written = date if isinstance(date, str) else dig(date, "date-parts", 0, 0) or dig(date, "raw") or dig(date, "literal")
+    written = (
+        date if isinstance(date, str) else dig(date, "date-parts", 0, 0) or dig(date, "raw") or dig(date, "literal")
+    )
     return identifiers.year(text(written))
 
 
 def _name(name: dict[str, Any], clean: Callable[[Any], str]) -> str:
     if group := clean(name.get("name")):
         return f"{{{group}}}"
-    family = " ".join(filter(None, (clean(name.get(key)) for key in ("dropping-particle", "non-dropping-particle", "family"))))
+    family = " ".join(
+        filter(None, (clean(name.get(key)) for key in ("dropping-particle", "non-dropping-particle", "family")))
+    )
     return person(family, clean(name.get("given"))) or clean(name.get("literal"))
 
 
@@ -62,7 +66,9 @@ def record(identifier: str, item: dict[str, Any], clean: Callable[[Any], str] = 
         editors=tuple(_name(name, clean) for name in item.get("editor") or ()),
         year=years[0] if years else None,
         other_years=tuple(years),
-        venue=venue(*map(clean, names or strings(dig(item, "institution", 0, "name"))), issns=strings(item.get("ISSN"))),
+        venue=venue(
+            *map(clean, names or strings(dig(item, "institution", 0, "name"))), issns=strings(item.get("ISSN"))
+        ),
         volume=text(item.get("volume")),
         issue=text(item.get("issue")),
         pages=text(item.get("page") or item.get("article-number")),

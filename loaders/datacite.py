@@ -37,7 +37,9 @@ def _related(item: dict[str, Any], relations: tuple[str, ...]) -> list[str]:
 
 def convert(item: dict[str, Any]) -> Iterator[Record]:
     doi = identifiers.doi(item.get("doi") or "")
-    title, *others = [text(t.get("title")) for t in item.get("titles") or () if t.get("titleType") != "Subtitle"] or [""]
+    title, *others = [text(t.get("title")) for t in item.get("titles") or () if t.get("titleType") != "Subtitle"] or [
+        ""
+    ]
     publisher = dig(item, "publisher", "name") or item.get("publisher")
     yield Record(
         doi,

@@ -84,7 +84,9 @@ def from_turtle(triples: list[Any]) -> Iterator[Record]:
     for subject, facts in list(nodes.items()):
         if subject.startswith(_RECORD) and "title" in facts:
             fields = {name: facts[term] for term, name in _XML_NAMES.items() if term in facts}
-            signatures = sorted((nodes[node] for node in facts["hasSignature"]), key=lambda s: int(s["signatureOrdinal"][0]))
+            signatures = sorted(
+                (nodes[node] for node in facts["hasSignature"]), key=lambda s: int(s["signatureOrdinal"][0])
+            )
             for signature in signatures:
                 role = "editor" if "Editor" in "".join(signature["type"]) else "author"
                 fields.setdefault(role, []).extend(signature["signatureDblpName"])

@@ -48,7 +48,9 @@ def convert(item: dict[str, Any]) -> Iterator[Record | Venue]:
     people = [text(a.get("raw_author_name") or dig(a, "author", "display_name")) for a in item.get("authorships") or ()]
     first, last = (text(dig(item, "biblio", key)) for key in ("first_page", "last_page"))
     # The flag is also set on notices, and on any title that starts with the word.
-    retracted = item.get("is_retracted") and item.get("type") != "retraction" and not titles.words(title).startswith("retract")
+    retracted = (
+        item.get("is_retracted") and item.get("type") != "retraction" and not titles.words(title).startswith("retract")
+    )
     yield Record(
         identifier,
         _TYPES.get(text(item.get("type")), "other"),

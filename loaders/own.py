@@ -52,5 +52,10 @@ def from_csl(item: dict[str, Any]) -> Iterator[Record]:
 
 FORMATS = [
     Format("own", (r"(?m)(?:^|\r)\s*@[A-Za-z]+\s*[{(]",), BibEntries(), from_bibtex),
-    Format("own", (r"\A\s*[\[{]", r'"(?:issued|container-title)"\s*:|"author"\s*:\s*\[|"type"\s*:\s*"(?:article|book|webpage)'), JsonItems("items", "references"), from_csl),
+    Format(
+        "own",
+        (r"\A\s*[\[{]", r'"(?:issued|container-title)"\s*:|"author"\s*:\s*\[|"type"\s*:\s*"(?:article|book|webpage)'),
+        JsonItems("items", "references"),
+        from_csl,
+    ),
 ]

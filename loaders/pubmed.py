@@ -8,13 +8,19 @@ from kg_verify.ingest.mapping import Element, content, day, person, venue
 from kg_verify.model import OTHERS, Notice, NoticeKind, Record
 from kg_verify.normalise import identifiers
 
-_NOTICES: dict[str, NoticeKind] = {"RetractionIn": "retraction", "ExpressionOfConcernIn": "concern", "ErratumIn": "correction"}
+_NOTICES: dict[str, NoticeKind] = {
+    "RetractionIn": "retraction",
+    "ExpressionOfConcernIn": "concern",
+    "ErratumIn": "correction",
+}
 
 
 def _name(author: Element) -> str:
     if group := content(author.find("CollectiveName")):
         return f"{{{group}}}"
-    return person(content(author.find("LastName")), content(author.find("ForeName")) or content(author.find("Initials")))
+    return person(
+        content(author.find("LastName")), content(author.find("ForeName")) or content(author.find("Initials"))
+    )
 
 
 def _notices(citation: Element) -> Iterator[Notice]:
@@ -47,7 +53,9 @@ def convert(element: Element) -> Iterator[Record]:
         other_titles=(at("VernacularTitle").removesuffix("."),),
         authors=(*people, OTHERS) if article.find("AuthorList[@CompleteYN='N']") is not None else tuple(people),
         year=identifiers.year(at(".//PubDate/Year") or at(".//PubDate/MedlineDate")),
-        other_years=tuple(year for date in article.iterfind("ArticleDate/Year") if (year := identifiers.year(content(date)))),
+        other_years=tuple(
+            year for date in article.iterfind("ArticleDate/Year") if (year := identifiers.year(content(date)))
+        ),
         venue=venue(
             at("Journal/Title") or at("Book/BookTitle"),
             at("Journal/ISOAbbreviation"),
@@ -69,4 +77,6 @@ def convert(element: Element) -> Iterator[Record]:
     )
 
 
-FORMATS = [Format("pubmed", (r"\A\s*<", r"<PubmedArticleSet[\s>]"), XmlElements("PubmedArticle", "PubmedBookArticle"), convert)]
+FORMATS = [
+    Format("pubmed", (r"\A\s*<", r"<PubmedArticleSet[\s>]"), XmlElements("PubmedArticle", "PubmedBookArticle"), convert)
+]

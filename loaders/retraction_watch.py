@@ -26,7 +26,12 @@ class _Rows(TableRows):
     def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
         rows = list(super().parse(member))
         cells = [row for _, row in rows if isinstance(row, dict)]
-        dates = [m for row in cells for key in ("retractiondate", "originalpaperdate") if (m := _DATE.match(row.get(key, "")))]
+        dates = [
+            m
+            for row in cells
+            for key in ("retractiondate", "originalpaperdate")
+            if (m := _DATE.match(row.get(key, "")))
+        ]
         day_first = any(int(match[1]) > 12 or match[2] == "." for match in dates)
         for row in cells:
             if match := _DATE.match(row.get("retractiondate", "")):

@@ -23,7 +23,9 @@ def labelled(raw, values):
         value = freetext.taggable(freetext.prepare("x " + (values.get(name) or "")).text[2:])
         wanted = [value[start:end] for start, end in tagger.tokens(value)]
         free = [tagger.OUTSIDE] * len(wanted)
-        starts = [i for i in range(len(words)) if words[i : i + len(wanted)] == wanted and labels[i : i + len(wanted)] == free]
+        starts = [
+            i for i in range(len(words)) if words[i : i + len(wanted)] == wanted and labels[i : i + len(wanted)] == free
+        ]
         if wanted and not starts:
             return None
         at = starts[-1 if name == "year" and labels[starts[0] - 1] != "author" else 0] if wanted else 0

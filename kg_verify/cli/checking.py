@@ -14,7 +14,6 @@ from kg_verify.reports import text
 from kg_verify.reports.terminal import count
 
 
-
 class _Inputs:
     """The references of several files. One that cannot be read is reported, and the rest go on."""
 
@@ -40,7 +39,9 @@ class _Inputs:
 @format_option
 @click.option("--all", "everything", is_flag=True, help="List verified references too.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is flagged.")
-def check(paths: Sequence[Path], graph: Path | None, sample: bool, format: str, everything: bool, exit_zero: bool) -> int:
+def check(
+    paths: Sequence[Path], graph: Path | None, sample: bool, format: str, everything: bool, exit_zero: bool
+) -> int:
     """Give each reference a verdict.
 
     PATHS are BibTeX files or JSON Lines of {"id", "text"}; - is standard input.
@@ -87,7 +88,7 @@ def fix(path: Path, graph: Path | None, sample: bool, write: bool) -> int:
     common.show([*lines, f"{done}; {len(correction.left):,} left for you to look at."], err=True)
     if any(result.reference.problem for result in correction.left):
         return common.FAILED
-    return common.FLAGGED_SOMETHING if correction.left or correction.fixed and not write else 0
+    return common.FLAGGED_SOMETHING if correction.left or (correction.fixed and not write) else 0
 
 
 COMMANDS = [check, extract, fix]

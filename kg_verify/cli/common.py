@@ -15,7 +15,10 @@ FAILED = 2
 
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 graph_option = click.option(
-    "--graph", type=PATH, metavar="DIR", help="The graph's folder. Default: KG_VERIFY_GRAPH, else the user's data folder."
+    "--graph",
+    type=PATH,
+    metavar="DIR",
+    help="The graph's folder. Default: KG_VERIFY_GRAPH, else the user's data folder.",
 )
 sample_option = click.option("--sample", is_flag=True, help="Use the bundled sample graph.")
 format_option = click.option(

@@ -31,7 +31,9 @@ def _progress_bar() -> Iterator[Progress]:
     from rich import console, progress
 
     columns = [*progress.Progress.get_default_columns(), progress.TimeElapsedColumn()]
-    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+    with progress.Progress(
+        *columns, console=console.Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
         task = bar.add_task("Loading", total=None)
 
         def update(read: int, size: int, records: int) -> None:
@@ -54,7 +56,9 @@ def _progress_bar() -> Iterator[Progress]:
 @click.option("--doi-prefix", "doi_prefixes", multiple=True, help="Keep DOIs with this prefix. Repeatable.")
 @click.option("--citations", is_flag=True, help="Keep citation links.")
 @click.option("--abstracts", is_flag=True, help="Keep abstracts.")
-def load(paths: Sequence[Path], graph: Path | None, format: str, as_of: datetime | None, year: str | None, **rest: Any) -> None:
+def load(
+    paths: Sequence[Path], graph: Path | None, format: str, as_of: datetime | None, year: str | None, **rest: Any
+) -> None:
     """Put records into the graph, from files, folders or archives in any supported form."""
     options = LoadOptions(as_of=as_of.date() if as_of else None, years=_years(year) if year else None, **rest)
     with _progress_bar() as progress:

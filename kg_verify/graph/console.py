@@ -50,15 +50,29 @@ def run(store: Store | Path, query: str, format: str, timeout: float, output: Bi
     data = b"" if isinstance(store, Path) else store.dump(format=RdfFormat.N_QUADS) or b""
     encoded = query.encode(errors="replace")
     # -P keeps the working folder, which may hold a submitted paper's files, off the import path.
-    command = [sys.executable, "-P", "-m", __name__, str(store) if isinstance(store, Path) else "", format, str(len(encoded))]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        __name__,
+        str(store) if isinstance(store, Path) else "",
+        format,
+        str(len(encoded)),
+    ]
     # The answer is spooled, so that a query that is stopped leaves no half of one in the output.
     with tempfile.TemporaryFile() as answer:
         try:
-            child = subprocess.run(command, input=encoded + data, stdout=answer, stderr=subprocess.PIPE, timeout=timeout)
+            child = subprocess.run(
+                command, input=encoded + data, stdout=answer, stderr=subprocess.PIPE, timeout=timeout
+            )
         except subprocess.TimeoutExpired:
-            raise KgVerifyError(f"The query was stopped after {timeout:g} seconds. Raise --timeout to allow more.") from None
+            raise KgVerifyError(
+                f"The query was stopped after {timeout:g} seconds. Raise --timeout to allow more."
+            ) from None
         if child.returncode:
-            raise KgVerifyError(child.stderr.decode(errors="replace").strip() or "The query is too large or too deeply nested.")
+            raise KgVerifyError(
+                child.stderr.decode(errors="replace").strip() or "The query is too large or too deeply nested."
+            )
         answer.seek(0)
         shutil.copyfileobj(answer, output)
 

@@ -35,7 +35,9 @@ def _current(root: Path) -> int | None:
     except msgspec.DecodeError as error:
         raise KgVerifyError(f"{root / _POINTER} is damaged: {error}") from error
     if pointer.format != FORMAT:
-        raise KgVerifyError(f"The graph at {root} has format {pointer.format}, and this kg-verify reads {FORMAT}. Upgrade it.")
+        raise KgVerifyError(
+            f"The graph at {root} has format {pointer.format}, and this kg-verify reads {FORMAT}. Upgrade it."
+        )
     return pointer.generation
 
 

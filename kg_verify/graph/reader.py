@@ -65,7 +65,9 @@ class Reader:
         facts = []
         for snapshot, iri, year, count, prefix in rows:
             origin, venue = self.snapshots[snapshot], self.venue(iri)
-            facts.append((venue, Coverage(origin.source, venue.name, int(year), int(count), origin.date, snapshot, prefix)))
+            facts.append(
+                (venue, Coverage(origin.source, venue.name, int(year), int(count), origin.date, snapshot, prefix))
+            )
         return sorted(facts, key=lambda fact: (fact[1].source, fact[1].venue, fact[1].year))
 
     def _coverage(self, key: str, year: int) -> list[tuple[Venue, Coverage]]:

@@ -62,7 +62,10 @@ def _typed(value: object, datatype: str) -> Literal:
 
 def _describe(subject: str, kind: str, facts: Iterable[tuple[str, Term]]) -> list[Quad]:
     node = NamedNode(subject)
-    return [Quad(node, NamedNode(rdf.expand(name)), value) for name, value in [("rdf:type", NamedNode(rdf.expand(kind))), *facts]]
+    return [
+        Quad(node, NamedNode(rdf.expand(name)), value)
+        for name, value in [("rdf:type", NamedNode(rdf.expand(kind))), *facts]
+    ]
 
 
 def now() -> str:
@@ -105,7 +108,7 @@ class Writer:
             elif number in met and not entry.dated:
                 twins.append(_twin(entry))
                 continue
-            elif old and (0 < entry.date < old.date or number in met and entry.date == old.date):
+            elif old and (0 < entry.date < old.date or (number in met and entry.date == old.date)):
                 report.outdated += 1
                 continue
             else:
@@ -117,7 +120,9 @@ class Writer:
                 self._batch[entry.iri] = entry
                 self._batch_bytes += len(entry.triples)
             met[number] = Stamp(entry.digest, entry.date)
-        self._scratch.executemany("REPLACE INTO met VALUES (?, ?, ?)", ((number, *stamp) for number, stamp in met.items()))
+        self._scratch.executemany(
+            "REPLACE INTO met VALUES (?, ?, ?)", ((number, *stamp) for number, stamp in met.items())
+        )
         if twins:
             self.add(twins)
         if self._batch_bytes > _BATCH_BYTES:
@@ -135,7 +140,9 @@ class Writer:
             return
         replaced = list(self._replaced)
         for start in range(0, len(replaced), _DELETIONS):
-            self.store.update(queries.text("delete-records", record=map(NamedNode, replaced[start : start + _DELETIONS])))
+            self.store.update(
+                queries.text("delete-records", record=map(NamedNode, replaced[start : start + _DELETIONS]))
+            )
         triples = b"".join(entry.triples for entry in self._batch.values())
         self._loading = self._thread.submit(self.store.bulk_load, triples, RdfFormat.N_TRIPLES, lenient=True)
         self.index.write(replaced, (entry.document for entry in self._batch.values()))

@@ -64,7 +64,7 @@ class _StrictHeader(tarfile.TarInfo):
 
 
 def _hidden(name: str) -> bool:
-    return any(part == "__MACOSX" or part[:1] == "." and part.strip(".") for part in name.split("/"))
+    return any(part == "__MACOSX" or (part[:1] == "." and part.strip(".")) for part in name.split("/"))
 
 
 def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], None] | None = None) -> Iterator[Member]:
@@ -84,7 +84,9 @@ def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], N
                 pass
         elif head.startswith(b"PK\x03\x04"):
             if depth:
-                raise KgVerifyError(f"{name}: a zip file inside another archive cannot be streamed. Unpack the outer one.")
+                raise KgVerifyError(
+                    f"{name}: a zip file inside another archive cannot be streamed. Unpack the outer one."
+                )
             with zipfile.ZipFile(source) as zipped:
                 for info in zipped.infolist():
                     if info.flag_bits & 1:

@@ -29,7 +29,9 @@ Block = tuple[int, bytes]
 
 
 def _too_large(member: Member) -> KgVerifyError:
-    return KgVerifyError(f"{member.name}: more than {MAX_BYTES >> 20} MB would have to be read as one piece. Split the file.")
+    return KgVerifyError(
+        f"{member.name}: more than {MAX_BYTES >> 20} MB would have to be read as one piece. Split the file."
+    )
 
 
 def _whole(member: Member) -> str:
@@ -95,7 +97,7 @@ class TableRows(_Parsed):
         line = top + 2
         try:
             for row in rows:
-                if any(map(str.strip, row[len(header) :])) or len(row) < needed - 3 and any(map(str.strip, row)):
+                if any(map(str.strip, row[len(header) :])) or (len(row) < needed - 3 and any(map(str.strip, row))):
                     yield line, Malformed(f"{len(row)} cells under {needed} columns")
                 elif any(map(str.strip, row)) and [simple(cell) for cell in row] != header:
                     yield line, dict(zip(header, map(str.strip, row), strict=False))
@@ -121,7 +123,9 @@ class JsonItems:
                 try:
                     msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
                 except (ValueError, msgspec.DecodeError, RecursionError) as error:
-                    raise KgVerifyError(f"{member.name}:{line}: the file is truncated or is not valid JSON ({error}).") from error
+                    raise KgVerifyError(
+                        f"{member.name}:{line}: the file is truncated or is not valid JSON ({error})."
+                    ) from error
             yield line, data
 
     def _unwrapped(self, value: Any) -> Iterator[Any]:
@@ -138,7 +142,11 @@ class JsonItems:
     def items(self, chunk: Block) -> Iterator[tuple[int, Any]]:
         for line, text in enumerate(chunk[1].split(b"\n"), chunk[0]):
             try:
-                found = list(self._unwrapped(msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8)))) if text.strip() else []
+                found = (
+                    list(self._unwrapped(msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8))))
+                    if text.strip()
+                    else []
+                )
             except (ValueError, msgspec.DecodeError, RecursionError) as error:
                 found = [Malformed(str(error))]
             yield from ((line, item) for item in found)

@@ -51,6 +51,9 @@ class LoadOptions(Struct, frozen=True, kw_only=True):
             return False
         return not self.venues or any(
             record.venue is not None
-            and (name in record.venue.issns or venues.same_name(venues.identify(name), venues.identify_venue(record.venue)))
+            and (
+                name in record.venue.issns
+                or venues.same_name(venues.identify(name), venues.identify_venue(record.venue))
+            )
             for name in self.venues
         )

@@ -60,7 +60,9 @@ def _executor(size: int) -> Iterator[Executor | None]:
         return
     import loky  # Unlike multiprocessing, it neither forks a threaded process nor runs the caller's script again.
 
-    pool = loky.ProcessPoolExecutor(min(loky.cpu_count(), _MAX_WORKERS), initializer=worker.follow, initargs=(os.getpid(),))
+    pool = loky.ProcessPoolExecutor(
+        min(loky.cpu_count(), _MAX_WORKERS), initializer=worker.follow, initargs=(os.getpid(),)
+    )
     try:
         yield pool
     except loky.BrokenProcessPool as error:
@@ -71,7 +73,12 @@ def _executor(size: int) -> Iterator[Executor | None]:
 
 class Load:
     def __init__(
-        self, writer: Writer, scratch: sqlite3.Connection, report: LoadReport, options: LoadOptions, progress: Progress | None
+        self,
+        writer: Writer,
+        scratch: sqlite3.Connection,
+        report: LoadReport,
+        options: LoadOptions,
+        progress: Progress | None,
     ) -> None:
         self._writer, self._report, self._options, self._progress = writer, report, options, progress
         self._tally = Tally(scratch)
@@ -112,8 +119,12 @@ class Load:
                     self._pass_over(member, named=member.name == str(path))
                     continue
                 recognised = True
-                source = self._options.source or (file.name.removesuffix(".gz") if format.loader == "own" else format.loader)
-                snapshot = rdf.iri("snapshot", f"{rdf.digest(f'{source} {format.loader} {fingerprint}') % (1 << 64):016x}")
+                source = self._options.source or (
+                    file.name.removesuffix(".gz") if format.loader == "own" else format.loader
+                )
+                snapshot = rdf.iri(
+                    "snapshot", f"{rdf.digest(f'{source} {format.loader} {fingerprint}') % (1 << 64):016x}"
+                )
                 self._parts.setdefault(snapshot, _Part(source, format.loader, path.resolve().name))
                 job = worker.Job(format, source, snapshot, self._options)
                 with files.reading(member.name):
@@ -123,11 +134,19 @@ class Load:
 
     def _pass_over(self, member: files.Member, *, named: bool) -> None:
         """Notes a README or a DTD among the data. Anything that should have held records fails the load."""
-        if named or _DATA_FILE.search(member.name) and not _COMPANION.search(member.name):
+        if named or (_DATA_FILE.search(member.name) and not _COMPANION.search(member.name)):
             page = re.search(rb"(?i)<html|<!doctype html", member.head[:1000])
-            what = "a web page, such as a failed download leaves" if page else "in no known form" if member.head else "empty"
+            what = (
+                "a web page, such as a failed download leaves"
+                if page
+                else "in no known form"
+                if member.head
+                else "empty"
+            )
             known = ", ".join(sorted({format.loader for format in formats.installed()} - {"own"}))
-            raise KgVerifyError(f"{member.name}: the file is {what}. Expected BibTeX, CSL-JSON or records from {known}.")
+            raise KgVerifyError(
+                f"{member.name}: the file is {what}. Expected BibTeX, CSL-JSON or records from {known}."
+            )
         self._report.passed_over.append(member.name)
 
     def _take(self, name: str, job: worker.Job, encoded: bytes) -> None:
@@ -167,6 +186,8 @@ class Load:
         self._report.covered += covered
         source = rdf.iri("source", part.source)
         if part.written or covered or writer.has(snapshot, "kgv:asOf") or not writer.has(source, "rdfs:label"):
-            writer.state_snapshot(snapshot, Snapshot(part.source, part.loader, part.file, day, now()), redate=bool(options.as_of))
+            writer.state_snapshot(
+                snapshot, Snapshot(part.source, part.loader, part.file, day, now()), redate=bool(options.as_of)
+            )
         vouched = loader.complete_authority if options.complete and not writer.has(source, "kgv:authority") else None
         writer.state_source(part.source, vouched if options.authority is None else options.authority)

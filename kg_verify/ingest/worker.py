@@ -15,7 +15,6 @@ from kg_verify.ingest.mapping import finish
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.model import Venue
 
-
 NO_VENUE = Venue("")
 
 
@@ -51,7 +50,9 @@ def process(job: Job, chunk: Any) -> bytes:
         try:
             found = [stated if isinstance(stated, Venue) else finish(stated) for stated in job.format.convert(item)]
         except Exception as error:  # Whatever one record does to a loader, the others are still wanted.
-            reason = str(error) if type(error) is ValueError else f"unexpected content ({type(error).__name__}: {error})"
+            reason = (
+                str(error) if type(error) is ValueError else f"unexpected content ({type(error).__name__}: {error})"
+            )
             outcome.malformed.append((line, reason))
             continue
         outcome.not_works += all(isinstance(stated, Venue) for stated in found)

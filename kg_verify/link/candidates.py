@@ -16,18 +16,20 @@ def _promise(hit: Hit, title: str, text: str, families: set[str]) -> float:
     """How much a search hit looks like the cited work, judged before it is fetched; 0 if not worth fetching."""
     overlap = titles.overlap(title, hit.title)
     squashed = hit.title.replace(" ", "")
-    if len(squashed) > 15 and squashed in text or titles.contains(title, hit.title):
+    if (len(squashed) > 15 and squashed in text) or titles.contains(title, hit.title):
         overlap = max(overlap, 0.8)
     shared = len(families.intersection(hit.families))
-    enough = overlap >= 0.7 or shared and overlap >= 0.3 or shared >= min(3, max(2, len(hit.families)))
+    enough = overlap >= 0.7 or (shared and overlap >= 0.3) or shared >= min(3, max(2, len(hit.families)))
     # A short title may be a longer one without its subtitle.
-    return overlap + min(shared, 4) / 4 if enough or shared and title and hit.title.startswith(title) else 0
+    return overlap + min(shared, 4) / 4 if enough or (shared and title and hit.title.startswith(title)) else 0
 
 
 def seeds(near: Neighbourhood, cited: Reference) -> list[str]:
     """IRIs of the records worth a closer look."""
     families = keys.families(cited.authors)
-    found = [hit for key in keys.of_identifiers(cited.doi, cited.arxiv, cited.pmid) for hit in near.with_key(key, families)]
+    found = [
+        hit for key in keys.of_identifiers(cited.doi, cited.arxiv, cited.pmid) for hit in near.with_key(key, families)
+    ]
     title = titles.words(cited.title or "")
     if title:
         same_title = near.with_key(keys.of_title(cited.title or ""), families)

@@ -17,12 +17,15 @@ _ET_AL = re.compile(
 _ROLE = re.compile(r"\((?:eds?|editors?|hrsg)\.?\)|,\s*(?:eds?\.|editors?\b)", re.I)
 _SEPARATOR = re.compile(r"\s*(?:[;；，、&·]|(?<![^\s,.])(?:and|AND|et|und)\s)\s*")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.|\b|(?=[A-Z]))[\s.‐-]*(?:-[a-z]\.?)?){1,4}")
-_AROUND = " :()[]*\"“”"
+_HAS_INITIAL = re.compile(r"(?<![^\s.-])[^\W\d_a-z](?![^\s.-])|(?<=[a-z] )[A-Z]{2,3}$")
+_AROUND = ' :()[]*"“”'
 _NEARBY = 12
 
 
 def _only_initials(part: str) -> bool:
     bare = " ".join(word for word in part.split() if word not in names.PARTICLES)
+    if " " in bare and re.search(r"[A-Z]{2}", bare):  # "KIM R"
+        return False
     return bool(_INITIALS.fullmatch(bare)) and sum(map(str.isalpha, bare)) <= 4 and bare.isascii() | ("." in bare)
 
 
@@ -37,8 +40,9 @@ def _names(parts: list[str], inverted: Callable[[int], bool]) -> list[str]:
     for part in parts:
         if found and fold(part) in names.SUFFIXES:
             continue
-        halves = open_family and inverted(len(found)) and (_one_word(found[-1]) or _one_word(part))
-        if halves or open_family and _only_initials(part):
+        family = open_family and inverted(len(found)) and not _HAS_INITIAL.search(found[-1])
+        halves = family and (_one_word(found[-1]) or _one_word(part))
+        if halves or (open_family and _only_initials(part)):
             found[-1] += f", {part}"
             open_family = False
         else:
@@ -54,14 +58,16 @@ def readings(text: str) -> list[list[str]]:
     if not (runs := [run for run in runs if run]):
         return []
     upright = [name for run in runs[1:] for name in _names(run, lambda _: False)]
-    options = [
-        [*_names(runs[0], lambda _: False), *upright],
-        [*_names(runs[0], lambda position: position == 1), *upright],
-        [name for run in runs for name in _names(run, lambda _: True)],
-        [", ".join(run) for run in runs],
-    ][: 4 if all(len(run) == 2 for run in runs) and len(runs) > 1 else 3]
+    options = [[*_names(runs[0], lambda _: False), *upright], [*_names(runs[0], lambda at: at == 1), *upright]]
+    inverted = [name for run in runs for name in _names(run, lambda _: True)]
+    if 4 * sum("," not in name for name in inverted) <= len(inverted):
+        options.append(inverted)
+    if len(runs) > 1 and all(len(run) == 2 for run in runs):
+        options.append([", ".join(run) for run in runs])
     if runs[0][0][:1] < "\u2e80":  # Few people have one name, except in Chinese, Japanese and Korean script.
-        options.sort(key=lambda option: sum("," not in name and " " not in name and "." not in name[:-1] for name in option))
+        options.sort(
+            key=lambda option: sum("," not in name and " " not in name and "." not in name[:-1] for name in option)
+        )
     unique = dict.fromkeys(tuple(map(_without_stop, option)) for option in options)
     return [[*option, OTHERS] if cut else list(option) for option in unique]
 
@@ -125,7 +131,9 @@ def _pair(cited: list[str], known: list[str]) -> dict[int, tuple[int, Match]]:
         expected = 0
         for i, name in enumerate(cited):
             if i not in pairs:
-                options = free.intersection([expected, *(j for w in names.parse(name).words for j in by_word.get(w, ()))])
+                options = free.intersection(
+                    [expected, *(j for w in names.parse(name).words for j in by_word.get(w, ()))]
+                )
                 for j in sorted(options, key=lambda j: (j < expected, abs(j - expected)))[:_NEARBY]:
                     if (quality := names.match(name, known[j])) >= least:
                         pairs[i] = (j, quality)
@@ -137,7 +145,7 @@ def _pair(cited: list[str], known: list[str]) -> dict[int, tuple[int, Match]]:
 
 def _collective(name: str) -> bool:
     """In a record, a lone word in Latin letters is an organisation far more often than a person."""
-    return names.parse(name).group or name.isascii() and " " not in name
+    return names.parse(name).group or (name.isascii() and " " not in name)
 
 
 def align(cited: Sequence[str], known: Sequence[str]) -> Alignment:
@@ -159,7 +167,9 @@ def _align(cited_list: tuple[str, ...], known_list: tuple[str, ...]) -> Alignmen
     if not pairs and len(cited_list) == 1 and len(names.parse(cited_list[0]).words) == 1 < len(known):
         return Alignment(0, [], [], [], [], False)
     strangers = [
-        (i, name) for i, name in enumerate(cited) if i not in pairs and name not in named and not names.parse(name).group
+        (i, name)
+        for i, name in enumerate(cited)
+        if i not in pairs and name not in named and not names.parse(name).group
     ]
     missing = [(j, name) for j, name in enumerate(known) if j not in used and not _collective(name)]
     if OTHERS in known_list:

@@ -71,7 +71,7 @@ class Name(NamedTuple):
 def parse(name: str) -> Name:
     # "JA" is two initials, unless the whole name is in capitals and it comes first, as "LI" does in "LI X".
     def initials(run: re.Match[str]) -> str:
-        keep = run[0] in ("II", "III") or name.isupper() and (run.start() == 0 or len(run[0]) > 2 or "." in name)
+        keep = run[0] in ("II", "III") or (name.isupper() and (run.start() == 0 or len(run[0]) > 2 or "." in name))
         return run[0] if keep else " ".join(run[0])
 
     head, comma, tail = _RUN_OF_INITIALS.sub(initials, name).partition(",")
@@ -160,6 +160,7 @@ class _Pairing:
         self.left = dict(enumerate(_rejoined(first.words, second.words)))
         self.right = dict(enumerate(_rejoined(second.words, first.words)))
         self.places: dict[int, int] = {}
+        self._initials = [word[0] for word in self.left.values()]
         self._families = (first.family, second.family)
         self.same_family = False
 
@@ -179,8 +180,9 @@ class _Pairing:
     @property
     def scrambled(self) -> bool:
         """Either order is fine, which moves words from one end to the other. Any other move is a slip."""
-        order = [self.places[i] for i in sorted(self.places)]
-        return sum(a > b for a, b in zip(order, order[1:] + order[:1], strict=True)) > 1
+        ours = "".join(self._initials[i] for i in sorted(self.places))
+        theirs = "".join(self._initials[i] for i in sorted(self.places, key=self.places.__getitem__))
+        return ours not in theirs + theirs
 
 
 @lru_cache(maxsize=1 << 15)
@@ -190,7 +192,10 @@ def match(cited: str, known: str) -> Match:
     if _same_letters(first, second):
         return Match.SAME
     # Most pairs are strangers, whose family names are nowhere in the other's.
-    near = (partial_ratio(one.family, "".join(other.words), score_cutoff=65) for one, other in ((first, second), (second, first)))
+    near = (
+        partial_ratio(one.family, "".join(other.words), score_cutoff=65)
+        for one, other in ((first, second), (second, first))
+    )
     if not any(near):
         return Match.DIFFERENT
     words = _Pairing(first, second)

@@ -17,7 +17,11 @@ _ATOM = re.compile(
     re.X | re.S,
 )
 _ACCENTS = dict(
-    zip("`'^\"~=.Hbcdkruv", "\u0300\u0301\u0302\u0308\u0303\u0304\u0307\u030b\u0331\u0327\u0323\u0328\u030a\u0306\u030c", strict=True)
+    zip(
+        "`'^\"~=.Hbcdkruv",
+        "\u0300\u0301\u0302\u0308\u0303\u0304\u0307\u030b\u0331\u0327\u0323\u0328\u030a\u0306\u030c",
+        strict=True,
+    )
 )
 _PUNCTUATION = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"))
 
@@ -44,7 +48,7 @@ def _replace(match: re.Match[str]) -> str:
         return unicodedata.normalize("NFC", letter + _ACCENTS[match["accent"][1]])
     if name := match["macro"]:
         text = name if name.endswith("TeX") else _symbol(name)
-        return text if len(text) == 1 and text.isalpha() or not text else text + match["gap"]
+        return text if (len(text) == 1 and text.isalpha()) or not text else text + match["gap"]
     if char := match["escaped"]:
         return char if char in "&%$#_{}" else " " if char in " ,;:\\\n" else ""
     if maths := match["maths"]:
@@ -73,5 +77,7 @@ def escape(text: str, *, ascii_only: bool) -> str:
 
     text = text.translate(_SPECIAL)
     if ascii_only:
-        text = unicode_to_latex(text, non_ascii_only=True, replacement_latex_protection="braces-all", unknown_char_warning=False)
+        text = unicode_to_latex(
+            text, non_ascii_only=True, replacement_latex_protection="braces-all", unknown_char_warning=False
+        )
     return text

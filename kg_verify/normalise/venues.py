@@ -15,6 +15,7 @@ _NUMBER = re.compile(
     r"\d+(?:st|nd|rd|th|d)?|(?:twen|thir|for|fif|six|seven)t(?:y|ieth)\w*|first|second|third|[xv][xvi]*|i[ixv]+"
     r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen)th"
 )
+_BROKEN_WORD = re.compile(r"(?<=[a-z])- ?(?=[a-z])")
 _GLUED_YEAR = re.compile(r"(?<=[a-z]{3})(?:19|20)?\d\d\b")
 _FILLER = STOP_WORDS | {"acm", "annu", "annual", "cvf", "ieee", "no", "pages", "pp", "rsj", "vol", "volume"}
 _MEETINGS = {
@@ -26,7 +27,12 @@ _MEETINGS = {
 _MEETING_FILLER = frozenset({"international", "int", "intl", "internat", "poster", "oral", "spotlight", "track"})
 _TRACKS = [
     ("findings", re.compile(r"\bfindings\b", re.I)),
-    ("companion", re.compile(r"\b(?:companion|demo\w*|abstracts|tutorials?|student|industry|adjunct|datasets and benchmarks)\b", re.I)),
+    (
+        "companion",
+        re.compile(
+            r"\b(?:companion|demo\w*|abstracts|tutorials?|student|industry|adjunct|datasets and benchmarks)\b", re.I
+        ),
+    ),
     ("workshop", re.compile(r"workshop|@|\b(?:CVPR|ICCV|ECCV|WACV|ICDM|ICML|ICLR)W\b", re.I)),
 ]
 _TRACK_WORDS = frozenset({"findings", "companion", "extended", "abstracts", "adjunct", "demo", "demonstrations"})
@@ -77,7 +83,11 @@ def _phrase(words: list[str]) -> Phrase:
 def _words(text: str) -> list[str]:
     words = _GLUED_YEAR.sub("", fold(text)).split()
     # A closing letter names a section, as in "Physical Review A".
-    return [w for i, w in enumerate(words, 1) if (w not in _FILLER or (w, i) == ("a", len(words))) and not _NUMBER.fullmatch(w)]
+    return [
+        w
+        for i, w in enumerate(words, 1)
+        if (w not in _FILLER or (w, i) == ("a", len(words))) and not _NUMBER.fullmatch(w)
+    ]
 
 
 def _shortens(short: str, full: str) -> bool:
@@ -85,7 +95,11 @@ def _shortens(short: str, full: str) -> bool:
     if full.startswith(short):
         return True
     letters = iter(full)
-    return 2 < len(short) < len(full) - 2 and (short[0], short[-1]) == (full[0], full[-1]) and all(letter in letters for letter in short)
+    return (
+        2 < len(short) < len(full) - 2
+        and (short[0], short[-1]) == (full[0], full[-1])
+        and all(letter in letters for letter in short)
+    )
 
 
 def _same_phrase(ours: Phrase, theirs: Phrase) -> bool:
@@ -122,13 +136,15 @@ class Seeds:
     def named(self, phrase: Phrase, whole: bool) -> str | None:
         """The venue that a phrase names. "Machine Learning" is a journal, a conference's topic and part of many names."""
         # "Proceedings of the ACM on Management of Data" is a journal, though it could pass for the conference.
-        for label, venue in sorted(self.names.get(phrase.initials, ()), key=lambda name: name[0].meeting != phrase.meeting):
+        for label, venue in sorted(
+            self.names.get(phrase.initials, ()), key=lambda name: name[0].meeting != phrase.meeting
+        ):
             if not _same_phrase(phrase, label):
                 continue
             if self.kind(venue) == "Conference":
                 if phrase.meeting == "workshop" and label.meeting != "workshop" and len(label.words) < 4:
                     continue
-                if phrase.meeting or len(phrase.words) > 2 or whole and not label.meeting:
+                if phrase.meeting or len(phrase.words) > 2 or (whole and not label.meeting):
                     return venue
             elif bool(phrase.meeting) <= bool(label.meeting) and (whole or len(phrase.words) > 2):
                 return venue
@@ -137,7 +153,7 @@ class Seeds:
     def abbreviated(self, words: tuple[str, ...]) -> list[str]:
         """The venues of a phrase that is nothing but acronyms."""
         joined = "".join(words)
-        if venue := self.acronyms.get(joined) or len(joined) > 4 and self.acronyms.get(joined.removesuffix("w")):
+        if venue := self.acronyms.get(joined) or (len(joined) > 4 and self.acronyms.get(joined.removesuffix("w"))):
             return [venue]
         return [self.acronyms[word] for word in words] if all(word in self.acronyms for word in words) else []
 
@@ -161,15 +177,16 @@ def _seeded(segments: list[list[str]], track: str) -> list[str]:
             acronyms += known.abbreviated(words)
         if track == "workshop":
             acronyms += [known.acronyms[word] for word in words if len(word) > 2 and word in known.acronyms]
-    found = meetings + [venue for venue in acronyms if known.kind(venue) == "Conference"] if meetings else acronyms + bare
+    found = (
+        meetings + [venue for venue in acronyms if known.kind(venue) == "Conference"] if meetings else acronyms + bare
+    )
     if not meetings and acronyms and known.kind(acronyms[0]) == "Conference":
         found = acronyms
     # A series or a preprint server may be named beside the venue proper.
     return [venue for venue in found if known.kind(venue) in ("Conference", "Journal")] or found
 
 
-@lru_cache(maxsize=8192)
-def identify(name: str) -> Identity:
+def _identify(name: str) -> Identity:
     segments = [words for part in _SEGMENT_BREAK.split(name) if (words := _words(part))][:_MOST_SEGMENTS]
     track = next((track for track, pattern in _TRACKS if pattern.search(name)), "")
     whole = _phrase([word for segment in segments for word in segment])
@@ -178,7 +195,10 @@ def identify(name: str) -> Identity:
         ids = (venue,) if seeds().kind(venue) == "Repository" else ()  # "arXiv preprint arXiv:…"
     # Places, dates and publishers follow the name, and an acronym stands apart from it.
     parts = [_phrase(segment) for segment in segments]
-    phrases = [whole, *(p for i, p in enumerate(parts) if len(parts) > 1 and (p.meeting or i == 0 and len(p.words) > 1))]
+    phrases = [
+        whole,
+        *(p for i, p in enumerate(parts) if len(parts) > 1 and (p.meeting or (i == 0 and len(p.words) > 1))),
+    ]
     phrases += [Phrase((word.lower(),), "") for word in re.findall(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))", name)]
     journal = not {"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"}.isdisjoint(whole.words)
     kind = seeds().kind(ids[0]) if ids else "Journal" if journal else "Conference" if whole.meeting else ""
@@ -186,10 +206,18 @@ def identify(name: str) -> Identity:
 
 
 @lru_cache(maxsize=8192)
+def identify(name: str) -> Identity:
+    # A hyphen may be the name's own, or left from the end of a line.
+    return _merged([_identify(form) for form in dict.fromkeys((name, _BROKEN_WORD.sub("", name)))])
+
+
+@lru_cache(maxsize=8192)
 def identify_venue(venue: Venue) -> Identity:
     """One identity from all the names that a source gives a venue."""
-    first, *others = (identify(name) for name in (venue.name, *venue.aliases))
-    every = [first, *others]
+    return _merged([identify(name) for name in (venue.name, *venue.aliases)])
+
+
+def _merged(every: list[Identity]) -> Identity:
     best = min(every, key=lambda identity: (identity.kind == "Series", not identity.ids))
     ids = best.ids and tuple(dict.fromkeys(i for identity in every if identity.kind == best.kind for i in identity.ids))
     track = next((identity.track for identity in every if identity.track), "")
@@ -230,7 +258,7 @@ def _named_alike(ours: Identity, theirs: Identity) -> bool:
             if _same_phrase(a, b) and not kinds_clash:
                 return True
             # A seed venue's acronyms are known, so none has to be guessed.
-            if not ours.ids and _acronym_of(a, b) or not theirs.ids and _acronym_of(b, a):
+            if (not ours.ids and _acronym_of(a, b)) or (not theirs.ids and _acronym_of(b, a)):
                 return True
     return False
 
@@ -239,7 +267,9 @@ def _resembles(ours: Identity, theirs: Identity) -> bool:
     """Whether one name has nearly all the words of the other, as after a renaming or a careless citation."""
     labels = list(theirs.phrases)
     for venue in theirs.ids:
-        labels += [_phrase(_words(label)) for label in seeds().venues[venue]["prefLabel"] + seeds().venues[venue]["acronym"]]
+        labels += [
+            _phrase(_words(label)) for label in seeds().venues[venue]["prefLabel"] + seeds().venues[venue]["acronym"]
+        ]
     for a in ours.phrases:
         for b in labels:
             few, many = sorted((a.words, b.words), key=len)
@@ -258,9 +288,9 @@ def relate(cited: Identity, known: Identity) -> Relation:
         if len(tracks) == 1 or "companion" in tracks or not (cited.ids and known.ids):
             return Relation.SAME
         return Relation.OTHER_TRACK
-    if cited.ids and known.ids and known.kind != "Series" or "Repository" in (cited.kind, known.kind):
+    if (cited.ids and known.ids and known.kind != "Series") or "Repository" in (cited.kind, known.kind):
         return Relation.DIFFERENT
     opaque = [not side.ids and all(len(p.words) < 2 for p in side.phrases) for side in (cited, known)]
-    if known.kind == "Series" or opaque[0] or opaque[1] and not cited.ids or cited.track == known.track == "workshop":
+    if known.kind == "Series" or opaque[0] or (opaque[1] and not cited.ids) or cited.track == known.track == "workshop":
         return Relation.UNSURE
     return Relation.UNSURE if _resembles(cited, known) else Relation.DIFFERENT

@@ -51,7 +51,11 @@ def people(field: str) -> list[str]:
             found.append(OTHERS)
         elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written.strip()) and len(halves) < 3:
             found.append(f"{{{name}}}")
-        elif len(halves) > 3 or re.search(r";|，|\bet\.? al\b| & ", name) or len(halves) == 3 and all(" " in h.strip() for h in halves):
+        elif (
+            len(halves) > 3
+            or re.search(r";|，|\bet\.? al\b| & ", name)
+            or (len(halves) == 3 and all(" " in h.strip() for h in halves))
+        ):
             found += authors.split(name)  # A list typed with commas in place of "and".
         elif name.strip(", "):
             found.append(name.strip(", "))
@@ -75,7 +79,9 @@ def reference(entry: Entry) -> Reference:
     archive = first("eprinttype", "archiveprefix").lower()
     if archive in ("", "arxiv"):
         arxiv = arxiv or identifiers.arxiv(first("eprint", "arxivid", "arxiv"), labelled=False)
-    arxiv = arxiv or identifiers.arxiv(" ".join([venue, url, written_doi, first("volume"), first("note", "howpublished")]))
+    arxiv = arxiv or identifiers.arxiv(
+        " ".join([venue, url, written_doi, first("volume"), first("note", "howpublished")])
+    )
     if not venue and arxiv and entry.type not in ("inproceedings", "incollection", "book"):
         venue = "arXiv"
     return Reference(

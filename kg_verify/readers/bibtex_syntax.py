@@ -82,7 +82,9 @@ def _read_fields(text: str, at: int, limit: int, macros: dict[str, str], entry: 
     if closed := _END.match(text, at, limit):
         entry.end = closed.end()
     else:
-        entry.problem = f"a brace, quote or comma is missing or extra {f'in or after `{name}`' if name else 'after the key'}"
+        entry.problem = (
+            f"a brace, quote or comma is missing or extra {f'in or after `{name}`' if name else 'after the key'}"
+        )
 
 
 def _scan(text: str, only: set[str] | None = None) -> Iterator[Entry]:

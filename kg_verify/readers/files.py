@@ -40,7 +40,9 @@ def _rows(text: str) -> Iterator[Reference]:
                 row = msgspec.json.decode(line, type=_Row)
             except (msgspec.DecodeError, RecursionError) as error:
                 named = re.search(r'"id"\s*:\s*"?([^",}]+)', line)
-                found = Reference(key=named[1] if named else "", raw=line, problem=f'expected {{"id", "text"}}: {error}')
+                found = Reference(
+                    key=named[1] if named else "", raw=line, problem=f'expected {{"id", "text"}}: {error}'
+                )
             else:
                 found = read_one(row.text)
                 found.key = "" if row.id is None else str(row.id)
@@ -50,7 +52,7 @@ def _rows(text: str) -> Iterator[Reference]:
 
 def read_one(text: str) -> Reference:
     """One reference, written out or as a BibTeX entry."""
-    return _BIBTEX.match(text.lstrip()) and next(bibtex.read(text), None) or freetext.read(text)
+    return (_BIBTEX.match(text.lstrip()) and next(bibtex.read(text), None)) or freetext.read(text)
 
 
 def read_text(text: str, name: str) -> Iterator[Reference]:

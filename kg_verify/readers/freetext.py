@@ -76,7 +76,7 @@ def _with_fields(cited: Reference, text: str) -> Reference:
 
 def around_title(cited: Reference, before: str, after: str) -> Reference:
     """The other fields, once the title's place is known. A plain title stands in, which the tagger cannot mistake."""
-    closed = after if after.lstrip()[:1] in tuple(".,;\"”[(") else "." + after.lstrip("?!")
+    closed = after if after.lstrip()[:1] in tuple('.,;"”[(') else "." + after.lstrip("?!")
     return _with_fields(cited, f"{before}A new approach to the analysis of data{closed}")
 
 
@@ -84,7 +84,9 @@ def read(raw: str) -> Reference:
     if len(raw) > MAX_CHARACTERS:
         return Reference(raw=raw[:200], problem=f"it is longer than {MAX_CHARACTERS:,} characters")
     text, addresses = prepare(raw)
-    dois = (identifiers.doi(address) if address[:3] == "10." else identifiers.doi_in_url(address) for address in addresses)
+    dois = (
+        identifiers.doi(address) if address[:3] == "10." else identifiers.doi_in_url(address) for address in addresses
+    )
     doi, arxiv = identifiers.split_doi(next(filter(None, dois), ""))
     pmid = _PMID.search(text)
     cited = Reference(

@@ -29,7 +29,9 @@ def _describe(word: str) -> tuple[str, str]:
     if word[0] >= "\u2e80":
         shape = f"cjk{min(len(word), 4)}"
     else:
-        shape = ("A" * min(len(word), 4)) if word.isupper() else "a" if word.islower() else "Aa" if word.istitle() else "aA"
+        shape = (
+            ("A" * min(len(word), 4)) if word.isupper() else "a" if word.islower() else "Aa" if word.istitle() else "aA"
+        )
     return word.lower(), shape
 
 
@@ -84,7 +86,7 @@ def tag(text: str) -> dict[str, str]:
         runs.append((label, start, end))
     fields: dict[str, str] = {}
     for label, start, end in runs:
-        if label not in fields or label in ("title", "venue") and end - start > len(fields[label]):
+        if label not in fields or (label in ("title", "venue") and end - start > len(fields[label])):
             closing = _CLOSING.match(text, end)
             unclosed = text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end)
             fields[label] = text[start : closing.end() if closing else end + unclosed]

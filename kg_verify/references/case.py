@@ -53,7 +53,7 @@ class Case:
         assert self.venue
         theirs = venues.identify_venue(known)
         relation = venues.relate(self.venue, theirs)
-        if relation in (Relation.SAME, Relation.OTHER_TRACK) or self.venue.ids and theirs.ids:
+        if relation in (Relation.SAME, Relation.OTHER_TRACK) or (self.venue.ids and theirs.ids):
             return relation
         learned = (venues.relate(self.venue, venues.identify_venue(other)) for other in self.reader.other_names(known))
         return Relation.SAME if Relation.SAME in learned else relation

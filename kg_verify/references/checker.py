@@ -28,6 +28,8 @@ def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
             if result.work:
                 record = result.work.sources[0].record
                 if record in first_keys:
-                    result.findings.append(finding("entry", "duplicate", f"The same work is cited as {first_keys[record]}."))
+                    result.findings.append(
+                        finding("entry", "duplicate", f"The same work is cited as {first_keys[record]}.")
+                    )
                 first_keys.setdefault(record, cited.key)
             yield result

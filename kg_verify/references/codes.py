@@ -32,7 +32,12 @@ NOTES = frozenset(
 
 
 def finding(
-    field: str, code: str, message: str, cited: str | None = None, expected: str | None = None, sources: Sequence[Source] = ()
+    field: str,
+    code: str,
+    message: str,
+    cited: str | None = None,
+    expected: str | None = None,
+    sources: Sequence[Source] = (),
 ) -> Finding:
     severity = "note" if code in UNSETTLED or code in NOTES else SEVERITIES[code]
     return Finding(field, code, severity, message, cited, expected, list(sources))

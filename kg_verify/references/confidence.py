@@ -14,7 +14,9 @@ from kg_verify.references.matching import Evidence
 UNDECIDED = 0.5
 
 
-def features(verdict: Verdict, findings: list[Finding], evidence: Evidence | None, comparison: Comparison | None) -> dict[str, float]:
+def features(
+    verdict: Verdict, findings: list[Finding], evidence: Evidence | None, comparison: Comparison | None
+) -> dict[str, float]:
     """The features that are not zero."""
     if verdict == "unverifiable":
         return {}
@@ -32,7 +34,9 @@ def features(verdict: Verdict, findings: list[Finding], evidence: Evidence | Non
             "authors_unchecked": "authors" not in compared,
             "year_unchecked": "year" not in compared,
             "identifier_unchecked": bool(comparison and comparison.pair.case.cited.arxiv) and "arxiv" not in compared,
-            "tolerated_difference": any(f.code in ("title-shortened", "other-version", "sources-differ") for f in findings),
+            "tolerated_difference": any(
+                f.code in ("title-shortened", "other-version", "sources-differ") for f in findings
+            ),
         }
     else:
         values |= {

@@ -48,18 +48,24 @@ def _written(field: str, result: Result, ascii_only: bool) -> str | None:
     """The resolved value in BibTeX, or None where the evidence does not give one."""
     assert result.work
     value = getattr(result.work, field)
-    if not value or field == "venue" and result.work.type == "preprint":
+    if not value or (field == "venue" and result.work.type == "preprint"):
         return None
     if field == "authors":
-        people = [(name.strip("{}"), name.startswith("{") or " and " in name and name != OTHERS) for name in value]
-        return " and ".join(("{%s}" if group else "%s") % tex.escape(name, ascii_only=ascii_only) for name, group in people)
+        people = [(name.strip("{}"), name.startswith("{") or (" and " in name and name != OTHERS)) for name in value]
+        return " and ".join(
+            ("{%s}" if group else "%s") % tex.escape(name, ascii_only=ascii_only) for name, group in people
+        )
     if field == "doi":  # Styles print it verbatim, so it cannot be escaped.
         return None if re.search(r"[\\{}]", value) else str(value)
     text = tex.escape(str(value), ascii_only=ascii_only)
-    return _CAPITALS.sub(r"{\g<0>}", text) if field == "title" else text.replace("-", "--") if field == "pages" else text
+    return (
+        _CAPITALS.sub(r"{\g<0>}", text) if field == "title" else text.replace("-", "--") if field == "pages" else text
+    )
 
 
-def _edits(entry: bibtex_syntax.Entry, result: Result, text: str, ascii_only: bool) -> Iterator[tuple[int, int, str] | None]:
+def _edits(
+    entry: bibtex_syntax.Entry, result: Result, text: str, ascii_only: bool
+) -> Iterator[tuple[int, int, str] | None]:
     """(start, end, new text) for each wrong field, and None for each that has to be left."""
     settled = _same_work(result)
     for found in result.findings:
@@ -74,7 +80,11 @@ def _edits(entry: bibtex_syntax.Entry, result: Result, text: str, ascii_only: bo
             continue
         start, end = entry.spans[place]
         quoted = text[start] == '"' and '"' not in value
-        yield start, end, f'"{value}"' if quoted else value if text[start].isdigit() and value.isdigit() else f"{{{value}}}"
+        yield (
+            start,
+            end,
+            f'"{value}"' if quoted else value if text[start].isdigit() and value.isdigit() else f"{{{value}}}",
+        )
 
 
 def correct(path: Path, reader: Reader) -> Correction:
@@ -91,7 +101,7 @@ def correct(path: Path, reader: Reader) -> Correction:
             copied = end
         if any(edits):
             fixed.append(result.key)
-        if result.reference.problem or None in edits and result.verdict in FLAGGED:
+        if result.reference.problem or (None in edits and result.verdict in FLAGGED):
             left.append(result)
     return Correction(str(path), encoding, text, "".join([*pieces, text[copied:]]), fixed, left)
 
@@ -106,7 +116,9 @@ def write(correction: Correction) -> None:
     try:
         data = correction.after.encode(correction.encoding)
     except UnicodeEncodeError as error:
-        raise KgVerifyError(f"{correction.path}: a correction does not fit its encoding. Save the file as UTF-8.") from error
+        raise KgVerifyError(
+            f"{correction.path}: a correction does not fit its encoding. Save the file as UTF-8."
+        ) from error
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".kg-verify-") as folder:
         with Path(folder, path.name).open("wb") as draft:
             draft.write(data)

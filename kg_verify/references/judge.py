@@ -7,6 +7,7 @@ from kg_verify.graph.reader import Reader
 from kg_verify.link.identity import Cluster
 from kg_verify.model import Finding, Reference, Result, Source, Verdict
 from kg_verify.normalise import authors, titles
+from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import Relation
 from kg_verify.references import confidence, fields, matching, plausibility, realign
 from kg_verify.references.case import Case
@@ -51,7 +52,9 @@ def _compare(case: Case, versions: list[Version]) -> Comparison:
 
 def _examine(case: Case, versions: list[Version]) -> Candidate:
     evidence = matching.weigh(case, versions)
-    return Candidate(case, versions, evidence, _compare(case, versions) if matching.is_cited_work(case, evidence) else None)
+    return Candidate(
+        case, versions, evidence, _compare(case, versions) if matching.is_cited_work(case, evidence) else None
+    )
 
 
 def _rank(candidate: Candidate) -> tuple[bool, float]:
@@ -61,10 +64,17 @@ def _rank(candidate: Candidate) -> tuple[bool, float]:
 
 def _candidate(case: Case, versions: list[Version]) -> Candidate:
     first = _examine(case, versions)
-    if case.cited.type is not None or first.comparison and _cost(first.comparison) < 10:
+    if case.cited.type is not None or (first.comparison and _cost(first.comparison) < 10):
         return first
     revised = realign.revise(case.cited, versions)
     return first if revised == case.cited else max(_examine(Case(revised, case.reader), versions), first, key=_rank)
+
+
+def _is_version(other: Candidate) -> bool:
+    """Whether a cited identifier leads to the cited work's authors under another title, or to its title."""
+    evidence = other.evidence
+    retitled = bool(other.case.cited.arxiv) and (evidence.author_overlap or 0) >= 0.75
+    return bool(other.comparison) and evidence.identified and (retitled or evidence.likeness is Likeness.SAME)
 
 
 def _described(version: Version) -> str:
@@ -86,7 +96,9 @@ def _foreign_identifiers(case: Case, others: list[Candidate], own: list[Version]
             sure = owner.pools("title")[0].authority >= authority.TO_CONTRADICT
             message = f"The {name} is that of another work: {_described(owner)}."
             expected = next(filter(None, (version.value(field) for version in own)), None)
-            code, advice = ("identifier-of-other-work", "") if sure else ("weak-source", " Load Crossref to confirm it.")
+            code, advice = (
+                ("identifier-of-other-work", "") if sure else ("weak-source", " Load Crossref to confirm it.")
+            )
             found.append(finding(field, code, message + advice, value, expected, owner.sources("title")))
     return found
 
@@ -114,7 +126,16 @@ def _absence(case: Case, nearest: Candidate | None, doi_known: bool, unvouched: 
     elif case.coverage and cited.title:
         listings = "; ".join(f"{fact.source} ({fact.records:,} records, as of {fact.date})" for fact in case.coverage)
         sources = [Source(fact.source, fact.snapshot, None, fact.date) for fact in case.coverage]
-        found = [finding("title", "not-listed", f"No such work is in {outlet}, as listed in full by {listings}.", cited.title, None, sources)]
+        found = [
+            finding(
+                "title",
+                "not-listed",
+                f"No such work is in {outlet}, as listed in full by {listings}.",
+                cited.title,
+                None,
+                sources,
+            )
+        ]
     else:
         newest = max((snapshot.date for snapshot in case.reader.snapshots.values()), default="")
         if not cited.title and not (cited.doi or cited.arxiv or cited.pmid or cited.pages):
@@ -128,14 +149,20 @@ def _absence(case: Case, nearest: Candidate | None, doi_known: bool, unvouched: 
         elif cited.url:
             reason = "No loaded source lists the work. Open the cited address."
         else:
-            reason = "No loaded source lists the work, or would have to. Look in a library catalogue, or add venue and year."
+            reason = (
+                "No loaded source lists the work, or would have to. Look in a library catalogue, or add venue and year."
+            )
         found = [finding("work", "not-covered", reason)]
     if unvouched:
         message = "Only a file that nobody vouched for has this work. Load it with --authority if it is reliable."
         found.append(finding("work", "weak-source", message, sources=unvouched))
     if nearest and nearest.evidence.title_overlap >= 0.6 and not nearest.evidence.identified:
         version = nearest.versions[0]
-        found.append(finding("work", "similar-work", f"The nearest work is {_described(version)}.", sources=version.sources("title")))
+        found.append(
+            finding(
+                "work", "similar-work", f"The nearest work is {_described(version)}.", sources=version.sources("title")
+            )
+        )
     return found
 
 
@@ -185,14 +212,17 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
         findings = _foreign_identifiers(case, candidates, [])
         findings = [*plausibility.findings(case), *findings, *_absence(case, best, bool(findings), unvouched)]
         return _result(cited, findings, best)
-    case, pair = best.case, best.comparison.pair
-    # Another candidate that is also the cited work is a version that nothing links, such as a retitled preprint.
+    # Another candidate may be a version that nothing in the graph links, such as a retitled preprint.
     others = [candidate for candidate in candidates if candidate is not best]
-    twins = [other for other in others if other.comparison and (other.evidence.author_overlap or 0) >= 0.75 and other.evidence.identified and case.cited.arxiv]
-    if twins:
-        best = _examine(case, best.versions + [version for twin in twins for version in twin.versions])
-        assert best.comparison
-        pair = best.comparison.pair
+    versions = best.versions + [version for other in others if _is_version(other) for version in other.versions]
+    if len(versions) > len(best.versions):
+        best = best._replace(versions=versions, comparison=_compare(best.case, versions))
+    return _found(best, others)
+
+
+def _found(best: Candidate, others: list[Candidate]) -> Result:
+    assert best.comparison
+    case, pair = best.case, best.comparison.pair
     overriding = [*plausibility.findings(case), *_foreign_identifiers(case, others, best.versions)]
     replaced = {found.field: found for found in overriding if found.severity != "note"}
     findings = [found for found in best.comparison.findings if found.field not in replaced]

@@ -58,7 +58,8 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
         any(map(case.identifies, versions)),
         likeness,
         overlap,
-        ":" in title and any(":" in t and titles.key(t.partition(":")[0]) == titles.key(title.partition(":")[0]) for t in known),
+        ":" in title
+        and any(":" in t and titles.key(t.partition(":")[0]) == titles.key(title.partition(":")[0]) for t in known),
         not likeness and any(titles.contains(titles.words(title), titles.words(other)) for other in known),
         best and best.overlap,
         best.recognised if best else 0,
@@ -75,7 +76,7 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
 def is_cited_work(case: Case, e: Evidence) -> bool:
     people = e.author_overlap
     if e.likeness is None:  # Cited without a title, or known only from a notice.
-        return e.identified and people != 0 or e.placed and bool(people) and e.venue is not Relation.DIFFERENT
+        return (e.identified and people != 0) or (e.placed and bool(people) and e.venue is not Relation.DIFFERENT)
     if e.identified and (e.title_overlap >= 0.5 or (people or 0) >= 0.5):
         return True
     close_in_time = e.years_apart is None or e.years_apart <= 1
@@ -83,14 +84,19 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
     distinctive = len(titles.stems(titles.words(case.cited.title or ""))) >= _DISTINCTIVE
     if e.likeness:
         if people is None:
-            return same_outlet or e.likeness is not Likeness.SHORTENED and (distinctive or e.years_apart == 0 and e.venue is not Relation.DIFFERENT)
+            return same_outlet or (
+                e.likeness is not Likeness.SHORTENED
+                and (distinctive or (e.years_apart == 0 and e.venue is not Relation.DIFFERENT))
+            )
         if e.likeness is not Likeness.SAME and not e.same_team and (e.identified_apart or not close_in_time):
             return False
-        if people >= 0.3 or e.authors_recognised and (distinctive or e.likeness is Likeness.SAME and close_in_time):
+        if people >= 0.3 or (e.authors_recognised and (distinctive or (e.likeness is Likeness.SAME and close_in_time))):
             return True
         # The same title by other people may be another work, which the graph need not hold.
-        separate_kind = case.cited.type in ("book", "thesis", "report") or (e.years_apart or 0) > 3 and not case.coverage
-        return e.likeness is not Likeness.SHORTENED and (same_outlet or distinctive and not separate_kind)
+        separate_kind = case.cited.type in ("book", "thesis", "report") or (
+            (e.years_apart or 0) > 3 and not (case.coverage or e.venue is Relation.SAME)
+        )
+        return e.likeness is not Likeness.SHORTENED and (same_outlet or (distinctive and not separate_kind))
     return _is_reworded(case, e, same_outlet and distinctive)
 
 
@@ -104,7 +110,7 @@ def _is_reworded(case: Case, e: Evidence, same_outlet: bool) -> bool:
     if e.contained and e.author_overlap != 0 and not e.identified_apart and (e.years_apart or 0) + elsewhere <= 1:
         return bool(e.author_overlap) or e.years_apart == 0 or e.title_overlap >= 0.7
     if not e.author_overlap:
-        return e.title_overlap >= 0.85 and same_outlet or e.title_overlap >= 0.9 and content >= 8
+        return (e.title_overlap >= 0.85 and same_outlet) or (e.title_overlap >= 0.9 and content >= 8)
     if signs_of_another:
         needed = 0.6 + 0.1 * signs_of_another
         return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap > needed

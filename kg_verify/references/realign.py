@@ -45,7 +45,9 @@ def _nearest_authors(first: list[str], text: str, known: set[tuple[str, ...]]) -
     options = [option for option in (first, *authors.readings(_DATE.sub("", text).strip(" .,:;"))) if option]
     if not known or not options:
         return first
-    return min(options, key=lambda option: min((-(a := authors.align(option, p)).matched, a.differences) for p in known))
+    return min(
+        options, key=lambda option: min((-(a := authors.align(option, p)).matched, a.differences) for p in known)
+    )
 
 
 def revise(cited: Reference, versions: list[Version]) -> Reference:
@@ -72,16 +74,32 @@ def revise(cited: Reference, versions: list[Version]) -> Reference:
     revised.authors = _nearest_authors(revised.authors, before, values("authors"))
     rest = f"{before} {after}"
     years = [int(year) for year in re.findall(r"(?<![\d–-])(?:1[5-9]|20)\d\d(?![\d–-])", rest)]
-    revised.year = next((year for year in (revised.year, *years) if year in values("year")), revised.year)
+    # A meeting's year may stand beside its volume's, and a page may pass for a year. Any other year is as written.
+    first = revised.year
+    if first and str(first) not in " ".join(values("pages") | values("volume")):
+        years = [year for year in years if abs(year - first) <= 1]
+    revised.year = next((year for year in (first, *years) if year in values("year")), first)
     # The whole of what follows the title may name the venue, where the part that was read as one does not.
-    options = [name for name in (revised.venue, after.strip(" .,;\"”")) if name]
+    options = [name for name in (revised.venue, after.strip(' .,;"”')) if name]
     theirs = [venues.identify_venue(venue) for venue in values("venue")]
-    agreeing = (n for n in options if any(venues.relate(venues.identify(n), other) is venues.Relation.SAME for other in theirs))
-    if not (revised.venue and venues.identify(revised.venue).kind in ("Conference", "Journal") and venues.identify(revised.venue).ids):
+    agreeing = (
+        n for n in options if any(venues.relate(venues.identify(n), other) is venues.Relation.SAME for other in theirs)
+    )
+    read = venues.identify(revised.venue or "")
+    if not (read.ids and read.kind == "Conference"):
         revised.venue = next(agreeing, revised.venue)
     numbers = set(re.findall(r"\w+", after))
     revised.volume = next((v for v in sorted(values("volume")) if revised.volume and v in numbers), revised.volume)
-    revised.pages = next((identifiers.first_page(p) for p in sorted(values("pages")) if revised.pages and identifiers.first_page(revised.pages) != identifiers.first_page(p) in numbers), revised.pages)
+    revised.pages = next(
+        (
+            identifiers.first_page(p)
+            for p in sorted(values("pages"))
+            if revised.pages and identifiers.first_page(revised.pages) != identifiers.first_page(p) in numbers
+        ),
+        revised.pages,
+    )
     unwrapped = "".join(cited.raw.lower().split())
-    revised.doi = next((doi for doi in sorted(values("doi")) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
+    revised.doi = next(
+        (doi for doi in sorted(values("doi")) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi
+    )
     return revised

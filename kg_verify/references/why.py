@@ -41,5 +41,7 @@ def why(query: str, reader: Reader) -> Explanation:
     iris = [result.work.sources[0].record] if result.work else []
     near.fetch(iris)
     weights = confidence.weights(result.verdict)
-    log_odds = {} if result.verdict == "unverifiable" else {name: weights.get(name, 0) for name in ("base", *result.features)}
+    log_odds = (
+        {} if result.verdict == "unverifiable" else {name: weights.get(name, 0) for name in ("base", *result.features)}
+    )
     return Explanation([explain(near.cluster(iri), reader.snapshots) for iri in iris], result, log_odds)

@@ -10,7 +10,9 @@ from kg_verify.reports.terminal import count, safe, styled
 
 
 def _ranges(years: set[int]) -> str:
-    runs = [[year for _, year in run] for _, run in groupby(enumerate(sorted(years)), key=lambda pair: pair[1] - pair[0])]
+    runs = [
+        [year for _, year in run] for _, run in groupby(enumerate(sorted(years)), key=lambda pair: pair[1] - pair[0])
+    ]
     return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
@@ -29,14 +31,18 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
         covered = f"{count(sum(map(len, years.values())), 'venue-year')} listed in full" if years else "no coverage"
         vouched = source.snapshots[0].authority
         yield ""
-        yield f"{styled(source.name, 'bold')}: {count(source.records, 'record')}, {covered}" + ("" if vouched is None else f", authority {vouched:g}")
+        yield f"{styled(source.name, 'bold')}: {count(source.records, 'record')}, {covered}" + (
+            "" if vouched is None else f", authority {vouched:g}"
+        )
         yield from (f"  {safe(s.file)}: as of {s.date}, loaded {s.retrieved[:10]}" for s in source.snapshots)
         if coverage:
             yield from (f"    {safe(venue)}: {_ranges(years[venue])}" for venue in sorted(years))
 
 
 def load(report: LoadReport) -> Iterator[str]:
-    yield from (f"{safe(skipped.place)}: {styled('skipped', 'yellow')}: {safe(skipped.reason)}" for skipped in report.skipped)
+    yield from (
+        f"{safe(skipped.place)}: {styled('skipped', 'yellow')}: {safe(skipped.reason)}" for skipped in report.skipped
+    )
     if report.malformed > len(report.skipped):
         yield f"… and {report.malformed - len(report.skipped):,} more malformed records"
     yield from (f"{safe(name)}: passed over, since it holds no records" for name in report.passed_over)

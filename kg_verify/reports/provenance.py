@@ -17,11 +17,21 @@ def _version(version: VersionProvenance, only: str | None) -> Iterator[str]:
     yield from (f"  record   {_record(source.record)}  {styled(source_text(source), 'dim')}" for source in work.sources)
     for field, alternatives in version.fields.items():
         for rank, value in enumerate(alternatives if only in (None, field) else ()):
-            standing = "too weak to count" if not value.credible and not rank else "outweighed" if not value.credible else "also credible" if rank else "resolved"
+            standing = (
+                "too weak to count"
+                if not value.credible and not rank
+                else "outweighed"
+                if not value.credible
+                else "also credible"
+                if rank
+                else "resolved"
+            )
             yield f"  {'' if rank else field:8} {styled(value.value, 'bold')}  ({standing}, weight {value.weight:.2f})"
             for said in value.statements:
                 spelling = f": {said.value}" if said.value != value.value else ""
-                yield styled(f"{'':13}{said.weight:.2f} {said.source.name} (authority {said.authority:.2f}){spelling}", "dim")
+                yield styled(
+                    f"{'':13}{said.weight:.2f} {said.source.name} (authority {said.authority:.2f}){spelling}", "dim"
+                )
 
 
 def _work(work: Provenance, only: str | None) -> Iterator[str]:

@@ -26,7 +26,9 @@ def _marked(words: list[str], differing: set[int], style: str) -> str:
     start = max(0, min(differing, default=0) - 10) if len(words) > _MOST_WORDS else 0
     end = min(len(words), start + _MOST_WORDS)
     shown = [
-        styled("[" * (i - 1 not in differing) + words[i] + "]" * (i + 1 not in differing), style) if i in differing else safe(words[i])
+        styled("[" * (i - 1 not in differing) + words[i] + "]" * (i + 1 not in differing), style)
+        if i in differing
+        else safe(words[i])
         for i in range(start, end)
     ]
     return " ".join(["…"] * bool(start) + shown + ["…"] * (end < len(words)))
@@ -88,4 +90,6 @@ def report(results: Sequence[Result], *, everything: bool = False) -> Iterator[s
             yield ""
     parts = [styled(f"{verdicts[v]:,} {v.replace('_', ' ')}", style) for v, style in _STYLES.items() if verdicts[v]]
     unread = sum(bool(result.reference.problem) for result in results)
-    yield f"{count(len(results), 'reference')}: {', '.join(parts)}" + (f" ({unread:,} could not be read)" if unread else "")
+    yield f"{count(len(results), 'reference')}: {', '.join(parts)}" + (
+        f" ({unread:,} could not be read)" if unread else ""
+    )

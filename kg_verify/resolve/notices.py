@@ -34,7 +34,9 @@ def findings(version: Version) -> list[Finding]:
         ]
         if standing:
             notice = max(notice for notice, _ in standing)
-            details = (f" on {notice.date}" if notice.date else "") + (f" (notice: doi:{notice.doi})" if notice.doi else "")
+            details = (f" on {notice.date}" if notice.date else "") + (
+                f" (notice: doi:{notice.doi})" if notice.doi else ""
+            )
             sources = list(dict.fromkeys(witness.source for _, witness in standing))
             found.append(Finding("status", code, severity, f"{message}{details}.", sources=sources))
     return found

@@ -12,7 +12,10 @@ def _alternatives(version: Version, field: str) -> list[Alternative]:
             show(pool.votes[0].value),
             round(pool.weight, 3),
             any(vote in version.credible(field) for vote in pool.votes),
-            [Statement(show(vote.value), vote.witness.source, vote.authority, round(vote.weight, 3)) for vote in pool.votes],
+            [
+                Statement(show(vote.value), vote.witness.source, vote.authority, round(vote.weight, 3))
+                for vote in pool.votes
+            ],
         )
         for pool in version.pools(field)
     ]
@@ -21,7 +24,10 @@ def _alternatives(version: Version, field: str) -> list[Alternative]:
 def explain(cluster: Cluster, snapshots: dict[str, Snapshot]) -> Provenance:
     found = versions(cluster, snapshots)
     return Provenance(
-        [VersionProvenance(v.work(), {field: _alternatives(v, field) for field in FIELDS if v.pools(field)}) for v in found],
+        [
+            VersionProvenance(v.work(), {field: _alternatives(v, field) for field in FIELDS if v.pools(field)})
+            for v in found
+        ],
         cluster.links,
         [finding for version in found for finding in notices.findings(version)],
     )

@@ -26,7 +26,7 @@ class Witness(NamedTuple):
         if page and page != identifiers.doi_url(""):
             url = page + record.id
         else:
-            url = record.url or record.doi and identifiers.doi_url(record.doi)
+            url = record.url or (record.doi and identifiers.doi_url(record.doi))
         return Source(self.snapshot.source, self.iri, url or None, self.snapshot.date)
 
 
@@ -53,7 +53,9 @@ class Pool(NamedTuple):
 
 def _same_venue(ours: Venue, theirs: Venue) -> bool:
     shared_issn = not set(ours.issns).isdisjoint(theirs.issns)
-    return shared_issn or venues.relate(venues.identify_venue(ours), venues.identify_venue(theirs)) is venues.Relation.SAME
+    return (
+        shared_issn or venues.relate(venues.identify_venue(ours), venues.identify_venue(theirs)) is venues.Relation.SAME
+    )
 
 
 def _equal(ours: object, theirs: object) -> bool:
@@ -117,9 +119,9 @@ class Version:
     def takes_by_identifier(self, record: Record) -> bool:
         preprints = self.preprint and record.type == "preprint"
         return any(
-            record.doi and record.doi == other.doi
-            or record.pmid and record.pmid == other.pmid
-            or preprints and record.arxiv and record.arxiv == other.arxiv
+            (record.doi and record.doi == other.doi)
+            or (record.pmid and record.pmid == other.pmid)
+            or (preprints and record.arxiv and record.arxiv == other.arxiv)
             for other in (witness.record for witness in self.witnesses)
         )  # fmt: skip
 

@@ -1,0 +1,130 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import kg_verify
+from benchmarks import datasets
+
+CASES = Path(__file__).parent / "cases"
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "kg_verify"]
+
+needs_data = pytest.mark.skipif(not datasets.DATA.is_dir(), reason="the public data sets are not beside the checkout")
+
+
+def cli(*arguments, status=0, input=None):
+    """Runs the command line, and checks that it ends with the status and without a traceback."""
+    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", input=input)
+    assert "Traceback" not in done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def rows(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def codes(result):
+    return {finding.code for finding in result.findings}
+
+
+def dblp(*records):
+    return f'<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n{"".join(records)}</dblp>\n'
+
+
+def paper(key, title, authors="Mara Quill, Tobias Renn", venue="ICSE", year=2021, mdate="2024-01-01", **fields):
+    tag, place = ("article", "journal") if fields.pop("journal", False) else ("inproceedings", "booktitle")
+    people = "".join(f"<author>{name}</author>" for name in authors.split(", "))
+    rest = "".join(f"<{name}>{value}</{name}>" for name, value in fields.items())
+    body = f"{people}<title>{title}.</title><year>{year}</year><{place}>{venue}</{place}>{rest}"
+    return f'<{tag} mdate="{mdate}" key="{key}">{body}</{tag}>\n'
+
+
+def crossref(doi, title, authors="Mara Quill, Tobias Renn", venue="Journal of Coastal Computing", year=2021, **fields):
+    people = [dict(zip(("given", "family"), name.rsplit(" ", 1), strict=True)) for name in authors.split(", ")]
+    record = {"DOI": doi, "type": "journal-article", "title": [title], "author": people, "container-title": [venue]}
+    record |= {"issued": {"date-parts": [[year]]}, "indexed": {"date-time": "2024-01-01T00:00:00Z"}}
+    return json.dumps(record | {name.replace("_", "-"): value for name, value in fields.items()}) + "\n"
+
+
+def openalex(number, title, authors="Mara Quill, Tobias Renn", venue="ICSE", year=2021, **fields):
+    record = {"id": f"https://openalex.org/W{number}", "title": title, "publication_year": year, "type": "article"}
+    record["authorships"] = [{"raw_author_name": name} for name in authors.split(", ")]
+    return json.dumps(record | {"primary_location": {"source": {"display_name": venue}}} | fields) + "\n"
+
+
+def arxiv(identifier, title, authors="Mara Quill, Tobias Renn", **fields):
+    return json.dumps({"id": identifier, "authors": authors, "title": title} | fields) + "\n"
+
+
+def entry(title, author="Mara Quill and Tobias Renn", kind="inproceedings", key="k", **fields):
+    fields = {"title": title, "author": author} | (fields if "journal" in fields else {"booktitle": "ICSE"} | fields)
+    fields.setdefault("year", 2021)
+    return (
+        f"@{kind}{{{key},\n" + "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value) + "}\n"
+    )
+
+
+class Workspace:
+    """A folder with a graph in it."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.graph = folder / "graph"
+        self._files = 0
+
+    def write(self, content, name=None):
+        self._files += 1
+        path = self.folder / (name or f"file-{self._files}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def load(self, *contents, **options):
+        paths = [content if isinstance(content, Path) else self.write(content) for content in contents]
+        return kg_verify.load(*paths, graph=self.graph, options=kg_verify.LoadOptions(**options))
+
+    def open(self):
+        return kg_verify.open_graph(self.graph)
+
+    def check(self, reference):
+        with self.open() as graph:
+            [result] = graph.check_references([reference])
+        return result
+
+    def triples(self):
+        with self.open() as graph, (self.folder / "export").open("w+b") as output:
+            graph.export(output)
+            output.seek(0)
+            return sorted(output)
+
+    def status(self):
+        with self.open() as graph:
+            return graph.status()
+
+
+@pytest.fixture
+def space(tmp_path):
+    return Workspace(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_user_graph(monkeypatch, tmp_path):
+    monkeypatch.setenv("KG_VERIFY_GRAPH", str(tmp_path / "default-graph"))
+
+
+@pytest.fixture(scope="session")
+def sample():
+    with kg_verify.open_sample() as graph:
+        yield graph
+
+
+@pytest.fixture(scope="session")
+def hard(tmp_path_factory):
+    """The invented records of the hard cases."""
+    found = Workspace(tmp_path_factory.mktemp("hard"))
+    found.load(CASES / "hard-cases-dblp.xml", complete=True)
+    return found

@@ -58,9 +58,8 @@ def main():
             (link, pair["match"]) for link, pair in zip(linked(pairs), pairs, strict=True) if pair["split"] == "test"
         ]
         right, links, matches = (sum(column) for column in zip(*((a and b, a, b) for a, b in outcomes), strict=True))
-        print(
-            f"{name:13} test split: precision {right / links:.3f}, recall {right / matches:.3f}, F1 {2 * right / (links + matches):.3f}"
-        )
+        f1 = 2 * right / (links + matches)
+        print(f"{name:13} test split: precision {right / links:.3f}, recall {right / matches:.3f}, F1 {f1:.3f}")
 
 
 if __name__ == "__main__":

@@ -122,13 +122,11 @@ def test_query_files_run_as_they_are(file):
     assert text.startswith("# ") and text.splitlines()[0].endswith("?")
 
 
-def test_exports_parse_and_csl_loads_again(space):
-    quads, turtle, csl = (
-        cli("export", "--sample", "--format", format).stdout for format in ("nquads", "turtle", "csl-json")
-    )
-    assert set(pyoxigraph.parse(quads, pyoxigraph.RdfFormat.N_QUADS)) == set(
-        pyoxigraph.parse(turtle, pyoxigraph.RdfFormat.TURTLE)
-    )
+def test_exports_parse_and_csl_loads_again(space, hard):
+    quads, turtle = (cli("export", "--graph", hard.graph, "--format", name).stdout for name in ("nquads", "turtle"))
+    formats = pyoxigraph.RdfFormat
+    assert set(pyoxigraph.parse(quads, formats.N_QUADS)) == set(pyoxigraph.parse(turtle, formats.TURTLE))
+    csl = cli("export", "--sample", "--format", "csl-json").stdout
     assert space.load(csl, authority=0.9).added == len(json.loads(csl)) > 100
     assert space.check("S. Weinberg, Phys. Rev. Lett. 19, 1264 (1967).").verdict == "verified"
 

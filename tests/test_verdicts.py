@@ -159,6 +159,15 @@ def test_another_paper_by_the_same_people_is_not_accused(space):
     assert space.check(cited).verdict == "unverifiable"
 
 
+def test_a_thesis_is_not_its_paper(hard):
+    assert hard.check(f"Mara Quill. {TIDE}. PhD thesis, University of Northmoor, 2022.").verdict == "unverifiable"
+
+
+def test_a_record_without_a_venue_still_has_its_year_compared(space):
+    space.load(crossref("10.99999/a", TIDE, venue=""))
+    assert codes(space.check(entry(TIDE, year=2015))) == {"year-differs"}
+
+
 def test_a_recurring_column_is_told_apart_by_year(space):
     space.load(
         dblp(*(paper(f"c{year}", "Book Review Column", year=year, pages=f"{year}-2030") for year in (2020, 2021)))
@@ -271,7 +280,9 @@ def test_same_work_cited_twice(sample):
 
 
 def test_physics_style_without_a_title(sample):
-    right, wrong = sample.check_references(f"S. Weinberg, Phys. Rev. Lett. 19, 1264 ({year})." for year in (1967, 1976))
+    right, wrong = (
+        next(sample.check_references([f"S. Weinberg, Phys. Rev. Lett. 19, 1264 ({year})."])) for year in (1967, 1976)
+    )
     assert (right.verdict, right.work.title, codes(wrong)) == ("verified", "A Model of Leptons", {"year-differs"})
 
 

@@ -1,4 +1,4 @@
-"""Fits data/tagger.crfsuite on the tagged strings that `benchmarks.fields` does not hold out, and on restyled records."""
+"""Fits data/tagger.crfsuite on the strings that `benchmarks.fields` does not hold out, and on restyled records."""
 
 import random
 

@@ -50,7 +50,7 @@ def prepare(subject: str, record: Record, as_of: str = "") -> Entry:
 
 
 def _twin(entry: Entry) -> Entry:
-    """Two undated records with one id in one load may be two works, as a repeated BibTeX key often is. Both are kept."""
+    """Two undated records with one id in one load may be two works, as with a repeated BibTeX key. Both are kept."""
     subject = f"{entry.iri}~{entry.digest % (1 << 32):08x}"
     triples = entry.triples.replace(f"<{entry.iri}> <".encode(), f"<{subject}> <".encode())
     return replace(entry, iri=subject, triples=triples, document=index.renamed(entry.document, subject))

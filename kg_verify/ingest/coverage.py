@@ -68,7 +68,8 @@ class Tally:
         rows = self._db.execute(
             # With max(), SQLite takes the other columns from the same row: the commonest spelling.
             "SELECT entity(venue) AS name, year, sum(seen), sum(kept), venue, max(seen),"
-            " group_concat(DISTINCT nullif(prefix, '')) FROM tally WHERE snapshot = ? AND year BETWEEN 1 AND ? GROUP BY name, year ORDER BY name, year",
+            " group_concat(DISTINCT nullif(prefix, '')) FROM tally"
+            " WHERE snapshot = ? AND year BETWEEN 1 AND ? GROUP BY name, year ORDER BY name, year",
             (snapshot, open_year - 1),
         )
         for name, group in groupby(rows, key=lambda row: row[0]):

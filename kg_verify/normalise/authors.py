@@ -34,7 +34,7 @@ def _one_word(part: str) -> bool:
 
 
 def _names(parts: list[str], inverted: Callable[[int], bool]) -> list[str]:
-    """Names from comma-separated parts. `inverted` says, by position, which may be a family name before its given names."""
+    """Names from comma-separated parts. `inverted` says, by position, which names may be "Family, Given"."""
     found: list[str] = []
     open_family = False
     for part in parts:
@@ -113,10 +113,11 @@ class Alignment(NamedTuple):
 
 def _pair(cited: list[str], known: list[str]) -> dict[int, tuple[int, Match]]:
     """For each cited position, the known position that it names."""
-    pairs: dict[int, tuple[int, Match]] = {}
-    free = set(range(len(known)))
-    for i, name in enumerate(cited[: len(known)]):
-        if name == known[i] or names.match(name, known[i]) is Match.SAME:
+    places = {name: j for j, name in enumerate(known)}
+    pairs = {i: (places.pop(name), Match.SAME) for i, name in enumerate(cited) if name in places}
+    free = set(places.values())
+    for i, name in enumerate(cited):
+        if i in free and i not in pairs and names.match(name, known[i]) is Match.SAME:
             pairs[i] = (i, Match.SAME)
             free.remove(i)
     if len(pairs) == len(cited) or not free:

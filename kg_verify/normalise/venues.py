@@ -59,6 +59,8 @@ class Identity(NamedTuple):
     # findings, companion or workshop; empty for the main track.
     track: str
     phrases: tuple[Phrase, ...]
+    # Whether it is only an acronym, and not one of the seeds'.
+    opaque: bool
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -134,7 +136,7 @@ class Seeds:
         return sum(map(int, self.venues[venue]["yearShift"]))
 
     def named(self, phrase: Phrase, whole: bool) -> str | None:
-        """The venue that a phrase names. "Machine Learning" is a journal, a conference's topic and part of many names."""
+        """The venue that a phrase names. "Machine Learning" is a journal, and also part of many meetings' names."""
         # "Proceedings of the ACM on Management of Data" is a journal, though it could pass for the conference.
         for label, venue in sorted(
             self.names.get(phrase.initials, ()), key=lambda name: name[0].meeting != phrase.meeting
@@ -164,9 +166,9 @@ def seeds() -> Seeds:
 
 
 def _seeded(segments: list[list[str]], track: str) -> list[str]:
-    """Seed venues named by any run of segments: a meeting's full name counts most, then an acronym, then a bare name."""
+    """Seed venues named by any run of segments: a meeting's name counts most, then an acronym, then a bare name."""
     known = seeds()
-    meetings, acronyms, bare = [], [], []
+    meetings, acronyms, bare = list[str](), list[str](), list[str]()
     for start in range(len(segments)):
         for end in range(min(len(segments), start + 4), start, -1):
             phrase = _phrase([word for segment in segments[start:end] for word in segment])
@@ -190,6 +192,8 @@ def _identify(name: str) -> Identity:
     segments = [words for part in _SEGMENT_BREAK.split(name) if (words := _words(part))][:_MOST_SEGMENTS]
     track = next((track for track, pattern in _TRACKS if pattern.search(name)), "")
     whole = _phrase([word for segment in segments for word in segment])
+    if not whole.words and "IEEE" in name:  # "Proceedings of the IEEE"
+        whole = Phrase(("ieee", "proceedings"), "")
     ids = tuple(dict.fromkeys(_seeded(segments, track)))
     if not ids and whole.words[:1] and (venue := seeds().acronyms.get(whole.words[0])):
         ids = (venue,) if seeds().kind(venue) == "Repository" else ()  # "arXiv preprint arXiv:…"
@@ -200,9 +204,10 @@ def _identify(name: str) -> Identity:
         *(p for i, p in enumerate(parts) if len(parts) > 1 and (p.meeting or (i == 0 and len(p.words) > 1))),
     ]
     phrases += [Phrase((word.lower(),), "") for word in re.findall(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))", name)]
+    opaque = not ids and len(whole.words) == 1 and bool(re.search(r"[A-Z][a-z]*[A-Z]", name))
     journal = not {"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"}.isdisjoint(whole.words)
     kind = seeds().kind(ids[0]) if ids else "Journal" if journal else "Conference" if whole.meeting else ""
-    return Identity(ids, kind, track, tuple(phrase for phrase in phrases if phrase.words))
+    return Identity(ids, kind, track, tuple(phrase for phrase in phrases if phrase.words), opaque)
 
 
 @lru_cache(maxsize=8192)
@@ -221,7 +226,13 @@ def _merged(every: list[Identity]) -> Identity:
     best = min(every, key=lambda identity: (identity.kind == "Series", not identity.ids))
     ids = best.ids and tuple(dict.fromkeys(i for identity in every if identity.kind == best.kind for i in identity.ids))
     track = next((identity.track for identity in every if identity.track), "")
-    return Identity(ids, best.kind, track, tuple(dict.fromkeys(p for identity in every for p in identity.phrases)))
+    return Identity(
+        ids,
+        best.kind,
+        track,
+        tuple(dict.fromkeys(p for identity in every for p in identity.phrases)),
+        all(i.opaque for i in every),
+    )
 
 
 def _spells(acronym: str, words: tuple[str, ...], skips: int) -> bool:
@@ -290,7 +301,11 @@ def relate(cited: Identity, known: Identity) -> Relation:
         return Relation.OTHER_TRACK
     if (cited.ids and known.ids and known.kind != "Series") or "Repository" in (cited.kind, known.kind):
         return Relation.DIFFERENT
-    opaque = [not side.ids and all(len(p.words) < 2 for p in side.phrases) for side in (cited, known)]
-    if known.kind == "Series" or opaque[0] or (opaque[1] and not cited.ids) or cited.track == known.track == "workshop":
+    if (
+        known.kind == "Series"
+        or cited.opaque
+        or (known.opaque and not cited.ids)
+        or cited.track == known.track == "workshop"
+    ):
         return Relation.UNSURE
     return Relation.UNSURE if _resembles(cited, known) else Relation.DIFFERENT

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 # An entry starts a line, or follows the one before it. Anywhere else an @ is text, or commented out.
-_HEADER = re.compile(r"(?:^|(?<=[\r}\ufeff]))[ \t\xa0]*@[ \t]*([A-Za-z]+)\s*([{(])", re.M)
+_HEADER = re.compile(r"(?:^|(?<=[\r}\ufeff]))[ \t\xa0]*@[ \t]*([A-Za-z][\w-]*)\s*([{(])", re.M)
 _KEY = re.compile(r"\s*([^,={}\r\n]*)\s*(?:,|(?=[})]))")
 _GAP = r"(?:[\s,]|%[^\r\n]*+)*+"
 _FIELD = re.compile(_GAP + r"([^\s=,{}\"#%()@]+)\s*=\s*")
@@ -21,7 +21,7 @@ _NOT_INHERITED = frozenset({"crossref", "doi", "eprint", "pages", "pmid", "subti
 
 
 class Entry(Struct, gc=False):
-    """An entry with its macros expanded. Spans are offsets in the file, delimiters included, of the fields written in it."""
+    """An entry with its macros expanded. Spans are the offsets in the file of its own values, with delimiters."""
 
     type: str
     key: str

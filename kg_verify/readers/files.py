@@ -12,7 +12,7 @@ from kg_verify.readers import bibtex, freetext
 from kg_verify.readers.decoding import decode
 
 MAX_BYTES = 64 << 20
-_BIBTEX = re.compile(r"(?:^|\r)[ \t]*@[ \t]*[A-Za-z]+\s*[{(]", re.M)
+_BIBTEX = re.compile(r"(?:^|\r)[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 

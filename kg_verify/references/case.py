@@ -1,5 +1,6 @@
 """A citation with what can be worked out from it and the graph, before any record is compared."""
 
+import re
 from functools import cached_property
 
 from kg_verify.graph.reader import Reader
@@ -7,6 +8,8 @@ from kg_verify.model import Coverage, Reference, Venue
 from kg_verify.normalise import venues
 from kg_verify.normalise.venues import Identity, Relation
 from kg_verify.resolve.values import Version
+
+_THESIS = re.compile(r"\b(?:thesis|dissertation)\b", re.I)
 
 
 class Case:
@@ -16,10 +19,13 @@ class Case:
         venue = venues.identify(cited.venue) if cited.venue else None
         self.venue: Identity | None = venue if venue and (venue.phrases or venue.ids) else None
         self.preprint = self.venue.kind == "Repository" if self.venue else bool(cited.arxiv)
+        # A book or thesis often has the title and authors of a paper, and is another work.
+        thesis = cited.type is None and bool(_THESIS.search(cited.raw)) and not _THESIS.search(cited.title or "")
+        self.monograph = thesis or cited.type in ("book", "thesis")
 
     def _listings(self, year: int) -> list[Coverage]:
         venue = self.venue
-        if not venue or venue.track or self.cited.type in ("proceedings", "book", "thesis"):
+        if not venue or venue.track or self.monograph or self.cited.type == "proceedings":
             return []
         return [
             fact

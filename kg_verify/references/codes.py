@@ -26,8 +26,8 @@ SEVERITIES: dict[str, Severity] = {
 # Notes that leave the verdict open. Each says what would settle it.
 UNSETTLED = frozenset({"not-covered", "unconfirmed", "weak-source", "unreadable"})
 NOTES = frozenset(
-    {"sources-differ", "title-shortened", "authors-cut", "other-version", "published", "renumbered", "identifier-form", "similar-work",
-     "duplicate", "entry"}
+    {"sources-differ", "title-shortened", "authors-cut", "other-version", "published", "renumbered", "identifier-form",
+     "similar-work", "duplicate", "entry"}
 )  # fmt: skip
 
 

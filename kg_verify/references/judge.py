@@ -9,11 +9,12 @@ from kg_verify.model import Finding, Reference, Result, Source, Verdict
 from kg_verify.normalise import authors, titles
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import Relation
-from kg_verify.references import confidence, fields, matching, plausibility, realign
+from kg_verify.references import absence, confidence, fields, matching, plausibility, realign
 from kg_verify.references.case import Case
 from kg_verify.references.codes import UNSETTLED, finding
-from kg_verify.references.fields import Comparison, Pairing
+from kg_verify.references.fields import Comparison
 from kg_verify.references.matching import Evidence
+from kg_verify.references.pairing import Pairing
 from kg_verify.resolve import notices, values
 from kg_verify.resolve.values import Version
 
@@ -34,8 +35,8 @@ def _cost(comparison: Comparison) -> int:
 
 
 def _compare(case: Case, versions: list[Version]) -> Comparison:
-    """The comparison with the version that is cited: the one in that venue, or else with that DOI, or else the nearest."""
-    pairs = [Pairing(case, version, versions, case.relation(version)) for version in versions]
+    """The comparison with the cited version: the one in that venue, else the one with that DOI, else the nearest."""
+    pairs = [Pairing(case, version, versions) for version in versions]
     meant = (
         [pair for pair in pairs if pair.relation is Relation.SAME]
         or [pair for pair in pairs if not pair.version.preprint and case.cited.doi and case.identifies(pair.version)]
@@ -115,44 +116,9 @@ def _status(pair: Pairing) -> list[Finding]:
     return found
 
 
-def _absence(case: Case, nearest: Candidate | None, doi_known: bool, unvouched: list[Source]) -> list[Finding]:
-    """Why nothing was found, and what that shows."""
-    cited = case.cited
-    outlet = f"{cited.venue} {cited.year}"
-    # A DOI of the venue's own that the listing lacks may as well be a gap in the listing: a tutorial, or a companion volume.
-    if not doi_known and (cited.doi or "").partition("/")[0] in [fact.doi_prefix for fact in case.coverage]:
-        message = f"{outlet} is listed without this work, but the DOI has the venue's prefix. Try it at doi.org."
-        found = [finding("work", "not-covered", message)]
-    elif case.coverage and cited.title:
-        listings = "; ".join(f"{fact.source} ({fact.records:,} records, as of {fact.date})" for fact in case.coverage)
-        sources = [Source(fact.source, fact.snapshot, None, fact.date) for fact in case.coverage]
-        found = [
-            finding(
-                "title",
-                "not-listed",
-                f"No such work is in {outlet}, as listed in full by {listings}.",
-                cited.title,
-                None,
-                sources,
-            )
-        ]
-    else:
-        newest = max((snapshot.date for snapshot in case.reader.snapshots.values()), default="")
-        if not cited.title and not (cited.doi or cited.arxiv or cited.pmid or cited.pages):
-            reason = "There is too little to look up. Add a title or an identifier."
-        elif cited.year and newest and cited.year >= int(newest[:4]):
-            reason = f"The graph's newest data is of {newest}, so the work may be too recent. Load a newer dump."
-        elif case.preprint:
-            reason = "The preprint is not in the graph. Load arXiv's dump, or look on the preprint server."
-        elif case.venue and cited.year and cited.type not in ("book", "thesis", "report"):
-            reason = f"No loaded source lists {outlet} in full. Load one that does."
-        elif cited.url:
-            reason = "No loaded source lists the work. Open the cited address."
-        else:
-            reason = (
-                "No loaded source lists the work, or would have to. Look in a library catalogue, or add venue and year."
-            )
-        found = [finding("work", "not-covered", reason)]
+def _hints(nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
+    """What the graph does hold, for a work that was not found."""
+    found = []
     if unvouched:
         message = "Only a file that nobody vouched for has this work. Load it with --authority if it is reliable."
         found.append(finding("work", "weak-source", message, sources=unvouched))
@@ -210,7 +176,12 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     best = max(candidates, key=_rank, default=None)
     if not best or not best.comparison:
         findings = _foreign_identifiers(case, candidates, [])
-        findings = [*plausibility.findings(case), *findings, *_absence(case, best, bool(findings), unvouched)]
+        findings = [
+            *plausibility.findings(case),
+            *findings,
+            absence.explain(case, bool(findings)),
+            *_hints(best, unvouched),
+        ]
         return _result(cited, findings, best)
     # Another candidate may be a version that nothing in the graph links, such as a retitled preprint.
     others = [candidate for candidate in candidates if candidate is not best]

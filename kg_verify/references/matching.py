@@ -31,6 +31,8 @@ class Evidence(NamedTuple):
     placed: bool
     # Whether the work has a DOI or an arXiv id, and the citation gives another.
     identified_apart: bool
+    # Whether every version is a paper in a journal or at a meeting.
+    only_papers: bool
 
     @property
     def score(self) -> float:
@@ -70,6 +72,7 @@ def weigh(case: Case, versions: list[Version]) -> Evidence:
         and cited.volume in values("volume")
         and identifiers.first_page(cited.pages or "") in map(identifiers.first_page, values("pages")),
         any(getattr(cited, field) and values(field) - {getattr(cited, field)} for field in ("doi", "arxiv")),
+        all(version.witnesses[0].record.type in ("article", "paper") for version in versions),
     )
 
 
@@ -79,6 +82,8 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
         return (e.identified and people != 0) or (e.placed and bool(people) and e.venue is not Relation.DIFFERENT)
     if e.identified and (e.title_overlap >= 0.5 or (people or 0) >= 0.5):
         return True
+    if case.monograph and e.only_papers and e.venue is not Relation.SAME:
+        return False
     close_in_time = e.years_apart is None or e.years_apart <= 1
     same_outlet = e.venue is Relation.SAME and not case.preprint and close_in_time
     distinctive = len(titles.stems(titles.words(case.cited.title or ""))) >= _DISTINCTIVE
@@ -93,8 +98,10 @@ def is_cited_work(case: Case, e: Evidence) -> bool:
         if people >= 0.3 or (e.authors_recognised and (distinctive or (e.likeness is Likeness.SAME and close_in_time))):
             return True
         # The same title by other people may be another work, which the graph need not hold.
-        separate_kind = case.cited.type in ("book", "thesis", "report") or (
-            (e.years_apart or 0) > 3 and not (case.coverage or e.venue is Relation.SAME)
+        separate_kind = (
+            case.monograph
+            or case.cited.type == "report"
+            or ((e.years_apart or 0) > 3 and not (case.coverage or e.venue is Relation.SAME))
         )
         return e.likeness is not Likeness.SHORTENED and (same_outlet or (distinctive and not separate_kind))
     return _is_reworded(case, e, same_outlet and distinctive)

@@ -64,7 +64,8 @@ def result_lines(result: Result) -> Iterator[str]:
     place = f"{result.file}:{cited.line}: " if result.file and cited.line else ""
     label = cited.title or " ".join(cited.raw.split())
     label = f"{label[:69]}…" if len(label) > 70 else label
-    yield f"{styled(place, 'bold')}{styled(result.verdict, _STYLES[result.verdict])}: {safe(result.key)} {styled(f'“{label}”', 'dim')}"
+    verdict = styled(result.verdict, _STYLES[result.verdict])
+    yield f"{styled(place, 'bold')}{verdict}: {safe(result.key)} {styled(f'“{label}”', 'dim')}"
     for found in result.findings:
         yield from finding_lines(found)
     if result.verdict == "verified" and result.not_compared:

@@ -60,6 +60,8 @@ STYLES = {
     "lncs": ("lncs", "lncs", ", ", "{author}: {title}.< {In:}{venue}><, vol. {volume}><, pp. {pages}> ({year})"),
     "elsevier": ("initials", "initials", ", ", "{author}, {title},< {in:}{venue},> {year}<, pp. {pages}>."),
     "gbt7714": ("capitals", "capitals", ", ", "{author}. {title}[{mark}]{//}<{venue},> {year}<, {volume}><: {pages}>."),
+    "inverted": ("inverted", "inverted", ", and ", "{author}. {title}.< {In}{venue},>< pp. {pages},> {year}."),
+    "bmc": ("vancouver", "vancouver", ", ", "{author}: {title}.< {venue}.> {year}<; {volume}><: {pages}>."),
     "markdown": ("full", "full", ", ", "3. {author} ({year}). **{title}**.< *{venue}*.>< [Link](https://doi.org/{doi})>"),
     "chatbot": ("full", "full", " and ", '- **"{title}"** by {author} ({year})<, *{venue}*>'),
 }  # fmt: skip

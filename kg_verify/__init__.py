@@ -1,6 +1,6 @@
 """Checks references against a knowledge graph, offline, with evidence for every verdict. See docs/python.md."""
 
-from kg_verify.api import Graph, drop, extract, load, open_graph, open_sample
+from kg_verify.api import Graph, drop, extract, extract_papers, load, open_graph, open_sample
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.model import (
     FLAGGED,
@@ -9,6 +9,7 @@ from kg_verify.model import (
     Finding,
     KgVerifyError,
     LoadReport,
+    Paper,
     Reference,
     Result,
     Status,
@@ -25,6 +26,7 @@ __all__ = [
     "KgVerifyError",
     "LoadOptions",
     "LoadReport",
+    "Paper",
     "Reference",
     "Result",
     "Status",
@@ -32,6 +34,7 @@ __all__ = [
     "Work",
     "drop",
     "extract",
+    "extract_papers",
     "load",
     "open_graph",
     "open_sample",

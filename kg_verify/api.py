@@ -7,9 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from kg_verify import bundled
+from kg_verify.batch import runner
 from kg_verify.graph.reader import Reader, opened
 from kg_verify.ingest.options import LoadOptions, Progress
-from kg_verify.model import Correction, Explanation, LoadReport, Reference, Result, SourceStatus, Status
+from kg_verify.model import (
+    Correction,
+    Explanation,
+    KgVerifyError,
+    LoadReport,
+    Paper,
+    Reference,
+    Result,
+    SourceStatus,
+    Status,
+)
 from kg_verify.readers import files
 from kg_verify.references import checker
 
@@ -45,8 +56,29 @@ class Graph:
         self.close()
 
     def check(self, path: StrPath) -> Iterator[Result]:
-        """A result for each reference in a file, in order."""
-        return self.check_references(extract(path))
+        """A result for each reference in a paper, a list, a folder or an archive. Raises at one that cannot be read."""
+        return (result for paper in _readable(self.check_papers(path)) for result in paper.results)
+
+    def check_papers(
+        self,
+        *paths: StrPath,
+        config: StrPath | None = None,
+        timeout: float = runner.TIMEOUT,
+        resume: StrPath | None = None,
+        progress: runner.Progress | None = None,
+    ) -> Iterator[Paper]:
+        """A `Paper` for each input in the paths, with its results or its error.
+
+        `config` lists accepted entries. `resume` names a file that keeps finished papers for the next run.
+        """
+        papers = runner.papers(
+            [Path(p) for p in paths], self._reader, timeout, Path(resume) if resume else None, progress
+        )
+        if config:
+            from kg_verify.references import accepted
+
+            return accepted.applied(Path(config), papers)
+        return papers
 
     def check_references(self, references: Iterable[Reference | str]) -> Iterator[Result]:
         """A result for each reference. A string is one reference, written out or as a BibTeX entry."""
@@ -114,9 +146,23 @@ def open_sample() -> Graph:
     )
 
 
+def _readable(papers: Iterable[Paper]) -> Iterator[Paper]:
+    for paper in papers:
+        if paper.error:
+            raise KgVerifyError(paper.error)
+        yield paper
+
+
 def extract(path: StrPath) -> Iterator[Reference]:
-    """The references in a file, or in standard input for "-". Needs no graph."""
-    return files.read(Path(path))
+    """The references that `Graph.check` would check. Needs no graph."""
+    return (cited for paper in _readable(extract_papers(path)) for cited in paper.references)
+
+
+def extract_papers(
+    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: runner.Progress | None = None
+) -> Iterator[Paper]:
+    """A `Paper` for each input in the paths, with its references or its error."""
+    return runner.papers([Path(path) for path in paths], None, timeout, None, progress)
 
 
 def load(

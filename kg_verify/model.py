@@ -105,6 +105,11 @@ class Reference(Struct):
     file: str = ""
     key: str = ""
     line: int | None = None
+    # In a PDF or a picture: the page, from 1, and left, top, right and bottom as shares of it.
+    page: int | None = None
+    box: tuple[float, float, float, float] | None = None
+    # Where the text was recognised from a picture: the least confidence in any of its words, from 0 to 1.
+    ocr: float | None = None
     raw: str = ""
     # None for free text, whose fields are a reading that the judge may revise.
     type: WorkType | None = None
@@ -172,6 +177,23 @@ class Result(Struct):
     compared: list[str]
     not_compared: list[str]
     features: dict[str, float]
+    # The reason, where the project's configuration accepts the entry as it is.
+    accepted: str | None = None
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict in FLAGGED and self.accepted is None
+
+
+class Paper(Struct):
+    """One input of a batch: its references and, if they were checked, their results; or why it could not be read."""
+
+    file: str
+    references: list[Reference] = []
+    results: list[Result] = []
+    error: str | None = None
+    # Whether it is a file in a folder that is no kind of paper or list.
+    passed_over: bool = False
 
 
 class Statement(Struct):

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from lxml.etree import _Element as Element
+
 from kg_verify.ingest.files import Member
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.framing import XmlElements
-from kg_verify.ingest.mapping import Element, content, day, person, venue
 from kg_verify.model import KgVerifyError, Notice, NoticeKind, Record
 from kg_verify.normalise import identifiers, venues
+from kg_verify.normalise.values import content, day, person, venue
 
 _NOTICES: dict[str, NoticeKind] = {"retracted": "retraction", "removed": "withdrawal", "erratum": "correction"}
 _VOLUME = re.compile(rb"<volume\s[^>]*>")

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from lxml.etree import _Element as Element
+
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems, XmlElements
-from kg_verify.ingest.mapping import Element, content, day, person, text, venue
 from kg_verify.model import Notice, Record
 from kg_verify.normalise import authors, identifiers
 from kg_verify.normalise.tex import detex
+from kg_verify.normalise.values import content, day, person, text, venue
 
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 _WITHDRAWN = re.compile(

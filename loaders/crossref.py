@@ -5,11 +5,10 @@ from typing import Any
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems
-from kg_verify.ingest.mapping import day, dig
 from kg_verify.model import Notice, NoticeKind, Record
 from kg_verify.normalise import identifiers
-
-from . import csl
+from kg_verify.normalise.values import day, dig
+from kg_verify.readers import csl
 
 _NOTICES: dict[str, NoticeKind] = {
     "retraction": "retraction",

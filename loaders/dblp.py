@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from lxml.etree import _Element as Element
+
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import TurtleSubjects, XmlElements
-from kg_verify.ingest.mapping import Element, content, day, venue
 from kg_verify.model import Notice, Record, WorkType
 from kg_verify.normalise import identifiers
+from kg_verify.normalise.values import content, day, venue
 
 _TYPES: dict[str, WorkType] = {
     "article": "article",

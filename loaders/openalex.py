@@ -5,9 +5,9 @@ from typing import Any
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems
-from kg_verify.ingest.mapping import day, dig, text, venue
 from kg_verify.model import OTHERS, Notice, Record, Venue, WorkType
 from kg_verify.normalise import identifiers, titles
+from kg_verify.normalise.values import day, dig, text, venue
 
 _TYPES: dict[str, WorkType] = {
     "article": "article",

@@ -5,14 +5,12 @@ from typing import Any
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import BibEntries, JsonItems
-from kg_verify.ingest.mapping import text, venue
 from kg_verify.model import Record
-from kg_verify.normalise import identifiers, titles
+from kg_verify.normalise import titles
 from kg_verify.normalise.tex import detex
-from kg_verify.readers import bibtex
+from kg_verify.normalise.values import venue
+from kg_verify.readers import bibtex, csl
 from kg_verify.readers.bibtex_syntax import Entry
-
-from . import csl
 
 
 def from_bibtex(entry: Entry) -> Iterator[Record]:
@@ -35,19 +33,8 @@ def from_bibtex(entry: Entry) -> Iterator[Record]:
     )
 
 
-def _without_tex(value: Any) -> str:
-    """CSL-JSON that was converted from BibTeX often keeps some of its markup."""
-    found = text(value)
-    return detex(found) if "{" in found or "\\" in found or "$" in found else found
-
-
 def from_csl(item: dict[str, Any]) -> Iterator[Record]:
-    record = csl.record(text(item.get("id") or item.get("DOI")), item, _without_tex)
-    record.id = record.id or titles.key(record.title)
-    record.url = str(item.get("URL") or "")
-    record.doi = record.doi or identifiers.doi_in_url(record.url)
-    record.arxiv = identifiers.arxiv(f"{record.url} {text(item.get('number'))}")
-    yield record
+    yield csl.exported(item)
 
 
 FORMATS = [

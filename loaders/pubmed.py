@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from lxml.etree import _Element as Element
+
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import XmlElements
-from kg_verify.ingest.mapping import Element, content, day, person, venue
 from kg_verify.model import OTHERS, Notice, NoticeKind, Record
 from kg_verify.normalise import identifiers
+from kg_verify.normalise.values import content, day, person, venue
 
 _NOTICES: dict[str, NoticeKind] = {
     "RetractionIn": "retraction",

@@ -7,9 +7,9 @@ from typing import Any
 from kg_verify.ingest.files import Member
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import TableRows
-from kg_verify.ingest.mapping import day, text, venue
 from kg_verify.model import Notice, NoticeKind, Record
 from kg_verify.normalise import identifiers
+from kg_verify.normalise.values import day, text, venue
 
 _NATURES: dict[str, NoticeKind] = {
     "retraction": "retraction",

@@ -1,73 +1,121 @@
 """Commands that read a user's references."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
 from kg_verify import api
+from kg_verify.batch.runner import TIMEOUT
 from kg_verify.cli import common
-from kg_verify.cli.common import PATH, format_option, graph_option, sample_option
-from kg_verify.model import FLAGGED, KgVerifyError, Reference
+from kg_verify.cli.common import PATH, graph_option, sample_option
+from kg_verify.model import KgVerifyError, Paper
 from kg_verify.reports import text
-from kg_verify.reports.terminal import count
+from kg_verify.reports.terminal import count, safe
+
+_CONFIG_FILES = ("kg-verify.toml", "pyproject.toml")
+
+paths_argument = click.argument("paths", nargs=-1, required=True, type=PATH)
+timeout_option = click.option(
+    "--timeout", type=click.FloatRange(0, 1e6), default=TIMEOUT, metavar="SECONDS", help="When to give up on one file."
+)
 
 
-class _Inputs:
-    """The references of several files. One that cannot be read is reported, and the rest go on."""
+class _Outcome:
+    """Watches papers go by for the exit status. One that cannot be read is reported, and the rest go on."""
 
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self._paths = paths
-        self.failed = False
+    def __init__(self) -> None:
+        self.failed = self.flagged = False
 
-    def __iter__(self) -> Iterator[Reference]:
-        for path in self._paths:
-            try:
-                for cited in api.extract(path):
-                    self.failed |= bool(cited.problem)
-                    yield cited
-            except KgVerifyError as error:
-                common.complain(error)
-                self.failed = True
+    def watch(self, papers: Iterable[Paper]) -> Iterator[Paper]:
+        passed_over = []
+        for paper in papers:
+            if paper.error:
+                common.complain(KgVerifyError(paper.error))
+            references = paper.references or [result.reference for result in paper.results]
+            self.failed |= bool(paper.error) or any(cited.problem for cited in references)
+            self.flagged |= any(result.flagged for result in paper.results)
+            if paper.passed_over:
+                passed_over.append(paper.file)
+            else:
+                yield paper
+        if passed_over:
+            shown = safe(", ".join(passed_over[:3])) + ", …" * (len(passed_over) > 3)
+            common.show([f"Passed over {count(len(passed_over), 'file')} of other kinds: {shown}"], err=True)
 
 
-@click.command(epilog="Example: kg-verify check references.bib")
-@click.argument("paths", nargs=-1, required=True, type=PATH)
+def _project_config() -> Path | None:
+    """From the working folder upwards, and never from an input: a submission must not accept its own references."""
+    files = (folder / name for folder in (Path.cwd(), *Path.cwd().parents) for name in _CONFIG_FILES)
+    return next(
+        (
+            file
+            for file in files
+            if file.is_file() and (file.name == _CONFIG_FILES[0] or b"tool.kg-verify" in file.read_bytes())
+        ),
+        None,
+    )
+
+
+def _write(format: str, papers: Iterator[Paper], everything: bool) -> None:
+    if format == "text":
+        for piece in text.report(papers, everything=everything):
+            click.echo(piece, nl=False)
+    elif format == "jsonl":
+        for result in (result for paper in papers for result in paper.results):
+            common.emit(result)
+    else:
+        for piece in import_module(f"kg_verify.reports.{'tabular' if format == 'csv' else format}").report(papers):
+            sys.stdout.buffer.write(piece.encode(errors="replace"))
+
+
+@click.command(epilog="Example: kg-verify check paper.pdf --format html > report.html")
+@paths_argument
 @graph_option
 @sample_option
-@format_option
-@click.option("--all", "everything", is_flag=True, help="List verified references too.")
+@click.option("--format", type=click.Choice(["text", "jsonl", "html", "csv", "sarif"]), default="text")
+@click.option("--all", "everything", is_flag=True, help="List verified references too, in the text report.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is flagged.")
+@click.option("--config", type=PATH, metavar="FILE", help="Accepted entries. Default: the nearest kg-verify.toml.")
+@click.option("--resume", type=PATH, metavar="FILE", help="Keep finished papers in this file, and reuse them.")
+@timeout_option
 def check(
-    paths: Sequence[Path], graph: Path | None, sample: bool, format: str, everything: bool, exit_zero: bool
+    paths: Sequence[Path],
+    graph: Path | None,
+    sample: bool,
+    format: str,
+    everything: bool,
+    exit_zero: bool,
+    config: Path | None,
+    **batch: Any,
 ) -> int:
     """Give each reference a verdict.
 
-    PATHS are BibTeX files or JSON Lines of {"id", "text"}; - is standard input.
+    PATHS are papers, reference lists, folders or archives, in any supported form; - is standard input.
     """
-    inputs, results, flagged = _Inputs(paths), [], False
-    with common.opened(graph, sample) as opened:
-        for result in opened.check_references(inputs):
-            flagged |= result.verdict in FLAGGED
-            if format == "jsonl":
-                common.emit(result)
-            else:
-                results.append(result)
-    if results:
-        note = ["Checked against the sample graph, which holds about a hundred works.", ""] * sample
-        common.show([*note, *text.report(results, everything=everything)])
-    return common.FAILED if inputs.failed else common.FLAGGED_SOMETHING if flagged and not exit_zero else 0
+    outcome = _Outcome()
+    with common.opened(graph, sample) as opened, common.progress_bar("paper") as progress:
+        if sample:
+            common.show(["Checking against the sample graph, which holds about a hundred works.", ""], err=True)
+        papers = opened.check_papers(*paths, config=config or _project_config(), progress=progress, **batch)
+        _write(format, outcome.watch(papers), everything)
+    return common.FAILED if outcome.failed else common.FLAGGED_SOMETHING if outcome.flagged and not exit_zero else 0
 
 
-@click.command(epilog="Example: kg-verify extract references.bib")
-@click.argument("paths", nargs=-1, required=True, type=PATH)
-def extract(paths: Sequence[Path]) -> int:
+@click.command(epilog="Example: kg-verify extract paper.pdf")
+@paths_argument
+@timeout_option
+def extract(paths: Sequence[Path], timeout: float) -> int:
     """Print the references as they are read, as JSON Lines."""
-    inputs = _Inputs(paths)
-    for cited in inputs:
-        common.emit(cited)
-    return common.FAILED if inputs.failed else 0
+    outcome = _Outcome()
+    with common.progress_bar("paper") as progress:
+        for paper in outcome.watch(api.extract_papers(*paths, timeout=timeout, progress=progress)):
+            for cited in paper.references:
+                common.emit(cited)
+    return common.FAILED if outcome.failed else 0
 
 
 @click.command(epilog="Example: kg-verify fix references.bib --write")

@@ -1,14 +1,15 @@
 """Options and output that the commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 import msgspec
 
 from kg_verify import api
-from kg_verify.reports.terminal import safe
+from kg_verify.reports.terminal import count, safe
 
 FLAGGED_SOMETHING = 1
 FAILED = 2
@@ -28,6 +29,31 @@ format_option = click.option(
 
 def opened(graph: Path | None, sample: bool) -> api.Graph:
     return api.open_sample() if sample else api.open_graph(graph)
+
+
+@contextmanager
+def progress_bar(noun: str, *, beside_output: bool = True) -> Iterator[Callable[..., None] | None]:
+    """A function of (done, total, and the number of things if that is another), where there is a terminal to draw on.
+
+    Output that scrolls in the same terminal shows the progress itself, and would tear the bar.
+    """
+    if not sys.stderr.isatty() or (beside_output and sys.stdout.isatty()):
+        yield None
+        return
+    from rich import console, progress
+
+    columns = [*progress.Progress.get_default_columns(), progress.TimeElapsedColumn()]
+    screen = console.Console(stderr=True)
+    with progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def update(done: int, total: int, things: int | None = None) -> None:
+            # The bar stays short of full while the last steps run, so that its clock goes on.
+            bar.update(
+                task, completed=done, total=total * 1.001, description=count(done if things is None else things, noun)
+            )
+
+        yield update
 
 
 def show(lines: Iterable[str], *, err: bool = False) -> None:

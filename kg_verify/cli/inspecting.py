@@ -9,8 +9,7 @@ import click
 from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option, sample_option
 from kg_verify.model import KgVerifyError
-from kg_verify.readers import files
-from kg_verify.readers.decoding import decode
+from kg_verify.readers.decoding import read_text
 from kg_verify.reports import holdings, provenance
 from kg_verify.resolve.values import FIELDS
 
@@ -65,7 +64,7 @@ def status(graph: Path | None, sample: bool, format: str, coverage: bool) -> Non
 @click.option("--timeout", type=click.FloatRange(0, 1e6), default=60, metavar="SECONDS", help="When to stop the query.")
 def sparql(query: str, graph: Path | None, sample: bool, format: str, timeout: float) -> None:
     """Run a read-only SPARQL query, or with - the one on standard input."""
-    text = decode(files.content(Path(query)), "standard input") if query == "-" else query
+    text = read_text(Path(query), "standard input") if query == "-" else query
     with common.opened(graph, sample) as opened:
         opened.sparql(text, sys.stdout.buffer, format=format, timeout=timeout)
 

@@ -1,9 +1,7 @@
 """Commands that change the graph."""
 
 import re
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,7 +11,7 @@ import click
 from kg_verify import api
 from kg_verify.cli import common
 from kg_verify.cli.common import PATH, format_option, graph_option
-from kg_verify.ingest.options import LoadOptions, Progress
+from kg_verify.ingest.options import LoadOptions
 from kg_verify.model import KgVerifyError
 from kg_verify.reports import holdings
 from kg_verify.reports.terminal import count, safe
@@ -24,22 +22,6 @@ def _years(text: str) -> tuple[int, int]:
     if not match or not (match[1] or match[3]):
         raise KgVerifyError(f"--year takes 2020, 2015-2020, 2015- or -2020, not {text!r}.")
     return int(match[1] or 1), int(match[3] or (9999 if match[2] else match[1]))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    from rich import console, progress
-
-    columns = [*progress.Progress.get_default_columns(), progress.TimeElapsedColumn()]
-    with progress.Progress(
-        *columns, console=console.Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task("Loading", total=None)
-
-        def update(read: int, size: int, records: int) -> None:
-            bar.update(task, completed=min(read, size - 1), total=size, description=count(records, "record"))
-
-        yield update
 
 
 @click.command(epilog="Example: kg-verify load dblp.xml.gz --year 2015-")
@@ -61,7 +43,7 @@ def load(
 ) -> None:
     """Put records into the graph, from files, folders or archives in any supported form."""
     options = LoadOptions(as_of=as_of.date() if as_of else None, years=_years(year) if year else None, **rest)
-    with _progress_bar() as progress:
+    with common.progress_bar("record", beside_output=False) as progress:
         report = api.load(*paths, graph=graph, options=options, progress=progress)
     if format == "jsonl":
         common.emit(report)

@@ -47,6 +47,11 @@ class Reader:
             for iri, source, loader, file, date, retrieved, authority in queries.select(self.store, "snapshots")
         }
 
+    @property
+    def state(self) -> str:
+        """Differs between any two graphs that may give different verdicts."""
+        return repr((self.folder.resolve(), self.snapshots)) if self.folder else "sample"
+
     def _venue(self, iri: str) -> Venue:
         values: dict[str, list[str]] = defaultdict(list)
         for predicate, value in queries.select(self.store, "venue", venue=[NamedNode(iri)]):
@@ -85,13 +90,17 @@ class Reader:
         }
 
 
+def at(generation: Path) -> Reader:
+    """A generation that someone else keeps on disk."""
+    try:
+        return Reader(Store.read_only(str(generation / "store")), Index(generation / "index"), generation)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise KgVerifyError(f"The graph at {generation.parent} cannot be read: {error}") from error
+
+
 @contextmanager
 def opened(root: Path) -> Iterator[Reader]:
     """The generation that is current now. It stays on disk, whatever is written meanwhile, until the block ends."""
     folder, lock = generations.pin(root)
     with closing(lock):
-        try:
-            reader = Reader(Store.read_only(str(folder / "store")), Index(folder / "index"), folder)
-        except (OSError, RuntimeError, ValueError) as error:
-            raise KgVerifyError(f"The graph at {root} cannot be read: {error}") from error
-        yield reader
+        yield at(folder)

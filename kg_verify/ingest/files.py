@@ -4,13 +4,12 @@ import gzip
 import io
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
 from kg_verify.model import KgVerifyError
+from kg_verify.readers.archives import StrictHeader, hidden, reading
 
 HEAD = 1 << 16
 MAX_NESTING = 4
@@ -41,32 +40,6 @@ class _Stream(io.RawIOBase):
         return len(data)
 
 
-@contextmanager
-def reading(name: str) -> Iterator[None]:
-    """Turns the many ways in which an archive can be broken into one message."""
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile, NotImplementedError) as error:
-        raise KgVerifyError(f"{name}: the archive is truncated or damaged ({error}).") from error
-
-
-class _StrictHeader(tarfile.TarInfo):
-    """tarfile takes an archive that is cut off at or inside a header for a whole one."""
-
-    @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> "_StrictHeader":
-        try:
-            return super().fromtarfile(archive)
-        except tarfile.HeaderError as error:
-            if str(error) == "end of file header":
-                raise
-            raise tarfile.ReadError(str(error)) from error
-
-
-def _hidden(name: str) -> bool:
-    return any(part == "__MACOSX" or (part[:1] == "." and part.strip(".")) for part in name.split("/"))
-
-
 def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], None] | None = None) -> Iterator[Member]:
     if depth > MAX_NESTING:
         raise KgVerifyError(f"{name}: archives are nested more than {MAX_NESTING} deep.")
@@ -76,9 +49,9 @@ def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], N
         if head.startswith(b"\x1f\x8b"):
             yield from _unpack(name, cast(IO[bytes], gzip.GzipFile(fileobj=stream)), depth + 1)
         elif head[257:262] == b"ustar":
-            with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:
+            with tarfile.open(fileobj=stream, mode="r|", tarinfo=StrictHeader) as archive:
                 for item in archive:
-                    if item.isfile() and not _hidden(item.name) and (inner := archive.extractfile(item)):
+                    if item.isfile() and not hidden(item.name) and (inner := archive.extractfile(item)):
                         yield from _unpack(f"{name}/{item.name}", inner, depth + 1)
             while stream.read(HEAD):  # A gzip checksum comes last.
                 pass
@@ -91,7 +64,7 @@ def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], N
                 for info in zipped.infolist():
                     if info.flag_bits & 1:
                         raise KgVerifyError(f"{name}: the archive is encrypted.")
-                    if not info.is_dir() and not _hidden(info.filename):
+                    if not info.is_dir() and not hidden(info.filename):
                         with zipped.open(info) as inner:
                             yield from _unpack(f"{name}/{info.filename}", inner, depth + 1)
                     if counted:
@@ -102,7 +75,7 @@ def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], N
 
 def listing(path: Path) -> list[Path]:
     if path.is_dir():
-        return sorted(f for f in path.rglob("*") if f.is_file() and not _hidden(f.relative_to(path).as_posix()))
+        return sorted(f for f in path.rglob("*") if f.is_file() and not hidden(f.relative_to(path).as_posix()))
     if not path.is_file():
         raise KgVerifyError(f"{path}: no such file or folder.")
     return [path]

@@ -1,11 +1,9 @@
 """The file syntaxes that loaders build on. Each cuts a stream into chunks, so that workers can parse side by side."""
 
 import codecs
-import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from html.entities import name2codepoint
 from itertools import islice
 from typing import Any
 
@@ -16,7 +14,7 @@ from pyoxigraph import RdfFormat, parse
 from kg_verify.ingest.files import Member
 from kg_verify.ingest.formats import Malformed
 from kg_verify.model import KgVerifyError
-from kg_verify.readers import bibtex_syntax
+from kg_verify.readers import bibtex_syntax, grid, markup
 from kg_verify.readers.decoding import decode
 
 CHUNK_BYTES = 1 << 20
@@ -86,24 +84,11 @@ class TableRows(_Parsed):
         self._column = column
 
     def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
-        def simple(name: str) -> str:
-            return re.sub("[^a-z]", "", name.lower())
+        for line, row in grid.records(grid.from_text(_whole(member), member.name, self._is_header), self._is_header):
+            yield line, Malformed(row) if isinstance(row, str) else row
 
-        lines = io.StringIO(_whole(member), newline=None).readlines()
-        top = next((i for i, line in enumerate(lines) if self._column in simple(line)), 0)
-        rows = csv.reader(lines[top:], delimiter=max(",;\t|", key=lines[top].count), skipinitialspace=True)
-        header = [simple(name) for name in next(rows)]
-        needed = len("\0".join(header).rstrip("\0").split("\0"))
-        line = top + 2
-        try:
-            for row in rows:
-                if any(map(str.strip, row[len(header) :])) or (len(row) < needed - 3 and any(map(str.strip, row))):
-                    yield line, Malformed(f"{len(row)} cells under {needed} columns")
-                elif any(map(str.strip, row)) and [simple(cell) for cell in row] != header:
-                    yield line, dict(zip(header, map(str.strip, row), strict=False))
-                line = top + rows.line_num + 1
-        except csv.Error as error:
-            raise KgVerifyError(f"{member.name}:{line}: not valid CSV ({error}).") from error
+    def _is_header(self, names: list[str]) -> bool:
+        return self._column in names
 
 
 class JsonItems:
@@ -115,11 +100,11 @@ class JsonItems:
     def split(self, member: Member) -> Iterator[Block]:
         start = member.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         if start.startswith(b"[") or start.partition(b"\n")[0].rstrip().endswith((b"{", b"[", b",")):
-            blocks: Iterator[Block] = iter([(1, _whole(member).replace("\n", " ").encode())])
+            blocks: Iterator[Block] = iter([(1, _whole(member).replace("\n", " ").replace("\r", " ").encode())])
         else:
-            blocks = _blocks(member, lambda data: data.rfind(b"\n") + 1)
+            blocks = _blocks(member, lambda data: data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1)
         for line, data in blocks:
-            if not data.endswith(b"\n") and data.strip():
+            if not data.endswith((b"\n", b"\r")) and data.strip():
                 try:
                     msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
                 except (ValueError, msgspec.DecodeError, RecursionError) as error:
@@ -140,7 +125,7 @@ class JsonItems:
             yield value
 
     def items(self, chunk: Block) -> Iterator[tuple[int, Any]]:
-        for line, text in enumerate(chunk[1].split(b"\n"), chunk[0]):
+        for line, text in enumerate(chunk[1].splitlines(), chunk[0]):
             try:
                 found = (
                     list(self._unwrapped(msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8))))
@@ -153,8 +138,6 @@ class JsonItems:
 
 
 _PROLOGUE = re.compile(rb"<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>", re.S)
-_ENTITY = re.compile(rb"&([A-Za-z]\w{1,9});")
-_NUMERIC = {name.encode(): b"&#%d;" % code for name, code in name2codepoint.items()}
 
 
 class XmlElements:
@@ -190,10 +173,8 @@ class XmlElements:
 
     def items(self, chunk: tuple[str, bytes, int, bytes]) -> Iterator[tuple[int, Any]]:
         encoding, namespaces, line, data = chunk
-        parser = etree.XMLParser(
-            encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-        )
-        data = _ENTITY.sub(lambda entity: _NUMERIC.get(entity[1], entity[0]), data)
+        parser = markup.parser(encoding)
+        data = markup.with_numeric_entities(data)
         if b"<!--" in data:
             data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", lambda comment: b"\n" * comment[0].count(b"\n"), data)
         starts = list(self._start.finditer(data))

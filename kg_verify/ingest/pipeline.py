@@ -1,11 +1,10 @@
 """A load: files are cut into chunks here, parsed by workers, and written in their order."""
 
-import os
 import re
 import sqlite3
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
 from datetime import date
 from hashlib import blake2b
@@ -14,12 +13,15 @@ from typing import Any
 
 import msgspec
 
+from kg_verify import workers
 from kg_verify.graph import authority, rdf
 from kg_verify.graph.writer import Writer, now
-from kg_verify.ingest import files, formats, worker
+from kg_verify.ingest import files, formats
 from kg_verify.ingest.coverage import Tally
 from kg_verify.ingest.options import LoadOptions, Progress
+from kg_verify.ingest.parsing import Job, Outcome, process
 from kg_verify.model import KgVerifyError, LoadReport, Skipped, Snapshot
+from kg_verify.readers.archives import reading
 
 MAX_LOCATED = 1000
 # Below this many bytes on disk, starting workers costs more than it saves.
@@ -58,14 +60,10 @@ def _executor(size: int) -> Iterator[Executor | None]:
     if size < _PARALLEL_BYTES:
         yield None
         return
-    import loky  # Unlike multiprocessing, it neither forks a threaded process nor runs the caller's script again.
-
-    pool = loky.ProcessPoolExecutor(
-        min(loky.cpu_count(), _MAX_WORKERS), initializer=worker.follow, initargs=(os.getpid(),)
-    )
+    pool = workers.pool(workers.count(_MAX_WORKERS))
     try:
         yield pool
-    except loky.BrokenProcessPool as error:
+    except BrokenExecutor as error:
         raise KgVerifyError("A worker process died, perhaps for lack of memory. The graph is unchanged.") from error
     finally:
         pool.shutdown(kill_workers=True)
@@ -88,14 +86,14 @@ class Load:
     def run(self, paths: Sequence[Path]) -> None:
         listings = [(path, files.listing(path)) for path in paths]
         self._size = sum(file.stat().st_size for _, listed in listings for file in listed)
-        pending: deque[tuple[str, worker.Job, Future[bytes]]] = deque()
+        pending: deque[tuple[str, Job, Future[bytes]]] = deque()
         with _executor(self._size) as executor:
             for path, listed in listings:
                 for name, job, chunk in self._chunks(path, listed):
                     if executor is None:
-                        self._take(name, job, worker.process(job, chunk))
+                        self._take(name, job, process(job, chunk))
                         continue
-                    pending.append((name, job, executor.submit(worker.process, job, chunk)))
+                    pending.append((name, job, executor.submit(process, job, chunk)))
                     if len(pending) > 2 * _MAX_WORKERS:
                         name, job, future = pending.popleft()
                         self._take(name, job, future.result())
@@ -110,7 +108,7 @@ class Load:
     def _count(self, size: int) -> None:
         self._read += size
 
-    def _chunks(self, path: Path, listed: Sequence[Path]) -> Iterator[tuple[str, worker.Job, Any]]:
+    def _chunks(self, path: Path, listed: Sequence[Path]) -> Iterator[tuple[str, Job, Any]]:
         fingerprint, recognised = _fingerprint(listed), False
         for file in listed:
             for member in files.members(file, self._count):
@@ -126,8 +124,8 @@ class Load:
                     "snapshot", f"{rdf.digest(f'{source} {format.loader} {fingerprint}') % (1 << 64):016x}"
                 )
                 self._parts.setdefault(snapshot, _Part(source, format.loader, path.resolve().name))
-                job = worker.Job(format, source, snapshot, self._options)
-                with files.reading(member.name):
+                job = Job(format, source, snapshot, self._options)
+                with reading(member.name):
                     yield from ((member.name, job, chunk) for chunk in format.framing.split(member))
         if not recognised:
             raise KgVerifyError(f"{path}: holds no records in a known form.")
@@ -149,8 +147,8 @@ class Load:
             )
         self._report.passed_over.append(member.name)
 
-    def _take(self, name: str, job: worker.Job, encoded: bytes) -> None:
-        outcome = msgspec.msgpack.decode(encoded, type=worker.Outcome)
+    def _take(self, name: str, job: Job, encoded: bytes) -> None:
+        outcome = msgspec.msgpack.decode(encoded, type=Outcome)
         part, report = self._parts[job.snapshot], self._report
         part.written += self._writer.add(outcome.entries)
         part.seen += len(outcome.entries) + outcome.filtered + outcome.not_works

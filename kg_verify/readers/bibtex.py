@@ -108,9 +108,9 @@ def reference(entry: Entry) -> Reference:
     )
 
 
-def read(text: str) -> Iterator[Reference]:
+def read(text: str, macros: dict[str, str] | None = None) -> Iterator[Reference]:
     first_lines: dict[str, int] = {}
-    for entry in entries(text):
+    for entry in entries(text, macros):
         found = reference(entry)
         found.raw = text[entry.start : entry.end].strip()
         if not entry.key:

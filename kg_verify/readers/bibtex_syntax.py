@@ -87,8 +87,7 @@ def _read_fields(text: str, at: int, limit: int, macros: dict[str, str], entry: 
         )
 
 
-def _scan(text: str, only: set[str] | None = None) -> Iterator[Entry]:
-    macros = {month: month for month in _MONTHS}
+def _scan(text: str, macros: dict[str, str], only: set[str] | None = None) -> Iterator[Entry]:
     line, counted = 1, 0
     newline = "\n" if "\n" in text else "\r"
     header = _HEADER.search(text)
@@ -110,11 +109,16 @@ def _scan(text: str, only: set[str] | None = None) -> Iterator[Entry]:
         header = following
 
 
-def entries(text: str) -> Iterator[Entry]:
-    """Every entry in order, with the fields that it inherits through `crossref` or `xdata`."""
+def entries(text: str, macros: dict[str, str] | None = None) -> Iterator[Entry]:
+    """Every entry in order, with the fields that it inherits through `crossref` or `xdata`.
+
+    `macros` holds the @string definitions of files read before, and gains this one's.
+    """
+    macros = {} if macros is None else macros
+    macros.update({month: month for month in _MONTHS} | macros)
     wanted = {key.strip().lower() for keys in _CROSSREF.findall(text) for key in keys.split(",")}
-    parents = {entry.key.lower(): entry.fields for entry in _scan(text, wanted)} if wanted else {}
-    for entry in _scan(text):
+    parents = {entry.key.lower(): entry.fields for entry in _scan(text, dict(macros), wanted)} if wanted else {}
+    for entry in _scan(text, macros):
         if entry.type in ("xdata", "set"):
             continue
         for key in filter(None, f"{entry.fields.get('crossref', '')},{entry.fields.get('xdata', '')}".split(",")):

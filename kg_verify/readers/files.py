@@ -1,53 +1,17 @@
-"""Chooses the reader for a file, by its content."""
+"""Chooses the reader for a file, by its content. Each reader is imported only for its files."""
 
+import io
 import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
-
 from kg_verify.model import KgVerifyError, Reference
-from kg_verify.readers import bibtex, freetext
-from kg_verify.readers.decoding import decode
+from kg_verify.readers import bibtex, decoding, freetext
 
-MAX_BYTES = 64 << 20
-_BIBTEX = re.compile(r"(?:^|\r)[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
-_LINE_END = re.compile(r"\r\n?|\n")
-
-
-def content(path: Path) -> bytes:
-    """A file's bytes, or standard input's for "-"."""
-    try:
-        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise KgVerifyError(f"{path}: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise KgVerifyError(f"{path}: the file is larger than {MAX_BYTES >> 20} MB. Split it.")
-    return data
-
-
-class _Row(msgspec.Struct):
-    text: str
-    id: str | int | None = None
-
-
-def _rows(text: str) -> Iterator[Reference]:
-    for number, line in enumerate(_LINE_END.split(text), 1):
-        if line.strip():
-            try:
-                row = msgspec.json.decode(line, type=_Row)
-            except (msgspec.DecodeError, RecursionError) as error:
-                named = re.search(r'"id"\s*:\s*"?([^",}]+)', line)
-                found = Reference(
-                    key=named[1] if named else "", raw=line, problem=f'expected {{"id", "text"}}: {error}'
-                )
-            else:
-                found = read_one(row.text)
-                found.key = "" if row.id is None else str(row.id)
-            found.key, found.line = found.key or f"line-{number}", number
-            yield found
+_BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
+_LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s*[\[{]")
+_FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 
 def read_one(text: str) -> Reference:
@@ -55,20 +19,82 @@ def read_one(text: str) -> Reference:
     return (_BIBTEX.match(text.lstrip()) and next(bibtex.read(text), None)) or freetext.read(text)
 
 
-def read_text(text: str, name: str) -> Iterator[Reference]:
-    if text.lstrip().startswith("{") and '"text"' in text:
-        found = _rows(text)
-    elif _BIBTEX.search(text):
-        found = bibtex.read(text)
-    else:
-        raise KgVerifyError(f'{name}: found no references. Expected BibTeX, or JSON Lines of {{"id", "text"}}.')
-    cited = None
-    for cited in found:
-        cited.file = name
+def needs_native_code(head: bytes) -> bool:
+    """Whether a file that starts so is read by a library that a bad one can hang or crash."""
+    return b"%PDF-" in head[:1024] or head.startswith(_PICTURES)
+
+
+def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[Reference]:
+    text = fenced[1] if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)) else text
+    if re.match(r'\s*(?:\{\s*"|\[\s*["{\]])', text):
+        from kg_verify.readers.exports import json
+
+        return json.read(text, name, read_one)
+    if re.match(r"\s*<[?!\w]", text):
+        from kg_verify.readers.exports import xml
+
+        return xml.read(text, name)
+    if _BIBTEX.search(text) and "\\begin{document}" not in text:
+        return bibtex.read(text)
+    if _LATEX.search(text) and path.is_file():
+        from kg_verify.readers.latex import Project
+
+        depth = len(path.relative_to(root or path.parent).parts)
+        return Project(path, root or path.parent, str(Path(name).parents[depth - 1])).references()
+    if "\\bibitem" in text or "\\entry{" in text:
+        from kg_verify.readers import bbl
+
+        return bbl.read(text)
+    from kg_verify.readers.exports import tables, tagged
+    from kg_verify.readers.layout import lists
+
+    return list(tagged.read(text)) or list(tables.from_text(text, name)) or lists.from_text(text)
+
+
+def _from_office(data: bytes, name: str) -> Iterable[Reference]:
+    import zipfile
+
+    from kg_verify.readers import archives, word
+    from kg_verify.readers.exports import tables
+
+    with archives.reading(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if (
+            sum(item.file_size for item in archive.infolist() if item.filename.endswith(".xml"))
+            > decoding.MAX_TEXT_BYTES
+        ):
+            raise KgVerifyError(f"{name}: its text unpacks to more than {decoding.MAX_TEXT_BYTES >> 20} MB.")
+        if "word/document.xml" in archive.namelist():
+            return word.read(archive, name)
+        return tables.from_workbook(data, name) if "xl/workbook.xml" in archive.namelist() else []
+
+
+def _references(path: Path, name: str, root: Path | None) -> Iterable[Reference]:
+    data = decoding.content(path, name)
+    if data.startswith(_PICTURES):
+        from kg_verify.readers import ocr
+
+        return ocr.read(data, name)
+    if needs_native_code(data):
+        from kg_verify.readers import pdf
+
+        return pdf.read(data, name)
+    if data.startswith(b"PK\x03\x04"):
+        return _from_office(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise KgVerifyError(f"{name}: the Office file is encrypted, or in the old format. Save it as .docx or .xlsx.")
+    return _from_text(decoding.text(data, name), name, path, root)
+
+
+def labelled(references: Iterable[Reference], name: str) -> Iterator[Reference]:
+    """Gives each reference its file, and its place in the list where it has no key."""
+    count = 0
+    for count, cited in enumerate(references, 1):
+        cited.file, cited.key = cited.file or name, cited.key or str(count)
         yield cited
-    if cited is None:
+    if not count:
         raise KgVerifyError(f"{name}: found no references.")
 
 
-def read(path: Path) -> Iterator[Reference]:
-    return read_text(decode(content(path), str(path)), str(path))
+def read(path: Path, name: str, root: Path | None = None) -> list[Reference]:
+    """The references in a file that is shown as `name`. A LaTeX file may include others from below `root`."""
+    return list(labelled(_references(path, name, root), name))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.tex import detex
 from kg_verify.readers import tagger
 
@@ -21,7 +21,7 @@ _EMPHASIS = re.compile(r"\*{1,3}(?=\S)([^*]{1,500})\*{1,3}|(?<!\w)_(?=\S)([^_]{1
 _LOOSE_ACCENT = re.compile(r"\s?([´¨˜ˆˇ˘˙˚¸˝])\s?(?=[^\W\d])")
 # An address goes on after a break if it stopped at a separator, and what follows is no word, year or new address.
 _ADDRESS = re.compile(
-    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from):?\s*)*"
+    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online(?: at)?)?|Retrieved from):?\s*)*"
     r"(?P<address>(?:https?:\s?//\s?|www\.|\b10\.\s?\d{4,9}\s?/)\S*"
     r"(?:(?<=[/_=.-])\s(?!https?:|doi|arXiv|\d{4}[a-z]?[.,)]*(?:\s|$))(?:(?<=[/_=-]\s)(?=\S*[\d/.-]\w)|(?=[a-z\d]\S*[\d/]))\S+)*)"
 )
@@ -36,16 +36,17 @@ class Prepared(NamedTuple):
     addresses: list[str]
 
 
-def _without_line_numbers(raw: str) -> str:
-    lines = raw.splitlines()
-    numbers = [_LINE_NUMBER.match(line) for line in lines]
+def without_line_numbers(text: str) -> str:
+    """Text without the numbers in its margin, if they count on from line to line."""
+    lines = text.strip().splitlines()
+    numbers = (_LINE_NUMBER.match(line) for line in lines)
     if len(lines) > 1 and all(a and b and int(b[1]) == int(a[1]) + 1 for a, b in pairwise(numbers)):
         return "\n".join(_LINE_NUMBER.sub("", line, count=1) for line in lines)
-    return raw
+    return text
 
 
 def prepare(raw: str) -> Prepared:
-    text = re.sub(r"(?<=[a-z])-\s*\n\s*(?=[a-z])", "-", _without_line_numbers(raw))
+    text = re.sub(r"(?<=[a-z])-\s*\n\s*(?=[a-z])", "-", without_line_numbers(raw))
     text = unicodedata.normalize("NFKC", _LOOSE_ACCENT.sub("", text))
     addresses = [link[2] for link in _MARKDOWN_LINK.finditer(text)]
     text = _LABEL.sub("", " ".join(_MARKDOWN_LINK.sub(r"\1", text).split()))
@@ -63,6 +64,10 @@ def taggable(text: str) -> str:
 
 def _with_fields(cited: Reference, text: str) -> Reference:
     fields = tagger.tag(taggable(text))
+    # Styles that print no title give a volume or a page. Without those, the one name in the text is the title.
+    untitled = fields.keys().isdisjoint({"title", "volume", "pages"}) and not cited.arxiv
+    if untitled and "venue" in fields and venues.identify(fields["venue"]).kind not in ("Journal", "Repository"):
+        fields["title"] = fields.pop("venue")
     return replace(
         cited,
         title=fields.get("title"),

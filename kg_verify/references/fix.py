@@ -11,7 +11,7 @@ from kg_verify.graph.reader import Reader
 from kg_verify.model import FLAGGED, OTHERS, Correction, KgVerifyError, Result
 from kg_verify.normalise import authors, tex, titles
 from kg_verify.readers import bibtex, bibtex_syntax, files
-from kg_verify.readers.decoding import decoded
+from kg_verify.readers.decoding import content, decoded
 from kg_verify.references import checker
 
 # A finding's field, and the BibTeX fields that may hold it.
@@ -88,13 +88,13 @@ def _edits(
 
 
 def correct(path: Path, reader: Reader) -> Correction:
-    text, encoding = decoded(files.content(path), str(path))
+    text, encoding = decoded(content(path, str(path)), str(path))
     entries = list(bibtex_syntax.entries(text))
     if not entries:
         raise KgVerifyError(f"{path}: found no BibTeX entries.")
     ascii_only = text.isascii() or not encoding.startswith("utf")
     pieces, copied, fixed, left = [], 0, [], []
-    for entry, result in zip(entries, checker.check(files.read_text(text, str(path)), reader), strict=True):
+    for entry, result in zip(entries, checker.check(files.labelled(bibtex.read(text), str(path)), reader), strict=True):
         edits = list(_edits(entry, result, text, ascii_only))
         for start, end, value in sorted(set(filter(None, edits))):
             pieces += [text[copied:start], value]
@@ -111,7 +111,7 @@ def write(correction: Correction) -> None:
     path = Path(correction.path).resolve()
     if correction.after == correction.before:
         return
-    if decoded(files.content(path), correction.path)[0] != correction.before:
+    if decoded(content(path, str(path)), correction.path)[0] != correction.before:
         raise KgVerifyError(f"{correction.path} changed while it was being checked, and was left as it is.")
     try:
         data = correction.after.encode(correction.encoding)

@@ -9,7 +9,7 @@ from kg_verify.model import Finding, Reference, Result, Source, Verdict
 from kg_verify.normalise import authors, titles
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import Relation
-from kg_verify.references import absence, confidence, fields, matching, plausibility, realign
+from kg_verify.references import absence, confidence, fields, matching, noise, plausibility, realign
 from kg_verify.references.case import Case
 from kg_verify.references.codes import UNSETTLED, finding
 from kg_verify.references.fields import Comparison
@@ -144,6 +144,7 @@ def _verdict(findings: list[Finding]) -> Verdict:
 def _result(cited: Reference, findings: list[Finding], best: Candidate | None = None) -> Result:
     comparison = best and best.comparison
     compared = comparison.compared if comparison else []
+    findings = findings if cited.ocr is None else noise.discount(findings, cited.ocr)
     findings += [finding("entry", "entry", remark) for remark in cited.remarks]
     findings.sort(key=lambda found: -_COST[found.severity] - (found.code in UNSETTLED))
     verdict = _verdict(findings)

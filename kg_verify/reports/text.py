@@ -1,20 +1,20 @@
 """The report of a check, as a compiler would write it: problems first, each with its place, then a summary."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from rapidfuzz.distance import Indel
-
-from kg_verify.model import FLAGGED, Finding, Result, Source, Verdict
-from kg_verify.normalise.text import fold
+from kg_verify.model import Finding, Paper, Result, Source
+from kg_verify.reports import summary
+from kg_verify.reports.summary import Tally
 from kg_verify.reports.terminal import count, safe, styled
 
-_STYLES: dict[Verdict, str] = {
+_STYLES = {
     "retracted": "red",
     "not_found": "red",
     "mismatch": "red",
     "unverifiable": "yellow",
     "verified": "green",
+    "accepted": "green",
 }
 _SEVERITY_STYLES = {"error": "red", "warning": "yellow", "note": "cyan"}
 _MOST_WORDS = 60
@@ -35,11 +35,8 @@ def _marked(words: list[str], differing: set[int], style: str) -> str:
 
 
 def _beside(cited: str, expected: str) -> tuple[str, str]:
-    ours, theirs = cited.split(), expected.split()
-    edits = Indel.editops([fold(word) for word in ours], [fold(word) for word in theirs])
-    extra = {edit.src_pos for edit in edits if edit.tag == "delete"}
-    missing = {edit.dest_pos for edit in edits if edit.tag == "insert"}
-    return _marked(ours, extra, "red"), _marked(theirs, missing, "green")
+    extra, missing = summary.differing(cited, expected)
+    return _marked(cited.split(), extra, "red"), _marked(expected.split(), missing, "green")
 
 
 def source_text(source: Source) -> str:
@@ -61,36 +58,52 @@ def finding_lines(found: Finding) -> Iterator[str]:
 
 def result_lines(result: Result) -> Iterator[str]:
     cited = result.reference
-    place = f"{result.file}:{cited.line}: " if result.file and cited.line else ""
+    place = f"{summary.place(result)}: " if result.file else ""
     label = cited.title or " ".join(cited.raw.split())
     label = f"{label[:69]}…" if len(label) > 70 else label
     verdict = styled(result.verdict, _STYLES[result.verdict])
     yield f"{styled(place, 'bold')}{verdict}: {safe(result.key)} {styled(f'“{label}”', 'dim')}"
+    if result.accepted is not None:
+        yield f"  accepted: {safe(result.accepted)}"
+        return
     for found in result.findings:
         yield from finding_lines(found)
     if result.verdict == "verified" and result.not_compared:
         yield f"  not compared: {', '.join(result.not_compared)}"
 
 
-def report(results: Sequence[Result], *, everything: bool = False) -> Iterator[str]:
-    """Lines of the report. Verified entries with nothing to note are only counted, unless `everything` is asked for."""
-    verdicts = Counter(result.verdict for result in results)
-    decided = len(results) - verdicts["unverifiable"]
-    if 2 * decided < len(results):
-        yield styled(f"Only {decided:,} of {len(results):,} checked: the graph cannot tell for the others.", "yellow")
+def _counts(verdicts: Counter[str]) -> str:
+    parts = [styled(f"{verdicts[v]:,} {v.replace('_', ' ')}", style) for v, style in _STYLES.items() if verdicts[v]]
+    return f"{count(verdicts.total(), 'reference')}: {', '.join(parts)}"
+
+
+def _paper(paper: Paper, tally: Tally, everything: bool) -> Iterator[str]:
+    size = len(paper.results)
+    if 2 * (decided := size - tally.verdicts["unverifiable"]) < size:
+        yield styled(
+            f"Only {decided:,} of {size:,} checked in {paper.file}: the graph cannot tell for the others.", "yellow"
+        )
         yield ""
-
-    def urgency(result: Result) -> int:
-        if result.verdict in FLAGGED:
-            return 0 if any(found.severity == "error" for found in result.findings) else 1
-        return 2 if result.reference.problem else 3 if result.verdict == "unverifiable" else 4
-
-    for result in sorted(results, key=urgency):
+    for result in sorted(paper.results, key=summary.urgency):
         if everything or result.findings:
             yield from result_lines(result)
             yield ""
-    parts = [styled(f"{verdicts[v]:,} {v.replace('_', ' ')}", style) for v, style in _STYLES.items() if verdicts[v]]
-    unread = sum(bool(result.reference.problem) for result in results)
-    yield f"{count(len(results), 'reference')}: {', '.join(parts)}" + (
-        f" ({unread:,} could not be read)" if unread else ""
-    )
+
+
+def _ending(tallies: list[Tally]) -> Iterator[str]:
+    if len(tallies) > 1:
+        yield styled(f"{count(len(tallies), 'paper')}, by how much needs a look:", "bold")
+        for tally in sorted(tallies, key=lambda tally: tally.need):
+            yield f"  {safe(tally.file)}: {styled('could not be read', 'red') if tally.error else _counts(tally.verdicts)}"
+    if verdicts := summary.total(tallies):
+        unread = sum(tally.urgencies[2] for tally in tallies)
+        yield _counts(verdicts) + (f" ({unread:,} could not be read)" if unread else "")
+
+
+def report(papers: Iterable[Paper], *, everything: bool = False) -> Iterator[str]:
+    """The report in pieces. Verified entries with nothing to note are only counted, unless `everything` is set."""
+    tallies = []
+    for paper in papers:
+        tallies.append(Tally.of(paper))
+        yield "".join(f"{line}\n" for line in _paper(paper, tallies[-1], everything))
+    yield "".join(f"{line}\n" for line in _ending(tallies))

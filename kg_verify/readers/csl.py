@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from kg_verify.ingest.mapping import dig, person, text, venue
-from kg_verify.model import Record, WorkType
-from kg_verify.normalise import identifiers
+from kg_verify.model import Record, Reference, WorkType
+from kg_verify.normalise import identifiers, titles
+from kg_verify.normalise.tex import detex
+from kg_verify.normalise.values import dig, person, text, venue
+from kg_verify.readers import entries
 
 _TYPES: dict[str, WorkType] = {
     "article-journal": "article",
@@ -75,4 +77,41 @@ def record(identifier: str, item: dict[str, Any], clean: Callable[[Any], str] = 
         doi=str(item.get("DOI") or ""),
         pmid=identifiers.pmid(text(item.get("PMID"))),
         abstract=text(item.get("abstract")),
+    )
+
+
+def _without_tex(value: Any) -> str:
+    """CSL-JSON that was converted from BibTeX often keeps some of its markup."""
+    found = text(value)
+    return detex(found) if "{" in found or "\\" in found or "$" in found else found
+
+
+def exported(item: dict[str, Any]) -> Record:
+    """An item as a reference manager writes it."""
+    found = record(text(item.get("id") or item.get("DOI")), item, _without_tex)
+    found.id = found.id or titles.key(found.title)
+    found.url = str(item.get("URL") or "")
+    found.doi = found.doi or identifiers.doi_in_url(found.url)
+    found.arxiv = identifiers.arxiv(f"{found.url} {text(item.get('number'))}")
+    return found
+
+
+def reference(item: Any) -> Reference:
+    try:
+        found = exported(item)
+    except (AttributeError, TypeError, ValueError):
+        return Reference(raw=str(item)[:200], problem="it is not a CSL-JSON item")
+    return entries.reference(
+        key=text(item.get("citation-key") or item.get("id")),
+        kind=found.type,
+        title=found.title,
+        people=found.people,
+        date=str(found.year),
+        venue=found.venue.name if found.venue else "",
+        volume=found.volume,
+        pages=found.pages,
+        doi=found.doi,
+        pmid=found.pmid,
+        url=found.url,
+        arxiv=found.arxiv,
     )

@@ -1,8 +1,5 @@
 """The part of a load that runs side by side: from a chunk of a file to entries for the writer."""
 
-import os
-import threading
-import time
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,8 +8,8 @@ from kg_verify.graph import rdf
 from kg_verify.graph.writer import Entry, prepare
 from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.formats import Format, Malformed
-from kg_verify.ingest.mapping import finish
 from kg_verify.ingest.options import LoadOptions
+from kg_verify.ingest.tidy import finish
 from kg_verify.model import Venue
 
 NO_VENUE = Venue("")
@@ -74,14 +71,3 @@ def process(job: Job, chunk: Any) -> bytes:
             outcome.entries.append(prepare(f"{prefix}:{rdf.encoded(record.id)}", record, as_of))
     outcome.tally = list(tally.values())
     return msgspec.msgpack.encode(outcome)
-
-
-def follow(parent: int) -> None:
-    """Ends this worker when the loading process is killed, which would otherwise leave it waiting for ever."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""Many inputs at once: folders, archives, workers and resuming."""

@@ -1,0 +1,86 @@
+"""Reads and checks any number of inputs, in their order, holding only a few at a time."""
+
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kg_verify.batch.inputs import Input, Walk, head_of
+from kg_verify.graph.reader import Reader
+from kg_verify.model import KgVerifyError, Paper
+from kg_verify.readers import files
+from kg_verify.references import checker
+
+if TYPE_CHECKING:
+    from kg_verify.batch.isolation import Workers
+
+TIMEOUT = 300
+Progress = Callable[[int, int], None]
+"""Hears of the inputs done, and of the inputs in all."""
+
+# Up to this many text files are quicker without workers.
+_FEW = 8
+_AHEAD = 32
+
+
+def _read(item: Input) -> Paper:
+    try:
+        return Paper(item.name, files.read(item.path, item.name, item.root))
+    except KgVerifyError as error:
+        return Paper(item.name, error=str(error))
+    except Exception as error:  # Whatever one file does to a reader, the others are still wanted.
+        return Paper(item.name, error=f"{item.name}: cannot be read ({type(error).__name__}: {error}).")
+
+
+def papers(
+    paths: Sequence[Path], reader: Reader | None, timeout: float, resume: Path | None, progress: Progress | None
+) -> Iterator[Paper]:
+    """A paper for each input: with results if there is a graph to check against, and else with references."""
+    with ExitStack() as stack:
+
+        @cache
+        def scratch() -> Path:
+            return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="kg-verify-")))
+
+        @cache
+        def workers() -> "Workers":
+            from kg_verify.batch.isolation import Workers
+
+            return stack.enter_context(closing(Workers(reader.folder if reader else None, timeout)))
+
+        journal = None
+        if resume and reader:
+            from kg_verify.batch.journal import Journal
+
+            journal = stack.enter_context(closing(Journal(resume, reader.state)))
+        inputs = list(Walk(scratch).inputs(paths))
+
+        def start(item: Input | Paper) -> Callable[[], Paper]:
+            if isinstance(item, Paper):
+                return lambda: item
+            identity = journal.identify(item) if journal and item.path.is_file() else None
+            if journal and identity and (done := journal.get(identity)):
+                return lambda: done
+            head = head_of(item.path)
+            apart = bool(head) and (len(inputs) > _FEW or files.needs_native_code(head))
+            future = workers().submit(_read, item) if apart else None
+
+            def finish() -> Paper:
+                paper = future.result() if future else _read(item)
+                if reader and paper.references:
+                    paper.results, paper.references = list(checker.check(paper.references, reader)), []
+                if journal and identity and not paper.error:
+                    journal.put(identity, paper)
+                return paper
+
+            return finish
+
+        started = deque(map(start, inputs[:_AHEAD]))
+        for number in range(len(inputs)):
+            started.extend(map(start, inputs[number + _AHEAD : number + _AHEAD + 1]))
+            yield started.popleft()()
+            if progress:
+                progress(number + 1, len(inputs))

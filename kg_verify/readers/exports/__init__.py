@@ -1,0 +1,1 @@
+"""Readers of formats that give each field by name."""

@@ -1,0 +1,1 @@
+"""Finds the references in lines of text, by their layout."""

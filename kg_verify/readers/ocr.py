@@ -1,0 +1,80 @@
+"""Text from scans, photos and screenshots, by Tesseract. It is the `ocr` extra."""
+
+import io
+import os
+import shutil
+from importlib.util import find_spec
+from itertools import groupby
+from statistics import median
+from typing import Any
+
+from kg_verify.model import KgVerifyError, Reference
+from kg_verify.readers.layout import pages
+from kg_verify.readers.layout.lines import Line
+
+# The longer side of a page in pixels, which is about 300 to the inch.
+SIDE = 3300
+MAX_PIXELS = 80_000_000
+
+
+def require(name: str) -> None:
+    if not (find_spec("pytesseract") and find_spec("PIL") and shutil.which("tesseract")):
+        raise KgVerifyError(
+            f"{name}: reading a picture or a scan needs the `ocr` extra (in kg-verify's folder: pip install '.[ocr]')"
+            " and the Tesseract program."
+        )
+
+
+def lines(picture: Any, page: int, name: str) -> list[Line]:
+    """In Tesseract's reading order, which follows columns."""
+    import pytesseract
+
+    # Its threads only slow it down beside other work.
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+    try:
+        table = pytesseract.image_to_data(picture, output_type="dict")
+    except pytesseract.TesseractError as error:
+        raise KgVerifyError(f"{name}: Tesseract failed: {error}") from error
+    words = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+    found, scale = [], 800 / max(picture.size)
+    inked = (word for word in words if str(word["text"]).strip())
+    for _, group in groupby(inked, key=lambda word: (word["block_num"], word["par_num"], word["line_num"])):
+        row = list(group)
+        left, right = row[0]["left"], row[-1]["left"] + row[-1]["width"]
+        top, bottom = median(word["top"] for word in row), median(word["top"] + word["height"] for word in row)
+        box = left / picture.width, top / picture.height, right / picture.width, bottom / picture.height
+        line = Line(" ".join(str(word["text"]) for word in row), left * scale, right * scale, page=page, box=box)
+        line.size, line.baseline = 1.2 * (bottom - top) * scale, (top + bottom) / 2 * scale
+        line.ocr = max(0, min(float(word["conf"]) for word in row)) / 100
+        found.append(line)
+    # Heights depend on which letters a line happens to have, so only a much larger one is another size of type.
+    usual = median([line.size for line in found] or [0])
+    for line in found:
+        line.size = usual if line.size < 1.5 * usual else line.size
+    return found
+
+
+class _Picture:
+    def __init__(self, found: list[Line]) -> None:
+        self._lines = found
+        self.texts = ["\n".join(line.text for line in found)]
+
+    def lines(self, page: int) -> list[Line]:
+        return self._lines
+
+
+def read(data: bytes, name: str) -> list[Reference]:
+    require(name)
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(io.BytesIO(data)) as opened:
+            if opened.width * opened.height > MAX_PIXELS:
+                raise Image.DecompressionBombError(f"it has more than {MAX_PIXELS:,} pixels")
+            upright = ImageOps.exif_transpose(opened).convert("RGBA")
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise KgVerifyError(f"{name}: the picture cannot be read ({error}).") from error
+    picture = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("L")
+    # A screen's letters are too small for Tesseract.
+    picture = ImageOps.scale(picture, min(3, SIDE / max(picture.size)))
+    return pages.references(_Picture(lines(picture, 1, name)))

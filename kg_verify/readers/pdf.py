@@ -1,0 +1,170 @@
+"""The text of a PDF's pages, and where each line of it stands."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2
+from pypdfium2 import raw as pdfium
+
+from kg_verify.model import KgVerifyError, Reference
+from kg_verify.readers import ocr
+from kg_verify.readers.layout import pages
+from kg_verify.readers.layout.lines import Line, heads_list
+
+MAX_PAGES = 3000
+# A page with less text than this is a picture, but for a stamp or a running head.
+_FEW_CHARACTERS = 200
+# PDFium marks a hyphen at a line's end with one of these, and leaves the line break out.
+_FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
+_EDGE_NUMBER = re.compile(r"^\s*(\d{1,4})\s|\s(\d{1,4})\s*$")
+
+
+def _clean(units: str) -> str:
+    text = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return re.sub(r"[\x00-\x08\x0b-\x1f]", "", re.sub(r"[\x02\ufffe]", "-\n", text))
+
+
+class _Page:
+    def __init__(self, page: Any, number: int) -> None:
+        self._page, self._number = page, number
+        self._text = page.get_textpage()
+        count = self._text.count_chars()
+        buffer = (ctypes.c_ushort * (count + 1))()
+        size = pdfium.FPDFText_GetText(self._text, 0, count, buffer) - 1 if count else 0
+        # One character for each UTF-16 unit, since that is what PDFium counts.
+        self.units = bytes(buffer)[: 2 * size].decode("utf-16-le", "surrogatepass")
+        if len(self.units) != size:
+            self.units = "".join(map(chr, buffer[:size]))
+
+    def _index(self, offset: int) -> int:
+        return int(pdfium.FPDFText_GetCharIndexFromTextIndex(self._text, offset))
+
+    def _fragment(self, start: int, end: int) -> Line | None:
+        units = self.units[start:end]
+        start, end = start + len(units) - len(units.lstrip()), start + len(units.rstrip())
+        if not (text := _clean(self.units[start:end]).strip()):
+            return None
+        letters = [match.start() for match in re.finditer(r"[^\W\d_]{2}", self.units[start:end])] or [0]
+        middle, matrix = self._index(start + letters[len(letters) // 2]), pdfium.FS_MATRIX()
+        if middle < 0 or not pdfium.FPDFText_GetMatrix(self._text, middle, matrix) or abs(matrix.b) > abs(matrix.a):
+            return None  # Sideways text is a stamp or a figure's label.
+        size = pdfium.FPDFText_GetFontSize(self._text, middle) * math.hypot(matrix.c, matrix.d)
+        x, y = ctypes.c_double(), ctypes.c_double()
+
+        def origin(index: int) -> tuple[float, float]:
+            pdfium.FPDFText_GetCharOrigin(self._text, index, x, y)
+            return x.value - self._box[0], self._box[3] - y.value
+
+        left, right, baseline = (
+            origin(self._index(start))[0],
+            origin(self._index(end - 1))[0] + size / 2,
+            origin(middle)[1],
+        )
+        # Text that is not painted lies over a scan, and came from someone's OCR.
+        hidden = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(self._text, middle)) == 3
+        bold = pdfium.FPDFText_GetFontWeight(self._text, middle) >= 600
+        return Line(
+            text,
+            left,
+            right,
+            heading=bold,
+            page=self._number + 1,
+            size=size,
+            baseline=baseline,
+            ocr=0.0 if hidden else None,
+        )
+
+    def _spans(self) -> Iterator[tuple[int, int]]:
+        """The runs of text, without the numbers of a review copy's lines."""
+        spans = [match.span() for match in _FRAGMENT.finditer(self.units)]
+        marks = [_EDGE_NUMBER.search(f" {self.units[start:end]}") for start, end in spans]
+        numbers = [int(mark[1] or mark[2]) for mark in marks if mark]
+        numbered = sum(b == a + 1 for a, b in pairwise(numbers)) >= max(10, 0.3 * len(spans))
+        present = set(numbers)
+        for (start, end), mark in zip(spans, marks, strict=True):
+            options = (
+                list(re.finditer(r"^\s*(\d{1,4})(?:\s|$)|\s(\d{1,4})\s*$", self.units[start:end]))
+                if numbered and mark
+                else []
+            )
+            counted = [m for m in options if {int(m[1] or m[2]) - 1, int(m[1] or m[2]) + 1} & present]
+            if counted:
+                start, end = (start + counted[0].end(), end) if counted[0][1] else (start, start + counted[0].start())
+            yield start, end
+
+    def lines(self) -> list[Line]:
+        self._box = self._page.get_cropbox()
+        found: list[Line] = []
+        for line in filter(None, (self._fragment(*span) for span in self._spans())):
+            last = found[-1] if found else None
+            # Accents, superscripts and labels come as runs of their own.
+            if (
+                last
+                and abs(line.baseline - last.baseline) < 0.6 * max(line.size, last.size)
+                and -2 * last.size < line.left - last.right < 4 * last.size
+            ):
+                if len(line.text) > len(last.text):
+                    last.size, last.baseline, last.heading = line.size, line.baseline, line.heading
+                last.text += " " * (line.left - last.right > 0.1 * line.size) + line.text
+                last.right = line.right
+            else:
+                found.append(line)
+        width, height = max(1, self._box[2] - self._box[0]), max(1, self._box[3] - self._box[1])
+        for line in found:
+            line.box = (
+                line.left / width,
+                (line.baseline - 0.8 * line.size) / height,
+                line.right / width,
+                (line.baseline + 0.25 * line.size) / height,
+            )
+        return found
+
+    def close(self) -> None:
+        self._page.close()
+
+
+class _Document:
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._recognised: dict[int, list[Line]] = {}
+        self.texts = []
+        for number in range(len(document)):
+            with closing(_Page(document[number], number)) as page:
+                self.texts.append(_clean(page.units))
+
+    def lines(self, page: int) -> list[Line]:
+        if page in self._recognised:
+            return self._recognised[page]
+        with closing(_Page(self._document[page], page)) as opened:
+            return opened.lines()
+
+    def recognise(self, name: str) -> bool:
+        """Reads scanned pages, from the last back to the list's heading. Says whether there were any."""
+        for number in reversed(range(len(self.texts))):
+            with closing(self._document[number]) as page:
+                if len(self.texts[number]) >= _FEW_CHARACTERS or not any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])):
+                    continue
+                ocr.require(name)
+                picture = page.render(ocr.SIDE / max(page.get_size()), grayscale=True).to_pil()
+            lines = self._recognised[number] = ocr.lines(picture, number + 1, name)
+            self.texts[number] = "\n".join(line.text for line in lines)
+            if any(heads_list(line.text) for line in lines):
+                break
+        return bool(self._recognised)
+
+
+def read(data: bytes, name: str) -> list[Reference]:
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as opened:
+            if len(opened) > MAX_PAGES:
+                raise KgVerifyError(f"{name}: the PDF has more than {MAX_PAGES:,} pages. Split it.")
+            document = _Document(opened)
+            return pages.references(document) or (pages.references(document) if document.recognise(name) else [])
+    except pypdfium2.PdfiumError as error:
+        reason = "is encrypted" if "password" in str(error) else f"is damaged ({error})"
+        raise KgVerifyError(f"{name}: the PDF {reason}.") from error

@@ -1,0 +1,35 @@
+"""Results as one HTML file that loads nothing and runs no script."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+import jinja2
+
+from kg_verify.model import Paper
+from kg_verify.normalise import authors
+from kg_verify.reports import summary
+from kg_verify.reports.summary import Tally
+
+
+def report(papers: Iterable[Paper]) -> Iterator[str]:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.globals.update(summary=summary, people=authors.display)
+    parts: Any = environment.get_template("report.html").module
+    # The ranking comes first and is known last, so the papers wait on disk.
+    with tempfile.TemporaryFile() as spool:
+        kept: list[tuple[Tally, int, int, int]] = []
+        for paper in papers:
+            results = sorted(paper.results, key=summary.urgency)
+            section = str(parts.paper(len(kept), paper, results)).encode(errors="replace")
+            kept.append((Tally.of(paper), len(kept), spool.tell(), spool.write(section)))
+        kept.sort(key=lambda entry: entry[0].need)
+        ranked = [(number, tally) for tally, number, _, _ in kept]
+        yield str(parts.top(ranked, summary.total([tally for _, tally in ranked]), date.today()))
+        for _, _, offset, size in kept:
+            spool.seek(offset)
+            yield spool.read(size).decode()
+    yield "</main></body></html>\n"

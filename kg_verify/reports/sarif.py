@@ -1,0 +1,55 @@
+"""Results as SARIF 2.1.0, for code scanning and editors. Verified references with nothing to note are left out."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from kg_verify.model import Finding, Paper, Result
+
+
+def _location(file: str, line: int | None) -> dict[str, Any]:
+    uri = Path(file).as_uri() if Path(file).is_absolute() else quote(Path(file).as_posix(), errors="replace")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}} | ({"region": {"startLine": line}} if line else {})}
+
+
+def _message(text: str) -> dict[str, str]:
+    """In a message, brackets would make a link."""
+    return {"text": text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")}
+
+
+def _result(result: Result, found: Finding) -> dict[str, Any]:
+    compared = f" Cited: {found.cited}. Expected: {found.expected}." if found.cited and found.expected else ""
+    properties = {"key": result.key, "verdict": result.verdict, "page": result.reference.page, "sources": found.sources}
+    return {
+        "ruleId": found.code,
+        "level": found.severity,
+        "message": _message(f"{result.key}: {found.message}{compared}"),
+        "locations": [_location(result.file, result.reference.line)],
+        "suppressions": [] if result.accepted is None else [{"kind": "external", "justification": result.accepted}],
+        "properties": properties,
+    }
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def report(papers: Iterable[Paper]) -> Iterator[str]:
+    yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"results":['
+    rules: dict[str, None] = {}
+    failures = []
+    for paper in papers:
+        if paper.error:
+            failures.append(
+                {"level": "error", "message": _message(paper.error), "locations": [_location(paper.file, None)]}
+            )
+        for result in paper.results:
+            for found in result.findings:
+                yield ("," if rules else "") + "\n" + _json(_result(result, found))
+                rules[found.code] = None
+    tool = {"driver": {"name": "kg-verify", "rules": [{"id": code} for code in rules]}}
+    invocation = {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+    yield f'\n],"tool":{_json(tool)},"invocations":[{_json(invocation)}]}}]}}\n'

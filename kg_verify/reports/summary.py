@@ -1,0 +1,57 @@
+"""What every report shares: the order of results, the marked differences, and a batch's totals."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from kg_verify.model import Paper, Result
+from kg_verify.normalise.text import fold
+
+
+def urgency(result: Result) -> int:
+    """Sorts problems first."""
+    if result.flagged:
+        return 0 if any(found.severity == "error" for found in result.findings) else 1
+    return 2 if result.reference.problem else 3 if result.verdict == "unverifiable" else 4
+
+
+def place(result: Result) -> str:
+    cited = result.reference
+    return result.file + (f":{cited.line}" if cited.line else f", page {cited.page}" if cited.page else "")
+
+
+def differing(cited: str, expected: str) -> tuple[set[int], set[int]]:
+    """The positions of the words of each that the other lacks."""
+    edits = Indel.editops([fold(word) for word in cited.split()], [fold(word) for word in expected.split()])
+    return {e.src_pos for e in edits if e.tag == "delete"}, {e.dest_pos for e in edits if e.tag == "insert"}
+
+
+class Tally(NamedTuple):
+    """All that is kept of a paper once it has been reported."""
+
+    file: str
+    # By verdict, with accepted entries apart.
+    verdicts: Counter[str]
+    urgencies: Counter[int]
+    error: str | None
+
+    @classmethod
+    def of(cls, paper: Paper) -> "Tally":
+        verdicts = Counter[str](
+            "accepted" if result.accepted is not None else result.verdict for result in paper.results
+        )
+        return cls(paper.file, verdicts, Counter(map(urgency, paper.results)), paper.error)
+
+    @property
+    def flagged(self) -> int:
+        return self.urgencies[0] + self.urgencies[1]
+
+    @property
+    def need(self) -> tuple[int, ...]:
+        """Sorts first the paper with most errors, then slips, then what could not be read or checked."""
+        return -self.urgencies[0], -self.urgencies[1], -bool(self.error), -self.urgencies[2], -self.urgencies[3]
+
+
+def total(tallies: list[Tally]) -> Counter[str]:
+    return sum((tally.verdicts for tally in tallies), Counter())

@@ -1,36 +1,16 @@
-"""Loads the corpus as one DBLP XML file, beside citecheck's build: time, disk and memory. Linux only."""
+"""Loads the corpus as one DBLP XML file, beside citecheck's build: time, disk and memory."""
 
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import kg_verify
 from benchmarks import peers
-
-
-def _resident(pid):
-    """Bytes in memory, of a process and all below it."""
-    with suppress(OSError):
-        children = [
-            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
-        ]
-        return 4096 * int(Path(f"/proc/{pid}/statm").read_text().split()[1]) + sum(map(_resident, children))
-    return 0
+from benchmarks.processes import KG_VERIFY, watched
 
 
 def load(dump, folder):
     """(seconds, peak bytes of memory, bytes on disk a record)."""
-    start, peak = time.perf_counter(), 0
-    with subprocess.Popen(
-        [sys.executable, "-m", "kg_verify", "load", "--complete", "--graph", folder, dump]
-    ) as process:
-        while process.poll() is None:
-            peak = max(peak, _resident(process.pid))
-            time.sleep(0.25)
-    seconds = time.perf_counter() - start
+    seconds, peak = watched([*KG_VERIFY, "load", "--complete", "--graph", folder, dump])
     with kg_verify.open_graph(folder) as graph:
         records = graph.status().records
     return seconds, peak, sum(file.stat().st_size for file in Path(folder).rglob("*")) / records

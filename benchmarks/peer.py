@@ -20,13 +20,42 @@ def citecheck_build(dump, cache):
     return time.perf_counter() - start
 
 
-def hallucinator_rate(database, references):
-    """References per CPU-second. A reference is [title, authors], or a string that the peer has to read."""
+def _hallucinator(database):
     import hallucinator
 
     config = hallucinator.ValidatorConfig()
     config.dblp_offline_path, config.url_match, config.disabled_dbs, config.num_workers = database, False, ONLINE, 1
-    validator, extractor = hallucinator.Validator(config), hallucinator.PdfExtractor()
+    return hallucinator.Validator(config), hallucinator.PdfExtractor()
+
+
+def _extracted(extractor, file):
+    try:
+        return extractor.extract(file).references
+    except (RuntimeError, ValueError):
+        return []
+
+
+def hallucinator_extract(*files):
+    import hallucinator
+
+    extractor = hallucinator.PdfExtractor()
+    return [[(found.title, found.raw_citation or "") for found in _extracted(extractor, file)] for file in files]
+
+
+def hallucinator_papers(database, *files):
+    """Papers per CPU-second."""
+    validator, extractor = _hallucinator(database)
+    start = time.process_time()
+    for file in files:
+        validator.check([found for found in _extracted(extractor, file) if found.title and not found.skip_reason])
+    return len(files) / (time.process_time() - start)
+
+
+def hallucinator_rate(database, references):
+    """References per CPU-second. A reference is [title, authors], or a string that the peer has to read."""
+    import hallucinator
+
+    validator, extractor = _hallucinator(database)
     with open(references, encoding="utf-8") as file:
         given = json.load(file)
     start = time.process_time()
@@ -38,4 +67,4 @@ def hallucinator_rate(database, references):
 
 
 if __name__ == "__main__":
-    print({"citecheck-build": citecheck_build, "hallucinator-rate": hallucinator_rate}[sys.argv[1]](*sys.argv[2:]))
+    print("\n" + json.dumps(globals()[sys.argv[1].replace("-", "_")](*sys.argv[2:])))

@@ -1,8 +1,6 @@
 """References per CPU-second beside hallucinator, a miss against a hit, and the start-up of a small check."""
 
 import json
-import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -11,16 +9,10 @@ from statistics import median
 
 import kg_verify
 from benchmarks import datasets, peers
+from benchmarks.processes import KG_VERIFY, timed
 from kg_verify.normalise import names
 
-CHECK = [sys.executable, "-m", "kg_verify", "check", "--exit-zero"]
-
-
-def _timed(command):
-    """(CPU seconds, wall seconds) of a whole process."""
-    before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, time.perf_counter() - start
+CHECK = [*KG_VERIFY, "check", "--exit-zero"]
 
 
 def _saved(folder, texts):
@@ -34,7 +26,7 @@ def _saved(folder, texts):
 
 def _rate(folder, texts):
     """Of a new process, so start-up, reading and writing all count."""
-    return len(texts) / _timed([*CHECK, "--format", "jsonl", "--graph", datasets.graph(), _saved(folder, texts)])[0]
+    return len(texts) / timed([*CHECK, "--format", "jsonl", "--graph", datasets.graph(), _saved(folder, texts)])[0]
 
 
 def _peer_rate(interpreter, folder, texts):
@@ -73,7 +65,7 @@ def main():
             [*CHECK, "--graph", datasets.graph(), small],
             [sys.executable, "-c", "import pydantic, pyoxigraph, tantivy"],
         )
-        times = [[_timed(command)[1] for command in commands] for _ in range(15)]
+        times = [[timed(command)[1] for command in commands] for _ in range(15)]
         whole, imports = (median(column) for column in zip(*times, strict=True))
         print(
             f"50 entries, whole process: {whole:.3f} s, importing the libraries {imports:.3f} s: {whole / imports:.1f}×"

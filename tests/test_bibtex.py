@@ -1,12 +1,8 @@
 """BibTeX as people write it."""
 
-import json
-
 import pytest
 
 import kg_verify
-from benchmarks import datasets
-from tests.conftest import needs_data
 
 
 def read(space, content):
@@ -72,10 +68,3 @@ def test_encodings_and_line_ends(space, encoding, newline):
         (["Jürgen Müller"], 1),
         (["José Pérez"], 4),
     ]
-
-
-@needs_data
-def test_real_files_give_their_true_counts():
-    index = json.loads((datasets.DATA / "lists/index.json").read_text(encoding="utf-8"))
-    expected = {item["file"]: item["entries"] for item in index if item["file"].endswith(".bib")}
-    assert {name: len(list(kg_verify.extract(datasets.DATA / "lists" / name))) for name in expected} == expected

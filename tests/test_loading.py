@@ -5,12 +5,12 @@ import gzip
 import io
 import json
 import tarfile
-import zipfile
 
 import pytest
 
 from kg_verify import KgVerifyError
 from tests.conftest import crossref, dblp, entry, paper
+from tests.documents import zipped
 
 TIDE = "Detecting Vulnerabilities in Tidal Sensor Firmware"
 INVENTED = "Lichen Transformers for Canal Locks"
@@ -24,14 +24,6 @@ def tar(members):
             info = tarfile.TarInfo(name)
             info.size = len(data)
             archive.addfile(info, io.BytesIO(data))
-    return output.getvalue()
-
-
-def zipped(members):
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
     return output.getvalue()
 
 

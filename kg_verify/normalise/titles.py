@@ -15,6 +15,7 @@ _ABOUT_ANOTHER = re.compile(
     r"(?:errat(?:um|a)|corrigendum|(?:author |publisher )?correction|retraction(?: note| notice)?|addendum|comments?"
     r"|reply|response|(?:book )?review|expression of concern|supplementary materials?)(?: (?:to|on|of|for))?"
 )
+_ARTICLE = re.compile(r"(?:an?|the|(?:technical|research) note|brief communication|short paper) ", re.I)
 _STATUS_PREFIX = re.compile(r"(retracted(?: article| chapter)?|withdrawn)\s*:\s*", re.I)
 _SPELLINGS = [
     (re.compile(pattern), american)
@@ -68,8 +69,8 @@ def split_status(title: str) -> tuple[str, str]:
 
 
 def short_forms(title: str) -> list[str]:
-    """The title without its subtitle, and without a leading label or name."""
-    forms = []
+    """The title without its subtitle, and without a leading article, label or name."""
+    forms = [title[article.end() :]] if (article := _ARTICLE.match(title)) else []
     for gap in _PART_BREAK.finditer(title):
         head, tail = title[: gap.start()], title[gap.end() :]
         # An erratum or Part II is another work, so those words are never optional.

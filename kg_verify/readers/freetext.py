@@ -25,6 +25,8 @@ _ADDRESS = re.compile(
     r"(?P<address>(?:https?:\s?//\s?|www\.|\b10\.\s?\d{4,9}\s?/)\S*"
     r"(?:(?<=[/_=.-])\s(?!https?:|doi|arXiv|\d{4}[a-z]?[.,)]*(?:\s|$))(?:(?<=[/_=-]\s)(?=\S*[\d/.-]\w)|(?=[a-z\d]\S*[\d/]))\S+)*)"
 )
+_STAND_IN = "A new approach to the analysis of data"
+_REST_OF_SENTENCE = re.compile(r"(?:,| \()[^.]*[a-z]{3}(?=\. )")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -62,8 +64,26 @@ def taggable(text: str) -> str:
     return _ARXIV.sub(lambda match: "arXiv" if match[0][1] in "rR" else "", _PMID.sub("", text))
 
 
-def _with_fields(cited: Reference, text: str) -> Reference:
+def _mend(fields: dict[str, str], text: str) -> None:
+    """Two things that the tagger, which sees only nearby words, cannot."""
+    title = fields.get("title", "")
+    before, _, after = text.partition(title) if title else ("", "", "")
+    # A title that follows a full stop runs to the next, if the venue comes after that.
+    rest = _REST_OF_SENTENCE.match(after)
+    if rest and before.rstrip()[-1:] in (".", ":") and "venue" in fields and fields["venue"] in after[rest.end() :]:
+        fields["title"] += rest[0]
+    # A venue that is known by name is one, wherever it stands after the title.
+    for part in re.split(r"[.,;()\d]+", after)[:6] if "venue" not in fields else ():
+        if venues.identify(part).ids:
+            fields.setdefault("venue", part.strip())
+
+
+def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
     fields = tagger.tag(taggable(text))
+    # What the tagger took for more of a known title is the venue.
+    if stand_in and (more := fields.get("title", "").partition(stand_in)[2].strip(" .,;")):
+        fields.setdefault("venue", more)
+    _mend(fields, taggable(text))
     # Styles that print no title give a volume or a page. Without those, the one name in the text is the title.
     untitled = fields.keys().isdisjoint({"title", "volume", "pages"}) and not cited.arxiv
     if untitled and "venue" in fields and venues.identify(fields["venue"]).kind not in ("Journal", "Repository"):
@@ -82,7 +102,7 @@ def _with_fields(cited: Reference, text: str) -> Reference:
 def around_title(cited: Reference, before: str, after: str) -> Reference:
     """The other fields, once the title's place is known. A plain title stands in, which the tagger cannot mistake."""
     closed = after if after.lstrip()[:1] in tuple('.,;"”[(') else "." + after.lstrip("?!")
-    return _with_fields(cited, f"{before}A new approach to the analysis of data{closed}")
+    return _with_fields(cited, before + _STAND_IN + closed, _STAND_IN)
 
 
 def read(raw: str) -> Reference:

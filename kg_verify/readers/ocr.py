@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 from importlib.util import find_spec
 from itertools import groupby
@@ -15,6 +16,9 @@ from kg_verify.readers.layout.lines import Line
 # The longer side of a page in pixels, which is about 300 to the inch.
 SIDE = 3300
 MAX_PIXELS = 80_000_000
+# The longer side of a page in points, which is what layout is measured in.
+_POINTS = 800
+_LOOSE_LABEL = re.compile(r"[\[(]?\d{1,3}[\]).]$|\. ")
 
 
 def require(name: str) -> None:
@@ -25,28 +29,54 @@ def require(name: str) -> None:
         )
 
 
-def lines(picture: Any, page: int, name: str) -> list[Line]:
-    """In Tesseract's reading order, which follows columns."""
+def _recognise(picture: Any, page: int, name: str, column: tuple[int, int] | None = None) -> list[Line]:
+    """The lines of a page in Tesseract's own order, or those of one column from top to bottom."""
     import pytesseract
 
+    start = column[0] if column else 0
+    part = picture.crop((start, 0, column[1], picture.height)) if column else picture
     # Its threads only slow it down beside other work.
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")
     try:
-        table = pytesseract.image_to_data(picture, output_type="dict")
+        table = pytesseract.image_to_data(part, output_type="dict", config="--psm 6" if column else "")
     except pytesseract.TesseractError as error:
         raise KgVerifyError(f"{name}: Tesseract failed: {error}") from error
     words = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
-    found, scale = [], 800 / max(picture.size)
+    found, scale = [], _POINTS / max(picture.size)
     inked = (word for word in words if str(word["text"]).strip())
     for _, group in groupby(inked, key=lambda word: (word["block_num"], word["par_num"], word["line_num"])):
         row = list(group)
-        left, right = row[0]["left"], row[-1]["left"] + row[-1]["width"]
+        left, right = start + row[0]["left"], start + row[-1]["left"] + row[-1]["width"]
         top, bottom = median(word["top"] for word in row), median(word["top"] + word["height"] for word in row)
         box = left / picture.width, top / picture.height, right / picture.width, bottom / picture.height
         line = Line(" ".join(str(word["text"]) for word in row), left * scale, right * scale, page=page, box=box)
         line.size, line.baseline = 1.2 * (bottom - top) * scale, (top + bottom) / 2 * scale
         line.ocr = max(0, min(float(word["conf"]) for word in row)) / 100
         found.append(line)
+    return found
+
+
+def _columns(found: list[Line], scale: float) -> list[tuple[int, int]]:
+    """Where the columns of running text are, in pixels, with room for labels at their left."""
+    long = [line for line in found if len(line.text) > 25]
+    width = median([line.right - line.left for line in long] or [0])
+    spans: list[list[float]] = []
+    for line in sorted(
+        (line for line in long if 0.6 < (line.right - line.left) / width < 1.25), key=lambda line: line.left
+    ):
+        if spans and line.left < spans[-1][1]:
+            spans[-1][1] = max(spans[-1][1], line.right)
+        else:
+            spans.append([max(line.left - 2.6 * line.size, spans[-1][1] + 2 if spans else 0), line.right])
+    return [(int(left / scale), int((right + 2) / scale)) for left, right in spans]
+
+
+def lines(picture: Any, page: int, name: str) -> list[Line]:
+    found = _recognise(picture, page, name)
+    # Tesseract takes a list's labels for a column or for specks. Told where the columns are, it keeps them in line.
+    if sum(bool(_LOOSE_LABEL.match(line.text)) for line in found) > 1:
+        columns = _columns(found, _POINTS / max(picture.size))
+        found = [line for column in columns for line in _recognise(picture, page, name, column)] or found
     # Heights depend on which letters a line happens to have, so only a much larger one is another size of type.
     usual = median([line.size for line in found] or [0])
     for line in found:

@@ -19,13 +19,14 @@ class Case:
         venue = venues.identify(cited.venue) if cited.venue else None
         self.venue: Identity | None = venue if venue and (venue.phrases or venue.ids) else None
         self.preprint = self.venue.kind == "Repository" if self.venue else bool(cited.arxiv)
-        # A book or thesis often has the title and authors of a paper, and is another work.
+        # A book, a thesis or a whole volume often has the title and authors of a paper, and is another work.
         thesis = cited.type is None and bool(_THESIS.search(cited.raw)) and not _THESIS.search(cited.title or "")
-        self.monograph = thesis or cited.type in ("book", "thesis")
+        volume = (cited.title or "").lower().startswith("proceedings of")
+        self.monograph = thesis or volume or cited.type in ("book", "thesis", "proceedings")
 
     def _listings(self, year: int) -> list[Coverage]:
         venue = self.venue
-        if not venue or venue.track or self.monograph or self.cited.type == "proceedings":
+        if not venue or venue.track or self.monograph:
             return []
         return [
             fact

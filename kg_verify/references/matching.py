@@ -112,12 +112,21 @@ def _is_reworded(case: Case, e: Evidence, same_outlet: bool) -> bool:
     elsewhere = e.venue is Relation.DIFFERENT and not case.preprint
     signs_of_another = e.identified_apart + elsewhere + (e.years_apart != 0) + (not e.same_team)
     content = len(titles.stems(titles.words(case.cited.title or "")))
-    if e.same_name and not e.identified_apart and (e.title_overlap >= 0.7 or (e.author_overlap or 0) >= 0.5):
+    if e.author_overlap is None and not (case.cited.authors or same_outlet):
+        return False
+    if (
+        e.same_name
+        and not e.identified_apart
+        and (e.years_apart or 0) <= 2
+        and (e.title_overlap >= 0.7 or (e.author_overlap or 0) >= 0.5)
+    ):
         return True
     if e.contained and e.author_overlap != 0 and not e.identified_apart and (e.years_apart or 0) + elsewhere <= 1:
         return bool(e.author_overlap) or e.years_apart == 0 or e.title_overlap >= 0.7
     if not e.author_overlap:
-        return (e.title_overlap >= 0.85 and same_outlet) or (e.title_overlap >= 0.9 and content >= 8)
+        return (e.title_overlap >= 0.85 and same_outlet) or (
+            e.title_overlap >= 0.9 and content >= 8 and not case.cited.doi
+        )
     if signs_of_another:
         needed = 0.6 + 0.1 * signs_of_another
         return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap > needed

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from kg_verify.model import Finding
-from kg_verify.normalise import venues
+from kg_verify.normalise import titles, venues
 from kg_verify.normalise.venues import Relation
 from kg_verify.references.case import Case
 from kg_verify.references.codes import finding
@@ -42,18 +42,27 @@ class Pairing:
         venue, version = self.case.venue, self.version
         if not venue or self.relation is not Relation.DIFFERENT:
             return False
-        if self.case.coverage or (not version.preprint and self.cited.doi and self.cited.doi == version.value("doi")):
+        if version.preprint:
+            return bool(self.case.coverage)
+        if self.cited.doi and self.cited.doi == version.value("doi"):
             return True
-        if version.preprint or venue.track == "workshop" or self.cited.type in ("book", "thesis", "report"):
-            return False
-        # A paper may go from a workshop to a conference and later to a journal. It does not go to a second
-        # conference, or to two outlets in one year.
         known, same_year = venues.identify_venue(version.value("venue")), self.cited.year == version.value("year")
-        if known.track:
+        # A paper often goes from a workshop to a conference, and later to a journal, whose listing may have a
+        # gap. It does not go to a second conference, or to two outlets in one year.
+        if (
+            venue.kind == "Journal"
+            and known.kind == "Conference"
+            and (self.cited.year or 0) > (version.value("year") or 0)
+        ):
+            return False
+        if self.case.coverage:
+            return True
+        if known.track or venue.track == "workshop" or self.cited.type in ("book", "thesis", "report"):
             return False
         if venue.kind == "Conference":
             return known.kind == "Conference" or same_year
-        return same_year and bool(venue.kind and known.kind)
+        same_title = titles.compare(self.cited.title or "", version.value("title") or "")
+        return same_year and bool(venue.kind and known.kind and same_title)
 
     def say(self, field: str, code: str, message: str) -> list[Finding]:
         cited, expected = getattr(self.cited, field), self.version.value(field)

@@ -15,6 +15,8 @@ from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, 
 _MARGIN = 0.13
 _FIRST_ENTRY = re.compile(r"(?:\[1\]|1\.)\s*\S")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.I)
+_LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]?|\w\w\.")
+_MOST_LABELS = 400
 _CAPTION = re.compile(r"(?:Figure|Fig\.|FIG\.|Table|TABLE) [A-Z]?\d+[.:]")
 _LINE_NUMBERS = re.compile(r"^\d{1,4} +| +\d{1,4}$")
 
@@ -31,6 +33,24 @@ def _signature(text: str) -> str:
     return re.sub(r"[\d\s]+", "", text)
 
 
+def _with_labels(lines: list[Line]) -> list[Line]:
+    """Puts labels that were set, or recognised, as a column of their own back before their entries."""
+    labels = [line for line in lines if _LABEL.fullmatch(line.text)]
+    texts = [line for line in lines if not _LABEL.fullmatch(line.text)]
+    used = set()
+    for label in labels[:_MOST_LABELS]:
+        reach = (2 if label.text.isdigit() else 5) * label.size
+        beside = (
+            t for t in texts if abs(t.baseline - label.baseline) < t.size / 2 and -2 < t.left - label.right < reach
+        )
+        if (text := next(beside, None)) and label.box and text.box:
+            text.text, text.left, text.box = f"{label.text} {text.text}", label.left, (label.box[0], *text.box[1:])
+        # What is left over on a scan is the numbers of its lines, or specks.
+        if text or label.ocr is not None:
+            used.add(id(label))
+    return [line for line in lines if id(line) not in used]
+
+
 class _Finder:
     def __init__(self, pages: Pages) -> None:
         self._pages = pages
@@ -38,23 +58,27 @@ class _Finder:
         self._text = "\n".join(pages.texts).lower()
         self._body: dict[int, list[Line]] = {}
 
-    def _is_furniture(self, line: Line) -> bool:
-        assert line.box
-        if line.box[1] > _MARGIN and line.box[3] < 1 - _MARGIN:
-            return False
-        repeated = self._repeats[_signature(line.text)] >= min(3, max(2, len(self._pages.texts) // 2))
-        return repeated and len(_signature(line.text)) > 5 and not heads_list(line.text)
+    def _without_furniture(self, lines: list[Line]) -> list[Line]:
+        """Running heads and page numbers are in the margin, recur on other pages, and have no text further out."""
+
+        def recurs(line: Line) -> bool:
+            assert line.box
+            if line.box[1] > _MARGIN and line.box[3] < 1 - _MARGIN:
+                return False
+            signature = _signature(line.text)
+            often = self._repeats[signature] >= min(3, max(2, len(self._pages.texts) // 2))
+            return often and len(signature) > 5 and not heads_list(line.text)
+
+        def numbers_page(line: Line) -> bool:
+            return bool(_PAGE_NUMBER.fullmatch(line.text)) and line.text[-1] not in ".]"
+
+        text = [line.baseline for line in lines if not recurs(line) and not numbers_page(line)]
+        return [line for line in lines if text and min(text) - 1 <= line.baseline <= max(text) + 1]
 
     def body(self, page: int) -> list[Line]:
         """A page's lines without running heads and page numbers, with their columns and gaps."""
         if page not in self._body:
-            lines = [line for line in self._pages.lines(page) if not self._is_furniture(line)]
-            edges = [edge(line.baseline for line in lines) for edge in (min, max) if lines]
-            lines = [
-                line
-                for line in lines
-                if not (line.baseline in edges and _PAGE_NUMBER.fullmatch(line.text) and line.text[-1] not in ".]")
-            ]
+            lines = self._without_furniture(_with_labels(self._pages.lines(page)))
             column = page * 1000
             for previous, line in zip([None, *lines], lines, strict=False):
                 column += bool(

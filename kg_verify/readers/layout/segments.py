@@ -19,6 +19,7 @@ _NUMBERED = [
     )
 ]
 _MARKED = [re.compile(r"\[([^\W\d][^\]]{0,40})\]\s+(?!\()"), re.compile(r"[-*•+]()\s+")]
+_MISREAD_LABEL = re.compile(r"[\[({|]?(\d{1,3}|[\dlLItOS]{2}|(?=\.))\s?[\])}|.,]+\s+")
 # How far a number may jump ahead.
 _LARGEST_GAP = 5
 
@@ -141,15 +142,54 @@ def _unbroken(lines: list[Line]) -> list[Line]:
     return lines
 
 
+def _cut(lines: list[Line], starts: list[bool]) -> list[list[Line]]:
+    cuts = [i for i, start in enumerate(starts) if start or i == 0]
+    return [lines[start:end] for start, end in pairwise([*cuts, len(lines)])]
+
+
+def _names_first(group: list[Line]) -> bool:
+    text = " ".join(line.text for line in group)
+    return len(group) > 1 and bool(NAME_FIRST.match(text)) and like_reference(text)
+
+
+def _recognised(lines: list[Line]) -> list[Entry]:
+    """A numbered list on a scan. OCR misreads or loses many labels, so layout cuts it and the numbers are counted."""
+    marks = [_MISREAD_LABEL.match(line.text) for line in lines]
+    if sum(map(bool, marks[:20])) < min(3, len(lines)):
+        return []
+    spaced = sum(line.gap for line in lines) > len(lines) / 8
+    outdented = [
+        any(line.left < o.left - _step(lines) for o in lines[max(0, i - 2) : i + 3] if o.column == line.column)
+        for i, line in enumerate(lines)
+    ]
+    starts = [
+        (bool(mark) and (out or not any(outdented))) or (spaced and line.gap)
+        for line, mark, out in zip(lines, marks, outdented, strict=True)
+    ]
+    groups = _cut(lines, starts)
+    groups[-1] = _unbroken(groups[-1])
+    # What has no label and does not begin with a name is a running head, or specks.
+    groups = [group for group in groups if _MISREAD_LABEL.match(group[0].text) or _names_first(group)]
+    read = [_MISREAD_LABEL.match(group[0].text) for group in groups]
+    # Each label that was read votes for the number of the first entry.
+    votes = Counter(int(mark[1]) - i for i, mark in enumerate(read) if mark and mark[1].isdecimal() and i < 8)
+    number, found = max(0, max(votes, key=votes.__getitem__, default=1) - 1), []
+    for mark, (first, *rest) in zip(read, groups, strict=True):
+        stated = int(mark[1]) if mark and mark[1].isdecimal() else 0
+        number = stated if number <= stated <= number + 3 else number + 1
+        found.append(Entry(str(number), [replace(first, text=first.text[mark.end() :]) if mark else first, *rest]))
+    return found
+
+
 def entries(lines: list[Line]) -> list[Entry]:
     if not lines:
         return []
+    if lines[0].ocr is not None and (found := _recognised(lines)):
+        return found
     if labels := _labels(lines):
         found = []
         for start, end in pairwise([*labels, len(lines)]):
             first, *rest = _unbroken(lines[start:end]) if end == len(lines) or not lines[0].page else lines[start:end]
             found.append(Entry(labels[start][1], [replace(first, text=first.text[labels[start].end() :]), *rest]))
         return found
-    starts = _by_indent(lines) or _by_gaps_or_words(lines)
-    cuts = [i for i, start in enumerate(starts) if start or i == 0]
-    return [Entry("", lines[start:end]) for start, end in pairwise([*cuts, len(lines)])]
+    return [Entry("", group) for group in _cut(lines, _by_indent(lines) or _by_gaps_or_words(lines))]

@@ -18,7 +18,8 @@ def venue(pair: Pairing) -> Outcome:
         return []
     if not case.venue or (not version.preprint and (case.preprint or not version.credible("venue"))):
         return None
-    if pair.relation is Relation.OTHER_TRACK:
+    # Workshops are never listed in full, and a paper may have been at one as well.
+    if pair.relation is Relation.OTHER_TRACK and case.venue.track != "workshop":
         return say("venue-track", "The work appeared in another track of the meeting.")
     if pair.ruled_out:
         message = "Only a preprint is known." if version.preprint else "The work appeared elsewhere."
@@ -50,5 +51,7 @@ def volume(pair: Pairing) -> Outcome:
 
 def pages(pair: Pairing) -> Outcome:
     found = _locator(pair, "pages", "pages-differ", "The pages differ.", identifiers.first_page)
-    comparable = all(_PAGE_RANGE.fullmatch(value or "") for value in (pair.version.value("pages"), pair.cited.pages))
-    return found if comparable or not found else None
+    cited, known = pair.cited.pages or "", pair.version.value("pages") or ""
+    comparable = _PAGE_RANGE.fullmatch(cited) and _PAGE_RANGE.fullmatch(known)
+    # Sources disagree on whether a cover page counts, so the same last page is enough.
+    return found if not found or (comparable and cited.split("-")[1] != known.split("-")[1]) else None

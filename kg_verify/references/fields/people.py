@@ -10,6 +10,8 @@ from kg_verify.references.pairing import Outcome, Pairing
 # Styles and exports cut author lists, though none shorter than this.
 _LONG_LIST = 7
 _SHOWN = 6
+# Lists that were scraped or typed have misspelt names of their own.
+_TO_CORRECT_SPELLING = 0.85
 
 
 def _listed(people: list[str]) -> str:
@@ -48,8 +50,13 @@ def author_list(pair: Pairing) -> Outcome:
         return say("authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
     codes, sentences = zip(*_differences(best), strict=True)
     message = " ".join(sentences)
+    if best.differences == len(best.misspelt) == 1 and pair.version.pools("authors")[0].weight < _TO_CORRECT_SPELLING:
+        return say("unconfirmed", f"{message} The one source may be at fault: see the work itself.")
+    grown = pair.stand_in and not pair.case.preprint and not best.dropped and len(best.invented) <= best.recognised
     # People join a paper between versions, and now and then leave it. Their given names do not change.
-    if not best.renamed and len(best.invented) <= best.recognised // 3 and len(best.dropped) <= best.recognised:
+    if not best.renamed and (
+        grown or (len(best.invented) <= best.recognised // 3 and len(best.dropped) <= best.recognised)
+    ):
         all_known = not best.invented and not best.misspelt
         if pair.stand_in and pair.case.preprint and all_known:
             return say("other-version", f"The publication's list differs from the cited preprint's. {message}")

@@ -1,0 +1,39 @@
+"""Measures a whole command, its workers included. Linux only."""
+
+import resource
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+KG_VERIFY = [sys.executable, "-m", "kg_verify"]
+
+
+def _resident(pid):
+    """Bytes in memory, of a process and all below it."""
+    with suppress(OSError):
+        children = [
+            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
+        ]
+        return 4096 * int(Path(f"/proc/{pid}/statm").read_text().split()[1]) + sum(map(_resident, children))
+    return 0
+
+
+def timed(command):
+    """(CPU seconds, wall seconds)."""
+    before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, time.perf_counter() - start
+
+
+def watched(command):
+    """(wall seconds, peak bytes of memory)."""
+    start, peak = time.perf_counter(), 0
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, _resident(process.pid))
+            time.sleep(0.1)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, peak

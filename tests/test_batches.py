@@ -100,7 +100,7 @@ def test_limits(space):
     for name in ("a.bib", "a.zip", "b.zip", "c.zip"):
         nested = zipped({name: nested})
     assert "nested more than 3 deep" in errors(space.write(nested))[0]
-    assert "holds more than 256 MB" in errors(space.write(gzip.compress(bytes(257 << 20), 1)))[0]
+    assert "holds more than 256 MB" in errors(space.write(gzip.compress(b"a" * (257 << 20), 1)))[0]
     huge = space.write(b"%PDF-")
     os.truncate(huge, 257 << 20)
     assert "larger than 256 MB" in errors(huge)[0]

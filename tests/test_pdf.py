@@ -73,7 +73,7 @@ def test_numbering_is_the_papers_own_and_gaps_are_reported(space):
 def test_page_and_position(space):
     first, *_, last = read(space, documents.pdf(references(35)))
     assert (first.page, last.page) == (1, 3)
-    assert first.box == pytest.approx((0.1, 0.28, 0.82, 0.33), abs=0.06)
+    assert first.box == pytest.approx((0.1, 0.28, 0.76, 0.33), abs=0.02)
 
 
 def test_dashes_back_references_and_wrapped_dois(space, hard):

@@ -21,7 +21,7 @@ MAX_PAGES = 3000
 _FEW_CHARACTERS = 200
 # PDFium marks a hyphen at a line's end with one of these, and leaves the line break out.
 _FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
-_EDGE_NUMBER = re.compile(r"^\s*(\d{1,4})\s|\s(\d{1,4})\s*$")
+_EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
 
 
 def _clean(units: str) -> str:
@@ -82,19 +82,15 @@ class _Page:
     def _spans(self) -> Iterator[tuple[int, int]]:
         """The runs of text, without the numbers of a review copy's lines."""
         spans = [match.span() for match in _FRAGMENT.finditer(self.units)]
-        marks = [_EDGE_NUMBER.search(f" {self.units[start:end]}") for start, end in spans]
-        numbers = [int(mark[1] or mark[2]) for mark in marks if mark]
-        numbered = sum(b == a + 1 for a, b in pairwise(numbers)) >= max(10, 0.3 * len(spans))
-        present = set(numbers)
-        for (start, end), mark in zip(spans, marks, strict=True):
-            options = (
-                list(re.finditer(r"^\s*(\d{1,4})(?:\s|$)|\s(\d{1,4})\s*$", self.units[start:end]))
-                if numbered and mark
-                else []
-            )
-            counted = [m for m in options if {int(m[1] or m[2]) - 1, int(m[1] or m[2]) + 1} & present]
-            if counted:
-                start, end = (start + counted[0].end(), end) if counted[0][1] else (start, start + counted[0].start())
+        marks = [list(_EDGE_NUMBER.finditer(self.units[start:end])) for start, end in spans]
+        present = {int(mark[0]) for found in marks for mark in found}
+        counted = [[mark for mark in found if {int(mark[0]) - 1, int(mark[0]) + 1} & present] for found in marks]
+        alone = sum(bool(found) and found[0][0] == found[0].string for found in counted)
+        # A list's labels count on too, but stand before only some of its lines.
+        numbered = alone >= 10 or sum(map(bool, counted)) >= max(10, 0.75 * len(spans))
+        for (start, end), found in zip(spans, counted, strict=True):
+            if numbered and found:
+                start, end = (start, start + found[0].start()) if found[0].start() else (start + found[0].end(), end)
             yield start, end
 
     def lines(self) -> list[Line]:

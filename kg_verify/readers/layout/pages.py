@@ -54,7 +54,10 @@ def _with_labels(lines: list[Line]) -> list[Line]:
 class _Finder:
     def __init__(self, pages: Pages) -> None:
         self._pages = pages
-        self._repeats = Counter(s for text in pages.texts for s in set(re.sub(r"[\d ]+", "", text).split("\n")))
+        signed = [list(filter(None, re.sub(r"[\d ]+", "", text).split("\n"))) for text in pages.texts]
+        times, spread = Counter(s for page in signed for s in page), Counter(s for page in signed for s in set(page))
+        # On how many pages each line stands, digits aside. One that stands often on a page is no running head.
+        self._repeats = Counter({s: count for s, count in spread.items() if times[s] < 2 * count})
         self._text = "\n".join(pages.texts).lower()
         self._body: dict[int, list[Line]] = {}
 
@@ -73,7 +76,12 @@ class _Finder:
             return bool(_PAGE_NUMBER.fullmatch(line.text)) and line.text[-1] not in ".]"
 
         text = [line.baseline for line in lines if not recurs(line) and not numbers_page(line)]
-        return [line for line in lines if text and min(text) - 1 <= line.baseline <= max(text) + 1]
+        top, bottom = min(text, default=0), max(text, default=-1)
+        # A line that follows the text at the usual distance is text, however often it recurs.
+        for line in sorted(filter(recurs, lines), key=lambda line: abs(line.baseline - (top + bottom) / 2)):
+            if top - 1.4 * line.size < line.baseline < bottom + 1.4 * line.size:
+                top, bottom = min(top, line.baseline), max(bottom, line.baseline)
+        return [line for line in lines if top - 1 <= line.baseline <= bottom + 1]
 
     def body(self, page: int) -> list[Line]:
         """A page's lines without running heads and page numbers, with their columns and gaps."""

@@ -1,4 +1,4 @@
-"""Worker processes. Unlike multiprocessing, loky neither forks a threaded process nor runs the caller's script again."""
+"""Worker processes. Unlike multiprocessing, loky neither forks threads nor runs the caller's script again."""
 
 import os
 import signal

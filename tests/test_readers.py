@@ -76,6 +76,14 @@ def test_excel(space):
     assert_is_the_work(read(space, output.getvalue()))
 
 
+@pytest.mark.parametrize(
+    ("written", "pmid"),
+    [("30,922,926", "30922926"), ("30 922 926", "30922926"), ("30922926.0", "30922926"), ("3.09E+07", None)],
+)
+def test_a_pmid_as_spreadsheets_show_it(space, written, pmid):
+    assert read(space, f'Title,PMID\nOne,"{written}"\n')[0].pmid == pmid
+
+
 def test_a_bad_row_is_reported_and_hides_no_other(space):
     found = read(space, "Title,Year\nOne,2020\nTwo, and more,2021\n,2022\nFour,2023\n")
     assert [(cited.line, bool(cited.problem)) for cited in found] == [(2, False), (3, True), (4, True), (5, False)]
@@ -111,6 +119,8 @@ def wrapped(text, indent=""):
 FIVE = references(5)
 TEXTS = {
     "one a line": "\n".join(FIVE),
+    "a stray space": "\n".join(FIVE).replace("\n", "\n ", 1),
+    "markdown with a tag": "<div></div>\n\n## References\n" + "\n".join(FIVE),
     "with a title": "My reading list\n\n" + "\n".join(FIVE),
     "wrapped with gaps": "\n\n".join(map(wrapped, FIVE)),
     "hanging": "\n".join(wrapped(text, "    ") for text in FIVE),

@@ -17,8 +17,8 @@ _PICTURES = {".png", ".jpg", ".jpeg"}
 _TEX = {".tex", ".bib", ".bbl"}
 _ARCHIVES = {".zip", ".tar", ".gz", ".tgz"}
 _DOCUMENTS = {
-    ".pdf", ".docx", ".doc", ".txt", ".md", ".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".csv", ".tsv", ".xlsx",
-    *_PICTURES, *_TEX,
+    ".pdf", ".docx", ".doc", ".txt", ".md", ".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".csv",
+    ".tsv", ".xlsx", *_PICTURES, *_TEX,
 }  # fmt: skip
 _ABOUT_THE_FOLDER = re.compile(r"\d*(?:readme|licen[cs]e|changelog|requirements)\b|~\$", re.I)
 

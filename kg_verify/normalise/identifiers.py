@@ -1,6 +1,7 @@
 """DOIs, arXiv ids and other short values, each in one spelling."""
 
 import re
+import unicodedata
 from urllib.parse import quote, unquote
 
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
@@ -63,8 +64,10 @@ def arxiv_year(identifier: str) -> int:
 
 
 def pmid(text: str) -> str:
-    match = re.search(r"[1-9]\d{0,8}", text)
-    return match[0] if match else ""
+    """A spreadsheet may have grouped its digits, or rounded it to an exponent, which loses it."""
+    text = re.sub(r"(?<=\d)[,.'\s](?=\d{3}\b)", "", unicodedata.normalize("NFKC", text))
+    match = re.search(r"[1-9][0-9]{0,8}", text)
+    return match[0] if match and not re.search(r"(?i)\de\+?\d", text) else ""
 
 
 def year(text: str) -> int | None:

@@ -10,6 +10,9 @@ from kg_verify.readers import bibtex, decoding, freetext
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 _LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s*[\[{]")
+_JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
+# Markdown may begin with a tag too.
+_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl)\b")
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 
@@ -26,11 +29,11 @@ def needs_native_code(head: bytes) -> bool:
 
 def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[Reference]:
     text = fenced[1] if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)) else text
-    if re.match(r'\s*(?:\{\s*"|\[\s*["{\]])', text):
+    if _JSON.match(text):
         from kg_verify.readers.exports import json
 
         return json.read(text, name, read_one)
-    if re.match(r"\s*<[?!\w]", text):
+    if _XML.match(text):
         from kg_verify.readers.exports import xml
 
         return xml.read(text, name)

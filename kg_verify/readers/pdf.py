@@ -5,7 +5,6 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import pairwise
 from typing import Any
 
 import pypdfium2

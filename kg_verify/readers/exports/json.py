@@ -40,6 +40,7 @@ def _lines(text: str, read_one: ReadOne) -> Iterator[Reference]:
 
 
 def read(text: str, name: str, read_one: ReadOne) -> Iterator[Reference]:
+    text = re.sub(r"(?m)^[ \t]*(?:#|//).*", "", text)
     try:
         document = msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:

@@ -18,7 +18,7 @@ class Dialect(NamedTuple):
 
 
 _RIS = Dialect(
-    re.compile(r"\s*([A-Z][A-Z0-9])\s+-(?:\s+(.*)|$)", re.I),
+    re.compile(r"\s*([A-Z][A-Z0-9])\s+[-–](?:\s+(.*)|$)", re.I),
     "TY",
     {
         "key": "ID", "kind": "TY", "title": "TI T1 CT BT", "people": "AU A1 A2 ED", "date": "PY Y1 DA",
@@ -41,7 +41,7 @@ _WEB_OF_SCIENCE = Dialect(
         "last_page": "EP", "doi": "DI", "pmid": "PM",
     },
 )  # fmt: skip
-_SIGNS = [(r"(?i)^[ \t]*TY[ \t]+-\s", _RIS), (r"^PMID- ", _MEDLINE), (r"^PT [A-Z]\n[A-Z]{2} ", _WEB_OF_SCIENCE)]
+_SIGNS = [(r"(?i)^[ \t]*TY[ \t]+[-–]\s", _RIS), (r"^PMID- ", _MEDLINE), (r"^PT [A-Z]\n[A-Z]{2} ", _WEB_OF_SCIENCE)]
 
 
 def _records(text: str, dialect: Dialect) -> Iterator[tuple[int, dict[str, list[str]]]]:

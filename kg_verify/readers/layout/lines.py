@@ -30,7 +30,8 @@ class Line(Struct):
 _SECTION = r"[\W_]*(?:(?:\d{1,3}|[IVX]{1,4}\b|[A-Z]\b|appendix \w\b)[\W_\d]*)?"
 _LIST_HEADING = re.compile(
     _SECTION + r"(?:(?:additional|appendix|supplement\w+|selected|key|main|methods?|list of|cited) )?"
-    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?(?: list| cited| and notes)?|notes and references|b ?ibliograph(?:y|ie|ical references)"
+    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?(?: list| cited| and notes)?|notes and references"
+    r"|b ?ibliograph(?:y|ie|ical references)"
     r"|(?:works|literature|sources) cited|literatur(?:e|verzeichnis)?|r[ée]f[ée]rences(?: bibliographiques)?"
     r"|refer[eê]ncias(?: bibliogr[aá]ficas)?|bibliograf[ií]a|language resource references|sources|citations"
     r"|further reading|参 ?考 ?文 ?献|참고 ?문헌|список литературы|литература)[\W_]*(?:\d{1,4})?",
@@ -45,7 +46,8 @@ _OTHER_HEADING = re.compile(
     re.I,
 )
 _DATED = re.compile(
-    r"(?<![\d.])(?:1[5-9]|20)\d\d(?![\d_]|\.\d)|https?:|www\.|\b10\.\d{4,9}/|arXiv|\bn\.\s?d\.|in press|forthcoming|to appear"
+    r"(?<![\d.])(?:1[5-9]|20)\d\d(?![\d_]|\.\d)|https?:|www\.|\b10\.\d{4,9}/|arXiv"
+    r"|\bn\.\s?d\.|in press|forthcoming|to appear"
     r"|submitted|unpublished|in preparation|PMID",
     re.I,
 )
@@ -54,8 +56,10 @@ _SENTENCE = re.compile(
     r"\W*(?:(?:Figure|Fig\.|Table|Algorithm|Received|Copyright|Cite this|Note)\b|©|(?:\w+ )?(?:[a-z]{2,} ){4})"
 )
 NAME_FIRST = re.compile(
-    r"[\W_]*(?:(?:van|von|de|der|den|di|da|del|la|le) )*(?:[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*){0,2},? [^\W\d_a-z](?:\b|[A-Z])"
-    r"|[^\W\d_a-z]\.[ -]?[^\W\d_a-z]|[^\W\d_a-z][\w'’-]+(?: [^\W\d_a-z][\w'’.-]*){1,3}(?:,| and | & | et al|\. \(?\d{4})"
+    r"[\W_]*(?:(?:van|von|de|der|den|di|da|del|la|le) )*"
+    r"(?:[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*){0,2},? [^\W\d_a-z](?:\b|[A-Z])"
+    r"|[^\W\d_a-z]\.[ -]?[^\W\d_a-z]"
+    r"|[^\W\d_a-z][\w'’-]+(?: [^\W\d_a-z][\w'’.-]*){1,3}(?:,| and | & | et al|\. \(?\d{4})"
     r"|[^\W\d_a-z][\w'’-]+, [^\W\d_a-z][\w-]+[,.]|[\u2e80-\ud7af]{2,4}[,，.．])"
 )
 

@@ -115,15 +115,19 @@ def _by_indent(lines: list[Line]) -> list[bool] | None:
     return starts
 
 
+def _one_a_line(lines: list[Line]) -> list[bool] | None:
+    """Typed text in which no reference is wrapped."""
+    if lines[0].page:
+        return None
+    begun = (
+        line.text for line in lines if NAME_FIRST.match(line.text) or line.text[:3] in ("10.", "htt", "doi", "arX")
+    )
+    unwrapped = sum(len(line.text) > 200 for line in lines) > len(lines) / 10
+    return [True] * len(lines) if unwrapped or sum(map(like_reference, begun)) >= 0.7 * len(lines) else None
+
+
 def _by_gaps_or_words(lines: list[Line]) -> list[bool]:
     width = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]
-    whole = sum(
-        like_reference(line.text)
-        and (bool(NAME_FIRST.match(line.text)) or line.text[:3] in ("10.", "htt", "doi", "arX"))
-        for line in lines
-    )
-    if not lines[0].page and (whole >= 0.7 * len(lines) or width > 200):
-        return [True] * len(lines)
     spaced = sum(line.gap for line in lines[1:]) >= len(lines) / 10
     starts, seen_date = [True], dated(lines[0].text)
     for previous, line in pairwise(lines):
@@ -192,4 +196,6 @@ def entries(lines: list[Line]) -> list[Entry]:
             first, *rest = _unbroken(lines[start:end]) if end == len(lines) or not lines[0].page else lines[start:end]
             found.append(Entry(labels[start][1], [replace(first, text=first.text[labels[start].end() :]), *rest]))
         return found
-    return [Entry("", group) for group in _cut(lines, _by_indent(lines) or _by_gaps_or_words(lines))]
+    return [
+        Entry("", group) for group in _cut(lines, _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines))
+    ]

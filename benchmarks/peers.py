@@ -20,7 +20,7 @@ def python(description):
 
 def run(interpreter, *arguments):
     command = [interpreter, Path(__file__).with_name("peer.py"), *arguments]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()[-1])
+    return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()[-1])
 
 
 def _records():

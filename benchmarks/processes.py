@@ -11,12 +11,13 @@ KG_VERIFY = [sys.executable, "-m", "kg_verify"]
 
 
 def _resident(pid):
-    """Bytes in memory, of a process and all below it."""
+    """Bytes in memory, of a process and all below it, without mapped files, which the system shares and evicts."""
     with suppress(OSError):
         children = [
             child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
         ]
-        return 4096 * int(Path(f"/proc/{pid}/statm").read_text().split()[1]) + sum(map(_resident, children))
+        pages = Path(f"/proc/{pid}/statm").read_text().split()
+        return 4096 * (int(pages[1]) - int(pages[2])) + sum(map(_resident, children))
     return 0
 
 

@@ -159,6 +159,10 @@ def test_another_paper_by_the_same_people_is_not_accused(space):
     assert space.check(cited).verdict == "unverifiable"
 
 
+def test_a_venue_is_not_swallowed_as_a_subtitle(sample):
+    assert next(sample.check_references(["L. Breiman. Random Forests. Coast. Learn., 2001."])).verdict != "verified"
+
+
 def test_a_thesis_is_not_its_paper(hard):
     assert hard.check(f"Mara Quill. {TIDE}. PhD thesis, University of Northmoor, 2022.").verdict == "unverifiable"
 

@@ -1,5 +1,6 @@
 """Runs each input in a worker that can be killed, so that one that hangs or crashes costs only itself."""
 
+import gc
 import queue
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
@@ -25,6 +26,8 @@ def _work(read: Callable[[Input], Paper], item: Input, generation: Path | None) 
     paper = read(item)
     if generation:
         paper.results, paper.references = list(checker.check(paper.references, _reader(generation))), []
+    # A closed PDF is kept by a reference cycle, and is large.
+    gc.collect(1)
     return paper
 
 

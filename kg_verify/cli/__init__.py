@@ -1,11 +1,11 @@
 """The command line: a thin caller of the public API."""
 
-import gc
 import io
 import sys
 
 import click
 
+from kg_verify import workers
 from kg_verify.cli import checking, common, inspecting, writing
 from kg_verify.model import KgVerifyError
 
@@ -19,9 +19,7 @@ click.version_option(package_name="kg-verify")(app)
 
 
 def main() -> None:
-    # Collecting at the default threshold takes a tenth of a check, and finds next to nothing.
-    gc.freeze()
-    gc.set_threshold(50_000)
+    workers.spare_collections()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

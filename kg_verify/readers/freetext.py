@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,15 +48,17 @@ def without_line_numbers(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=512)
 def prepare(raw: str) -> Prepared:
-    text = re.sub(r"(?<=[a-z])-\s*\n\s*(?=[a-z])", "-", without_line_numbers(raw))
-    text = unicodedata.normalize("NFKC", _LOOSE_ACCENT.sub("", text))
+    text = re.sub(r"-(?<=[a-z]-)\s*\n\s*(?=[a-z])", "-", without_line_numbers(raw))
+    text = text if text.isascii() else unicodedata.normalize("NFKC", _LOOSE_ACCENT.sub("", text))
     addresses = [link[2] for link in _MARKDOWN_LINK.finditer(text)]
     text = _LABEL.sub("", " ".join(_MARKDOWN_LINK.sub(r"\1", text).split()))
     if "\\" in text or "{" in text:
         text = detex(text)
-    addresses += [match["address"].replace(" ", "") for match in _ADDRESS.finditer(text)]
-    text = _ADDRESS.sub("", text)
+    if "/" in text or "www." in text:
+        addresses += [match["address"].replace(" ", "") for match in _ADDRESS.finditer(text)]
+        text = _ADDRESS.sub("", text)
     return Prepared(_EMPHASIS.sub(lambda match: match[1] or match[2], text).strip(), addresses)
 
 
@@ -79,11 +82,11 @@ def _mend(fields: dict[str, str], text: str) -> None:
 
 
 def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
-    fields = tagger.tag(taggable(text))
+    fields = tagger.tag(text := taggable(text))
     # What the tagger took for more of a known title is the venue.
     if stand_in and (more := fields.get("title", "").partition(stand_in)[2].strip(" .,;")):
         fields.setdefault("venue", more)
-    _mend(fields, taggable(text))
+    _mend(fields, text)
     # Styles that print no title give a volume or a page. Without those, the one name in the text is the title.
     untitled = fields.keys().isdisjoint({"title", "volume", "pages"}) and not cited.arxiv
     if untitled and "venue" in fields and venues.identify(fields["venue"]).kind not in ("Journal", "Repository"):

@@ -20,12 +20,16 @@ MAX_PAGES = 3000
 _FEW_CHARACTERS = 200
 # PDFium marks a hyphen at a line's end with one of these, and leaves the line break out.
 _FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
+_KEPT_PAGES = 6
+_HEADING = re.compile(r"(?:References|REFERENCES|Bibliography)\s*\n")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
 
 
 def _clean(units: str) -> str:
     text = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return re.sub(r"[\x00-\x08\x0b-\x1f]", "", re.sub(r"[\x02\ufffe]", "-\n", text))
+    return _CONTROL.sub("", text.replace("\x02", "-\n").replace("\ufffe", "-\n"))
 
 
 class _Page:
@@ -48,8 +52,9 @@ class _Page:
         start, end = start + len(units) - len(units.lstrip()), start + len(units.rstrip())
         if not (text := _clean(self.units[start:end]).strip()):
             return None
-        letters = [match.start() for match in re.finditer(r"[^\W\d_]{2}", self.units[start:end])] or [0]
-        middle, matrix = self._index(start + letters[len(letters) // 2]), pdfium.FS_MATRIX()
+        # Letters from the middle stand for the line, since its ends may be labels or superscripts.
+        letters = _LETTERS.search(self.units, (start + end) // 2, end) or _LETTERS.search(self.units, start, end)
+        middle, matrix = self._index(letters.start() if letters else start), pdfium.FS_MATRIX()
         if middle < 0 or not pdfium.FPDFText_GetMatrix(self._text, middle, matrix) or abs(matrix.b) > abs(matrix.a):
             return None  # Sideways text is a stamp or a figure's label.
         size = pdfium.FPDFText_GetFontSize(self._text, middle) * math.hypot(matrix.c, matrix.d)
@@ -127,15 +132,21 @@ class _Document:
     def __init__(self, document: Any) -> None:
         self._document = document
         self._recognised: dict[int, list[Line]] = {}
-        self.texts = []
+        self.texts: list[str] = []
+        # Opening a page is most of the cost, so the first pages of what looks like the list stay open.
+        self._kept: dict[int, _Page] = {}
         for number in range(len(document)):
-            with closing(_Page(document[number], number)) as page:
-                self.texts.append(_clean(page.units))
+            page = _Page(document[number], number)
+            self.texts.append(_clean(page.units))
+            if len(self._kept) < _KEPT_PAGES and (self._kept or _HEADING.search(self.texts[-1])):
+                self._kept[number] = page
+            else:
+                page.close()
 
     def lines(self, page: int) -> list[Line]:
         if page in self._recognised:
             return self._recognised[page]
-        with closing(_Page(self._document[page], page)) as opened:
+        with closing(self._kept.pop(page, None) or _Page(self._document[page], page)) as opened:
             return opened.lines()
 
     def recognise(self, name: str) -> bool:

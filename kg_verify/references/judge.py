@@ -64,11 +64,16 @@ def _rank(candidate: Candidate) -> tuple[bool, float]:
 
 
 def _candidate(case: Case, versions: list[Version]) -> Candidate:
+    """Free text is read a second time unless the first reading agrees, and the nearer reading is judged."""
     first = _examine(case, versions)
-    if case.cited.type is not None or (first.comparison and _cost(first.comparison) < 10):
+    # What passes for a subtitle may be the venue, which has to be checked.
+    swallowed = first.evidence.likeness is Likeness.SHORTENED and not case.venue
+    if case.cited.type is not None or (first.comparison and _cost(first.comparison) < 10 and not swallowed):
         return first
-    revised = realign.revise(case.cited, versions)
-    return first if revised == case.cited else max(_examine(Case(revised, case.reader), versions), first, key=_rank)
+    if (revised := realign.revise(case.cited, versions, alike=first.evidence.title_overlap >= 0.5)) == case.cited:
+        return first
+    second = _examine(Case(revised, case.reader), versions)
+    return second if swallowed and second.comparison else max(second, first, key=_rank)
 
 
 def _is_version(other: Candidate) -> bool:

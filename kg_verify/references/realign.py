@@ -22,11 +22,12 @@ _MOST_LINES = 12
 
 def _spans(text: str, wanted: set[str]) -> Iterator[tuple[int, int]]:
     """Where the text spells out one of the title keys, whatever its spacing and hyphens."""
-    pieces = ["and" if char == "&" else fold_char(char).strip() for char in text]
-    squashed = "".join(pieces)
+    squashed = titles.key(text)
     for key in sorted(wanted, key=len, reverse=True):
         if key and (at := squashed.find(key)) >= 0:
-            offsets = [i for i, piece in enumerate(pieces) for _ in piece]
+            offsets = [i for i, char in enumerate(text) for _ in ("and" if char == "&" else fold_char(char).strip())]
+            if len(offsets) != len(squashed):  # Letters that combine, as Korean's can.
+                return
             start, end = offsets[at], offsets[at + len(key) - 1] + 1
             if _BEFORE.search(text, max(0, start - 12), start) and _AFTER.match(text, end):
                 yield start, end
@@ -50,8 +51,11 @@ def _nearest_authors(first: list[str], text: str, known: set[tuple[str, ...]]) -
     )
 
 
-def revise(cited: Reference, versions: list[Version]) -> Reference:
-    """The reading of the text that is nearest to the work. Every value in it is still the text's own."""
+def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Reference:
+    """The reading of the text that is nearest to the work. Every value in it is still the text's own.
+
+    Unless the titles are `alike` in the first reading, there is another only if the work's title is in the text.
+    """
 
     def values(field: str) -> set[Any]:
         return {vote.value for version in versions for vote in version.credible(field)}
@@ -61,7 +65,7 @@ def revise(cited: Reference, versions: list[Version]) -> Reference:
     same = cited.title and any(titles.compare(cited.title, title) > Likeness.DIFFERENT for title in known)
     found = next(((text, span) for text in _texts(cited.raw) for span in _spans(text, wanted)), None)
     text = freetext.prepare(cited.raw).text
-    if not found and cited.title and (at := text.find(cited.title)) >= 0:
+    if not found and alike and cited.title and (at := text.find(cited.title)) >= 0:
         found = text, (at, at + len(cited.title))
     if not found:
         return cited

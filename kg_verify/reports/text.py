@@ -80,7 +80,8 @@ def _counts(verdicts: Counter[str]) -> str:
 def _paper(paper: Paper, tally: Tally, everything: bool) -> Iterator[str]:
     size = len(paper.results)
     if 2 * (decided := size - tally.verdicts["unverifiable"]) < size:
-        yield styled(f"Only {decided:,} of {size:,} checked in {paper.file}: the graph cannot tell more.", "yellow")
+        lead = f"Only {decided:,} of {size:,} checked in {paper.file}: the graph cannot tell for the others."
+        yield styled(lead, "yellow")
         yield ""
     for result in sorted(paper.results, key=summary.urgency):
         if everything or result.findings:

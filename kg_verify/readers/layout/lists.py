@@ -55,7 +55,9 @@ def references(lines: list[Line], *, headed: bool, join: Callable[[list[str]], s
     found: list[Reference] = []
     last = None
     for entry in _kept(segments.entries(lines), headed):
-        raw = _BACK_REFERENCES.sub("", join([line.text for line in entry.lines if line.text]))
+        raw = join([line.text for line in entry.lines if line.text])
+        if tail := _BACK_REFERENCES.search(raw, max(0, len(raw) - 100)):
+            raw = raw[: tail.start()]
         cited = freetext.read(with_same_authors(raw, found[-1] if found else None))
         first = entry.lines[0]
         cited.key, cited.line, cited.page = entry.label, first.number, first.page

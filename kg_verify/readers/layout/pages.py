@@ -18,7 +18,6 @@ _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d
 _LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]?|\w\w\.")
 _MOST_LABELS = 400
 _CAPTION = re.compile(r"(?:Figure|Fig\.|FIG\.|Table|TABLE) [A-Z]?\d+[.:]")
-_LINE_NUMBERS = re.compile(r"^\d{1,4} +| +\d{1,4}$")
 
 
 class Pages(Protocol):
@@ -151,13 +150,15 @@ class _Finder:
             )
             return f"{match[1]}{'-' * (own or compound)}{match[2]}"
 
-        return re.sub(r"(?<!\S)(\S*[^\W\d_])[-‐]\n([a-z]+)", mend, "\n".join(texts))
+        text = "\n".join(texts)
+        return re.sub(r"(?<!\S)(\S*[^\W\d_])[-‐]\n([a-z]+)", mend, text) if "-\n" in text or "‐\n" in text else text
 
     def lists(self, headed: bool) -> Iterator[Reference]:
         read_to = (-1, -1)
         for page, text in enumerate(self._pages.texts):
             begins = heads_list if headed else _FIRST_ENTRY.match
-            if not any(begins(line.strip()) or begins(_LINE_NUMBERS.sub("", line)) for line in text.split("\n")):
+            short = (line.strip() for line in text.split("\n") if not headed or 3 < len(line) < 60)
+            if not any(begins(line) or (line[:1].isdigit() and begins(line.lstrip("0123456789 "))) for line in short):
                 continue
             for i, line in enumerate(self.body(page)):
                 if (page, i) > read_to and begins(line.text):

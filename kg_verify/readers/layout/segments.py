@@ -20,6 +20,7 @@ _NUMBERED = [
 ]
 _MARKED = [re.compile(r"\[([^\W\d][^\]]{0,40})\]\s+(?!\()"), re.compile(r"[-*•+]()\s+")]
 _MISREAD_LABEL = re.compile(r"[\[({|]?(\d{1,3}|[\dlLItOS]{2}|(?=\.))\s?[\])}|.,]+\s+")
+_IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 # How far a number may jump ahead.
 _LARGEST_GAP = 5
 
@@ -119,9 +120,7 @@ def _one_a_line(lines: list[Line]) -> list[bool] | None:
     """Typed text in which no reference is wrapped."""
     if lines[0].page:
         return None
-    begun = (
-        line.text for line in lines if NAME_FIRST.match(line.text) or line.text[:3] in ("10.", "htt", "doi", "arX")
-    )
+    begun = (line.text for line in lines if NAME_FIRST.match(line.text) or line.text.startswith(_IDENTIFIERS))
     unwrapped = sum(len(line.text) > 200 for line in lines) > len(lines) / 10
     return [True] * len(lines) if unwrapped or sum(map(like_reference, begun)) >= 0.7 * len(lines) else None
 

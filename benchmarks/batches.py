@@ -14,12 +14,13 @@ def main():
     ours = len(files) / timed([*check, *files])[0]
     theirs = peers.run(interpreter, "hallucinator-papers", peers.hallucinator_database(), *files)
     print(f"{ours:.1f} papers a CPU-second, hallucinator {theirs:.1f}: {ours / theirs:.1f}×")
-    with tempfile.TemporaryDirectory() as folder:
-        for copy in range(10):
-            for file in files:
-                shutil.copyfile(file, Path(folder, f"{copy}-{file.name}"))
-        small, large = watched([*check, *files])[1], watched([*check, folder])[1]
-    print(f"peak memory: {small / 1e6:.0f} MB for {len(files)} papers, {large / 1e6:.0f} MB for ten times as many")
+    # Below a few hundred papers the workers' bounded caches are still filling.
+    for copies in (5, 50):
+        with tempfile.TemporaryDirectory() as folder:
+            for copy in range(copies):
+                for file in files:
+                    shutil.copyfile(file, Path(folder, f"{copy}-{file.name}"))
+            print(f"peak memory for {copies * len(files):,} papers: {watched([*check, folder])[1] / 1e6:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -93,7 +93,8 @@ def _ending(tallies: list[Tally]) -> Iterator[str]:
     if len(tallies) > 1:
         yield styled(f"{count(len(tallies), 'paper')}, by how much needs a look:", "bold")
         for tally in sorted(tallies, key=lambda tally: tally.need):
-            yield f"  {safe(tally.file)}: {styled('could not be read', 'red') if tally.error else _counts(tally.verdicts)}"
+            outcome = styled("could not be read", "red") if tally.error else _counts(tally.verdicts)
+            yield f"  {safe(tally.file)}: {outcome}"
     if verdicts := summary.total(tallies):
         unread = sum(tally.urgencies[2] for tally in tallies)
         yield _counts(verdicts) + (f" ({unread:,} could not be read)" if unread else "")

@@ -201,3 +201,17 @@ def test_real_files_give_their_true_counts():
     # The index counts the title rows of the first, and calls its own count of the second uncertain.
     expected = {item["file"]: item["entries"] for item in index} | {"excel.csv": 10, "pandoc-apa.docx": 56}
     assert {name: len(list(kg_verify.extract(datasets.DATA / "lists" / name))) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@a{" + " " * 200_000 + "=}",
+        "@a{k, author={a" + " " * 200_000 + "b}}",
+        "@a{k, title={" + "random forests: " * 50_000 + "}, author={Leo Breiman}}",
+        "\\bibitem{k} A title" + "\\bibitem[" * 20_000,
+    ],
+    ids=["key", "author", "title", "bibitem"],
+)
+def test_degenerate_input_ends_in_one_unverifiable_entry(sample, space, text):
+    assert [result.verdict for result in sample.check(space.write(text))] == ["unverifiable"]

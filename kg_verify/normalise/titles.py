@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import islice
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
@@ -71,7 +72,7 @@ def split_status(title: str) -> tuple[str, str]:
 def short_forms(title: str) -> list[str]:
     """The title without its subtitle, and without a leading article, label or name."""
     forms = [title[article.end() :]] if (article := _ARTICLE.match(title)) else []
-    for gap in _PART_BREAK.finditer(title):
+    for gap in islice(_PART_BREAK.finditer(title), 6):
         head, tail = title[: gap.start()], title[gap.end() :]
         # An erratum or Part II is another work, so those words are never optional.
         if not words(tail) or _ABOUT_ANOTHER.fullmatch(words(head)):

@@ -10,7 +10,7 @@ from kg_verify.readers.bibtex_syntax import Entry
 from kg_verify.readers.layout import lists
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
-_ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^{}\]]|" + _GROUP + r")*+\])?\s*\{(?P<key>[^{}]*)\}")
+_ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^{}\]]|" + _GROUP + r"){0,500}+\])?\s*\{(?P<key>[^{}]*)\}")
 _ENTRY = re.compile(r"\\entry\{([^{}]*)\}\{(\w*)\}")
 _COMMENT = re.compile(r"(?<!\\)%.*")
 # Markup whose first argument is not printed.

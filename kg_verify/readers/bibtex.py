@@ -25,7 +25,7 @@ _TYPES: dict[str, WorkType] = {
     "dataset": "dataset",
 }
 VENUE_FIELDS = ("journal", "journaltitle", "booktitle", "eventtitle")
-_AND = re.compile(r"[{}]|\s+and\s+", re.I)
+_AND = re.compile(r"[{}]|\sand\s", re.I)
 _WHOLLY_BRACED = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}")
 _NAME_PART = re.compile(r"(family|given|prefix)\s*=\s*([^,]*)")
 
@@ -42,14 +42,14 @@ def _split_names(field: str) -> list[str]:
 
 def people(field: str) -> list[str]:
     found = []
-    for written in _split_names(field.strip()):
+    for written in map(str.strip, _split_names(field)):
         name = detex(written)
         if "=" in name and (parts := dict(_NAME_PART.findall(name))):
             name = f"{parts.get('prefix', '')} {parts.get('family', '')}, {parts.get('given', '')}".strip(", ")
         halves = name.split(",")
         if name.lower().strip(".") in (OTHERS, "et al"):
             found.append(OTHERS)
-        elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written.strip()) and len(halves) < 3:
+        elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written) and len(halves) < 3:
             found.append(f"{{{name}}}")
         elif (
             len(halves) > 3

@@ -7,12 +7,12 @@ from msgspec import Struct
 
 # An entry starts a line, or follows the one before it. Anywhere else an @ is text, or commented out.
 _HEADER = re.compile(r"(?:^|(?<=[\r}\ufeff]))[ \t\xa0]*@[ \t]*([A-Za-z][\w-]*)\s*([{(])", re.M)
-_KEY = re.compile(r"\s*([^,={}\r\n]*)\s*(?:,|(?=[})]))")
+_KEY = re.compile(r"\s*+([^,={}\r\n]*+)\s*+(?:,|(?=[})]))")
 _GAP = r"(?:[\s,]|%[^\r\n]*+)*+"
 _FIELD = re.compile(_GAP + r"([^\s=,{}\"#%()@]+)\s*=\s*")
 _END = re.compile(_GAP + r"[})]")
 _BARE = re.compile(r"[^\s,#{}\")]*")
-_JOIN = re.compile(r"\s*#\s*")
+_JOIN = re.compile(r"\s*+#\s*")
 _FLAT = re.compile(r"\{[^{}]*\}")
 _DELIMITER = re.compile(r'[{}]|(?<!\\)"')
 _CROSSREF = re.compile(r"\b(?:crossref|xdata)\s*=\s*[{\"]\s*([^{}\"]+?)\s*[}\"]", re.I)

@@ -22,7 +22,7 @@ _EMPHASIS = re.compile(r"\*{1,3}(?=\S)([^*]{1,500})\*{1,3}|(?<!\w)_(?=\S)([^_]{1
 _LOOSE_ACCENT = re.compile(r"\s?([´¨˜ˆˇ˘˙˚¸˝])\s?(?=[^\W\d])")
 # An address goes on after a break if it stopped at a separator, and what follows is no word, year or new address.
 _ADDRESS = re.compile(
-    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online(?: at)?)?|Retrieved from):?\s*)*"
+    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online(?: at)?)?|Retrieved from):?\s*){0,3}"
     r"(?P<address>(?:https?:\s?//\s?|www\.|\b10\.\s?\d{4,9}\s?/)\S*"
     r"(?:(?<=[/_=.-])\s(?!https?:|doi|arXiv|\d{4}[a-z]?[.,)]*(?:\s|$))(?:(?<=[/_=-]\s)(?=\S*[\d/.-]\w)|(?=[a-z\d]\S*[\d/]))\S+)*)"
 )

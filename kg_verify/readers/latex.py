@@ -16,7 +16,7 @@ _INPUT = re.compile(
     r"\\(?:input|include|subfile)\s*(?:\{([^{}#\\]+)\}|(?<=\s)([\w./-]+))|\\(?:sub)?import\*?\s*\{([^{}]*)\}\s*\{([^{}]+)\}"
 )
 _BIBLIOGRAPHY = re.compile(r"\\(?:bibliography|addbibresource|addglobalbib)\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}")
-_OPTIONS = r"(?:\s*(?:\[[^\]]*\]|<[^<>]*>))*"
+_OPTIONS = r"(?:\s*(?:\[[^\]]{0,300}+\]|<[^<>]*+>))*"
 _CITE = re.compile(
     rf"\\(?!(?:set)?citestyle|citetext|citename|citeauthoryear|Declare|New|newcites)([a-zA-Z]*[cC]ite[a-zA-Z]*)\*?(?:\([^()]*\))*((?:{_OPTIONS}\s*\{{[^{{}}]*\}})+)"
 )

@@ -11,6 +11,7 @@ from kg_verify.references.codes import finding
 from kg_verify.references.judge import judge
 
 _BATCH = 200
+_LONGEST_FIELD = 5000
 
 
 def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
@@ -18,6 +19,9 @@ def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
     remaining = iter(references)
     file, first_keys = "", dict[str, str]()
     while batch := list(islice(remaining, _BATCH)):
+        for cited in batch:
+            if max(len(cited.title or ""), len(cited.venue or "")) > _LONGEST_FIELD:
+                cited.problem = f"its title or venue is longer than {_LONGEST_FIELD:,} characters"
         near = Neighbourhood(reader)
         seeds = [[] if cited.problem else candidates.seeds(near, cited) for cited in batch]
         near.fetch(iri for found in seeds for iri in found)

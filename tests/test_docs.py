@@ -1,0 +1,32 @@
+"""The examples in the docs run."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.conftest import ROOT, cli
+
+PAGES = "\n".join(page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))])
+
+
+@pytest.fixture(autouse=True)
+def in_the_checkout(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+@pytest.mark.parametrize("command", re.findall(r"^(?:kg-verify|python3 run\.py) (\w+ --sample .*)", PAGES, re.M))
+def test_commands_on_the_sample(command):
+    assert cli(*shlex.split(command, comments=True)).stdout.count("\n") >= 1
+
+
+def test_python_example():
+    [example] = re.findall(r"```python\n(.*?)```", PAGES, re.S)
+    scope = {}
+    exec(example, scope)
+    assert len(scope["flagged"]) == 3
+
+
+def test_config_example(space):
+    config = space.write(re.search(r"```toml\n(.*?)```", PAGES, re.S)[1])
+    assert "1 accepted" in cli("check", "--sample", "--exit-zero", "--config", config, "data/example.bib").stdout

@@ -179,6 +179,11 @@ def test_latex_project(space, given):
     assert found[3].remarks == ["The key is undefined: 3 of 4 cited keys have an entry."]
 
 
+def test_latex_without_a_bibliography_is_not_all_clear(space):
+    with pytest.raises(kg_verify.KgVerifyError, match="names no bibliography"):
+        read(space, "\\documentclass{article}\\input{glyphtounicode}\\begin{document}\\cite{a}", "main.tex")
+
+
 def test_latex_falls_back_on_its_bbl(space):
     space.write(EXPORTS["natbib"], "main.bbl")
     assert_is_the_work(read(space, "\\documentclass{article}\\cite{a}\\bibliography{absent}", "main.tex"))

@@ -96,7 +96,8 @@ def test_titles(tmp_path, known, cited, code):
         ("EMNLP (Findings)", "Conference on Empirical Methods in Natural Language Processing", "venue-track"),
         ("ICML", "ICLR", "venue-differs"),
         ("ICML", "Machine Learning", "venue-differs"),
-        ("ICML", "Workshop on Tidal Learning", "unconfirmed"),
+        ("ICML", "NeurIPS Workshop on Tidal Learning", "unconfirmed"),
+        ("ICML", "Workshop on Tidal Learning", "venue-differs"),
     ],
 )
 def test_venues(tmp_path, known, cited, code):
@@ -161,6 +162,45 @@ def test_another_paper_by_the_same_people_is_not_accused(space):
 
 def test_a_venue_is_not_swallowed_as_a_subtitle(sample):
     assert next(sample.check_references(["L. Breiman. Random Forests. Coast. Learn., 2001."])).verdict != "verified"
+
+
+def test_a_journal_version_of_a_conference_paper_is_not_accused(space):
+    space.load(dblp(paper("a", "Two Faces of Tidal Learning", "Mara Quill", "ALT", 2009)))
+    result = space.check(
+        "Mara Quill. 2011. Two faces of tidal learning. Theoretical computer science, 412(19):1767–1781."
+    )
+    assert (result.verdict, result.reference.venue) == ("unverifiable", "Theoretical computer science")
+
+
+@pytest.mark.parametrize(
+    ("cited", "verdict"),
+    [
+        ("王小明, 李华. 潮汐传感器固件的漏洞检测方法[J]. 海岸计算学报, 2021, 12(3): 101-109.", "verified"),
+        ("王小明，李华．潮汐传感器固件的漏洞检测方法［J］．海岸计算学报，2021，12（3）：101-109．", "verified"),
+        ("王小明, 等. 潮汐传感器固件的漏洞修复方法[J]. 海岸计算学报, 2021.", "mismatch"),
+        ("王小明, 张伟. 潮汐传感器固件的漏洞检测方法[J]. 海岸计算学报, 2021.", "mismatch"),
+    ],
+)
+def test_chinese_free_text(space, cited, verdict):
+    people = [{"family": "王", "given": "小明"}, {"family": "李", "given": "华"}]
+    space.load(crossref("10.99999/a", "潮汐传感器固件的漏洞检测方法", venue="海岸计算学报", author=people))
+    assert space.check(cited).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "**{}** ({} et al., CVPR 2016)",
+        '"{}" by {} et al., CVPR 2016',
+        "**{}** by {} et al., CVPR 2016",
+        "{}, {} et al., CVPR 2016",
+        "**{}** – {} et al., 2016",
+    ],
+)
+@pytest.mark.parametrize(("name", "verdict"), [("Kaiming He", "verified"), ("John Smith", "mismatch")])
+def test_authors_after_the_title(sample, style, name, verdict):
+    [result] = sample.check_references([style.format("Deep Residual Learning for Image Recognition", name)])
+    assert (result.verdict, result.reference.authors) == (verdict, [name, "others"])
 
 
 def test_a_thesis_is_not_its_paper(hard):

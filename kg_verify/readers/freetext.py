@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +28,14 @@ _ADDRESS = re.compile(
 )
 _STAND_IN = "A new approach to the analysis of data"
 _REST_OF_SENTENCE = re.compile(r"(?:,| \()[^.]*[a-z]{3}(?=\. )")
+_AFTER_DATE = re.compile(r"\((?:\d{4}[a-z]?|n\.d\.)\)\. (\w.*?)(?:\.(?: |$)| \(|$)")
+_JOURNAL = re.compile(r"\.? (?![Vv]ol\b|[Vv]olume\b|[Nn]o\b)([A-Z][^\d(;:]{2,80}?)[.,]? \(?\d")
+# Capitalised words, initials and particles, after "by", a dash, a comma or a bracket.
+_NAME_WORD = r"(?:[^\W\d_a-z]\.|[^\W\d_a-z][^\W\d_]*|and|&|et al\b\.?|van|von|der?|[,;'’-])"
+_BYLINE = re.compile(
+    rf"[\"”'’.?!]*\s*(?:[,(–—-]\s*)?(?:by |Authors?: |(?<=[,(–—-])|(?<=[,–—-] ))((?!In )(?:{_NAME_WORD} ?)+)"
+)
+_BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -68,13 +76,24 @@ def taggable(text: str) -> str:
 
 
 def _mend(fields: dict[str, str], text: str) -> None:
-    """Two things that the tagger, which sees only nearby words, cannot."""
+    """What the tagger, which sees only nearby words, cannot."""
+    # What follows a year in brackets and a full stop is the title.
+    if "title" not in fields and "volume" not in fields and (sentence := _AFTER_DATE.search(text)):
+        fields["title"] = sentence[1]
+        if fields.get("venue", "\0") in sentence[1]:
+            del fields["venue"]
     title = fields.get("title", "")
     before, _, after = text.partition(title) if title else ("", "", "")
-    # A title that follows a full stop runs to the next, if the venue comes after that.
-    rest = _REST_OF_SENTENCE.match(after)
-    if rest and before.rstrip()[-1:] in (".", ":") and "venue" in fields and fields["venue"] in after[rest.end() :]:
-        fields["title"] += rest[0]
+    # A title that follows a full stop runs to the next, if a venue comes after that.
+    if before.rstrip()[-1:] in (".", ":") and (rest := _REST_OF_SENTENCE.match(after)):
+        later, journal = after[rest.end() :], _JOURNAL.match(after, rest.end())
+        if fields.get("venue", "\0") in later or (journal and "volume" in fields and fields["volume"] in later):
+            fields["title"], after = title + rest[0], later
+            if fields.get("venue", "") not in later:
+                del fields["venue"]
+    # A volume is some venue's.
+    if "venue" not in fields and "volume" in fields and (journal := _JOURNAL.match(after)):
+        fields["venue"] = journal[1]
     # A venue that is known by name is one, wherever it stands after the title.
     for part in re.split(r"[.,;()\d]+", after)[:6] if "venue" not in fields else ():
         if venues.identify(part).ids:
@@ -102,8 +121,20 @@ def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
     )
 
 
+def _authors_first(after: str) -> tuple[str, str]:
+    """(authors, the rest) from what follows a title that comes first."""
+    match = _BYLINE.match(after)
+    parts = match[1].split(",") if match else []
+    named = list(takewhile(lambda part: not venues.identify(part).kind, parts))
+    if not match or not named:
+        return "", after
+    return ",".join(named).rstrip(" ,.") + ". ", ". " + ",".join(parts[len(named) :]) + after[match.end() :]
+
+
 def around_title(cited: Reference, before: str, after: str) -> Reference:
     """The other fields, once the title's place is known. A plain title stands in, which the tagger cannot mistake."""
+    if not any(map(str.isalpha, before)):
+        before, after = _authors_first(after)
     closed = after if after.lstrip()[:1] in tuple('.,;"”[(') else "." + after.lstrip("?!")
     return _with_fields(cited, before + _STAND_IN + closed, _STAND_IN)
 
@@ -124,4 +155,9 @@ def read(raw: str) -> Reference:
         pmid=pmid[1] if pmid else None,
         url=next((address.rstrip(".,;") for address in addresses if address[:3] != "10."), None),
     )
-    return _with_fields(cited, text)
+    first = _with_fields(cited, text)
+    before, title, after = text.partition(_BY_NAME.split(first.title or "")[0] or "\0")
+    # Chatbots put the title first, and the tagger then overlooks the authors.
+    if title and not first.authors and not any(map(str.isalpha, before)) and _authors_first(after)[0]:
+        return replace(around_title(cited, before, after), title=title)
+    return first

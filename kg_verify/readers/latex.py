@@ -48,7 +48,8 @@ class Project:
                 found = self._find(match[1] or match[2] or f"{match[3]}/{match[4]}", ".tex", file)
                 if found and found not in queue:
                     queue.append(found)
-                elif not found and not match[2]:  # Without braces it is mostly a file of TeX's own.
+                # In the preamble, or without braces, it is mostly one of TeX's own files.
+                elif not found and not match[2] and match.start() > text.find("\\begin{document}"):
                     self._missing.append(self._absent(file, match, f"{match[0]} is missing, or outside the input"))
 
     def _shown(self, file: Path) -> str:
@@ -121,6 +122,8 @@ class Project:
         undefined = [
             self._absent(file, match, None, key) for key, (file, match) in cited.items() if key.lower() not in defined
         ]
+        if not defined and not unread:
+            raise KgVerifyError(f"{self._shown(self._main)}: found no references, since it names no bibliography.")
         for entry in undefined:
             entry.remarks.append(
                 f"The key is undefined: {len(cited) - len(undefined)} of {len(cited)} cited keys have an entry."

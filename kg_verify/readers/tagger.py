@@ -87,6 +87,8 @@ def tag(text: str) -> dict[str, str]:
     fields: dict[str, str] = {}
     for label, start, end in runs:
         if label not in fields or (label in ("title", "venue") and end - start > len(fields[label])):
+            while start and text[start - 1].isalnum() and label in ("title", "venue"):  # The 3 of "3rd".
+                start -= 1
             closing = _CLOSING.match(text, end)
             unclosed = text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end)
             fields[label] = text[start : closing.end() if closing else end + unclosed]

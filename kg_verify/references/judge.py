@@ -68,7 +68,10 @@ def _candidate(case: Case, versions: list[Version]) -> Candidate:
     first = _examine(case, versions)
     # What passes for a subtitle may be the venue, which has to be checked.
     swallowed = first.evidence.likeness is Likeness.SHORTENED and not case.venue
-    if case.cited.type is not None or (first.comparison and _cost(first.comparison) < 10 and not swallowed):
+    unplaced = case.venue and not case.preprint and first.evidence.venue is not Relation.SAME
+    if case.cited.type is not None or (
+        first.comparison and _cost(first.comparison) < 10 and not (swallowed or unplaced)
+    ):
         return first
     if (revised := realign.revise(case.cited, versions, alike=first.evidence.title_overlap >= 0.5)) == case.cited:
         return first

@@ -57,7 +57,12 @@ class Pairing:
             return False
         if self.case.coverage:
             return True
-        if known.track or venue.track == "workshop" or self.cited.type in ("book", "thesis", "report"):
+        # A workshop that names its host may have taken the paper as well. One that names none is any unknown meeting.
+        if (
+            known.track
+            or (venue.track == "workshop" and (venue.ids or not same_year))
+            or self.cited.type in ("book", "thesis", "report")
+        ):
             return False
         if venue.kind == "Conference":
             return known.kind == "Conference" or same_year

@@ -17,6 +17,7 @@ _DATE = re.compile(r"[(\[]?\b(?:1[5-9]|20)\d\d[a-z]?\b(?:,? [A-Z][a-z]+\.?(?: \d
 # What may stand on either side of a title. A word there would be part of it, as "Un" is of "Unsupervised".
 _BEFORE = re.compile(r"(?:\A|[.,:;)\]\"“”'‘’«*_，。：]|\d{4}[a-z]?)[\s\"“'‘«*_(\[$]*\Z")
 _AFTER = re.compile(r"\s*(?:\Z|[.,;?!\"”'’»*_(\[，。]|\)\s*[.,]|[)$]?\s*(?:[.,]|In\b|arXiv|(?:19|20)\d\d\b))")
+_BY = re.compile(r" (?:by|[–—-]) [A-Z]")
 _MOST_LINES = 12
 
 
@@ -29,7 +30,9 @@ def _spans(text: str, wanted: set[str]) -> Iterator[tuple[int, int]]:
             if len(offsets) != len(squashed):  # Letters that combine, as Korean's can.
                 return
             start, end = offsets[at], offsets[at + len(key) - 1] + 1
-            if _BEFORE.search(text, max(0, start - 12), start) and _AFTER.match(text, end):
+            if _BEFORE.search(text, max(0, start - 12), start) and (
+                _AFTER.match(text, end) or (start < 3 and _BY.match(text, end))
+            ):
                 yield start, end
 
 

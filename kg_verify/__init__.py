@@ -1,16 +1,19 @@
 """Checks references against a knowledge graph, offline, with evidence for every verdict. See docs/python.md."""
 
-from kg_verify.api import Graph, drop, extract, extract_papers, load, open_graph, open_sample
-from kg_verify.ingest.options import LoadOptions
+from kg_verify.api import Graph, drop, extract, extract_papers, load, open_graph, open_sample, refresh, rollback
+from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     FLAGGED,
     Correction,
+    Estimate,
     Explanation,
     Finding,
     KgVerifyError,
     LoadReport,
     Paper,
+    Plan,
     Reference,
+    Refreshed,
     Result,
     Status,
     Verdict,
@@ -20,6 +23,7 @@ from kg_verify.model import (
 __all__ = [
     "FLAGGED",
     "Correction",
+    "Estimate",
     "Explanation",
     "Finding",
     "Graph",
@@ -27,7 +31,10 @@ __all__ = [
     "LoadOptions",
     "LoadReport",
     "Paper",
+    "Plan",
     "Reference",
+    "RefreshOptions",
+    "Refreshed",
     "Result",
     "Status",
     "Verdict",
@@ -38,4 +45,6 @@ __all__ = [
     "load",
     "open_graph",
     "open_sample",
+    "refresh",
+    "rollback",
 ]

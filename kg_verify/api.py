@@ -1,22 +1,28 @@
 """The public operations. What only some of them need is imported by those, since start-up time is part of a check."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from kg_verify import bundled
 from kg_verify.batch import runner
+from kg_verify.graph import generations
+from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader, opened
-from kg_verify.ingest.options import LoadOptions, Progress
+from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     Correction,
+    Estimate,
     Explanation,
     KgVerifyError,
     LoadReport,
     Paper,
+    Plan,
+    Progress,
     Reference,
+    Refreshed,
     Result,
     SourceStatus,
     Status,
@@ -42,9 +48,17 @@ def graph_folder(folder: StrPath | None = None) -> Path:
 class Graph:
     """A graph as it was when it was opened. Get one from `open_graph` or `open_sample`, and close it or use `with`."""
 
-    def __init__(self, source: AbstractContextManager[Reader]) -> None:
-        self._held = ExitStack()
-        self._reader = self._held.enter_context(source)
+    def __init__(self, source: AbstractContextManager[Reader], root: Path | None, *, online: bool) -> None:
+        self._root, self._cascade = root, None
+        with ExitStack() as held:
+            self._reader = held.enter_context(source)
+            if online:
+                from kg_verify.net import settings
+                from kg_verify.online.cascade import Cascade
+
+                self._reader.journal = self._reader.journal or Journal(None)
+                self._cascade = held.enter_context(closing(Cascade(self._reader, settings.read())))
+            self._held = held.pop_all()
 
     def close(self) -> None:
         self._held.close()
@@ -65,15 +79,22 @@ class Graph:
         config: StrPath | None = None,
         timeout: float = runner.TIMEOUT,
         resume: StrPath | None = None,
-        progress: runner.Progress | None = None,
+        progress: Progress | None = None,
+        estimated: Callable[[Estimate], None] | None = None,
     ) -> Iterator[Paper]:
         """A `Paper` for each input in the paths, with its results or its error.
 
         `config` lists accepted entries. `resume` names a file that keeps finished papers for the next run.
+        Online, all inputs are read first, and `estimated` hears what looking them up will take.
         """
-        papers = runner.papers(
-            [Path(p) for p in paths], self._reader, timeout, Path(resume) if resume else None, progress
-        )
+        if self._cascade:
+            from kg_verify.online import batches
+
+            read = extract_papers(*paths, timeout=timeout, progress=progress)
+            papers = batches.checked(read, self._cascade, estimated, progress)
+        else:
+            kept = Path(resume) if resume else None
+            papers = runner.papers([Path(path) for path in paths], self._reader, timeout, kept, progress)
         if config:
             from kg_verify.references import accepted
 
@@ -83,13 +104,19 @@ class Graph:
     def check_references(self, references: Iterable[Reference | str]) -> Iterator[Result]:
         """A result for each reference. A string is one reference, written out or as a BibTeX entry."""
         given = [references] if isinstance(references, str) else references
-        return checker.check((files.read_one(item) if isinstance(item, str) else item for item in given), self._reader)
+        return self._check(files.read_one(item) if isinstance(item, str) else item for item in given)
+
+    def _check(self, references: Iterable[Reference]) -> Iterator[Result]:
+        if not self._cascade:
+            return checker.check(references, self._reader)
+        self._cascade.look_up(listed := list(references))
+        return iter(self._cascade.check(listed))
 
     def fix(self, path: StrPath, *, write: bool = False) -> Correction:
         """The corrected text of a .bib file, which replaces the file if `write` is set."""
         from kg_verify.references import fix
 
-        correction = fix.correct(Path(path), self._reader)
+        correction = fix.correct(Path(path), self._check)
         if write:
             fix.write(correction)
         return correction
@@ -109,17 +136,21 @@ class Graph:
 
     def status(self) -> Status:
         reader = self._reader
-        counts, coverage = reader.counts(), reader.all_coverage()
+        held, counts, coverage = reader.held(), reader.counts(), reader.all_coverage()
         sources = [
             SourceStatus(
                 name,
-                sum(counts[iri] for iri, snapshot in reader.snapshots.items() if snapshot.source == name),
-                [snapshot for snapshot in reader.snapshots.values() if snapshot.source == name],
+                sum(counts[iri] for iri, snapshot in held.items() if snapshot.source == name),
+                [snapshot for snapshot in held.values() if snapshot.source == name],
                 [fact for fact in coverage if fact.source == name],
             )
-            for name in sorted({snapshot.source for snapshot in reader.snapshots.values()})
+            for name in sorted({snapshot.source for snapshot in held.values()})
         ]
-        return Status(str(reader.folder.parent) if reader.folder else None, len(reader.index), sources)
+        return Status(str(self._root) if self._root else None, sum(counts.values()), sources)
+
+    def dates(self) -> dict[str, str]:
+        """The date of each source's newest snapshot."""
+        return dict(sorted((snapshot.source, snapshot.date) for snapshot in self._reader.held().values()))
 
     def export(self, output: BinaryIO, format: "ExportFormat" = "nquads") -> None:
         from kg_verify.reports.export import export
@@ -127,23 +158,25 @@ class Graph:
         export(self._reader, output, format)
 
 
-def open_graph(folder: StrPath | None = None) -> Graph:
-    """Opens a graph for reading. It never waits for a load, and never sees half of one."""
-    return Graph(opened(graph_folder(folder)))
+def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
+    """Opens a graph for reading. It never waits for a load, and never sees half of one.
+
+    With `online`, checks send the fields of unsettled references to live services, and the graph need not exist.
+    """
+    root = graph_folder(folder)
+    if online:
+        generations.claim(root)
+        Journal(root).close()
+    return Graph(opened(root), root, online=online)
 
 
-def open_sample() -> Graph:
+def open_sample(*, online: bool = False) -> Graph:
     """Opens the bundled sample, which is built in memory and touches no graph of the user's."""
     from kg_verify.ingest import changes
 
     options = LoadOptions(source="sample", authority=0.8)
-    return Graph(
-        nullcontext(
-            changes.load_in_memory(
-                [bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")], options
-            )
-        )
-    )
+    paths = [bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")]
+    return Graph(nullcontext(changes.load_in_memory(paths, options)), None, online=online)
 
 
 def _readable(papers: Iterable[Paper]) -> Iterator[Paper]:
@@ -159,7 +192,7 @@ def extract(path: StrPath) -> Iterator[Reference]:
 
 
 def extract_papers(
-    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: runner.Progress | None = None
+    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: Progress | None = None
 ) -> Iterator[Paper]:
     """A `Paper` for each input in the paths, with its references or its error."""
     return runner.papers([Path(path) for path in paths], None, timeout, None, progress)
@@ -174,8 +207,38 @@ def load(
     return changes.load(graph_folder(graph), [Path(path) for path in paths], options or LoadOptions(), progress)
 
 
-def drop(source: str, *, graph: StrPath | None = None) -> int:
-    """Removes a source with its coverage, and returns how many records it had."""
+def refresh(
+    *sources: str,
+    graph: StrPath | None = None,
+    path: StrPath | None = None,
+    options: RefreshOptions | None = None,
+    planned: Callable[[Plan], None] | None = None,
+    finished: Callable[[Refreshed], None] | None = None,
+    progress: Progress | None = None,
+) -> list[Refreshed]:
+    """Brings the named sources, or all that are loaded, up to date: by download, or from the dump at `path`.
+
+    A source that fails is reported and left as it was. `planned` hears of a download before it starts.
+    """
+    from kg_verify.refreshing import run
+
+    done, local = [], Path(path) if path else None
+    for outcome in run.refresh(graph_folder(graph), sources, local, options or RefreshOptions(), planned, progress):
+        done.append(outcome)
+        if finished:
+            finished(outcome)
+    return done
+
+
+def drop(source: str, *, graph: StrPath | None = None, purge: bool = False) -> int:
+    """Removes a source with its coverage, and returns how many records it had. `purge` leaves no way back."""
     from kg_verify.ingest import changes
 
-    return changes.drop(graph_folder(graph), source)
+    return changes.drop(graph_folder(graph), source, purge=purge)
+
+
+def rollback(*, graph: StrPath | None = None) -> None:
+    """Undoes the last load, refresh, drop or rollback."""
+    from kg_verify.ingest import changes
+
+    changes.roll_back(graph_folder(graph))

@@ -1,5 +1,6 @@
 """The values that pass between the layers, and out through the public API."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +15,9 @@ WorkType = Literal[
     "article", "paper", "chapter", "book", "proceedings", "thesis", "report", "preprint", "dataset", "other"
 ]
 NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement"]
+
+# Hears of how much is done, how much there is in all if that is known, and what is done in words.
+Progress = Callable[[int, int | None, str], None]
 
 # Ends an author list that is known to be cut short, as in BibTeX.
 OTHERS = "others"
@@ -74,8 +78,15 @@ class Record(Struct, gc=False):
         return self.authors or self.editors
 
 
+class Deleted(Struct):
+    """A source's word that it no longer has the record with this id."""
+
+    id: str
+    date: str = ""
+
+
 class Snapshot(Struct, frozen=True):
-    """One loaded file or folder of one source."""
+    """One source's records as of one day."""
 
     source: str
     loader: str
@@ -84,6 +95,12 @@ class Snapshot(Struct, frozen=True):
     retrieved: str
     # Set where the user vouched for the source; otherwise the ontology's figure for the loader holds.
     authority: float | None = None
+    # dump: all that the source has, which a refresh can bring up to date; live: replies to look-ups.
+    kind: Literal["file", "dump", "live"] = "file"
+    # Tells the data from other data: the source's name for it, or a fingerprint of the files.
+    release: str = ""
+    # The options that it was loaded with, as a JSON array.
+    selection: str = ""
 
 
 class Coverage(Struct, frozen=True):
@@ -269,6 +286,7 @@ class LoadReport(Struct):
 
     added: int = 0
     replaced: int = 0
+    removed: int = 0
     unchanged: int = 0
     outdated: int = 0
     filtered: int = 0
@@ -278,6 +296,39 @@ class LoadReport(Struct):
     sources: list[str] = []
     skipped: list[Skipped] = []
     passed_over: list[str] = []
+    # Whether it went on from where an interrupted load had got to.
+    resumed: bool = False
+
+
+class Plan(Struct):
+    """What a refresh is about to fetch. Sizes are in bytes, and None where the source does not say."""
+
+    source: str
+    date: str
+    parts: int
+    download: int | None
+    disk: int | None
+    free: int
+
+
+class Estimate(Struct):
+    """What an online check is about to ask: at least so many requests, in so long as the services' limits allow."""
+
+    references: int
+    requests: int
+    least_seconds: int
+    most_seconds: int
+
+
+class Refreshed(Struct):
+    """How the refresh of one source ended. `report` is set for `refreshed`, and `reason` for `skipped` and `failed`."""
+
+    source: str
+    outcome: Literal["refreshed", "current", "planned", "skipped", "failed"]
+    date: str | None = None
+    plan: Plan | None = None
+    report: LoadReport | None = None
+    reason: str | None = None
 
 
 class SourceStatus(Struct):

@@ -10,8 +10,11 @@ from kg_verify.ingest.files import Member
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.framing import XmlElements
 from kg_verify.model import KgVerifyError, Notice, NoticeKind, Record
+from kg_verify.net.endpoints import Endpoint
 from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.values import content, day, person, venue
+from kg_verify.refreshing import feeds
+from kg_verify.refreshing.feeds import Feed, Need, Release
 
 _NOTICES: dict[str, NoticeKind] = {"retracted": "retraction", "removed": "withdrawal", "erratum": "correction"}
 _VOLUME = re.compile(rb"<volume\s[^>]*>")
@@ -78,3 +81,14 @@ def convert(item: tuple[str, Element, Element]) -> Iterator[Record]:
 
 
 FORMATS = [Format("acl", (r"\A\s*<", r"<collection\s[^>]*\bid="), _Papers(), convert)]
+
+# The BibTeX export is smaller, but does not mark retractions.
+_REPOSITORY = Endpoint("acl-dump", "https://codeload.github.com/acl-org/acl-anthology/tar.gz/refs/heads/master")
+
+
+def _latest(need: Need) -> Release:
+    release = feeds.replaced_file(need.client(_REPOSITORY), "acl-anthology.tar.gz", 140_000)
+    return release._replace(complete=True, only=r"\A[^/]+/data/xml/[^/]+\.xml\Z")
+
+
+FEED = Feed((_REPOSITORY,), _latest)

@@ -1,13 +1,19 @@
 """DataCite: the REST API's `dois` objects, singly, in pages or one a line."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems
 from kg_verify.model import Record, WorkType
+from kg_verify.net.endpoints import Endpoint, Limits
 from kg_verify.normalise import identifiers
 from kg_verify.normalise.values import day, dig, person, text, venue
+from kg_verify.online import services
+from kg_verify.online.services import ById, Reply, Service
+
+if TYPE_CHECKING:
+    from kg_verify.net.client import Client
 
 _TYPES: dict[str, WorkType] = {
     "JournalArticle": "article",
@@ -60,3 +66,19 @@ def convert(item: dict[str, Any]) -> Iterator[Record]:
 
 _SIGNS = (r"\A\s*[\[{]", r'"doi"\s*:\s*"10\.', r'"creators"\s*:')
 FORMATS = [Format("datacite", _SIGNS, JsonItems("data", "attributes"), convert)]
+
+
+def _by_doi(client: "Client", dois: list[str]) -> Reply:
+    listed = ",".join(doi for doi in dois if "," not in doi)
+    found = client.listed(client.json("/dois", {"ids": listed, "page[size]": len(dois)}), "data") if listed else []
+    return Reply(services.records(client, convert, (dig(item, "attributes") for item in found)))
+
+
+def _by_arxiv(client: "Client", ids: list[str]) -> Reply:
+    return _by_doi(client, [f"10.48550/arxiv.{identifier}" for identifier in ids])
+
+
+SERVICE = Service(
+    Endpoint("datacite", "https://api.datacite.org", Limits(500 / 300), with_email=Limits(1000 / 300)),
+    {"doi": ById(50, _by_doi), "arxiv": ById(50, _by_arxiv)},
+)

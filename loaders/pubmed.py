@@ -1,20 +1,40 @@
-"""PubMed XML: baseline files and efetch replies."""
+"""PubMed: baseline and update files, efetch replies, and the summaries of the live service."""
 
+import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from lxml.etree import _Element as Element
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import XmlElements
-from kg_verify.model import OTHERS, Notice, NoticeKind, Record
+from kg_verify.model import OTHERS, Deleted, Notice, NoticeKind, Record
+from kg_verify.net.endpoints import Endpoint, Limits
 from kg_verify.normalise import identifiers
-from kg_verify.normalise.values import content, day, person, venue
+from kg_verify.normalise.values import content, day, dig, person, text, venue
+from kg_verify.online import services
+from kg_verify.online.services import ById, Reply, Service
+
+if TYPE_CHECKING:
+    from kg_verify.net.client import Client
 
 _NOTICES: dict[str, NoticeKind] = {
     "RetractionIn": "retraction",
     "ExpressionOfConcernIn": "concern",
     "ErratumIn": "correction",
 }
+
+
+def plain_title(title: str) -> str:
+    """Without the closing stop, and the brackets that mark a translation."""
+    title = title.removesuffix(".")
+    return title[1:-1] if title.startswith("[") and title.endswith("]") else title
+
+
+def short_name(name: str) -> str:
+    """From MEDLINE's "Walker-Smith JA". What has no initials is a group."""
+    match = re.fullmatch(r"(.+) ([^\W\da-z]{1,4})(?: (?:Jr|Sr|\d\w\w|II|III))?", name)
+    return person(match[1], " ".join(match[2])) if match else f"{{{name}}}"
 
 
 def _name(author: Element) -> str:
@@ -35,7 +55,10 @@ def _notices(citation: Element) -> Iterator[Notice]:
         yield Notice("", "retraction")
 
 
-def convert(element: Element) -> Iterator[Record]:
+def convert(element: Element) -> Iterator[Record | Deleted]:
+    if element.tag == "DeleteCitation":
+        yield from (Deleted(content(pmid)) for pmid in element)
+        return
     citation = element[0]
     # A book's fields lie where an article has them, one level up.
     article = next(citation.iterfind("Article"), citation)
@@ -43,9 +66,7 @@ def convert(element: Element) -> Iterator[Record]:
     def at(path: str, start: Element = article) -> str:
         return content(start.find(path))
 
-    title = (at("ArticleTitle") or at("Book/BookTitle")).removesuffix(".")
-    if title.startswith("[") and title.endswith("]"):  # A translation.
-        title = title[1:-1]
+    title = plain_title(at("ArticleTitle") or at("Book/BookTitle"))
     people = [_name(author) for author in article.iterfind("AuthorList/Author") if author.get("ValidYN") != "N"]
     revised = "-".join(at(f"DateRevised/{part}", citation) for part in ("Year", "Month", "Day"))
     yield Record(
@@ -80,5 +101,48 @@ def convert(element: Element) -> Iterator[Record]:
 
 
 FORMATS = [
-    Format("pubmed", (r"\A\s*<", r"<PubmedArticleSet[\s>]"), XmlElements("PubmedArticle", "PubmedBookArticle"), convert)
+    Format(
+        "pubmed",
+        (r"\A\s*<", r"<PubmedArticleSet[\s>]"),
+        XmlElements("PubmedArticle", "PubmedBookArticle", "DeleteCitation"),
+        convert,
+    )
 ]
+
+
+def _from_summary(item: dict[str, Any]) -> Iterator[Record]:
+    ids = {found["idtype"]: text(found["value"]) for found in item.get("articleids") or ()}
+    yield Record(
+        text(item["uid"]),
+        "article",
+        plain_title(text(item.get("title"))),
+        authors=tuple(short_name(text(author["name"])) for author in item.get("authors") or ()),
+        year=identifiers.year(text(item.get("pubdate"))),
+        other_years=tuple(filter(None, [identifiers.year(text(item.get("epubdate")))])),
+        venue=venue(text(item.get("fulljournalname")), text(item.get("source")), issns=[text(item.get("issn"))]),
+        volume=text(item.get("volume")),
+        issue=text(item.get("issue")),
+        pages=text(item.get("pages")),
+        doi=ids.get("doi", ""),
+        pmid=identifiers.pmid(text(item["uid"])),
+        notices=(Notice("", "retraction"),) if "Retracted Publication" in (item.get("pubtype") or ()) else (),
+    )
+
+
+def _by_pmid(client: "Client", pmids: list[str]) -> Reply:
+    reply = client.json(
+        "/esummary.fcgi", {"db": "pubmed", "retmode": "json", "tool": "kg-verify", "id": ",".join(pmids)}
+    )
+    found = {
+        uid: item
+        for uid in client.listed(reply, "result", "uids")
+        if "error" not in (item := dig(reply, "result", uid))
+    }
+    return Reply(services.records(client, _from_summary, found.values()), frozenset(found))
+
+
+_API = Endpoint(
+    "pubmed", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils", Limits(3), with_key=Limits(10), key_as="api_key=",
+    email_as="email",
+)  # fmt: skip
+SERVICE = Service(_API, {"pmid": ById(200, _by_pmid)})

@@ -8,8 +8,11 @@ from kg_verify.ingest.files import Member
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import TableRows
 from kg_verify.model import Notice, NoticeKind, Record
+from kg_verify.net.endpoints import Endpoint
 from kg_verify.normalise import identifiers
 from kg_verify.normalise.values import day, text, venue
+from kg_verify.refreshing import feeds
+from kg_verify.refreshing.feeds import Feed
 
 _NATURES: dict[str, NoticeKind] = {
     "retraction": "retraction",
@@ -66,3 +69,8 @@ def convert(row: dict[str, str]) -> Iterator[Record]:
 
 _SIGNS = (r"(?i)retraction[ _]?nature", r"(?i)original[ _]?paper[ _]?doi", r"\A\s*[^\s<{\[@]")
 FORMATS = [Format("retraction-watch", _SIGNS, _Rows("retractionnature"), convert)]
+
+_FILE = Endpoint(
+    "retraction-watch-dump", "https://gitlab.com/crossref/retraction-watch-data/-/raw/main/retraction_watch.csv"
+)
+FEED = Feed((_FILE,), lambda need: feeds.replaced_file(need.client(_FILE), "retraction_watch.csv", 80_000))

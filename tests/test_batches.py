@@ -38,7 +38,7 @@ def test_bad_files_are_reported_and_the_rest_ranked(space):
         "d.pdf",
         "a/good.bib",
     ]
-    assert ranking[5].startswith("10 references")
+    assert ranking[6].startswith("10 references")
     assert "c.pdf: the PDF is encrypted" in done.stderr and "Passed over 1 file" in done.stderr
 
 

@@ -22,7 +22,7 @@ def test_check_works_during_a_load_and_after_it_is_killed(space):
     before = space.triples()
     large = space.write(dblp(*(paper(n, f"Study number {n} of tides") for n in range(150_000))))
     with subprocess.Popen([*COMMAND, "load", "--graph", space.graph, large]) as load:
-        while not (space.graph / "generation-2" / "scratch").exists():
+        while not (space.graph / "generation-2" / "store").exists():
             assert load.poll() is None
             time.sleep(0.01)
         assert space.check(entry(TIDE)).verdict == "verified"
@@ -31,7 +31,7 @@ def test_check_works_during_a_load_and_after_it_is_killed(space):
         load.kill()
     assert space.triples() == before
     assert space.load(crossref("10.99999/a", "Afterwards")).added == 1
-    assert generations(space) == ["generation-2"]
+    assert generations(space) == ["generation-1", "generation-2"]
 
 
 def test_an_open_graph_keeps_its_generation(space):
@@ -39,10 +39,10 @@ def test_an_open_graph_keeps_its_generation(space):
     with space.open() as old:
         space.load(dblp(paper("a", "A New Title", mdate="2025-01-01")))
         space.load(crossref("10.99999/a", "Third"))
-        assert generations(space) == ["generation-1", "generation-3"]
+        assert generations(space) == ["generation-1", "generation-2", "generation-3"]
         assert next(old.check_references([entry(TIDE)])).verdict == "verified"
     space.load(crossref("10.99999/b", "Fourth"))
-    assert generations(space) == ["generation-4"]
+    assert generations(space) == ["generation-3", "generation-4"]
 
 
 def test_drop_leaves_the_other_sources_as_they_were(space):
@@ -51,7 +51,7 @@ def test_drop_leaves_the_other_sources_as_they_were(space):
     )
     before = space.triples()
     space.load(dblp(paper("a", "A Confidential Manuscript")), complete=True)
-    assert kg_verify.drop("dblp", graph=space.graph) == 1
+    assert kg_verify.drop("dblp", graph=space.graph, purge=True) == 1
     assert space.triples() == before
     assert not any(b"onfidential" in file.read_bytes() for file in space.graph.rglob("*") if file.is_file())
     with pytest.raises(KgVerifyError, match="no source named 'dblp'"):

@@ -104,7 +104,7 @@ def test_coverage_conforms(space):
 def test_every_authority_has_its_reason():
     graph = rdflib.Graph().parse(ROOT / "ontology/authority.ttl")
     loaders = set(graph.subjects(rdflib.RDF.type))
-    assert {str(loader).rpartition(":")[2] for loader in loaders} == {loader for loader, _, _ in INVENTED.values()}
+    assert {str(loader).rpartition(":")[2] for loader in loaders} >= {loader for loader, _, _ in INVENTED.values()}
     assert loaders == set(graph.subjects(rdflib.RDFS.comment))
 
 

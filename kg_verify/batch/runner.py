@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from kg_verify.batch.inputs import Input, Walk, head_of
 from kg_verify.graph.reader import Reader
-from kg_verify.model import KgVerifyError, Paper
+from kg_verify.model import KgVerifyError, Paper, Progress
 from kg_verify.readers import files
 from kg_verify.references import checker
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from kg_verify.batch.isolation import Workers
 
 TIMEOUT = 300
-Progress = Callable[[int, int], None]
-"""Hears of the inputs done, and of the inputs in all."""
 
 # Up to this many text files are quicker without workers.
 _FEW = 8
@@ -83,4 +81,4 @@ def papers(
             started.extend(map(start, inputs[number + _AHEAD : number + _AHEAD + 1]))
             yield started.popleft()()
             if progress:
-                progress(number + 1, len(inputs))
+                progress(number + 1, len(inputs), f"{number + 1:,} of {len(inputs):,} papers")

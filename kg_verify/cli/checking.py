@@ -12,8 +12,9 @@ from kg_verify import api
 from kg_verify.batch.runner import TIMEOUT
 from kg_verify.cli import common
 from kg_verify.cli.common import PATH, graph_option, sample_option
-from kg_verify.model import KgVerifyError, Paper
+from kg_verify.model import Estimate, KgVerifyError, Paper
 from kg_verify.reports import text
+from kg_verify.reports.summary import Dates
 from kg_verify.reports.terminal import count, safe
 
 _CONFIG_FILES = ("kg-verify.toml", "pyproject.toml")
@@ -60,15 +61,20 @@ def _project_config() -> Path | None:
     )
 
 
-def _write(format: str, papers: Iterator[Paper], everything: bool) -> None:
+def _announce(estimate: Estimate) -> None:
+    common.show([text.estimate(estimate)], err=True)
+
+
+def _write(format: str, papers: Iterator[Paper], everything: bool, dates: Dates) -> None:
     if format == "text":
-        for piece in text.report(papers, everything=everything):
+        for piece in text.report(papers, dates, everything=everything):
             click.echo(piece, nl=False)
     elif format == "jsonl":
         for result in (result for paper in papers for result in paper.results):
             common.emit(result)
     else:
-        for piece in import_module(f"kg_verify.reports.{'tabular' if format == 'csv' else format}").report(papers):
+        module = import_module(f"kg_verify.reports.{'tabular' if format == 'csv' else format}")
+        for piece in module.report(papers) if format == "csv" else module.report(papers, dates):
             sys.stdout.buffer.write(piece.encode(errors="replace"))
 
 
@@ -76,6 +82,7 @@ def _write(format: str, papers: Iterator[Paper], everything: bool) -> None:
 @paths_argument
 @graph_option
 @sample_option
+@common.online_option
 @click.option("--format", type=click.Choice(["text", "jsonl", "html", "csv", "sarif"]), default="text")
 @click.option("--all", "everything", is_flag=True, help="List verified references too, in the text report.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is flagged.")
@@ -86,6 +93,7 @@ def check(
     paths: Sequence[Path],
     graph: Path | None,
     sample: bool,
+    online: bool,
     format: str,
     everything: bool,
     exit_zero: bool,
@@ -97,11 +105,13 @@ def check(
     PATHS are papers, reference lists, folders or archives, in any supported form; - is standard input.
     """
     outcome = _Outcome()
-    with common.opened(graph, sample) as opened, common.progress_bar("paper") as progress:
+    with common.opened(graph, sample, online) as opened, common.progress_bar() as progress:
         if sample:
             common.show(["Checking against the sample graph, which holds about a hundred works.", ""], err=True)
-        papers = opened.check_papers(*paths, config=config or _project_config(), progress=progress, **batch)
-        _write(format, outcome.watch(papers), everything)
+        papers = opened.check_papers(
+            *paths, config=config or _project_config(), progress=progress, estimated=_announce, **batch
+        )
+        _write(format, outcome.watch(papers), everything, opened.dates)
     return common.FAILED if outcome.failed else common.FLAGGED_SOMETHING if outcome.flagged and not exit_zero else 0
 
 
@@ -111,7 +121,7 @@ def check(
 def extract(paths: Sequence[Path], timeout: float) -> int:
     """Print the references as they are read, as JSON Lines."""
     outcome = _Outcome()
-    with common.progress_bar("paper") as progress:
+    with common.progress_bar() as progress:
         for paper in outcome.watch(api.extract_papers(*paths, timeout=timeout, progress=progress)):
             for cited in paper.references:
                 common.emit(cited)
@@ -122,12 +132,13 @@ def extract(paths: Sequence[Path], timeout: float) -> int:
 @click.argument("path", type=PATH, metavar="FILE.bib")
 @graph_option
 @sample_option
+@common.online_option
 @click.option("--write", is_flag=True, help="Apply the diff to the file.")
-def fix(path: Path, graph: Path | None, sample: bool, write: bool) -> int:
+def fix(path: Path, graph: Path | None, sample: bool, online: bool, write: bool) -> int:
     """Print a diff that corrects a .bib file."""
     from kg_verify.reports import diff
 
-    with common.opened(graph, sample) as opened:
+    with common.opened(graph, sample, online) as opened:
         correction = opened.fix(path, write=write)
     sys.stdout.buffer.write(diff.unified(correction, printable=sys.stdout.isatty()))
     sys.stdout.flush()

@@ -1,7 +1,7 @@
 """Options and output that the commands share."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,7 +9,9 @@ import click
 import msgspec
 
 from kg_verify import api
-from kg_verify.reports.terminal import count, safe
+from kg_verify.model import Progress
+from kg_verify.net import settings
+from kg_verify.reports.terminal import safe
 
 FLAGGED_SOMETHING = 1
 FAILED = 2
@@ -27,13 +29,25 @@ format_option = click.option(
 )
 
 
-def opened(graph: Path | None, sample: bool) -> api.Graph:
-    return api.open_sample() if sample else api.open_graph(graph)
+def _online(_: click.Context, __: click.Parameter, given: bool | None) -> bool:
+    return settings.read().online if given is None else given
+
+
+online_option = click.option(
+    "--online/--offline",
+    default=None,
+    callback=_online,
+    help="Send the fields of references that the graph cannot settle to live services. Default: off, or as set.",
+)
+
+
+def opened(graph: Path | None, sample: bool, online: bool = False) -> api.Graph:
+    return api.open_sample(online=online) if sample else api.open_graph(graph, online=online)
 
 
 @contextmanager
-def progress_bar(noun: str, *, beside_output: bool = True) -> Iterator[Callable[..., None] | None]:
-    """A function of (done, total, and the number of things if that is another), where there is a terminal to draw on.
+def progress_bar(*, beside_output: bool = True) -> Iterator[Progress | None]:
+    """A bar, where there is a terminal to draw on.
 
     Output that scrolls in the same terminal shows the progress itself, and would tear the bar.
     """
@@ -41,17 +55,16 @@ def progress_bar(noun: str, *, beside_output: bool = True) -> Iterator[Callable[
         yield None
         return
     from rich import console, progress
+    from rich.markup import escape
 
     columns = [*progress.Progress.get_default_columns(), progress.TimeElapsedColumn()]
     screen = console.Console(stderr=True)
-    with progress.Progress(*columns, console=screen, transient=True, redirect_stdout=False) as bar:
+    with progress.Progress(*columns, console=screen, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         task = bar.add_task("Starting", total=None)
 
-        def update(done: int, total: int, things: int | None = None) -> None:
+        def update(done: int, total: int | None, what: str) -> None:
             # The bar stays short of full while the last steps run, so that its clock goes on.
-            bar.update(
-                task, completed=done, total=total * 1.001, description=count(done if things is None else things, noun)
-            )
+            bar.update(task, completed=done, total=(total or 2 * done + 1) * 1.001, description=escape(safe(what)))
 
         yield update
 

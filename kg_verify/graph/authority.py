@@ -20,6 +20,9 @@ class Loader(NamedTuple):
     lists_in_part: list[str]
     whole_dump_size: int
     record_page: str | None
+    lists_at_once: bool
+    indexes: list[str]
+    forgiving_search: bool
 
 
 @cache
@@ -42,6 +45,9 @@ def loader(name: str) -> Loader:
         facts.get("listsInPart", []),
         int(one.get("wholeDumpSize", sys.maxsize)),
         one.get("recordPage"),
+        "listsAtOnce" in one,
+        facts.get("indexes", []),
+        "forgivingSearch" in one,
     )
 
 
@@ -56,4 +62,8 @@ def origin(snapshot: Snapshot) -> str:
     """Sources with one origin count once: a copy and its original, or all the files that nobody vouched for."""
     if snapshot.loader == "own" and snapshot.authority is not None:
         return f"own {snapshot.source}"
-    return loader(snapshot.loader).copies or snapshot.loader
+    return original(snapshot.loader)
+
+
+def original(name: str) -> str:
+    return loader(name).copies or name

@@ -20,25 +20,30 @@ _POINTER = "current.json"
 _WRITE_LOCK = "write.lock"
 _READ_LOCK = "readers.lock"
 _GENERATION = "generation-"
+# In a generation: what is derived from its inputs, and only saves time.
+NOTES = "notes"
 
 
 class _Pointer(msgspec.Struct):
-    format: int
+    """Generation 0 is no graph."""
+
+    format: int = FORMAT
     generation: int = 0
+    previous: int | None = None
 
 
-def _current(root: Path) -> int | None:
+def _pointer(root: Path) -> _Pointer:
     try:
         pointer = msgspec.json.decode((root / _POINTER).read_bytes(), type=_Pointer)
     except (FileNotFoundError, NotADirectoryError):
-        return None
+        return _Pointer()
     except msgspec.DecodeError as error:
         raise KgVerifyError(f"{root / _POINTER} is damaged: {error}") from error
     if pointer.format != FORMAT:
         raise KgVerifyError(
             f"The graph at {root} has format {pointer.format}, and this kg-verify reads {FORMAT}. Upgrade it."
         )
-    return pointer.generation
+    return pointer
 
 
 def _folder(root: Path, number: int) -> Path:
@@ -60,79 +65,124 @@ def _lock(file: Path, mode: str, statement: str) -> sqlite3.Connection | None:
     return connection
 
 
-def exists(root: Path) -> bool:
-    return _current(root) is not None
+def _being_read(generation: Path) -> bool:
+    if not (generation / _READ_LOCK).exists():
+        return False
+    if lock := _lock(generation / _READ_LOCK, "rw", "BEGIN EXCLUSIVE"):
+        lock.close()
+    return not lock
 
 
-def pin(root: Path) -> tuple[Path, sqlite3.Connection]:
-    """The current generation, and a lock that keeps it on disk until closed."""
-    while (number := _current(root)) is not None:
+def claim(root: Path) -> None:
+    """Makes a folder a graph's, unless it is somebody else's."""
+    root.mkdir(parents=True, exist_ok=True)
+    if not {_WRITE_LOCK, _POINTER} & (names := set(os.listdir(root))):
+        if names:
+            raise KgVerifyError(f"{root} holds other files and no graph. Name an empty or new folder for the graph.")
+        (root / _WRITE_LOCK).touch()
+
+
+@contextmanager
+def pinned(root: Path) -> Iterator[Path | None]:
+    """The current generation, if there is one. It stays on disk until the block ends."""
+    while number := _pointer(root).generation:
         folder = _folder(root, number)
         try:
             lock = _lock(folder / _READ_LOCK, "ro", "BEGIN; SELECT * FROM sqlite_master")
         except sqlite3.OperationalError:
             lock = None
         # The current generation is never removed, so one that is still current once locked is whole.
-        if _current(root) == number:
+        if _pointer(root).generation == number:
             if not lock:
                 raise KgVerifyError(f"The graph at {root} cannot be read: {folder} is missing or not readable.")
-            return folder, lock
+            with closing(lock):
+                yield folder
+            return
         if lock:
             lock.close()
-    raise KgVerifyError(
-        f"There is no graph at {root}. Either build one with `kg-verify load PATH…`,\n"
-        "or try the bundled sample with `--sample`."
-    )
+    yield None
 
 
-def _sweep(root: Path) -> None:
-    """Removes generations that are neither current nor being read, which includes what a killed write left."""
-    current = _current(root)
-    for folder in root.glob(f"{_GENERATION}*"):
-        if folder.name != f"{_GENERATION}{current}" and (lock := _lock(folder / _READ_LOCK, "rwc", "BEGIN EXCLUSIVE")):
-            lock.close()
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def _link(source: Path, target: Path) -> None:
-    """Shares a generation's files, which neither engine changes in place."""
-    Store.read_only(str(source / "store")).backup(target / "store")
-    for file in (source / "index").iterdir():
+def share(source: Path, target: Path) -> None:
+    """Links the files of one folder into another. Nothing that uses them changes a file in place."""
+    target.mkdir(parents=True, exist_ok=True)
+    for file in source.iterdir():
         if file.suffix != ".lock":
             try:
-                os.link(file, target / "index" / file.name)
+                os.link(file, target / file.name)
             except OSError:  # FAT and some network drives have no hard links.
-                shutil.copy(file, target / "index")
+                shutil.copy(file, target)
+
+
+def copy(source: Path, target: Path, store: Store | None = None) -> None:
+    """Copies a generation at next to no cost. `store` is its store, if that is open for writing."""
+    for name in ("index", NOTES):
+        share(source / name, target / name)
+    (Store.read_only(str(source / "store")) if store is None else store).backup(target / "store")
+
+
+class Locked:
+    """A graph's folder, while no one else writes to it. All that is published through it is one write."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._before = _pointer(root).generation
+
+    @property
+    def current(self) -> Path | None:
+        number = _pointer(self.root).generation
+        return _folder(self.root, number) if number else None
+
+    def sweep(self) -> None:
+        """Removes the generations that nothing points to or reads, which includes what a killed write left."""
+        pointer = _pointer(self.root)
+        for folder in self.root.glob(f"{_GENERATION}*"):
+            kept = folder.name in (f"{_GENERATION}{pointer.generation}", f"{_GENERATION}{pointer.previous}")
+            if not kept and not _being_read(folder):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    @contextmanager
+    def draft(self, start: Path | None) -> Iterator[Path]:
+        """A copy of a generation to change. It is thrown away unless it is passed to `publish`."""
+        names = (folder.name.removeprefix(_GENERATION) for folder in self.root.glob(f"{_GENERATION}*"))
+        folder = _folder(self.root, max((int(name) for name in names if name.isdecimal()), default=0) + 1)
+        try:
+            for name in ("index", NOTES):
+                (folder / name).mkdir(parents=True)
+            (folder / _READ_LOCK).touch()
+            if start:
+                copy(start, folder)
+            yield folder
+        finally:
+            self.sweep()
+
+    def _point(self, pointer: _Pointer) -> None:
+        draft = self.root / f"{_POINTER}.new"
+        with draft.open("wb") as file:
+            file.write(msgspec.json.encode(pointer))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self.root / _POINTER)
+
+    def publish(self, folder: Path, *, final: bool = False) -> None:
+        """Makes a draft current. Its store and index must be flushed and closed. A final one cannot be rolled back."""
+        self._point(_Pointer(FORMAT, int(folder.name.removeprefix(_GENERATION)), None if final else self._before))
+
+    def roll_back(self) -> None:
+        """Swaps the current generation and the previous one, so that nothing is lost by a mistaken rollback."""
+        pointer = _pointer(self.root)
+        if pointer.previous is None:
+            raise KgVerifyError(f"The graph at {self.root} has no write to roll back.")
+        self._point(_Pointer(FORMAT, pointer.previous, pointer.generation))
 
 
 @contextmanager
-def draft(root: Path, *, empty: bool = False) -> Iterator[Path]:
-    """A copy of the current generation to change. It is thrown away unless it is passed to `publish`."""
-    root.mkdir(parents=True, exist_ok=True)
-    if not (root / _WRITE_LOCK).exists() and not exists(root) and any(root.iterdir()):
-        raise KgVerifyError(f"{root} holds other files and no graph. Name an empty or new folder for the graph.")
+def locked(root: Path) -> Iterator[Locked]:
+    claim(root)
     lock = _lock(root / _WRITE_LOCK, "rwc", "BEGIN EXCLUSIVE")
     if not lock:
         raise KgVerifyError(f"Another process is writing to the graph at {root}. Try again when it has finished.")
     with closing(lock):
-        _sweep(root)
-        current = _current(root)
-        folder = _folder(root, (current or 0) + 1)
-        try:
-            (folder / "index").mkdir(parents=True)
-            (folder / _READ_LOCK).touch()
-            if current and not empty:
-                _link(_folder(root, current), folder)
-            yield folder
-        finally:
-            _sweep(root)
-
-
-def publish(folder: Path) -> None:
-    """Makes a draft current. Its store and index must be flushed and closed."""
-    pointer = folder.parent / f"{_POINTER}.new"
-    with pointer.open("wb") as file:
-        file.write(msgspec.json.encode(_Pointer(FORMAT, int(folder.name.removeprefix(_GENERATION)))))
-        file.flush()
-        os.fsync(file.fileno())
-    pointer.replace(folder.parent / _POINTER)
+        folder = Locked(root)
+        folder.sweep()
+        yield folder

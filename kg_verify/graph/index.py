@@ -1,5 +1,6 @@
 """The search index: derived from the store, it turns keys and noisy words into record IRIs."""
 
+import struct
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from kg_verify.normalise import titles
 from kg_verify.normalise.text import STOP_WORDS, terms
 
 _RECORD = rdf.iri("record")
+_STAMP = struct.Struct("<qi")
 _RAREST = 6
 # Reading a posting list costs in proportion to its length, so a search stops adding words at this many postings.
 _POSTINGS = 12_000
@@ -35,8 +37,8 @@ class Stamp(NamedTuple):
     date: int
 
 
-def document(subject: str, record: Record, stamp: Stamp) -> str:
-    """A record's entry in the index, as JSON."""
+def filing(record: Record) -> tuple[list[int], str]:
+    """The keys and the words that a record is found by."""
     families = keys.families(record.people)
     found = keys.of_identity(record)
     if len(families) > 1:
@@ -44,25 +46,38 @@ def document(subject: str, record: Record, stamp: Stamp) -> str:
     if families and record.volume and record.pages:
         found.append(keys.of_place(families[0], record.volume, record.pages))
     words = " | ".join(" ".join(terms(titles.words(title))) for title in (record.title, *record.other_titles))
-    entry = {
-        "id": subject.removeprefix(_RECORD),
-        "key": [rdf.digest(key) for key in found],
-        "words": f"{words} | {' '.join(families)}",
-        "stamp": stamp,
-    }
-    return msgspec.json.encode(entry).decode()
+    return [rdf.digest(key) for key in found], f"{words} | {' '.join(families)}"
 
 
-def renamed(entry: str, subject: str) -> str:
-    return msgspec.json.encode(msgspec.json.decode(entry) | {"id": subject.removeprefix(_RECORD)}).decode()
+def hit(iri: str, words: str) -> Hit:
+    title, _, families = words.rpartition("|")
+    return Hit(iri, title.replace("|", ""), families.split())
+
+
+def _label(subject: str, stamp: Stamp) -> bytes:
+    return _STAMP.pack(*stamp) + subject.removeprefix(_RECORD).encode()
+
+
+def _subject(label: bytes) -> str:
+    return _RECORD + label[_STAMP.size :].decode()
+
+
+def document(subject: str, number: int, record: Record, stamp: Stamp) -> str:
+    """A record's entry in the index, as JSON. `number` is the digest of its IRI, and its first key."""
+    found, words = filing(record)
+    return msgspec.json.encode({"label": _label(subject, stamp), "key": [number, *found], "words": words}).decode()
+
+
+def renamed(entry: str, subject: str, number: int, stamp: Stamp) -> str:
+    fields = msgspec.json.decode(entry)
+    return msgspec.json.encode(fields | {"label": _label(subject, stamp), "key": [number, *fields["key"][1:]]}).decode()
 
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("label", stored=True)
     builder.add_integer_field("key", indexed=True)
     builder.add_text_field("words", stored=True, tokenizer_name="whitespace", index_option="freq")
-    builder.add_integer_field("stamp", stored=True)
     return builder.build()
 
 
@@ -89,11 +104,7 @@ class Index:
         return [self._searcher.doc(address) for _, address in self._searcher.search(query, limit, count=False).hits]
 
     def _hits(self, query: Query, limit: int) -> list[Hit]:
-        hits = []
-        for found in self._documents(query, limit):
-            title, _, families = found["words"][0].rpartition("|")
-            hits.append(Hit(_RECORD + found["id"][0], title.replace("|", ""), families.split()))
-        return hits
+        return [hit(_subject(found["label"][0]), found["words"][0]) for found in self._documents(query, limit)]
 
     def with_key(self, key: str, words: Sequence[str] = ()) -> list[Hit]:
         """Records with the key. Where it is as common as the title "Introduction", those with most of the words."""
@@ -124,14 +135,15 @@ class Index:
             clauses.append((Occur.Should, self._term("words", word)))
         return self._hits(Query.boolean_query(clauses), limit) if clauses else []
 
-    def stamp(self, subject: str) -> Stamp | None:
-        found = self._documents(self._term("id", subject.removeprefix(_RECORD)), 1)
-        return Stamp(*found[0]["stamp"]) if found else None
+    def held(self, number: int) -> tuple[str, Stamp] | None:
+        """The IRI that has this digest, and its record's stamp."""
+        labels = [found["label"][0] for found in self._documents(self._term("key", number), 1)]
+        return (_subject(labels[0]), Stamp(*_STAMP.unpack_from(labels[0]))) if labels else None
 
-    def write(self, removed: Iterable[str], documents: Iterable[str]) -> None:
+    def write(self, removed: Iterable[int], documents: Iterable[str]) -> None:
         self._writer = writer = self._writer or self._index.writer(_HEAP, 1)
-        for subject in removed:
-            writer.delete_documents_by_term("id", subject.removeprefix(_RECORD))
+        for number in removed:
+            writer.delete_documents_by_term("key", number)
         for entry in documents:
             writer.add_json(entry)
 

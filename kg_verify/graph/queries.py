@@ -11,8 +11,8 @@ from kg_verify import bundled
 
 Term = NamedNode | Literal
 
-# Each file holds an example in its VALUES block, so that it can be pasted into an endpoint as it is.
-_VALUES = re.compile(r"VALUES \?(\w+) \{[^}]*\}")
+# Each file holds an example in the place of its values, so that it can be pasted into an endpoint as it is.
+_PLACE = re.compile(r'VALUES \?(\w+) \{[^}]*\}|^(.* )"\w+" \. # each \?(\w+)\n', re.M)
 
 
 @cache
@@ -21,8 +21,14 @@ def _source(name: str) -> str:
 
 
 def text(name: str, **values: Iterable[Term]) -> str:
-    """A query, with each `VALUES ?x { … }` filled from the argument `x`."""
-    return _VALUES.sub(lambda block: f"VALUES ?{block[1]} {{ {' '.join(map(str, values[block[1]]))} }}", _source(name))
+    """A query, with each `VALUES ?x { … }` filled from the argument `x`, and each line marked `each ?x` repeated."""
+
+    def filled(place: re.Match[str]) -> str:
+        if place[1]:
+            return f"VALUES ?{place[1]} {{ {' '.join(map(str, values[place[1]]))} }}"
+        return "".join(f"{place[2]}{value} .\n" for value in values[place[3]])
+
+    return _PLACE.sub(filled, _source(name))
 
 
 def select(store: Store, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:

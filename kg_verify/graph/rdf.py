@@ -1,8 +1,9 @@
 """Records as triples and back, in the terms of ontology/vocabulary.ttl."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from hashlib import blake2b
+from itertools import count
 from typing import Any, cast
 from urllib.parse import quote, unquote
 
@@ -41,6 +42,11 @@ def encoded(name: str) -> str:
 def iri(kind: str, *names: str) -> str:
     """The IRI of one of our resources. Any text is safe as a name."""
     return f"{BASE}{kind}:{':'.join(map(encoded, names))}"
+
+
+def snapshot_iri(source: str, taken: Container[str]) -> str:
+    """Snapshots are numbered, not named for their data, so that a refresh need not rewrite unchanged records."""
+    return next(found for number in count(1) if (found := iri("snapshot", source, str(number))) not in taken)
 
 
 def last_name(resource: str) -> str:

@@ -1,56 +1,100 @@
-"""Reads records, snapshots, venues and coverage from one generation."""
+"""Reads records, snapshots, venues and coverage from one generation and the journal beside it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Store
 
-from kg_verify.graph import generations, queries, rdf
-from kg_verify.graph.index import Index
+from kg_verify.graph import generations, journal, queries, rdf
+from kg_verify.graph.index import Hit, Index
+from kg_verify.graph.journal import Journal
 from kg_verify.model import Coverage, KgVerifyError, Record, Snapshot, Venue
 
 _BATCH = 2000
 _CACHED = 1 << 14
 
 
+class _Snapshots(dict[str, Snapshot]):
+    """The store's snapshots. It also answers for the journal's, to which any process may add at any time."""
+
+    def __missing__(self, iri: str) -> Snapshot:
+        return journal.snapshot(iri)
+
+
+def _merged(remembered: list[Hit], stored: list[Hit]) -> list[Hit]:
+    return list({hit.iri: hit for hit in stored + remembered}.values()) if remembered else stored
+
+
+def snapshots_in(store: Store) -> dict[str, Snapshot]:
+    found = _Snapshots()
+    for iri, source, loader, file, date, retrieved, authority, *rest in queries.select(store, "snapshots"):
+        vouched = authority and float(authority)
+        found[iri] = Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest)
+    return found
+
+
+def subjects_of(store: Store, snapshot: str) -> Iterator[list[str]]:
+    """The IRIs of a snapshot's records, in batches."""
+    rows = queries.select(store, "records-of-snapshot", snapshot=[NamedNode(snapshot)])
+    while batch := [row[0] for row in islice(rows, _BATCH)]:
+        yield batch
+
+
+def count_of(store: Store, snapshot: str) -> int:
+    [[count]] = queries.select(store, "count-records", snapshot=[NamedNode(snapshot)])
+    return int(count)
+
+
 class Reader:
-    def __init__(self, store: Store, index: Index, folder: Path | None = None) -> None:
+    def __init__(
+        self, store: Store, index: Index, folder: Path | None = None, remembered: Journal | None = None
+    ) -> None:
         self.folder = folder
         self.store = store
         self.index = index
+        self.journal = remembered
         # A generation never changes, so these answers never go stale.
         self.venue = lru_cache(_CACHED)(self._venue)
         self.coverage = lru_cache(_CACHED)(self._coverage)
         self.other_names = lru_cache(_CACHED)(self._other_names)
 
-    def records(self, iris: Iterable[str]) -> dict[str, Record]:
-        """Records by IRI, in one query."""
+    def with_key(self, key: str, words: Sequence[str]) -> list[Hit]:
+        return _merged(self.journal.with_key(key) if self.journal else [], self.index.with_key(key, words))
+
+    def search(self, words: Sequence[str], limit: int) -> list[Hit]:
+        return _merged(self.journal.search(words, limit) if self.journal else [], self.index.search(words, limit))
+
+    def answers(self, question: str) -> dict[str, bool]:
+        return self.journal.answers(question) if self.journal else {}
+
+    def _stored(self, iris: Iterable[str]) -> dict[str, Record]:
         statements: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for subject, predicate, value in queries.select(self.store, "records", record=map(NamedNode, iris)):
             statements[subject].append((predicate, value))
         return {subject: rdf.read_record(subject, pairs, self.venue) for subject, pairs in statements.items()}
 
+    def records(self, iris: Collection[str]) -> dict[str, Record]:
+        """Records by IRI, in one query. The journal's copy is never the older one."""
+        return self._stored(iris) | (self.journal.records(iris) if self.journal else {})
+
     def records_of(self, snapshot: str) -> Iterator[tuple[str, Record]]:
         """Every record of a snapshot, with its IRI."""
-        rows = queries.select(self.store, "records-of-snapshot", snapshot=[NamedNode(snapshot)])
-        while batch := [row[0] for row in islice(rows, _BATCH)]:
-            yield from self.records(batch).items()
+        for batch in subjects_of(self.store, snapshot):
+            yield from self._stored(batch).items()
 
     @cached_property
     def snapshots(self) -> dict[str, Snapshot]:
-        return {
-            iri: Snapshot(source, rdf.last_name(loader), file, date, retrieved, authority and float(authority))
-            for iri, source, loader, file, date, retrieved, authority in queries.select(self.store, "snapshots")
-        }
+        return snapshots_in(self.store)
 
     @property
     def state(self) -> str:
         """Differs between any two graphs that may give different verdicts."""
-        return repr((self.folder.resolve(), self.snapshots)) if self.folder else "sample"
+        stored = (self.folder.resolve(), self.snapshots) if self.folder else len(self.index)
+        return repr((stored, self.journal and self.journal.state))
 
     def _venue(self, iri: str) -> Venue:
         values: dict[str, list[str]] = defaultdict(list)
@@ -81,26 +125,39 @@ class Reader:
     def all_coverage(self) -> list[Coverage]:
         return [coverage for _, coverage in self._facts(queries.select(self.store, "coverage"))]
 
+    def held(self) -> dict[str, Snapshot]:
+        """The snapshots of the store and the journal. The store's live records are copies of the journal's."""
+        remembered = {iri: self.snapshots[iri] for iri in (self.journal.counts() if self.journal else ())}
+        live = {snapshot.source for snapshot in remembered.values()}
+        return {iri: snapshot for iri, snapshot in self.snapshots.items() if snapshot.source not in live} | remembered
+
     def counts(self) -> dict[str, int]:
         """How many records each snapshot holds."""
-        return {
-            iri: int(count)
-            for iri in self.snapshots
-            for [count] in queries.select(self.store, "count-records", snapshot=[NamedNode(iri)])
-        }
+        remembered = self.journal.counts() if self.journal else {}
+        return {iri: remembered.get(iri) or count_of(self.store, iri) for iri in self.held()}
 
 
-def at(generation: Path) -> Reader:
+def at(generation: Path, *, with_journal: bool = True) -> Reader:
     """A generation that someone else keeps on disk."""
     try:
-        return Reader(Store.read_only(str(generation / "store")), Index(generation / "index"), generation)
+        store, index = Store.read_only(str(generation / "store")), Index(generation / "index")
     except (OSError, RuntimeError, ValueError) as error:
         raise KgVerifyError(f"The graph at {generation.parent} cannot be read: {error}") from error
+    return Reader(store, index, generation, journal.existing(generation.parent) if with_journal else None)
 
 
 @contextmanager
 def opened(root: Path) -> Iterator[Reader]:
     """The generation that is current now. It stays on disk, whatever is written meanwhile, until the block ends."""
-    folder, lock = generations.pin(root)
-    with closing(lock):
-        yield at(folder)
+    with generations.pinned(root) as folder:
+        reader = at(folder) if folder else Reader(Store(), Index(None), None, journal.existing(root))
+        if not (folder or reader.journal):
+            raise KgVerifyError(
+                f"There is no graph at {root}. Either look references up with `kg-verify check --online`,\n"
+                "or build a graph with `kg-verify refresh dblp` or `kg-verify load PATH…`. `--sample` uses the sample."
+            )
+        try:
+            yield reader
+        finally:
+            if reader.journal:
+                reader.journal.close()

@@ -1,61 +1,124 @@
-"""The two ways to change a graph. Each works on a draft, which becomes current only when it is whole."""
+"""The ways to change a graph. Each works on a draft, which becomes current only when it is whole."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
-from kg_verify.graph import generations, rebuild
-from kg_verify.graph.reader import Reader, opened
+from kg_verify.graph import copying, generations, journal, rdf, reader
+from kg_verify.graph.generations import Locked
+from kg_verify.graph.reader import Reader
 from kg_verify.graph.writer import Writer
-from kg_verify.ingest.options import LoadOptions, Progress
-from kg_verify.ingest.pipeline import Load
-from kg_verify.model import KgVerifyError, LoadReport
+from kg_verify.ingest import checkpoints
+from kg_verify.ingest.checkpoints import Checkpoints
+from kg_verify.ingest.loading import Given, Load
+from kg_verify.ingest.options import LoadOptions
+from kg_verify.ingest.pipeline import forget_ledger
+from kg_verify.model import KgVerifyError, LoadReport, Progress
+
+# Deleting a record costs several times as much as copying one.
+_DELETED_IN_PLACE = 0.1
 
 
-def _scratch(file: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(file)
-    connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000")
-    return connection
+class WriteFailed(KgVerifyError):
+    """The disk was at fault, and not the input."""
 
 
 @contextmanager
-def _writing(root: Path, report: LoadReport, *, empty: bool = False) -> Iterator[tuple[Writer, sqlite3.Connection]]:
+def _explained(root: Path) -> Iterator[None]:
     try:
-        with generations.draft(root, empty=empty) as folder:
-            with closing(_scratch(folder / "scratch")) as scratch, closing(Writer(folder, scratch, report)) as writer:
-                yield writer, scratch
-                writer.commit()
-            (folder / "scratch").unlink()
-            if writer.changed or empty:
-                generations.publish(folder)
+        yield
     # Tantivy reports a full disk as a ValueError.
     except (OSError, sqlite3.OperationalError, ValueError) as error:
-        raise KgVerifyError(f"The graph at {root} is unchanged, since the write failed: {error}") from error
+        raise WriteFailed(f"The graph at {root} is unchanged, since the write failed: {error}") from error
+
+
+@contextmanager
+def locked(root: Path) -> Iterator[Locked]:
+    with _explained(root), generations.locked(root) as graph:
+        yield graph
+
+
+def _locked_if_there(root: Path) -> AbstractContextManager[Locked]:
+    if not root.is_dir():
+        raise KgVerifyError(f"There is no graph at {root}.")
+    return locked(root)
+
+
+@contextmanager
+def writing(
+    graph: Locked, task: str, *, empty: bool = False, final: bool = False
+) -> Iterator[tuple[Writer, Checkpoints]]:
+    """A writer on a draft: where this task was interrupted, else the current generation or, if asked, nothing."""
+    root, finished = graph.root, False
+    try:
+        with (
+            _explained(root),
+            closing(Checkpoints(root, f"{task}\n{graph.current}")) as saved,
+            graph.draft(None if empty else saved.draft or graph.current) as folder,
+        ):
+            with closing(Writer(folder, saved.scratch)) as writer:
+                yield writer, saved
+                if remembered := journal.existing(root):
+                    with closing(remembered):
+                        copying.fold(remembered, writer)
+                writer.commit()
+                changed = writer.written or writer.facts.changed or empty
+            if changed:
+                graph.publish(folder, final=final)
+            finished = True
+    finally:
+        if finished or not checkpoints.interrupted(root):
+            checkpoints.discard(root)
 
 
 def load(root: Path, paths: Sequence[Path], options: LoadOptions, progress: Progress | None) -> LoadReport:
-    report = LoadReport()
-    with _writing(root, report) as (writer, scratch):
-        Load(writer, scratch, report, options, progress).run(paths)
-    return report
+    given = [Given.of(path) for path in paths]
+    task = f"load {[(item.path.resolve(), *item[1:]) for item in given]} {options}"
+    with locked(root) as graph, writing(graph, task) as (writer, saved):
+        Load(writer, saved, options, progress).run(given)
+        return writer.report
 
 
 def load_in_memory(paths: Sequence[Path], options: LoadOptions) -> Reader:
-    report = LoadReport()
-    with closing(_scratch(":memory:")) as scratch, closing(Writer(None, scratch, report)) as writer:
-        Load(writer, scratch, report, options, None).run(paths)
+    with closing(sqlite3.connect(":memory:")) as scratch, closing(Writer(None, scratch)) as writer:
+        Load(writer, None, options, None).run([Given.of(path) for path in paths])
         writer.commit()
         return Reader(writer.store, writer.index)
 
 
-def drop(root: Path, source: str) -> int:
+def _delete(source: str, writer: Writer) -> None:
+    for snapshot in writer.facts.snapshots(source):
+        for subjects in reader.subjects_of(writer.store, snapshot):
+            writer.remove(subjects)
+        writer.settle()
+        writer.facts.withdraw(snapshot)
+    writer.facts.delete([rdf.iri("source", source)])
+
+
+def drop(root: Path, source: str, *, purge: bool) -> int:
     """Returns how many records were removed."""
-    generations.pin(root)[1].close()
-    report = LoadReport()
-    with _writing(root, report, empty=True) as (writer, _), opened(root) as reader:
-        names = sorted({snapshot.source for snapshot in reader.snapshots.values()})
-        if source not in names:
-            raise KgVerifyError(f"The graph has no source named {source!r}. It has: {', '.join(names) or 'none'}.")
-        rebuild.copy_without(source, reader, writer)
-        return len(reader.index) - report.added
+    with _locked_if_there(root) as graph, reader.opened(root) as old:
+        counts = {iri: count for iri, count in old.counts().items() if old.snapshots[iri].source == source}
+        if not counts:
+            names = ", ".join(sorted({snapshot.source for snapshot in old.held().values()}))
+            raise KgVerifyError(f"The graph has no source named {source!r}. It has: {names or 'none'}.")
+        if old.journal:
+            old.journal.forget(source)
+        anew = purge or sum(counts.values()) > _DELETED_IN_PLACE * len(old.index)
+        with writing(graph, f"drop {source}", empty=anew, final=purge) as (writer, _):
+            assert writer.folder
+            if not anew:
+                _delete(source, writer)
+            elif old.folder:
+                copying.all_but(source, old, writer)
+                generations.share(old.folder / generations.NOTES, writer.folder / generations.NOTES)
+            forget_ledger(writer.folder, source)
+    # Until now, this process was itself a reader of the old generation.
+    with locked(root):
+        return sum(counts.values())
+
+
+def roll_back(root: Path) -> None:
+    with _locked_if_there(root) as graph:
+        graph.roll_back()

@@ -7,7 +7,7 @@ from statistics import median
 
 import msgspec
 
-from kg_verify.graph.writer import CoveredYear
+from kg_verify.graph.facts import CoveredYear
 from kg_verify.model import Venue
 from kg_verify.normalise import venues
 
@@ -41,7 +41,7 @@ class Tally:
         self._db = scratch
         scratch.create_function("entity", 1, _entity)
         scratch.execute(
-            "CREATE TABLE tally (snapshot, venue, year, prefix, seen, kept,"
+            "CREATE TABLE IF NOT EXISTS tally (snapshot, venue, year, prefix, seen, kept,"
             " PRIMARY KEY (snapshot, venue, year, prefix)) WITHOUT ROWID"
         )
 
@@ -63,8 +63,8 @@ class Tally:
         while batch := [msgspec.msgpack.decode(row[0], type=Venue) for row in islice(rows, 5000)]:
             yield [venue for venue in batch if venue.name]
 
-    def covered(self, snapshot: str, open_year: int, in_part: Iterable[str]) -> Iterator[list[CoveredYear]]:
-        """For each venue, the years that are closed, plausibly whole, and that no filter cut into."""
+    def covered(self, snapshot: str, open_year: int, in_part: Iterable[str]) -> Iterator[CoveredYear]:
+        """The years that are closed, plausibly whole, and that no filter cut into."""
         rows = self._db.execute(
             # With max(), SQLite takes the other columns from the same row: the commonest spelling.
             "SELECT entity(venue) AS name, year, sum(seen), sum(kept), venue, max(seen),"
@@ -76,11 +76,9 @@ class Tally:
             if name is None or name in in_part:
                 continue
             years = list(group)
-            found = []
             for _, year, seen, kept, encoded, _, prefixes in years:
                 others = sorted((abs(row[1] - year), row[2]) for row in years if row[1] != year)[:_NEIGHBOURS]
                 if kept == seen >= _PLAUSIBLE_SHARE * median([count for _, count in others] or [0]):
                     venue = msgspec.msgpack.decode(encoded, type=Venue)
                     prefix = prefixes if prefixes and "," not in prefixes else None
-                    found.append(CoveredYear(venue, venues.identify_venue(venue).keys, year, seen, prefix))
-            yield found
+                    yield CoveredYear(venue, venues.identify_venue(venue).keys, year, seen, prefix)

@@ -2,9 +2,11 @@
 
 import gzip
 import io
+import re
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from hashlib import blake2b
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -40,18 +42,21 @@ class _Stream(io.RawIOBase):
         return len(data)
 
 
-def _unpack(name: str, source: IO[bytes], depth: int, counted: Callable[[int], None] | None = None) -> Iterator[Member]:
+def _unpack(
+    name: str, source: IO[bytes], depth: int, counted: Callable[[int], None] | None = None, only: str = ""
+) -> Iterator[Member]:
     if depth > MAX_NESTING:
         raise KgVerifyError(f"{name}: archives are nested more than {MAX_NESTING} deep.")
     with reading(name):
         stream = io.BufferedReader(_Stream(source, counted), HEAD)
         head = stream.peek(HEAD)
         if head.startswith(b"\x1f\x8b"):
-            yield from _unpack(name, cast(IO[bytes], gzip.GzipFile(fileobj=stream)), depth + 1)
+            yield from _unpack(name, cast(IO[bytes], gzip.GzipFile(fileobj=stream)), depth + 1, only=only)
         elif head[257:262] == b"ustar":
             with tarfile.open(fileobj=stream, mode="r|", tarinfo=StrictHeader) as archive:
                 for item in archive:
-                    if item.isfile() and not hidden(item.name) and (inner := archive.extractfile(item)):
+                    wanted = item.isfile() and not hidden(item.name) and re.search(only, item.name)
+                    if wanted and (inner := archive.extractfile(item)):
                         yield from _unpack(f"{name}/{item.name}", inner, depth + 1)
             while stream.read(HEAD):  # A gzip checksum comes last.
                 pass
@@ -81,7 +86,19 @@ def listing(path: Path) -> list[Path]:
     return [path]
 
 
-def members(file: Path, counted: Callable[[int], None]) -> Iterator[Member]:
-    """The plain files in a file, each to be read before the next. `counted` hears of the bytes read from disk."""
+def fingerprint(listed: Sequence[Path]) -> str:
+    """Tells a second load of the same files from a new snapshot, without reading a whole dump twice."""
+    digest = blake2b(digest_size=16)
+    for file in listed:
+        with file.open("rb") as stream:
+            digest.update(b"%d" % file.stat().st_size + stream.read(max(4096, (8 << 20) // len(listed))))
+    return digest.hexdigest()
+
+
+def members(file: Path, counted: Callable[[int], None] | None = None, only: str = "") -> Iterator[Member]:
+    """The plain files in a file, each to be read before the next.
+
+    `counted` hears of the bytes read from disk. `only` is a pattern for the names wanted from a tar file.
+    """
     with file.open("rb") as source:
-        yield from _unpack(str(file), source, 0, counted)
+        yield from _unpack(str(file), source, 0, counted, only)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from kg_verify.ingest.files import Member
-from kg_verify.model import Record, Venue
+from kg_verify.model import Deleted, KgVerifyError, Record, Venue
 
 
 class Malformed(NamedTuple):
@@ -35,16 +37,37 @@ class Format(NamedTuple):
     signs: tuple[str, ...]
     framing: Framing
     # What an item states; nothing if it is no work. Any exception marks the item as malformed.
-    convert: Callable[[Any], Iterable[Record | Venue]]
+    convert: Callable[[Any], Iterable[Record | Venue | Deleted]]
+
+
+@cache
+def loaders() -> dict[str, ModuleType]:
+    """Each source's module. It may have FORMATS, a FEED to refresh from, and a SERVICE to look works up in."""
+    points = sorted(entry_points(group="kg_verify.sources"), key=lambda point: point.name)
+    return {point.name: point.load() for point in points}
 
 
 @cache
 def installed() -> list[Format]:
-    points = sorted(entry_points(group="kg_verify.sources"), key=lambda point: point.name)
-    return sorted((format for point in points for format in point.load()), key=lambda format: -len(format.signs))
+    found = (format for module in loaders().values() for format in getattr(module, "FORMATS", ()))
+    return sorted(found, key=lambda format: -len(format.signs))
 
 
 def recognise(head: bytes) -> Format | None:
     # Signs are ASCII, so they show in any encoding once UTF-16's zero bytes are gone.
     text = head.replace(b"\0", b"").decode("ascii", "ignore")
     return next((f for f in installed() if all(re.search(sign, text) for sign in f.signs)), None)
+
+
+def source_name(format: Format, file: Path) -> str:
+    """What a source is called unless the user names it."""
+    return file.name.removesuffix(".gz") if format.loader == "own" else format.loader
+
+
+def unknown(member: Member) -> KgVerifyError:
+    """The error for a file that no loader recognises."""
+    what = "in no known form" if member.head else "empty"
+    if re.search(rb"(?i)<html|<!doctype html", member.head[:1000]):
+        what = "a web page, such as a failed download leaves"
+    known = ", ".join(sorted({format.loader for format in installed()} - {"own"}))
+    return KgVerifyError(f"{member.name}: the file is {what}. Expected BibTeX, CSL-JSON or records from {known}.")

@@ -3,8 +3,8 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, islice
 from typing import Any
 
 import msgspec
@@ -138,6 +138,7 @@ class JsonItems:
 
 
 _PROLOGUE = re.compile(rb"<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>", re.S)
+_TAG = re.compile(rb"\A[^\s>]*")
 
 
 class XmlElements:
@@ -148,7 +149,7 @@ class XmlElements:
 
     def __init__(self, *tags: str) -> None:
         self._ends = [f"</{tag}>".encode() for tag in tags]
-        self._start = re.compile(rf"<({'|'.join(tags)})[\s>]".encode())
+        self._start = re.compile(rf"<(?=(?:{'|'.join(tags)})[\s>])".encode())
 
     def _cut(self, data: bytes) -> int:
         end = 0
@@ -171,22 +172,40 @@ class XmlElements:
         if not re.search(rb"</%s\s*>" % re.escape(root[1]), data):
             raise KgVerifyError(f"{member.name}:{line}: the file is truncated: <{root[1].decode()}> is never closed.")
 
-    def items(self, chunk: tuple[str, bytes, int, bytes]) -> Iterator[tuple[int, Any]]:
-        encoding, namespaces, line, data = chunk
-        parser = markup.parser(encoding)
-        data = markup.with_numeric_entities(data)
+    def pieces(self, chunk: tuple[str, bytes, int, bytes]) -> list[Block]:
+        """Each item's text after its first "<", with whatever follows it before the next."""
+        _, _, line, data = chunk
         if b"<!--" in data:
             data = re.sub(rb"(?s)<!--.*?(?:-->|\Z)", lambda comment: b"\n" * comment[0].count(b"\n"), data)
-        starts = list(self._start.finditer(data))
-        counted = 0
-        for start, limit in zip(starts, [*(s.start() for s in starts[1:]), len(data)], strict=False):
-            line, counted = line + data.count(b"\n", counted, start.start()), start.start()
-            end = data.rfind(b"</%s>" % start[1], counted, limit)
-            element = data[counted : limit if end < 0 else end + len(start[1]) + 3]
+        before, *texts = self._start.split(data)
+        lines = accumulate((text.count(b"\n") for text in texts), initial=line + before.count(b"\n"))
+        return list(zip(lines, map(bytes.rstrip, texts), strict=False))
+
+    def parsed(self, chunk: tuple[str, bytes, int, bytes], pieces: Iterable[Block]) -> Iterator[tuple[int, Any]]:
+        parser, namespaces = markup.parser(chunk[0]), chunk[1]
+        for line, text in pieces:
+            closing = b"</%s>" % _TAG.findall(text, 0, 40)[0]
+            if (end := text.rfind(closing)) >= 0:
+                text = text[: end + len(closing)]
+            element = markup.with_numeric_entities(text)
             try:
-                yield line, etree.fromstring(b"<_ %s>%s</_>" % (namespaces, element), parser)[0]
+                yield line, etree.fromstring(b"<_ %s><%s</_>" % (namespaces, element), parser)[0]
             except etree.XMLSyntaxError as error:
                 yield line, Malformed(re.sub(r",? line \d+.*", "", error.msg))
+
+    def items(self, chunk: tuple[str, bytes, int, bytes]) -> Iterator[tuple[int, Any]]:
+        return self.parsed(chunk, self.pieces(chunk))
+
+
+class Lines:
+    """Items are the lines below the first, for tables of plain values that are too long to be read whole."""
+
+    def split(self, member: Member) -> Iterator[Block]:
+        return _blocks(member, lambda data: data.rfind(b"\n") + 1)
+
+    def items(self, chunk: Block) -> Iterator[tuple[int, Any]]:
+        numbered = enumerate(chunk[1].decode(errors="replace").splitlines(), chunk[0])
+        return ((line, text) for line, text in numbered if line > 1 and text.strip())
 
 
 class TurtleSubjects:

@@ -1,19 +1,17 @@
 """What a user can ask of a load."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from datetime import date
 from typing import get_args
 
-from msgspec import Struct
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from kg_verify.model import KgVerifyError, Record, WorkType
 from kg_verify.normalise import venues
 
-Progress = Callable[[int, int, int], None]
-"""Hears of the bytes read, the bytes in all, and the records seen."""
 
-
-class LoadOptions(Struct, frozen=True, kw_only=True):
+class LoadOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How to label the records, and which to keep. A record is kept if it passes every filter that is set."""
 
     source: str | None = None
@@ -37,6 +35,10 @@ class LoadOptions(Struct, frozen=True, kw_only=True):
         if self.years and self.years[0] > self.years[1]:
             raise KgVerifyError(f"The years {self.years[0]}-{self.years[1]} run backwards.")
 
+    @property
+    def filtered(self) -> bool:
+        return bool(self.years or self.types or self.venues or self.doi_prefixes)
+
     def keeps(self, record: Record) -> bool:
         if self.doi_prefixes and not any(
             record.doi.startswith(prefix.lower() if "/" in prefix else f"{prefix}/") for prefix in self.doi_prefixes
@@ -57,3 +59,29 @@ class LoadOptions(Struct, frozen=True, kw_only=True):
             )
             for name in self.venues
         )
+
+
+class RefreshOptions(LoadOptions, frozen=True, kw_only=True):
+    """Filters given here replace the remembered ones, and `unfiltered` forgets those."""
+
+    unfiltered: bool = False
+    # Accepts a dump that has shrunk or is older, and a disk that looks too small.
+    force: bool = False
+    dry_run: bool = False
+
+    def for_loading(self) -> LoadOptions:
+        return LoadOptions(**{name: getattr(self, name) for name in LoadOptions.__struct_fields__})
+
+
+Selection = tuple[LoadOptions, ...]
+"""All the options that a snapshot was loaded with. It holds the records that any of them keeps."""
+
+
+def remembered(selection: Iterable[LoadOptions]) -> str:
+    """A selection as a snapshot keeps it: without what speaks of one load only."""
+    each = {json.encode(replace(options, source=None, authority=None, as_of=None)).decode() for options in selection}
+    return f"[{','.join(sorted(each))}]"
+
+
+def recalled(text: str) -> Selection:
+    return json.decode(text or "[]", type=Selection)

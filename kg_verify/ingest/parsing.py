@@ -1,5 +1,6 @@
 """The part of a load that runs side by side: from a chunk of a file to entries for the writer."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -8,66 +9,116 @@ from kg_verify.graph import rdf
 from kg_verify.graph.writer import Entry, prepare
 from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.formats import Format, Malformed
-from kg_verify.ingest.options import LoadOptions
+from kg_verify.ingest.framing import XmlElements
+from kg_verify.ingest.options import Selection
 from kg_verify.ingest.tidy import finish
-from kg_verify.model import Venue
+from kg_verify.model import Record, Venue
 
 NO_VENUE = Venue("")
+# What became of an item, in a ledger's rows.
+NOT_A_WORK, FILTERED, KEPT = range(3)
 
 
 class Job(NamedTuple):
     format: Format
     source: str
     snapshot: str
-    options: LoadOptions
+    selection: Selection
+    as_of: str = ""
+    # Deletions before this day were applied by an earlier run.
+    since: str = ""
+    # Whether stored records that no longer pass the filters are to go.
+    prune: bool = False
+    # Whether the dump replaces what is stored, even records that look newer.
+    overrule: bool = False
+    # The ledger's file, if one is kept. Items that it already has are not parsed.
+    ledger: Path | None = None
 
 
 class Outcome(msgspec.Struct):
     entries: list[Entry] = []
+    deleted: list[str] = []
+    unwanted: list[str] = []
     tally: list[Count] = []
     malformed: list[tuple[int, str]] = []
     filtered: int = 0
     not_works: int = 0
     modified: str = ""
+    # For the ledger: the rows that were met again, and the new ones.
+    known: bytes = b""
+    rows: bytes = b""
+
+
+class _Chunk:
+    def __init__(self, job: Job) -> None:
+        self._job, self.outcome = job, Outcome()
+        self._slots: dict[tuple[Venue, int, str], int] = {}
+        self._prefix = rdf.iri("record", job.source) + ":"
+        self._citations = any(options.citations for options in job.selection)
+        self._abstracts = any(options.abstracts for options in job.selection)
+        self._filters = job.selection if all(options.filtered for options in job.selection) else ()
+
+    def _count(self, key: tuple[Venue, int, str], seen: int, kept: int) -> int:
+        tally = self.outcome.tally
+        if (slot := self._slots.setdefault(key, len(tally))) == len(tally):
+            tally.append(Count(*key))
+        tally[slot].seen += seen
+        tally[slot].kept += kept
+        return slot
+
+    def _record(self, record: Record) -> tuple[int, int, int, int]:
+        job, outcome, subject = self._job, self.outcome, self._prefix + rdf.encoded(record.id)
+        kept = not self._filters or any(options.keeps(record) for options in self._filters)
+        slot = self._count((record.venue or NO_VENUE, record.year or 0, record.doi.partition("/")[0]), 1, kept)
+        outcome.modified = max(outcome.modified, record.modified)
+        date = int(record.modified.replace("-", "") or 0)
+        if not kept:
+            outcome.filtered += 1
+            outcome.unwanted += [subject] if job.prune else ()
+            return 0, slot, date, FILTERED
+        record.snapshot = job.snapshot
+        record.cites = record.cites if self._citations else ()
+        record.abstract = record.abstract if self._abstracts else ""
+        outcome.entries.append(entry := prepare(subject, record, job.as_of))
+        return entry.number, slot, date, KEPT
+
+    def take(self, line: int, item: Any) -> tuple[int, int, int, int] | None:
+        """Returns the item's row in a ledger, unless it is more than one record or less than sound."""
+        outcome = self.outcome
+        if isinstance(item, Malformed):
+            outcome.malformed.append((line, item.reason))
+            return None
+        try:
+            found = [finish(one) if isinstance(one, Record) else one for one in self._job.format.convert(item)]
+        except Exception as error:  # Whatever one record does to a loader, the others are still wanted.
+            plain = type(error) is ValueError
+            outcome.malformed.append(
+                (line, str(error) if plain else f"unexpected content ({type(error).__name__}: {error})")
+            )
+            return None
+        row = None if found else (0, 0, 0, NOT_A_WORK)
+        for stated in found:
+            if isinstance(stated, Record):
+                row = self._record(stated)
+            elif isinstance(stated, Venue):
+                self._count((stated, 0, ""), 0, 1)
+            elif not stated.date or stated.date >= self._job.since:
+                outcome.deleted.append(self._prefix + rdf.encoded(stated.id))
+        outcome.not_works += not found or isinstance(found[0], Venue)
+        return row if len(found) < 2 else None
 
 
 def process(job: Job, chunk: Any) -> bytes:
     """An `Outcome` in MessagePack, which crosses between processes several times faster than a pickle."""
-    outcome, options = Outcome(), job.options
-    tally: dict[tuple[Venue, int, str], Count] = {}
+    work, framing = _Chunk(job), job.format.framing
+    if job.ledger and isinstance(framing, XmlElements):
+        from kg_verify.ingest import ledger
 
-    def count(*key: Any) -> Count:
-        return tally.get(key) or tally.setdefault(key, Count(*key))
-
-    as_of, prefix = str(options.as_of or ""), rdf.iri("record", job.source)
-    for line, item in job.format.framing.items(chunk):
-        if isinstance(item, Malformed):
-            outcome.malformed.append((line, item.reason))
-            continue
-        try:
-            found = [stated if isinstance(stated, Venue) else finish(stated) for stated in job.format.convert(item)]
-        except Exception as error:  # Whatever one record does to a loader, the others are still wanted.
-            reason = (
-                str(error) if type(error) is ValueError else f"unexpected content ({type(error).__name__}: {error})"
-            )
-            outcome.malformed.append((line, reason))
-            continue
-        outcome.not_works += all(isinstance(stated, Venue) for stated in found)
-        for record in found:
-            if isinstance(record, Venue):
-                count(record, 0, "").kept += 1
-                continue
-            kept = options.keeps(record)
-            outcome.modified = max(outcome.modified, record.modified)
-            counts = count(record.venue or NO_VENUE, record.year or 0, record.doi.partition("/")[0])
-            counts.seen += 1
-            counts.kept += kept
-            if not kept:
-                outcome.filtered += 1
-                continue
-            record.snapshot = job.snapshot
-            record.cites = record.cites if options.citations else ()
-            record.abstract = record.abstract if options.abstracts else ""
-            outcome.entries.append(prepare(f"{prefix}:{rdf.encoded(record.id)}", record, as_of))
-    outcome.tally = list(tally.values())
-    return msgspec.msgpack.encode(outcome)
+        work.outcome.known, fresh = ledger.sort_out(job.ledger, framing.pieces(chunk))
+        items = framing.parsed(chunk, (piece for _, piece in fresh))
+        rows = [(mark, *row) for (mark, _), item in zip(fresh, items, strict=True) if (row := work.take(*item))]
+        work.outcome.rows = ledger.packed(rows)
+    else:
+        for line, item in framing.items(chunk):
+            work.take(line, item)
+    return msgspec.msgpack.encode(work.outcome)

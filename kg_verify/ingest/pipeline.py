@@ -1,191 +1,202 @@
-"""A load: files are cut into chunks here, parsed by workers, and written in their order."""
+"""The middle of a load or a refresh: files are cut into chunks here, parsed by workers, and written in their order."""
 
 import re
-import sqlite3
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
-from datetime import date
-from hashlib import blake2b
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import ExitStack
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from kg_verify import workers
-from kg_verify.graph import authority, rdf
-from kg_verify.graph.writer import Writer, now
+from kg_verify.graph import generations, rdf
+from kg_verify.graph.writer import Writer
 from kg_verify.ingest import files, formats
+from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.coverage import Tally
-from kg_verify.ingest.options import LoadOptions, Progress
+from kg_verify.ingest.options import remembered
 from kg_verify.ingest.parsing import Job, Outcome, process
-from kg_verify.model import KgVerifyError, LoadReport, Skipped, Snapshot
+from kg_verify.model import KgVerifyError, LoadReport, Progress, Skipped
 from kg_verify.readers.archives import reading
+
+if TYPE_CHECKING:
+    from kg_verify.ingest.ledger import Ledger
 
 MAX_LOCATED = 1000
 # Below this many bytes on disk, starting workers costs more than it saves.
 _PARALLEL_BYTES = 1 << 20
 # The one writer cannot keep up with more.
 _MAX_WORKERS = 6
-# A source that lost more than this share of its records to damage is not whole.
-_MAX_MALFORMED_SHARE = 0.01
 _DATA_FILE = re.compile(r"\.(?:jsonl?|ndjson|xml|bib|csv|ttl|gz|tgz|tar|zip)$", re.I)
-_COMPANION = re.compile(r"(?:^|[/\\])(?:manifest(?:\.json)?|(?:deleted|merged)_ids\.csv\.gz)$")
+_COMPANION = re.compile(r"(?:^|[/\\])manifest(?:\.json)?$")
+
+# An input, a file in it, and a chunk of that.
+_Position = tuple[int, int, int]
 
 
-class _Part(msgspec.Struct):
+class Input(NamedTuple):
+    """A file or folder. `fetch` is called only when its turn comes, and not at all if an earlier run got past it."""
+
+    fetch: Callable[[], Path]
+    size: int
+    # Gives the job for a file in a format, and puts its snapshot among the pipeline's parts.
+    job: Callable[[formats.Format, Path], Job]
+    # A pattern for the names wanted from a tar file.
+    only: str = ""
+
+
+class Part(msgspec.Struct):
     """The running totals of one snapshot."""
 
     source: str
     loader: str
     file: str
+    release: str
     seen: int = 0
     written: int = 0
     malformed: int = 0
     modified: str = ""
 
 
-def _fingerprint(listed: Sequence[Path]) -> str:
-    """Tells a second load of the same files from a new snapshot, without reading a whole dump twice."""
-    digest = blake2b(digest_size=16)
-    for file in listed:
-        with file.open("rb") as stream:
-            digest.update(b"%d" % file.stat().st_size + stream.read(max(4096, (8 << 20) // len(listed))))
-    return digest.hexdigest()
+class _State(msgspec.Struct):
+    done: _Position
+    parts: dict[str, Part]
+    report: LoadReport
+    had_records: bool
+    bereft: set[str]
+    seen: int
 
 
-@contextmanager
-def _executor(size: int) -> Iterator[Executor | None]:
-    if size < _PARALLEL_BYTES:
-        yield None
-        return
-    pool = workers.pool(workers.count(_MAX_WORKERS))
-    try:
-        yield pool
-    except BrokenExecutor as error:
-        raise KgVerifyError("A worker process died, perhaps for lack of memory. The graph is unchanged.") from error
-    finally:
-        pool.shutdown(kill_workers=True)
+def ledger_file(generation: Path, source: str) -> Path:
+    return generation / generations.NOTES / f"ledger-{rdf.digest(source) % (1 << 64):016x}"
 
 
-class Load:
-    def __init__(
-        self,
-        writer: Writer,
-        scratch: sqlite3.Connection,
-        report: LoadReport,
-        options: LoadOptions,
-        progress: Progress | None,
-    ) -> None:
-        self._writer, self._report, self._options, self._progress = writer, report, options, progress
-        self._tally = Tally(scratch)
-        self._parts: dict[str, _Part] = {}
-        self._read = self._size = 0
+def forget_ledger(generation: Path, source: str) -> None:
+    if (file := ledger_file(generation, source)).exists():
+        from kg_verify.ingest import ledger
 
-    def run(self, paths: Sequence[Path]) -> None:
-        listings = [(path, files.listing(path)) for path in paths]
-        self._size = sum(file.stat().st_size for _, listed in listings for file in listed)
-        pending: deque[tuple[str, Job, Future[bytes]]] = deque()
-        with _executor(self._size) as executor:
-            for path, listed in listings:
-                for name, job, chunk in self._chunks(path, listed):
-                    if executor is None:
-                        self._take(name, job, process(job, chunk))
-                        continue
-                    pending.append((name, job, executor.submit(process, job, chunk)))
+        ledger.discard(file)
+
+
+class Pipeline:
+    def __init__(self, writer: Writer, checkpoints: Checkpoints | None, progress: Progress | None) -> None:
+        self._writer, self._checkpoints, self._progress = writer, checkpoints, progress
+        self.tally = Tally(writer.scratch)
+        self.parts: dict[str, Part] = {}
+        self.ledgers: dict[str, Ledger] = {}
+        self._done: _Position = (0, 0, -1)
+        self._read = self._size = self._seen = 0
+        self._pool: Executor | None = None
+        if checkpoints and checkpoints.state:
+            state = msgspec.msgpack.decode(checkpoints.state, type=_State)
+            self._done, self.parts, self._seen = state.done, state.parts, state.seen
+            writer.report, writer.had_records, writer.facts.bereft = state.report, state.had_records, state.bereft
+            writer.report.resumed = True
+
+    def run(self, inputs: Sequence[Input]) -> None:
+        self._size = sum(item.size for item in inputs)
+        pending: deque[tuple[_Position, str, Job, Callable[[], bytes]]] = deque()
+        with ExitStack() as stack:
+            try:
+                for position, name, job, chunk in self._chunks(inputs):
+                    if not self._pool and max(self._size, self._read) >= _PARALLEL_BYTES:
+                        self._pool = pool = workers.pool(workers.count(_MAX_WORKERS))
+                        stack.callback(pool.shutdown, kill_workers=True)
+                    work = partial(process, job, chunk)
+                    pending.append((position, name, job, self._pool.submit(work).result if self._pool else work))
                     if len(pending) > 2 * _MAX_WORKERS:
-                        name, job, future = pending.popleft()
-                        self._take(name, job, future.result())
-            for name, job, future in pending:
-                self._take(name, job, future.result())
-        for batch in self._tally.venues():
-            self._writer.state_venues(batch)
-        for snapshot, part in self._parts.items():
-            self._describe(snapshot, part)
-        self._report.sources = sorted({part.source for part in self._parts.values()})
+                        self._take(*pending.popleft())
+                while pending:
+                    self._take(*pending.popleft())
+            except BrokenExecutor as error:
+                raise KgVerifyError("A worker died, perhaps for lack of memory. The graph is unchanged.") from error
+        self._finish()
+
+    def _finish(self) -> None:
+        report = self._writer.report
+        for snapshot, ledger in self.ledgers.items():
+            outcome, unchanged = ledger.unparsed()
+            self._add_up(snapshot, outcome, unchanged)
+            report.unchanged += unchanged
+        for part in self.parts.values():
+            if part.malformed and not part.seen:
+                first = report.skipped[0]
+                raise KgVerifyError(f"None of the {part.source} records could be read. {first.place}: {first.reason}")
+        for batch in self.tally.venues():
+            self._writer.facts.state_venues(batch)
+        report.sources = sorted({part.source for part in self.parts.values()})
 
     def _count(self, size: int) -> None:
         self._read += size
 
-    def _chunks(self, path: Path, listed: Sequence[Path]) -> Iterator[tuple[str, Job, Any]]:
-        fingerprint, recognised = _fingerprint(listed), False
-        for file in listed:
-            for member in files.members(file, self._count):
-                format = None if _COMPANION.search(member.name) else formats.recognise(member.head)
-                if format is None:
-                    self._pass_over(member, named=member.name == str(path))
+    def _chunks(self, inputs: Sequence[Input]) -> Iterator[tuple[_Position, str, Job, Any]]:
+        start, first_file, last_chunk = self._done
+        self._count(sum(item.size for item in inputs[:start]))
+        for number, item in enumerate(inputs[start:], start):
+            path, recognised = item.fetch(), set[str]()
+            for at, file in enumerate(files.listing(path)):
+                if (number, at) < (start, first_file):
+                    self._count(file.stat().st_size)
                     continue
-                recognised = True
-                source = self._options.source or (
-                    file.name.removesuffix(".gz") if format.loader == "own" else format.loader
-                )
-                snapshot = rdf.iri(
-                    "snapshot", f"{rdf.digest(f'{source} {format.loader} {fingerprint}') % (1 << 64):016x}"
-                )
-                self._parts.setdefault(snapshot, _Part(source, format.loader, path.resolve().name))
-                job = Job(format, source, snapshot, self._options)
-                with reading(member.name):
-                    yield from ((member.name, job, chunk) for chunk in format.framing.split(member))
-        if not recognised:
-            raise KgVerifyError(f"{path}: holds no records in a known form.")
+                chunks = enumerate(self._chunks_of(item, file, recognised, named=file == path))
+                skipped = last_chunk + 1 if (number, at) == (start, first_file) else 0
+                yield from (((number, at, count), *rest) for count, rest in islice(chunks, skipped, None))
+            if not recognised:
+                raise KgVerifyError(f"{path}: holds no records in a known form.")
+
+    def _chunks_of(
+        self, item: Input, file: Path, recognised: set[str], *, named: bool
+    ) -> Iterator[tuple[str, Job, Any]]:
+        for member in files.members(file, self._count, item.only):
+            format = None if _COMPANION.search(member.name) else formats.recognise(member.head)
+            if format is None:
+                self._pass_over(member, named=named and member.name == str(file))
+                continue
+            recognised.add(format.loader)
+            job = item.job(format, file)
+            if job.ledger and job.snapshot not in self.ledgers:
+                from kg_verify.ingest.ledger import Ledger
+
+                self.ledgers[job.snapshot] = Ledger(job.ledger, self._writer.scratch, remembered(job.selection))
+            with reading(member.name):
+                yield from ((member.name, job, chunk) for chunk in format.framing.split(member))
 
     def _pass_over(self, member: files.Member, *, named: bool) -> None:
         """Notes a README or a DTD among the data. Anything that should have held records fails the load."""
         if named or (_DATA_FILE.search(member.name) and not _COMPANION.search(member.name)):
-            page = re.search(rb"(?i)<html|<!doctype html", member.head[:1000])
-            what = (
-                "a web page, such as a failed download leaves"
-                if page
-                else "in no known form"
-                if member.head
-                else "empty"
-            )
-            known = ", ".join(sorted({format.loader for format in formats.installed()} - {"own"}))
-            raise KgVerifyError(
-                f"{member.name}: the file is {what}. Expected BibTeX, CSL-JSON or records from {known}."
-            )
-        self._report.passed_over.append(member.name)
+            raise formats.unknown(member)
+        if member.name not in self._writer.report.passed_over:
+            self._writer.report.passed_over.append(member.name)
 
-    def _take(self, name: str, job: Job, encoded: bytes) -> None:
-        outcome = msgspec.msgpack.decode(encoded, type=Outcome)
-        part, report = self._parts[job.snapshot], self._report
-        part.written += self._writer.add(outcome.entries)
-        part.seen += len(outcome.entries) + outcome.filtered + outcome.not_works
+    def _add_up(self, snapshot: str, outcome: Outcome, records: int) -> None:
+        part, report = self.parts[snapshot], self._writer.report
+        part.seen += records + outcome.filtered + outcome.not_works
         part.malformed += len(outcome.malformed)
         part.modified = max(part.modified, outcome.modified)
-        self._tally.add(job.snapshot, outcome.tally)
+        self.tally.add(snapshot, outcome.tally)
         report.filtered += outcome.filtered
         report.not_works += outcome.not_works
         report.malformed += len(outcome.malformed)
+
+    def _take(self, position: _Position, name: str, job: Job, result: Callable[[], bytes]) -> None:
+        outcome, writer = msgspec.msgpack.decode(result(), type=Outcome), self._writer
+        before, report = writer.written, writer.report
+        writer.add(outcome.entries, overrule=job.overrule)
+        writer.remove(outcome.deleted)
+        writer.remove(outcome.unwanted, job.snapshot)
+        self.parts[job.snapshot].written += writer.written - before
+        self._add_up(job.snapshot, outcome, len(outcome.entries))
         room = MAX_LOCATED - len(report.skipped)
         report.skipped += [Skipped(f"{name}:{line}", reason) for line, reason in outcome.malformed[:room]]
+        self._seen += len(outcome.entries) + outcome.filtered + outcome.not_works
+        self._seen += self.ledgers[job.snapshot].note(outcome) if job.ledger else 0
+        if self._checkpoints and self._checkpoints.due:
+            writer.settle()
+            state = _State(position, self.parts, report, writer.had_records, writer.facts.bereft, self._seen)
+            self._checkpoints.save(writer, msgspec.msgpack.encode(state))
         if self._progress:
-            self._progress(min(self._read, self._size), self._size, sum(part.seen for part in self._parts.values()))
-
-    def _date(self, snapshot: str, part: _Part) -> str:
-        """The day that a snapshot speaks for: as given, or else the newest that its records vouch for."""
-        today = date.today()
-        newest = part.modified or f"{self._tally.newest_year(snapshot, today.year) or today.year}-01-01"
-        return str(self._options.as_of or min(newest, str(today)))
-
-    def _describe(self, snapshot: str, part: _Part) -> None:
-        options, writer, loader = self._options, self._writer, authority.loader(part.loader)
-        if part.malformed and not part.seen:
-            first = self._report.skipped[0]
-            raise KgVerifyError(f"{part.file}: none of its records could be read. {first.place}: {first.reason}")
-        day = self._date(snapshot, part)
-        whole = options.complete or part.seen >= loader.whole_dump_size
-        covered = 0
-        if whole and part.malformed <= _MAX_MALFORMED_SHARE * part.seen:
-            for years in self._tally.covered(snapshot, int(day[:4]), loader.lists_in_part):
-                writer.state_coverage(snapshot, years)
-                covered += len(years)
-        self._report.covered += covered
-        source = rdf.iri("source", part.source)
-        if part.written or covered or writer.has(snapshot, "kgv:asOf") or not writer.has(source, "rdfs:label"):
-            writer.state_snapshot(
-                snapshot, Snapshot(part.source, part.loader, part.file, day, now()), redate=bool(options.as_of)
-            )
-        vouched = loader.complete_authority if options.complete and not writer.has(source, "kgv:authority") else None
-        writer.state_source(part.source, vouched if options.authority is None else options.authority)
+            self._progress(self._read, max(self._read, self._size) if self._size else None, f"{self._seen:,} records")

@@ -41,14 +41,14 @@ def seeds(near: Neighbourhood, cited: Reference) -> list[str]:
         found += near.with_key(keys.of_place(families[0], cited.volume, cited.pages), families)
     # Free text is searched whole, so that a slip in reading it cannot hide the work.
     words = terms(titles.words(cited.raw))[:_MOST_WORDS] if cited.type is None else []
-    index = near.reader.index
-    hits = index.search([*terms(title)[:_MOST_WORDS], *families], _SEARCHED)
+    reader = near.reader
+    hits = reader.search([*terms(title)[:_MOST_WORDS], *families], _SEARCHED)
     if len(families) > 1:
-        hits += index.with_key(keys.of_team(families), terms(title)[:12])
+        hits += reader.with_key(keys.of_team(families), terms(title)[:12])
     names, text = {*families, *words}, "".join(words)
     ranked = {hit.iri: promise for hit in hits if (promise := _promise(hit, title, text, names))}
     if words and not ranked:
-        ranked = {hit.iri: p for hit in index.search(words, _SEARCHED) if (p := _promise(hit, title, text, names))}
+        ranked = {hit.iri: p for hit in reader.search(words, _SEARCHED) if (p := _promise(hit, title, text, names))}
     return [hit.iri for hit in found] + sorted(ranked, key=lambda iri: (-ranked[iri], iri))[:_KEPT]
 
 

@@ -36,7 +36,7 @@ class Neighbourhood:
     def with_key(self, key: str, families: list[str]) -> list[Hit]:
         hits = self._hits.get(key)
         if hits is None:
-            hits = self.reader.index.with_key(key, families)
+            hits = self.reader.with_key(key, families)
             if len(hits) < self.reader.index.PER_KEY:  # Otherwise they were chosen by their authors.
                 self._hits[key] = hits
         return hits

@@ -146,7 +146,7 @@ class _Document:
     def lines(self, page: int) -> list[Line]:
         if page in self._recognised:
             return self._recognised[page]
-        with closing(self._kept.pop(page, None) or _Page(self._document[page], page)) as opened:
+        with closing(self._kept.pop(page) if page in self._kept else _Page(self._document[page], page)) as opened:
             return opened.lines()
 
     def recognise(self, name: str) -> bool:

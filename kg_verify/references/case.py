@@ -24,6 +24,22 @@ class Case:
         volume = (cited.title or "").lower().startswith("proceedings of")
         self.monograph = thesis or volume or cited.type in ("book", "thesis", "proceedings")
 
+    @property
+    def kind(self) -> str:
+        """What kind of work is cited, which says where it would be listed. Empty if the citation does not tell."""
+        venue = self.venue
+        if self.preprint:
+            return "arxiv" if not venue or "arxiv" in venue.ids else "preprint"
+        if self.monograph:
+            return "monograph"
+        if venue and (venue.kind == "Conference" or self.cited.type == "paper"):
+            return "known conference" if venue.ids and venue.kind == "Conference" else "conference"
+        return (
+            "journal"
+            if venue and (venue.kind == "Journal" or self.cited.volume or self.cited.type == "article")
+            else ""
+        )
+
     def _listings(self, year: int) -> list[Coverage]:
         venue = self.venue
         if not venue or venue.track or self.monograph:

@@ -20,6 +20,7 @@ SEVERITIES: dict[str, Severity] = {
     "identifier-malformed": "warning",
     "identifier-differs": "error",
     "identifier-of-other-work": "error",
+    "identifier-unknown": "error",
     "identifier-inconsistent": "warning",
     "not-listed": "error",
 }
@@ -27,7 +28,7 @@ SEVERITIES: dict[str, Severity] = {
 UNSETTLED = frozenset({"not-covered", "unconfirmed", "weak-source", "unreadable"})
 NOTES = frozenset(
     {"sources-differ", "title-shortened", "authors-cut", "other-version", "published", "renumbered", "identifier-form",
-     "similar-work", "duplicate", "entry"}
+     "similar-work", "duplicate", "entry", "source-unavailable", "web-only"}
 )  # fmt: skip
 
 

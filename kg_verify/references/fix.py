@@ -4,15 +4,13 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from kg_verify.graph.reader import Reader
-from kg_verify.model import FLAGGED, OTHERS, Correction, KgVerifyError, Result
+from kg_verify.model import FLAGGED, OTHERS, Correction, KgVerifyError, Reference, Result
 from kg_verify.normalise import authors, tex, titles
 from kg_verify.readers import bibtex, bibtex_syntax, files
 from kg_verify.readers.decoding import content, decoded
-from kg_verify.references import checker
 
 # A finding's field, and the BibTeX fields that may hold it.
 _PLACES = {
@@ -87,14 +85,14 @@ def _edits(
         )
 
 
-def correct(path: Path, reader: Reader) -> Correction:
+def correct(path: Path, check: Callable[[Iterable[Reference]], Iterator[Result]]) -> Correction:
     text, encoding = decoded(content(path, str(path)), str(path))
     entries = list(bibtex_syntax.entries(text))
     if not entries:
         raise KgVerifyError(f"{path}: found no BibTeX entries.")
     ascii_only = text.isascii() or not encoding.startswith("utf")
     pieces, copied, fixed, left = [], 0, [], []
-    for entry, result in zip(entries, checker.check(files.labelled(bibtex.read(text), str(path)), reader), strict=True):
+    for entry, result in zip(entries, check(files.labelled(bibtex.read(text), str(path))), strict=True):
         edits = list(_edits(entry, result, text, ascii_only))
         for start, end, value in sorted(set(filter(None, edits))):
             pieces += [text[copied:start], value]

@@ -1,5 +1,6 @@
 """From a citation and its candidate works to a verdict."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_verify.graph import authority
@@ -124,6 +125,21 @@ def _status(pair: Pairing) -> list[Finding]:
     return found
 
 
+def _thin(comparison: Comparison) -> Iterator[Finding]:
+    """Where only a weak source has the work."""
+    case, version = comparison.pair.case, comparison.pair.version
+    if any(authority.of(witness.snapshot, "title") >= authority.TO_CONTRADICT for witness in version.witnesses):
+        return
+    if case.kind in ("journal", "conference", "known conference") and not version.credible("venue"):
+        yield finding("venue", "unconfirmed", "The only source of the work does not say where it appeared.")
+    if all(witness.snapshot.loader == "web" for witness in version.witnesses):
+        denied = absence.explain(case, True).code == "not-listed"
+        message = "Only a web page describes this work" + (
+            ", and the indexes that should list it do not." if denied else "."
+        )
+        yield finding("work", "weak-source" if denied else "web-only", message, sources=version.sources("title"))
+
+
 def _hints(nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
     """What the graph does hold, for a work that was not found."""
     found = []
@@ -187,6 +203,7 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
         findings = _foreign_identifiers(case, candidates, [])
         findings = [
             *plausibility.findings(case),
+            *absence.unregistered(case),
             *findings,
             absence.explain(case, bool(findings)),
             *_hints(best, unvouched),
@@ -204,6 +221,7 @@ def _found(best: Candidate, others: list[Candidate]) -> Result:
     assert best.comparison
     case, pair = best.case, best.comparison.pair
     overriding = [*plausibility.findings(case), *_foreign_identifiers(case, others, best.versions)]
+    overriding += [found for found in absence.unregistered(case) if all(o.field != found.field for o in overriding)]
     replaced = {found.field: found for found in overriding if found.severity != "note"}
     findings = [found for found in best.comparison.findings if found.field not in replaced]
     for field, found in replaced.items():
@@ -211,4 +229,4 @@ def _found(best: Candidate, others: list[Candidate]) -> Result:
             found.expected, found.sources = values.show(known), found.sources or pair.version.sources(field)
     if not {"title", "authors"} & {*best.comparison.compared} and (case.cited.title or case.cited.authors):
         findings.append(finding("work", "unconfirmed", "Only the identifier is known. Load Crossref for the rest."))
-    return _result(case.cited, [*overriding, *findings, *_status(pair)], best)
+    return _result(case.cited, [*overriding, *findings, *_thin(best.comparison), *_status(pair)], best)

@@ -1,10 +1,12 @@
 """What a graph holds and what a load did, for a terminal."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from kg_verify.model import Coverage, LoadReport, Status
+from kg_verify.ingest.options import LoadOptions, recalled
+from kg_verify.model import Coverage, LoadReport, Plan, Refreshed, Status
 from kg_verify.normalise import venues
 from kg_verify.reports.terminal import count, safe, styled
 
@@ -24,6 +26,14 @@ def _by_venue(coverage: list[Coverage]) -> dict[str, set[int]]:
     return years
 
 
+def _filters(options: LoadOptions) -> str:
+    years = ["-".join("" if year in (1, 9999) else str(year) for year in options.years)] if options.years else []
+    given = {"year": years, "type": options.types, "venue": options.venues, "doi-prefix": options.doi_prefixes}
+    return (
+        "".join(f" --{name} {shlex.quote(value)}" for name, values in given.items() for value in values) or " no filter"
+    )
+
+
 def status(held: Status, *, coverage: bool) -> Iterator[str]:
     yield f"{safe(held.path or 'The bundled sample graph')}: {count(held.records, 'record')}"
     for source in held.sources:
@@ -34,12 +44,18 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
         yield f"{styled(source.name, 'bold')}: {count(source.records, 'record')}, {covered}" + (
             "" if vouched is None else f", authority {vouched:g}"
         )
-        yield from (f"  {safe(s.file)}: as of {s.date}, loaded {s.retrieved[:10]}" for s in source.snapshots)
+        if days := sorted(snapshot.date for snapshot in source.snapshots if snapshot.kind == "live"):
+            yield f"  looked up {f'on {days[0]}' if len(days) == 1 else f'from {days[0]} to {days[-1]}'}"
+        for snapshot in (snapshot for snapshot in source.snapshots if snapshot.kind != "live"):
+            kept = " or".join(map(_filters, recalled(snapshot.selection)))
+            yield f"  {safe(snapshot.file)}: as of {snapshot.date}, loaded {snapshot.retrieved[:10]}" + (
+                f", with{safe(kept)}" if "-" in kept else ""
+            )
         if coverage:
             yield from (f"    {safe(venue)}: {_ranges(years[venue])}" for venue in sorted(years))
 
 
-def load(report: LoadReport) -> Iterator[str]:
+def load(report: LoadReport, name: str = "") -> Iterator[str]:
     yield from (
         f"{safe(skipped.place)}: {styled('skipped', 'yellow')}: {safe(skipped.reason)}" for skipped in report.skipped
     )
@@ -47,7 +63,8 @@ def load(report: LoadReport) -> Iterator[str]:
         yield f"… and {report.malformed - len(report.skipped):,} more malformed records"
     yield from (f"{safe(name)}: passed over, since it holds no records" for name in report.passed_over)
     counts = {
-        "replaced": report.replaced,
+        "changed": report.replaced,
+        "removed": report.removed,
         "unchanged": report.unchanged,
         "no newer than the stored one": report.outdated,
         "filtered out": report.filtered,
@@ -56,4 +73,33 @@ def load(report: LoadReport) -> Iterator[str]:
     }
     rest = "".join(f", {number:,} {label}" for label, number in counts.items() if number)
     covered = f" {count(report.covered, 'venue-year')} listed in full." if report.covered else ""
-    yield f"{safe(', '.join(report.sources))}: {count(report.added, 'record')} added{rest}.{covered}"
+    name = name or ", ".join(report.sources)
+    if report.resumed:
+        yield f"{safe(name)}: went on from where an interrupted run had stopped."
+    yield f"{safe(name)}: {count(report.added, 'record')} added{rest}.{covered}"
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 0.1):,.1f} MB"
+
+
+def plan(planned: Plan) -> str:
+    download = "a size that the source does not state" if planned.download is None else _size(planned.download)
+    disk = (
+        f"It needs up to {_size(planned.disk)} of disk"
+        if planned.disk
+        else "Each record kept needs about 1.5 KB of disk"
+    )
+    return (
+        f"{safe(planned.source)}: the data as of {planned.date} is {count(planned.parts, 'download')}, of {download}."
+        f" {disk}, and {_size(planned.free)} is free."
+    )
+
+
+def refreshed(done: Refreshed) -> Iterator[str]:
+    if done.report:
+        yield from load(done.report, f"{done.source} as of {done.date}")
+    elif done.outcome == "current":
+        yield f"{safe(done.source)}: up to date, as of {done.date}."
+    elif done.outcome == "skipped":
+        yield f"{safe(done.source)}: skipped, since {done.reason}"

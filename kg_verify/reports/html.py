@@ -10,10 +10,10 @@ import jinja2
 from kg_verify.model import Paper
 from kg_verify.normalise import authors
 from kg_verify.reports import summary
-from kg_verify.reports.summary import Tally
+from kg_verify.reports.summary import Dates, Tally
 
 
-def report(papers: Iterable[Paper]) -> Iterator[str]:
+def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
@@ -28,7 +28,9 @@ def report(papers: Iterable[Paper]) -> Iterator[str]:
             kept.append((Tally.of(paper), len(kept), spool.tell(), spool.write(section)))
         kept.sort(key=lambda entry: entry[0].need)
         ranked = [(number, tally) for tally, number, _, _ in kept]
-        yield str(parts.top(ranked, summary.total([tally for _, tally in ranked]), date.today()))
+        yield str(
+            parts.top(ranked, summary.total([tally for _, tally in ranked]), date.today(), summary.as_of(dates()))
+        )
         for _, _, offset, size in kept:
             spool.seek(offset)
             yield spool.read(size).decode()

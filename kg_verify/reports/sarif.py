@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from kg_verify.model import Finding, Paper, Result
+from kg_verify.reports.summary import Dates
 
 
 def _location(file: str, line: int | None) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def report(papers: Iterable[Paper]) -> Iterator[str]:
+def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
     yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"results":['
     rules: dict[str, None] = {}
     failures = []
@@ -51,5 +52,6 @@ def report(papers: Iterable[Paper]) -> Iterator[str]:
                 yield ("," if rules else "") + "\n" + _json(_result(result, found))
                 rules[found.code] = None
     tool = {"driver": {"name": "kg-verify", "rules": [{"id": code} for code in rules]}}
-    invocation = {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+    invocation: dict[str, Any] = {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+    invocation["properties"] = {"snapshots": dates()}
     yield f'\n],"tool":{_json(tool)},"invocations":[{_json(invocation)}]}}]}}\n'

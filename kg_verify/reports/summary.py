@@ -1,12 +1,16 @@
 """What every report shares: the order of results, the marked differences, and a batch's totals."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from kg_verify.model import Paper, Result
 from kg_verify.normalise.text import fold
+
+# Gives the date of each source. It is called last, since look-ups add sources.
+Dates = Callable[[], dict[str, str]]
 
 
 def urgency(result: Result) -> int:
@@ -55,3 +59,7 @@ class Tally(NamedTuple):
 
 def total(tallies: list[Tally]) -> Counter[str]:
     return sum((tally.verdicts for tally in tallies), Counter())
+
+
+def as_of(dates: dict[str, str]) -> str:
+    return ", ".join(f"{source} as of {date}" for source, date in dates.items())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from kg_verify.model import Paper, Result
 from kg_verify.normalise import authors
+from kg_verify.reports import summary
 
 _HEADER = [
     "file",
@@ -22,6 +23,7 @@ _HEADER = [
     "doi",
     "findings",
     "sources",
+    "as_of",
 ]
 
 
@@ -45,6 +47,7 @@ def _row(result: Result) -> list[object]:
         result.file, result.key, cited.line, cited.page, result.verdict, result.confidence, result.accepted,
         cited.title or cited.raw, authors.display(cited.authors), cited.year, cited.venue, cited.doi,
         " | ".join(findings), " ".join(dict.fromkeys(source.url or source.name for source in sources)),
+        summary.as_of({source.name: source.date for source in sources}),
     ]  # fmt: skip
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from kg_verify.model import Finding, Paper, Result, Source
+from kg_verify.model import Estimate, Finding, Paper, Result, Source
 from kg_verify.reports import summary
-from kg_verify.reports.summary import Tally
+from kg_verify.reports.summary import Dates, Tally
 from kg_verify.reports.terminal import count, safe, styled
 
 _STYLES = {
@@ -89,21 +89,40 @@ def _paper(paper: Paper, tally: Tally, everything: bool) -> Iterator[str]:
             yield ""
 
 
-def _ending(tallies: list[Tally]) -> Iterator[str]:
+def _ending(tallies: list[Tally], unavailable: int, dates: Dates) -> Iterator[str]:
     if len(tallies) > 1:
         yield styled(f"{count(len(tallies), 'paper')}, by how much needs a look:", "bold")
         for tally in sorted(tallies, key=lambda tally: tally.need):
             outcome = styled("could not be read", "red") if tally.error else _counts(tally.verdicts)
             yield f"  {safe(tally.file)}: {outcome}"
     if verdicts := summary.total(tallies):
+        if sources := summary.as_of(dates()):
+            yield styled(f"Sources: {sources}.", "dim")
+        if unavailable:
+            yield styled(
+                f"A service did not answer for {count(unavailable, 'reference')}. Run it again later.", "yellow"
+            )
         unread = sum(tally.urgencies[2] for tally in tallies)
         yield _counts(verdicts) + (f" ({unread:,} could not be read)" if unread else "")
 
 
-def report(papers: Iterable[Paper], *, everything: bool = False) -> Iterator[str]:
+def _duration(seconds: int) -> str:
+    if seconds < 120:
+        return count(seconds, "second")
+    return count(round(seconds / 60), "minute") if seconds < 7200 else count(round(seconds / 3600), "hour")
+
+
+def estimate(expected: Estimate) -> str:
+    least, most = _duration(expected.least_seconds), _duration(expected.most_seconds)
+    span = least if least == most else f"{least} if each is found at once, and {most} if none is"
+    return f"Looking up {count(expected.references, 'reference')}. The services' limits make that about {span}."
+
+
+def report(papers: Iterable[Paper], dates: Dates, *, everything: bool = False) -> Iterator[str]:
     """The report in pieces. Verified entries with nothing to note are only counted, unless `everything` is set."""
-    tallies = []
+    tallies, unavailable = [], 0
     for paper in papers:
         tallies.append(Tally.of(paper))
+        unavailable += sum(f.code == "source-unavailable" for result in paper.results for f in result.findings)
         yield "".join(f"{line}\n" for line in _paper(paper, tallies[-1], everything))
-    yield "".join(f"{line}\n" for line in _ending(tallies))
+    yield "".join(f"{line}\n" for line in _ending(tallies, unavailable, dates))

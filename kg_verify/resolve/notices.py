@@ -2,7 +2,7 @@
 
 from kg_verify.graph import authority
 from kg_verify.model import Finding, NoticeKind, Severity
-from kg_verify.resolve.values import Version
+from kg_verify.resolve.values import Version, Witness
 
 _WORDING: dict[NoticeKind, tuple[str, Severity, str]] = {
     "retraction": ("retracted", "error", "The work was retracted"),
@@ -11,6 +11,16 @@ _WORDING: dict[NoticeKind, tuple[str, Severity, str]] = {
     "correction": ("corrected", "note", "A correction was published"),
     "reinstatement": ("reinstated", "note", "The work was retracted, and then reinstated"),
 }
+
+
+def _doubter(version: Version, accusers: list[Witness]) -> str | None:
+    """A source that tracks retractions and is no older, where only weak ones report one."""
+    if any(authority.of(witness.snapshot, "status") >= authority.TO_CONTRADICT for witness in accusers):
+        return None
+    newest = max(witness.snapshot.date for witness in accusers)
+    trackers = (w.snapshot for w in version.witnesses if "status" in authority.loader(w.snapshot.loader).by_field)
+    strong = (s for s in trackers if authority.of(s, "status") >= authority.TO_CONTRADICT and s.date >= newest)
+    return next((snapshot.source for snapshot in strong), None)
 
 
 def findings(version: Version) -> list[Finding]:
@@ -38,5 +48,9 @@ def findings(version: Version) -> list[Finding]:
                 f" (notice: doi:{notice.doi})" if notice.doi else ""
             )
             sources = list(dict.fromkeys(witness.source for _, witness in standing))
-            found.append(Finding("status", code, severity, f"{message}{details}.", sources=sources))
+            if severity != "note" and (doubter := _doubter(version, [witness for _, witness in standing])):
+                doubt = f"{sources[0].name} marks the work as {code}, but {doubter} has no notice. Ask the publisher."
+                found.append(Finding("status", "weak-source", "note", doubt, sources=sources))
+            else:
+                found.append(Finding("status", code, severity, f"{message}{details}.", sources=sources))
     return found

@@ -6,7 +6,7 @@ from kg_verify.normalise.venues import Relation
 from kg_verify.references.pairing import Outcome, Pairing
 
 # ACM's library shows these for works that it did not publish, and never registered them.
-_UNREGISTERED = "10.5555/"
+UNREGISTERED = "10.5555/"
 
 
 def _known(pair: Pairing, field: str, name: str) -> Outcome:
@@ -32,7 +32,7 @@ def _ends_alike(doi: str, url: str) -> bool:
 def doi(pair: Pairing) -> Outcome:
     case, cited, say = pair.case, pair.cited.doi or "", partial(pair.say, "doi")
     owners = [version for version in pair.versions if any(vote.value == cited for vote in version.credible("doi"))]
-    if not owners and cited.startswith(_UNREGISTERED):
+    if not owners and cited.startswith(UNREGISTERED):
         return say("identifier-form", "DOIs under 10.5555 are ACM's own labels, and do not resolve.")
     if owners and pair.version not in owners and not case.preprint and not owners[0].preprint:
         return say("identifier-inconsistent", "The DOI is that of the work's version in another venue.")
@@ -43,7 +43,7 @@ def doi(pair: Pairing) -> Outcome:
     numbered = any(_ends_alike(cited, witness.record.url) for witness in pair.version.witnesses)
     if pair.relation is Relation.SAME and case.doi_fits_venue and numbered:
         return say("identifier-form", "No source lists the DOI, but it has the venue's prefix and the work's number.")
-    return say("unconfirmed", "The work was found, but no source knows this DOI. Try it at doi.org.")
+    return say("unconfirmed", "The work was found, but no source knows this DOI. Try --online, or doi.org.")
 
 
 def arxiv(pair: Pairing) -> Outcome:

@@ -1,0 +1,46 @@
+"""Copies records that are already loaded into a draft: from another generation, or from the journal."""
+
+from collections.abc import Collection
+from itertools import islice
+
+from pyoxigraph import NamedNode, Quad, QueryTriples
+
+from kg_verify.graph import generations, journal, queries
+from kg_verify.graph.journal import Journal
+from kg_verify.graph.reader import Reader
+from kg_verify.graph.writer import Writer, prepare
+from kg_verify.model import LoadReport, Record
+
+
+def _add(records: Collection[tuple[str, Record]], writer: Writer) -> None:
+    writer.add([prepare(subject, record) for subject, record in records], overrule=True)
+    writer.facts.state_venues({record.venue for _, record in records if record.venue})
+
+
+def all_but(source: str, reader: Reader, writer: Writer) -> None:
+    for iri, snapshot in reader.snapshots.items():
+        if snapshot.source == source:
+            continue
+        records = reader.records_of(iri)
+        while batch := list(islice(records, 2000)):
+            _add(batch, writer)
+        facts = reader.store.query(queries.text("describe-snapshot", snapshot=[NamedNode(iri)]))
+        assert isinstance(facts, QueryTriples)
+        writer.facts.state(Quad(t.subject, t.predicate, t.object) for t in facts)
+
+
+def fold(remembered: Journal, writer: Writer) -> None:
+    """Copies what the journal has gained since the last write. The journal keeps it, so a rollback loses nothing."""
+    assert writer.folder
+    mark = writer.folder / generations.NOTES / "folded"
+    report, writer.report = writer.report, LoadReport()
+    for number, records in remembered.after(int(mark.read_text()) if mark.exists() else 0):
+        _add(records.items(), writer)
+        for iri in {record.snapshot for record in records.values()}:
+            snapshot = journal.snapshot(iri)
+            writer.facts.state_source(snapshot.source, None)
+            writer.facts.state_snapshot(iri, snapshot)
+        mark.unlink(missing_ok=True)
+        mark.write_text(str(number))
+    writer.facts.changed |= writer.written > 0
+    writer.report = report

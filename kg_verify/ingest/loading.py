@@ -1,0 +1,90 @@
+"""A load: each file or folder becomes a snapshot of each source in it."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kg_verify.graph import rdf
+from kg_verify.graph.facts import now
+from kg_verify.graph.writer import Writer
+from kg_verify.ingest import files, snapshots
+from kg_verify.ingest.checkpoints import Checkpoints
+from kg_verify.ingest.formats import Format, source_name
+from kg_verify.ingest.options import LoadOptions, recalled, remembered
+from kg_verify.ingest.parsing import Job
+from kg_verify.ingest.pipeline import Input, Part, Pipeline, forget_ledger, ledger_file
+from kg_verify.model import Progress, Snapshot
+
+
+class Given(NamedTuple):
+    """A file or folder that the user named."""
+
+    path: Path
+    size: int
+    fingerprint: str
+    # Tells it from what it was when a write was interrupted.
+    modified: int
+
+    @classmethod
+    def of(cls, path: Path) -> "Given":
+        listed = files.listing(path)
+        sizes, times = [file.stat().st_size for file in listed], [file.stat().st_mtime_ns for file in listed]
+        return cls(path, sum(sizes), files.fingerprint(listed), max(times, default=0))
+
+
+class Load:
+    def __init__(
+        self, writer: Writer, checkpoints: Checkpoints | None, options: LoadOptions, progress: Progress | None
+    ) -> None:
+        self._writer, self._options = writer, options
+        self._pipeline = Pipeline(writer, checkpoints, progress)
+        self._parts = self._pipeline.parts
+        self._alone = False
+
+    def run(self, given: Sequence[Given]) -> None:
+        self._alone = len(given) == 1 and given[0].path.is_file()
+        self._pipeline.run([Input(partial(Path, item.path), item.size, partial(self._job, item)) for item in given])
+        for snapshot, part in self._parts.items():
+            self._describe(snapshot, part)
+
+    def _snapshot(self, source: str, loader: str, given: Given) -> str:
+        """The same data is the same snapshot."""
+        wanted = source, loader, given.fingerprint
+        held = self._writer.facts.snapshots(source)
+        for known in (self._parts, held):
+            for iri, other in known.items():
+                if (other.source, other.loader, other.release) == wanted:
+                    return iri
+        return rdf.snapshot_iri(source, {*self._parts, *held})
+
+    def _job(self, given: Given, format: Format, file: Path) -> Job:
+        options, folder = self._options, self._writer.folder
+        source = options.source or source_name(format, file)
+        snapshot = self._snapshot(source, format.loader, given)
+        self._parts.setdefault(snapshot, Part(source, format.loader, given.path.resolve().name, given.fingerprint))
+        # A ledger stands for all of a source's records.
+        first = self._alone and snapshots.has_ledger(format) and not self._writer.facts.snapshots(source)
+        ledger = ledger_file(folder, source) if folder and first else None
+        return Job(format, source, snapshot, (options,), str(options.as_of or ""), ledger=ledger)
+
+    def _describe(self, snapshot: str, part: Part) -> None:
+        options, writer, facts, tally = self._options, self._writer, self._writer.facts, self._pipeline.tally
+        others = facts.snapshots(part.source)
+        held = others.get(snapshot)
+        day = str(options.as_of or (held.date if held else snapshots.newest(snapshot, part, tally)))
+        covered = snapshots.state_coverage(facts, snapshot, part, tally, day, complete=options.complete, only=False)
+        writer.report.covered += covered
+        if part.written or covered or held or not others:
+            found = held or Snapshot(part.source, part.loader, part.file, day, now(), release=part.release)
+            kind = "dump" if snapshots.is_dump(part) else found.kind
+            needed = [options] if part.written or covered or not held else []
+            selection = remembered([*recalled(found.selection), *needed])
+            facts.state_snapshot(snapshot, replace(found, date=day, selection=selection, kind=kind))
+        snapshots.state_source(facts, part, options.authority, complete=options.complete)
+        if ledger := self._pipeline.ledgers.get(snapshot):
+            ledger.save(part.written)
+        elif part.written and writer.folder:
+            forget_ledger(writer.folder, part.source)

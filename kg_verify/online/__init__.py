@@ -1,0 +1,1 @@
+"""Looks up in live services what the graph cannot settle."""

@@ -1,0 +1,92 @@
+"""Puts questions to the services side by side, and writes what comes back into the journal."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import NamedTuple
+
+from kg_verify.graph.journal import Journal
+from kg_verify.ingest import formats
+from kg_verify.model import Record
+from kg_verify.net.client import Client
+from kg_verify.net.endpoints import Unavailable
+from kg_verify.net.settings import Settings
+from kg_verify.online.services import Service
+
+# The records, and for each question whether the service had anything.
+Answer = tuple[list[Record], dict[str, bool]]
+
+
+class _Pending(NamedTuple):
+    service: str
+    questions: list[str]
+
+
+class Asker:
+    """Each service has its own threads. The journal is used by the calling thread only."""
+
+    def __init__(self, journal: Journal, settings: Settings) -> None:
+        modules = formats.loaders()
+        self.services: dict[str, Service] = {n: m.SERVICE for n, m in modules.items() if hasattr(m, "SERVICE")}
+        feeds = (module.FEED for module in modules.values() if hasattr(module, "FEED"))
+        settings.expect({*self.services, *(endpoint.name for feed in feeds for endpoint in feed.endpoints)})
+        clients = {name: Client(service.endpoint, settings) for name, service in self.services.items()}
+        self.clients = {name: client for name, client in clients.items() if client.enabled}
+        self._journal = journal
+        self._threads = {name: ThreadPoolExecutor(client.limits.concurrency) for name, client in self.clients.items()}
+        self._pending: dict[Future[Answer], _Pending] = {}
+        self._open: set[tuple[str, str]] = set()
+        self._booked = dict.fromkeys(self.clients, 0)
+        # Why a service did not answer a question in this run.
+        self.failures: dict[tuple[str, str], str] = {}
+
+    def close(self) -> None:
+        for name, client in self.clients.items():
+            self._threads[name].shutdown(wait=False, cancel_futures=True)
+            client.close()
+
+    def begin(self) -> None:
+        self.failures = {}
+        for name, client in self.clients.items():
+            client.revive()
+            self._book(name)
+
+    def _book(self, name: str) -> None:
+        """Shares the day's spending with other runs."""
+        client = self.clients[name]
+        if client.limits.daily is not None:
+            spent = client.spent
+            total = self._journal.spend(name, spent - self._booked[name])
+            client.count(total - spent)
+            self._booked[name] = total
+
+    @property
+    def outstanding(self) -> int:
+        return len(self._pending)
+
+    def asked(self, service: str, question: str) -> bool:
+        """Whether there is nothing to gain from asking."""
+        return service not in self.clients or (service, question) in self.failures or (
+            service in self._journal.answers(question)
+        )  # fmt: skip
+
+    def ask(self, service: str, questions: Iterable[str], work: Callable[[Client], Answer]) -> None:
+        """Starts on questions, unless they are under way."""
+        if fresh := [question for question in questions if (service, question) not in self._open]:
+            self._open.update((service, question) for question in fresh)
+            self._pending[self._threads[service].submit(work, self.clients[service])] = _Pending(service, fresh)
+
+    def answered(self) -> Iterator[list[str]]:
+        """The questions that are done with, as they come. More may be asked meanwhile."""
+        while self._pending:
+            for future in wait(self._pending, return_when=FIRST_COMPLETED).done:
+                service, questions = self._pending.pop(future)
+                self._open.difference_update((service, question) for question in questions)
+                try:
+                    records, answers = future.result()
+                except Exception as error:  # Whatever a reply does to the code that reads it, the run goes on.
+                    reason = error.reason if isinstance(error, Unavailable) else "its reply could not be read"
+                    self.failures.update(((service, question), reason) for question in questions)
+                else:
+                    self._journal.remember(self.services[service].loader or service, records, service, answers)
+                self._book(service)
+                yield questions

@@ -1,0 +1,63 @@
+"""What is still worth asking about a reference, given what the judge makes of it so far."""
+
+from datetime import date, timedelta
+
+from kg_verify.graph import authority, journal
+from kg_verify.graph.reader import Reader
+from kg_verify.model import Result
+from kg_verify.normalise import identifiers
+from kg_verify.references.case import Case
+
+# The indexes that suit each kind of work, the likeliest first. OpenAlex is late, since it allows few searches a day.
+_INDEXES = {
+    "arxiv": ("arxiv", "semantic-scholar", "openalex", "dblp"),
+    "preprint": ("crossref", "europe-pmc", "semantic-scholar", "openalex"),
+    "known conference": ("dblp", "crossref", "semantic-scholar", "openalex"),
+    "conference": ("crossref", "dblp", "semantic-scholar", "openalex"),
+    "journal": ("crossref", "semantic-scholar", "europe-pmc", "dblp", "openalex"),
+    "monograph": ("open-library", "crossref", "openalex"),
+    "": ("crossref", "semantic-scholar", "dblp", "open-library", "arxiv", "openalex"),
+}
+# A snapshot this old may lack a correction.
+_STALE = timedelta(365)
+
+
+def _origins(result: Result, reader: Reader) -> set[str]:
+    """The independent sources that have lately described the work."""
+    assert result.work
+    loaders = {snapshot.source: snapshot.loader for snapshot in reader.snapshots.values()}
+    fresh = (source.name for source in result.work.sources if source.date >= str(date.today() - _STALE))
+    return {authority.original(loaders.get(name) or journal.loader_of(name)) for name in fresh}
+
+
+def settled(result: Result, reader: Reader) -> bool:
+    if result.reference.problem or result.verdict == "verified":
+        return True
+    if not result.work or result.verdict == "unverifiable":
+        return False
+    # The work may also have appeared where it is cited, in a version that only a search finds.
+    elsewhere = any(found.field == "venue" and found.severity != "note" for found in result.findings)
+    return len(_origins(result, reader)) > 1 and not elsewhere if result.verdict == "mismatch" else True
+
+
+def status_unknown(result: Result) -> bool:
+    """Whether the work is known only from look-ups, whose word on retractions expires."""
+    return bool(result.work and all(journal.loader_of(source.name) != source.name for source in result.work.sources))
+
+
+def identifiers_of(result: Result, scheme: str, reader: Reader) -> list[str]:
+    """The cited identifier, and the found work's."""
+    if scheme == "arxiv-version":
+        unsure = any(f.field in ("title", "authors") for f in result.findings) and result.verdict != "verified"
+        sources = result.work.sources if result.work and unsure else []
+        latest = reader.records([source.record for source in sources]).values()
+        return [f"{r.arxiv}v{n}" for r in latest for n in range(1, min(r.revisions or 0, 30)) if r.arxiv]
+    values = {getattr(result.reference, scheme), result.work and getattr(result.work, scheme)}
+    return [value for value in values if value and (scheme != "doi" or identifiers.doi(value) == value)]
+
+
+def indexes(case: Case) -> tuple[str, ...]:
+    if case.cited.title:
+        return _INDEXES[case.kind]
+    # Only Crossref finds a work by its volume and pages.
+    return ("crossref",) if case.cited.authors and case.cited.pages else ()

@@ -1,0 +1,1 @@
+"""Brings a source up to date with its dump."""

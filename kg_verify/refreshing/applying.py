@@ -1,0 +1,143 @@
+"""Writes one release of one source into a draft: what changed, and what is gone."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, timedelta
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from kg_verify.graph import authority, rdf, reader
+from kg_verify.graph.facts import now
+from kg_verify.graph.writer import Writer
+from kg_verify.ingest import snapshots
+from kg_verify.ingest.checkpoints import Checkpoints
+from kg_verify.ingest.formats import Format
+from kg_verify.ingest.options import LoadOptions, Selection, remembered
+from kg_verify.ingest.parsing import Job
+from kg_verify.ingest.pipeline import Input, Part, Pipeline, forget_ledger, ledger_file
+from kg_verify.model import KgVerifyError, Progress, Snapshot
+from kg_verify.refreshing.feeds import Release
+
+# A source may lose this share of its records at once, and two more.
+_PLAUSIBLE_LOSS = 0.05
+# A deletion may be dated some time before the release that first lists it.
+_OVERLAP = timedelta(45)
+_FORCE = "The graph is unchanged. If this is right, run it again with --force."
+
+
+class Target(NamedTuple):
+    """The snapshot that a refresh brings up to date."""
+
+    source: str
+    loader: str
+    snapshot: str
+    held: Snapshot | None
+    # Other snapshots, which it takes over.
+    absorbed: list[str]
+    selection: Selection
+    # The day up to which the graph has every change, if it follows a stream of them.
+    since: str
+
+    @property
+    def listing(self) -> bool:
+        return authority.loader(self.loader).lists_at_once
+
+
+class Update:
+    def __init__(self, writer: Writer, target: Target, release: Release, options: LoadOptions, *, force: bool) -> None:
+        self._writer, self._target, self._release, self._options, self._force = writer, target, release, options, force
+        self._day = str(options.as_of or release.day or "")
+        assert writer.folder
+        self._folder = writer.folder
+
+    def _job(self, format: Format, file: Path) -> Job:
+        target = self._target
+        if format.loader != target.loader:
+            raise KgVerifyError(f"{file}: holds records of {format.loader}, and not of {target.loader}.")
+        ledger = ledger_file(self._folder, target.source) if snapshots.has_ledger(format) else None
+        since = target.since and str(date.fromisoformat(target.since) - _OVERLAP)
+        return Job(
+            format, target.source, target.snapshot, target.selection, self._day, since,
+            prune=bool(target.held), overrule=target.listing, ledger=ledger,
+        )  # fmt: skip
+
+    def run(self, fetchers: Sequence[Callable[[], Path]], saved: Checkpoints, progress: Progress | None) -> str:
+        """Returns the snapshot's new date."""
+        writer, target, release = self._writer, self._target, self._release
+        if target.absorbed and not saved.state:
+            forget_ledger(self._folder, target.source)
+            for other in target.absorbed:
+                writer.facts.withdraw(other, target.snapshot)
+        pipeline = Pipeline(writer, saved, progress)
+        part = pipeline.parts.setdefault(target.snapshot, Part(target.source, target.loader, "", ""))
+        make = partial(Input, job=self._job, only=release.only)
+        pipeline.run([make(fetch, piece.size or 0) for fetch, piece in zip(fetchers, release.pieces, strict=True)])
+        if release.confirm:
+            release.confirm()
+        ledger = pipeline.ledgers.get(target.snapshot)
+        if target.listing:
+            self._remove_absent(part, ledger.missed() if ledger else None)
+        if ledger:
+            ledger.save(writer.report.added + writer.report.replaced + writer.report.unchanged)
+        else:
+            forget_ledger(self._folder, target.source)
+        return self._describe(part, pipeline)
+
+    def _unmet(self, numbers: Iterable[int]) -> Iterator[str]:
+        writer, remaining = self._writer, iter(numbers)
+        while batch := list(islice(remaining, 2000)):
+            met = writer.met(batch)
+            yield from (held[0] for number in batch if number not in met and (held := writer.index.held(number)))
+
+    def _remove_absent(self, part: Part, candidates: Iterable[int] | None) -> None:
+        writer, target, report = self._writer, self._target, self._writer.report
+        if not (part.seen or self._force):
+            raise KgVerifyError(f"The dump holds no records. {_FORCE}")
+        if not target.held:
+            return
+        if candidates is None:
+            writer.settle()
+            candidates = (
+                rdf.digest(iri) for batch in reader.subjects_of(writer.store, target.snapshot) for iri in batch
+            )
+        absent = list(self._unmet(candidates))
+        before = len(absent) + report.unchanged + report.replaced + report.removed
+        if len(absent) > _PLAUSIBLE_LOSS * before + 2 and not self._force:
+            raise KgVerifyError(f"The dump lacks {len(absent):,} of the {before:,} records that are stored. {_FORCE}")
+        for start in range(0, len(absent), 2000):
+            writer.remove(absent[start : start + 2000])
+
+    def _date(self, part: Part, pipeline: Pipeline, whole: bool) -> str:
+        held, report = self._target.held, self._writer.report
+        day = self._day or snapshots.newest(self._target.snapshot, part, pipeline.tally)
+        if not held:
+            return day
+        # Some changes, of unknown extent, do not make the rest any newer.
+        if not (whole or self._day):
+            return held.date
+        if day >= held.date or not (self._day or part.modified) or not (report.replaced or report.removed):
+            return max(day, held.date)
+        if not self._force:
+            raise KgVerifyError(f"The dump is of {day}, and older than the stored one of {held.date}. {_FORCE}")
+        return day
+
+    def _describe(self, part: Part, pipeline: Pipeline) -> str:
+        target, release, facts = self._target, self._release, self._writer.facts
+        whole = target.listing or not target.held or snapshots.is_dump(part)
+        day = self._date(part, pipeline, whole)
+        complete = release.complete or any(options.complete for options in target.selection)
+        if whole:
+            self._writer.report.covered = snapshots.state_coverage(
+                facts, target.snapshot, part, pipeline.tally, day, complete=complete, only=True
+            )
+        elif target.held and target.held.selection != remembered(target.selection):
+            # A narrower filter may have cut into a venue.
+            facts.state_coverage(target.snapshot, (), only=True)
+        described = Snapshot(
+            target.source, target.loader, release.label, day, now(), None, "dump", release.name,
+            remembered(target.selection),
+        )  # fmt: skip
+        facts.state_snapshot(target.snapshot, described)
+        snapshots.state_source(facts, part, self._options.authority, complete=complete)
+        return day

@@ -8,22 +8,12 @@ from collections import Counter
 from benchmarks import datasets, peers
 
 PUBLICATIONS = 8_800_000
-_HEAD = b'<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n'
-_END = re.compile(rb"(?<=</article>\n)|(?<=</inproceedings>\n)")
 _VENUES = 6000
-
-
-def _elements(dump):
-    with gzip.open(dump) as stream:
-        held = stream.read(len(_HEAD)).removeprefix(_HEAD)
-        while data := stream.read(1 << 22):
-            *whole, held = _END.split(held + data)
-            yield from whole
 
 
 def _write(path, elements):
     with gzip.open(path, "wb", compresslevel=3) as output:
-        output.write(_HEAD)
+        output.write(peers.HEAD)
         batch = []
         for element in elements:
             batch.append(element)
@@ -51,7 +41,7 @@ class _Vocabulary:
 def _grown(size):
     """The corpus, then records whose titles are spliced from two real ones, and whose names are drawn from real ones."""
     rng, titles, teams, people = random.Random(0), [], [], []
-    for element in _elements(peers.corpus_xml()):
+    for element in peers.elements(peers.corpus_xml()):
         yield element
         names = [name.rpartition(b" ") for name in re.findall(rb"<author>(.*)</author>", element)]
         people += [(given, family) for given, _, family in names]
@@ -95,7 +85,7 @@ def dump():
 def _changed(source, share):
     """Of the records that are touched, a third each is removed, edited, and joined by a new one."""
     rng = random.Random(1)
-    for element in _elements(source):
+    for element in peers.elements(source):
         roll = rng.random() / share
         if roll >= 2 / 3:
             yield element

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import time
+from contextlib import suppress
 
 ONLINE = [
     "CrossRef", "arXiv", "Semantic Scholar", "ACL Anthology", "Europe PMC", "PubMed", "IACR ePrint", "DOI", "OpenAlex",
@@ -18,6 +19,24 @@ def citecheck_build(dump, cache):
     start = time.perf_counter()
     citecheck.build_dblp(dump)
     return time.perf_counter() - start
+
+
+def citecheck_rate(cache, references):
+    """References per CPU-second, each given as [title, authors]."""
+    os.environ |= {"XDG_CACHE_HOME": cache, "CITECHECK_ABLATE": "ids,anchored"}
+    import citecheck
+
+    class Offline(citecheck.Checker):
+        def _searches(self, entry, *_, **__):
+            return [("DBLP", citecheck.dblp_search, (entry["title"],))]
+
+    with open(references, encoding="utf-8") as file:
+        given = [{"title": title, "authors": people} for title, people in json.load(file) if title]
+    checker, start = Offline(None), time.process_time()
+    for entry in citecheck.json_entries("-", json.dumps(given)):
+        with suppress(Exception):  # It raises on a few TeX names.
+            checker.check(entry | {"url": ""})
+    return len(given) / (time.process_time() - start)
 
 
 def _hallucinator(database):

@@ -3,18 +3,25 @@
 import argparse
 import gzip
 import json
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import partial
+from html import unescape
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from benchmarks import datasets
 
+HELP = "the Python of an environment with hallucinator 0.2.2 and citecheck-refs 0.4.1"
+HEAD = b'<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n'
+_START = re.compile(rb"<(?=article |inproceedings |/dblp>)")
+
 
 def python(description):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("peers", help="the Python of an environment with hallucinator 0.2.2 and citecheck-refs 0.4.1")
+    parser.add_argument("peers", help=HELP)
     return parser.parse_args().peers
 
 
@@ -32,7 +39,7 @@ def _records():
 
 def _write_xml(path):
     with gzip.open(path, "wt", encoding="ascii", errors="xmlcharrefreplace", compresslevel=6) as out:
-        out.write('<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE dblp SYSTEM "dblp.dtd">\n<dblp>\n')
+        out.write(HEAD.decode())
         for key, people, item in _records():
             tag, venue = (
                 ("inproceedings", "booktitle") if item["type"] == "paper-conference" else ("article", "journal")
@@ -53,7 +60,17 @@ def _write_xml(path):
         out.write("</dblp>\n")
 
 
-def _write_sqlite(path):
+def elements(dump):
+    """The records of a dump that was written here."""
+    with gzip.open(dump) as stream:
+        stream.read(len(HEAD) + 1)
+        held = b""
+        while data := stream.read(1 << 22):
+            *whole, held = _START.split(held + data)
+            yield from (b"<" + element for element in whole)
+
+
+def _write_sqlite(dump, path):
     with closing(sqlite3.connect(path)) as db, db:
         db.executescript("""
             CREATE TABLE authors (id INTEGER PRIMARY KEY, name TEXT);
@@ -64,8 +81,12 @@ def _write_sqlite(path):
             INSERT INTO metadata VALUES ('schema_version', '3');
         """)
         ids = {}
-        for number, (key, people, item) in enumerate(_records()):
-            db.execute("INSERT INTO publications VALUES (?, ?, ?)", (number, key, item.get("title", "")))
+        for number, element in enumerate(elements(dump)):
+            key, title, people = (
+                [unescape(found.decode()) for found in re.findall(pattern, element)]
+                for pattern in (rb'key="(.*)"', rb"<title>(.*)</title>", rb"<author>(.*)</author>")
+            )
+            db.execute("INSERT INTO publications VALUES (?, ?, ?)", (number, key[0], "".join(title)))
             links = [(number, ids.setdefault(name, len(ids))) for name in people]
             db.executemany("INSERT OR IGNORE INTO publication_authors VALUES (?, ?)", links)
         db.executemany("INSERT INTO authors (name, id) VALUES (?, ?)", ids.items())
@@ -76,5 +97,6 @@ def corpus_xml():
     return datasets.made_once("corpus.xml.gz", _write_xml)
 
 
-def hallucinator_database():
-    return datasets.made_once("hallucinator.sqlite", _write_sqlite)
+def hallucinator_database(dump=None):
+    dump = dump or corpus_xml()
+    return datasets.made_once(f"hallucinator-{dump.name}.sqlite", partial(_write_sqlite, dump))

@@ -24,18 +24,18 @@ def _saved(folder, texts):
     return path
 
 
-def _rate(folder, texts):
+def rate(folder, texts, graph):
     """Of a new process, so start-up, reading and writing all count."""
-    return len(texts) / timed([*CHECK, "--format", "jsonl", "--graph", datasets.graph(), _saved(folder, texts)])[0]
+    return len(texts) / timed([*CHECK, "--format", "jsonl", "--graph", graph, _saved(folder, texts)])[0]
 
 
-def _peer_rate(interpreter, folder, texts):
-    """Of its calls alone. It has no BibTeX reader, so it is given those entries parsed."""
+def peer_rate(interpreter, peer, database, folder, texts):
+    """Of its calls alone. BibTeX entries are given to it parsed."""
     if texts[0].startswith("@"):
         read = kg_verify.extract(_saved(folder, texts))
         texts = [[cited.title or "", [names.display(name) for name in cited.authors]] for cited in read]
     Path(folder, "peer.json").write_text(json.dumps(texts), encoding="utf-8")
-    return peers.run(interpreter, "hallucinator-rate", peers.hallucinator_database(), Path(folder, "peer.json"))
+    return peers.run(interpreter, f"{peer}-rate", database, Path(folder, "peer.json"))
 
 
 def _hit_and_miss(texts):
@@ -54,7 +54,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for name in datasets.SETS:
             texts = [text for text, _ in datasets.citations(name)]
-            ours, theirs = _rate(folder, texts), _peer_rate(interpreter, folder, texts)
+            ours = rate(folder, texts, datasets.graph())
+            theirs = peer_rate(interpreter, "hallucinator", peers.hallucinator_database(), folder, texts)
             hit, miss = _hit_and_miss(texts)
             print(
                 f"{name:22} {ours:5.0f}/CPU-s, hallucinator {theirs:4.0f}: {ours / theirs:4.1f}×;"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
 from typing import Any, cast
@@ -57,8 +58,13 @@ def digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
 
 
+def hex_digest(text: str) -> str:
+    return f"{digest(text) % (1 << 64):016x}"
+
+
+@lru_cache(maxsize=4096)
 def venue_iri(venue: Venue) -> str:
-    return iri("venue", f"{digest(repr((venue.name, venue.aliases, venue.issns))) % (1 << 64):016x}")
+    return iri("venue", hex_digest(repr((venue.name, venue.aliases, venue.issns))))
 
 
 def _text(value: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+from pyoxigraph import Store
+
 from kg_verify.graph import copying, generations, journal, rdf, reader
 from kg_verify.graph.generations import Locked
 from kg_verify.graph.reader import Reader
@@ -65,6 +67,8 @@ def writing(
                 writer.commit()
                 changed = writer.written or writer.facts.changed or empty
             if changed:
+                # RocksDB removes the logs of what it has flushed only when it is next opened.
+                Store(folder / "store")
                 graph.publish(folder, final=final)
             finished = True
     finally:

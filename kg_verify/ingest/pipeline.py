@@ -72,7 +72,7 @@ class _State(msgspec.Struct):
 
 
 def ledger_file(generation: Path, source: str) -> Path:
-    return generation / generations.NOTES / f"ledger-{rdf.digest(source) % (1 << 64):016x}"
+    return generation / generations.NOTES / f"ledger-{rdf.hex_digest(source)}"
 
 
 def forget_ledger(generation: Path, source: str) -> None:

@@ -88,8 +88,8 @@ class Refresh:
     def _apply(self, target: Target, release: Release, identity: str) -> Refreshed:
         options, progress = self._options, self._progress
         task = f"refresh {target.source}\n{identity} {target} {options.as_of} {options.authority}"
-        mine = self._downloads / f"{rdf.digest(target.source) % (1 << 64):016x}"
-        fetchers = list(self._fetchers(release, mine / f"{rdf.digest(task) % (1 << 64):016x}"))
+        mine = self._downloads / rdf.hex_digest(target.source)
+        fetchers = list(self._fetchers(release, mine / rdf.hex_digest(task)))
 
         def loading(done: int, total: int | None, what: str) -> None:
             if progress:

@@ -1,4 +1,4 @@
-"""A graph's life beside the peers: load, check, refresh and drop. On the corpus, and with --full also at DBLP's size."""
+"""A graph's life beside the peers: load, check, refresh and drop. On the corpus, and with --full at DBLP's size."""
 
 import argparse
 import tempfile

@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +9,8 @@ import pytest
 
 import kg_verify
 from benchmarks import datasets
+from tests.standins import settings
+from tests.standins.server import Server
 
 CASES = Path(__file__).parent / "cases"
 ROOT = Path(__file__).parent.parent
@@ -87,11 +91,16 @@ class Workspace:
         paths = [content if isinstance(content, Path) else self.write(content) for content in contents]
         return kg_verify.load(*paths, graph=self.graph, options=kg_verify.LoadOptions(**options))
 
-    def open(self):
-        return kg_verify.open_graph(self.graph)
+    def refresh(self, *sources, dump=None, **options):
+        path = dump if dump is None or isinstance(dump, Path) else self.write(dump)
+        [done] = kg_verify.refresh(*sources, graph=self.graph, path=path, options=kg_verify.RefreshOptions(**options))
+        return done
 
-    def check(self, reference):
-        with self.open() as graph:
+    def open(self, online=False):
+        return kg_verify.open_graph(self.graph, online=online)
+
+    def check(self, reference, online=False):
+        with self.open(online) as graph:
             [result] = graph.check_references([reference])
         return result
 
@@ -111,9 +120,25 @@ def space(tmp_path):
     return Workspace(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def _server():
+    with Server() as server:
+        yield server
+
+
 @pytest.fixture(autouse=True)
-def no_user_graph(monkeypatch, tmp_path):
-    monkeypatch.setenv("KG_VERIFY_GRAPH", str(tmp_path / "default-graph"))
+def server(_server, monkeypatch, tmp_path_factory):
+    """Keeps every test from the user's graph and settings, and from any host but this server."""
+    folder = tmp_path_factory.mktemp("user")
+    for name in [name for name in os.environ if re.fullmatch(r"KG_VERIFY_(\w+_(URL|KEY)|EMAIL)", name)]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("KG_VERIFY_GRAPH", str(folder / "graph"))
+    monkeypatch.setenv("KG_VERIFY_SETTINGS", str(folder / "settings.toml"))
+    monkeypatch.setenv("no_proxy", "*")
+    _server.routes, _server.log = {}, []
+    _server.configure = lambda **given: (folder / "settings.toml").write_text(settings.text(_server, **given))
+    _server.configure()
+    return _server
 
 
 @pytest.fixture(scope="session")

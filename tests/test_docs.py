@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from kg_verify.net import settings
 from tests.conftest import ROOT, cli
 
 PAGES = "\n".join(
@@ -27,6 +28,11 @@ def test_python_example():
     scope = {}
     exec(example, scope)
     assert len(scope["flagged"]) == 3
+
+
+def test_settings_example(space, monkeypatch):
+    monkeypatch.setenv("KG_VERIFY_SETTINGS", str(space.write(re.findall(r"```toml\n(.*?)```", PAGES, re.S)[1])))
+    assert settings.read().of("searxng").url == "https://search.example.org"
 
 
 def test_config_example(space):

@@ -1,12 +1,14 @@
 """Readers, writers and crashes beside each other."""
 
 import os
+import resource
 import subprocess
 import time
 
 import pytest
 
 import kg_verify
+from benchmarks import crashes
 from kg_verify import KgVerifyError
 from tests.conftest import COMMAND, cli, crossref, dblp, entry, paper
 
@@ -69,3 +71,15 @@ def test_a_folder_with_other_files_is_not_taken_over(space):
     with pytest.raises(KgVerifyError, match="holds other files"):
         space.load(dblp(paper("a", TIDE)))
     assert os.listdir(space.graph) == ["generation-1"]
+
+
+def limit_files(command, _, rng):
+    """Stands in for a full disk: a write past the limit fails."""
+    most = int(10 ** rng.uniform(3, 6.5))
+    crashes.starved(command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most, most)))
+
+
+@pytest.mark.parametrize("hinder", [crashes.kill, limit_files])
+def test_the_graph_is_always_the_old_one_or_the_new(space, hinder):
+    outcomes = crashes.survive(space.graph, space.folder / "dump.xml", 8, 4000, hinder)
+    assert {"old", "reads"} <= set(outcomes) <= {"old", "new", "reads"}

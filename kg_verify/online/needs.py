@@ -6,6 +6,7 @@ from kg_verify.graph import authority, journal
 from kg_verify.graph.reader import Reader
 from kg_verify.model import Result
 from kg_verify.normalise import identifiers
+from kg_verify.references import questions
 from kg_verify.references.case import Case
 
 # The indexes that suit each kind of work, the likeliest first. OpenAlex is late, since it allows few searches a day.
@@ -35,9 +36,12 @@ def settled(result: Result, reader: Reader) -> bool:
         return True
     if not result.work or result.verdict == "unverifiable":
         return False
+    if result.verdict == "retracted":
+        return True
+    searched = set(map(authority.original, reader.answers(questions.of_search(result.reference))))
     # The work may also have appeared where it is cited, in a version that only a search finds.
     elsewhere = any(found.field == "venue" and found.severity != "note" for found in result.findings)
-    return len(_origins(result, reader)) > 1 and not elsewhere if result.verdict == "mismatch" else True
+    return len(_origins(result, reader)) > 1 and (len(searched) > 1 or not elsewhere)
 
 
 def status_unknown(result: Result) -> bool:

@@ -50,13 +50,13 @@ def _why_undecided(case: Case) -> str:
             f"It was not found by {', '.join(sorted(asked))}, which does not rule it out. Look at the publisher's site."
         )
     if cited.year and newest and cited.year >= int(newest[:4]):
-        return f"The graph's newest data is of {newest}, so the work may be too recent. Load a newer dump."
+        return f"The graph's newest data is of {newest}, so the work may be too recent. Refresh it, or use --online."
     if case.preprint:
-        return "The preprint is not in the graph. Load arXiv's dump, or look on the preprint server."
+        return "The preprint is not in the graph. Load arXiv's dump, or use --online."
     if case.coverage:
         return "The reference has no title to look for in the venue's listing. Add one."
     if case.venue and cited.year and not case.monograph:
-        return f"No loaded source lists {cited.venue} {cited.year} in full. Load one that does."
+        return f"No loaded source lists {cited.venue} {cited.year} in full. Load one that does, or use --online."
     if cited.url:
         return "No loaded source lists the work. Open the cited address."
     return "No loaded source lists the work, or would have to. Look in a library catalogue, or add venue and year."

@@ -1,0 +1,1 @@
+"""Loopback servers that answer as the live services are documented to, faults included."""

@@ -4,8 +4,12 @@ from kg_verify.api import Graph, drop, extract, extract_papers, load, open_graph
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     FLAGGED,
+    Claim,
+    ClaimPart,
+    Context,
     Correction,
     Estimate,
+    Evidence,
     Explanation,
     Finding,
     KgVerifyError,
@@ -22,8 +26,12 @@ from kg_verify.model import (
 
 __all__ = [
     "FLAGGED",
+    "Claim",
+    "ClaimPart",
+    "Context",
     "Correction",
     "Estimate",
+    "Evidence",
     "Explanation",
     "Finding",
     "Graph",

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
@@ -13,6 +14,8 @@ from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader, opened
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
+    Claim,
+    Context,
     Correction,
     Estimate,
     Explanation,
@@ -31,6 +34,7 @@ from kg_verify.readers import files
 from kg_verify.references import checker
 
 if TYPE_CHECKING:
+    from kg_verify.claims.checker import Claims
     from kg_verify.reports.export import ExportFormat
 
 StrPath = str | os.PathLike[str]
@@ -121,11 +125,43 @@ class Graph:
             fix.write(correction)
         return correction
 
-    def why(self, query: str) -> Explanation:
-        """The provenance of the works with a DOI, an arXiv id or a title, or of the verdict on a whole citation."""
+    @cached_property
+    def _claims(self) -> "Claims":
+        from kg_verify.claims.checker import Claims
+
+        return Claims(self._reader)
+
+    def claim(self, text: str) -> Iterator[Claim]:
+        """A verdict for each sentence of a text."""
+        if not any(map(str.isalnum, text)):
+            raise KgVerifyError("There is no claim in the text.")
+        return self._claims.sentences(text)
+
+    def claim_whole(self, text: str) -> Claim:
+        """One verdict for all of a text."""
+        return self._claims.whole(text, "1")
+
+    def claim_file(self, path: StrPath) -> Iterator[Claim]:
+        """A verdict for each sentence of a document, or for each row of JSON Lines of {"id", "text"}."""
+        return self._claims.in_file(Path(path))
+
+    def context(self, question: str, *, budget: int = 2000) -> Context:
+        """The resolved facts that bear on a question, in at most `budget` characters."""
+        from kg_verify.claims.context import context
+
+        return context(self._reader, self._claims.knowledge, question, budget)
+
+    def why(self, query: str, relation: str | None = None) -> Explanation:
+        """The provenance of an entity, of the works with an identifier or a title, or of the verdict on a citation.
+
+        `relation` picks one of an entity's.
+        """
+        from kg_verify.claims import entities
         from kg_verify.references.why import why
 
-        return why(query, self._reader)
+        explanation, knowledge = why(query, self._reader), self._claims.knowledge
+        explanation.entities = list(entities.explain(knowledge, query, relation)) if knowledge.store.present else []
+        return explanation
 
     def sparql(self, query: str, output: BinaryIO, *, format: str = "", timeout: float = 60) -> None:
         """Writes a query's answer: tsv (the default), csv, json or xml for a table; turtle or ntriples for triples."""
@@ -135,6 +171,8 @@ class Graph:
         console.run(folder / "store" if folder else self._reader.store, query, format, timeout, output)
 
     def status(self) -> Status:
+        from kg_verify.graph.documents import of_snapshots
+
         reader = self._reader
         held, counts, coverage = reader.held(), reader.counts(), reader.all_coverage()
         sources = [
@@ -143,6 +181,7 @@ class Graph:
                 sum(counts[iri] for iri, snapshot in held.items() if snapshot.source == name),
                 [snapshot for snapshot in held.values() if snapshot.source == name],
                 [fact for fact in coverage if fact.source == name],
+                len(of_snapshots(reader.store, (iri for iri, snapshot in held.items() if snapshot.source == name))),
             )
             for name in sorted({snapshot.source for snapshot in held.values()})
         ]
@@ -172,11 +211,11 @@ def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
 
 def open_sample(*, online: bool = False) -> Graph:
     """Opens the bundled sample, which is built in memory and touches no graph of the user's."""
-    from kg_verify.ingest import changes
+    from kg_verify.ingest.loading import in_memory
 
     options = LoadOptions(source="sample", authority=0.8)
     paths = [bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")]
-    return Graph(nullcontext(changes.load_in_memory(paths, options)), None, online=online)
+    return Graph(nullcontext(in_memory(paths, options)), None, online=online)
 
 
 def _readable(papers: Iterable[Paper]) -> Iterator[Paper]:
@@ -202,7 +241,7 @@ def load(
     *paths: StrPath, graph: StrPath | None = None, options: LoadOptions | None = None, progress: Progress | None = None
 ) -> LoadReport:
     """Loads files, folders and archives into a graph: all of them, or on an error none."""
-    from kg_verify.ingest import changes
+    from kg_verify import changes
 
     return changes.load(graph_folder(graph), [Path(path) for path in paths], options or LoadOptions(), progress)
 
@@ -232,13 +271,13 @@ def refresh(
 
 def drop(source: str, *, graph: StrPath | None = None, purge: bool = False) -> int:
     """Removes a source with its coverage, and returns how many records it had. `purge` leaves no way back."""
-    from kg_verify.ingest import changes
+    from kg_verify import changes
 
     return changes.drop(graph_folder(graph), source, purge=purge)
 
 
 def rollback(*, graph: StrPath | None = None) -> None:
     """Undoes the last load, refresh, drop or rollback."""
-    from kg_verify.ingest import changes
+    from kg_verify import changes
 
     changes.roll_back(graph_folder(graph))

@@ -16,6 +16,10 @@ WorkType = Literal[
 ]
 NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reinstatement"]
 
+ClaimVerdict = Literal["supported", "refuted", "disputed", "unknown"]
+# How a piece of evidence stands to a claim.
+Stance = Literal["for", "against", "related"]
+
 # Hears of how much is done, how much there is in all if that is known, and what is done in words.
 Progress = Callable[[int, int | None, str], None]
 
@@ -255,12 +259,98 @@ class Provenance(Struct):
     notices: list[Finding]
 
 
+class Evidence(Struct):
+    """One statement of one source, as a citation. Several in a row are a path."""
+
+    subject: str
+    predicate: str
+    object: str
+    source: str
+    stance: Stance
+    document: str
+    date: str
+    authority: float
+    weight: float
+    # The IRIs of subject, predicate and object, where they have one.
+    iris: list[str | None]
+    url: str | None = None
+    # For a fact from prose: its sentence, with offsets into the document's text, and how it is said there.
+    sentence: str | None = None
+    start: int | None = None
+    end: int | None = None
+    modality: str | None = None
+
+
+class ClaimPart(Struct):
+    """One thing that a sentence claims, or words that were not understood."""
+
+    text: str
+    verdict: ClaimVerdict
+    confidence: float
+    subject: str | None = None
+    relation: str | None = None
+    object: str | None = None
+    negated: bool = False
+    expected: str | None = None
+    reason: str = ""
+    # What an ambiguous name in it may mean.
+    candidates: list[str] = []
+    queries: list[str] = []
+    evidence: list[Evidence] = []
+
+
+class Claim(Struct):
+    """The verdict on a sentence, or on a row of a file. `problem` says why a row could not be read."""
+
+    key: str
+    text: str
+    verdict: ClaimVerdict
+    confidence: float
+    evidence: list[Evidence]
+    parts: list[ClaimPart]
+    start: int = 0
+    end: int = 0
+    problem: str | None = None
+
+
+class EntityValue(Struct):
+    value: str
+    standing: Literal["resolved", "disputed", "outweighed", "weak"]
+    weight: float
+    evidence: list[Evidence]
+
+
+class EntityProvenance(Struct):
+    """All that the graph says of one entity, with each relation's values, the winner first."""
+
+    name: str
+    iris: list[str]
+    properties: dict[str, list[EntityValue]]
+
+
+class ContextFact(Struct):
+    subject: str
+    predicate: str
+    object: str
+    disputed: bool
+    sources: list[str]
+
+
+class Context(Struct):
+    """Facts for a prompt. `left_out` counts those that did not fit."""
+
+    text: str
+    facts: list[ContextFact]
+    left_out: int
+
+
 class Explanation(Struct):
     """The answer to `why`. A whole citation also gets its result, and the log-odds that make up its confidence."""
 
     works: list[Provenance]
     result: Result | None = None
     log_odds: dict[str, float] = {}
+    entities: list[EntityProvenance] = []
 
 
 class Correction(Struct):
@@ -293,6 +383,10 @@ class LoadReport(Struct):
     not_works: int = 0
     malformed: int = 0
     covered: int = 0
+    documents: int = 0
+    facts: int = 0
+    # Statements in prose that are negated, hedged or reported, and so are kept but are not facts.
+    unasserted: int = 0
     sources: list[str] = []
     skipped: list[Skipped] = []
     passed_over: list[str] = []
@@ -338,6 +432,7 @@ class SourceStatus(Struct):
     records: int
     snapshots: list[Snapshot]
     coverage: list[Coverage]
+    documents: int
 
 
 class Status(Struct):

@@ -10,7 +10,7 @@ from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option, sample_option
 from kg_verify.model import KgVerifyError
 from kg_verify.readers.decoding import read_text
-from kg_verify.reports import holdings, provenance
+from kg_verify.reports import holdings
 from kg_verify.resolve.values import FIELDS
 
 if TYPE_CHECKING:
@@ -18,27 +18,33 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog="Example: kg-verify why 10.1109/CVPR.2016.90 authors")
-@click.argument("work")
+@click.argument("subject")
 @click.argument("field", required=False)
 @graph_option
 @sample_option
-@format_option
-def why(work: str, field: str | None, graph: Path | None, sample: bool, format: str) -> int:
-    """Show what each source says of a work.
+@click.option(
+    "--format", type=click.Choice(["text", "jsonl", "prov"]), default="text", help="prov is PROV-O in Turtle."
+)
+def why(subject: str, field: str | None, graph: Path | None, sample: bool, format: str) -> int:
+    """Show what each source says of a work or an entity.
 
-    WORK is a DOI, an arXiv id, a title or a whole citation. FIELD limits the report to one field.
+    SUBJECT is a DOI, an arXiv id, a title, a whole citation, or an entity's name. FIELD picks one field or relation.
     """
-    if field and field not in FIELDS:
-        raise KgVerifyError(f"There is no field {field!r}. The fields are: {', '.join(FIELDS)}. Put a title in quotes.")
+    from kg_verify.reports import prov, provenance
+
     with common.opened(graph, sample) as opened:
-        explanation = opened.why(work)
+        explanation = opened.why(subject, field)
+    if field and field not in FIELDS and not explanation.entities:
+        raise KgVerifyError(f"There is no field {field!r}. A work's are: {', '.join(FIELDS)}. Put a name in quotes.")
     if format == "jsonl":
         common.emit(explanation)
-    elif explanation.works or explanation.result:
-        common.show(provenance.report(explanation, field))
-    if not explanation.works:
-        common.show(["The graph holds no such work."], err=True)
-    return 0 if explanation.works else common.FLAGGED_SOMETHING
+    elif format == "prov":
+        sys.stdout.buffer.write(prov.turtle(explanation))
+    elif lines := list(provenance.report(explanation, field)):
+        common.show(lines)
+    if not (found := explanation.works or explanation.entities):
+        common.show(["The graph holds no such work or entity."], err=True)
+    return 0 if found else common.FLAGGED_SOMETHING
 
 
 @click.command(epilog="Example: kg-verify status --coverage")

@@ -28,7 +28,9 @@ def _years(text: str) -> tuple[int, int]:
 _LOAD_OPTIONS = [
     graph_option,
     format_option,
-    click.option("--complete", is_flag=True, help="The files list each of their venues' years in full."),
+    click.option(
+        "--complete", is_flag=True, help="The files list their venues' years, or their entities' values, in full."
+    ),
     click.option("--authority", type=float, metavar="0..1", help="How far to trust the source."),
     click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The snapshot's date."),
     click.option("--year", help="Keep these years: 2020, 2015-2020, 2015- or -2020."),
@@ -50,10 +52,11 @@ def _fields(as_of: datetime | None, year: str | None, **rest: Any) -> dict[str, 
 
 @click.command(epilog="Example: kg-verify load dblp.xml.gz --year 2015-")
 @click.argument("paths", nargs=-1, required=True, type=PATH)
+@click.option("--text", is_flag=True, help="Read prose, and records' abstracts, for facts.")
 @click.option("--source", metavar="NAME", help="What to call the source.")
 @_load_options
 def load(paths: Sequence[Path], graph: Path | None, format: str, **rest: Any) -> None:
-    """Put records into the graph, from files, folders or archives in any supported form."""
+    """Put records, RDF, tables or, with --text, prose into the graph."""
     with common.progress_bar(beside_output=False) as progress:
         report = api.load(*paths, graph=graph, options=LoadOptions(**_fields(**rest)), progress=progress)
     if format == "jsonl":

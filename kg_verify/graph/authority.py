@@ -10,6 +10,8 @@ from kg_verify.model import Snapshot
 # The authority from which one source can verify a field, and from which it can contradict a citation.
 TO_VERIFY = 0.5
 TO_CONTRADICT = 0.7
+# The loader of a snapshot that holds only documents, each of which has a kind of its own.
+FACTS = "facts"
 
 
 class Loader(NamedTuple):
@@ -56,6 +58,11 @@ def of(snapshot: Snapshot, field: str) -> float:
         return snapshot.authority
     kind = loader(snapshot.loader)
     return kind.by_field.get(field, kind.authority)
+
+
+def tracks_retractions(snapshot: Snapshot) -> bool:
+    """Whether a record of it that has no notice is evidence that there is none."""
+    return "status" in loader(snapshot.loader).by_field and of(snapshot, "status") >= TO_CONTRADICT
 
 
 def origin(snapshot: Snapshot) -> str:

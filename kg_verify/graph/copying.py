@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from itertools import islice
 
-from pyoxigraph import NamedNode, Quad, QueryTriples
+from pyoxigraph import DefaultGraph, NamedNode, Quad, QueryTriples
 
-from kg_verify.graph import generations, journal, queries
+from kg_verify.graph import documents, generations, journal, queries
 from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader
 from kg_verify.graph.writer import Writer, prepare
@@ -27,6 +27,9 @@ def all_but(source: str, reader: Reader, writer: Writer) -> None:
         facts = reader.store.query(queries.text("describe-snapshot", snapshot=[NamedNode(iri)]))
         assert isinstance(facts, QueryTriples)
         writer.facts.state(Quad(t.subject, t.predicate, t.object) for t in facts)
+        for name in [*documents.of_snapshots(reader.store, [iri]), iri]:
+            writer.facts.state(reader.store.quads_for_pattern(NamedNode(name), None, None, DefaultGraph()))
+            writer.store.extend(reader.store.quads_for_pattern(None, None, None, NamedNode(name)))
 
 
 def fold(remembered: Journal, writer: Writer) -> None:

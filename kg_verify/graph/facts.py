@@ -1,13 +1,14 @@
 """Writes what is not part of a record: venues, sources, snapshots and coverage."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
-from kg_verify.graph import queries, rdf, reader
+from kg_verify.graph import documents, queries, rdf, reader
 from kg_verify.graph.queries import Term
 from kg_verify.model import Snapshot, Venue
 
@@ -26,16 +27,18 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def _typed(value: object, datatype: str) -> Literal:
+@cache
+def _term(name: str) -> NamedNode:
+    return NamedNode(rdf.expand(name))
+
+
+def typed(value: object, datatype: str) -> Literal:
     return Literal(str(value), datatype=NamedNode(rdf.expand(datatype)))
 
 
-def _describe(subject: str, kind: str, facts: Iterable[tuple[str, Term]]) -> list[Quad]:
+def describe(subject: str, kind: str, facts: Iterable[tuple[str, Term]], graph: NamedNode | None = None) -> list[Quad]:
     node = NamedNode(subject)
-    return [
-        Quad(node, NamedNode(rdf.expand(name)), value)
-        for name, value in [("rdf:type", NamedNode(rdf.expand(kind))), *facts]
-    ]
+    return [Quad(node, _term(name), value, graph) for name, value in [("rdf:type", _term(kind)), *facts]]
 
 
 def _batches(subjects: Iterable[str]) -> Iterator[list[NamedNode]]:
@@ -66,6 +69,21 @@ class Facts:
             self._store.update(queries.text("delete", subject=batch))
             self.changed = True
 
+    def delete_documents(self, iris: list[str]) -> None:
+        for iri in iris:
+            self._store.remove_graph(NamedNode(iri))
+        self.delete(iris)
+
+    def delete_records(self, iris: Collection[str]) -> None:
+        """With what was read from their abstracts."""
+        self.delete(iris)
+        if self.has_documents:
+            self.delete_documents([own for own in map(documents.of_record, iris) if self.has(own, "kgv:voice")])
+
+    @property
+    def has_documents(self) -> bool:
+        return documents.uses(self._store, rdf.expand("kgv:inSnapshot"))
+
     def _mentioned(self, iri: str) -> bool:
         return any(self._store.quads_for_pattern(None, None, NamedNode(iri)))
 
@@ -88,27 +106,27 @@ class Facts:
             facts = [("skos:prefLabel", Literal(venue.name))]
             facts += [("skos:altLabel", Literal(alias)) for alias in venue.aliases]
             facts += [("bibo:issn", Literal(issn)) for issn in venue.issns]
-            quads += _describe(rdf.venue_iri(venue), "kgv:Venue", facts)
+            quads += describe(rdf.venue_iri(venue), "kgv:Venue", facts)
         self.state(quads)
 
     def state_source(self, name: str, authority: float | None) -> None:
         facts = [("rdfs:label", Literal(name))]
         if authority is not None:
-            facts.append(("kgv:authority", _typed(f"{authority:.4f}", "xsd:decimal")))
-        self._replace(_describe(rdf.iri("source", name), "kgv:Source", facts))
+            facts.append(("kgv:authority", typed(f"{authority:.4f}", "xsd:decimal")))
+        self._replace(describe(rdf.iri("source", name), "kgv:Source", facts))
 
     def state_snapshot(self, iri: str, snapshot: Snapshot) -> None:
         facts: list[tuple[str, Term]] = [
             ("prov:wasAttributedTo", NamedNode(rdf.iri("source", snapshot.source))),
             ("kgv:loader", NamedNode(rdf.iri("loader", snapshot.loader))),
             ("rdfs:label", Literal(snapshot.file)),
-            ("prov:generatedAtTime", _typed(snapshot.retrieved, "xsd:dateTime")),
-            ("kgv:asOf", _typed(snapshot.date, "xsd:date")),
+            ("prov:generatedAtTime", typed(snapshot.retrieved, "xsd:dateTime")),
+            ("kgv:asOf", typed(snapshot.date, "xsd:date")),
             ("kgv:kind", Literal(snapshot.kind)),
             ("kgv:release", Literal(snapshot.release)),
             ("kgv:selection", Literal(snapshot.selection)),
         ]
-        self._replace(_describe(iri, "kgv:Snapshot", facts))
+        self._replace(describe(iri, "kgv:Snapshot", facts))
 
     def state_coverage(self, snapshot: str, years: Iterable[CoveredYear], *, only: bool) -> int:
         """Returns how many there are. With `only`, the snapshot's other coverage is withdrawn."""
@@ -131,7 +149,7 @@ class Facts:
                     *(("kgv:venueKey", Literal(f"{key} {year}")) for key in keys),
                 ]
                 facts += [("kgv:doiPrefix", Literal(prefix))] if prefix else []
-                quads += _describe(subject, "kgv:Coverage", facts)
+                quads += describe(subject, "kgv:Coverage", facts)
             self.delete(outdated)
             self.state(quads)
             stated += len(batch)
@@ -145,4 +163,4 @@ class Facts:
         for subjects in reader.subjects_of(self._store, snapshot) if heir else ():
             values = {"record": map(NamedNode, subjects), "snapshot": [NamedNode(str(heir))]}
             self._store.update(queries.text("move-records", **values))
-        self.delete([snapshot])
+        self.delete_documents([*documents.of_snapshots(self._store, [snapshot]), snapshot])

@@ -115,6 +115,10 @@ class Index:
             return self._hits(Query.boolean_query([(Occur.Must, query), *preferred]), self.PER_KEY)
         return hits
 
+    def with_words(self, words: Sequence[str], limit: int) -> list[Hit]:
+        clauses = [(Occur.Must, self._term("words", word)) for word in words]
+        return self._hits(Query.boolean_query(clauses), limit) if clauses else []
+
     def frequency(self, word: str) -> int:
         """How many records have the word in their title or among their authors."""
         if word not in self._frequencies:

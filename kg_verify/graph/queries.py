@@ -31,7 +31,11 @@ def text(name: str, **values: Iterable[Term]) -> str:
     return _PLACE.sub(filled, _source(name))
 
 
-def select(store: Store, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:
+def rows(store: Store, query: str) -> Iterator[list[Any]]:
     """A query's rows, as strings, with None for what is unbound."""
-    for row in cast(QuerySolutions, store.query(text(name, **values))):
+    for row in cast(QuerySolutions, store.query(query)):
         yield [term and term.value for term in cast(Any, row)]
+
+
+def select(store: Store, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:
+    return rows(store, text(name, **values))

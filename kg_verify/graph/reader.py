@@ -68,6 +68,20 @@ class Reader:
     def search(self, words: Sequence[str], limit: int) -> list[Hit]:
         return _merged(self.journal.search(words, limit) if self.journal else [], self.index.search(words, limit))
 
+    def with_words(self, words: Sequence[str], limit: int) -> list[Hit]:
+        """Records that have all the words in their title or among their family names."""
+        remembered = self.journal.search(words, 100) if self.journal else []
+        whole = [hit for hit in remembered if {*hit.title.split(), *hit.families}.issuperset(words)]
+        return _merged(whole, self.index.with_words(words, limit))
+
+    def authors(self, iris: Collection[str]) -> dict[str, Sequence[str]]:
+        """Quicker than whole records."""
+        rows = queries.select(self.store, "authors", record=map(NamedNode, iris))
+        found: dict[str, Sequence[str]] = {iri: listed.split("; ") for iri, listed in rows}
+        return found | {
+            iri: record.authors for iri, record in (self.journal.records(iris) if self.journal else {}).items()
+        }
+
     def answers(self, question: str) -> dict[str, bool]:
         return self.journal.answers(question) if self.journal else {}
 
@@ -98,7 +112,7 @@ class Reader:
 
     def _venue(self, iri: str) -> Venue:
         values: dict[str, list[str]] = defaultdict(list)
-        for predicate, value in queries.select(self.store, "venue", venue=[NamedNode(iri)]):
+        for predicate, value in queries.select(self.store, "describe", subject=[NamedNode(iri)]):
             values[predicate].append(value)
         name, aliases, issns = (
             tuple(sorted(values[rdf.expand(name)])) for name in ("skos:prefLabel", "skos:altLabel", "bibo:issn")

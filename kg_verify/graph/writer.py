@@ -1,5 +1,6 @@
 """Writes records into a draft generation."""
 
+import gc
 import sqlite3
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -145,7 +146,7 @@ class Writer:
         self._wait()
         if not (self._batch or self._outdated):
             return
-        self.facts.delete(self._outdated.values())
+        self.facts.delete_records(self._outdated.values())
         triples = b"".join(entry.triples for entry in self._batch.values())
         load = self.store.bulk_load if len(triples) > _BULK_BYTES else self.store.load
         self._loading = self._thread.submit(load, triples, RdfFormat.N_TRIPLES, lenient=True)
@@ -170,3 +171,5 @@ class Writer:
         self._thread.shutdown()
         self._loading = None
         del self.store, self.index, self.facts
+        if self.folder:  # Readers of the draft are in cycles with their caches.
+            gc.collect()

@@ -6,7 +6,7 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
-from hashlib import blake2b
+from hashlib import blake2b, file_digest
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
 
@@ -93,6 +93,15 @@ def fingerprint(listed: Sequence[Path]) -> str:
         with file.open("rb") as stream:
             digest.update(b"%d" % file.stat().st_size + stream.read(max(4096, (8 << 20) // len(listed))))
     return digest.hexdigest()
+
+
+def digest(listed: Sequence[Path]) -> str:
+    """Of all the bytes, for files that people edit."""
+    found = blake2b(digest_size=16)
+    for file in listed:
+        with file.open("rb") as stream:
+            found.update(file_digest(stream, "blake2b").digest())
+    return found.hexdigest()
 
 
 def members(file: Path, counted: Callable[[int], None] | None = None, only: str = "") -> Iterator[Member]:

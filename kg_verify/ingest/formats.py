@@ -64,10 +64,17 @@ def source_name(format: Format, file: Path) -> str:
     return file.name.removesuffix(".gz") if format.loader == "own" else format.loader
 
 
+def is_page(member: Member) -> bool:
+    return bool(re.search(rb"(?i)<html|<!doctype html", member.head[:1000]))
+
+
 def unknown(member: Member) -> KgVerifyError:
     """The error for a file that no loader recognises."""
     what = "in no known form" if member.head else "empty"
-    if re.search(rb"(?i)<html|<!doctype html", member.head[:1000]):
+    if is_page(member):
         what = "a web page, such as a failed download leaves"
     known = ", ".join(sorted({format.loader for format in installed()} - {"own"}))
-    return KgVerifyError(f"{member.name}: the file is {what}. Expected BibTeX, CSL-JSON or records from {known}.")
+    return KgVerifyError(
+        f"{member.name}: the file is {what}. Expected BibTeX, CSL-JSON, RDF, a table or records from {known}."
+        " Prose is loaded with --text."
+    )

@@ -1,6 +1,8 @@
 """A load: each file or folder becomes a snapshot of each source in it."""
 
-from collections.abc import Sequence
+import sqlite3
+from collections.abc import Collection, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +11,7 @@ from msgspec.structs import replace
 
 from kg_verify.graph import rdf
 from kg_verify.graph.facts import now
+from kg_verify.graph.reader import Reader
 from kg_verify.graph.writer import Writer
 from kg_verify.ingest import files, snapshots
 from kg_verify.ingest.checkpoints import Checkpoints
@@ -44,11 +47,15 @@ class Load:
         self._parts = self._pipeline.parts
         self._alone = False
 
-    def run(self, given: Sequence[Given]) -> None:
+    def run(self, given: Sequence[Given], without: Collection[Path] = ()) -> list[str]:
+        """Returns the snapshots."""
         self._alone = len(given) == 1 and given[0].path.is_file()
-        self._pipeline.run([Input(partial(Path, item.path), item.size, partial(self._job, item)) for item in given])
+        self._pipeline.run(
+            [Input(partial(Path, item.path), item.size, partial(self._job, item), without=without) for item in given]
+        )
         for snapshot, part in self._parts.items():
             self._describe(snapshot, part)
+        return list(self._parts)
 
     def _snapshot(self, source: str, loader: str, given: Given) -> str:
         """The same data is the same snapshot."""
@@ -88,3 +95,10 @@ class Load:
             ledger.save(part.written)
         elif part.written and writer.folder:
             forget_ledger(writer.folder, part.source)
+
+
+def in_memory(paths: Sequence[Path], options: LoadOptions) -> Reader:
+    with closing(sqlite3.connect(":memory:")) as scratch, closing(Writer(None, scratch)) as writer:
+        Load(writer, None, options, None).run([Given.of(path) for path in paths])
+        writer.commit()
+        return Reader(writer.store, writer.index)

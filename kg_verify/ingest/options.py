@@ -24,6 +24,8 @@ class LoadOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     doi_prefixes: tuple[str, ...] = ()
     citations: bool = False
     abstracts: bool = False
+    # Reads prose, and records' abstracts, for facts.
+    text: bool = False
 
     def __post_init__(self) -> None:
         if self.authority is not None and not 0 <= self.authority <= 1:
@@ -79,7 +81,10 @@ Selection = tuple[LoadOptions, ...]
 
 def remembered(selection: Iterable[LoadOptions]) -> str:
     """A selection as a snapshot keeps it: without what speaks of one load only."""
-    each = {json.encode(replace(options, source=None, authority=None, as_of=None)).decode() for options in selection}
+    each = {
+        json.encode(replace(options, source=None, authority=None, as_of=None, text=False)).decode()
+        for options in selection
+    }
     return f"[{','.join(sorted(each))}]"
 
 

@@ -55,7 +55,7 @@ class _Chunk:
         self._slots: dict[tuple[Venue, int, str], int] = {}
         self._prefix = rdf.iri("record", job.source) + ":"
         self._citations = any(options.citations for options in job.selection)
-        self._abstracts = any(options.abstracts for options in job.selection)
+        self._abstracts = any(options.abstracts or options.text for options in job.selection)
         self._filters = job.selection if all(options.filtered for options in job.selection) else ()
 
     def _count(self, key: tuple[Venue, int, str], seen: int, kept: int) -> int:

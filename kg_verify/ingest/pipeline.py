@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
 from functools import partial
@@ -47,6 +47,8 @@ class Input(NamedTuple):
     job: Callable[[formats.Format, Path], Job]
     # A pattern for the names wanted from a tar file.
     only: str = ""
+    # Files that are loaded in another way.
+    without: Collection[Path] = ()
 
 
 class Part(msgspec.Struct):
@@ -138,14 +140,14 @@ class Pipeline:
         self._count(sum(item.size for item in inputs[:start]))
         for number, item in enumerate(inputs[start:], start):
             path, recognised = item.fetch(), set[str]()
-            for at, file in enumerate(files.listing(path)):
+            for at, file in enumerate(file for file in files.listing(path) if file not in item.without):
                 if (number, at) < (start, first_file):
                     self._count(file.stat().st_size)
                     continue
                 chunks = enumerate(self._chunks_of(item, file, recognised, named=file == path))
                 skipped = last_chunk + 1 if (number, at) == (start, first_file) else 0
                 yield from (((number, at, count), *rest) for count, rest in islice(chunks, skipped, None))
-            if not recognised:
+            if not (recognised or item.without):
                 raise KgVerifyError(f"{path}: holds no records in a known form.")
 
     def _chunks_of(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from kg_verify.model import KgVerifyError
+from kg_verify.readers.decoding import MAX_TEXT_BYTES
 
 MAX_NESTING = 3
 MAX_MEMBERS = 100_000
@@ -25,6 +26,15 @@ def reading(name: str) -> Iterator[None]:
         yield
     except (EOFError, zlib.error, gzip.BadGzipFile, tarfile.TarError, zipfile.BadZipFile, NotImplementedError) as error:
         raise KgVerifyError(f"{name}: the archive is truncated or damaged ({error}).") from error
+
+
+@contextmanager
+def office(source: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
+    """A Word or Excel file."""
+    with reading(name), zipfile.ZipFile(source) as archive:
+        if sum(item.file_size for item in archive.infolist() if item.filename.endswith(".xml")) > MAX_TEXT_BYTES:
+            raise KgVerifyError(f"{name}: its text unpacks to more than {MAX_TEXT_BYTES >> 20} MB.")
+        yield archive
 
 
 class StrictHeader(tarfile.TarInfo):

@@ -14,7 +14,7 @@ _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
 # Markdown may begin with a tag too.
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl)\b")
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
-_PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
+PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 
 def read_one(text: str) -> Reference:
@@ -24,7 +24,7 @@ def read_one(text: str) -> Reference:
 
 def needs_native_code(head: bytes) -> bool:
     """Whether a file that starts so is read by a library that a bad one can hang or crash."""
-    return b"%PDF-" in head[:1024] or head.startswith(_PICTURES)
+    return b"%PDF-" in head[:1024] or head.startswith(PICTURES)
 
 
 def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[Reference]:
@@ -55,17 +55,10 @@ def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[
 
 
 def _from_office(data: bytes, name: str) -> Iterable[Reference]:
-    import zipfile
-
     from kg_verify.readers import archives, word
     from kg_verify.readers.exports import tables
 
-    with archives.reading(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if (
-            sum(item.file_size for item in archive.infolist() if item.filename.endswith(".xml"))
-            > decoding.MAX_TEXT_BYTES
-        ):
-            raise KgVerifyError(f"{name}: its text unpacks to more than {decoding.MAX_TEXT_BYTES >> 20} MB.")
+    with archives.office(io.BytesIO(data), name) as archive:
         if "word/document.xml" in archive.namelist():
             return word.read(archive, name)
         return tables.from_workbook(data, name) if "xl/workbook.xml" in archive.namelist() else []
@@ -73,7 +66,7 @@ def _from_office(data: bytes, name: str) -> Iterable[Reference]:
 
 def _references(path: Path, name: str, root: Path | None) -> Iterable[Reference]:
     data = decoding.content(path, name)
-    if data.startswith(_PICTURES):
+    if data.startswith(PICTURES):
         from kg_verify.readers import ocr
 
         return ocr.read(data, name)

@@ -93,7 +93,7 @@ class _Picture:
         return self._lines
 
 
-def read(data: bytes, name: str) -> list[Reference]:
+def picture_lines(data: bytes, name: str) -> list[Line]:
     require(name)
     from PIL import Image, ImageOps
 
@@ -107,4 +107,8 @@ def read(data: bytes, name: str) -> list[Reference]:
     picture = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("L")
     # A screen's letters are too small for Tesseract.
     picture = ImageOps.scale(picture, min(3, SIDE / max(picture.size)))
-    return pages.references(_Picture(lines(picture, 1, name)))
+    return lines(picture, 1, name)
+
+
+def read(data: bytes, name: str) -> list[Reference]:
+    return pages.references(_Picture(picture_lines(data, name)))

@@ -4,7 +4,8 @@ import ctypes
 import math
 import re
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
+from itertools import pairwise
 from typing import Any
 
 import pypdfium2
@@ -149,7 +150,7 @@ class _Document:
         with closing(self._kept.pop(page) if page in self._kept else _Page(self._document[page], page)) as opened:
             return opened.lines()
 
-    def recognise(self, name: str) -> bool:
+    def recognise(self, name: str, *, every: bool = False) -> bool:
         """Reads scanned pages, from the last back to the list's heading. Says whether there were any."""
         for number in reversed(range(len(self.texts))):
             with closing(self._document[number]) as page:
@@ -159,18 +160,34 @@ class _Document:
                 picture = page.render(ocr.SIDE / max(page.get_size()), grayscale=True).to_pil()
             lines = self._recognised[number] = ocr.lines(picture, number + 1, name)
             self.texts[number] = "\n".join(line.text for line in lines)
-            if any(heads_list(line.text) for line in lines):
+            if not every and any(heads_list(line.text) for line in lines):
                 break
         return bool(self._recognised)
 
 
-def read(data: bytes, name: str) -> list[Reference]:
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[_Document]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as opened:
             if len(opened) > MAX_PAGES:
                 raise KgVerifyError(f"{name}: the PDF has more than {MAX_PAGES:,} pages. Split it.")
-            document = _Document(opened)
-            return pages.references(document) or (pages.references(document) if document.recognise(name) else [])
+            yield _Document(opened)
     except pypdfium2.PdfiumError as error:
         reason = "is encrypted" if "password" in str(error) else f"is damaged ({error})"
         raise KgVerifyError(f"{name}: the PDF {reason}.") from error
+
+
+def read(data: bytes, name: str) -> list[Reference]:
+    with _opened(data, name) as document:
+        return pages.references(document) or (pages.references(document) if document.recognise(name) else [])
+
+
+def all_lines(data: bytes, name: str) -> list[Line]:
+    """Every page's lines, with a gap before each that starts a paragraph or changes the size of type."""
+    with _opened(data, name) as document:
+        document.recognise(name, every=True)
+        found = [line for page in range(len(document.texts)) for line in document.lines(page)]
+    for before, line in pairwise(found):
+        line.gap = line.baseline - before.baseline > 1.7 * line.size or abs(line.size - before.size) > 0.15 * line.size
+        line.heading = False
+    return found

@@ -57,6 +57,10 @@ def _lines(root: Element) -> Iterator[Line]:
             yield Line(line.strip(), gap=not number, heading=heading)
 
 
+def paragraphs(archive: zipfile.ZipFile, name: str) -> Iterator[Line]:
+    return _lines(markup.parse(archive.read(_PARTS[0]), f"{name}/{_PARTS[0]}"))
+
+
 def read(archive: zipfile.ZipFile, name: str) -> list[Reference]:
     parts = [markup.parse(archive.read(part), f"{name}/{part}") for part in _PARTS if part in archive.namelist()]
     distinct: dict[str, Reference] = {}

@@ -42,7 +42,14 @@ def _denials(case: Case) -> list[str]:
 
 def _why_undecided(case: Case) -> str:
     cited = case.cited
-    newest = max((snapshot.date for snapshot in case.reader.snapshots.values() if snapshot.kind != "live"), default="")
+    newest = max(
+        (
+            snapshot.date
+            for snapshot in case.reader.snapshots.values()
+            if snapshot.kind != "live" and snapshot.loader != authority.FACTS
+        ),
+        default="",
+    )
     if not (cited.title or cited.doi or cited.arxiv or cited.pmid or cited.pages):
         return "There is too little to look up. Add a title or an identifier."
     if asked := case.reader.answers(questions.of_search(cited)):

@@ -35,7 +35,7 @@ def _cost(comparison: Comparison) -> int:
     return sum(10 if found.code in UNSETTLED else _COST[found.severity] for found in comparison.findings)
 
 
-def _compare(case: Case, versions: list[Version]) -> Comparison:
+def compare(case: Case, versions: list[Version]) -> Comparison:
     """The comparison with the cited version: the one in that venue, else the one with that DOI, else the nearest."""
     pairs = [Pairing(case, version, versions) for version in versions]
     meant = (
@@ -55,7 +55,7 @@ def _compare(case: Case, versions: list[Version]) -> Comparison:
 def _examine(case: Case, versions: list[Version]) -> Candidate:
     evidence = matching.weigh(case, versions)
     return Candidate(
-        case, versions, evidence, _compare(case, versions) if matching.is_cited_work(case, evidence) else None
+        case, versions, evidence, compare(case, versions) if matching.is_cited_work(case, evidence) else None
     )
 
 
@@ -213,7 +213,7 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     others = [candidate for candidate in candidates if candidate is not best]
     versions = best.versions + [version for other in others if _is_version(other) for version in other.versions]
     if len(versions) > len(best.versions):
-        best = best._replace(versions=versions, comparison=_compare(best.case, versions))
+        best = best._replace(versions=versions, comparison=compare(best.case, versions))
     return _found(best, others)
 
 

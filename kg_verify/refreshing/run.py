@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kg_verify import changes
 from kg_verify.graph import journal, rdf, reader
 from kg_verify.graph.generations import Locked
-from kg_verify.ingest import changes, checkpoints
+from kg_verify.ingest import checkpoints
 from kg_verify.ingest.loading import Given
 from kg_verify.ingest.options import RefreshOptions, remembered
 from kg_verify.model import KgVerifyError, Plan, Progress, Refreshed

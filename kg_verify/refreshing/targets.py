@@ -31,6 +31,8 @@ def recognise(path: Path) -> tuple[str, str]:
 def why_not(source: str, held: list[Snapshot]) -> str | None:
     """Why a bare refresh leaves a loaded source alone, if it does."""
     feed = feeds().get(source)
+    if all(snapshot.loader == authority.FACTS for snapshot in held):
+        return "it holds facts, which another `load` of the same path replaces"
     if not feed or all(snapshot.loader != source for snapshot in held):
         return "there is nowhere to download it from. Use `refresh SOURCE --from PATH`"
     if feed.vast and all(snapshot.kind != "dump" for snapshot in held):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO, Literal
 
 import msgspec
-from pyoxigraph import DefaultGraph, RdfFormat
+from pyoxigraph import RdfFormat, serialize
 
 from kg_verify.graph import rdf
 from kg_verify.graph.reader import Reader
@@ -65,7 +65,8 @@ def export(reader: Reader, output: BinaryIO, format: ExportFormat) -> None:
     if format == "nquads":
         reader.store.dump(output, RdfFormat.N_QUADS)
     elif format == "turtle":
-        reader.store.dump(output, RdfFormat.TURTLE, from_graph=DefaultGraph(), prefixes=rdf.PREFIXES)
+        triples = (quad.triple for quad in reader.store)
+        serialize(triples, output, RdfFormat.TURTLE, prefixes=rdf.PREFIXES)
     else:
         output.write(b"[")
         for number, item in enumerate(csl_items(reader)):

@@ -41,7 +41,9 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
         covered = f"{count(sum(map(len, years.values())), 'venue-year')} listed in full" if years else "no coverage"
         vouched = source.snapshots[0].authority
         yield ""
-        yield f"{styled(source.name, 'bold')}: {count(source.records, 'record')}, {covered}" + (
+        parts = [f"{count(source.records, 'record')}, {covered}"] * bool(source.records or not source.documents)
+        parts += [count(source.documents, "document")] * bool(source.documents)
+        yield f"{styled(source.name, 'bold')}: {', '.join(parts)}" + (
             "" if vouched is None else f", authority {vouched:g}"
         )
         if days := sorted(snapshot.date for snapshot in source.snapshots if snapshot.kind == "live"):
@@ -69,6 +71,7 @@ def load(report: LoadReport, name: str = "") -> Iterator[str]:
         "no newer than the stored one": report.outdated,
         "filtered out": report.filtered,
         "not works": report.not_works,
+        "negated, hedged or reported": report.unasserted,
         "malformed": report.malformed,
     }
     rest = "".join(f", {number:,} {label}" for label, number in counts.items() if number)
@@ -76,7 +79,9 @@ def load(report: LoadReport, name: str = "") -> Iterator[str]:
     name = name or ", ".join(report.sources)
     if report.resumed:
         yield f"{safe(name)}: went on from where an interrupted run had stopped."
-    yield f"{safe(name)}: {count(report.added, 'record')} added{rest}.{covered}"
+    added = [count(report.added, "record")] * bool(report.added or not report.documents)
+    added += [f"{count(report.facts, 'fact')} from {count(report.documents, 'document')}"] * bool(report.documents)
+    yield f"{safe(name)}: {' and '.join(added)} added{rest}.{covered}"
 
 
 def _size(size: int) -> str:

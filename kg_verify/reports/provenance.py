@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from kg_verify.model import Explanation, Provenance, VersionProvenance
+from kg_verify.reports import claims
 from kg_verify.reports.terminal import safe, styled
 from kg_verify.reports.text import finding_lines, result_lines, source_text
 
@@ -56,3 +57,7 @@ def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
         if number or result:
             yield ""
         yield from _work(work, only)
+    for number, known in enumerate(explanation.entities):
+        if number or result or explanation.works:
+            yield ""
+        yield from claims.entity(known)

@@ -18,9 +18,8 @@ def _doubter(version: Version, accusers: list[Witness]) -> str | None:
     if any(authority.of(witness.snapshot, "status") >= authority.TO_CONTRADICT for witness in accusers):
         return None
     newest = max(witness.snapshot.date for witness in accusers)
-    trackers = (w.snapshot for w in version.witnesses if "status" in authority.loader(w.snapshot.loader).by_field)
-    strong = (s for s in trackers if authority.of(s, "status") >= authority.TO_CONTRADICT and s.date >= newest)
-    return next((snapshot.source for snapshot in strong), None)
+    trackers = (witness.snapshot for witness in version.witnesses if authority.tracks_retractions(witness.snapshot))
+    return next((snapshot.source for snapshot in trackers if snapshot.date >= newest), None)
 
 
 def findings(version: Version) -> list[Finding]:

@@ -7,9 +7,8 @@ from kg_verify.graph import authority
 from kg_verify.link.identity import Cluster
 from kg_verify.model import Record, Snapshot, Source, Venue, Work
 from kg_verify.normalise import authors, identifiers, titles, venues
-
-# A source too weak to contradict a citation still backs one, unless it is outweighed by more than this.
-_CLOSE_TO_WINNER = 0.75
+from kg_verify.resolve import votes
+from kg_verify.resolve.votes import Pool, Vote
 
 
 class Witness(NamedTuple):
@@ -21,6 +20,10 @@ class Witness(NamedTuple):
     confidence: float
 
     @property
+    def origin(self) -> str:
+        return authority.origin(self.snapshot)
+
+    @property
     def source(self) -> Source:
         record, page = self.record, authority.loader(self.snapshot.loader).record_page
         if page and page != identifiers.doi_url(""):
@@ -28,27 +31,6 @@ class Witness(NamedTuple):
         else:
             url = record.url or (record.doi and identifiers.doi_url(record.doi))
         return Source(self.snapshot.source, self.iri, url or None, self.snapshot.date)
-
-
-class Vote(NamedTuple):
-    value: Any
-    witness: Witness
-    authority: float
-
-    @property
-    def weight(self) -> float:
-        return self.authority * self.witness.confidence
-
-
-class Pool(NamedTuple):
-    """Votes for one value in any spelling, the heaviest first."""
-
-    votes: list[Vote]
-    weight: float
-
-    @property
-    def authority(self) -> float:
-        return max(vote.authority for vote in self.votes)
 
 
 def _same_venue(ours: Venue, theirs: Venue) -> bool:
@@ -76,16 +58,6 @@ FIELDS: dict[str, tuple[Callable[[Record], Iterable[Any]], Callable[[Any, Any], 
 }
 
 
-def _pooled(votes: list[Vote]) -> Pool:
-    if len(votes) == 1:
-        return Pool(votes, votes[0].weight)
-    votes.sort(key=lambda vote: -vote.weight)
-    by_origin: dict[str, float] = {}
-    for vote in votes:
-        by_origin.setdefault(authority.origin(vote.witness.snapshot), vote.weight)
-    return Pool(votes, sum(by_origin.values()))
-
-
 def show(value: Any) -> str:
     """Any field's value as text."""
     if isinstance(value, tuple | list):
@@ -99,8 +71,8 @@ class Version:
     def __init__(self, witness: Witness) -> None:
         self.witnesses = [witness]
         self.preprint = witness.record.type == "preprint"
-        self._pools: dict[str, list[Pool]] = {}
-        self._credible: dict[str, list[Vote]] = {}
+        self._pools: dict[str, list[Pool[Witness]]] = {}
+        self._credible: dict[str, list[Vote[Witness]]] = {}
 
     def takes_by_venue(self, witness: Witness) -> bool:
         """Whether a record of the same work has this version's venue, in the same or the next year."""
@@ -125,34 +97,29 @@ class Version:
             for other in (witness.record for witness in self.witnesses)
         )  # fmt: skip
 
-    def pools(self, field: str) -> list[Pool]:
+    def pools(self, field: str) -> list[Pool[Witness]]:
         """The field's distinct values, the winner first. Of equal weights, a record's usual value wins."""
         if field not in self._pools:
             values, same = FIELDS[field]
-            groups: list[list[Vote]] = []
-            for witness in self.witnesses:
-                for value in filter(None, values(witness.record)):
-                    vote = Vote(value, witness, authority.of(witness.snapshot, field))
-                    for group in groups:
-                        if group[0].value == value or same(group[0].value, value):
-                            group.append(vote)
-                            break
-                    else:
-                        groups.append([vote])
-            pools = [_pooled(group) for group in groups]
+            stated = (
+                Vote(value, witness, authority.of(witness.snapshot, field))
+                for witness in self.witnesses
+                for value in filter(None, values(witness.record))
+            )
+            pools = votes.pools(stated, same)
             if len(pools) > 1:
                 pools.sort(key=lambda pool: (pool.authority < authority.TO_VERIFY, -pool.weight))
             self._pools[field] = pools
         return self._pools[field]
 
-    def credible(self, field: str) -> list[Vote]:
+    def credible(self, field: str) -> list[Vote[Witness]]:
         """The votes that a citation may follow: the winner's first, then those of credible sources that differ."""
         if field not in self._credible:
             pools = self.pools(field)
             self._credible[field] = [
                 vote
                 for pool in pools
-                if pool.weight >= _CLOSE_TO_WINNER * pools[0].weight or pool.authority >= authority.TO_CONTRADICT
+                if pool.weight >= votes.CLOSE_TO_WINNER * pools[0].weight or pool.authority >= authority.TO_CONTRADICT
                 for vote in pool.votes
                 if vote.authority >= authority.TO_VERIFY
             ]
@@ -160,8 +127,8 @@ class Version:
 
     def value(self, field: str) -> Any:
         """The resolved value, or None."""
-        votes = self.credible(field)
-        return votes[0].value if votes else None
+        found = self.credible(field)
+        return found[0].value if found else None
 
     def sources(self, field: str) -> list[Source]:
         """Who gives the resolved value."""

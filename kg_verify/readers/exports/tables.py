@@ -1,10 +1,9 @@
 """CSV, TSV and Excel sheets from Zotero, Scopus, Web of Science, PubMed and people's own hands."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 
-from kg_verify.model import KgVerifyError, Reference
+from kg_verify.model import Reference
 from kg_verify.normalise import authors
 from kg_verify.readers import entries, freetext, grid
 
@@ -68,13 +67,4 @@ def from_text(text: str, name: str) -> Iterator[Reference]:
 
 def from_workbook(data: bytes, name: str) -> Iterator[Reference]:
     """Every sheet that has a header."""
-    import openpyxl
-
-    try:
-        sheets = [
-            [(line, ["" if cell is None else str(cell) for cell in row]) for line, row in enumerate(sheet.values, 1)]
-            for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-        ]
-    except (KeyError, ValueError, TypeError, SyntaxError) as error:
-        raise KgVerifyError(f"{name}: not a valid Excel file ({error}).") from error
-    return (cited for rows in sheets for cited in _read(rows))
+    return (cited for rows in grid.from_workbook(data, name) for cited in _read(rows))

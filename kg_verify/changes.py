@@ -7,11 +7,12 @@ from pathlib import Path
 
 from pyoxigraph import Store
 
+from kg_verify.facts import discovery
+from kg_verify.facts.loading import FactLoad, kind_of
 from kg_verify.graph import copying, generations, journal, rdf, reader
 from kg_verify.graph.generations import Locked
-from kg_verify.graph.reader import Reader
 from kg_verify.graph.writer import Writer
-from kg_verify.ingest import checkpoints
+from kg_verify.ingest import checkpoints, files
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.loading import Given, Load
 from kg_verify.ingest.options import LoadOptions
@@ -80,15 +81,25 @@ def load(root: Path, paths: Sequence[Path], options: LoadOptions, progress: Prog
     given = [Given.of(path) for path in paths]
     task = f"load {[(item.path.resolve(), *item[1:]) for item in given]} {options}"
     with locked(root) as graph, writing(graph, task) as (writer, saved):
-        Load(writer, saved, options, progress).run(given)
+        kinds = {
+            path: {
+                file: kind
+                for file in files.listing(path)
+                if (kind := kind_of(file, text=options.text, named=file == path))
+            }
+            for path in paths
+        }
+        snapshots = Load(writer, saved, options, progress).run(
+            given, {file for found in kinds.values() for file in found}
+        )
+        facts = FactLoad(writer, options, progress)
+        for path in filter(kinds.get, paths):
+            facts.run(path, kinds[path])
+        for snapshot in snapshots if options.text else ():
+            facts.abstracts(snapshot)
+        if writer.report.documents or (options.authority is not None and writer.facts.has_documents):
+            discovery.update(writer)
         return writer.report
-
-
-def load_in_memory(paths: Sequence[Path], options: LoadOptions) -> Reader:
-    with closing(sqlite3.connect(":memory:")) as scratch, closing(Writer(None, scratch)) as writer:
-        Load(writer, None, options, None).run([Given.of(path) for path in paths])
-        writer.commit()
-        return Reader(writer.store, writer.index)
 
 
 def _delete(source: str, writer: Writer) -> None:
@@ -118,6 +129,7 @@ def drop(root: Path, source: str, *, purge: bool) -> int:
                 copying.all_but(source, old, writer)
                 generations.share(old.folder / generations.NOTES, writer.folder / generations.NOTES)
             forget_ledger(writer.folder, source)
+            discovery.update(writer)
     # Until now, this process was itself a reader of the old generation.
     with locked(root):
         return sum(counts.values())

@@ -1,0 +1,86 @@
+"""From a sentence, or a whole answer, to its verdict."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from math import prod
+from pathlib import Path
+
+from kg_verify.claims.bibliographic import Bibliographic
+from kg_verify.claims.general import General, not_understood
+from kg_verify.graph.documents import Documents
+from kg_verify.graph.reader import Reader
+from kg_verify.model import Claim, ClaimPart, ClaimVerdict, KgVerifyError, Reference
+from kg_verify.readers import decoding, prose
+from kg_verify.readers.exports import json
+from kg_verify.readers.sentences import splitting, tokens
+from kg_verify.readers.sentences.splitting import LONGEST_SENTENCE
+from kg_verify.resolve.facts import Knowledge
+
+# The first of these that any part has is the whole's.
+_PRECEDENCE: tuple[ClaimVerdict, ...] = ("refuted", "disputed", "unknown", "supported")
+
+
+def _whole(key: str, text: str, start: int, parts: list[ClaimPart]) -> Claim:
+    parts = parts or [not_understood(text)]
+    verdict = next(verdict for verdict in _PRECEDENCE if any(part.verdict == verdict for part in parts))
+    deciding = [part.confidence for part in parts if part.verdict == verdict]
+    confidence = prod(deciding) if verdict == "supported" else max(deciding)
+    evidence = [one for part in sorted(parts, key=lambda part: part.verdict != verdict) for one in part.evidence]
+    return Claim(key, text, verdict, round(confidence, 3), evidence, parts, start, start + len(text))
+
+
+def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
+    decided = sum(part.verdict != "unknown" for part in parts)
+    return (
+        bool(parts) and all(part.verdict == "supported" for part in parts),
+        decided / (len(parts) or 1),
+        sum(len(part.evidence) + len(part.queries) + len(part.candidates) for part in parts),
+    )
+
+
+class Claims:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(Documents(self._reader.store, self._reader.snapshots))
+
+    def sentences(self, text: str) -> Iterator[Claim]:
+        """A verdict for each sentence. Of its readings as a claim about publications and about facts, the better one counts."""
+        works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.journal else None
+        facts = General(self.knowledge) if self.knowledge.store.present or not works else None
+        for number, (start, end) in enumerate(splitting.sentences(text), 1):
+            sentence = text[start:end]
+            if tokens.says_nothing(sentence) and not tokens.says_nothing(text):
+                continue
+            if len(sentence) > LONGEST_SENTENCE:
+                parts = [
+                    ClaimPart(sentence, "unknown", 0.5, reason=f"It is longer than {LONGEST_SENTENCE:,} characters.")
+                ]
+            else:
+                line = " ".join(sentence.replace("\0", " ").split())
+                parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
+            yield _whole(str(number), sentence, start, parts)
+
+    def whole(self, text: str, key: str) -> Claim:
+        """One verdict for all of a text."""
+        return _whole(key, text, 0, [part for claim in self.sentences(text) for part in claim.parts])
+
+    def in_file(self, path: Path) -> Iterator[Claim]:
+        name = "standard input" if str(path) == "-" else str(path)
+        data = decoding.content(path, name)
+        if re.match(rb'\W*\{\s*"', data[:200].replace(b"\0", b"")):
+            rows = json.read(decoding.text(data, name), name, lambda text: Reference(raw=text))
+            for number, row in enumerate(rows, 1):
+                found = self.whole("" if row.problem else row.raw, row.key or str(number))
+                if row.problem or row.type:
+                    found.problem = found.parts[0].reason = (
+                        f'{name}:{row.line or number}: the row is not {{"id", "text"}}.'
+                    )
+                yield found
+        elif not any(map(str.isalnum, text := prose.read(data, name).text)):
+            raise KgVerifyError(f"{name}: found no claims.")
+        else:
+            yield from self.sentences(text)

@@ -1,0 +1,204 @@
+"""The verdict on one relation between two things."""
+
+import re
+from collections import defaultdict
+from math import prod
+from typing import NamedTuple
+
+from kg_verify.graph.authority import TO_CONTRADICT, TO_VERIFY
+from kg_verify.link.entities import Thing
+from kg_verify.model import ClaimVerdict
+from kg_verify.normalise import entities, quantities, relations
+from kg_verify.normalise.relations import Relation
+from kg_verify.normalise.text import fold
+from kg_verify.resolve import facts
+from kg_verify.resolve.facts import Knowledge, Stated
+from kg_verify.resolve.votes import CLOSE_TO_WINNER, Pool, Vote, pooled
+
+# `unknown` claims nothing, so it leans neither way.
+UNDECIDED = 0.5
+_RANK = ("unknown", "refuted", "disputed", "supported")
+_WIDE = re.compile(
+    r"(?i)\b(?:county|province|state|region|district|department|territory|empire|kingdom|republic|island)s?\b"
+)
+
+
+class Judged(NamedTuple):
+    verdict: ClaimVerdict = "unknown"
+    confidence: float = UNDECIDED
+    backing: tuple[Vote[Stated], ...] = ()
+    against: tuple[Vote[Stated], ...] = ()
+    # What the graph has instead, where that does not contradict the claim.
+    beside: tuple[Vote[Stated], ...] = ()
+    queries: tuple[str, ...] = ()
+    reason: str = ""
+
+
+def best(each: list[Judged]) -> Judged:
+    """Of several meanings of the same words, the one that the graph says most for."""
+    found = max(each, key=lambda one: (_RANK.index(one.verdict), bool(one.backing), bool(one.beside)), default=Judged())
+    return found._replace(queries=found.queries or next((one.queries for one in each if one.queries), ()))
+
+
+def words(name: str) -> set[str]:
+    return set(map(relations.singular, relations.words_of(name).split()))
+
+
+def _named(goal: Thing, value: Thing) -> bool:
+    """Whether a name that is no entity's is the other's."""
+    ours, theirs = (entities.country_of(thing.name) or thing.name for thing in (goal, value))
+    if entities.key(ours) == entities.key(theirs):
+        return not (goal.iris and value.iris) or (ours, theirs) != (goal.name, value.name)
+    if goal.iris and value.iris:
+        return False
+    listed = [] if value.iris else re.split(r", (?:and )?| and |; ?", value.name)
+    short = set() if goal.iris else {*entities.short_forms(theirs), entities.family_name(theirs)}
+    plural = ours.islower() and words(ours) == words(theirs)
+    return plural or not goal.keys.isdisjoint(
+        {*value.keys, *short, *map(entities.key, listed), *entities.short_forms(theirs)}
+    )
+
+
+def matches(goal: Thing, value: Thing, relation: Relation) -> bool | None:
+    """None where the two cannot be compared."""
+    if goal.value and value.value:
+        return quantities.agrees(goal.value, value.value)
+    if not goal.iris.isdisjoint(value.iris) or _named(goal, value):
+        return True
+    if relation.range == "Place" and not goal.keys.isdisjoint(map(entities.key, entities.qualifiers(value.name))):
+        return True
+    # A name that is part of the other may be the same thing, which is no ground for a refutation.
+    ours, theirs = set(fold(goal.name).split()), set(fold(value.name).split())
+    same_name = (
+        ours <= theirs
+        or theirs <= ours
+        or any(entities.misspelt(a, b) for a in goal.keys for b in value.keys if a and b)
+    )
+    return (
+        None
+        if goal.value or value.value or (same_name and not (goal.iris and value.iris and ours != theirs))
+        else False
+    )
+
+
+class Scales:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+
+    def _levels(self, place: Thing) -> tuple[set[str], list[Thing]]:
+        """The levels of the large places that a place is or lies in, and all that it lies in."""
+        gather = self._knowledge
+        wider = [vote.value for vote in gather.implied(gather.gather(place, "location").votes, "location")]
+        named = [name for thing in (place, *wider) for name in (thing.name, *entities.qualifiers(thing.name))]
+        return {found.level for name in named if (found := entities.region(name))}, wider
+
+    def _apart(self, claimed: Thing, stated: Thing) -> bool:
+        """Whether two places are known not to lie one in the other. Two that nothing is known of are taken for towns."""
+        (ours, above), (theirs, _) = self._levels(claimed), self._levels(stated)
+        large, other = entities.region(claimed.name), entities.region(stated.name)
+        if stated in above or not stated.keys.isdisjoint(map(entities.key, entities.qualifiers(claimed.name))):
+            return False
+        if known := large or other:
+            return known.level != "region" and known.level in (theirs if large else ours)
+        return not (_WIDE.search(claimed.name) or _WIDE.search(stated.name))
+
+    def _excludes(self, vote: Vote[Stated], goal: Thing, claimed: Relation, backed: bool) -> bool:
+        """Whether a vote for another value is one against this."""
+        stated = vote.witness.relation
+        large = entities.region(goal.name)
+        fitting = stated.name == claimed.name or backed or bool(stated.level and large and large.level == stated.level)
+        measured = bool(vote.value.value) and not stated.range and not stated.traits
+        if not fitting or not (facts.single(stated) or measured or vote.witness.document.complete):
+            return False
+        return matches(goal, vote.value, claimed) is False and (
+            stated.range != "Place" or backed or self._apart(goal, vote.value)
+        )
+
+    def _narrow(
+        self, stated: list[Vote[Stated]], denials: list[Vote[Stated]], goal: Thing, claimed: Relation, past: bool
+    ) -> Judged:
+        """From the votes of one of the relations that imply the claimed one."""
+        relation = (stated or denials)[0].witness.relation
+        counted = facts.credible(stated) if "ListProperty" in relation.traits else stated
+        backing = [vote for vote in counted if matches(goal, vote.value, claimed)]
+        if not backing and not goal.value:
+            implied = self._knowledge.implied(stated, self._knowledge.along(claimed))
+            backing = [vote for vote in implied[len(stated) :] if matches(goal, vote.value, claimed)]
+        voices = {vote.witness.document.voice for vote in backing}
+        # What has changed since was still so once.
+        others = (
+            [] if past and facts.changing(relation) else [v for v in stated if v.witness.document.voice not in voices]
+        )
+        direct = any(not vote.witness.onward for vote in backing) and not entities.region(goal.name)
+        opposed = facts.rivals(
+            [
+                vote
+                for vote in others
+                if self._excludes(vote, goal, claimed, direct or (bool(backing) and relation.range != "Place"))
+            ]
+        )
+        negated = [v for v in denials if v.witness.sentence and v.witness.sentence.modality == "negated"]
+        denied = pooled(
+            [vote for vote in negated if matches(goal, vote.value, claimed) and relation.name == claimed.name]
+        )
+        ours, theirs = pooled(backing), max([*opposed[:1], denied], key=lambda pool: pool.weight)
+        suggested = [vote for vote in denials if vote not in negated and matches(goal, vote.value, claimed)]
+        return _decided(ours, theirs)._replace(
+            beside=tuple(suggested or facts.credible(stated))[:5] if not ours.votes else ()
+        )
+
+    def judge(self, start: Thing, relation: Relation, goal: Thing, *, past: bool = False) -> Judged:
+        if not facts.fits(relation, goal) and not (relation.range == "Date" and goal.value):
+            return Judged()
+        found = self._knowledge.gather(start, relation.name)
+        if found.cut and goal.iris:
+            found = self._knowledge.gather(start, relation.name, False, goal)
+        narrow: dict[str, tuple[list[Vote[Stated]], list[Vote[Stated]]]] = defaultdict(lambda: ([], []))
+        for side, votes in enumerate((found.votes, found.denials)):
+            for vote in votes:
+                narrow[vote.witness.relation.name][side].append(vote)
+        judged = best([self._narrow(*votes, goal, relation, past) for votes in narrow.values()])
+        large = entities.region(entities.country_of(goal.name) or goal.name)
+        if judged.verdict == "unknown" and large and large.level == relation.level:
+            # What lies in France has France as its country.
+            wider = (
+                self.judge(start, self._knowledge.lexicon.relation(name), goal)
+                for name in self._knowledge.lexicon.wider(relation.name)
+            )
+            return next(
+                (one for one in wider if one.verdict == "supported"), judged._replace(queries=tuple(found.queries))
+            )
+        return judged._replace(queries=tuple(found.queries))
+
+    def reverse(self, value: Thing, relation: Relation, name: Thing) -> Judged:
+        """Whether something with a name that is no entity's has the value."""
+        found = self._knowledge.gather(value, relation.name, True)
+        backing = [vote for vote in found.votes if _named(name, vote.value)]
+        return self.judge(backing[0].value, relation, value) if backing else Judged()
+
+
+def chance(pool: Pool[Stated]) -> float:
+    """That not all of a pool's independent voices are wrong."""
+    heaviest = {vote.witness.origin: vote for vote in reversed(pool.votes)}
+    return 1 - prod(1 - min(0.98, (1 + vote.weight) / 2) for vote in heaviest.values())
+
+
+def _decided(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:
+    sides = Judged(backing=tuple(ours.votes), against=tuple(theirs.votes))
+    winner, loser = (ours, theirs) if ours.weight >= theirs.weight else (theirs, ours)
+    if not winner.votes:
+        return sides
+    share = winner.weight**2 / (winner.weight**2 + loser.weight**2 or 1)
+    if loser.weight >= CLOSE_TO_WINNER * winner.weight and min(ours.authority, theirs.authority) >= TO_VERIFY:
+        return sides._replace(
+            verdict="disputed", confidence=min(chance(ours), chance(theirs)), reason="Credible sources disagree."
+        )
+    # Several weak sources that agree can contradict, as one alone cannot.
+    enough = (
+        winner.authority >= TO_VERIFY
+        if winner is ours
+        else winner.authority >= TO_CONTRADICT or (winner.authority >= TO_VERIFY and winner.weight >= 0.9)
+    )
+    if not enough:
+        return sides._replace(reason="Only a source of little authority speaks of it.")
+    return sides._replace(verdict="supported" if winner is ours else "refuted", confidence=chance(winner) * share)

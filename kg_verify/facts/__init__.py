@@ -1,0 +1,1 @@
+"""Loads facts about anything, from RDF, tables and prose."""

@@ -1,0 +1,129 @@
+"""Which entities a name refers to, and which IRIs are one entity. Like a work's identity, it is decided when reading."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from kg_verify.graph import documents
+from kg_verify.graph.documents import SAME_AS, Documents
+from kg_verify.normalise import entities, quantities
+from kg_verify.normalise.entities import ACRONYM, SHORT, WHOLE
+from kg_verify.normalise.quantities import Value
+
+_MOST_SAME = 50
+_CACHED = 1 << 15
+
+
+@dataclass(frozen=True)
+class Thing:
+    """An entity with all its IRIs, a value, or a name that the graph has no entity for."""
+
+    identity: object
+    name: str = field(compare=False)
+    iris: frozenset[str] = field(default=frozenset(), compare=False)
+    value: Value | None = field(default=None, compare=False)
+    # The keys of its whole names.
+    keys: frozenset[str] = field(default=frozenset(), compare=False)
+
+
+def unlinked(text: str, value: Value | None = None) -> Thing:
+    key = entities.key(text)
+    return Thing(value.canonical if value else key, text, frozenset(), value, frozenset({key}))
+
+
+class Linker:
+    def __init__(self, store: Documents) -> None:
+        self._store = store
+        self.entity = lru_cache(_CACHED)(self._entity)
+        self.literal = lru_cache(_CACHED)(self._literal)
+        self.candidates = lru_cache(_CACHED)(self._candidates)
+        self._declared = lru_cache(_CACHED)(self._same_as)
+
+    def _same_as(self, iri: str) -> frozenset[str]:
+        found, fresh = {iri}, {iri}
+        while fresh and len(found) < _MOST_SAME and self._store.has_same_as:
+            onward = self._store.facts("facts-from", subject=fresh, property=[SAME_AS])[0]
+            back = self._store.facts("facts-to", object=fresh, property=[SAME_AS])[0]
+            fresh = {end for fact in onward + back if not fact.literal for end in (fact.subject, fact.object)} - found
+            found |= fresh
+        return frozenset(found)
+
+    def _names(self, iris: frozenset[str]) -> list[str]:
+        stated = sorted(self._store.names(iris)) if self._store.has_labels else []
+        own = sorted(
+            map(documents.local_name, iris), key=lambda name: (name.islower() or name.isupper(), -len(name), name)
+        )
+        labels = [name for rank, name in stated if rank < 2]
+        return list(dict.fromkeys([*labels, *own, *(name for _, name in stated)]))
+
+    def _bearers(self, name: str) -> tuple[set[str], set[frozenset[str]]]:
+        """The IRIs that are only this name, and the identified entities that have it."""
+        key = WHOLE + entities.key(name)
+        iris = self._store.with_keys([key]).get(key, [])
+        bare = {
+            iri for iri in iris if documents.only_named(iri) and WHOLE + entities.key(documents.local_name(iri)) == key
+        }
+        return bare, {self._declared(iri) for iri in iris if iri not in bare}
+
+    def _entity(self, iri: str) -> Thing:
+        """What is known only by a name is the one entity that has that name, unless there are several."""
+        group = self._declared(iri)
+        if documents.only_named(iri):
+            bare, others = self._bearers(documents.local_name(iri))
+            group = (group | bare).union(*others) if len(others) == 1 else group | bare
+        names = self._names(group)
+        for name in names[:8]:
+            bare, others = self._bearers(name)
+            group |= bare if all(other <= group for other in others) else set()
+        return Thing(min(group), names[0], group, None, frozenset(map(entities.key, names)))
+
+    def _literal(self, text: str) -> Thing:
+        if value := quantities.parse(text):
+            return unlinked(text, value)
+        found = self._with(WHOLE + entities.key(text))
+        return found[0] if len(found) == 1 else unlinked(text)
+
+    def _with(self, *keys: str) -> list[Thing]:
+        iris = sorted({iri for found in self._store.with_keys(keys).values() for iri in found})
+        return list(dict.fromkeys(map(self.entity, iris[:_MOST_SAME])))
+
+    def by_iri(self, text: str) -> list[Thing]:
+        with suppress(ValueError):
+            if ":" in text and self._store.properties([text.strip("<>")]):
+                return [self.entity(text.strip("<>"))]
+        return []
+
+    def known(self, texts: Collection[str]) -> list[str]:
+        """Those of the texts that are an entity's whole or shortened name."""
+        keys = {text: entities.key(text) for text in texts}
+        found = self._store.with_keys([mark + key for key in set(keys.values()) if key for mark in (WHOLE, SHORT)])
+        return [
+            text
+            for text, key in keys.items()
+            if WHOLE + key in found or (SHORT + key in found and len(key) > 2 and not text.islower())
+        ]
+
+    def _candidates(self, name: str) -> list[Thing]:
+        """By the best kind of match that there is: a name or a short form of one, an acronym, a spelling."""
+        key = entities.key(name)
+        whole = self._with(WHOLE + key)
+        # "Paris" may be "Paris, Texas", but is not Anne Paris while anything is called just that.
+        short = [] if entities.region(name) and whole else self._with(SHORT + key)
+        qualified = [thing for thing in short if key in entities.short_forms(thing.name)]
+        if found := [*whole, *qualified] or ([] if entities.region(name) or name.islower() else short):
+            return list(dict.fromkeys(found))
+        if name.isupper() and (found := self._with(ACRONYM + key)):
+            return found
+        if found := self._with(*(WHOLE + form for form in entities.short_forms(name))):
+            return found
+        near = self._store.with_keys(entities.spelling_keys(key)) if not entities.region(name) else {}
+        iris = sorted({iri for found in near.values() for iri in found})
+        alike = (
+            iri
+            for iri in iris
+            if len(iris) < 20 or entities.misspelt(key, entities.key(documents.local_name(iri)) or " ")
+        )
+        return list(
+            dict.fromkeys(t for t in map(self.entity, alike) if any(entities.misspelt(key, k) for k in t.keys if k))
+        )

@@ -1,0 +1,182 @@
+"""Numbers, dates and times of day, as sentences and tables write them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty"
+)
+_WORDS = {word: number for number, word in enumerate(_SMALL.split())}
+_SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
+# A row a unit: its spellings, what it measures, and its size.
+_UNITS = [
+    (r"(?:square|sq\.?) (?:kilomet(?:re|er)s?|kms?)|km[²2]", "area", 1e6),
+    (r"(?:square|sq\.?) (?:met(?:re|er)s?|m)|m[²2]", "area", 1),
+    (r"(?:square|sq\.?) mi(?:les?)?", "area", 2_589_988.11),
+    (r"km/h|kph|kilomet(?:re|er)s per hour", "speed", 1),
+    (r"mph|miles per hour", "speed", 1.609344),
+    (r"kilomet(?:re|er)s?|kms?", "length", 1e3),
+    (r"centimet(?:re|er)s?|cms?", "length", 1e-2),
+    (r"millimet(?:re|er)s?|mms?", "length", 1e-3),
+    (r"met(?:re|er)s?|m", "length", 1),
+    (r"miles?", "length", 1609.344),
+    (r"feet|foot|ft", "length", 0.3048),
+    (r"kilograms?|kgs?", "mass", 1e3),
+    (r"milligrams?|mg", "mass", 1e-3),
+    (r"micrograms?|[µμ]g|mcg", "mass", 1e-6),
+    (r"grams?|g", "mass", 1),
+    (r"tonnes?", "mass", 1e6),
+    (r"lbs?", "mass", 453.59237),
+    (r"seconds?", "time", 1),
+    (r"minutes?|mins?", "time", 60),
+    (r"hours?", "time", 3600),
+    (r"days?", "time", 86400),
+    (r"%|percent|per cent", "percent", 1),
+    (r"\$|dollars?|USD", "dollars", 1),
+    (r"€|euros?|EUR", "euros", 1),
+    (r"£|GBP", "pounds", 1),
+]
+_BOUNDS = {
+    ">": "more than|over|above|greater than|after|later than",
+    "<": "less than|fewer than|under|below|before|earlier than",
+    ">=": "at least",
+    "<=": "at most|up to",
+    "~": "about|around|approximately|roughly|nearly|almost|circa",
+}
+_MONTH = (
+    r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|Nov(?:ember)?|Dec(?:ember)?)\.?"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?: ?(?P<half>[ap])\.? ?m?\b\.?)?"
+_VALUE = re.compile(
+    rf"(?<![\w./:-])(?:(?P<bound>{'|'.join(_BOUNDS.values())}) )?(?:"
+    r"(?P<iso>\d{4}-\d\d?(?:-\d\d?)?)(?:T[\d:.+Z-]+| 00:00(?::00)?)?"
+    r"|(?P<digits>\d\d?[/.-]\d\d?[/.-]\d{4})"
+    rf"|(?P<spelt>(?:(?:the )?{_DAY}[ -](?:of )?)?{_MONTH}(?: (?:the )?{_DAY})?(?:, ?|[ -])(?:of |in )?\d{{4}})"
+    rf"|{_CLOCK}"
+    r"|(?P<sign>[$€£])?(?P<number>[-−+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d{1,2})?"
+    rf"|(?:{'|'.join(_WORDS)})(?! of\b))(?: (?P<scale>{'|'.join(_SCALES)}))?"
+    rf"(?:[ -]?(?P<open>\()?(?P<unit>(?-i:{'|'.join(spellings for spellings, _, _ in _UNITS)}))(?(open)\)))?"
+    r")(?![\w/]|[.,:-]\d)",
+    re.I,
+)
+_ABOUT = 0.05
+
+
+class Value(NamedTuple):
+    kind: Literal["number", "date", "time"]
+    # A number as written; year, month and day as far as given; or minutes after midnight.
+    parts: tuple[float, ...]
+    # What the unit measures, and its size.
+    unit: tuple[str, float] = ("", 1)
+    # How far a number may be off, by rounding.
+    slack: float = 0
+    bound: str = ""
+    # Whether a date's day and month may be the other way round.
+    swappable: bool = False
+
+    @property
+    def dated(self) -> bool:
+        """Whether it is a date, or a number that can be a year."""
+        plain = self.kind == "number" and not self.unit[0] and self.parts[0] % 1 == 0
+        return self.kind == "date" or (plain and 100 <= self.parts[0] < 3000)
+
+    @property
+    def canonical(self) -> tuple[object, ...]:
+        return self.kind == "time", self.unit[0], *(float(f"{part * self.unit[1]:.12g}") for part in self.parts)
+
+
+def unit(text: str) -> tuple[str, float] | None:
+    return next(((measure, size) for spellings, measure, size in _UNITS if re.fullmatch(spellings, text)), None)
+
+
+def _date(match: re.Match[str]) -> Value | None:
+    numbers = [int(n) for n in re.findall(r"\d+", match["iso"] or match["digits"] or match["spelt"])]
+    swappable = False
+    if match["spelt"]:
+        month = _MONTHS.index(re.findall(_MONTH, match["spelt"])[0][:3].lower()) + 1
+        numbers = [numbers[-1], month, *numbers[:-1][:1]]
+    elif match["digits"]:
+        first, second, year = numbers
+        swappable = first != second and max(first, second) <= 12 and "." not in match["digits"]
+        numbers = [year, second, first] if first > 12 or "." in match["digits"] else [year, first, second]
+    return Value("date", tuple(numbers), swappable=swappable) if 0 < numbers[1] <= 12 and numbers[-1] <= 31 else None
+
+
+def _value(match: re.Match[str]) -> Value | None:
+    found: Value | None
+    if match["hour"]:
+        hour, half = int(match["hour"]), (match["half"] or "").lower()
+        found = Value("time", (60 * (hour % 12 + 12 * (half == "p") if half else hour) + int(match["minute"]),))
+    elif written := (match["number"] or "").lower():
+        scale = _SCALES.get((match["scale"] or "").lower(), 1)
+        number = _WORDS[written] if written in _WORDS else float(written.replace(",", "").replace("−", "-"))
+        decimals = len(written.partition(".")[2])
+        slack = 0.5 * scale / 10**decimals if (decimals or scale > 1e3) and "e" not in written.partition(".")[2] else 0
+        found = Value(
+            "number", (round(number * scale, 12),), unit(match["unit"] or match["sign"] or "") or ("", 1), slack
+        )
+    else:
+        found = _date(match)
+    bound = next((sign for sign, words in _BOUNDS.items() if (match["bound"] or "").lower() in words.split("|")), "")
+    return found and found._replace(bound=bound)
+
+
+def find(text: str) -> Iterator[tuple[int, int, Value]]:
+    return ((*match.span(), value) for match in _VALUE.finditer(text) if (value := _value(match)))
+
+
+@lru_cache(maxsize=1 << 15)
+def parse(text: str) -> Value | None:
+    """The value that a whole cell or literal is. A time of day may have a date or a remark beside it."""
+    match = _VALUE.fullmatch(text.strip()) if len(text) < 80 else None
+    if not match and len(text) < 50 and (clock := re.search(r"\d\d?:\d\d ?[ap]\.?m?(?![a-z]{3})", text, re.I)):
+        match = _VALUE.fullmatch(clock[0])
+    return _value(match) if match else None
+
+
+def _ordered(bound: str, known: tuple[float, ...], claimed: tuple[float, ...]) -> bool:
+    return (
+        (known > claimed and ">" in bound) or (known < claimed and "<" in bound) or (known == claimed and "=" in bound)
+    )
+
+
+def _dates_agree(claimed: Value, known: Value) -> bool | None:
+    ours, theirs = claimed.parts[: len(known.parts)], known.parts[: len(claimed.parts)]
+    if claimed.bound == "~":
+        return abs(ours[0] - theirs[0]) <= 2
+    if claimed.bound:
+        return None if ours == theirs and ours != claimed.parts else _ordered(claimed.bound, theirs, ours)
+    if ours == theirs or (
+        len(ours) == 3 and (claimed.swappable or known.swappable) and ours[:1] + ours[:0:-1] == theirs
+    ):
+        return True if len(ours) == len(claimed.parts) else None
+    return False
+
+
+def agrees(claimed: Value, known: Value) -> bool | None:
+    """Whether the known value bears the claimed one out; None if it cannot say."""
+    if known.bound:
+        return True if claimed == known else None
+    if "date" in (claimed.kind, known.kind):
+        return _dates_agree(claimed, known) if claimed.dated and known.dated else None
+    measures = {claimed.unit[0], known.unit[0]}
+    if claimed.kind != known.kind or len(measures - {""}) > 1:
+        return None
+    ours = claimed.parts[0]
+    theirs = known.parts[0] * (known.unit[1] / claimed.unit[1] if len(measures) == 1 else 1)
+    if claimed.bound not in ("", "~"):
+        return _ordered(claimed.bound, (theirs,), (ours,)) if len(measures) == 1 else None
+    converted = 0.5 if len(measures) == 1 and claimed.unit != known.unit and abs(ours) >= 10 else 0
+    about = (2 if claimed.dated and ours > 1500 else _ABOUT * abs(ours)) if claimed.bound else 1e-9 * abs(ours)
+    if abs(ours - theirs) <= max(claimed.slack, about, converted):
+        return True
+    # With a unit on one side only, the other may be in another. A round number may only be rounded.
+    zeros = len(f"{ours:.0f}") - len(f"{ours:.0f}".rstrip("0"))
+    rounded = zeros > 1 and not claimed.dated and abs(ours - theirs) < min(0.5 * 10**zeros, _ABOUT * abs(ours))
+    return None if len(measures) > 1 or rounded or abs(ours - theirs) <= known.slack else False

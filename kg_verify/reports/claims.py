@@ -1,0 +1,72 @@
+"""Verdicts on claims, and what is known of an entity, for a terminal."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from kg_verify.model import Claim, ClaimPart, EntityProvenance, Evidence
+from kg_verify.reports.terminal import count, safe, styled
+
+_STYLES = {"refuted": "red", "disputed": "yellow", "unknown": "yellow", "supported": "green"}
+_MOST_EVIDENCE = 6
+
+
+def _short(text: str | None) -> str | None:
+    return text if not text or len(text) <= 50 else f"{text[:49]}…"
+
+
+def _origin(one: Evidence) -> str:
+    place = one.url or (one.document if one.document != one.source else "")
+    return ", ".join(filter(None, (f"{one.source} {place}".strip(), one.date, f"weight {one.weight:.2f}")))
+
+
+def _sentence(one: Evidence, indent: str) -> Iterator[str]:
+    if one.sentence:
+        how = "" if one.modality == "stated" else f"{one.modality}, "
+        yield indent + styled(f"{how}characters {one.start}–{one.end}: “{one.sentence}”", "dim")
+
+
+def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
+    said = (
+        f"{_short(part.subject)} · {'not ' * part.negated}{part.relation} · {part.object}"
+        if part.relation
+        else f"“{part.text}”"
+    )
+    yield f"  {styled(f'{part.verdict:9}', _STYLES[part.verdict])} {safe(said)}"
+    if part.reason:
+        yield f"    {safe(part.reason)}"
+    if part.expected:
+        yield f"    expected: {styled(part.expected, 'bold')}"
+    for one in part.evidence[:_MOST_EVIDENCE]:
+        yield f"    {one.stance + ':':9} {safe(f'{_short(one.subject)} · {one.predicate} · {one.object}')}  {styled(f'({_origin(one)})', 'dim')}"
+        yield from _sentence(one, " " * 14)
+    if part.candidates:
+        yield f"    may mean: {safe('; '.join(part.candidates))}"
+    yield from (styled(f"      {line}", "dim") for query in part.queries if queries for line in query.splitlines())
+
+
+def report(claims: Iterable[Claim], *, queries: bool) -> Iterator[str]:
+    verdicts = Counter[str]()
+    for claim in claims:
+        verdicts[claim.verdict] += 1
+        sure = "" if claim.verdict == "unknown" else f" ({claim.confidence:.2f})"
+        yield f"{styled(claim.verdict, _STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
+        yield from (line for part in claim.parts for line in _part(part, queries))
+        yield ""
+    yield f"{count(verdicts.total(), 'claim')}: " + ", ".join(
+        styled(f"{verdicts[v]:,} {v}", style) for v, style in _STYLES.items() if verdicts[v]
+    )
+
+
+def entity(known: EntityProvenance) -> Iterator[str]:
+    yield f"{styled(known.name, 'bold')}  {styled(' = '.join(known.iris), 'dim')}"
+    for relation, values in known.properties.items():
+        yield f"  {styled(relation, 'cyan')}"
+        for value in values:
+            yield f"    {styled(value.value, 'bold')}  ({value.standing}, weight {value.weight:.2f})"
+            for one in value.evidence[:_MOST_EVIDENCE]:
+                yield "      " + styled(f"{_origin(one)} (authority {one.authority:.2f})", "dim")
+                yield from _sentence(one, " " * 8)
+            if len(value.evidence) > _MOST_EVIDENCE:
+                yield f"      … and {len(value.evidence) - _MOST_EVIDENCE:,} more"
+    if not known.properties:
+        yield "  The graph has nothing on this."

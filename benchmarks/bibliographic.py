@@ -24,6 +24,14 @@ DEVELOPMENT = [
 _VENUES = ["ICML", "CVPR", "ACL", "NeurIPS", "ICLR", "KDD", "AAAI", "SIGIR"]
 
 
+def _spoken(venue, rng):
+    """A venue as prose names it: without the place and dates of a volume's title."""
+    if (found := venues.identify(venue)).ids and not found.track:
+        facts = venues.seeds().venues[found.ids[0]]
+        return rng.choice(facts["acronym"][:1] + facts["prefLabel"])
+    return venue.partition(",")[0]
+
+
 def _claim(phrasing, work, others, rng, true):
     """Of `others`, none shares a family name, a venue or a year within two with the work."""
     people = [" ".join(name) for name in work.authors]
@@ -37,7 +45,7 @@ def _claim(phrasing, work, others, rng, true):
         "other": other,
         "first": people[0],
         "family": work.authors[0][1],
-        "venue": work.venue,
+        "venue": _spoken(work.venue, rng),
         "year": work.year,
     }
     elsewhere = [name for name in _VENUES if venues.identify(name).ids != venues.identify(work.venue).ids]
@@ -49,7 +57,9 @@ def _claim(phrasing, work, others, rng, true):
         "year": work.year + rng.choice((-4, -3, 3, 4)),
     }
     fields |= {name.upper(): (fields if true else wrong)[name] for name in wrong}
-    return phrasing.format(**fields, NOT_PERSON=stranger if true else person)
+    return phrasing.format(
+        **fields, NOT_PERSON=stranger if true else person, NOT_YEAR=wrong["year"] if true else work.year
+    )
 
 
 def claims(exported, phrasings, count, seed):

@@ -11,8 +11,8 @@ import kg_verify
 from benchmarks import datasets
 from kg_verify.facts import prose
 from kg_verify.graph.documents import local_name
-from kg_verify.normalise.text import fold
 from kg_verify.normalise.relations import words_of
+from kg_verify.normalise.text import fold
 from kg_verify.readers.sentences import splitting
 
 CLAIMS = datasets.DATA / "claims"
@@ -97,8 +97,14 @@ def _precision(rows):
         return ours <= theirs or theirs <= ours
 
     found = prose.extract((text, row["triples"]) for row in rows for text in row["texts"])
-    stated = [(gold, [local_name(end.value) for end in (one.subject, one.object)]) for gold, one in found if one.sentence.modality == "stated" and not one.predicate.value.endswith(("is-a", "is-in"))]
-    return sum(any((same(a, s) and same(b, o)) or (same(a, o) and same(b, s)) for s, _, o in gold) for gold, (a, b) in stated) / len(stated)
+    stated = [
+        (gold, [local_name(end.value) for end in (one.subject, one.object)])
+        for gold, one in found
+        if one.sentence.modality == "stated" and not one.predicate.value.endswith(("is-a", "is-in"))
+    ]
+    return sum(
+        any((same(a, s) and same(b, o)) or (same(a, o) and same(b, s)) for s, _, o in gold) for gold, (a, b) in stated
+    ) / len(stated)
 
 
 def webnlg(folder):

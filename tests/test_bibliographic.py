@@ -91,3 +91,12 @@ def test_generated_claims(sample):
 
 def test_context_of_a_work(sample):
     assert "Jacob Devlin" in sample.context("Who wrote BERT?").text
+
+
+@pytest.mark.parametrize("venue", ["CVPR", "the IEEE/CVF Conference on Computer Vision and Pattern Recognition"])
+@pytest.mark.parametrize("phrasing", ['{} accepted "{}".', 'Kaiming He presented "{1}" at {0} in 2016.'])
+def test_a_venues_name_is_not_cut_into_people(sample, venue, phrasing):
+    assert (
+        sample.claim_whole(phrasing.format(venue, "Deep Residual Learning for Image Recognition")).verdict
+        == "supported"
+    )

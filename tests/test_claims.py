@@ -72,7 +72,8 @@ def test_shuffled_words_never_crash_and_added_words_are_never_supported(graph):
     rng = random.Random(0)
     every = [word for _, text in CLAIMS for word in text.split()] + list("\"'(),;-*\0")
     for _ in range(1500):
-        assert graph.claim_whole(" ".join(rng.choices(every, k=rng.randrange(1, 14)))).parts
+        text = " ".join(rng.choices(every, k=rng.randrange(1, 14)))
+        assert graph.claim_whole(text).parts, text
     for text in (text for verdict, text in CLAIMS if verdict == "supported"):
         for extra in ("zorbled", "Zorb", "zorb", "77"):
             words = text.split()

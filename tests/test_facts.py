@@ -132,7 +132,7 @@ def test_prose(space, text, claim, verdict):
 
 @needs_model
 def test_a_triple_keeps_its_sentence_and_a_guess_is_no_triple(space):
-    text = "# Notes\n\nSee [the site](http://example.org/a).\n\n- Acme is based in Ulm. It may own Beta Labs.\n"
+    text = "# Notes\n\n[Source](http://example.org/a)\n\n- Acme is based in Ulm. It may own Beta Labs.\n"
     done = cli("load", "--text", "--graph", space.graph, space.write(text, "notes.md"))
     assert "1 fact from 1 document added" in done.stdout
     with space.open() as graph:

@@ -7,7 +7,8 @@ from math import prod
 from pathlib import Path
 
 from kg_verify.claims.bibliographic import Bibliographic
-from kg_verify.claims.general import General, not_understood
+from kg_verify.claims.general import General
+from kg_verify.claims.parts import not_understood
 from kg_verify.graph.documents import Documents
 from kg_verify.graph.reader import Reader
 from kg_verify.model import Claim, ClaimPart, ClaimVerdict, KgVerifyError, Reference
@@ -48,7 +49,7 @@ class Claims:
         return Knowledge(Documents(self._reader.store, self._reader.snapshots))
 
     def sentences(self, text: str) -> Iterator[Claim]:
-        """A verdict for each sentence. Of its readings as a claim about publications and about facts, the better one counts."""
+        """Each is read as a claim about publications and about facts, and the better reading counts."""
         works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.journal else None
         facts = General(self.knowledge) if self.knowledge.store.present or not works else None
         for number, (start, end) in enumerate(splitting.sentences(text), 1):
@@ -56,9 +57,7 @@ class Claims:
             if tokens.says_nothing(sentence) and not tokens.says_nothing(text):
                 continue
             if len(sentence) > LONGEST_SENTENCE:
-                parts = [
-                    ClaimPart(sentence, "unknown", 0.5, reason=f"It is longer than {LONGEST_SENTENCE:,} characters.")
-                ]
+                parts = [not_understood(sentence, f"It is longer than {LONGEST_SENTENCE:,} characters.")]
             else:
                 line = " ".join(sentence.replace("\0", " ").split())
                 parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from kg_verify.claims import solving
+from kg_verify.claims.parts import not_understood, withdraw
 from kg_verify.claims.solving import Outcome
 from kg_verify.model import ClaimPart, Evidence, Stance
 from kg_verify.readers.sentences import clauses, tokens
@@ -61,11 +62,10 @@ def _part(knowledge: Knowledge, text: str, outcome: Outcome) -> ClaimPart:
     ]
     sides += [(judged.beside, "related")] if judged.verdict == "unknown" else []
     instead = () if atom.negated or judged.verdict == "supported" else judged.against
-    doubtful = atom.doubtful and judged.verdict in ("refuted", "disputed")
     return ClaimPart(
         text[atom.start : atom.end],
-        "unknown" if doubtful else judged.verdict,
-        0.5 if doubtful else round(judged.confidence, 3),
+        judged.verdict,
+        round(judged.confidence, 3),
         _name(outcome, reading.subject),
         str(reading.wording),
         _name(outcome, reading.object),
@@ -78,15 +78,11 @@ def _part(knowledge: Knowledge, text: str, outcome: Outcome) -> ClaimPart:
             ),
             None,
         ),
-        "Words before it were not understood." if doubtful else _reason(outcome),
+        _reason(outcome),
         [f"{thing.name} <{thing.identity}>" for thing in outcome.candidates[:_MOST_SHOWN]],
         list(dict.fromkeys(judged.queries)),
         [one for votes, stance in sides for one in evidence(knowledge, votes, stance)],
     )
-
-
-def not_understood(text: str) -> ClaimPart:
-    return ClaimPart(text, "unknown", 0.5, reason="This was not understood.")
 
 
 class General:
@@ -103,12 +99,13 @@ class General:
         self._topic = logic.topic
         if not 0 < len(logic.atoms) <= _MOST_ATOMS:
             return [not_understood(text)]
-        found = [_part(knowledge, text, outcome) for outcome in solving.solve(knowledge, logic.atoms)]
+        outcomes = solving.solve(knowledge, logic.atoms)
+        found = [_part(knowledge, text, outcome) for outcome in outcomes]
         # Words after a statement may still limit it: "was not in Paris until 1990", "in Paris or Rome".
         limited = any(
-            text[start:end].lower().split()[0] in ("or", "if", "unless", "until", "except")
+            text[start:end].lower().partition(" ")[0] in ("or", "if", "unless", "until", "except")
             for start, end in logic.unread
         )
-        for part in (part for part in found if limited and part.verdict == "refuted"):
-            part.verdict, part.confidence, part.reason = "unknown", 0.5, "Words after it were not understood."
+        doubted = [part for part, outcome in zip(found, outcomes, strict=True) if limited or outcome.atom.doubtful]
+        withdraw(doubted, "Other words of the sentence were not understood.")
         return found + [not_understood(text[start:end]) for start, end in logic.unread]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_verify.claims import weighing
+from kg_verify.claims.parts import UNDECIDED
 from kg_verify.claims.weighing import Judged, Scales
 from kg_verify.graph.authority import TO_VERIFY
 from kg_verify.link.entities import Thing, unlinked
@@ -45,7 +46,7 @@ def _terms(atom: Atom) -> tuple[Term, Term]:
 def _undecided(outcomes: list[Outcome], term: Term, reason: str) -> list[Outcome]:
     """Withdraws the refutations that rest on one choice for a term."""
     return [
-        one._replace(judged=one.judged._replace(verdict="unknown", confidence=weighing.UNDECIDED, reason=reason))
+        one._replace(judged=one.judged._replace(verdict="unknown", confidence=UNDECIDED, reason=reason))
         if one.judged.verdict == "refuted" and (isinstance(term, Variable) or term in _terms(one.atom))
         else one
         for one in outcomes
@@ -88,7 +89,7 @@ class Solver:
 
     def _kind(self, thing: Thing, noun: str) -> Judged:
         every = weighing.words(noun)
-        wanted, backing = set(every), []
+        wanted, backing = set(every), list[Vote[Stated]]()
         for words, vote in self._kinds(thing):
             # A "test pilot" is a pilot, but a "vice president" is no president.
             narrower = (

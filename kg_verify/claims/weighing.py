@@ -5,6 +5,7 @@ from collections import defaultdict
 from math import prod
 from typing import NamedTuple
 
+from kg_verify.claims import parts
 from kg_verify.graph.authority import TO_CONTRADICT, TO_VERIFY
 from kg_verify.link.entities import Thing
 from kg_verify.model import ClaimVerdict
@@ -15,8 +16,6 @@ from kg_verify.resolve import facts
 from kg_verify.resolve.facts import Knowledge, Stated
 from kg_verify.resolve.votes import CLOSE_TO_WINNER, Pool, Vote, pooled
 
-# `unknown` claims nothing, so it leans neither way.
-UNDECIDED = 0.5
 _RANK = ("unknown", "refuted", "disputed", "supported")
 _WIDE = re.compile(
     r"(?i)\b(?:county|province|state|region|district|department|territory|empire|kingdom|republic|island)s?\b"
@@ -25,7 +24,7 @@ _WIDE = re.compile(
 
 class Judged(NamedTuple):
     verdict: ClaimVerdict = "unknown"
-    confidence: float = UNDECIDED
+    confidence: float = parts.UNDECIDED
     backing: tuple[Vote[Stated], ...] = ()
     against: tuple[Vote[Stated], ...] = ()
     # What the graph has instead, where that does not contradict the claim.
@@ -93,7 +92,7 @@ class Scales:
         return {found.level for name in named if (found := entities.region(name))}, wider
 
     def _apart(self, claimed: Thing, stated: Thing) -> bool:
-        """Whether two places are known not to lie one in the other. Two that nothing is known of are taken for towns."""
+        """Whether neither place lies in the other. Two that nothing is known of are taken for towns."""
         (ours, above), (theirs, _) = self._levels(claimed), self._levels(stated)
         large, other = entities.region(claimed.name), entities.region(stated.name)
         if stated in above or not stated.keys.isdisjoint(map(entities.key, entities.qualifiers(claimed.name))):
@@ -180,7 +179,7 @@ class Scales:
 def chance(pool: Pool[Stated]) -> float:
     """That not all of a pool's independent voices are wrong."""
     heaviest = {vote.witness.origin: vote for vote in reversed(pool.votes)}
-    return 1 - prod(1 - min(0.98, (1 + vote.weight) / 2) for vote in heaviest.values())
+    return 1 - prod(1 - parts.chance(vote.weight) for vote in heaviest.values())
 
 
 def _decided(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:

@@ -13,9 +13,10 @@ from kg_verify.readers.sentences.tokens import CLASS_OF
 
 # A row a cue: its words, in any inflection.
 _CUES = {
-    "author": "write author coauthor cowrite cowrote pen introduce propose present publish describe develop create invent"
-    " contribute credit list release produce",
-    "appear": "appear come out accept print date venue year publication proceedings feature include carry post host debut",
+    "author": "write author coauthor cowrite cowrote pen introduce propose present publish describe develop create"
+    " invent contribute credit list release produce",
+    "appear": "appear come out accept print date venue year publication proceedings feature include carry post"
+    " host debut",
     "first": "first lead",
     "last": "last final",
     "second": "second",
@@ -27,14 +28,16 @@ _CUES = {
     "preprint": "preprint",
     "plain": "paper work article study title entitle call name version conference journal meeting researcher one among"
     " person people its their back since later already least with worked authorship byline manuscript then other both"
-    " colleague team found",
+    " team",
 }
 _CUE_OF = {relations.stem(word): cue for cue, words in _CUES.items() for word in words.split()}
 _TOKEN = re.compile(
-    r"\0+|['’]s\b|n['’]t\b|\w+?(?=n['’]t\b)|et al\b\.?|(?:[^\W\d_]\.)+(?:-\w\.)?|\w+(?:(?:[-/&+]|['’](?!s\b))\w+)*|[^\s\"“”*]"
+    r"\0+|['’]s\b|n['’]t\b|\w+?(?=n['’]t\b)|et al\b\.?|(?:[^\W\d_]\.)+(?:-\w\.)?"
+    r"|\w+(?:(?:[-/&+]|['’](?!s\b))\w+)*|[^\s\"“”*]"
 )
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d[a-z]?")
-_IN_VENUE = {"of", "on", "the", "for", "and", "in", "&"}
+_IN_VENUE = {"of", "on", "the", "for", "&", ":", "(", "-", "."}
+_VENUE_WORDS = {"Advances", "Conference", "Journal", "Meeting", "Proceedings", "Symposium", "Transactions", "Workshop"}
 _BEFORE_VENUE = {"at", "in", "to", "conference", "journal", "of"}
 
 
@@ -71,6 +74,7 @@ def _classified(match: re.Match[str], found: dict[int, Mention], text: str) -> I
     if not word or written in ("'s", "’s"):
         return Item("mark", written, start, end)
     named = not written.islower()
+    named |= written in names.PARTICLES and text[end : end + 2].strip().isupper() and written not in CLASS_OF
     return Item("name" if named else "cue" if cue else CLASS_OF.get(word, "word"), written, start, end, cue)
 
 
@@ -88,50 +92,60 @@ def _opens_plainly(items: list[Item]) -> bool:
     return first.kind == "name" and common and not person
 
 
-def _run(items: list[Item], at: int, text: str) -> tuple[int, str]:
-    """Where the name that starts here ends, and whether it is a venue's or a person's."""
-    before = [fold(item.text) for item in items[max(0, at - 2) : at] if item.kind != "the"][-1:]
-    ends, last = [], at
-    while last < len(items) and (
-        items[last].kind == "name"
-        or items[last].text in _IN_VENUE
-        or items[last].text in names.PARTICLES
-        or (items[last].text == "." and last + 1 < len(items))
-    ):
-        ends += [last] if items[last].kind == "name" else []
-        last += 1
-    for end in reversed(ends):
-        named = venues.identify(text[items[at].start : items[end].end])
-        joined = any(item.kind != "name" for item in items[at:end])
-        exact = (
-            end == at
-            or not any(
-                venues.identify(text[items[a].start : items[b].end]).ids == named.ids != ()
-                for a, b in ((at + 1, end), (at, end - 1))
-                if items[a].kind == "name" and a <= b
-            )
-            or not joined
-        )
-        if (named.ids and exact and (before[:1] != ["by"] or end == at)) or (
-            named.kind and not named.ids and before and before[0] in _BEFORE_VENUE
-        ):
-            return end, "venue"
-    end = at
-    while end + 1 < len(items) and (
-        items[end + 1].kind == "name"
-        or (items[end + 1].text in names.PARTICLES and end + 2 < len(items) and items[end + 2].kind == "name")
-    ):
-        end += 1
-    return end, "venue" if before and before[0] in ("at", "in") else "person"
+def _person_end(items: list[Item], at: int) -> int:
+    for end in range(at + 1, len(items)):
+        if items[end].kind != "name" and items[end].text not in names.PARTICLES:
+            break
+        at = end if items[end].kind == "name" else at
+    return at
+
+
+def _venue_end(items: list[Item], at: int, text: str) -> int | None:
+    """Where the venue that starts here ends, if one does."""
+
+    def identity(first: int, last: int) -> venues.Identity:
+        return venues.identify(text[items[first].start : items[last].end])
+
+    before = next((fold(item.text) for item in reversed(items[:at]) if item.kind != "the"), "")
+    end = _person_end(items, at)
+    # The "J." of a person's name is no journal.
+    initialled = any(item.text.endswith(".") for item in items[at : end + 1])
+    worded = not _VENUE_WORDS.isdisjoint(item.text for item in items[at : end + 1])
+    certain = worded or before in ("at", "in")
+    if not certain and (initialled or not (before in _BEFORE_VENUE or identity(at, end).kind)):
+        return None
+    closed = False
+    for last in range(end + 1, len(items)):
+        item = items[last]
+        if item.kind == "name":
+            # "ICML and ICLR" are two, and "Speech and Signal Processing" is one.
+            if (
+                closed
+                and identity(at, end).ids
+                and set(identity(at, end).ids) <= set(identity(at, _person_end(items, last)).ids)
+            ):
+                break
+            end, closed = last, False
+        elif item.text in ("and", ",", "in"):
+            closed = True
+            if item.text == "," and not identity(at, end).kind:
+                break
+        elif item.text not in _IN_VENUE and not item.text[0].isdigit():
+            break
+    end += end + 1 < len(items) and items[end + 1].text == ")" and "(" in text[items[at].start : items[end].end]
+    return end if certain or identity(at, end).kind else None
 
 
 def _named(items: list[Item], text: str) -> Iterator[Item]:
     at = 0
     while at < len(items):
-        item = items[at]
-        if item.kind == "name":
-            at, kind = _run(items, at, text)
-            item = Item(kind, text[item.start : items[at].end], item.start, items[at].end)
+        if (item := items[at]).kind == "name":
+            venue = _venue_end(items, at, text)
+            first, at = at, _person_end(items, at) if venue is None else venue
+            yield from (inner for inner in items[first:at] if inner.kind == "year")
+            item = Item(
+                "person" if venue is None else "venue", text[item.start : items[at].end], item.start, items[at].end
+            )
         yield item
         at += 1
 

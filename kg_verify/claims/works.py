@@ -18,6 +18,19 @@ from kg_verify.resolve import notices, values
 from kg_verify.resolve.values import Version, Witness
 from kg_verify.resolve.votes import Vote
 
+_LABORATORIES = {
+    "Google",
+    "Microsoft",
+    "Meta",
+    "Facebook",
+    "Amazon",
+    "Apple",
+    "Anthropic",
+    "DeepMind",
+    "Nvidia",
+    "Stanford",
+    "Berkeley",
+}
 _PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
 
 
@@ -35,12 +48,17 @@ class Work:
         self.title: str = self.versions[0].value("title") if self.versions else ""
         self.query = queries.text("records", record=map(NamedNode, sorted(cluster.records)))
 
+    @property
+    def described(self) -> str:
+        first = self.versions[0]
+        return f"{self.title} ({values.show((first.value('authors') or ())[:1])}, {first.value('year')})"
+
     def _evidence(self, witness: Witness, field: str, value: object, stance: Stance) -> Evidence:
         source, trust = witness.source, authority.of(witness.snapshot, field)
         triple = [witness.iri, None, None]
         return Evidence(
-            witness.record.title or self.title, field, values.show(value), source.name, stance, witness.record.id, source.date,
-            trust, round(trust * witness.confidence, 3), triple, source.url,
+            witness.record.title or self.title, field, values.show(value), source.name, stance, witness.record.id,
+            source.date, trust, round(trust * witness.confidence, 3), triple, source.url,
         )  # fmt: skip
 
     def _found(
@@ -74,7 +92,9 @@ class Work:
             return max((names.match(person, name) for name in listed if name != OTHERS), default=Match.DIFFERENT)
 
         cut = role in ("author", "last") and all(OTHERS in vote.value or len(vote.value) > 90 for vote in votes)
-        closed = not cut and all(likeness(vote.value) is not Match.MISSPELT for vote in votes)
+        # Author lists do not say where people work.
+        group = names.parse(person).group or (" " not in person and (person[-2:].isupper() or person in _LABORATORIES))
+        closed = not (cut or group) and all(likeness(vote.value) is not Match.MISSPELT for vote in votes)
         return self._found(
             "authors", [vote for vote in votes if likeness(vote.value) is Match.SAME], self.versions, closed=closed
         )

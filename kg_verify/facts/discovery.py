@@ -38,9 +38,11 @@ def _records(store: Documents) -> Iterator[reliability.Record]:
     if len(voices) < 3:
         return
     knowledge = Knowledge(store, learned=False)
-    for relation in knowledge.lexicon.stated():
-        if facts.single(relation) or "ListProperty" in relation.traits:
-            yield from reliability.estimate(relation.name, _items(knowledge, relation.name))
+    contestable = (one.name for one in knowledge.lexicon.stated() if facts.single(one) or "ListProperty" in one.traits)
+    items = {relation: _items(knowledge, relation) for relation in sorted(contestable)}
+    origins = reliability.copies(item for each in items.values() for item in each)
+    for relation, each in items.items():
+        yield from reliability.estimate(relation, each, origins)
 
 
 def update(writer: Writer) -> None:

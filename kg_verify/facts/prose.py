@@ -17,15 +17,29 @@ from kg_verify.graph.queries import Term as Node
 from kg_verify.model import KgVerifyError
 from kg_verify.normalise import entities, relations
 from kg_verify.readers.sentences import clauses, splitting, tokens
-from kg_verify.readers.sentences.logic import IS, Atom, Term, Variable
+from kg_verify.readers.sentences.logic import IS, Atom
 from kg_verify.readers.sentences.tokens import Token
 
 T = TypeVar("T")
 MODEL = "en_core_web_sm"
 _REPORTING = re.compile(
-    r"(?i)\b(?:according to|reportedly|allegedly|supposedly|purportedly|rumou?r(?:s|ed)?|den(?:y|ies|ied)|said|says?|claim(?:s|ed)?"
-    r"|believ(?:es?|ed)|thought|thinks?|argu(?:es?|ed)|alleg(?:es?|ed)|myth|hoax|false(?:ly)?|wrongly|mistakenly|untrue)\b"
+    r"(?i)\b(?:according to|reportedly|allegedly|supposedly|purportedly|rumou?r(?:s|ed)?|den(?:y|ies|ied)"
+    r"|said|says?|claim(?:s|ed)?|believ(?:es?|ed)|thought|thinks?|argu(?:es?|ed)|alleg(?:es?|ed)"
+    r"|myth|hoax|false(?:ly)?|wrongly|mistakenly|untrue|not true|not the case)\b"
 )
+_TELLING = {
+    "wrote",
+    "writes",
+    "reported",
+    "reports",
+    "told",
+    "added",
+    "noted",
+    "stated",
+    "states",
+    "announced",
+    "insisted",
+}
 _HEDGING = re.compile(
     r"\b(?:may|might|could|would|should|will|must|[Ii]f|[Uu]nless|[Ww]hether|[Pp]erhaps|[Mm]aybe|[Pp]ossibl[ye]|[Pp]robably"
     r"|(?:un)?likely|[Aa]pparently|[Pp]resumably|seem(?:s|ed)?|suggest(?:s|ed)?|unclear|almost|[Ss]uppose|[Ii]magine|or)\b|\?\W*$"
@@ -56,15 +70,17 @@ def pipeline() -> Any:
         return spacy.load(place, exclude=["ner", "lemmatizer"])
     except Exception as error:  # The hub and spaCy each have errors of many kinds.
         raise KgVerifyError(
-            f"spaCy's English pipeline could not be loaded ({type(error).__name__}). Set KG_VERIFY_SPACY_MODEL to a folder"
-            f" that holds {MODEL}."
+            f"spaCy's English pipeline could not be loaded ({type(error).__name__})."
+            f" Set KG_VERIFY_SPACY_MODEL to a folder that holds {MODEL}."
         ) from error
 
 
 def _modality(atom: Atom, parsed: Any) -> Modality:
-    if _REPORTING.search(parsed.text):
-        return "reported"
     inside = [word for word in parsed if atom.start <= word.idx < atom.end]
+    # "..., Ann Lee wrote."
+    quoted = any(word.dep_ in ("ccomp", "parataxis") and word.head.lower_ in _TELLING for word in inside)
+    if quoted or _REPORTING.search(parsed.text):
+        return "reported"
     # "plans to buy", "doubts that it bought".
     governed = any(
         word.dep_ in ("xcomp", "ccomp", "csubj")
@@ -108,7 +124,9 @@ class _Tree:
     def _heads(self, token: Token) -> list[Any]:
         own = [self._spans[token].root] if token in self._spans else []
         if token.text.islower() and not own:
-            own = [word for word in self._parsed if word.idx + len(word) == token.end and word.pos_ in ("NOUN", "PROPN")]
+            own = [
+                word for word in self._parsed if word.idx + len(word) == token.end and word.pos_ in ("NOUN", "PROPN")
+            ]
         return own
 
     def _through(self, start: Any, end: Any) -> set[Token]:
@@ -119,13 +137,21 @@ class _Tree:
             return set()
         sides = (up[: up.index(top) + 1], down[: down.index(top) + 1])
         steps = ((child, head) for side in sides for child, head in pairwise(side))
-        return {self._named[head.i] for child, head in steps if head.i in self._named and child.dep_ not in ("conj", "appos")}
+        return {
+            self._named[head.i]
+            for child, head in steps
+            if head.i in self._named and child.dep_ not in ("conj", "appos")
+        }
 
     def relates(self, subject: Token, value: Token) -> bool:
         ends = self._heads(value)
         # A pronoun or a description may stand for the subject.
-        stand_ins = [word for word in self._parsed if word.dep_.startswith(("nsubj", "poss")) and word.i not in self._named]
-        starts = self._heads(subject) + (stand_ins if subject not in self._spans or self._spans[subject].root.dep_.startswith("nsubj") else [])
+        stand_ins = [
+            word for word in self._parsed if word.dep_.startswith(("nsubj", "poss")) and word.i not in self._named
+        ]
+        starts = self._heads(subject) + (
+            stand_ins if subject not in self._spans or self._spans[subject].root.dep_.startswith("nsubj") else []
+        )
         return any(not self._through(start, end) - {subject, value} for start in starts for end in ends)
 
 
@@ -156,14 +182,20 @@ class _Reading:
             first = atom.readings[0]
             alike = (one.subject for one in atom.readings if one[1:] == first[1:])
             subjects = [one for one in alike if isinstance(one, Token) and not one.value]
-            if not isinstance(first.object, Token) or not (chosen := next((s for s in subjects if tree.relates(s, first.object)), None)):
+            if not isinstance(first.object, Token) or not (
+                chosen := next((s for s in subjects if tree.relates(s, first.object)), None)
+            ):
                 continue
             subject, value = self._node(chosen), self._node(first.object)
             if isinstance(subject, NamedNode) and value != subject:
                 confidence = _SURE * _DOUBT ** ((len(subjects) > 1) + bool(logic.unread))
                 said = Sentence(_modality(atom, parsed), confidence, text, start, start + len(text))
                 # A noun that names the relation says more than the verb: "lies in the state of Texas".
-                named = [one.wording for one in atom.readings[1:] if one.subject is chosen and one.wording.preposition is None]
+                named = [
+                    one.wording
+                    for one in atom.readings[1:]
+                    if one.subject is chosen and one.wording.preposition is None
+                ]
                 for wording in (first.wording, *named[:1]):
                     name = "is a" if wording == IS else str(wording)
                     yield Extracted(subject, NamedNode(documents.property_iri(name)), value, said)

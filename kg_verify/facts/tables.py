@@ -68,7 +68,8 @@ def _localised(column: list[tuple[int, str]], name: str, heading: str) -> dict[s
     day_first, month_first = (any(int(match[at]) > 12 for _, match in dates) for at in (1, 2))
     if day_first == month_first and (open_ := next((d for d in dates if int(d[1][1]) != int(d[1][2])), None)):
         raise KgVerifyError(
-            f"{name}:{open_[0]}: “{open_[1][0]}” under “{heading}” may have its day or its month first. Write it as YYYY-MM-DD."
+            f"{name}:{open_[0]}: “{open_[1][0]}” under “{heading}” may have its day or its month first."
+            " Write it as YYYY-MM-DD."
         )
     found = {m[0]: f"{m[3]}-{m[1 + day_first]:0>2}-{m[2 - day_first]:0>2}" for _, m in dates}
     if any(_COMMA_DECIMAL.fullmatch(cell) for _, cell in column):

@@ -161,6 +161,12 @@ class Documents:
         own = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS)
         return sorted((iri, outward == "true") for iri, outward in rows if not iri.startswith(own))
 
+    def spoken_of(self, objects: Iterable[str]) -> list[str]:
+        """The subjects of the sentences that deny or only suggest something with one of these as its value."""
+        return (
+            [row[0] for row in queries.select(self.store, "doubts", object=nodes(objects))] if self._has_prose else []
+        )
+
     def _sentences(self, subject: str) -> dict[Fact, list[Sentence]]:
         found = defaultdict(list)
         for row in queries.select(self.store, "sentences", subject=[NamedNode(subject)]) if self._has_prose else ():

@@ -22,8 +22,6 @@ _BULK_BYTES = 16_000_000
 _MOST_DELETIONS = 200_000
 # Compacting rewrites every file, so it is only worth it when a load has added this share of the records.
 _COMPACT_SHARE = 0.25
-# A larger store is kept in order by its own compactions, and a full one would add half to the time and double the disk.
-_COMPACT_MOST = 2_000_000
 _REMOVED = Stamp(0, 0)
 _DERIVED_FROM = NamedNode(rdf.expand("prov:wasDerivedFrom"))
 
@@ -163,7 +161,7 @@ class Writer:
         self.settle()
         self.facts.delete_unused_venues()
         self.store.flush()
-        if self.written > _COMPACT_SHARE * len(self.index) and len(self.index) < _COMPACT_MOST:
+        if self.written > _COMPACT_SHARE * len(self.index):
             self.store.optimize()
 
     def close(self) -> None:

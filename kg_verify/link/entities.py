@@ -1,4 +1,4 @@
-"""Which entities a name refers to, and which IRIs are one entity. Like a work's identity, it is decided when reading."""
+"""Which entities a name refers to, and which IRIs are one entity. It is decided when reading."""
 
 from collections.abc import Collection
 from contextlib import suppress

@@ -12,9 +12,12 @@ from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.readers.sentences.splitting import QUOTED
 
 _IDENTIFIER = re.compile(
-    r"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s?)?10\.\d{4,9}/[^\s,;]*[^\s,;.]|arxiv(?::| |\.org/abs/)\s?\d{4}\.\d{4,5}(?:v\d+)?"
+    r"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s?)?10\.\d{4,9}/[^\s,;]*[^\s,;.]"
+    r"|arxiv(?::| |\.org/abs/)\s?\d{4}\.\d{4,5}(?:v\d+)?"
 )
 _WORD = re.compile(r"\w+")
+_IN_NAME = re.compile(r"\S [A-Z]\w* (?:o[nf] (?:the )?)?$|\b(?:at|in) (?:the )?$"), re.compile(r" [A-Z]")
+_RELATING = re.compile(r"\b(?:cit|refer|preprint)")
 _LONGEST_TITLE = 40
 # A common family name has more works than can be fetched for one sentence.
 MOST_WORKS = 3000
@@ -72,6 +75,10 @@ def titled(near: Neighbourhood, text: str) -> list[Mention]:
         wanted = keys.of_identifiers(doi, arxiv or identifiers.arxiv(match[0]), None)
         take(*match.span(), [hit.iri for key in wanted for hit in near.with_key(key, [])], "identifier")
     for start, end, iris in list(_unquoted(near, text, families)):
+        # Proceedings and textbooks have titles such as "Machine Learning", which are part of many a venue's name.
+        inside = _IN_NAME[0].search(text, max(0, start - 40), start) or _IN_NAME[1].match(text, end)
+        if len(text[start:end].split()) < 9 and (inside or (found and not _RELATING.search(text))):
+            continue
         # Part of a quotation is not the quotation, but a title may have quotation marks in it.
         if not any(
             quote.start() < start and end < quote.end() and len(quote[0]) > end - start + 4 for quote, _ in quotes
@@ -111,15 +118,15 @@ def by_people(near: Neighbourhood, people: list[str], *, first: bool = False) ->
     ]
     listed = near.reader.authors(iris)
 
-    def has(iri: str, person: str, family: str) -> bool:
+    def has(iri: str, person: str) -> bool:
+        # Among many works an initial or a part of a given name fits somebody by chance, so each word must be there.
+        words = {word for word in names.parse(person).words if len(word) > 1}
         return any(
-            family in fold(name, romanise=True) and names.match(person, name) is names.Match.SAME
+            words.issubset(names.parse(name).words) and names.match(person, name) is names.Match.SAME
             for name in listed.get(iri, ())
         )
 
-    return [iri for iri in iris if all(has(iri, *pair) for pair in zip(people, families, strict=False))], len(
-        hits
-    ) < MOST_WORKS
+    return [iri for iri in iris if all(has(iri, person) for person in people)], len(hits) < MOST_WORKS
 
 
 def cited_as(near: Neighbourhood, people: list[str], year: int) -> list[Cluster]:

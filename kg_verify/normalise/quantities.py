@@ -100,12 +100,16 @@ def _date(match: re.Match[str]) -> Value | None:
     swappable = False
     if match["spelt"]:
         month = _MONTHS.index(re.findall(_MONTH, match["spelt"])[0][:3].lower()) + 1
-        numbers = [numbers[-1], month, *numbers[:-1][:1]]
+        numbers = [numbers[-1], month, *numbers[:-1]]
     elif match["digits"]:
         first, second, year = numbers
         swappable = first != second and max(first, second) <= 12 and "." not in match["digits"]
         numbers = [year, second, first] if first > 12 or "." in match["digits"] else [year, first, second]
-    return Value("date", tuple(numbers), swappable=swappable) if 0 < numbers[1] <= 12 and numbers[-1] <= 31 else None
+    return (
+        Value("date", tuple(numbers), swappable=swappable)
+        if 0 < numbers[1] <= 12 and numbers[-1] <= 31 and len(numbers) < 4
+        else None
+    )
 
 
 def _value(match: re.Match[str]) -> Value | None:
@@ -135,7 +139,7 @@ def find(text: str) -> Iterator[tuple[int, int, Value]]:
 def parse(text: str) -> Value | None:
     """The value that a whole cell or literal is. A time of day may have a date or a remark beside it."""
     match = _VALUE.fullmatch(text.strip()) if len(text) < 80 else None
-    if not match and len(text) < 50 and (clock := re.search(r"\d\d?:\d\d ?[ap]\.?m?(?![a-z]{3})", text, re.I)):
+    if not match and len(text) < 50 and (clock := re.search(r"\d\d?:\d\d ?(?:[apAP]\.? ?[mM]\b|[ap](?![a-z]))", text)):
         match = _VALUE.fullmatch(clock[0])
     return _value(match) if match else None
 

@@ -106,7 +106,11 @@ def _senses_of_name(name: str) -> Iterator[tuple[Sense, bool]]:
         if len(bare) == 1 and (doer := re.fullmatch(r"(.{3,})[eo]r", singular(bare[0]))):
             yield (stem(f"{doer[1]}ed"), ""), True
     if words and (
-        words[-1] in PREPOSITIONS or stem(words[0]) == "be" or is_irregular(words[0]) or words[0].endswith(("ed", "s"))
+        words[-1] in PREPOSITIONS
+        or stem(words[0]) == "be"
+        or is_irregular(words[0])
+        or words[0].endswith(("ed", "s"))
+        or (len(words) == 1 and not built_in().is_noun(words))
     ):
         yield _phrase_sense(" ".join(words))
 

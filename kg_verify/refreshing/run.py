@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from kg_verify.net.downloads import Downloader
 
 # The most that a record takes on disk during a first load, and the share of a listing that a later one rewrites.
-_PEAK_BYTES = 1700
+_PEAK_BYTES = 3000
 _REWRITTEN = 0.1
 
 

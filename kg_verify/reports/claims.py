@@ -37,7 +37,8 @@ def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
     if part.expected:
         yield f"    expected: {styled(part.expected, 'bold')}"
     for one in part.evidence[:_MOST_EVIDENCE]:
-        yield f"    {one.stance + ':':9} {safe(f'{_short(one.subject)} · {one.predicate} · {one.object}')}  {styled(f'({_origin(one)})', 'dim')}"
+        stated = safe(f"{_short(one.subject)} · {one.predicate} · {one.object}")
+        yield f"    {one.stance + ':':9} {stated}  {styled(f'({_origin(one)})', 'dim')}"
         yield from _sentence(one, " " * 14)
     if part.candidates:
         yield f"    may mean: {safe('; '.join(part.candidates))}"

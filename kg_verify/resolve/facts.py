@@ -121,13 +121,13 @@ class Knowledge:
                 cut |= len(facts) == MOST
                 asked.append(query)
                 found += self._votes(facts, uses, start, swapped, inward)
-            for iri in ends.get("subject", ()) if properties else ():
+            for iri in self.store.spoken_of(start.iris) if inward and properties else start.iris if properties else ():
                 unsure = (
                     fact
                     for fact, said in self.store.sentences(iri).items()
                     if all(s.modality != "stated" for s in said)
                 )
-                wanted = (fact for fact in unsure if not goal or fact.object in ends["object"])
+                wanted = (fact for fact in unsure if fact.object in start.iris or not inward)
                 denials += self._votes(wanted, uses, start, swapped, inward)
         return Gathered(aged(found), denials, asked, cut)
 
@@ -175,7 +175,7 @@ def rivals(found: list[Vote[Stated]]) -> list[Pool[Stated]]:
 
 
 def credible(found: list[Vote[Stated]]) -> list[Vote[Stated]]:
-    """The votes that are not outweighed. Only a relation with one value has losers, and one voice never beats itself."""
+    """The votes that are not outweighed. Only a relation with one value has losers, and no voice beats itself."""
     by_relation = defaultdict(list)
     for vote in found:
         by_relation[vote.witness.relation].append(vote)

@@ -1,7 +1,7 @@
-"""Truth discovery: how often each voice gives the value that wins, and which voices copy each other's errors."""
+"""Truth discovery: how often each voice gives the value that wins, and which voices copy each other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from math import log
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,8 +22,9 @@ _ROUNDS = 8
 _PRIOR = 10
 # How many wrong values there are to choose from.
 _WRONG_VALUES = 10
-# Two voices are one if they share this many losing values, and this share of either's.
-_SHARED_ERRORS, _SHARED_SHARE = 5, 0.7
+# Two voices are one if they agree on this share of the contested values that either gives, and on so many rare ones.
+_ALIKE, _RARE_SHARED = 0.9, 4
+_MOST_COMPARED = 200
 # What a list gains from one that it only adds to.
 _PARTIAL = 0.9
 
@@ -63,7 +64,7 @@ def member(thing: Thing) -> str:
 
 
 def whole_lists(found: Item) -> "list[Pool[Stated]]":
-    """A pool for each list that some voice gives, the heaviest first. A list that is cut short backs the longer ones."""
+    """A pool for each list that some voice gives, the heaviest first. One that is cut short backs longer ones."""
     by_voice = defaultdict(list)
     for vote in found:
         by_voice[vote.witness.document.voice].append(vote)
@@ -81,54 +82,52 @@ def _ranked(item: Item) -> "list[Pool[Stated]]":
     return sorted(votes.pools(item), key=lambda pool: -pool.weight)
 
 
-def _origins(errors: Counter[str], shared: Counter[tuple[str, str]]) -> dict[str, str]:
-    origins = {voice: voice for voice in errors}
-    for (first, second), count in sorted(shared.items()):
-        if count >= max(_SHARED_ERRORS, _SHARED_SHARE * max(errors[first], errors[second])):
-            old, new = origins[second], origins[first]
+def _voices(pool: "Pool[Stated]") -> set[str]:
+    return {vote.witness.document.voice for vote in pool.votes}
+
+
+def copies(items: Iterable[Item]) -> dict[str, str]:
+    """The origin of each voice that has a copy. Agreeing with the majority shows nothing: being right explains it."""
+    given, agreed, rare = Counter[str](), Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for pools in (pools for item in items if len(pools := _ranked(item)) > 1):
+        sides = sorted(map(_voices, pools), key=len, reverse=True)
+        for rank, voices in enumerate(sides):
+            pairs = list(combinations(sorted(voices)[:_MOST_COMPARED], 2))
+            given.update(voices)
+            agreed.update(pairs)
+            rare.update(pairs if rank else ())
+    origins: dict[str, str] = {}
+    for pair, count in sorted(rare.items()):
+        if count >= _RARE_SHARED and agreed[pair] >= _ALIKE * max(map(given.__getitem__, pair)):
+            new, old = (origins.setdefault(voice, voice) for voice in pair)
             origins = {voice: new if origin == old else origin for voice, origin in origins.items()}
     return origins
 
 
-def _observed(items: list[Item]) -> tuple[Counter[str], Counter[str], Counter[tuple[str, str]]]:
-    """Each voice's wins and losses, and how many losing values each two voices share."""
-    right, wrong, shared = Counter[str](), Counter[str](), Counter[tuple[str, str]]()
-    for item in items:
-        first, *others = _ranked(item)
+def _observed(items: Iterable[Item]) -> tuple[Counter[str], Counter[str]]:
+    """Each voice's wins and losses."""
+    right, wrong = Counter[str](), Counter[str]()
+    for first, *others in map(_ranked, items):
         # A close call shows nothing of either side.
-        if others and others[0].weight >= 0.9 * first.weight:
-            continue
-        winners = {vote.witness.document.voice for vote in first.votes}
-        right.update(winners)
-        for pool in others:
-            losers = sorted({vote.witness.document.voice for vote in pool.votes} - winners)
-            wrong.update(losers)
-            shared.update(combinations(losers[:60], 2))
-    return right, wrong, shared
+        if not others or others[0].weight < 0.9 * first.weight:
+            right.update(_voices(first))
+            wrong.update(set().union(*map(_voices, others)) - _voices(first))
+    return right, wrong
 
 
-def estimate(relation: str, items: list[Item]) -> Iterator[Record]:
+def _reweighed(item: Item, reliabilities: dict[str, float], origins: dict[str, str]) -> Item:
+    def again(stated: "Stated", authority: float) -> "Stated":
+        voice = stated.document.voice
+        confidence = stated.confidence * _factor(reliabilities[voice], authority)
+        return stated._replace(confidence=confidence, origin=origins.get(voice, voice))
+
+    return [vote._replace(witness=again(vote.witness, vote.authority)) for vote in item]
+
+
+def estimate(relation: str, items: list[Item], origins: dict[str, str]) -> Iterator[Record]:
     """From the votes on each subject's value of one relation, as their stated authority weighs them."""
-    stated = {vote.witness.document.voice: vote.authority for item in items for vote in item}
-    weighed, origins, found = items, dict[str, str](), stated
+    found = stated = {vote.witness.document.voice: vote.authority for item in items for vote in item}
     for _ in range(_ROUNDS):
-        right, wrong, shared = _observed(weighed)
-        found = {
-            voice: (right[voice] + _PRIOR * prior) / (right[voice] + wrong[voice] + _PRIOR)
-            for voice, prior in stated.items()
-        }
-        origins = _origins(wrong, shared)
-        factors = {voice: _factor(found[voice], prior) for voice, prior in stated.items()}
-
-        def again(
-            vote: "Vote[Stated]", factors: dict[str, float] = factors, origins: dict[str, str] = origins
-        ) -> "Vote[Stated]":
-            witness, voice = vote.witness, vote.witness.document.voice
-            return vote._replace(
-                witness=witness._replace(
-                    confidence=witness.confidence * factors[voice], origin=origins.get(voice, voice)
-                )
-            )
-
-        weighed = [list(map(again, item)) for item in items]
+        right, wrong = _observed(_reweighed(item, found, origins) for item in items)
+        found = {v: (right[v] + _PRIOR * prior) / (right[v] + wrong[v] + _PRIOR) for v, prior in stated.items()}
     return (Record(voice, relation, found[voice], origins.get(voice, voice)) for voice in sorted(stated))

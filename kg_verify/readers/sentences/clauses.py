@@ -375,7 +375,11 @@ class _Clauses(Phrases):
             self.skip()
         elif (
             not self.main
-            or (not self.main.text and before.kind == "," and not (self.peek(1).kind == "," and entities.region(token.text)))
+            or (
+                not self.main.text
+                and before.kind == ","
+                and not (self.peek(1).kind == "," and entities.region(token.text))
+            )
             or (before.kind in ("and", ",") and self._has_predicate and self._clause_follows())
         ):
             self._new_clause()
@@ -413,7 +417,7 @@ def parse(tokens: list[Token], lexicon: Lexicon, topic: Token | None = None) -> 
     """`topic` is what the sentence before was about."""
     clauses = _Clauses(tokens, lexicon, topic)
     clauses.read()
-    clauses.unread += [(tokens[0].start, tokens[-1].end)] * bool(clauses.shared)
+    clauses.unread += [(tokens[0].start, tokens[-1].end)] if clauses.shared else []
     atoms = [one for atom in clauses.atoms for one in _expanded(atom)]
     used = {term for atom in atoms for reading in atom.readings for term in (reading.subject, reading.object)}
     # A name that no statement is about has not been understood.

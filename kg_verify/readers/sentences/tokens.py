@@ -24,10 +24,12 @@ _CLASSES = {
     "it": "it he she they him them",
     "its": "its his her their",
     "preposition": " ".join(relations.PREPOSITIONS),
-    "filler": "also too either both even actually really indeed currently now still presently originally well yes yeah yep "
-    "moreover furthermore however additionally today there all traditionally commonly typically usually mainly",
-    "unclear": "i we you or if unless whether may might could would should can will must shall when what why how because than "
-    "only formerly once previously perhaps possibly probably allegedly reportedly supposedly almost nearly except without",
+    "filler": "also too either both even actually really indeed currently now still presently originally well yes "
+    "yeah yep moreover furthermore however additionally today there all traditionally commonly typically "
+    "usually mainly",
+    "unclear": "i we you or if unless whether may might could would should can will must shall when what why how "
+    "because than only formerly once previously perhaps possibly probably allegedly "
+    "reportedly supposedly almost nearly except without",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
 _TOKEN = re.compile(
@@ -37,10 +39,12 @@ _TOKEN = re.compile(
 )
 # What a speaker says of their own knowing adds nothing to a claim. Nor do citation marks and these turns of phrase.
 _ASIDES = re.compile(
-    r"(?i)^\W*(?:(?:yes|yeah?|y[eu]p|of course|no|nope|well|oh|so|and|but|true|correct|right|sure|ok(?:ay)?|that['’]s (?:true|right)|i agree)"
+    r"(?i)^\W*(?:(?:yes|yeah?|y[eu]p|of course|no|nope|well|oh|so|and|but|true|correct|right|sure|ok(?:ay)?"
+    r"|that['’]s (?:true|right)|i agree)"
     r"(?:[,.!]+\s*|$)|(?:yes|yeah?|yep|well|oh|so|and|but) )*"
     r"(?:(?:i|we|(?:do|did|have) you)(?:['’]ve| have| had| do| just| didn['’]t| wasn['’]t)? "
-    r"(?:know|knew|heard|reali[sz]ed|forgot|remember(?:ed)?|learn(?:ed|t)|read|understand|understood|aware)(?: that)?\b)?"
+    r"(?:know|knew|heard|reali[sz]ed|forgot|remember(?:ed)?|learn(?:ed|t)|read|understand|understood|aware)"
+    r"(?: that)?\b)?"
     r"|\[\^?\d+(?:[,–-] ?\d+)*\]|\bin fact\b|\bas well\b(?! as)|\bin addition\b(?! to)|, right(?=\?)"
     r"|\bone of\b(?= (?:the|its|his|her|their)\b)|\bthere (?:is|are|was|were)\b(?= (?:an?|some) )|\bcan(?= be found\b)"
     r"|\bfirst(?= (?:aired|broadcast|published|released|appeared)\b)|(?<=made )out(?= of\b)"
@@ -177,7 +181,9 @@ class _Scanner:
             and self._used_as_noun(first, run, linked)
         ):
             return None
-        labels = token.text.isupper() and any(t.word in ("number", "code", "identifier") for t in self._tokens[first + 1 : first + 2])
+        labels = token.text.isupper() and any(
+            t.word in ("number", "code", "identifier") for t in self._tokens[first + 1 : first + 2]
+        )
         if labels or (run in self._in_noun.get(first, ()) and linked is None):
             return None
         if run is not None and (linked or 0) < run and self._is_office(first, run):

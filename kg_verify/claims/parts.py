@@ -1,0 +1,24 @@
+"""What the parts of all kinds of claim share."""
+
+from collections.abc import Iterable
+
+from kg_verify.model import ClaimPart
+
+# `unknown` claims nothing, so it leans neither way.
+UNDECIDED = 0.5
+
+
+def chance(weight: float) -> float:
+    """That a statement is right. One with no weight is a toss of a coin."""
+    return min(0.98, (1 + weight) / 2)
+
+
+def not_understood(text: str, reason: str = "This was not understood.") -> ClaimPart:
+    return ClaimPart(text, "unknown", UNDECIDED, reason=reason)
+
+
+def withdraw(parts: Iterable[ClaimPart], reason: str) -> None:
+    """Takes back the accusations that a doubt about the sentence leaves without ground."""
+    for part in parts:
+        if part.verdict in ("refuted", "disputed"):
+            part.verdict, part.confidence, part.reason = "unknown", UNDECIDED, reason

@@ -28,6 +28,7 @@ ATTENTION = '"Attention Is All You Need"'
         ("refuted", f"Ashish Vaswani is the sole author of {ATTENTION}."),
         ("refuted", f"Peter Vaswani wrote {ATTENTION}."),
         ("refuted", "Vaswani et al. (2017) was published at ICML."),
+        ("refuted", "LeCun introduced BERT."),
         ("refuted", "BERT appeared at NAACL in 2018."),
         ("refuted", "Wakefield et al. (1998) was never retracted."),
         ("refuted", f"arXiv:1810.04805 is a preprint of {ATTENTION}."),
@@ -63,7 +64,12 @@ def test_citations_retractions_and_namesakes(space):
     space.load(
         crossref("10.99999/a", "Tide: Sensors at Sea", reference=[{"DOI": "10.99999/B"}])
         + crossref("10.99999/b", "Dunes in Winter", "Ola Vik"),
-        dblp(paper("c", "Tide: A Parser", "Ida Frost", year=2015), paper("d", "Only a Proceedings Paper")),
+        dblp(
+            paper("c", "Tide: A Parser", "Ida Frost", year=2015),
+            paper("d", "Only a Proceedings Paper"),
+            paper("e", "Wider DuneNet Layers", year=2016),
+            paper("f", "DuneNet: A Late Namesake"),
+        ),
         arxiv("2106.00001", "Only a Preprint So Far"),
         citations=True,
         complete=True,
@@ -75,6 +81,7 @@ def test_citations_retractions_and_namesakes(space):
         '"Dunes in Winter" has not been retracted.': "supported",
         "Frost introduced Tide in 2015.": "supported",
         "Frost introduced Tide in 2021.": "refuted",
+        "Vik introduced DuneNet in 2015.": "unknown",
         '"Only a Preprint So Far" appeared at ICSE in 2021.': "refuted",
         '"Only a Preprint So Far" appeared at ICML in 2022.': "unknown",
         'Quill presented "Sparse Gulls for Estuary Routing" at ICSE 2021.': "refuted",

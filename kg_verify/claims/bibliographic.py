@@ -101,12 +101,13 @@ class _Sentence:
         self._roles.used.update(self._roles.items)
         return self._part(mention, (mention.text, "is", "a work"), found)
 
-    def _may_be_absent(self, mention: Item, candidates: int) -> bool:
+    def _may_be_absent(self, mention: Item, works: list[Work]) -> bool:
         """Whether a short name, or an author and a year, may well mean a work that the graph lacks."""
-        if mention.by != "citation":
-            return mention.by == "name" and candidates > 1
-        family = names.family_name(mention.text.split()[0])
-        return candidates > 1 or self._reader.index.frequency(family) >= _COMMON
+        if mention.by == "name":
+            years = [version.value("year") or 0 for work in works for version in work.versions]
+            return len(works) > 1 or mentions.first_use(self._near, mention.text) < min(years, default=0) - 1
+        family = names.family_name(mention.text.partition(" ")[0])
+        return mention.by == "citation" and (len(works) > 1 or self._reader.index.frequency(family) >= _COMMON)
 
     def _about_works(self, mentioned: list[Item]) -> list[ClaimPart]:
         if absent := [mention for mention in mentioned if not mention.works]:
@@ -123,9 +124,12 @@ class _Sentence:
         for at, part in enumerate(chosen):
             part.candidates = [work.described for works in choices if len(works) > 1 for work in works]
             part.expected = part.expected if len({parts[at].expected for parts in rivals}) == 1 else None
-        unplaced = not _count(chosen, "supported") and self._may_be_absent(mentioned[0], len(each))
+        unplaced = not _count(chosen, "supported") and self._may_be_absent(mentioned[0], choices[0])
         if unplaced or not all(_count(parts, "refuted") for parts in rivals):
             withdraw(chosen, _ANOTHER)
+        # Among a dozen, some work fits by chance.
+        for part in chosen if len(choices[0]) == _MOST_WORKS and _count(chosen, "supported") < 2 else ():
+            part.verdict, part.confidence, part.reason = "unknown", UNDECIDED, "Too many works have this name."
         return chosen
 
     def _joint_work(self, people: Sequence[Item], iris: list[str]) -> list[Evidence]:
@@ -172,6 +176,8 @@ class _Sentence:
         if not (found and roles.says_something()):
             return []
         if unread := roles.unread():
+            if works and works[0].by == "name" and not _count(found, "supported"):
+                return []
             withdraw(found, "Other words of the sentence were not understood.")
         return found + [not_understood(item.text) for item in unread]
 

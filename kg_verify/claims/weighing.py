@@ -106,7 +106,7 @@ class Scales:
         stated = vote.witness.relation
         large = entities.region(goal.name)
         fitting = stated.name == claimed.name or backed or bool(stated.level and large and large.level == stated.level)
-        measured = bool(vote.value.value) and not stated.range and not stated.traits
+        measured = bool(vote.value.value) and not (stated.range or stated.traits or vote.witness.sentence)
         if not fitting or not (facts.single(stated) or measured or vote.witness.document.complete):
             return False
         return matches(goal, vote.value, claimed) is False and (

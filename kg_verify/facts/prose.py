@@ -164,9 +164,15 @@ class _Reading:
 
     def _node(self, token: Token) -> Node:
         name = re.sub(r"^The ", "", token.text)
-        if family := entities.family_name(name):
-            self._full_names[family] = name
-        return tables.term(self._full_names.get(entities.key(name), name) if name[0].isupper() else name)
+        if token.value or not name[0].isupper():
+            return tables.term(name)
+        name = self._full_names.get(entities.key(name), name)
+        # A short name means the last to bear it, unless it stood alone first, as Pfizer may before Charles Pfizer.
+        for key in filter(None, (entities.family_name(name), *entities.short_forms(name))):
+            if self._full_names.get(key, name).count(" "):
+                self._full_names[key] = name
+        self._full_names.setdefault(entities.key(name), name)
+        return tables.term(name)
 
     def sentence(self, parsed: Any, start: int) -> Iterator[Extracted]:
         text, lexicon = parsed.text, relations.built_in()

@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -72,6 +73,12 @@ def _localised(column: list[tuple[int, str]], name: str, heading: str) -> dict[s
             " Write it as YYYY-MM-DD."
         )
     found = {m[0]: f"{m[3]}-{m[1 + day_first]:0>2}-{m[2 - day_first]:0>2}" for _, m in dates}
+    lexicon = relations.built_in()
+    meant = [relation for relation, _ in lexicon.named(heading)] + lexicon.evoked(heading.lower())
+    if any(relation.range == "Date" for relation in meant):
+        # A spreadsheet's count of days, where a date has lost its format.
+        serials = (cell for _, cell in column if re.fullmatch(r"[1-6]\d{4}", cell))
+        found |= {cell: str(date(1899, 12, 30) + timedelta(int(cell))) for cell in serials}
     if any(_COMMA_DECIMAL.fullmatch(cell) for _, cell in column):
         numbers = (
             cell

@@ -101,11 +101,19 @@ def called(near: Neighbourhood, name: str, people: list[str]) -> list[Cluster]:
 def _called(near: Neighbourhood, name: str, words: list[str]) -> list[Cluster]:
     start = " ".join(terms(titles.words(name)))
     hits = [hit.iri for hit in near.reader.with_words(words, MOST_WORKS) if f"{hit.title} ".startswith(f"{start} ")][
-        :60
+        :400
     ]
     records = near.reader.records(hits)
     return _works(
         near, [iri for iri in hits if titles.key(re.split(r":| [-–—] ", records[iri].title)[0]) == titles.key(name)]
+    )
+
+
+def first_use(near: Neighbourhood, name: str) -> int:
+    """The earliest year of a title with the name in it. A work that came later did not coin it."""
+    hits = near.reader.with_words(terms(titles.words(name)), 400)
+    return min(
+        (record.year for record in near.reader.records([hit.iri for hit in hits]).values() if record.year), default=0
     )
 
 

@@ -99,9 +99,10 @@ def _senses_of_name(name: str) -> Iterator[tuple[Sense, bool]]:
     """A property's own name may be a noun or a verb."""
     words = words_of(name).split()
     bare = words[1:] if len(words) > 1 and stem(words[0]) in ("be", "have") else words
-    if bare[-1:] == ["of"]:
+    only_verb = built_in().is_verb(bare) and not built_in().is_noun(bare)
+    if bare[-1:] == ["of"] and not built_in().is_verb(bare[:-1]):
         yield noun_sense(bare), True
-    elif bare and bare[-1] not in PREPOSITIONS and not (bare != words and stem(words[0]) == "be"):
+    elif bare and not only_verb and bare[-1] not in PREPOSITIONS and not (bare != words and stem(words[0]) == "be"):
         yield noun_sense(bare), False
         if len(bare) == 1 and (doer := re.fullmatch(r"(.{3,})[eo]r", singular(bare[0]))):
             yield (stem(f"{doer[1]}ed"), ""), True

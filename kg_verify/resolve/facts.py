@@ -102,7 +102,8 @@ class Knowledge:
             for use in uses.get(fact.property, ()):
                 if (use.backward != swapped) == inward:
                     value = self.end(fact, backward=inward)
-                    if fits(use.relation, start if swapped else value):
+                    # A number is nothing's subject, so "employees: 80" is not whom it employs.
+                    if fits(use.relation, start if swapped else value) and not (swapped and value.value):
                         yield self.vote(fact, value, use.relation)
 
     def _gather(self, start: Thing, relation: str, swapped: bool = False, goal: Thing | None = None) -> Gathered:

@@ -32,6 +32,7 @@ class _Clauses(Phrases):
         self._gap: Term | None = None
         # Says of another thing what was just said of one.
         self._again: Callable[[Phrase], None] | None = None
+        self._earlier: Term | None = None
         # Verbs that share the next one's object: "wrote and directed".
         self.shared: list[tuple[str, ...]] = []
         self._links: dict[Term, Atom] = {}
@@ -91,6 +92,12 @@ class _Clauses(Phrases):
 
     def _be(self) -> bool:
         self._verb = ("is",)
+        if (self.peek().word, self.peek(1).word) == ("used", "to") and self.peek(2).kind == "word":
+            self.at += 2
+            return self._act(1, passive=False)
+        # In "Ann Lee is its CEO", it is not Ann Lee.
+        if self.peek().kind == "its" and self.topic is self._subjects[0]:
+            self.topic = self._earlier
         size = self.verb_length() or int(
             self.peek().kind == "word"
             and self.lexicon.is_verb([self.peek().word])
@@ -223,6 +230,9 @@ class _Clauses(Phrases):
                 subjects, wording = near, Wording(("is",), preposition)
             else:
                 wording = Wording(self._verb, preposition)
+                # But the year in "won the prize in 1903" is not the prize's. It is of this winning of it.
+                if isinstance(self._object, Token) and not relations.built_in().meanings(wording.sense[0]):
+                    subjects, wording = self._subjects, Wording((*self._verb, *self._object.word.split()), preposition)
             understood = bool(subjects) and self._take_object(subjects, wording, beside)
         if not understood:
             self.at = before
@@ -271,6 +281,7 @@ class _Clauses(Phrases):
         self.main, self._subjects, self._verb, self._again = subject, [subject], (), None
         self._has_predicate = self._negated = self._restricting = False
         self._object = self._gap = None
+        self._earlier = self.topic if self.topic is not subject else None
         if isinstance(subject, Token) or subject not in self._links:
             self.topic = subject
         else:

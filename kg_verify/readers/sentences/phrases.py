@@ -169,6 +169,9 @@ class Phrases:
             return Phrase(owner.term, words)
         if words == ("name",):
             return owner
+        if (self.peek().kind, self.peek(1).kind) == ("and", "name") and self.peek(2).kind in (".", "end"):
+            self.at += 2
+            owner = Phrase(Variable(f"{owner.term.text} and {self.peek(-1).text}", equals=[owner.term, self.peek(-1)]))
         term = Variable(f"{noun.text} of {owner.term.text}", definite)
         return Phrase(term, (), self.say(start, Triple(owner.term, Wording(words), term), describing=True))
 

@@ -46,7 +46,8 @@ _ASIDES = re.compile(
     r"(?:know|knew|heard|reali[sz]ed|forgot|remember(?:ed)?|learn(?:ed|t)|read|understand|understood|aware)"
     r"(?: that)?\b)?"
     r"|\[\^?\d+(?:[,–-] ?\d+)*\]|\bin fact\b|\bas well\b(?! as)|\bin addition\b(?! to)|, right(?=\?)"
-    r"|\bone of\b(?= (?:the|its|his|her|their)\b)|\bthere (?:is|are|was|were)\b(?= (?:an?|some) )|\bcan(?= be found\b)"
+    r"|\bone of\b(?= (?:the|its|his|her|their)\b)|\bthere (?:is|are|was|were)\b(?= (?:an?|some) )"
+    r"|\bcan(?= (?:be found|cause)\b)"
     r"|\bfirst(?= (?:aired|broadcast|published|released|appeared)\b)|(?<=made )out(?= of\b)"
 )
 _SHORT_OF_APOSTROPHE = {"didnt", "doesnt", "dont", "isnt", "wasnt", "arent", "werent", "hasnt"}

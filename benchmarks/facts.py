@@ -4,8 +4,10 @@ import argparse
 import random
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from pathlib import Path
+
+import spacy
 
 import kg_verify
 from benchmarks import datasets
@@ -107,6 +109,12 @@ def _precision(rows):
     ) / len(stated)
 
 
+def _seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 def webnlg(folder):
     rows, graph, texts = datasets.rows("claims/webnlg/dev"), Path(folder, "webnlg"), Path(folder, "texts")
     texts.mkdir()
@@ -114,16 +122,16 @@ def webnlg(folder):
     for number, text in enumerate(every):
         (texts / f"{number}.txt").write_text(text, encoding="utf-8")
     sentences = [text[start:end] for text in every for start, end in splitting.sentences(text)]
-    nlp, start = prose.pipeline(), time.process_time()
-    parsed = sum(1 for _ in nlp.pipe(sentences, batch_size=256))
-    middle = time.process_time()
-    kg_verify.load(texts, graph=graph, options=kg_verify.LoadOptions(text=True, source="webnlg"))
-    share = (middle - start) / (time.process_time() - middle)
+    pipelines = spacy.load(prose.pipeline().path), prose.pipeline()
+    ours = _seconds(
+        lambda: kg_verify.load(texts, graph=graph, options=kg_verify.LoadOptions(text=True, source="webnlg"))
+    )
+    whole, parser = (_seconds(lambda n=nlp: deque(n.pipe(sentences, batch_size=256), 0)) / ours for nlp in pipelines)
     true, wrong = (
         sum(c.verdict == "supported" for c in judged(graph, claims)[0]) / len(claims) for claims in webnlg_claims(rows)
     )
     print(
-        f"WebNLG: {true:.1%} of its triples supported, {wrong:.1%} of corrupted ones; {_precision(rows):.1%} of extracted relations join a true pair; {parsed:,} sentences loaded at {share:.0%} of spaCy's own speed"
+        f"WebNLG: {true:.1%} of its triples supported, {wrong:.1%} of corrupted ones; {_precision(rows):.1%} of extracted relations join a true pair; {len(sentences):,} sentences loaded at {whole:.0%} of the speed of spaCy's whole pipeline, {parser:.0%} of its tagger's and parser's"
     )
 
 

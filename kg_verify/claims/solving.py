@@ -10,7 +10,7 @@ from kg_verify.claims.weighing import Judged, Scales
 from kg_verify.graph.authority import TO_VERIFY
 from kg_verify.link.entities import Thing, unlinked
 from kg_verify.normalise import entities
-from kg_verify.normalise.relations import Relation
+from kg_verify.normalise.relations import Relation, generic_nouns
 from kg_verify.readers.sentences.logic import IS, IS_A, Atom, Term, Triple, Variable, Wording
 from kg_verify.readers.sentences.tokens import Token
 from kg_verify.resolve import facts
@@ -87,9 +87,11 @@ class Solver:
                 for vote in facts.credible(knowledge.gather(thing, relation.name, not has).votes)[:1]:
                     yield from ((weighing.words(noun), vote) for noun in nouns)
 
-    def _kind(self, thing: Thing, noun: str) -> Judged:
+    def _kind(self, thing: Thing, noun: str, describing: bool) -> Judged:
         every = weighing.words(noun)
         wanted, backing = set(every), list[Vote[Stated]]()
+        if describing and len(every) > 1:
+            wanted -= weighing.words(noun.split()[-1]) & generic_nouns()
         for words, vote in self._kinds(thing):
             # A "test pilot" is a pilot, but a "vice president" is no president.
             narrower = (
@@ -114,8 +116,11 @@ class Solver:
             return Judged(queries=tuple(queries))
         return Judged("supported", weighing.chance(pool), tuple(pool.votes), queries=tuple(queries))
 
-    def _between(self, subject: Thing, wording: Wording, value: Thing, past: bool) -> Judged:
-        if wording in (IS_A, IS) and ((kind := self._kind(subject, value.name)).backing or wording == IS_A):
+    def _between(self, subject: Thing, wording: Wording, value: Thing, atom: Atom) -> Judged:
+        past = atom.past or "former" in wording.words
+        if wording in (IS_A, IS) and (
+            (kind := self._kind(subject, value.name, atom.describing)).backing or wording == IS_A
+        ):
             return kind
         if wording == IS and subject.iris & value.iris:
             return Judged("supported", 0.95, reason="Both are names of one entity.")
@@ -150,7 +155,7 @@ class Solver:
     def _reading(self, atom: Atom, reading: Triple, bound: Bound) -> Judged:
         subject, value = bound.get(reading.subject), bound.get(reading.object)
         if subject and value:
-            return self._between(subject, reading.wording, value, atom.past)
+            return self._between(subject, reading.wording, value, atom)
         known, other = (subject, reading.object) if subject else (value, reading.subject)
         unsaid = isinstance(other, Variable) and other.definite and reading.wording.preposition is not None
         if not known or other in bound or unsaid or not self._lone(other):

@@ -119,6 +119,8 @@ class Scales:
         """From the votes of one of the relations that imply the claimed one."""
         relation = (stated or denials)[0].witness.relation
         counted = facts.credible(stated) if "ListProperty" in relation.traits else stated
+        label = self._knowledge.lexicon.label
+        counted = [vote for vote in counted if past or not label(vote.witness.fact.property).startswith("former")]
         backing = [vote for vote in counted if matches(goal, vote.value, claimed)]
         if not backing and not goal.value:
             implied = self._knowledge.implied(stated, self._knowledge.along(claimed))

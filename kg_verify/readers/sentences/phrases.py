@@ -1,6 +1,5 @@
 """Noun phrases: what each stands for, and what it says along the way."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from kg_verify.normalise import entities, relations
@@ -119,10 +118,8 @@ class Phrases:
 
     def is_a(self, term: Term, noun: Token) -> None:
         """For a noun that introduces a name or stands for one."""
-        *words, head = noun.text.split()
-        words += [] if relations.singular(head) in relations.generic_nouns() else [head]
-        if words:
-            self.say(noun.start, Triple(term, IS_A, replace(noun, text=" ".join(words)))).end = noun.end
+        if relations.singular(noun.text) not in relations.generic_nouns():
+            self.say(noun.start, Triple(term, IS_A, noun), describing=True).end = noun.end
 
     def _apposed(self) -> Token | None:
         """A name that directly follows a noun, or is introduced by "called"."""

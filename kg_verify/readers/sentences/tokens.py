@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from kg_verify.normalise import entities, quantities, relations
 from kg_verify.normalise.quantities import Value
@@ -70,7 +71,7 @@ class Token:
     # Whether a word is a verb, where a tagger has said so.
     verb: bool | None = None
 
-    @property
+    @cached_property
     def word(self) -> str:
         return fold(self.text).replace(" ", "" if self.text.lower().startswith("co-") else " ")
 
@@ -151,7 +152,7 @@ class _Scanner:
         return not named and (described or generic or self._lexicon.is_noun(words) or self._lexicon.is_verb(words[:1]))
 
     def _linked(self, first: int) -> int | None:
-        ends = (last for last in self._ends(first) if self._written(first, last) in self._known)
+        ends = (last for last in self._ends(first) if self._written(first, last) in self._known) if self._known else ()
         return next((last for last in ends if not self._common(first, last)), None)
 
     def _until(self, first: int, end: int) -> int:
@@ -173,6 +174,8 @@ class _Scanner:
 
     def _name(self, first: int) -> int | None:
         token, linked, run = self._tokens[first], self._linked(first), self._run(first)
+        if linked is None and run is None and token.start not in self._quotes:
+            return None
         if token.start in self._quotes:
             return max(first, self._until(first, self._quotes[token.start]))
         if (

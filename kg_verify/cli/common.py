@@ -70,7 +70,8 @@ def progress_bar(*, beside_output: bool = True) -> Iterator[Progress | None]:
 
 
 def show(lines: Iterable[str], *, err: bool = False) -> None:
-    click.echo("\n".join(lines), err=err)
+    # By name, since a progress bar replaces these streams to keep its line clear.
+    click.echo("\n".join(lines), file=sys.stderr if err else sys.stdout)
 
 
 def emit(value: object) -> None:

@@ -93,7 +93,8 @@ class FactLoad:
                 self._skip(str(file), str(error).removeprefix(f"{file}: "))
             else:
                 day = str(self._options.as_of or read.date)
-                yield read.text, (out.document(self._about(file, path, read.genre, day)), str(file))
+                out.text(document := out.document(self._about(file, path, read.genre, day)), read.text)
+                yield read.text, (document, str(file))
             tell()
 
     def run(self, path: Path, kinds: dict[Path, str]) -> None:

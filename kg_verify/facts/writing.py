@@ -13,7 +13,7 @@ from kg_verify.normalise import entities
 
 _BATCH = 500_000
 _BULK = 100_000
-_KEY = NamedNode(rdf.expand("kgv:key"))
+_KEY, _TEXT = NamedNode(rdf.expand("kgv:key")), NamedNode(rdf.expand("kgv:text"))
 # Their subjects are properties, and so are the values of the first three.
 _SCHEMA = ("subPropertyOf", "inverseOf", "equivalentProperty", "phrase", "inversePhrase", "inverseLabel", "range")
 _NAMING = {*LABELS, *ALIASES}
@@ -53,6 +53,9 @@ class FactWriter:
             self._documents[about], self.newest = NamedNode(iri), max(self.newest, about.date)
             self._writer.report.documents += 1
         return self._documents[about]
+
+    def text(self, document: NamedNode, text: str) -> None:
+        self._quads.append(Quad(document, _TEXT, Literal(text), self._snapshot))
 
     def _file(self, node: NamedNode, name: str | None) -> None:
         """Files an entity under a name, or with none, a property."""

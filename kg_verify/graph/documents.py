@@ -132,6 +132,10 @@ class Documents:
             iri, facts["label"], snapshot.source, facts["voice"], genre, facts["date"], trust, "complete" in facts
         )
 
+    def texts(self) -> list[tuple[Document, str]]:
+        """The documents that were loaded as prose."""
+        return sorted((self.document(iri), text) for iri, text in queries.select(self.store, "texts"))
+
     def with_keys(self, keys: Collection[str]) -> dict[str, list[str]]:
         if len(self._keys) > 8 * _CACHED:
             self._keys.clear()

@@ -12,7 +12,7 @@ from tantivy import Occur, Query
 from kg_verify.graph import keys, rdf
 from kg_verify.model import Record
 from kg_verify.normalise import titles
-from kg_verify.normalise.text import STOP_WORDS, terms
+from kg_verify.normalise.text import STOP_WORDS, fold, terms
 
 _RECORD = rdf.iri("record")
 _STAMP = struct.Struct("<qi")
@@ -49,6 +49,19 @@ def filing(record: Record) -> tuple[list[int], str]:
     return [rdf.digest(key) for key in found], f"{words} | {' '.join(families)}"
 
 
+def searchable(prose: str) -> str:
+    return " ".join(term for term in terms(fold(prose)) if term not in STOP_WORDS)
+
+
+def add_prose_field(builder: tantivy.SchemaBuilder) -> None:
+    builder.add_text_field("prose", tokenizer_name="en_stem", index_option="freq")
+
+
+def prose_query(index: tantivy.Index, prose: str) -> Query:
+    """Any of the words. Folding leaves none of the query language's signs."""
+    return index.parse_query_lenient(searchable(prose), ["prose"])[0]
+
+
 def hit(iri: str, words: str) -> Hit:
     title, _, families = words.rpartition("|")
     return Hit(iri, title.replace("|", ""), families.split())
@@ -65,7 +78,10 @@ def _subject(label: bytes) -> str:
 def document(subject: str, number: int, record: Record, stamp: Stamp) -> str:
     """A record's entry in the index, as JSON. `number` is the digest of its IRI, and its first key."""
     found, words = filing(record)
-    return msgspec.json.encode({"label": _label(subject, stamp), "key": [number, *found], "words": words}).decode()
+    fields = {"label": _label(subject, stamp), "key": [number, *found], "words": words}
+    if record.abstract:
+        fields["prose"] = searchable(f"{record.title} {record.abstract}")
+    return msgspec.json.encode(fields).decode()
 
 
 def renamed(entry: str, subject: str, number: int, stamp: Stamp) -> str:
@@ -78,6 +94,7 @@ def _schema() -> tantivy.Schema:
     builder.add_bytes_field("label", stored=True)
     builder.add_integer_field("key", indexed=True)
     builder.add_text_field("words", stored=True, tokenizer_name="whitespace", index_option="freq")
+    add_prose_field(builder)
     return builder.build()
 
 
@@ -138,6 +155,9 @@ class Index:
                 break
             clauses.append((Occur.Should, self._term("words", word)))
         return self._hits(Query.boolean_query(clauses), limit) if clauses else []
+
+    def with_abstract_like(self, prose: str, limit: int) -> list[str]:
+        return [hit.iri for hit in self._hits(prose_query(self._index, prose), limit)]
 
     def held(self, number: int) -> tuple[str, Stamp] | None:
         """The IRI that has this digest, and its record's stamp."""

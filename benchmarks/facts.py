@@ -32,7 +32,7 @@ def judged(graph, texts):
     """Each text's one verdict, and the claims a CPU-second."""
     with kg_verify.open_graph(graph) as opened:
         start = time.process_time()
-        found = [opened.claim_whole(text) for text in texts]
+        found = [opened.claim_whole(text, passages=False) for text in texts]
         return found, len(texts) / (time.process_time() - start)
 
 

@@ -1,9 +1,24 @@
 """Checks references against a knowledge graph, offline, with evidence for every verdict. See docs/python.md."""
 
-from kg_verify.api import Graph, drop, extract, extract_papers, load, open_graph, open_sample, refresh, rollback
+from kg_verify.api import (
+    Graph,
+    attribute,
+    attribute_file,
+    drop,
+    extract,
+    extract_papers,
+    load,
+    open_graph,
+    open_sample,
+    refresh,
+    rollback,
+)
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     FLAGGED,
+    Answer,
+    Attribution,
+    Citation,
     Claim,
     ClaimPart,
     Context,
@@ -15,6 +30,7 @@ from kg_verify.model import (
     KgVerifyError,
     LoadReport,
     Paper,
+    Passage,
     Plan,
     Reference,
     Refreshed,
@@ -26,6 +42,9 @@ from kg_verify.model import (
 
 __all__ = [
     "FLAGGED",
+    "Answer",
+    "Attribution",
+    "Citation",
     "Claim",
     "ClaimPart",
     "Context",
@@ -39,6 +58,7 @@ __all__ = [
     "LoadOptions",
     "LoadReport",
     "Paper",
+    "Passage",
     "Plan",
     "Reference",
     "RefreshOptions",
@@ -47,6 +67,8 @@ __all__ = [
     "Status",
     "Verdict",
     "Work",
+    "attribute",
+    "attribute_file",
     "drop",
     "extract",
     "extract_papers",

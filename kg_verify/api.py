@@ -1,9 +1,9 @@
 """The public operations. What only some of them need is imported by those, since start-up time is part of a check."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
@@ -14,7 +14,9 @@ from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader, opened
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
+    Answer,
     Claim,
+    ClaimPart,
     Context,
     Correction,
     Estimate,
@@ -34,10 +36,12 @@ from kg_verify.readers import files
 from kg_verify.references import checker
 
 if TYPE_CHECKING:
+    from kg_verify.attribution.libraries import GraphTexts, Library
     from kg_verify.claims.checker import Claims
     from kg_verify.reports.export import ExportFormat
 
 StrPath = str | os.PathLike[str]
+Sources = StrPath | Iterable[StrPath] | Mapping[str, str]
 
 
 def graph_folder(folder: StrPath | None = None) -> Path:
@@ -85,20 +89,31 @@ class Graph:
         resume: StrPath | None = None,
         progress: Progress | None = None,
         estimated: Callable[[Estimate], None] | None = None,
+        support: bool = False,
+        full_texts: Iterable[StrPath] = (),
     ) -> Iterator[Paper]:
         """A `Paper` for each input in the paths, with its results or its error.
 
         `config` lists accepted entries. `resume` names a file that keeps finished papers for the next run.
         Online, all inputs are read first, and `estimated` hears what looking them up will take.
+        `support` holds each citing sentence against the work's abstract, or its text among `full_texts`.
         """
+        inputs, supplied = [Path(path) for path in paths], list(full_texts)
+        support = support or bool(supplied)
         if self._cascade:
             from kg_verify.online import batches
 
-            read = extract_papers(*paths, timeout=timeout, progress=progress)
+            read = runner.papers(inputs, None, timeout, None, progress, support)
             papers = batches.checked(read, self._cascade, estimated, progress)
         else:
             kept = Path(resume) if resume else None
-            papers = runner.papers([Path(path) for path in paths], self._reader, timeout, kept, progress)
+            papers = runner.papers(inputs, self._reader, timeout, kept, progress, support)
+        if support:
+            from kg_verify.attribution import models
+            from kg_verify.attribution import support as citing
+
+            models.require()
+            papers = citing.applied(papers, self._texts, _own_texts(supplied).given if supplied else [], progress)
         if config:
             from kg_verify.references import accepted
 
@@ -131,19 +146,39 @@ class Graph:
 
         return Claims(self._reader)
 
-    def claim(self, text: str) -> Iterator[Claim]:
-        """A verdict for each sentence of a text."""
+    @cached_property
+    def _texts(self) -> "GraphTexts":
+        from kg_verify.attribution.libraries import GraphTexts
+
+        return GraphTexts(self._reader)
+
+    def _by_passages(self, sentence: str, parts: list[ClaimPart]) -> list[ClaimPart]:
+        from kg_verify.attribution import fallback
+
+        return fallback.revised(sentence, parts, self._texts)
+
+    def _claiming(self, passages: bool) -> "Claims":
+        return self._claims.with_fallback(self._by_passages) if passages and self._reader.has_texts else self._claims
+
+    def claim(self, text: str, *, passages: bool = True) -> Iterator[Claim]:
+        """A verdict for each sentence of a text. With `passages`, the graph's texts decide what its triples do not."""
         if not any(map(str.isalnum, text)):
             raise KgVerifyError("There is no claim in the text.")
-        return self._claims.sentences(text)
+        return self._claiming(passages).sentences(text)
 
-    def claim_whole(self, text: str) -> Claim:
+    def claim_whole(self, text: str, *, passages: bool = True) -> Claim:
         """One verdict for all of a text."""
-        return self._claims.whole(text, "1")
+        return self._claiming(passages).whole(text, "1")
 
-    def claim_file(self, path: StrPath) -> Iterator[Claim]:
+    def claim_file(self, path: StrPath, *, passages: bool = True) -> Iterator[Claim]:
         """A verdict for each sentence of a document, or for each row of JSON Lines of {"id", "text"}."""
-        return self._claims.in_file(Path(path))
+        return self._claiming(passages).in_file(Path(path))
+
+    def attribute(self, text: str) -> Answer:
+        """The passages of the graph's documents and abstracts behind each sentence of a text."""
+        from kg_verify.attribution import answers
+
+        return answers.attribute(text, self._texts.required())
 
     def context(self, question: str, *, budget: int = 2000) -> Context:
         """The resolved facts that bear on a question, in at most `budget` characters."""
@@ -235,6 +270,56 @@ def extract_papers(
 ) -> Iterator[Paper]:
     """A `Paper` for each input in the paths, with its references or its error."""
     return runner.papers([Path(path) for path in paths], None, timeout, None, progress)
+
+
+def _own_texts(
+    sources: Sources,
+    answer: Path | None = None,
+    skipped: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
+) -> "Library":
+    from kg_verify.attribution import libraries
+    from kg_verify.attribution import sources as given
+
+    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
+    read = given.read(listed if isinstance(listed, Mapping) else [Path(path) for path in listed], answer, skipped)
+    return libraries.OwnTexts(read, progress)
+
+
+def attribute(text: str, sources: Sources) -> Answer:
+    """The passages behind each sentence of a text. `sources` are files and folders, or texts by their ids."""
+    from kg_verify.attribution import answers
+
+    return answers.attribute(text, _own_texts(sources))
+
+
+def attribute_file(
+    path: StrPath,
+    sources: Sources = (),
+    *,
+    graph: StrPath | None = None,
+    skipped: Callable[[str], None] | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Answer]:
+    """One answer for a document, and one for each row of JSON Lines. What has no sources is held against the graph.
+
+    `skipped` hears of each file in a folder of sources that cannot be read; without it, such a file is an error.
+    """
+    from kg_verify.attribution import answers
+
+    with ExitStack() as held:
+
+        @cache
+        def library() -> "Library":
+            if sources:
+                return _own_texts(sources, Path(path), skipped, progress)
+            from kg_verify.attribution.libraries import NO_TEXTS
+
+            if not graph_folder(graph).exists():
+                raise KgVerifyError(NO_TEXTS)
+            return held.enter_context(open_graph(graph))._texts.required()
+
+        yield from answers.in_file(Path(path), library, progress)
 
 
 def load(

@@ -185,6 +185,72 @@ class Work(Struct):
     sources: list[Source]
 
 
+class Passage(Struct):
+    """A sentence of a source, with offsets in characters into the source's text."""
+
+    source: str
+    start: int
+    end: int
+    text: str
+    stance: Stance
+
+
+class Clause(Struct):
+    text: str
+    verdict: ClaimVerdict
+    reason: str = ""
+
+
+class Citation(Struct):
+    """What one source says of a sentence, and how far it can be relied on. `confidence` is the product of `parts`."""
+
+    source: str
+    verdict: ClaimVerdict
+    confidence: float
+    tier: Literal["high", "medium", "low"]
+    parts: dict[str, float]
+    # What lowers the confidence most.
+    reason: str
+    # The sentence's own marker for the source, if it has one.
+    marker: str | None = None
+    title: str | None = None
+    url: str | None = None
+
+
+class Attribution(Struct):
+    """The verdict on a sentence, or on a row of a file, by its sources. `problem` says why a row could not be read."""
+
+    key: str
+    text: str
+    verdict: ClaimVerdict
+    confidence: float
+    evidence: list[Passage] = []
+    clauses: list[Clause] = []
+    citations: list[Citation] = []
+    # Where the sentence has markers: the verdict by the cited sources alone, and any other source that does better.
+    as_cited: ClaimVerdict | None = None
+    better: str | None = None
+    # Markers that name no source at hand.
+    unresolved: list[str] = []
+    start: int = 0
+    end: int = 0
+    problem: str | None = None
+
+    @property
+    def flagged(self) -> bool:
+        return self.verdict in ("refuted", "disputed") or self.as_cited not in (None, "supported")
+
+
+class Answer(Struct):
+    """An answer's sentences. `rate` is the share that is supported, and `cited` the answer with citations added."""
+
+    key: str
+    sentences: list[Attribution]
+    rate: float
+    cited: str
+    problem: str | None = None
+
+
 class Result(Struct):
     """The verdict on one reference."""
 
@@ -200,10 +266,13 @@ class Result(Struct):
     features: dict[str, float]
     # The reason, where the project's configuration accepts the entry as it is.
     accepted: str | None = None
+    # On request: each sentence that cites the work, held against the work's text.
+    support: list[Attribution] = []
 
     @property
     def flagged(self) -> bool:
-        return self.verdict in FLAGGED and self.accepted is None
+        contradicted = any(sentence.verdict == "refuted" for sentence in self.support)
+        return (self.verdict in FLAGGED or contradicted) and self.accepted is None
 
 
 class Paper(Struct):
@@ -215,6 +284,8 @@ class Paper(Struct):
     error: str | None = None
     # Whether it is a file in a folder that is no kind of paper or list.
     passed_over: bool = False
+    # Its running text, where its citing sentences are wanted.
+    text: str = ""
 
 
 class Statement(Struct):

@@ -133,7 +133,7 @@ FEED = Feed((_API,), _latest, vast=True)
 
 _FIELDS = (
     "DOI,type,title,subtitle,author,editor,container-title,short-container-title,ISSN,issued,published-print,"
-    "published-online,volume,issue,page,article-number,event,relation,updated-by,update-to,indexed"
+    "published-online,volume,issue,page,article-number,event,relation,updated-by,update-to,indexed,abstract"
 )
 
 

@@ -154,7 +154,10 @@ def _on_disk(path: Path, need: Need) -> Release | None:
 
 FEED = Feed((_BUCKET,), _latest, vast=True, on_disk=_on_disk)
 
-_FIELDS = "id,doi,title,type,publication_year,updated_date,ids,biblio,primary_location,authorships,is_retracted"
+_FIELDS = (
+    "id,doi,title,type,publication_year,updated_date,ids,biblio,primary_location,authorships,is_retracted,"
+    "abstract_inverted_index"
+)
 
 
 def _works(client: "Client", query: dict[str, object], credits: int) -> list[Record]:

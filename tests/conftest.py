@@ -134,6 +134,7 @@ def server(_server, monkeypatch, tmp_path_factory):
         monkeypatch.delenv(name)
     monkeypatch.setenv("KG_VERIFY_GRAPH", str(folder / "graph"))
     monkeypatch.setenv("KG_VERIFY_SETTINGS", str(folder / "settings.toml"))
+    monkeypatch.setenv("KG_VERIFY_CACHE", str(folder / "cache"))
     monkeypatch.setenv("no_proxy", "*")
     _server.routes, _server.log = {}, []
     _server.configure = lambda **given: (folder / "settings.toml").write_text(settings.text(_server, **given))

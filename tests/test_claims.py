@@ -117,7 +117,7 @@ def says(space, source, row, **options):
 
 def verdicts(space, *texts):
     with space.open() as opened:
-        return [opened.claim_whole(text).verdict for text in texts]
+        return [opened.claim_whole(text, passages=False).verdict for text in texts]
 
 
 BORN = ("Ann Lee was born in Oslo.", "Ann Lee was born in Bergen.")

@@ -16,7 +16,7 @@ needs_ocr = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract 
 
 def read(space, document):
     """In this process, which saves starting a worker for each."""
-    return files.read(space.write(document), "paper.pdf")
+    return files.read(document, space.write(document), "paper.pdf")
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3])
@@ -132,6 +132,8 @@ def test_without_ocr_the_extra_is_named(space, monkeypatch):
 def test_real_papers():
     counts = [0, 0, 0]
     for file, _, gold in extraction.papers():
-        missed, spurious = extraction.compare(gold, [(cited.title, cited.raw) for cited in files.read(file, file.name)])
+        missed, spurious = extraction.compare(
+            gold, [(cited.title, cited.raw) for cited in files.read(file.read_bytes(), file, file.name)]
+        )
         counts = [total + len(items) for total, items in zip(counts, (gold, missed, spurious), strict=True)]
     assert (counts[1] / counts[0] <= 0.03, counts[2] / counts[0] <= 0.02) == (True, True)

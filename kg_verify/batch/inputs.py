@@ -33,7 +33,7 @@ class Input(NamedTuple):
     parts: tuple[Path, ...] = ()
 
 
-def _files(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     """Without hidden files, and links that lead outside."""
     found = []
     for parent, folders, names in os.walk(folder):
@@ -112,7 +112,7 @@ class Walk:
             yield from [Paper(name, error=f"{name}: holds no paper and no reference list.")] * empty
 
     def _in_folder(self, folder: Path, name: str, budget: "Budget | None", depth: int) -> Iterator[Input | Paper]:
-        files = _files(folder)
+        files = files_in(folder)
         projects, owned = _projects(folder, name, files)
         yield from projects
         for file in (file for file in files if file not in owned):

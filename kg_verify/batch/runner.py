@@ -4,14 +4,14 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg_verify.batch.inputs import Input, Walk, head_of
 from kg_verify.graph.reader import Reader
 from kg_verify.model import KgVerifyError, Paper, Progress
-from kg_verify.readers import files
+from kg_verify.readers import decoding, files
 from kg_verify.references import checker
 
 if TYPE_CHECKING:
@@ -24,9 +24,15 @@ _FEW = 8
 _AHEAD = 32
 
 
-def _read(item: Input) -> Paper:
+def _read(item: Input, with_text: bool) -> Paper:
     try:
-        return Paper(item.name, files.read(item.path, item.name, item.root))
+        data = decoding.content(item.path, item.name)
+        paper = Paper(item.name, files.read(data, item.path, item.name, item.root))
+        if with_text:
+            from kg_verify.readers import bodies
+
+            paper.text = bodies.read(data, item.path, item.name, item.root)
+        return paper
     except KgVerifyError as error:
         return Paper(item.name, error=str(error))
     except Exception as error:  # Whatever one file does to a reader, the others are still wanted.
@@ -34,7 +40,12 @@ def _read(item: Input) -> Paper:
 
 
 def papers(
-    paths: Sequence[Path], reader: Reader | None, timeout: float, resume: Path | None, progress: Progress | None
+    paths: Sequence[Path],
+    reader: Reader | None,
+    timeout: float,
+    resume: Path | None,
+    progress: Progress | None,
+    with_text: bool = False,
 ) -> Iterator[Paper]:
     """A paper for each input: with results if there is a graph to check against, and else with references."""
     with ExitStack() as stack:
@@ -53,7 +64,7 @@ def papers(
         if resume and reader:
             from kg_verify.batch.journal import Journal
 
-            journal = stack.enter_context(closing(Journal(resume, reader.state)))
+            journal = stack.enter_context(closing(Journal(resume, f"{reader.state} {with_text}")))
         inputs = list(Walk(scratch).inputs(paths))
 
         def start(item: Input | Paper) -> Callable[[], Paper]:
@@ -64,10 +75,10 @@ def papers(
                 return lambda: done
             head = head_of(item.path)
             apart = bool(head) and (len(inputs) > _FEW or files.needs_native_code(head))
-            future = workers().submit(_read, item) if apart else None
+            future = workers().submit(partial(_read, with_text=with_text), item) if apart else None
 
             def finish() -> Paper:
-                paper = future.result() if future else _read(item)
+                paper = future.result() if future else _read(item, with_text)
                 if reader and paper.references:
                     paper.results, paper.references = list(checker.check(paper.references, reader)), []
                 if journal and identity and not paper.error:

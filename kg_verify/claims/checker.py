@@ -1,30 +1,29 @@
 """From a sentence, or a whole answer, to its verdict."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import prod
 from pathlib import Path
 
 from kg_verify.claims.bibliographic import Bibliographic
 from kg_verify.claims.general import General
-from kg_verify.claims.parts import not_understood
+from kg_verify.claims.parts import not_understood, worst
 from kg_verify.graph.documents import Documents
 from kg_verify.graph.reader import Reader
-from kg_verify.model import Claim, ClaimPart, ClaimVerdict, KgVerifyError, Reference
+from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
 from kg_verify.readers import decoding, prose
 from kg_verify.readers.exports import json
 from kg_verify.readers.sentences import splitting, tokens
 from kg_verify.readers.sentences.splitting import LONGEST_SENTENCE
 from kg_verify.resolve.facts import Knowledge
 
-# The first of these that any part has is the whole's.
-_PRECEDENCE: tuple[ClaimVerdict, ...] = ("refuted", "disputed", "unknown", "supported")
+# Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
+Fallback = Callable[[str, list[ClaimPart]], list[ClaimPart]]
 
 
 def _whole(key: str, text: str, start: int, parts: list[ClaimPart]) -> Claim:
     parts = parts or [not_understood(text)]
-    verdict = next(verdict for verdict in _PRECEDENCE if any(part.verdict == verdict for part in parts))
+    verdict = worst(part.verdict for part in parts)
     deciding = [part.confidence for part in parts if part.verdict == verdict]
     confidence = prod(deciding) if verdict == "supported" else max(deciding)
     evidence = [one for part in sorted(parts, key=lambda part: part.verdict != verdict) for one in part.evidence]
@@ -43,6 +42,13 @@ def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
 class Claims:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
+        self._fallback: Fallback | None = None
+
+    def with_fallback(self, fallback: Fallback) -> "Claims":
+        """It shares what this one has learned of the graph."""
+        other = Claims(self._reader)
+        other.knowledge, other._fallback = self.knowledge, fallback
+        return other
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -61,6 +67,8 @@ class Claims:
             else:
                 line = " ".join(sentence.replace("\0", " ").split())
                 parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
+                if self._fallback and worst([part.verdict for part in parts] or ["unknown"]) == "unknown":
+                    parts = self._fallback(line, parts)
             yield _whole(str(number), sentence, start, parts)
 
     def whole(self, text: str, key: str) -> Claim:
@@ -70,7 +78,7 @@ class Claims:
     def in_file(self, path: Path) -> Iterator[Claim]:
         name = "standard input" if str(path) == "-" else str(path)
         data = decoding.content(path, name)
-        if re.match(rb'\W*\{\s*"', data[:200].replace(b"\0", b"")):
+        if json.are_rows(data):
             rows = json.read(decoding.text(data, name), name, lambda text: Reference(raw=text))
             for number, row in enumerate(rows, 1):
                 found = self.whole("" if row.problem else row.raw, row.key or str(number))

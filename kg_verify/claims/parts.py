@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable
 
-from kg_verify.model import ClaimPart
+from kg_verify.model import ClaimPart, ClaimVerdict
 
 # `unknown` claims nothing, so it leans neither way.
 UNDECIDED = 0.5
+
+
+def worst(verdicts: Iterable[ClaimVerdict]) -> ClaimVerdict:
+    """The verdict on a whole, given those on its parts."""
+    return min(verdicts, key=("refuted", "disputed", "unknown", "supported").index)
 
 
 def chance(weight: float) -> float:

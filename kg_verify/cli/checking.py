@@ -88,6 +88,8 @@ def _write(format: str, papers: Iterator[Paper], everything: bool, dates: Dates)
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is flagged.")
 @click.option("--config", type=PATH, metavar="FILE", help="Accepted entries. Default: the nearest kg-verify.toml.")
 @click.option("--resume", type=PATH, metavar="FILE", help="Keep finished papers in this file, and reuse them.")
+@click.option("--support", is_flag=True, help="Hold each citing sentence against the cited work's abstract.")
+@click.option("--full-text", "full_texts", type=PATH, multiple=True, help="Cited works' texts, to use for --support.")
 @timeout_option
 def check(
     paths: Sequence[Path],

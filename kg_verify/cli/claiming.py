@@ -18,9 +18,17 @@ from kg_verify.reports.terminal import safe
 @sample_option
 @format_option
 @click.option("--queries", is_flag=True, help="Show the SPARQL queries in the text report.")
+@click.option("--passages/--no-passages", default=True, help="Read the graph's texts where its triples do not decide.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is refuted or disputed.")
 def claim(
-    text: str | None, file: Path | None, graph: Path | None, sample: bool, format: str, queries: bool, exit_zero: bool
+    text: str | None,
+    file: Path | None,
+    graph: Path | None,
+    sample: bool,
+    format: str,
+    queries: bool,
+    passages: bool,
+    exit_zero: bool,
 ) -> int:
     """Give each sentence of a text a verdict, part by part."""
     from kg_verify.reports import claims
@@ -37,7 +45,9 @@ def claim(
             yield result
 
     with common.opened(graph, sample) as opened:
-        results = watched(opened.claim_file(file) if file else opened.claim(text or ""))
+        results = watched(
+            opened.claim_file(file, passages=passages) if file else opened.claim(text or "", passages=passages)
+        )
         if format == "jsonl":
             for result in results:
                 common.emit(result)

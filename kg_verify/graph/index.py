@@ -19,6 +19,8 @@ _STAMP = struct.Struct("<qi")
 _RAREST = 6
 # Reading a posting list costs in proportion to its length, so a search stops adding words at this many postings.
 _POSTINGS = 12_000
+# A stop word, so that no search has it, marks every record with an abstract.
+_ANY = "the"
 _HEAP = 400_000_000
 
 
@@ -80,7 +82,7 @@ def document(subject: str, number: int, record: Record, stamp: Stamp) -> str:
     found, words = filing(record)
     fields = {"label": _label(subject, stamp), "key": [number, *found], "words": words}
     if record.abstract:
-        fields["prose"] = searchable(f"{record.title} {record.abstract}")
+        fields["prose"] = f"{_ANY} {searchable(f'{record.title} {record.abstract}')}"
     return msgspec.json.encode(fields).decode()
 
 
@@ -155,6 +157,10 @@ class Index:
                 break
             clauses.append((Occur.Should, self._term("words", word)))
         return self._hits(Query.boolean_query(clauses), limit) if clauses else []
+
+    @property
+    def has_abstracts(self) -> bool:
+        return bool(self._searcher.doc_freq("prose", _ANY))
 
     def with_abstract_like(self, prose: str, limit: int) -> list[str]:
         return [hit.iri for hit in self._hits(prose_query(self._index, prose), limit)]

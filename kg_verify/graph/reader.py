@@ -105,6 +105,13 @@ class Reader:
         return snapshots_in(self.store)
 
     @property
+    def has_texts(self) -> bool:
+        """Whether there are abstracts, or documents that were loaded as prose."""
+        return self.index.has_abstracts or any(
+            self.store.quads_for_pattern(None, NamedNode(rdf.expand("kgv:text")), None)
+        )
+
+    @property
     def state(self) -> str:
         """Differs between any two graphs that may give different verdicts."""
         stored = (self.folder.resolve(), self.snapshots) if self.folder else len(self.index)

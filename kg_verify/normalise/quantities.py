@@ -47,7 +47,7 @@ _BOUNDS = {
     "<=": "at most|up to",
     "~": "about|around|approximately|roughly|nearly|almost|circa",
 }
-_MONTH = (
+MONTH = (
     r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
     r"|Nov(?:ember)?|Dec(?:ember)?)\.?"
 )
@@ -57,7 +57,7 @@ _VALUE = re.compile(
     rf"(?<![\w./:-])(?:(?P<bound>{'|'.join(_BOUNDS.values())}) )?(?:"
     r"(?P<iso>\d{4}-\d\d?(?:-\d\d?)?|\d{4}[/.]\d\d?[/.]\d\d?)(?:T[\d:.+Z-]+| 00:00(?::00)?)?"
     r"|(?P<digits>\d\d?[/.-]\d\d?[/.-]\d{4})"
-    rf"|(?P<spelt>(?:(?:the )?{_DAY}[ -](?:of )?)?{_MONTH}(?: (?:the )?{_DAY})?(?:, ?|[ -])(?:of |in )?\d{{4}})"
+    rf"|(?P<spelt>(?:(?:the )?{_DAY}[ -](?:of )?)?{MONTH}(?: (?:the )?{_DAY})?(?:, ?|[ -])(?:of |in )?\d{{4}})"
     rf"|{_CLOCK}"
     r"|(?P<sign>[$€£])?(?P<number>[-−+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d{1,2})?"
     rf"|(?:{'|'.join(_WORDS)})(?! of\b))(?: (?P<scale>{'|'.join(_SCALES)}))?"
@@ -99,7 +99,7 @@ def _date(match: re.Match[str]) -> Value | None:
     numbers = [int(n) for n in re.findall(r"\d+", match["iso"] or match["digits"] or match["spelt"])]
     swappable = False
     if match["spelt"]:
-        month = _MONTHS.index(re.findall(_MONTH, match["spelt"])[0][:3].lower()) + 1
+        month = _MONTHS.index(re.findall(MONTH, match["spelt"])[0][:3].lower()) + 1
         numbers = [numbers[-1], month, *numbers[:-1]]
     elif match["digits"]:
         first, second, year = numbers

@@ -54,7 +54,7 @@ def records(client: "Client", convert: Callable[[Any], Iterable[object]], items:
             damaged = True
     client.understood(found or not damaged)
     for record in found:
-        record.cites, record.abstract = (), ""
+        record.cites = ()
     return found
 
 

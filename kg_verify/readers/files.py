@@ -9,7 +9,7 @@ from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers import bibtex, decoding, freetext
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
-_LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s*[\[{]")
+LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s*[\[{]")
 _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
 # Markdown may begin with a tag too.
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl)\b")
@@ -39,7 +39,7 @@ def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[
         return xml.read(text, name)
     if _BIBTEX.search(text) and "\\begin{document}" not in text:
         return bibtex.read(text)
-    if _LATEX.search(text) and path.is_file():
+    if LATEX.search(text) and path.is_file():
         from kg_verify.readers.latex import Project
 
         depth = len(path.relative_to(root or path.parent).parts)
@@ -64,8 +64,7 @@ def _from_office(data: bytes, name: str) -> Iterable[Reference]:
         return tables.from_workbook(data, name) if "xl/workbook.xml" in archive.namelist() else []
 
 
-def _references(path: Path, name: str, root: Path | None) -> Iterable[Reference]:
-    data = decoding.content(path, name)
+def _references(data: bytes, path: Path, name: str, root: Path | None) -> Iterable[Reference]:
     if data.startswith(PICTURES):
         from kg_verify.readers import ocr
 
@@ -91,6 +90,6 @@ def labelled(references: Iterable[Reference], name: str) -> Iterator[Reference]:
         raise KgVerifyError(f"{name}: found no references.")
 
 
-def read(path: Path, name: str, root: Path | None = None) -> list[Reference]:
+def read(data: bytes, path: Path, name: str, root: Path | None = None) -> list[Reference]:
     """The references in a file that is shown as `name`. A LaTeX file may include others from below `root`."""
-    return list(labelled(_references(path, name, root), name))
+    return list(labelled(_references(data, path, name, root), name))

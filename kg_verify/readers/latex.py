@@ -17,7 +17,7 @@ _INPUT = re.compile(
 )
 _BIBLIOGRAPHY = re.compile(r"\\(?:bibliography|addbibresource|addglobalbib)\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}")
 _OPTIONS = r"(?:\s*(?:\[[^\]]{0,300}+\]|<[^<>]*+>))*"
-_CITE = re.compile(
+CITE = re.compile(
     rf"\\(?!(?:set)?citestyle|citetext|citename|citeauthoryear|Declare|New|newcites)([a-zA-Z]*[cC]ite[a-zA-Z]*)\*?(?:\([^()]*\))*((?:{_OPTIONS}\s*\{{[^{{}}]*\}})+)"
 )
 
@@ -28,7 +28,13 @@ def is_main(text: str) -> bool:
 
 
 def has_references(source: str) -> bool:
-    return bool(_CITE.search(source) or _BIBLIOGRAPHY.search(source)) or "\\bibitem" in source
+    return bool(CITE.search(source) or _BIBLIOGRAPHY.search(source)) or "\\bibitem" in source
+
+
+def cited_keys(command: re.Match[str]) -> list[str]:
+    groups = re.findall(r"\{([^{}]*)\}", re.sub(r"\[[^\]]*\]", "", command[2]))
+    keys = map(str.strip, ",".join(groups if command[1].endswith("s") else groups[:1]).split(","))
+    return [key for key in keys if key and "#" not in key and "\\" not in key]
 
 
 class Project:
@@ -74,11 +80,9 @@ class Project:
         """Each cited key, with where it is first cited."""
         found: dict[str, tuple[Path, re.Match[str]]] = {}
         for file, text in self.texts.items():
-            for match in _CITE.finditer(text):
-                groups = re.findall(r"\{([^{}]*)\}", re.sub(r"\[[^\]]*\]", "", match[2]))
-                for key in ",".join(groups if match[1].endswith("s") else groups[:1]).split(","):
-                    if key.strip() and "#" not in key and "\\" not in key:
-                        found.setdefault(key.strip(), (file, match))
+            for match in CITE.finditer(text):
+                for key in cited_keys(match):
+                    found.setdefault(key, (file, match))
         return found
 
     def _from(self, file: Path, references: Iterator[Reference]) -> Iterator[Reference]:

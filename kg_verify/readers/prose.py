@@ -45,7 +45,7 @@ _BLOCKS = {
     "h5",
     "h6",
 }
-_MARKDOWN = re.compile(r"(?s)```.*?```|\]\([^()\s]*\)|!?\[(?=[^\[\]\n]*\]\()|<[^<>\n]{1,200}>")
+_MARKDOWN = re.compile(r"(?s)```.*?```|\]\([^()\s]*\)|!?\[(?=[^\[\]\n]*\]\()|</?[a-zA-Z][^<>\n]{0,200}>")
 
 
 class Prose(NamedTuple):
@@ -89,7 +89,12 @@ def _from_html(text: str) -> Prose:
     )
 
 
-def read(data: bytes, name: str) -> Prose:
+def without_markup(text: str) -> str:
+    """Blanks Markdown's code, tags and links' addresses, so that offsets stay as they are."""
+    return _MARKDOWN.sub(lambda mark: re.sub(r".", " ", mark[0]), text)
+
+
+def read(data: bytes, name: str, *, markup: bool = False) -> Prose:
     """Offsets into the text of a plain or Markdown file are offsets into the file."""
     if data.startswith(files.PICTURES):
         from kg_verify.readers import ocr
@@ -108,6 +113,4 @@ def read(data: bytes, name: str) -> Prose:
                 raise KgVerifyError(f"{name}: it is an archive, and not a Word file. Unpack it.")
             return Prose(_joined(word.paragraphs(archive, name)))
     text = decoding.text(data, name)
-    return (
-        _from_html(text) if _HTML.match(text) else Prose(_MARKDOWN.sub(lambda mark: re.sub(r".", " ", mark[0]), text))
-    )
+    return _from_html(text) if _HTML.match(text) else Prose(text if markup else without_markup(text))

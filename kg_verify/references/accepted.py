@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from kg_verify.model import FLAGGED, KgVerifyError, Paper, Result
+from kg_verify.model import KgVerifyError, Paper, Result
 from kg_verify.readers.decoding import read_text
 
 _STATUS = ("retracted", "withdrawn")
@@ -49,7 +49,7 @@ def applied(file: Path, papers: Iterable[Paper]) -> Iterator[Paper]:
     acceptances = _read(file)
 
     def marked(paper: Paper) -> Paper:
-        for result in (result for result in paper.results if result.verdict in FLAGGED):
+        for result in (result for result in paper.results if result.flagged):
             result.accepted = next((entry.reason for entry in acceptances if entry.covers(result)), None)
         return paper
 

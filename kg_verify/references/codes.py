@@ -23,6 +23,7 @@ SEVERITIES: dict[str, Severity] = {
     "identifier-unknown": "error",
     "identifier-inconsistent": "warning",
     "not-listed": "error",
+    "contradicted": "warning",
 }
 # Notes that leave the verdict open. Each says what would settle it.
 UNSETTLED = frozenset({"not-covered", "unconfirmed", "weak-source", "unreadable"})

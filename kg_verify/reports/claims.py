@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from kg_verify.model import Claim, ClaimPart, EntityProvenance, Evidence
 from kg_verify.reports.terminal import count, safe, styled
 
-_STYLES = {"refuted": "red", "disputed": "yellow", "unknown": "yellow", "supported": "green"}
+STYLES = {"refuted": "red", "disputed": "yellow", "unknown": "yellow", "supported": "green"}
 _MOST_EVIDENCE = 6
 
 
@@ -31,7 +31,7 @@ def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
         if part.relation
         else f"“{part.text}”"
     )
-    yield f"  {styled(f'{part.verdict:9}', _STYLES[part.verdict])} {safe(said)}"
+    yield f"  {styled(f'{part.verdict:9}', STYLES[part.verdict])} {safe(said)}"
     if part.reason:
         yield f"    {safe(part.reason)}"
     if part.expected:
@@ -45,17 +45,20 @@ def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
     yield from (styled(f"      {line}", "dim") for query in part.queries if queries for line in query.splitlines())
 
 
+def tally(verdicts: Counter[str], noun: str) -> str:
+    parts = (styled(f"{verdicts[v]:,} {v}", style) for v, style in STYLES.items() if verdicts[v])
+    return f"{count(verdicts.total(), noun)}: {', '.join(parts)}"
+
+
 def report(claims: Iterable[Claim], *, queries: bool) -> Iterator[str]:
     verdicts = Counter[str]()
     for claim in claims:
         verdicts[claim.verdict] += 1
         sure = "" if claim.verdict == "unknown" else f" ({claim.confidence:.2f})"
-        yield f"{styled(claim.verdict, _STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
+        yield f"{styled(claim.verdict, STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
         yield from (line for part in claim.parts for line in _part(part, queries))
         yield ""
-    yield f"{count(verdicts.total(), 'claim')}: " + ", ".join(
-        styled(f"{verdicts[v]:,} {v}", style) for v, style in _STYLES.items() if verdicts[v]
-    )
+    yield tally(verdicts, "claim")
 
 
 def entity(known: EntityProvenance) -> Iterator[str]:

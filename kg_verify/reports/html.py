@@ -7,18 +7,26 @@ from typing import Any
 
 import jinja2
 
-from kg_verify.model import Paper
+from kg_verify.model import Answer, Paper
 from kg_verify.normalise import authors
 from kg_verify.reports import summary
 from kg_verify.reports.summary import Dates, Tally
 
 
-def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
+def _macros(name: str) -> Any:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals.update(summary=summary, people=authors.display)
-    parts: Any = environment.get_template("report.html").module
+    return environment.get_template(name).module
+
+
+def answers(found: list[Answer]) -> str:
+    return str(_macros("attribution.html").page([sentence for answer in found for sentence in answer.sentences]))
+
+
+def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
+    parts = _macros("report.html")
     # The ranking comes first and is known last, so the papers wait on disk.
     with tempfile.TemporaryFile() as spool:
         kept: list[tuple[Tally, int, int, int]] = []

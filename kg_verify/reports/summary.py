@@ -1,12 +1,12 @@
 """What every report shares: the order of results, the marked differences, and a batch's totals."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from kg_verify.model import Paper, Result
+from kg_verify.model import Attribution, Citation, Paper, Result
 from kg_verify.normalise.text import fold
 
 # Gives the date of each source. It is called last, since look-ups add sources.
@@ -63,3 +63,25 @@ def total(tallies: list[Tally]) -> Counter[str]:
 
 def as_of(dates: dict[str, str]) -> str:
     return ", ".join(f"{source} as of {date}" for source, date in dates.items())
+
+
+def cited_name(citation: Citation) -> str:
+    title = citation.title and f"“{citation.title}”"
+    return " ".join(filter(None, (citation.marker, citation.source, title)))
+
+
+def factors(citation: Citation) -> str:
+    return " × ".join(f"{name.replace('_', ' ')} {value:.2f}" for name, value in citation.parts.items())
+
+
+def on_markers(sentence: Attribution) -> list[str]:
+    remarks = [f"No source at hand is {marker}." for marker in sentence.unresolved]
+    if sentence.as_cited not in (None, "supported", sentence.verdict):
+        remarks.append("What it cites does not support it.")
+    return remarks + [f"{sentence.better} does better."] * bool(sentence.better)
+
+
+def support(results: Iterable[Result]) -> Counter[str]:
+    """The verdicts on citing sentences. `unread` counts those whose work has no text at hand."""
+    every = (sentence for result in results for sentence in result.support)
+    return Counter(sentence.verdict if sentence.citations else "unread" for sentence in every)

@@ -24,6 +24,7 @@ _HEADER = [
     "findings",
     "sources",
     "as_of",
+    "support",
 ]
 
 
@@ -48,6 +49,7 @@ def _row(result: Result) -> list[object]:
         cited.title or cited.raw, authors.display(cited.authors), cited.year, cited.venue, cited.doi,
         " | ".join(findings), " ".join(dict.fromkeys(source.url or source.name for source in sources)),
         summary.as_of({source.name: source.date for source in sources}),
+        " | ".join(f"{sentence.verdict}: {sentence.text}" for sentence in result.support),
     ]  # fmt: skip
 
 

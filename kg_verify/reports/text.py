@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from kg_verify.model import Estimate, Finding, Paper, Result, Source
-from kg_verify.reports import summary
+from kg_verify.reports import attribution, claims, summary
 from kg_verify.reports.summary import Dates, Tally
 from kg_verify.reports.terminal import count, safe, styled
 
@@ -70,6 +70,8 @@ def result_lines(result: Result) -> Iterator[str]:
         yield from finding_lines(found)
     if result.verdict == "verified" and result.not_compared:
         yield f"  not compared: {', '.join(result.not_compared)}"
+    for sentence in (sentence for sentence in result.support if sentence.citations):
+        yield from (f"  {line}" for line in attribution.sentence_lines(sentence))
 
 
 def _counts(verdicts: Counter[str]) -> str:
@@ -84,9 +86,13 @@ def _paper(paper: Paper, tally: Tally, everything: bool) -> Iterator[str]:
         yield styled(lead, "yellow")
         yield ""
     for result in sorted(paper.results, key=summary.urgency):
-        if everything or result.findings:
+        if everything or result.findings or any(sentence.citations for sentence in result.support):
             yield from result_lines(result)
             yield ""
+    if citing := summary.support(paper.results):
+        unread = citing.pop("unread", 0)
+        lack = f"{count(unread, 'citing sentence')} not read, for want of the work's abstract or full text."
+        yield from [f"{claims.tally(citing, 'citing sentence')}."] * bool(citing) + [lack] * bool(unread)
 
 
 def _ending(tallies: list[Tally], unavailable: int, dates: Dates) -> Iterator[str]:

@@ -12,6 +12,11 @@ from kg_verify.readers import csl
 ReadOne = Callable[[str], Reference]
 
 
+def are_rows(data: bytes) -> bool:
+    """Whether a file that may be prose is JSON Lines, in whatever encoding."""
+    return bool(re.match(rb'\W*\{\s*"', data[:200].replace(b"\0", b"")))
+
+
 def _item(value: Any, read_one: ReadOne) -> Reference:
     if isinstance(value, str):
         return read_one(value)

@@ -16,6 +16,8 @@ _END = re.compile(
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Corp|No|vs|al|e\.g|i\.e|Proc|Vol))$"
 )
+_LINE, _LONG_LINE = re.compile(r".+"), re.compile(r"(?m)^.{141}")
+_PIECE = re.compile(r"(?s)\S(?:.{0,700}\S(?=\s*\Z)|.{200,700}[.;](?=\s)|.{0,700}\S(?=\s)|.{0,700})")
 _OPENER = re.compile(r"\s+(?:The|It|Its|He|She|They|His|Her|Their|This|In|An?) ")
 
 
@@ -33,3 +35,20 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
                     start += 1
         if rest := text[start:limit].rstrip():
             yield start, start + len(rest)
+
+
+def _lines(text: str, start: int, end: int, wrapped: bool) -> Iterator[tuple[int, int]]:
+    """A sentence's lines, but for those that were only wrapped."""
+    for line in _LINE.finditer(text, start, end):
+        goes_on = text[line.end() : line.end() + 20].lstrip()[:1].islower() or (wrapped and len(line[0]) > 40)
+        if line.end() == end or not goes_on:
+            yield start, line.end()
+            start = line.end() + 1
+
+
+def passages(text: str) -> Iterator[tuple[int, int]]:
+    """A source's sentences, with its headings and its tables' rows apart, and none too long for a model."""
+    wrapped = not _LONG_LINE.search(text)
+    for sentence in sentences(text):
+        for start, end in _lines(text, *sentence, wrapped):
+            yield from (piece.span() for piece in _PIECE.finditer(text, start, end) if re.search(r"\w", piece[0]))

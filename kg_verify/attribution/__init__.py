@@ -1,0 +1,1 @@
+"""Holds sentences against the passages of texts, with neural models."""

@@ -1,0 +1,133 @@
+"""From a reading to a verdict: a fitted model over the entailment passes and the checks of words, names and numbers."""
+
+import math
+from typing import NamedTuple
+
+from kg_verify.attribution import fitted, wording
+from kg_verify.attribution.models import Entailment
+from kg_verify.attribution.reading import Part, Reading
+from kg_verify.attribution.texts import Span, Text
+from kg_verify.model import ClaimVerdict, Clause
+
+_MOST_SHOWN = 4
+# Below this cosine a passage is about something else.
+_RELATED = 0.2
+_LEAST_ENTAILMENT = 0.05
+# Under a third, so that it cannot be the likeliest of three.
+_WITHOUT_GROUND = 0.33
+_VERDICTS: tuple[ClaimVerdict, ...] = ("unknown", "supported", "refuted")
+
+
+class Opinion(NamedTuple):
+    verdict: ClaimVerdict
+    chances: dict[str, float]
+    clauses: list[Clause]
+    # Best first.
+    evidence: list[Span]
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[self.verdict]
+
+    @property
+    def texts(self) -> list[Text]:
+        return list(dict.fromkeys(span.text for span in self.evidence))
+
+
+def _log_odds(result: Entailment) -> tuple[float, float]:
+    """Of entailment and of contradiction, each against the rest."""
+    entails, contradicts = (math.log((share + 1e-3) / (1.001 - share)) / 5 for share in result)
+    return entails, contradicts
+
+
+def _words(part: Part) -> list[str]:
+    return [span.words for span in part.premise]
+
+
+def _rival(part: Part, context: list[str]) -> tuple[str, str] | None:
+    """A number that is not in the source, and the one that stands in its place."""
+    for number in wording.missing_numbers(part.written, context):
+        if rival := wording.rival_number(number, part.written, part.premise[0].words):
+            return number.written, rival.written
+    return None
+
+
+def features(reading: Reading) -> dict[str, float]:
+    claim, whole, parts, context = reading.claim, reading.whole, reading.parts, reading.context
+    ours, best = wording.of(claim), wording.of(whole.premise[0].words)
+    entails, contradicts = _log_odds(whole.result)
+    by_part = [_log_odds(part.result) for part in parts]
+    return {
+        "entails": entails,
+        "contradicts": contradicts,
+        "weakest_part_entails": min(odds for odds, _ in by_part),
+        "mean_part_entails": sum(odds for odds, _ in by_part) / len(parts),
+        "part_contradicts": max(odds for _, odds in by_part),
+        "clauses": len(parts) - 1,
+        "nearness": max(one.nearness[0] for one in reading.ranked),
+        "words_in_premise": wording.coverage(claim, _words(whole)),
+        "words_in_context": wording.coverage(claim, context),
+        "weakest_part_words": min(wording.coverage(part.written, context) for part in parts),
+        "word_pairs": wording.pair_coverage(claim, _words(whole)),
+        "missing_words": math.log1p(len(wording.missing_words(claim, context))),
+        "missing_name": bool(wording.missing_names(claim, context)),
+        "missing_number": bool(wording.missing_numbers(claim, context)),
+        "other_number": any(_rival(part, context) for part in parts),
+        "other_polarity": ours.negated != best.negated,
+        "other_direction": ours.direction * best.direction < 0,
+    }
+
+
+def chances(reading: Reading) -> dict[str, float]:
+    """However many words agree, support needs some entailment, and every number."""
+    found = features(reading)
+    odds = fitted.chances("verdict", found)
+    entails = max(reading.whole.result.entails, min(part.result.entails for part in reading.parts))
+    if entails < _LEAST_ENTAILMENT or found["missing_number"]:
+        withheld = max(0, odds["supported"] - _WITHOUT_GROUND)
+        odds["supported"], odds["unknown"] = odds["supported"] - withheld, odds["unknown"] + withheld
+    return odds
+
+
+def _reason(part: Part, verdict: ClaimVerdict, context: list[str]) -> str:
+    if rival := _rival(part, context):
+        return f"The source has {rival[1]}, not {rival[0]}."
+    numbers = [number.written for number in wording.missing_numbers(part.written, context)]
+    if lacking := [*wording.missing_names(part.written, context), *numbers]:
+        return f"Not in the passages: {', '.join(lacking)}."
+    if verdict == "refuted":
+        return "The source says otherwise."
+    words = wording.missing_words(part.written, context)
+    return f"Not in the passages: {', '.join(words[:8])}." if words else "The passages do not say this."
+
+
+def _clauses(reading: Reading, verdict: ClaimVerdict) -> tuple[list[Clause], Part]:
+    """With the one that decides. None of them is worse than the whole."""
+    parts, context = reading.parts, reading.context
+    own = [chances(reading._replace(claim=part.written, whole=part, parts=[part])) for part in parts]
+    deciding = max(zip(parts, own, strict=True), key=lambda pair: pair[1][verdict])[0]
+    clauses = []
+    for part, odds in zip(parts, own, strict=True):
+        alone: ClaimVerdict = "supported" if odds["supported"] >= 0.5 else "unknown"
+        found = verdict if verdict == "supported" or part is deciding else alone
+        clauses.append(Clause(part.written, found, "" if found == "supported" else _reason(part, found, context)))
+    return clauses, deciding
+
+
+def _needed(reading: Reading) -> list[Span]:
+    """The best passage, and the others that were read and add to it."""
+    shown = [reading.whole.premise[0]]
+    for span in [*(part.premise[0] for part in reading.parts), *reading.whole.premise]:
+        before, after = (wording.missing_words(reading.claim, [s.words for s in shown + more]) for more in ([], [span]))
+        if len(before) - len(after) >= min(2, max(1, len(before) - 1)):
+            shown.append(span)
+    return shown[:_MOST_SHOWN]
+
+
+def opinion(reading: Reading) -> Opinion:
+    odds = chances(reading)
+    verdict = max(_VERDICTS, key=odds.__getitem__)
+    clauses, deciding = _clauses(reading, verdict)
+    evidence = [deciding.premise[0]] if verdict == "refuted" else _needed(reading)
+    related = verdict != "unknown" or max(one.nearness[0] for one in reading.ranked) >= _RELATED
+    return Opinion(verdict, odds, clauses, evidence if related else [])

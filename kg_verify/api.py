@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, BinaryIO, Self
 
 from kg_verify import bundled
 from kg_verify.batch import runner
-from kg_verify.graph import generations
+from kg_verify.graph import generations, journal
 from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader, opened
+from kg_verify.graph.reviews import Reviews
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     Answer,
@@ -19,9 +20,12 @@ from kg_verify.model import (
     ClaimPart,
     Context,
     Correction,
+    Decision,
     Estimate,
     Explanation,
+    Found,
     KgVerifyError,
+    Learned,
     LoadReport,
     Paper,
     Plan,
@@ -29,11 +33,13 @@ from kg_verify.model import (
     Reference,
     Refreshed,
     Result,
+    Ruling,
     SourceStatus,
     Status,
 )
 from kg_verify.readers import files
 from kg_verify.references import checker
+from kg_verify.review.settling import Settler
 
 if TYPE_CHECKING:
     from kg_verify.attribution.libraries import GraphTexts, Library
@@ -42,6 +48,7 @@ if TYPE_CHECKING:
 
 StrPath = str | os.PathLike[str]
 Sources = StrPath | Iterable[StrPath] | Mapping[str, str]
+_SAMPLE = LoadOptions(source="sample", authority=0.8)
 
 
 def graph_folder(folder: StrPath | None = None) -> Path:
@@ -67,6 +74,15 @@ class Graph:
                 self._reader.journal = self._reader.journal or Journal(None)
                 self._cascade = held.enter_context(closing(Cascade(self._reader, settings.read())))
             self._held = held.pop_all()
+        self._reviews = Reviews(root)
+        self._settler = Settler(self._reviews, self._reader.weights)
+
+    @property
+    def stale(self) -> bool:
+        """Whether opening the graph again would show a later load or `learn`."""
+        reader, root = self._reader, self._root
+        now = root and (generations.current(root), self._reviews.weights(), (root / journal.FILE).exists())
+        return bool(now) and now != (reader.folder, reader.weights, bool(reader.journal))
 
     def close(self) -> None:
         self._held.close()
@@ -108,6 +124,7 @@ class Graph:
         else:
             kept = Path(resume) if resume else None
             papers = runner.papers(inputs, self._reader, timeout, kept, progress, support)
+        papers = map(self._settler.paper, papers)
         if support:
             from kg_verify.attribution import models
             from kg_verify.attribution import support as citing
@@ -127,9 +144,9 @@ class Graph:
 
     def _check(self, references: Iterable[Reference]) -> Iterator[Result]:
         if not self._cascade:
-            return checker.check(references, self._reader)
+            return self._settler.results(checker.check(references, self._reader))
         self._cascade.look_up(listed := list(references))
-        return iter(self._cascade.check(listed))
+        return self._settler.results(self._cascade.check(listed))
 
     def fix(self, path: StrPath, *, write: bool = False) -> Correction:
         """The corrected text of a .bib file, which replaces the file if `write` is set."""
@@ -144,7 +161,7 @@ class Graph:
     def _claims(self) -> "Claims":
         from kg_verify.claims.checker import Claims
 
-        return Claims(self._reader)
+        return Claims(self._reader, self._settler.claim)
 
     @cached_property
     def _texts(self) -> "GraphTexts":
@@ -195,15 +212,72 @@ class Graph:
         from kg_verify.references.why import why
 
         explanation, knowledge = why(query, self._reader), self._claims.knowledge
+        explanation.result = explanation.result and next(self._settler.results([explanation.result]))
         explanation.entities = list(entities.explain(knowledge, query, relation)) if knowledge.store.present else []
         return explanation
 
-    def sparql(self, query: str, output: BinaryIO, *, format: str = "", timeout: float = 60) -> None:
-        """Writes a query's answer: tsv (the default), csv, json or xml for a table; turtle or ntriples for triples."""
+    def find(self, query: str) -> list[Found]:
+        """The works with an identifier or a title, or the one that a citation means. Publications come first."""
+        from kg_verify.references import entries
+
+        return list(entries.found(self.why(query)))
+
+    def sparql(
+        self,
+        query: str,
+        output: BinaryIO,
+        *,
+        format: str = "",
+        timeout: float = 60,
+        limit: int | None = None,
+        graphs: Iterable[str] = (),
+    ) -> str:
+        """Writes a query's answer, of at most `limit` bytes, and returns its format. `graphs` replace the default one.
+
+        `format` lists the wanted ones: tsv, csv, json or xml for a table; turtle, ntriples or rdfxml for triples.
+        """
         from kg_verify.graph import console
 
-        folder = self._reader.folder
-        console.run(folder / "store" if folder else self._reader.store, query, format, timeout, output)
+        folder, asked = self._reader.folder, console.Asked(query, format.split(","), limit, list(graphs))
+        return console.run(folder / "store" if folder else self._reader.store, asked, timeout, output)
+
+    def decide(self, shown: Result | Claim, ruling: Ruling) -> Decision:
+        """Stores a person's word on a verdict. It settles that reference or claim from now on."""
+        from kg_verify.review import deciding
+
+        decision = deciding.decide(shown, ruling, lambda query: [found.work for found in self.find(query)])
+        self._reviews.add([decision])
+        return decision
+
+    def decisions(self) -> list[Decision]:
+        """All of them, oldest first, the withdrawn ones too."""
+        return self._reviews.decisions()
+
+    def withdraw(self, id: str) -> None:
+        from kg_verify.graph.facts import now
+
+        self._reviews.withdraw(id, now())
+
+    def import_decisions(self, text: str, name: str = "decisions") -> tuple[int, list[str]]:
+        """Takes in JSON Lines of decisions. Returns how many were new, and what is wrong with the other lines."""
+        from kg_verify.review import deciding
+
+        found, problems = deciding.read(text, name)
+        return self._reviews.add(found), problems
+
+    def learn(self, *, adopt: bool = True) -> Learned:
+        """Refits authority and calibration to the decisions. Better weights hold for graphs opened afterwards."""
+        from kg_verify.review import learning
+
+        learned = learning.learn(self._reader, list(self._reviews.standing().values()))
+        if adopt and learned.better:
+            self._reviews.adopt(learned.weights)
+            learned.adopted = True
+        return learned
+
+    def unlearn(self) -> None:
+        """Goes back to the weights before the last that were adopted."""
+        self._reviews.undo()
 
     def status(self) -> Status:
         from kg_verify.graph.documents import of_snapshots
@@ -220,7 +294,9 @@ class Graph:
             )
             for name in sorted({snapshot.source for snapshot in held.values()})
         ]
-        return Status(str(self._root) if self._root else None, sum(counts.values()), sources)
+        return Status(
+            str(self._root) if self._root else None, sum(counts.values()), sources, len(self._reviews.standing())
+        )
 
     def dates(self) -> dict[str, str]:
         """The date of each source's newest snapshot."""
@@ -244,13 +320,20 @@ def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
     return Graph(opened(root), root, online=online)
 
 
+def save_sample(folder: StrPath) -> None:
+    """Loads the bundled sample into a graph on disk."""
+    load(*_sample(), graph=folder, options=_SAMPLE)
+
+
+def _sample() -> list[Path]:
+    return [bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")]
+
+
 def open_sample(*, online: bool = False) -> Graph:
     """Opens the bundled sample, which is built in memory and touches no graph of the user's."""
     from kg_verify.ingest.loading import in_memory
 
-    options = LoadOptions(source="sample", authority=0.8)
-    paths = [bundled.path("data", name) for name in ("sample.bib", "sample-notices.csv")]
-    return Graph(nullcontext(in_memory(paths, options)), None, online=online)
+    return Graph(nullcontext(in_memory(_sample(), _SAMPLE)), None, online=online)
 
 
 def _readable(papers: Iterable[Paper]) -> Iterator[Paper]:

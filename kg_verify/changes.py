@@ -11,6 +11,7 @@ from kg_verify.facts import discovery
 from kg_verify.facts.loading import FactLoad, kind_of
 from kg_verify.graph import copying, generations, journal, rdf, reader
 from kg_verify.graph.generations import Locked
+from kg_verify.graph.reviews import Reviews
 from kg_verify.graph.writer import Writer
 from kg_verify.ingest import checkpoints, files
 from kg_verify.ingest.checkpoints import Checkpoints
@@ -65,6 +66,7 @@ def writing(
                 if remembered := journal.existing(root):
                     with closing(remembered):
                         copying.fold(remembered, writer)
+                copying.fold_decisions(Reviews(root), writer)
                 writer.commit()
                 changed = writer.written or writer.facts.changed or empty
             if changed:

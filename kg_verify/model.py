@@ -19,12 +19,17 @@ NoticeKind = Literal["retraction", "withdrawal", "concern", "correction", "reins
 ClaimVerdict = Literal["supported", "refuted", "disputed", "unknown"]
 # How a piece of evidence stands to a claim.
 Stance = Literal["for", "against", "related"]
+Tier = Literal["high", "medium", "low"]
 
 # Hears of how much is done, how much there is in all if that is known, and what is done in words.
 Progress = Callable[[int, int | None, str], None]
 
 # Ends an author list that is known to be cut short, as in BibTeX.
 OTHERS = "others"
+
+
+def tier(confidence: float) -> Tier:
+    return "high" if confidence > 0.8 else "medium" if confidence >= 0.5 else "low"
 
 
 class KgVerifyError(Exception):
@@ -105,6 +110,8 @@ class Snapshot(Struct, frozen=True):
     release: str = ""
     # The options that it was loaded with, as a JSON array.
     selection: str = ""
+    # Authority by field, or for "all", where `learn` has changed it.
+    learned: tuple[tuple[str, float], ...] = ()
 
 
 class Coverage(Struct, frozen=True):
@@ -207,7 +214,7 @@ class Citation(Struct):
     source: str
     verdict: ClaimVerdict
     confidence: float
-    tier: Literal["high", "medium", "low"]
+    tier: Tier
     parts: dict[str, float]
     # What lowers the confidence most.
     reason: str
@@ -251,6 +258,16 @@ class Answer(Struct):
     problem: str | None = None
 
 
+class Review(Struct):
+    """The decision that settles a verdict. `was` is the verdict without it."""
+
+    id: str
+    by: str
+    when: str
+    reason: str
+    was: str
+
+
 class Result(Struct):
     """The verdict on one reference."""
 
@@ -268,6 +285,7 @@ class Result(Struct):
     accepted: str | None = None
     # On request: each sentence that cites the work, held against the work's text.
     support: list[Attribution] = []
+    review: Review | None = None
 
     @property
     def flagged(self) -> bool:
@@ -382,6 +400,76 @@ class Claim(Struct):
     start: int = 0
     end: int = 0
     problem: str | None = None
+    review: Review | None = None
+
+
+class Ruling(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What a person says of a verdict. A wrong one is reversed, unless `verdict` says what it should be."""
+
+    right: bool
+    reason: str
+    by: str
+    verdict: Verdict | ClaimVerdict | None = None
+    # For a reference: the right values of fields, and an identifier or the title of the right record.
+    values: dict[str, str] = {}
+    record: str | None = None
+
+
+class Decision(Struct):
+    """A ruling as it is stored, with the result or the claim that was shown."""
+
+    id: str
+    when: str
+    ruling: Ruling
+    verdict: Verdict | ClaimVerdict
+    result: Result | None = None
+    claim: Claim | None = None
+    # The record that the ruling names.
+    work: Work | None = None
+    withdrawn: str | None = None
+
+    @property
+    def shown(self) -> Result | Claim:
+        shown = self.result or self.claim
+        assert shown
+        return shown
+
+
+class Weights(Struct):
+    """What `learn` has adopted."""
+
+    # By source, and then by field or "all".
+    authority: dict[str, dict[str, float]] = {}
+    # What is added to the log-odds of a confidence, by verdict.
+    calibration: dict[str, float] = {}
+
+
+class Change(Struct):
+    text: str
+    before: str
+    after: str
+    decided: str
+
+
+class Learned(Struct):
+    """What `learn` found. Errors are counted on decisions left out of the fit, and an open verdict as half of one."""
+
+    decisions: int
+    errors_before: float
+    errors_after: float
+    weights: Weights
+    changes: list[Change]
+    better: bool
+    adopted: bool
+    reason: str
+
+
+class Found(Struct):
+    """A version of a work, and its BibTeX entry."""
+
+    work: Work
+    bibtex: str
+    notices: list[Finding]
 
 
 class EntityValue(Struct):
@@ -512,3 +600,4 @@ class Status(Struct):
     path: str | None
     records: int
     sources: list[SourceStatus]
+    decisions: int = 0

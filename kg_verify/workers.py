@@ -2,10 +2,15 @@
 
 import gc
 import os
+import queue
 import signal
 import threading
 import time
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 def spare_collections() -> None:
@@ -40,3 +45,37 @@ def pool(size: int) -> Any:
     import loky
 
     return loky.ProcessPoolExecutor(size, initializer=_follow, initargs=(os.getpid(),))
+
+
+class Killable:
+    """Runs each call in a pool of one process, since a pool whose process is killed fails all its work."""
+
+    def __init__(self, size: int, timeout: float) -> None:
+        self._timeout, self._threads = timeout, ThreadPoolExecutor(size)
+        self._idle: queue.LifoQueue[Any] = queue.LifoQueue()
+        self._all: set[Any] = set()
+
+    def _run(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+        try:
+            one = self._idle.get_nowait()
+        except queue.Empty:
+            self._all.add(one := pool(1))
+        try:
+            result: T = one.submit(function, *arguments).result(self._timeout)
+        except (TimeoutError, BrokenExecutor):
+            one.shutdown(kill_workers=True)
+            self._all.discard(one)
+            raise
+        finally:
+            if one in self._all:
+                self._idle.put(one)
+        return result
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        """It ends in TimeoutError if the call takes too long, and in BrokenExecutor if it crashes."""
+        return self._threads.submit(self._run, function, arguments)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for one in list(self._all):
+            one.shutdown(kill_workers=True)

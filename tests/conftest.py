@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,19 @@ def cli(*arguments, status=0, input=None):
     assert "Traceback" not in done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     return done
+
+
+@contextmanager
+def serving(*arguments):
+    """A running server's address."""
+    with subprocess.Popen(
+        [*COMMAND, "serve", "--port", "0", *map(str, arguments)], stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield re.search(r"http://\S+:\d+", line := process.stderr.readline())[0]
+        finally:
+            process.terminate()
+        assert "Traceback" not in (said := line + process.stderr.read()), said
 
 
 def rows(done):

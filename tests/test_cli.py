@@ -7,6 +7,7 @@ import sys
 import pyoxigraph
 import pytest
 
+from kg_verify.cli import app
 from tests.conftest import ROOT, cli, crossref, dblp, entry, paper, rows
 
 EXAMPLE = ROOT / "data/example.bib"
@@ -131,7 +132,7 @@ def test_exports_parse_and_csl_loads_again(space, hard):
     assert space.check("S. Weinberg, Phys. Rev. Lett. 19, 1264 (1967).").verdict == "verified"
 
 
-@pytest.mark.parametrize("command", ["check", "extract", "fix", "why", "load", "status", "drop", "sparql", "export"])
+@pytest.mark.parametrize("command", sorted(app.commands))
 def test_help_has_an_example(command):
     assert f"Example: kg-verify {command}" in cli(command, "--help").stdout
 

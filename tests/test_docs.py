@@ -18,7 +18,9 @@ def in_the_checkout(monkeypatch):
     monkeypatch.chdir(ROOT)
 
 
-@pytest.mark.parametrize("command", re.findall(r"^(?:kg-verify|python3 run\.py) (\w+ --sample .*)", PAGES, re.M))
+@pytest.mark.parametrize(
+    "command", re.findall(r"^(?:kg-verify|python3 run\.py) ((?!serve|mcp)\w+ --sample .*)", PAGES, re.M)
+)
 def test_commands_on_the_sample(command):
     assert cli(*shlex.split(command, comments=True)).stdout.count("\n") >= 1
 

@@ -16,7 +16,7 @@ VERDICTS = ("supported", "refuted", "unknown")
 
 
 def fit(examples, outcomes):
-    """Logistic regression on (features, the outcomes that the label allows, weight). The last outcome is the base line."""
+    """Logistic regression on (features, the outcomes that the label allows, weight), against the last outcome."""
     names = list(examples[0][0])
     values = np.array([[1, *(features[name] for name in names)] for features, _, _ in examples], float)
     allowed = np.array([[outcome in label for outcome in outcomes] for _, label, _ in examples])

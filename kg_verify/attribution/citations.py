@@ -6,7 +6,7 @@ from math import prod
 
 from kg_verify.attribution.judge import Opinion
 from kg_verify.attribution.texts import Text
-from kg_verify.model import Citation
+from kg_verify.model import Citation, tier
 
 STANDING = {"": 1.0, "concern": 0.7, "retracted": 0.2}
 _NOT_REVIEWED = 0.97
@@ -51,7 +51,7 @@ def citation(text: Text, own: Opinion, others: Sequence[Opinion], marker: str | 
         text.name,
         own.verdict,
         score,
-        "high" if score > 0.8 else "medium" if score >= 0.5 else "low",
+        tier(score),
         {name: round(value, 3) for name, value in parts.items()},
         "" if score > 0.8 else reason.get(own.verdict) or _REASONS[min(parts, key=parts.__getitem__)],
         marker,

@@ -75,10 +75,10 @@ def papers(
                 return lambda: done
             head = head_of(item.path)
             apart = bool(head) and (len(inputs) > _FEW or files.needs_native_code(head))
-            future = workers().submit(partial(_read, with_text=with_text), item) if apart else None
+            started = workers().start(partial(_read, with_text=with_text), item) if apart else None
 
             def finish() -> Paper:
-                paper = future.result() if future else _read(item, with_text)
+                paper = started() if started else _read(item, with_text)
                 if reader and paper.references:
                     paper.results, paper.references = list(checker.check(paper.references, reader)), []
                 if journal and identity and not paper.error:

@@ -5,6 +5,8 @@ from functools import cached_property
 from math import prod
 from pathlib import Path
 
+import msgspec
+
 from kg_verify.claims.bibliographic import Bibliographic
 from kg_verify.claims.general import General
 from kg_verify.claims.parts import not_understood, worst
@@ -40,13 +42,14 @@ def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
 
 
 class Claims:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, settle: Callable[[Claim], Claim] = lambda claim: claim) -> None:
         self._reader = reader
+        self._settle = settle
         self._fallback: Fallback | None = None
 
     def with_fallback(self, fallback: Fallback) -> "Claims":
         """It shares what this one has learned of the graph."""
-        other = Claims(self._reader)
+        other = Claims(self._reader, self._settle)
         other.knowledge, other._fallback = self.knowledge, fallback
         return other
 
@@ -69,11 +72,13 @@ class Claims:
                 parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
                 if self._fallback and worst([part.verdict for part in parts] or ["unknown"]) == "unknown":
                     parts = self._fallback(line, parts)
-            yield _whole(str(number), sentence, start, parts)
+            yield self._settle(_whole(str(number), sentence, start, parts))
 
     def whole(self, text: str, key: str) -> Claim:
         """One verdict for all of a text."""
-        return _whole(key, text, 0, [part for claim in self.sentences(text) for part in claim.parts])
+        if len(claims := list(self.sentences(text))) == 1:
+            return msgspec.structs.replace(claims[0], key=key, text=text, start=0, end=len(text))
+        return self._settle(_whole(key, text, 0, [part for claim in claims for part in claim.parts]))
 
     def in_file(self, path: Path) -> Iterator[Claim]:
         name = "standard input" if str(path) == "-" else str(path)

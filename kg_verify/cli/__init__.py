@@ -6,12 +6,20 @@ import sys
 import click
 
 from kg_verify import workers
-from kg_verify.cli import attributing, checking, claiming, common, inspecting, writing
+from kg_verify.cli import attributing, checking, claiming, common, inspecting, reviewing, serving, writing
 from kg_verify.model import KgVerifyError
 
 app = click.Group(
     "kg-verify",
-    [*checking.COMMANDS, *claiming.COMMANDS, attributing.attribute, *inspecting.COMMANDS, *writing.COMMANDS],
+    [
+        *checking.COMMANDS,
+        *claiming.COMMANDS,
+        attributing.attribute,
+        *inspecting.COMMANDS,
+        *writing.COMMANDS,
+        *reviewing.COMMANDS,
+        *serving.COMMANDS,
+    ],
     help="Check references offline against a knowledge graph, with evidence for every verdict.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -25,7 +25,7 @@ timeout_option = click.option(
 )
 
 
-class _Outcome:
+class Outcome:
     """Watches papers go by for the exit status. One that cannot be read is reported, and the rest go on."""
 
     def __init__(self) -> None:
@@ -106,7 +106,7 @@ def check(
 
     PATHS are papers, reference lists, folders or archives, in any supported form; - is standard input.
     """
-    outcome = _Outcome()
+    outcome = Outcome()
     with common.opened(graph, sample, online) as opened, common.progress_bar() as progress:
         if sample:
             common.show(["Checking against the sample graph, which holds about a hundred works.", ""], err=True)
@@ -122,7 +122,7 @@ def check(
 @timeout_option
 def extract(paths: Sequence[Path], timeout: float) -> int:
     """Print the references as they are read, as JSON Lines."""
-    outcome = _Outcome()
+    outcome = Outcome()
     with common.progress_bar() as progress:
         for paper in outcome.watch(api.extract_papers(*paths, timeout=timeout, progress=progress)):
             for cited in paper.references:

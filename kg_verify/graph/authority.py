@@ -53,7 +53,15 @@ def loader(name: str) -> Loader:
     )
 
 
+def learned(snapshot: Snapshot, field: str) -> float | None:
+    """Decisions are about fields, so they never weaken a source's retractions."""
+    figures = dict(snapshot.learned)
+    return None if field == "status" else figures.get(field, figures.get("all"))
+
+
 def of(snapshot: Snapshot, field: str) -> float:
+    if snapshot.learned and (figure := learned(snapshot, field)) is not None:
+        return figure
     if snapshot.authority is not None:
         return snapshot.authority
     kind = loader(snapshot.loader)

@@ -1,14 +1,16 @@
 """Runs a user's own SPARQL query: read-only, offline, and in a process that can be killed."""
 
+import io
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store
+import msgspec
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 from kg_verify.graph.rdf import PREFIXES
 from kg_verify.model import KgVerifyError
@@ -19,72 +21,86 @@ TABLE_FORMATS = {
     "json": QueryResultsFormat.JSON,
     "xml": QueryResultsFormat.XML,
 }
-GRAPH_FORMATS = {"turtle": RdfFormat.TURTLE, "ntriples": RdfFormat.N_TRIPLES}
+GRAPH_FORMATS = {"turtle": RdfFormat.TURTLE, "ntriples": RdfFormat.N_TRIPLES, "rdfxml": RdfFormat.RDF_XML}
 _ESCAPED_LETTER = re.compile(r"\\(?:u|U0000)00([4-7][0-9A-Fa-f])")
+# What a query with a limit may hold while it sorts or joins.
+_MEMORY = 4 << 30
 
 
-def _run(store: Store, query: str, format: str, output: BinaryIO) -> None:
+class Asked(msgspec.Struct):
+    query: str
+    # The first that suits the kind of answer is taken.
+    formats: list[str]
+    limit: int | None
+    graphs: list[str]
+
+
+class _Limited(io.RawIOBase):
+    def __init__(self, limit: int | None) -> None:
+        self._limit, self._written = limit, 0
+
+    def write(self, data: Any) -> int:
+        self._written += len(data)
+        if self._limit and self._written > self._limit:
+            raise KgVerifyError(f"The answer is larger than {self._limit:,} bytes. Add a LIMIT.")
+        return sys.stdout.buffer.write(data)
+
+
+def _run(store: Store, asked: Asked) -> str:
     # Oxigraph's own parser decides whether SERVICE is a keyword here: if it is, misspelling it breaks the query.
-    spelled_out = _ESCAPED_LETTER.sub(lambda m: char if (char := chr(int(m[1], 16))).isalpha() else m[0], query)
+    spelled_out = _ESCAPED_LETTER.sub(lambda m: char if (char := chr(int(m[1], 16))).isalpha() else m[0], asked.query)
     if "service" in spelled_out.lower():
         try:
             Store().query(re.sub(r"(?i)(serv)i(ce)", r"\1x\2", spelled_out), prefixes=PREFIXES)
         except SyntaxError as error:
             raise KgVerifyError(f"The query is not valid, or uses SERVICE, which is refused: {error}") from error
+    scope: dict[str, Any] = (
+        {"default_graph": list(map(NamedNode, asked.graphs))} if asked.graphs else {"use_default_graph_as_union": True}
+    )
     try:
-        results = store.query(query, prefixes=PREFIXES, use_default_graph_as_union=True)
+        results: Any = store.query(asked.query, prefixes=PREFIXES, **scope)
     except SyntaxError as error:
         raise KgVerifyError(f"Not a valid SELECT, ASK, CONSTRUCT or DESCRIBE query: {error}") from error
-    if isinstance(results, QueryTriples):
-        if format and format not in GRAPH_FORMATS:
-            raise KgVerifyError(f"This query gives triples. Choose one of: {', '.join(GRAPH_FORMATS)}.")
-        results.serialize(output, GRAPH_FORMATS[format or "turtle"])
-    else:
-        if format and format not in TABLE_FORMATS:
-            raise KgVerifyError(f"This query gives a table. Choose one of: {', '.join(TABLE_FORMATS)}.")
-        results.serialize(output, TABLE_FORMATS[format or "tsv"])
+    kind, formats = ("triples", GRAPH_FORMATS) if isinstance(results, QueryTriples) else ("a table", TABLE_FORMATS)
+    if not (format := next((name or next(iter(formats)) for name in asked.formats if not name or name in formats), "")):
+        raise KgVerifyError(f"This query gives {kind}. Choose one of: {', '.join(formats)}.")
+    results.serialize(_Limited(asked.limit), formats[format])
+    return format
 
 
-def run(store: Store | Path, query: str, format: str, timeout: float, output: BinaryIO) -> None:
-    """Writes the answer. A store on disk is named by its folder; one in memory is copied over."""
+def run(store: Store | Path, asked: Asked, timeout: float, output: BinaryIO) -> str:
+    """Writes the answer, and returns its format. A store on disk is named by its folder; one in memory is copied."""
     data = b"" if isinstance(store, Path) else store.dump(format=RdfFormat.N_QUADS) or b""
-    encoded = query.encode(errors="replace")
+    asked.query = asked.query.encode(errors="replace").decode()
     # -P keeps the working folder, which may hold a submitted paper's files, off the import path.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        __name__,
-        str(store) if isinstance(store, Path) else "",
-        format,
-        str(len(encoded)),
-    ]
+    command = [sys.executable, "-P", "-m", __name__, str(store) if isinstance(store, Path) else ""]
     # The answer is spooled, so that a query that is stopped leaves no half of one in the output.
     with tempfile.TemporaryFile() as answer:
         try:
-            child = subprocess.run(
-                command, input=encoded + data, stdout=answer, stderr=subprocess.PIPE, timeout=timeout
-            )
+            given = msgspec.json.encode(asked) + b"\n" + data
+            child = subprocess.run(command, input=given, stdout=answer, stderr=subprocess.PIPE, timeout=timeout)
         except subprocess.TimeoutExpired:
-            raise KgVerifyError(
-                f"The query was stopped after {timeout:g} seconds. Raise --timeout to allow more."
-            ) from None
+            raise KgVerifyError(f"The query was stopped after {timeout:g} seconds, which is its --timeout.") from None
+        said = child.stderr.decode(errors="replace").strip()
         if child.returncode:
-            raise KgVerifyError(
-                child.stderr.decode(errors="replace").strip() or "The query is too large or too deeply nested."
-            )
+            raise KgVerifyError(said if child.returncode == 1 else "The query is too large or too deeply nested.")
         answer.seek(0)
         shutil.copyfileobj(answer, output)
+    return said.rpartition("\n")[2]
 
 
-def _main(folder: str, format: str, size: str) -> None:
-    query = sys.stdin.buffer.read(int(size)).decode()
+def _main(folder: str) -> None:
+    asked = msgspec.json.decode(sys.stdin.buffer.readline(), type=Asked)
     store = Store.read_only(folder) if folder else Store()
     if not folder:
         store.load(sys.stdin.buffer.read(), RdfFormat.N_QUADS)
+    if asked.limit and sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     try:
-        _run(store, query, format, sys.stdout.buffer)
-    except (KgVerifyError, OSError, RuntimeError) as error:
+        print(_run(store, asked), file=sys.stderr)
+    except (KgVerifyError, OSError, RuntimeError, ValueError) as error:
         sys.exit(str(error))
 
 

@@ -1,13 +1,15 @@
-"""Copies records that are already loaded into a draft: from another generation, or from the journal."""
+"""Copies what is already kept into a draft: from another generation, from the journal, or from the reviews."""
 
 from collections.abc import Collection
 from itertools import islice
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, QueryTriples
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, QueryTriples
 
-from kg_verify.graph import documents, generations, journal, queries
+from kg_verify.graph import documents, generations, journal, queries, rdf
+from kg_verify.graph.facts import describe, typed
 from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader
+from kg_verify.graph.reviews import Reviews, text_of
 from kg_verify.graph.writer import Writer, prepare
 from kg_verify.model import LoadReport, Record
 
@@ -47,3 +49,18 @@ def fold(remembered: Journal, writer: Writer) -> None:
         mark.write_text(str(number))
     writer.facts.changed |= writer.written > 0
     writer.report = report
+
+
+def fold_decisions(reviews: Reviews, writer: Writer) -> None:
+    """Describes the decisions that stand, for queries. What was shown stays in their own file."""
+    standing = {rdf.iri("decision", one.id): one for one in reviews.decisions() if not one.withdrawn}
+    held = {row[0] for row in queries.select(writer.store, "decisions")}
+    writer.facts.delete(held - standing.keys())
+    for iri in standing.keys() - held:
+        decision = standing[iri]
+        said = {"kgv:about": text_of(decision.shown), "kgv:verdict": decision.verdict}
+        said |= {"kgv:reviewer": decision.ruling.by, "rdfs:comment": decision.ruling.reason}
+        facts = [(name, Literal(value)) for name, value in said.items()]
+        writer.facts.state(
+            describe(iri, "kgv:Decision", [*facts, ("prov:generatedAtTime", typed(decision.when, "xsd:dateTime"))])
+        )

@@ -128,6 +128,7 @@ class Documents:
         facts = self.described(iri)
         snapshot, genre = self._snapshots[facts["inSnapshot"]], rdf.last_name(facts["genre"])
         trust = authority.loader(genre).authority if snapshot.authority is None else snapshot.authority
+        trust = dict(snapshot.learned).get("all", trust)
         return Document(
             iri, facts["label"], snapshot.source, facts["voice"], genre, facts["date"], trust, "complete" in facts
         )

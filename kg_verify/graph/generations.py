@@ -50,6 +50,11 @@ def _folder(root: Path, number: int) -> Path:
     return root / f"{_GENERATION}{number}"
 
 
+def current(root: Path) -> Path | None:
+    number = _pointer(root).generation
+    return _folder(root, number) if number else None
+
+
 def _lock(file: Path, mode: str, statement: str) -> sqlite3.Connection | None:
     """A connection that holds the lock until it is closed, or None if another holds it."""
     connection = sqlite3.connect(
@@ -130,8 +135,7 @@ class Locked:
 
     @property
     def current(self) -> Path | None:
-        number = _pointer(self.root).generation
-        return _folder(self.root, number) if number else None
+        return current(self.root)
 
     def sweep(self) -> None:
         """Removes the generations that nothing points to or reads, which includes what a killed write left."""

@@ -7,12 +7,14 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
+import msgspec
 from pyoxigraph import Literal, NamedNode, Store
 
-from kg_verify.graph import generations, journal, queries, rdf
+from kg_verify.graph import authority, generations, journal, queries, rdf
 from kg_verify.graph.index import Hit, Index
 from kg_verify.graph.journal import Journal
-from kg_verify.model import Coverage, KgVerifyError, Record, Snapshot, Venue
+from kg_verify.graph.reviews import Reviews
+from kg_verify.model import Coverage, KgVerifyError, Record, Snapshot, Venue, Weights
 
 _BATCH = 2000
 _CACHED = 1 << 14
@@ -21,19 +23,26 @@ _CACHED = 1 << 14
 class _Snapshots(dict[str, Snapshot]):
     """The store's snapshots. It also answers for the journal's, to which any process may add at any time."""
 
+    weights = Weights()
+
+    def weighed(self, snapshot: Snapshot) -> Snapshot:
+        figures = self.weights.authority.get(snapshot.source)
+        return msgspec.structs.replace(snapshot, learned=tuple(sorted(figures.items()))) if figures else snapshot
+
     def __missing__(self, iri: str) -> Snapshot:
-        return journal.snapshot(iri)
+        return self.weighed(journal.snapshot(iri))
 
 
 def _merged(remembered: list[Hit], stored: list[Hit]) -> list[Hit]:
     return list({hit.iri: hit for hit in stored + remembered}.values()) if remembered else stored
 
 
-def snapshots_in(store: Store) -> dict[str, Snapshot]:
+def snapshots_in(store: Store, weights: Weights | None = None) -> dict[str, Snapshot]:
     found = _Snapshots()
-    for iri, source, loader, file, date, retrieved, authority, *rest in queries.select(store, "snapshots"):
-        vouched = authority and float(authority)
-        found[iri] = Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest)
+    found.weights = weights or Weights()
+    for iri, source, loader, file, date, retrieved, stated, *rest in queries.select(store, "snapshots"):
+        vouched = stated and float(stated)
+        found[iri] = found.weighed(Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest))
     return found
 
 
@@ -51,12 +60,18 @@ def count_of(store: Store, snapshot: str) -> int:
 
 class Reader:
     def __init__(
-        self, store: Store, index: Index, folder: Path | None = None, remembered: Journal | None = None
+        self,
+        store: Store,
+        index: Index,
+        folder: Path | None = None,
+        remembered: Journal | None = None,
+        weights: Weights | None = None,
     ) -> None:
         self.folder = folder
         self.store = store
         self.index = index
         self.journal = remembered
+        self.weights = weights or Weights()
         # A generation never changes, so these answers never go stale.
         self.venue = lru_cache(_CACHED)(self._venue)
         self.coverage = lru_cache(_CACHED)(self._coverage)
@@ -102,7 +117,7 @@ class Reader:
 
     @cached_property
     def snapshots(self) -> dict[str, Snapshot]:
-        return snapshots_in(self.store)
+        return snapshots_in(self.store, self.weights)
 
     @property
     def has_texts(self) -> bool:
@@ -141,7 +156,10 @@ class Reader:
         return sorted(facts, key=lambda fact: (fact[1].source, fact[1].venue, fact[1].year))
 
     def _coverage(self, key: str, year: int) -> list[tuple[Venue, Coverage]]:
-        return self._facts(queries.select(self.store, "coverage-of-venue", key=[Literal(f"{key} {year}")]))
+        """Without that of a source that decisions have shown to be unreliable."""
+        facts = self._facts(queries.select(self.store, "coverage-of-venue", key=[Literal(f"{key} {year}")]))
+        figures = ((fact, authority.learned(self.snapshots[fact[1].snapshot], "title")) for fact in facts)
+        return [fact for fact, figure in figures if figure is None or figure >= authority.TO_CONTRADICT]
 
     def all_coverage(self) -> list[Coverage]:
         return [coverage for _, coverage in self._facts(queries.select(self.store, "coverage"))]
@@ -164,14 +182,19 @@ def at(generation: Path, *, with_journal: bool = True) -> Reader:
         store, index = Store.read_only(str(generation / "store")), Index(generation / "index")
     except (OSError, RuntimeError, ValueError) as error:
         raise KgVerifyError(f"The graph at {generation.parent} cannot be read: {error}") from error
-    return Reader(store, index, generation, journal.existing(generation.parent) if with_journal else None)
+    root = generation.parent
+    return Reader(store, index, generation, journal.existing(root) if with_journal else None, Reviews(root).weights())
 
 
 @contextmanager
 def opened(root: Path) -> Iterator[Reader]:
     """The generation that is current now. It stays on disk, whatever is written meanwhile, until the block ends."""
     with generations.pinned(root) as folder:
-        reader = at(folder) if folder else Reader(Store(), Index(None), None, journal.existing(root))
+        reader = (
+            at(folder)
+            if folder
+            else Reader(Store(), Index(None), None, journal.existing(root), Reviews(root).weights())
+        )
         if not (folder or reader.journal):
             raise KgVerifyError(
                 f"There is no graph at {root}. Either look references up with `kg-verify check --online`,\n"

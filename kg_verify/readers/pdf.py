@@ -1,6 +1,7 @@
 """The text of a PDF's pages, and where each line of it stands."""
 
 import ctypes
+import io
 import math
 import re
 from collections.abc import Iterator
@@ -191,3 +192,25 @@ def all_lines(data: bytes, name: str) -> list[Line]:
         line.gap = line.baseline - before.baseline > 1.7 * line.size or abs(line.size - before.size) > 0.15 * line.size
         line.heading = False
     return found
+
+
+def cuttings(data: bytes, references: list[Reference]) -> Iterator[bytes | None]:
+    """Each reference as it stands on its page, as a PNG."""
+    with closing(pypdfium2.PdfDocument(data)) as document:
+        for cited in references:
+            if not (cited.page and cited.box):
+                yield None
+                continue
+            with closing(document[cited.page - 1]) as page:
+                page.set_rotation(0)
+                (width, height), (left, top, right, bottom) = page.get_size(), cited.box
+                edges = (left * width, (1 - bottom) * height, (1 - right) * width, top * height)
+                crop = [max(0, edge - margin) for edge, margin in zip(edges, (4, 1, 4, 1), strict=True)]
+                if crop[0] + crop[2] >= width - 1 or crop[1] + crop[3] >= height - 1:
+                    yield None
+                    continue
+                picture = io.BytesIO()
+                page.render(scale=1400 / max(width, height / 2), crop=crop, grayscale=True).to_pil().save(
+                    picture, "PNG"
+                )
+                yield picture.getvalue()

@@ -24,12 +24,13 @@ SEVERITIES: dict[str, Severity] = {
     "identifier-inconsistent": "warning",
     "not-listed": "error",
     "contradicted": "warning",
+    "reviewer": "error",
 }
 # Notes that leave the verdict open. Each says what would settle it.
 UNSETTLED = frozenset({"not-covered", "unconfirmed", "weak-source", "unreadable"})
 NOTES = frozenset(
     {"sources-differ", "title-shortened", "authors-cut", "other-version", "published", "renumbered", "identifier-form",
-     "similar-work", "duplicate", "entry", "source-unavailable", "web-only"}
+     "similar-work", "duplicate", "entry", "source-unavailable", "web-only", "reviewed"}
 )  # fmt: skip
 
 

@@ -1,16 +1,16 @@
 """Corrects a .bib file from the resolved records, changing nothing but the wrong values."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from kg_verify.model import FLAGGED, OTHERS, Correction, KgVerifyError, Reference, Result
-from kg_verify.normalise import authors, tex, titles
+from kg_verify.model import FLAGGED, Correction, KgVerifyError, Reference, Result
+from kg_verify.normalise import authors, titles
 from kg_verify.readers import bibtex, bibtex_syntax, files
 from kg_verify.readers.decoding import content, decoded
+from kg_verify.references import entries
 
 # A finding's field, and the BibTeX fields that may hold it.
 _PLACES = {
@@ -24,12 +24,13 @@ _PLACES = {
     "arxiv": ("eprint",),
     "pmid": ("pmid",),
 }
-_CAPITALS = re.compile(r"(?<![\w\\{])\w+[A-Z]\w*")
 
 
 def _same_work(result: Result) -> bool:
     """Whether the author surely meant this work, so that a correction cannot swap in another."""
     cited, work = result.reference, result.work
+    if result.review and work:
+        return True
     if not work or not cited.title or not work.title:
         return False
     wrong = {found.field for found in result.findings if found.severity != "note"}
@@ -40,25 +41,6 @@ def _same_work(result: Result) -> bool:
     if "authors" in wrong and authors.align(cited.authors, work.authors).overlap < 0.5:
         return wrong == {"authors"} and not {"venue", "doi", "arxiv"}.isdisjoint(result.compared)
     return True
-
-
-def _written(field: str, result: Result, ascii_only: bool) -> str | None:
-    """The resolved value in BibTeX, or None where the evidence does not give one."""
-    assert result.work
-    value = getattr(result.work, field)
-    if not value or (field == "venue" and result.work.type == "preprint"):
-        return None
-    if field == "authors":
-        people = [(name.strip("{}"), name.startswith("{") or (" and " in name and name != OTHERS)) for name in value]
-        return " and ".join(
-            ("{%s}" if group else "%s") % tex.escape(name, ascii_only=ascii_only) for name, group in people
-        )
-    if field == "doi":  # Styles print it verbatim, so it cannot be escaped.
-        return None if re.search(r"[\\{}]", value) else str(value)
-    text = tex.escape(str(value), ascii_only=ascii_only)
-    return (
-        _CAPITALS.sub(r"{\g<0>}", text) if field == "title" else text.replace("-", "--") if field == "pages" else text
-    )
 
 
 def _edits(
@@ -72,7 +54,7 @@ def _edits(
         # An inherited field is shared with other entries, and a subtitle would have to be split off again.
         place = next((name for name in _PLACES.get(found.field, ()) if entry.fields.get(name)), "")
         usable = settled and place in entry.spans and not (place == "title" and "subtitle" in entry.fields)
-        value = _written(found.field, result, ascii_only) if usable else None
+        value = entries.written(found.field, result.work, ascii_only) if usable and result.work else None
         if value is None:
             yield None
             continue
@@ -87,12 +69,12 @@ def _edits(
 
 def correct(path: Path, check: Callable[[Iterable[Reference]], Iterator[Result]]) -> Correction:
     text, encoding = decoded(content(path, str(path)), str(path))
-    entries = list(bibtex_syntax.entries(text))
-    if not entries:
+    listed = list(bibtex_syntax.entries(text))
+    if not listed:
         raise KgVerifyError(f"{path}: found no BibTeX entries.")
     ascii_only = text.isascii() or not encoding.startswith("utf")
     pieces, copied, fixed, left = [], 0, [], []
-    for entry, result in zip(entries, check(files.labelled(bibtex.read(text), str(path))), strict=True):
+    for entry, result in zip(listed, check(files.labelled(bibtex.read(text), str(path))), strict=True):
         edits = list(_edits(entry, result, text, ascii_only))
         for start, end, value in sorted(set(filter(None, edits))):
             pieces += [text[copied:start], value]

@@ -50,13 +50,17 @@ def tally(verdicts: Counter[str], noun: str) -> str:
     return f"{count(verdicts.total(), noun)}: {', '.join(parts)}"
 
 
+def lines(claim: Claim, *, queries: bool = False) -> Iterator[str]:
+    sure = "" if claim.verdict == "unknown" else f" ({claim.confidence:.2f})"
+    yield f"{styled(claim.verdict, STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
+    yield from (line for part in claim.parts for line in _part(part, queries))
+
+
 def report(claims: Iterable[Claim], *, queries: bool) -> Iterator[str]:
     verdicts = Counter[str]()
     for claim in claims:
         verdicts[claim.verdict] += 1
-        sure = "" if claim.verdict == "unknown" else f" ({claim.confidence:.2f})"
-        yield f"{styled(claim.verdict, STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
-        yield from (line for part in claim.parts for line in _part(part, queries))
+        yield from lines(claim, queries=queries)
         yield ""
     yield tally(verdicts, "claim")
 

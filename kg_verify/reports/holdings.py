@@ -11,14 +11,14 @@ from kg_verify.normalise import venues
 from kg_verify.reports.terminal import count, safe, styled
 
 
-def _ranges(years: set[int]) -> str:
+def ranges(years: set[int]) -> str:
     runs = [
         [year for _, year in run] for _, run in groupby(enumerate(sorted(years)), key=lambda pair: pair[1] - pair[0])
     ]
     return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _by_venue(coverage: list[Coverage]) -> dict[str, set[int]]:
+def by_venue(coverage: list[Coverage]) -> dict[str, set[int]]:
     years: dict[str, set[int]] = defaultdict(set)
     for fact in coverage:
         seeded = venues.identify(fact.venue).ids
@@ -37,7 +37,7 @@ def _filters(options: LoadOptions) -> str:
 def status(held: Status, *, coverage: bool) -> Iterator[str]:
     yield f"{safe(held.path or 'The bundled sample graph')}: {count(held.records, 'record')}"
     for source in held.sources:
-        years = _by_venue(source.coverage)
+        years = by_venue(source.coverage)
         covered = f"{count(sum(map(len, years.values())), 'venue-year')} listed in full" if years else "no coverage"
         vouched = source.snapshots[0].authority
         yield ""
@@ -46,6 +46,8 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
         yield f"{styled(source.name, 'bold')}: {', '.join(parts)}" + (
             "" if vouched is None else f", authority {vouched:g}"
         )
+        if figures := source.snapshots[0].learned:
+            yield f"  learned authority: {', '.join(f'{field} {figure:g}' for field, figure in figures)}"
         if days := sorted(snapshot.date for snapshot in source.snapshots if snapshot.kind == "live"):
             yield f"  looked up {f'on {days[0]}' if len(days) == 1 else f'from {days[0]} to {days[-1]}'}"
         for snapshot in (snapshot for snapshot in source.snapshots if snapshot.kind != "live"):
@@ -54,7 +56,9 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
                 f", with{safe(kept)}" if "-" in kept else ""
             )
         if coverage:
-            yield from (f"    {safe(venue)}: {_ranges(years[venue])}" for venue in sorted(years))
+            yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
+    if held.decisions:
+        yield f"\n{styled('reviews', 'bold')}: {count(held.decisions, 'decision')}"
 
 
 def load(report: LoadReport, name: str = "") -> Iterator[str]:

@@ -13,12 +13,16 @@ from kg_verify.reports import summary
 from kg_verify.reports.summary import Dates, Tally
 
 
+def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
+    """With the reports' templates, and those of any other loaders."""
+    every = jinja2.ChoiceLoader([jinja2.PackageLoader(__package__, ""), *loaders])
+    made = jinja2.Environment(loader=every, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    made.globals.update(summary=summary, people=authors.display)
+    return made
+
+
 def _macros(name: str) -> Any:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, ""), autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.globals.update(summary=summary, people=authors.display)
-    return environment.get_template(name).module
+    return environment().get_template(name).module
 
 
 def answers(found: list[Answer]) -> str:

@@ -2,32 +2,32 @@
 
 from collections.abc import Iterator
 
-from kg_verify.model import Explanation, Provenance, VersionProvenance
+from kg_verify.model import Alternative, Explanation, Provenance, VersionProvenance
 from kg_verify.reports import claims
 from kg_verify.reports.terminal import safe, styled
 from kg_verify.reports.text import finding_lines, result_lines, source_text
 
 
-def _record(iri: str) -> str:
+def record_name(iri: str) -> str:
     return safe(iri.split(":", 3)[-1])
+
+
+def standing(value: Alternative, rank: int) -> str:
+    if value.credible:
+        return "also credible" if rank else "resolved"
+    return "outweighed" if rank else "too weak to count"
 
 
 def _version(version: VersionProvenance, only: str | None) -> Iterator[str]:
     work = version.work
     yield styled(" ".join(str(part) for part in (f"{work.type}:", work.venue, work.year) if part), "cyan")
-    yield from (f"  record   {_record(source.record)}  {styled(source_text(source), 'dim')}" for source in work.sources)
+    yield from (
+        f"  record   {record_name(source.record)}  {styled(source_text(source), 'dim')}" for source in work.sources
+    )
     for field, alternatives in version.fields.items():
         for rank, value in enumerate(alternatives if only in (None, field) else ()):
-            standing = (
-                "too weak to count"
-                if not value.credible and not rank
-                else "outweighed"
-                if not value.credible
-                else "also credible"
-                if rank
-                else "resolved"
-            )
-            yield f"  {'' if rank else field:8} {styled(value.value, 'bold')}  ({standing}, weight {value.weight:.2f})"
+            weighed = f"{standing(value, rank)}, weight {value.weight:.2f}"
+            yield f"  {'' if rank else field:8} {styled(value.value, 'bold')}  ({weighed})"
             for said in value.statements:
                 spelling = f": {said.value}" if said.value != value.value else ""
                 yield styled(
@@ -45,7 +45,7 @@ def _work(work: Provenance, only: str | None) -> Iterator[str]:
     if work.links:
         yield styled("links followed", "cyan")
     for link in work.links:
-        yield f"  {_record(link.start)} → {_record(link.end)}: {safe(link.reason)} ({link.confidence:.2f})"
+        yield f"  {record_name(link.start)} → {record_name(link.end)}: {safe(link.reason)} ({link.confidence:.2f})"
 
 
 def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""People's decisions on verdicts: making them, applying them, and learning from them."""

@@ -1,0 +1,123 @@
+"""Lets decisions, and the calibration that was learned from them, have the last word on results."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import cast
+
+import msgspec
+
+from kg_verify.graph import rdf
+from kg_verify.graph.reviews import Reviews, subject_of
+from kg_verify.model import (
+    FLAGGED,
+    Claim,
+    ClaimVerdict,
+    Decision,
+    Evidence,
+    Finding,
+    Paper,
+    Result,
+    Review,
+    Source,
+    Stance,
+    Verdict,
+    Weights,
+    Work,
+)
+from kg_verify.references.codes import finding
+from kg_verify.resolve.values import show
+
+SOURCE = "reviews"
+_BATCH = 200
+
+
+def shifted(confidence: float, shift: float) -> float:
+    sure = min(0.999, max(0.001, confidence))
+    return round(1 / (1 + (1 - sure) / sure * math.exp(-shift)), 3)
+
+
+def _said(decision: Decision) -> str:
+    return (
+        f"{decision.ruling.by} decided on {decision.when[:10]} that it is {decision.verdict}: {decision.ruling.reason}"
+    )
+
+
+def _corrected(result: Result, decision: Decision, source: Source) -> Iterator[Finding]:
+    for field, value in decision.ruling.values.items():
+        blank = Work("other", None, [], None, None, None, None, None, None, None, [source])
+        people = [name.strip() for name in value.replace(" and ", ";").split(";")]
+        right = {"year": int(value)} if field == "year" else {field: people if field == "authors" else value}
+        result.work, cited = msgspec.structs.replace(result.work or blank, **right), getattr(result.reference, field)
+        yield finding(
+            field, "reviewer", f"A reviewer has corrected the {field}.", show(cited or "") or None, value, [source]
+        )
+
+
+def _settle_result(result: Result, decision: Decision) -> None:
+    source = Source(SOURCE, rdf.iri("decision", decision.id), None, decision.when[:10])
+    overruled = decision.verdict != result.verdict
+    result.work = decision.work or result.work
+    for found in result.findings:
+        if overruled or decision.work or found.field in decision.ruling.values:
+            found.severity = "note"
+    corrections = list(_corrected(result, decision, source))
+    charged = decision.verdict in FLAGGED and not any(f.severity != "note" for f in [*corrections, *result.findings])
+    said = finding("work", "reviewer" if charged else "reviewed", _said(decision), sources=[source])
+    result.verdict, result.findings = cast(Verdict, decision.verdict), [said, *corrections, *result.findings]
+
+
+def _settle_claim(claim: Claim, decision: Decision) -> None:
+    verdict, ruling = cast(ClaimVerdict, decision.verdict), decision.ruling
+    stance: Stance = "for" if verdict == "supported" else "against" if verdict == "refuted" else "related"
+    iris = [rdf.iri("decision", decision.id), None, None]
+    said = Evidence(ruling.by, "decided", verdict, SOURCE, stance, SOURCE, decision.when[:10], 1, 1, iris)
+    for part in claim.parts:
+        if part.verdict == claim.verdict or verdict == "supported":
+            part.expected = ruling.values.get("value") or (part.expected if part.verdict == verdict else None)
+            part.verdict, part.confidence, part.reason = verdict, 1, _said(decision)
+            part.evidence = [said, *part.evidence]
+    claim.verdict, claim.evidence = verdict, [said, *claim.evidence]
+
+
+def apply(shown: Result | Claim, decision: Decision) -> None:
+    shown.review = Review(decision.id, decision.ruling.by, decision.when, decision.ruling.reason, shown.verdict)
+    shown.confidence = 1
+    if isinstance(shown, Claim):
+        _settle_claim(shown, decision)
+    else:
+        _settle_result(shown, decision)
+
+
+class Settler:
+    def __init__(self, reviews: Reviews, weights: Weights) -> None:
+        self._reviews, self._calibration = reviews, weights.calibration
+
+    def _settle(self, batch: Sequence[Result | Claim]) -> None:
+        subjects = [subject_of(shown) for shown in batch]
+        decided = self._reviews.standing(subjects)
+        for shown, subject in zip(batch, subjects, strict=True):
+            decision = decided.get(subject)
+            # Nobody has ruled on a retraction that came later.
+            if not decision or (shown.verdict == "retracted" and decision.shown.verdict != "retracted"):
+                if shift := self._calibration.get(shown.verdict):
+                    shown.confidence = shifted(shown.confidence, shift)
+                continue
+            apply(shown, decision)
+
+    def results(self, results: Iterable[Result]) -> Iterator[Result]:
+        remaining = iter(results)
+        if not self._reviews.exist:
+            yield from remaining
+        while batch := list(islice(remaining, _BATCH)):
+            self._settle(batch)
+            yield from batch
+
+    def paper(self, paper: Paper) -> Paper:
+        paper.results = list(self.results(paper.results))
+        return paper
+
+    def claim(self, claim: Claim) -> Claim:
+        if self._reviews.exist:
+            self._settle([claim])
+        return claim

@@ -10,6 +10,7 @@ import pytest
 
 import kg_verify
 from benchmarks import datasets
+from benchmarks.processes import served
 from tests.standins import settings
 from tests.standins.server import Server
 
@@ -30,15 +31,8 @@ def cli(*arguments, status=0, input=None):
 
 @contextmanager
 def serving(*arguments):
-    """A running server's address."""
-    with subprocess.Popen(
-        [*COMMAND, "serve", "--port", "0", *map(str, arguments)], stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            yield re.search(r"http://\S+:\d+", line := process.stderr.readline())[0]
-        finally:
-            process.terminate()
-        assert "Traceback" not in (said := line + process.stderr.read()), said
+    with served(*arguments) as (url, _):
+        yield url
 
 
 def rows(done):

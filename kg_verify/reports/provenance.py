@@ -1,6 +1,7 @@
 """The answer to `why`, for a terminal."""
 
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from kg_verify.model import Alternative, Explanation, Provenance, VersionProvenance
 from kg_verify.reports import claims
@@ -9,7 +10,7 @@ from kg_verify.reports.text import finding_lines, result_lines, source_text
 
 
 def record_name(iri: str) -> str:
-    return safe(iri.split(":", 3)[-1])
+    return safe(unquote(iri.split(":", 3)[-1]))
 
 
 def standing(value: Alternative, rank: int) -> str:

@@ -1,5 +1,6 @@
 """What every report shares: the order of results, the marked differences, and a batch's totals."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -26,8 +27,14 @@ def place(result: Result) -> str:
 
 
 def differing(cited: str, expected: str) -> tuple[set[int], set[int]]:
-    """The positions of the words of each that the other lacks."""
-    edits = Indel.editops([fold(word) for word in cited.split()], [fold(word) for word in expected.split()])
+    """The positions of the words of each that the other lacks. An initial stands for any name that begins with it."""
+    initials = {word[0] for word in cited.split() if re.fullmatch(r"(?:\w\.-?)+", word) and word[0].isupper()}
+    spelt_out = {fold(word) for word in cited.split() if "." not in word}
+
+    def compared(text: str) -> list[str]:
+        return [word[0] if word[0] in initials and fold(word) not in spelt_out else fold(word) for word in text.split()]
+
+    edits = Indel.editops(compared(cited), compared(expected))
     return {e.src_pos for e in edits if e.tag == "delete"}, {e.dest_pos for e in edits if e.tag == "insert"}
 
 

@@ -8,7 +8,7 @@ from kg_verify.reports.provenance import record_name
 BOX_WIDTH, BOX_HEIGHT = 230, 44
 _ROW, _GAP, _MARGIN = 56, 70, 40
 _MOST_ROWS = 24
-_LETTERS = 31
+_LETTERS = 28
 
 
 class Box(NamedTuple):

@@ -13,6 +13,7 @@ from starlette.routing import Route
 from kg_verify.graph.reviews import subject_of, text_of
 from kg_verify.model import tier
 from kg_verify.reports import holdings, html, provenance
+from kg_verify.reports.terminal import count
 from kg_verify.resolve.values import FIELDS
 from kg_verify.web import drawing
 
@@ -23,7 +24,7 @@ REVIEWER = "kg-verify-reviewer"
 def _templates() -> jinja2.Environment:
     made = html.environment(jinja2.PackageLoader(__package__))
     made.globals.update(holdings=holdings, provenance=provenance, drawing=drawing, fields=list(FIELDS))
-    made.globals.update(subject_of=subject_of, text_of=text_of, tier=tier)
+    made.globals.update(subject_of=subject_of, text_of=text_of, tier=tier, count=count)
     made.filters["base64"] = lambda data: base64.b64encode(data).decode()
     return made
 

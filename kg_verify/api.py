@@ -11,7 +11,7 @@ from kg_verify import bundled
 from kg_verify.batch import runner
 from kg_verify.graph import generations, journal
 from kg_verify.graph.journal import Journal
-from kg_verify.graph.reader import Reader, opened
+from kg_verify.graph.reader import Reader
 from kg_verify.graph.reviews import Reviews
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
@@ -27,6 +27,7 @@ from kg_verify.model import (
     KgVerifyError,
     Learned,
     LoadReport,
+    Mirrored,
     Paper,
     Plan,
     Progress,
@@ -40,6 +41,7 @@ from kg_verify.model import (
 from kg_verify.readers import files
 from kg_verify.references import checker
 from kg_verify.review.settling import Settler
+from kg_verify.shared.opening import is_shared, opened
 
 if TYPE_CHECKING:
     from kg_verify.attribution.libraries import GraphTexts, Library
@@ -81,8 +83,10 @@ class Graph:
     def stale(self) -> bool:
         """Whether opening the graph again would show a later load or `learn`."""
         reader, root = self._reader, self._root
-        now = root and (generations.current(root), self._reviews.weights(), (root / journal.FILE).exists())
-        return bool(now) and now != (reader.folder, reader.weights, bool(reader.journal))
+        if not root:
+            return False
+        beside = self._reviews.weights(), (root / journal.FILE).exists()
+        return reader.outdated(root) or beside != (reader.weights, bool(reader.journal))
 
     def close(self) -> None:
         self._held.close()
@@ -236,10 +240,12 @@ class Graph:
 
         `format` lists the wanted ones: tsv, csv, json or xml for a table; turtle, ntriples or rdfxml for triples.
         """
-        from kg_verify.graph import console
+        from kg_verify import console
 
-        folder, asked = self._reader.folder, console.Asked(query, format.split(","), limit, list(graphs))
-        return console.run(folder / "store" if folder else self._reader.store, asked, timeout, output)
+        root, folder = self._root, self._reader.folder
+        asked = console.Asked(query, format.split(","), limit, list(graphs))
+        place = root if root and is_shared(root) else folder and folder / "store"
+        return console.run(place or self._reader.store, asked, timeout, output)
 
     def decide(self, shown: Result | Claim, ruling: Ruling) -> Decision:
         """Stores a person's word on a verdict. It settles that reference or claim from now on."""
@@ -295,7 +301,11 @@ class Graph:
             for name in sorted({snapshot.source for snapshot in held.values()})
         ]
         return Status(
-            str(self._root) if self._root else None, sum(counts.values()), sources, len(self._reviews.standing())
+            str(self._root) if self._root else None,
+            sum(counts.values()),
+            sources,
+            len(self._reviews.standing()),
+            reader.unfinished,
         )
 
     def dates(self) -> dict[str, str]:
@@ -306,6 +316,12 @@ class Graph:
         from kg_verify.reports.export import export
 
         export(self._reader, output, format)
+
+    def mirror(self, address: str, progress: Progress | None = None) -> Mirrored:
+        """Brings the copy of the graph in a Neo4j database up to date."""
+        from kg_verify.mirror import writing
+
+        return writing.mirror(self._reader, self._claims.knowledge.store, address, progress)
 
 
 def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
@@ -406,12 +422,24 @@ def attribute_file(
 
 
 def load(
-    *paths: StrPath, graph: StrPath | None = None, options: LoadOptions | None = None, progress: Progress | None = None
+    *paths: StrPath,
+    graph: StrPath | None = None,
+    options: LoadOptions | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
 ) -> LoadReport:
-    """Loads files, folders and archives into a graph: all of them, or on an error none."""
+    """Loads files, folders, archives and Neo4j graphs: all of them, or on an error none. `scheduler` is Dask's."""
     from kg_verify import changes
+    from kg_verify.ingest.files import place
+    from kg_verify.mirror import connection, reading
 
-    return changes.load(graph_folder(graph), [Path(path) for path in paths], options or LoadOptions(), progress)
+    root, options = graph_folder(graph), options or LoadOptions()
+    with ExitStack() as held:
+        places = [
+            held.enter_context(reading.as_file(str(path))) if connection.is_address(path) else place(path)
+            for path in paths
+        ]
+        return changes.load(root, places, options, scheduler, progress)
 
 
 def refresh(
@@ -427,9 +455,10 @@ def refresh(
 
     A source that fails is reported and left as it was. `planned` hears of a download before it starts.
     """
+    from kg_verify.ingest.files import place
     from kg_verify.refreshing import run
 
-    done, local = [], Path(path) if path else None
+    done, local = [], place(path) if path else None
     for outcome in run.refresh(graph_folder(graph), sources, local, options or RefreshOptions(), planned, progress):
         done.append(outcome)
         if finished:

@@ -1,24 +1,27 @@
 """The ways to change a graph. Each works on a draft, which becomes current only when it is whole."""
 
+import secrets
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 
 from pyoxigraph import Store
 
+from kg_verify import workers
 from kg_verify.facts import discovery
 from kg_verify.facts.loading import FactLoad, kind_of
 from kg_verify.graph import copying, generations, journal, rdf, reader
 from kg_verify.graph.generations import Locked
 from kg_verify.graph.reviews import Reviews
-from kg_verify.graph.writer import Writer
+from kg_verify.graph.writer import DraftWriter, Writer
 from kg_verify.ingest import checkpoints, files
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.loading import Given, Load
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.ingest.pipeline import forget_ledger
 from kg_verify.model import KgVerifyError, LoadReport, Progress
+from kg_verify.shared.opening import is_shared, opened
 
 # Deleting a record costs several times as much as copying one.
 _DELETED_IN_PLACE = 0.1
@@ -51,8 +54,25 @@ def _locked_if_there(root: Path) -> AbstractContextManager[Locked]:
 
 @contextmanager
 def writing(
-    graph: Locked, task: str, *, empty: bool = False, final: bool = False
+    graph: Locked, task: str, scheduler: str | None = None, *, empty: bool = False, final: bool = False
 ) -> Iterator[tuple[Writer, Checkpoints]]:
+    """The first line of `task` names the write. All of it tells whether an interrupted one can be resumed."""
+    with ExitStack() as stack:
+        cluster = stack.enter_context(workers.cluster(scheduler)) if scheduler else None
+        if is_shared(graph.root):
+            from kg_verify.shared import writer as shared
+
+            saved = stack.enter_context(closing(Checkpoints(graph.root, secrets.token_hex())))
+            stack.callback(checkpoints.discard, graph.root)
+            writer = stack.enter_context(shared.writing(graph.root, task.partition("\n")[0], saved.scratch))
+        else:
+            writer, saved = stack.enter_context(_drafting(graph, f"{task} {bool(cluster)}", empty=empty, final=final))
+        writer.cluster = cluster
+        yield writer, saved
+
+
+@contextmanager
+def _drafting(graph: Locked, task: str, *, empty: bool, final: bool) -> Iterator[tuple[Writer, Checkpoints]]:
     """A writer on a draft: where this task was interrupted, else the current generation or, if asked, nothing."""
     root, finished = graph.root, False
     try:
@@ -61,7 +81,7 @@ def writing(
             closing(Checkpoints(root, f"{task}\n{graph.current}")) as saved,
             graph.draft(None if empty else saved.draft or graph.current) as folder,
         ):
-            with closing(Writer(folder, saved.scratch)) as writer:
+            with closing(DraftWriter(folder, saved.scratch)) as writer:
                 yield writer, saved
                 if remembered := journal.existing(root):
                     with closing(remembered):
@@ -79,10 +99,12 @@ def writing(
             checkpoints.discard(root)
 
 
-def load(root: Path, paths: Sequence[Path], options: LoadOptions, progress: Progress | None) -> LoadReport:
+def load(
+    root: Path, paths: Sequence[Path], options: LoadOptions, scheduler: str | None, progress: Progress | None
+) -> LoadReport:
     given = [Given.of(path) for path in paths]
-    task = f"load {[(item.path.resolve(), *item[1:]) for item in given]} {options}"
-    with locked(root) as graph, writing(graph, task) as (writer, saved):
+    task = f"load {[str(path.resolve()) for path in paths]}\n{[item[1:] for item in given]} {options}"
+    with locked(root) as graph, writing(graph, task, scheduler) as (writer, saved):
         kinds = {
             path: {
                 file: kind
@@ -105,7 +127,9 @@ def load(root: Path, paths: Sequence[Path], options: LoadOptions, progress: Prog
 
 
 def _delete(source: str, writer: Writer) -> None:
-    for snapshot in writer.facts.snapshots(source):
+    # A write to a shared graph that was cut off may have left records of a snapshot that it never described.
+    held = writer.facts.snapshots(source)
+    for snapshot in [*held, rdf.snapshot_iri(source, held)]:
         for subjects in reader.subjects_of(writer.store, snapshot):
             writer.remove(subjects)
         writer.settle()
@@ -115,22 +139,22 @@ def _delete(source: str, writer: Writer) -> None:
 
 def drop(root: Path, source: str, *, purge: bool) -> int:
     """Returns how many records were removed."""
-    with _locked_if_there(root) as graph, reader.opened(root) as old:
+    with _locked_if_there(root) as graph, opened(root) as old:
         counts = {iri: count for iri, count in old.counts().items() if old.snapshots[iri].source == source}
-        if not counts:
+        if not counts and source not in old.unfinished:
             names = ", ".join(sorted({snapshot.source for snapshot in old.held().values()}))
             raise KgVerifyError(f"The graph has no source named {source!r}. It has: {names or 'none'}.")
         if old.journal:
             old.journal.forget(source)
-        anew = purge or sum(counts.values()) > _DELETED_IN_PLACE * len(old.index)
-        with writing(graph, f"drop {source}", empty=anew, final=purge) as (writer, _):
-            assert writer.folder
+        anew = not is_shared(root) and (purge or sum(counts.values()) > _DELETED_IN_PLACE * len(old.index))
+        with writing(graph, f"drop {source}\n", empty=anew, final=purge) as (writer, _):
             if not anew:
                 _delete(source, writer)
-            elif old.folder:
+            elif old.folder and writer.folder:
                 copying.all_but(source, old, writer)
                 generations.share(old.folder / generations.NOTES, writer.folder / generations.NOTES)
-            forget_ledger(writer.folder, source)
+            if writer.folder:
+                forget_ledger(writer.folder, source)
             discovery.update(writer)
     # Until now, this process was itself a reader of the old generation.
     with locked(root):
@@ -138,5 +162,7 @@ def drop(root: Path, source: str, *, purge: bool) -> int:
 
 
 def roll_back(root: Path) -> None:
+    if is_shared(root):
+        raise KgVerifyError("A shared graph has no generations to go back to. Drop the source, or load its older dump.")
     with _locked_if_there(root) as graph:
         graph.roll_back()

@@ -601,3 +601,15 @@ class Status(Struct):
     records: int
     sources: list[SourceStatus]
     decisions: int = 0
+    # In a shared graph: the sources whose coverage does not count, since a write to them has not finished.
+    unfinished: list[str] = []
+
+
+class Mirrored(Struct):
+    """How many nodes a mirror gained, changed and lost. `kept` were to go, but have relationships of the user's."""
+
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    unchanged: int = 0
+    kept: int = 0

@@ -6,9 +6,12 @@ import queue
 import signal
 import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
+
+from kg_verify.model import KgVerifyError
 
 T = TypeVar("T")
 
@@ -79,3 +82,24 @@ class Killable:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for one in list(self._all):
             one.shutdown(kill_workers=True)
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    """An executor on Dask's workers. The scheduler hands a lost worker's tasks to another."""
+    try:
+        import distributed
+    except ImportError:
+        raise KgVerifyError("--scheduler needs the cluster extra: pip install '.[cluster]'") from None
+    try:
+        client = distributed.Client(address, timeout=15, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise KgVerifyError(f"No Dask scheduler answers at {address}: {error}") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=300)
+            executor = client.get_executor(pure=False)
+            executor.size = sum(client.nthreads().values())
+            yield executor
+        except (distributed.KilledWorker, distributed.comm.CommClosedError, TimeoutError, CancelledError) as error:
+            raise KgVerifyError(f"The cluster at {address} could not do the work: {error}") from error

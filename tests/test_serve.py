@@ -124,8 +124,8 @@ def test_a_query_only_reads_and_is_limited(url, server):
         return requests.post(f"{url}/sparql", form).json()["error"]
 
     assert "read-only" in error(update="CLEAR ALL")
-    assert "Not a valid" in error(query="CLEAR ALL") and "Not a valid" in error(query=f"LOAD <{server.url}/a>")
-    assert "SERVICE" in error(query=f"SELECT * {{ SERVICE <{server.url}/a> {{ ?s ?p ?o }} }}")
+    assert "Not a valid" in error(query="CLEAR ALL") and "Not a valid" in error(query=f"LOAD <{server.url('web')}/a>")
+    assert "SERVICE" in error(query=f"SELECT * {{ SERVICE <{server.url('web')}/a> {{ ?s ?p ?o }} }}")
     assert "Add a LIMIT" in error(query="SELECT * { ?a ?b ?c . ?d ?e ?f }")
     assert not server.log
 

@@ -9,7 +9,7 @@ from tantivy import Occur, Query
 
 from kg_verify.attribution import models
 from kg_verify.attribution.texts import Span, Text
-from kg_verify.graph import index
+from kg_verify.graph import embedded, index
 from kg_verify.model import Progress
 
 # How many each way of searching offers for the whole sentence, and for each of its clauses.
@@ -23,7 +23,7 @@ class Words:
         builder = tantivy.SchemaBuilder()
         builder.add_integer_field("number", stored=True)
         builder.add_integer_field("group", indexed=True)
-        index.add_prose_field(builder)
+        embedded.add_prose_field(builder)
         self._index = tantivy.Index(builder.build())
         self._index.config_reader("manual")
         writer = self._index.writer(num_threads=1)
@@ -34,7 +34,7 @@ class Words:
         self._index.reload()
 
     def search(self, prose: str, limit: int, groups: Collection[int] | None = None) -> list[int]:
-        query, searcher = index.prose_query(self._index, prose), self._index.searcher()
+        query, searcher = embedded.prose_query(self._index, prose), self._index.searcher()
         if groups is not None:
             within = Query.term_set_query(self._index.schema, "group", list(groups))
             query = Query.boolean_query([(Occur.Must, query), (Occur.Must, within)])

@@ -107,7 +107,9 @@ class _Sentence:
             years = [version.value("year") or 0 for work in works for version in work.versions]
             return len(works) > 1 or mentions.first_use(self._near, mention.text) < min(years, default=0) - 1
         family = names.family_name(mention.text.partition(" ")[0])
-        return mention.by == "citation" and (len(works) > 1 or self._reader.index.frequency(family) >= _COMMON)
+        return mention.by == "citation" and (
+            len(works) > 1 or self._reader.index.frequencies([family])[family] >= _COMMON
+        )
 
     def _about_works(self, mentioned: list[Item]) -> list[ClaimPart]:
         if absent := [mention for mention in mentioned if not mention.works]:

@@ -79,10 +79,15 @@ def sparql(query: str, graph: Path | None, sample: bool, format: str, timeout: f
 @graph_option
 @sample_option
 @click.option("--format", type=click.Choice(["nquads", "turtle", "csl-json"]), default="nquads")
-def export(graph: Path | None, sample: bool, format: "ExportFormat") -> None:
-    """Write the graph to standard output."""
+@click.option("--neo4j", metavar="bolt://[USER@]HOST[:PORT][/DB]", help="Mirror to Neo4j, with NEO4J_PASSWORD.")
+def export(graph: Path | None, sample: bool, format: "ExportFormat", neo4j: str | None) -> None:
+    """Write the graph to standard output, or mirror it to Neo4j."""
     with common.opened(graph, sample) as opened:
-        opened.export(sys.stdout.buffer, format)
+        if not neo4j:
+            opened.export(sys.stdout.buffer, format)
+            return
+        with common.progress_bar(beside_output=False) as progress:
+            common.show([holdings.mirrored(opened.mirror(neo4j, progress))])
 
 
 COMMANDS = [why, status, sparql, export]

@@ -11,11 +11,12 @@ import click
 
 from kg_verify import api
 from kg_verify.cli import common
-from kg_verify.cli.common import PATH, format_option, graph_option
+from kg_verify.cli.common import format_option, graph_option
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import KgVerifyError, Plan, Refreshed
 from kg_verify.reports import holdings
 from kg_verify.reports.terminal import count, safe
+from kg_verify.shared.opening import is_shared
 
 
 def _years(text: str) -> tuple[int, int]:
@@ -38,6 +39,7 @@ _LOAD_OPTIONS = [
     click.option("--venue", "venues", multiple=True, help="Keep this venue, by name or ISSN. Repeatable."),
     click.option("--doi-prefix", "doi_prefixes", multiple=True, help="Keep DOIs with this prefix. Repeatable."),
     click.option("--citations", is_flag=True, help="Keep citation links."),
+    click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler."),
     click.option("--abstracts", is_flag=True, help="Keep abstracts."),
 ]
 
@@ -51,14 +53,16 @@ def _fields(as_of: datetime | None, year: str | None, **rest: Any) -> dict[str, 
 
 
 @click.command(epilog="Example: kg-verify load dblp.xml.gz --year 2015-")
-@click.argument("paths", nargs=-1, required=True, type=PATH)
+@click.argument("paths", nargs=-1, required=True)
 @click.option("--text", is_flag=True, help="Read prose, and records' abstracts, for facts.")
 @click.option("--source", metavar="NAME", help="What to call the source.")
 @_load_options
-def load(paths: Sequence[Path], graph: Path | None, format: str, **rest: Any) -> None:
-    """Put records, RDF, tables or, with --text, prose into the graph."""
+def load(paths: Sequence[str], graph: Path | None, format: str, scheduler: str | None, **rest: Any) -> None:
+    """Put records, RDF, tables, a Neo4j graph (bolt://…) or, with --text, prose into the graph."""
     with common.progress_bar(beside_output=False) as progress:
-        report = api.load(*paths, graph=graph, options=LoadOptions(**_fields(**rest)), progress=progress)
+        report = api.load(
+            *paths, graph=graph, options=LoadOptions(**_fields(**rest)), scheduler=scheduler, progress=progress
+        )
     if format == "jsonl":
         common.emit(report)
     else:
@@ -67,14 +71,14 @@ def load(paths: Sequence[Path], graph: Path | None, format: str, **rest: Any) ->
 
 @click.command(epilog="Example: kg-verify refresh dblp retraction-watch")
 @click.argument("sources", nargs=-1)
-@click.option("--from", "path", type=PATH, metavar="PATH", help="Use this dump, and download nothing.")
+@click.option("--from", "path", metavar="PATH", help="Use this dump, and download nothing.")
 @click.option("--dry-run", is_flag=True, help="Only say what would be downloaded.")
 @click.option(
     "--force", is_flag=True, help="Accept a dump that has shrunk or is older, or a disk that looks too small."
 )
 @click.option("--unfiltered", is_flag=True, help="Forget the filters of earlier runs.")
 @_load_options
-def refresh(sources: Sequence[str], path: Path | None, graph: Path | None, format: str, **rest: Any) -> int:
+def refresh(sources: Sequence[str], path: str | None, graph: Path | None, format: str, **rest: Any) -> int:
     """Download what has changed in the sources, and apply it.
 
     SOURCES are acl, arxiv, crossref, dblp, openalex and retraction-watch; without any, all that are loaded.
@@ -108,7 +112,10 @@ def drop(source: str, graph: Path | None, purge: bool) -> None:
     """Remove a source, by the name that `status` gives it."""
     removed = count(api.drop(source, graph=graph, purge=purge), "record")
     common.show(
-        [f"{safe(source)}: {removed} removed." + ("" if purge else " They stay on disk for `kg-verify rollback`.")]
+        [
+            f"{safe(source)}: {removed} removed."
+            + ("" if purge or is_shared(api.graph_folder(graph)) else " They stay on disk for `kg-verify rollback`.")
+        ]
     )
 
 

@@ -20,6 +20,8 @@ from kg_verify.readers import prose as documents_of_prose
 from kg_verify.readers.archives import reading
 
 _MOST_LOCATED = 1000
+# Ends the name of a file that stands for a database. Wherever it lies, it is the same source.
+DATABASE = ".neo4j"
 _RECORD_FILES = (".jsonl.gz", ".json.gz", ".tar.gz", ".tgz", ".tar", ".zip", ".bib")
 
 
@@ -100,7 +102,7 @@ class FactLoad:
     def run(self, path: Path, kinds: dict[Path, str]) -> None:
         options, facts, done = self._options, self._writer.facts, 0
         source, label = options.source or path.resolve().name.removesuffix(".gz"), path.resolve().name
-        place = rdf.hex_digest(str(path.resolve()))
+        place = rdf.hex_digest(path.name if path.name.endswith(DATABASE) else str(path.resolve()))
         release = f"{place} {files.digest(list(kinds))} {options.complete:d} {options.as_of or ''}".strip()
         held = {iri: one for iri, one in facts.snapshots(source).items() if one.loader == authority.FACTS}
         self._report.sources = sorted({*self._report.sources, source})

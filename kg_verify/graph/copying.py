@@ -10,7 +10,7 @@ from kg_verify.graph.facts import describe, typed
 from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader
 from kg_verify.graph.reviews import Reviews, text_of
-from kg_verify.graph.writer import Writer, prepare
+from kg_verify.graph.writer import DraftWriter, Writer, prepare
 from kg_verify.model import LoadReport, Record
 
 
@@ -34,7 +34,7 @@ def all_but(source: str, reader: Reader, writer: Writer) -> None:
             writer.store.extend(reader.store.quads_for_pattern(None, None, None, NamedNode(name)))
 
 
-def fold(remembered: Journal, writer: Writer) -> None:
+def fold(remembered: Journal, writer: DraftWriter) -> None:
     """Copies what the journal has gained since the last write. The journal keeps it, so a rollback loses nothing."""
     assert writer.folder
     mark = writer.folder / generations.NOTES / "folded"

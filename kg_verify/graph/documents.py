@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 import pyoxigraph
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode
 
 from kg_verify.bundled import Description
 from kg_verify.graph import authority, queries, rdf
+from kg_verify.graph.queries import Triples
 from kg_verify.model import Snapshot
 from kg_verify.normalise.relations import Lexicon, words_of
 
@@ -22,6 +23,7 @@ LABELS += ["http://schema.org/name", "https://schema.org/name"]
 ALIASES = [rdf.expand("skos:altLabel"), "http://schema.org/alternateName", "https://schema.org/alternateName"]
 PROPERTY_KEY = "#property"
 _ENTITY, _RELATION = rdf.iri("entity"), rdf.iri("relation")
+_DOCUMENT = rdf.iri("document")
 _CACHED = 1 << 15
 
 Modality = Literal["stated", "negated", "hedged", "reported"]
@@ -88,18 +90,18 @@ def of_record(record: str) -> str:
     return rdf.iri("document", rdf.hex_digest(record))
 
 
-def uses(store: Store, iri: str) -> bool:
+def uses(store: Triples, iri: str) -> bool:
     return any(store.quads_for_pattern(None, NamedNode(iri), None))
 
 
-def of_snapshots(store: Store, snapshots: Iterable[str]) -> list[str]:
+def of_snapshots(store: Triples, snapshots: Iterable[str]) -> list[str]:
     return [row[0] for row in queries.select(store, "documents", snapshot=nodes(snapshots))]
 
 
 class Documents:
     """Reads the documents of a store that does not change meanwhile."""
 
-    def __init__(self, store: Store, snapshots: dict[str, Snapshot]) -> None:
+    def __init__(self, store: Triples, snapshots: dict[str, Snapshot]) -> None:
         self.store, self._snapshots = store, snapshots
         self._keys: dict[str, list[str]] = {}
         self.present, self._has_prose, self.has_reliability = (
@@ -149,9 +151,9 @@ class Documents:
     def facts(self, query: str, **values: Iterable[str]) -> tuple[list[Fact], str]:
         """The rows of one of the `facts-` queries, and its text."""
         text = queries.text(query, **{name: nodes(iris) for name, iris in values.items()})
-        return sorted(
-            Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in queries.rows(self.store, text)
-        ), text
+        # A shared store may hold graphs of other people's.
+        rows = (row for row in queries.rows(self.store, text) if row[3].startswith(_DOCUMENT))
+        return sorted(Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in rows), text
 
     def names(self, iris: Iterable[str]) -> Iterator[tuple[int, str]]:
         """The stated names, each with a rank that puts English labels first."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyoxigraph import Literal, NamedNode, Quad, Store
 
 from kg_verify.graph import documents, queries, rdf, reader
-from kg_verify.graph.queries import Term
+from kg_verify.graph.queries import Term, Triples
 from kg_verify.model import Snapshot, Venue
 
 _BATCH = 2000
@@ -48,7 +48,7 @@ def _batches(subjects: Iterable[str]) -> Iterator[list[NamedNode]]:
 
 
 class Facts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Triples) -> None:
         self._store = store
         self.changed = False
         # Venues that have lost a record, and may have none left.
@@ -58,7 +58,8 @@ class Facts:
         return {iri: held for iri, held in reader.snapshots_in(self._store).items() if held.source == source}
 
     def state(self, quads: Iterable[Quad]) -> None:
-        if new := [quad for quad in quads if quad not in self._store]:
+        # Only a local store is asked for each, since a write that changes nothing there is not published.
+        if new := [quad for quad in quads if not isinstance(self._store, Store) or quad not in self._store]:
             self._store.extend(new)
             self.changed = True
 
@@ -78,7 +79,8 @@ class Facts:
         """With what was read from their abstracts."""
         self.delete(iris)
         if self.has_documents:
-            self.delete_documents([own for own in map(documents.of_record, iris) if self.has(own, "kgv:voice")])
+            for batch in _batches(map(documents.of_record, iris)):
+                self.delete_documents(sorted({row[0] for row in queries.select(self._store, "records", record=batch)}))
 
     @property
     def has_documents(self) -> bool:

@@ -22,6 +22,8 @@ _READ_LOCK = "readers.lock"
 _GENERATION = "generation-"
 # In a generation: what is derived from its inputs, and only saves time.
 NOTES = "notes"
+# In place of generations: where a shared graph's servers are.
+SHARED = "shared.toml"
 
 
 class _Pointer(msgspec.Struct):
@@ -81,7 +83,7 @@ def _being_read(generation: Path) -> bool:
 def claim(root: Path) -> None:
     """Makes a folder a graph's, unless it is somebody else's."""
     root.mkdir(parents=True, exist_ok=True)
-    if not {_WRITE_LOCK, _POINTER} & (names := set(os.listdir(root))):
+    if not {_WRITE_LOCK, _POINTER, SHARED} & (names := set(os.listdir(root))):
         if names:
             raise KgVerifyError(f"{root} holds other files and no graph. Name an empty or new folder for the graph.")
         (root / _WRITE_LOCK).touch()

@@ -1,13 +1,11 @@
 """The search index: derived from the store, it turns keys and noisy words into record IRIs."""
 
 import struct
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
-import tantivy
-from tantivy import Occur, Query
 
 from kg_verify.graph import keys, rdf
 from kg_verify.model import Record
@@ -20,8 +18,7 @@ _RAREST = 6
 # Reading a posting list costs in proportion to its length, so a search stops adding words at this many postings.
 _POSTINGS = 12_000
 # A stop word, so that no search has it, marks every record with an abstract.
-_ANY = "the"
-_HEAP = 400_000_000
+HAS_ABSTRACT = "the"
 
 
 class Hit(NamedTuple):
@@ -55,15 +52,6 @@ def searchable(prose: str) -> str:
     return " ".join(term for term in terms(fold(prose)) if term not in STOP_WORDS)
 
 
-def add_prose_field(builder: tantivy.SchemaBuilder) -> None:
-    builder.add_text_field("prose", tokenizer_name="en_stem", index_option="freq")
-
-
-def prose_query(index: tantivy.Index, prose: str) -> Query:
-    """Any of the words. Folding leaves none of the query language's signs."""
-    return index.parse_query_lenient(searchable(prose), ["prose"])[0]
-
-
 def hit(iri: str, words: str) -> Hit:
     title, _, families = words.rpartition("|")
     return Hit(iri, title.replace("|", ""), families.split())
@@ -73,8 +61,12 @@ def _label(subject: str, stamp: Stamp) -> bytes:
     return _STAMP.pack(*stamp) + subject.removeprefix(_RECORD).encode()
 
 
-def _subject(label: bytes) -> str:
+def subject_in(label: bytes) -> str:
     return _RECORD + label[_STAMP.size :].decode()
+
+
+def stamp_in(label: bytes) -> Stamp:
+    return Stamp(*_STAMP.unpack_from(label))
 
 
 def document(subject: str, number: int, record: Record, stamp: Stamp) -> str:
@@ -82,7 +74,7 @@ def document(subject: str, number: int, record: Record, stamp: Stamp) -> str:
     found, words = filing(record)
     fields = {"label": _label(subject, stamp), "key": [number, *found], "words": words}
     if record.abstract:
-        fields["prose"] = f"{_ANY} {searchable(f'{record.title} {record.abstract}')}"
+        fields["prose"] = f"{HAS_ABSTRACT} {searchable(f'{record.title} {record.abstract}')}"
     return msgspec.json.encode(fields).decode()
 
 
@@ -91,96 +83,55 @@ def renamed(entry: str, subject: str, number: int, stamp: Stamp) -> str:
     return msgspec.json.encode(fields | {"label": _label(subject, stamp), "key": [number, *fields["key"][1:]]}).decode()
 
 
-def _schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    builder.add_bytes_field("label", stored=True)
-    builder.add_integer_field("key", indexed=True)
-    builder.add_text_field("words", stored=True, tokenizer_name="whitespace", index_option="freq")
-    add_prose_field(builder)
-    return builder.build()
-
-
-class Index:
-    """An index on disk, or in memory if there is no folder. It shows what was committed when it was opened."""
+class Index(ABC):
+    """What is searched for, whichever engine does it."""
 
     PER_KEY = 24
 
-    def __init__(self, folder: Path | None) -> None:
-        self._schema = _schema()
-        self._index = tantivy.Index(self._schema, str(folder) if folder else None)
-        self._index.config_reader("manual")
-        self._searcher = self._index.searcher()
-        self._writer: tantivy.IndexWriter | None = None
-        self._frequencies: dict[str, int] = {}
+    @abstractmethod
+    def __len__(self) -> int: ...
 
-    def __len__(self) -> int:
-        return self._searcher.num_docs
+    @abstractmethod
+    def _find(self, must: Sequence[int | str], should: Sequence[str], limit: int) -> list[Hit]:
+        """By BM25. A number is a key, and a string a word."""
 
-    def _term(self, field: str, value: str | int) -> Query:
-        return Query.term_query(self._schema, field, value, "freq" if field == "words" else "basic")
+    @abstractmethod
+    def frequencies(self, words: Collection[str]) -> Mapping[str, int]:
+        """How many records have each word in their title or among their authors."""
 
-    def _documents(self, query: Query, limit: int) -> list[tantivy.Document]:
-        return [self._searcher.doc(address) for _, address in self._searcher.search(query, limit, count=False).hits]
+    @property
+    @abstractmethod
+    def has_abstracts(self) -> bool: ...
 
-    def _hits(self, query: Query, limit: int) -> list[Hit]:
-        return [hit(_subject(found["label"][0]), found["words"][0]) for found in self._documents(query, limit)]
+    @abstractmethod
+    def with_abstract_like(self, prose: str, limit: int) -> list[str]: ...
+
+    @abstractmethod
+    def held(self, numbers: Iterable[int]) -> dict[int, tuple[str, Stamp]]:
+        """The IRIs that have these digests, and their records' stamps."""
+
+    @abstractmethod
+    def write(self, removed: Iterable[int], documents: Iterable[str]) -> None: ...
+
+    @abstractmethod
+    def commit(self) -> None: ...
 
     def with_key(self, key: str, words: Sequence[str] = ()) -> list[Hit]:
         """Records with the key. Where it is as common as the title "Introduction", those with most of the words."""
-        query = self._term("key", rdf.digest(key))
-        hits = self._hits(query, self.PER_KEY)
-        if len(hits) == self.PER_KEY and words:
-            preferred = [(Occur.Should, self._term("words", word)) for word in words]
-            return self._hits(Query.boolean_query([(Occur.Must, query), *preferred]), self.PER_KEY)
-        return hits
+        hits = self._find(must := [rdf.digest(key)], (), self.PER_KEY)
+        return self._find(must, words, self.PER_KEY) if len(hits) == self.PER_KEY and words else hits
 
     def with_words(self, words: Sequence[str], limit: int) -> list[Hit]:
-        clauses = [(Occur.Must, self._term("words", word)) for word in words]
-        return self._hits(Query.boolean_query(clauses), limit) if clauses else []
-
-    def frequency(self, word: str) -> int:
-        """How many records have the word in their title or among their authors."""
-        if word not in self._frequencies:
-            if len(self._frequencies) > 200_000:
-                self._frequencies.clear()
-            self._frequencies[word] = self._searcher.doc_freq("words", word)
-        return self._frequencies[word]
+        return self._find(words, (), limit) if words else []
 
     def search(self, words: Iterable[str], limit: int) -> list[Hit]:
         """The records that best match the rarest of the words."""
-        counted = sorted((count, w) for w in set(words) - STOP_WORDS if len(w) > 1 and (count := self.frequency(w)))
-        clauses: list[tuple[Occur, Query]] = []
+        counts = self.frequencies(telling := [word for word in set(words) - STOP_WORDS if len(word) > 1])
+        rarest: list[str] = []
         postings = 0
-        for count, word in counted[:_RAREST]:
+        for count, word in sorted((counts[word], word) for word in telling if counts[word])[:_RAREST]:
             postings += count
-            if postings > _POSTINGS and len(clauses) >= 3:
+            if postings > _POSTINGS and len(rarest) >= 3:
                 break
-            clauses.append((Occur.Should, self._term("words", word)))
-        return self._hits(Query.boolean_query(clauses), limit) if clauses else []
-
-    @property
-    def has_abstracts(self) -> bool:
-        return bool(self._searcher.doc_freq("prose", _ANY))
-
-    def with_abstract_like(self, prose: str, limit: int) -> list[str]:
-        return [hit.iri for hit in self._hits(prose_query(self._index, prose), limit)]
-
-    def held(self, number: int) -> tuple[str, Stamp] | None:
-        """The IRI that has this digest, and its record's stamp."""
-        labels = [found["label"][0] for found in self._documents(self._term("key", number), 1)]
-        return (_subject(labels[0]), Stamp(*_STAMP.unpack_from(labels[0]))) if labels else None
-
-    def write(self, removed: Iterable[int], documents: Iterable[str]) -> None:
-        self._writer = writer = self._writer or self._index.writer(_HEAP, 1)
-        for number in removed:
-            writer.delete_documents_by_term("key", number)
-        for entry in documents:
-            writer.add_json(entry)
-
-    def commit(self) -> None:
-        if self._writer:
-            self._writer.commit()
-            self._writer.wait_merging_threads()
-            self._writer = None
-            self._index.reload()
-            self._searcher = self._index.searcher()
+            rarest.append(word)
+        return self._find((), rarest, limit) if rarest else []

@@ -3,13 +3,28 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any, cast
+from typing import Any, Protocol
 
-from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
+from pyoxigraph import Literal, NamedNode, Quad
 
 from kg_verify import bundled
 
 Term = NamedNode | Literal
+
+
+class Triples(Protocol):
+    """What is asked of a store. Oxigraph's own is one, and so is one that is reached over HTTP."""
+
+    def query(self, query: str, /) -> Any: ...
+    def update(self, update: str, /) -> None: ...
+    def quads_for_pattern(self, subject: Any, predicate: Any, value: Any, graph: Any = None, /) -> Iterator[Quad]: ...
+    def extend(self, quads: Iterable[Quad], /) -> None: ...
+    def bulk_extend(self, quads: Iterable[Quad], /) -> None: ...
+    def remove(self, quad: Quad, /) -> None: ...
+    def remove_graph(self, graph: NamedNode, /) -> None: ...
+    def __contains__(self, quad: Quad, /) -> bool: ...
+    def __iter__(self) -> Iterator[Quad]: ...
+
 
 # Each file holds an example in the place of its values, so that it can be pasted into an endpoint as it is.
 _PLACE = re.compile(r'VALUES \?(\w+) \{[^}]*\}|^(.* )"\w+" \. # each \?(\w+)\n', re.M)
@@ -31,11 +46,11 @@ def text(name: str, **values: Iterable[Term]) -> str:
     return _PLACE.sub(filled, _source(name))
 
 
-def rows(store: Store, query: str) -> Iterator[list[Any]]:
+def rows(store: Triples, query: str) -> Iterator[list[Any]]:
     """A query's rows, as strings, with None for what is unbound."""
-    for row in cast(QuerySolutions, store.query(query)):
-        yield [term and term.value for term in cast(Any, row)]
+    for row in store.query(query):
+        yield [term and term.value for term in row]
 
 
-def select(store: Store, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:
+def select(store: Triples, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:
     return rows(store, text(name, **values))

@@ -1,23 +1,32 @@
 """Reads records, snapshots, venues and coverage from one generation and the journal beside it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from pyoxigraph import Literal, NamedNode, Store
 
 from kg_verify.graph import authority, generations, journal, queries, rdf
+from kg_verify.graph.embedded import EmbeddedIndex
 from kg_verify.graph.index import Hit, Index
 from kg_verify.graph.journal import Journal
+from kg_verify.graph.queries import Triples
 from kg_verify.graph.reviews import Reviews
 from kg_verify.model import Coverage, KgVerifyError, Record, Snapshot, Venue, Weights
 
+T = TypeVar("T")
+R = TypeVar("R")
 _BATCH = 2000
 _CACHED = 1 << 14
+NO_GRAPH = (
+    "There is no graph at {}. Either look references up with `kg-verify check --online`,\n"
+    "or build a graph with `kg-verify refresh dblp` or `kg-verify load PATH…`. `--sample` uses the sample."
+)
 
 
 class _Snapshots(dict[str, Snapshot]):
@@ -37,7 +46,7 @@ def _merged(remembered: list[Hit], stored: list[Hit]) -> list[Hit]:
     return list({hit.iri: hit for hit in stored + remembered}.values()) if remembered else stored
 
 
-def snapshots_in(store: Store, weights: Weights | None = None) -> dict[str, Snapshot]:
+def snapshots_in(store: Triples, weights: Weights | None = None) -> dict[str, Snapshot]:
     found = _Snapshots()
     found.weights = weights or Weights()
     for iri, source, loader, file, date, retrieved, stated, *rest in queries.select(store, "snapshots"):
@@ -46,14 +55,14 @@ def snapshots_in(store: Store, weights: Weights | None = None) -> dict[str, Snap
     return found
 
 
-def subjects_of(store: Store, snapshot: str) -> Iterator[list[str]]:
+def subjects_of(store: Triples, snapshot: str) -> Iterator[list[str]]:
     """The IRIs of a snapshot's records, in batches."""
     rows = queries.select(store, "records-of-snapshot", snapshot=[NamedNode(snapshot)])
     while batch := [row[0] for row in islice(rows, _BATCH)]:
         yield batch
 
 
-def count_of(store: Store, snapshot: str) -> int:
+def count_of(store: Triples, snapshot: str) -> int:
     [[count]] = queries.select(store, "count-records", snapshot=[NamedNode(snapshot)])
     return int(count)
 
@@ -61,7 +70,7 @@ def count_of(store: Store, snapshot: str) -> int:
 class Reader:
     def __init__(
         self,
-        store: Store,
+        store: Triples,
         index: Index,
         folder: Path | None = None,
         remembered: Journal | None = None,
@@ -76,6 +85,25 @@ class Reader:
         self.venue = lru_cache(_CACHED)(self._venue)
         self.coverage = lru_cache(_CACHED)(self._coverage)
         self.other_names = lru_cache(_CACHED)(self._other_names)
+
+    def each(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+        """Maps a function that reads the graph and changes nothing. A shared graph gathers its look-ups into few."""
+        return list(map(function, items))
+
+    def steadily(self, read: Callable[[], R]) -> R:
+        """What a reading gives that no write has cut into."""
+        return read()
+
+    def reweighed(self, weights: Weights) -> "Reader":
+        return Reader(self.store, self.index, self.folder, self.journal, weights)
+
+    def outdated(self, root: Path) -> bool:
+        return generations.current(root) != self.folder
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The sources that a write has begun on and not finished."""
+        return []
 
     def with_key(self, key: str, words: Sequence[str]) -> list[Hit]:
         return _merged(self.journal.with_key(key) if self.journal else [], self.index.with_key(key, words))
@@ -104,7 +132,8 @@ class Reader:
         statements: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for subject, predicate, value in queries.select(self.store, "records", record=map(NamedNode, iris)):
             statements[subject].append((predicate, value))
-        return {subject: rdf.read_record(subject, pairs, self.venue) for subject, pairs in statements.items()}
+        records = self.each(lambda subject: rdf.read_record(subject, statements[subject], self.venue), statements)
+        return dict(zip(statements, records, strict=True))
 
     def records(self, iris: Collection[str]) -> dict[str, Record]:
         """Records by IRI, in one query. The journal's copy is never the older one."""
@@ -144,12 +173,15 @@ class Reader:
     def _other_names(self, venue: Venue) -> list[Venue]:
         """The same venue as other sources name it, learned from shared ISSNs and from records that share a DOI."""
         rows = queries.select(self.store, "venue-aliases", venue=[NamedNode(rdf.venue_iri(venue))])
-        return [self.venue(iri) for iri in sorted({row[0] for row in rows})]
+        return self.each(self.venue, sorted({row[0] for row in rows}))
 
     def _facts(self, rows: Iterable[list[str]]) -> list[tuple[Venue, Coverage]]:
-        facts = []
-        for snapshot, iri, year, count, prefix in rows:
-            origin, venue = self.snapshots[snapshot], self.venue(iri)
+        facts, rows = [], [row for row in rows if row[0] in self.snapshots]
+        for (snapshot, _, year, count, prefix), venue in zip(
+            rows, self.each(self.venue, (row[1] for row in rows)), strict=True
+        ):
+            if (origin := self.snapshots[snapshot]).source in self.unfinished:
+                continue
             facts.append(
                 (venue, Coverage(origin.source, venue.name, int(year), int(count), origin.date, snapshot, prefix))
             )
@@ -179,7 +211,7 @@ class Reader:
 def at(generation: Path, *, with_journal: bool = True) -> Reader:
     """A generation that someone else keeps on disk."""
     try:
-        store, index = Store.read_only(str(generation / "store")), Index(generation / "index")
+        store, index = Store.read_only(str(generation / "store")), EmbeddedIndex(generation / "index")
     except (OSError, RuntimeError, ValueError) as error:
         raise KgVerifyError(f"The graph at {generation.parent} cannot be read: {error}") from error
     root = generation.parent
@@ -193,13 +225,10 @@ def opened(root: Path) -> Iterator[Reader]:
         reader = (
             at(folder)
             if folder
-            else Reader(Store(), Index(None), None, journal.existing(root), Reviews(root).weights())
+            else Reader(Store(), EmbeddedIndex(None), None, journal.existing(root), Reviews(root).weights())
         )
         if not (folder or reader.journal):
-            raise KgVerifyError(
-                f"There is no graph at {root}. Either look references up with `kg-verify check --online`,\n"
-                "or build a graph with `kg-verify refresh dblp` or `kg-verify load PATH…`. `--sample` uses the sample."
-            )
+            raise KgVerifyError(NO_GRAPH.format(root))
         try:
             yield reader
         finally:

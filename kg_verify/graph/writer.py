@@ -1,9 +1,10 @@
-"""Writes records into a draft generation."""
+"""Writes records."""
 
 import gc
 import sqlite3
-from collections.abc import Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,8 +12,10 @@ from msgspec.structs import replace
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 
 from kg_verify.graph import index, rdf
+from kg_verify.graph.embedded import EmbeddedIndex
 from kg_verify.graph.facts import Facts
 from kg_verify.graph.index import Index, Stamp
+from kg_verify.graph.queries import Triples
 from kg_verify.model import LoadReport, Record
 
 # Bytes of N-Triples in one bulk load. Two batches are in memory at a time.
@@ -56,13 +59,21 @@ def _twin(entry: Entry) -> Entry:
     return replace(entry, iri=subject, number=number, triples=triples, document=document)
 
 
-class Writer:
-    """Changes a store and its index together. With no folder, both are in memory."""
+def _stored(number: int, met: dict[int, Stamp], held: dict[int, Stamp]) -> Stamp | None:
+    stamp = met.get(number) or held.get(number)
+    return None if stamp == _REMOVED else stamp
 
-    def __init__(self, folder: Path | None, scratch: sqlite3.Connection) -> None:
-        self.folder = folder
-        self.store = Store(folder / "store") if folder else Store()
-        self.index = Index(folder / "index" if folder else None)
+
+class Writer(ABC):
+    """Decides which records are new, and has a store and its index changed together."""
+
+    # The draft generation, if it writes one.
+    folder: Path | None = None
+    # Workers on other machines, if there are any.
+    cluster: Executor | None = None
+
+    def __init__(self, store: Triples, within: Index, scratch: sqlite3.Connection) -> None:
+        self.store, self.index = store, within
         self.facts = Facts(self.store)
         self.report = LoadReport()
         # If not, no record has to be looked for in the index.
@@ -73,8 +84,8 @@ class Writer:
         self._batch: dict[int, Entry] = {}
         self._batch_bytes = 0
         self._outdated: dict[int, str] = {}
+        self._pending: list[Future[None]] = []
         self._thread = ThreadPoolExecutor(1)
-        self._loading: Future[None] | None = None
 
     @property
     def written(self) -> int:
@@ -85,11 +96,11 @@ class Writer:
         query = "SELECT * FROM met WHERE id IN (SELECT value FROM json_each(?))"
         return {row[0]: Stamp(*row[1:]) for row in self.scratch.execute(query, (str(list(numbers)),))}
 
-    def _stored(self, number: int, met: dict[int, Stamp]) -> Stamp | None:
-        if number in met:
-            return None if met[number] == _REMOVED else met[number]
-        held = self.index.held(number) if self.had_records else None
-        return held and held[1]
+    def _stamps(self, numbers: Collection[int]) -> tuple[dict[int, Stamp], dict[int, Stamp]]:
+        """Of the records that this load has met, and of the others that are stored."""
+        met = self.met(numbers)
+        held = self.index.held(number for number in numbers if number not in met) if self.had_records else {}
+        return met, {number: stamp for number, (_, stamp) in held.items()}
 
     def _note(self, met: dict[int, Stamp]) -> None:
         self.scratch.executemany("REPLACE INTO met VALUES (?, ?, ?)", ((key, *stamp) for key, stamp in met.items()))
@@ -98,10 +109,10 @@ class Writer:
 
     def add(self, entries: Sequence[Entry], *, overrule: bool = False) -> None:
         """Adds records. Each replaces a stored one with its IRI, unless that is newer and not to be overruled."""
-        report, met = self.report, self.met(entry.number for entry in entries)
+        report, (met, held) = self.report, self._stamps([entry.number for entry in entries])
         twins = []
         for entry in entries:
-            old, again = self._stored(entry.number, met), entry.number in met
+            old, again = _stored(entry.number, met, held), entry.number in met
             if old and old.digest == entry.digest:
                 report.unchanged += 1
             elif old and again and not entry.dated:
@@ -126,9 +137,9 @@ class Writer:
     def remove(self, subjects: Iterable[str], only_from: str | None = None) -> None:
         """Removes the records that are held; with `only_from`, those of that snapshot."""
         numbered = {rdf.digest(subject): subject for subject in subjects}
-        met = self.met(numbered)
+        met, held = self._stamps(numbered)
         for number, subject in numbered.items():
-            if self._stored(number, met) and (
+            if _stored(number, met, held) and (
                 not only_from or Quad(NamedNode(subject), _DERIVED_FROM, NamedNode(only_from)) in self.store
             ):
                 self.report.removed += 1
@@ -137,37 +148,60 @@ class Writer:
         self._note(met)
 
     def _wait(self) -> None:
-        if self._loading:
-            self._loading.result()
+        while self._pending:
+            self._pending.pop().result()
+
+    @abstractmethod
+    def _send(self, outdated: dict[int, str], entries: list[Entry]) -> list[Future[None]]:
+        """Removes some records and then adds others. What it returns is waited for before the next call."""
 
     def _flush(self) -> None:
         self._wait()
-        if not (self._batch or self._outdated):
-            return
-        self.facts.delete_records(self._outdated.values())
-        triples = b"".join(entry.triples for entry in self._batch.values())
-        load = self.store.bulk_load if len(triples) > _BULK_BYTES else self.store.load
-        self._loading = self._thread.submit(load, triples, RdfFormat.N_TRIPLES, lenient=True)
-        self.index.write(self._outdated, (entry.document for entry in self._batch.values()))
-        self._batch, self._batch_bytes, self._outdated = {}, 0, {}
+        if self._batch or self._outdated:
+            self._pending = self._send(self._outdated, list(self._batch.values()))
+            self._batch, self._batch_bytes, self._outdated = {}, 0, {}
 
     def settle(self) -> None:
         """Puts all that was added so far into the store and the index."""
         self._flush()
-        self.index.commit()
         self._wait()
+        self.index.commit()
 
     def commit(self) -> None:
         self.settle()
         self.facts.delete_unused_venues()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+
+class DraftWriter(Writer):
+    """Writes into a draft generation; with no folder, into memory."""
+
+    store: Store
+
+    def __init__(self, folder: Path | None, scratch: sqlite3.Connection) -> None:
+        self.folder = folder
+        super().__init__(Store(folder and folder / "store"), EmbeddedIndex(folder and folder / "index"), scratch)
+
+    def _send(self, outdated: dict[int, str], entries: list[Entry]) -> list[Future[None]]:
+        self.facts.delete_records(outdated.values())
+        triples = b"".join(entry.triples for entry in entries)
+        load = self.store.bulk_load if len(triples) > _BULK_BYTES else self.store.load
+        loading = self._thread.submit(load, triples, RdfFormat.N_TRIPLES, lenient=True)
+        self.index.write(outdated, (entry.document for entry in entries))
+        return [loading]
+
+    def commit(self) -> None:
+        super().commit()
         self.store.flush()
         if self.written > _COMPACT_SHARE * len(self.index):
             self.store.optimize()
 
     def close(self) -> None:
         """Lets go of the files. pyoxigraph closes a store when the last reference to it ends."""
-        self._thread.shutdown()
-        self._loading = None
+        super().close()
+        self._pending = []
         del self.store, self.index, self.facts
         if self.folder:  # Readers of the draft are in cycles with their caches.
             gc.collect()

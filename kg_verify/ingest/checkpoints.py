@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from kg_verify.graph import generations
-from kg_verify.graph.writer import Writer
+from kg_verify.graph.writer import DraftWriter, Writer
 
 SECONDS = 120.0
 _FOLDER = "unfinished"
@@ -64,7 +64,7 @@ class Checkpoints:
 
     def save(self, writer: Writer, state: bytes) -> None:
         """The writer must be settled."""
-        assert writer.folder
+        assert isinstance(writer, DraftWriter) and writer.folder
         old, new = self.draft, self._folder / str(self._number + 1)
         shutil.rmtree(new, ignore_errors=True)
         writer.store.flush()

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import tarfile
 import zipfile
@@ -111,3 +112,17 @@ def members(file: Path, counted: Callable[[int], None] | None = None, only: str 
     """
     with file.open("rb") as source:
         yield from _unpack(str(file), source, 0, counted, only)
+
+
+def place(given: str | os.PathLike[str]) -> Path:
+    """A path, or an address in an object store."""
+    if not (isinstance(given, str) and re.match(r"\w{2,}://", given)):
+        return Path(given)
+    try:
+        from upath import UPath
+
+        found = UPath(given)
+        found.exists()
+    except (ImportError, ValueError) as error:
+        raise KgVerifyError(f"{given}: this needs the cluster extra, and a package such as s3fs ({error}).") from error
+    return cast(Path, found)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kg_verify.graph import rdf
 from kg_verify.graph.facts import now
 from kg_verify.graph.reader import Reader
-from kg_verify.graph.writer import Writer
+from kg_verify.graph.writer import DraftWriter, Writer
 from kg_verify.ingest import files, snapshots
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.formats import Format, source_name
@@ -31,10 +31,13 @@ class Given(NamedTuple):
     # Tells it from what it was when a write was interrupted.
     modified: int
 
+    def fetch(self) -> Path:
+        return self.path
+
     @classmethod
     def of(cls, path: Path) -> "Given":
         listed = files.listing(path)
-        sizes, times = [file.stat().st_size for file in listed], [file.stat().st_mtime_ns for file in listed]
+        sizes, times = [file.stat().st_size for file in listed], [int(file.stat().st_mtime * 1e6) for file in listed]
         return cls(path, sum(sizes), files.fingerprint(listed), max(times, default=0))
 
 
@@ -50,9 +53,7 @@ class Load:
     def run(self, given: Sequence[Given], without: Collection[Path] = ()) -> list[str]:
         """Returns the snapshots."""
         self._alone = len(given) == 1 and given[0].path.is_file()
-        self._pipeline.run(
-            [Input(partial(Path, item.path), item.size, partial(self._job, item), without=without) for item in given]
-        )
+        self._pipeline.run([Input(item.fetch, item.size, partial(self._job, item), without=without) for item in given])
         for snapshot, part in self._parts.items():
             self._describe(snapshot, part)
         return list(self._parts)
@@ -74,7 +75,7 @@ class Load:
         self._parts.setdefault(snapshot, Part(source, format.loader, given.path.resolve().name, given.fingerprint))
         # A ledger stands for all of a source's records.
         first = self._alone and snapshots.has_ledger(format) and not self._writer.facts.snapshots(source)
-        ledger = ledger_file(folder, source) if folder and first else None
+        ledger = ledger_file(folder, source) if folder and first and not self._writer.cluster else None
         return Job(format, source, snapshot, (options,), str(options.as_of or ""), ledger=ledger)
 
     def _describe(self, snapshot: str, part: Part) -> None:
@@ -98,7 +99,7 @@ class Load:
 
 
 def in_memory(paths: Sequence[Path], options: LoadOptions) -> Reader:
-    with closing(sqlite3.connect(":memory:")) as scratch, closing(Writer(None, scratch)) as writer:
+    with closing(sqlite3.connect(":memory:")) as scratch, closing(DraftWriter(None, scratch)) as writer:
         Load(writer, None, options, None).run([Given.of(path) for path in paths])
         writer.commit()
         return Reader(writer.store, writer.index)

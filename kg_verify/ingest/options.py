@@ -70,6 +70,8 @@ class RefreshOptions(LoadOptions, frozen=True, kw_only=True):
     # Accepts a dump that has shrunk or is older, and a disk that looks too small.
     force: bool = False
     dry_run: bool = False
+    # The address of a Dask scheduler.
+    scheduler: str | None = None
 
     def for_loading(self) -> LoadOptions:
         return LoadOptions(**{name: getattr(self, name) for name in LoadOptions.__struct_fields__})

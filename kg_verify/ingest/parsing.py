@@ -7,12 +7,14 @@ import msgspec
 
 from kg_verify.graph import rdf
 from kg_verify.graph.writer import Entry, prepare
+from kg_verify.ingest import files
 from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.framing import XmlElements
 from kg_verify.ingest.options import Selection
 from kg_verify.ingest.tidy import finish
-from kg_verify.model import Record, Venue
+from kg_verify.model import KgVerifyError, Record, Venue
+from kg_verify.readers.archives import reading
 
 NO_VENUE = Venue("")
 # What became of an item, in a ledger's rows.
@@ -33,6 +35,12 @@ class Job(NamedTuple):
     overrule: bool = False
     # The ledger's file, if one is kept. Items that it already has are not parsed.
     ledger: Path | None = None
+
+
+class Whole(NamedTuple):
+    """In place of a chunk: a file that the worker reads itself."""
+
+    file: Path
 
 
 class Outcome(msgspec.Struct):
@@ -108,8 +116,8 @@ class _Chunk:
         return row if len(found) < 2 else None
 
 
-def process(job: Job, chunk: Any) -> bytes:
-    """An `Outcome` in MessagePack, which crosses between processes several times faster than a pickle."""
+def process(job: Job, chunk: Any) -> list[bytes]:
+    """One `Outcome` in MessagePack, which crosses between processes several times faster than a pickle."""
     work, framing = _Chunk(job), job.format.framing
     if job.ledger and isinstance(framing, XmlElements):
         from kg_verify.ingest import ledger
@@ -121,4 +129,12 @@ def process(job: Job, chunk: Any) -> bytes:
     else:
         for line, item in framing.items(chunk):
             work.take(line, item)
-    return msgspec.msgpack.encode(work.outcome)
+    return [msgspec.msgpack.encode(work.outcome)]
+
+
+def process_file(job: Job, whole: Whole) -> list[bytes]:
+    if not whole.file.is_file():
+        raise KgVerifyError(f"{whole.file}: a worker cannot see it. Put the dump at a path that all of them share.")
+    with reading(str(whole.file)):
+        chunks = (chunk for member in files.members(whole.file) for chunk in job.format.framing.split(member))
+        return [outcome for chunk in chunks for outcome in process(job, chunk)]

@@ -19,7 +19,7 @@ from kg_verify.ingest import files, formats
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.coverage import Tally
 from kg_verify.ingest.options import remembered
-from kg_verify.ingest.parsing import Job, Outcome, process
+from kg_verify.ingest.parsing import Job, Outcome, Whole, process, process_file
 from kg_verify.model import KgVerifyError, LoadReport, Progress, Skipped
 from kg_verify.readers.archives import reading
 
@@ -31,6 +31,7 @@ MAX_LOCATED = 1000
 _PARALLEL_BYTES = 1 << 20
 # The one writer cannot keep up with more.
 _MAX_WORKERS = 6
+_PART_BYTES = 256 << 20
 _DATA_FILE = re.compile(r"\.(?:jsonl?|ndjson|xml|bib|csv|ttl|gz|tgz|tar|zip)$", re.I)
 _COMPANION = re.compile(r"(?:^|[/\\])manifest(?:\.json)?$")
 
@@ -92,7 +93,7 @@ class Pipeline:
         self.ledgers: dict[str, Ledger] = {}
         self._done: _Position = (0, 0, -1)
         self._read = self._size = self._seen = 0
-        self._pool: Executor | None = None
+        self._pool: Executor | None = writer.cluster
         if checkpoints and checkpoints.state:
             state = msgspec.msgpack.decode(checkpoints.state, type=_State)
             self._done, self.parts, self._seen = state.done, state.parts, state.seen
@@ -101,16 +102,16 @@ class Pipeline:
 
     def run(self, inputs: Sequence[Input]) -> None:
         self._size = sum(item.size for item in inputs)
-        pending: deque[tuple[_Position, str, Job, Callable[[], bytes]]] = deque()
+        pending: deque[tuple[_Position, str, Job, Callable[[], list[bytes]]]] = deque()
         with ExitStack() as stack:
             try:
                 for position, name, job, chunk in self._chunks(inputs):
                     if not self._pool and max(self._size, self._read) >= _PARALLEL_BYTES:
                         self._pool = pool = workers.pool(workers.count(_MAX_WORKERS))
                         stack.callback(pool.shutdown, kill_workers=True)
-                    work = partial(process, job, chunk)
+                    work = partial(process_file if isinstance(chunk, Whole) else process, job, chunk)
                     pending.append((position, name, job, self._pool.submit(work).result if self._pool else work))
-                    if len(pending) > 2 * _MAX_WORKERS:
+                    if len(pending) > 2 * getattr(self._pool, "size", _MAX_WORKERS):
                         self._take(*pending.popleft())
                 while pending:
                     self._take(*pending.popleft())
@@ -164,6 +165,16 @@ class Pipeline:
                 from kg_verify.ingest.ledger import Ledger
 
                 self.ledgers[job.snapshot] = Ledger(job.ledger, self._writer.scratch, remembered(job.selection))
+            # A cluster's workers read a dump's parts themselves. One large file has to be cut up here.
+            if (
+                self._writer.cluster
+                and member.name == str(file)
+                and (size := file.stat().st_size) <= _PART_BYTES
+                and not named
+            ):
+                self._count(size)
+                yield member.name, job, Whole(file.resolve())
+                return
             with reading(member.name):
                 yield from ((member.name, job, chunk) for chunk in format.framing.split(member))
 
@@ -184,8 +195,19 @@ class Pipeline:
         report.not_works += outcome.not_works
         report.malformed += len(outcome.malformed)
 
-    def _take(self, position: _Position, name: str, job: Job, result: Callable[[], bytes]) -> None:
-        outcome, writer = msgspec.msgpack.decode(result(), type=Outcome), self._writer
+    def _take(self, position: _Position, name: str, job: Job, result: Callable[[], list[bytes]]) -> None:
+        writer = self._writer
+        for outcome in result():
+            self._write(name, job, msgspec.msgpack.decode(outcome, type=Outcome))
+        if self._checkpoints and self._checkpoints.due and writer.folder:
+            writer.settle()
+            state = _State(position, self.parts, writer.report, writer.had_records, writer.facts.bereft, self._seen)
+            self._checkpoints.save(writer, msgspec.msgpack.encode(state))
+        if self._progress:
+            self._progress(self._read, max(self._read, self._size) if self._size else None, f"{self._seen:,} records")
+
+    def _write(self, name: str, job: Job, outcome: Outcome) -> None:
+        writer = self._writer
         before, report = writer.written, writer.report
         writer.add(outcome.entries, overrule=job.overrule)
         writer.remove(outcome.deleted)
@@ -196,9 +218,3 @@ class Pipeline:
         report.skipped += [Skipped(f"{name}:{line}", reason) for line, reason in outcome.malformed[:room]]
         self._seen += len(outcome.entries) + outcome.filtered + outcome.not_works
         self._seen += self.ledgers[job.snapshot].note(outcome) if job.ledger else 0
-        if self._checkpoints and self._checkpoints.due:
-            writer.settle()
-            state = _State(position, self.parts, report, writer.had_records, writer.facts.bereft, self._seen)
-            self._checkpoints.save(writer, msgspec.msgpack.encode(state))
-        if self._progress:
-            self._progress(self._read, max(self._read, self._size) if self._size else None, f"{self._seen:,} records")

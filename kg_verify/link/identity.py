@@ -44,10 +44,10 @@ class Neighbourhood:
     def trusted(self, record: Record) -> bool:
         return authority.of(self.reader.snapshots[record.snapshot], "title") >= authority.TO_VERIFY
 
-    def _neighbours(self, iri: str, record: Record) -> list[tuple[str, str]]:
+    def _neighbours(self, iri: str) -> list[tuple[str, str]]:
         """(key, IRI) of the records that share a key with this one."""
         # An unvouched record with one work's title and another's DOI must not join the two.
-        if not self.trusted(record):
+        if not self.trusted(record := self.records[iri]):
             return []
         families = keys.families(record.people)
         return [
@@ -63,7 +63,8 @@ class Neighbourhood:
         for hop in range(hops, -1, -1):
             if missing := wanted - self.records.keys():
                 self.records.update(self.reader.records(missing))
-            near = {iri: self._neighbours(iri, self.records[iri]) for iri in wanted - self._near.keys() if hop}
+            new = list(wanted - self._near.keys()) if hop else []
+            near = dict(zip(new, self.reader.each(self._neighbours, new), strict=True))
             self._near.update(near)
             wanted = {other for found in near.values() for _, other in found}
 

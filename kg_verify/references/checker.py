@@ -1,6 +1,7 @@
 """Checks a stream of references, a batch of look-ups at a time."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from kg_verify.graph.reader import Reader
@@ -14,6 +15,13 @@ _BATCH = 200
 _LONGEST_FIELD = 5000
 
 
+def _judged(batch: list[Reference], reader: Reader) -> list[Result]:
+    near = Neighbourhood(reader)
+    seeds = reader.each(lambda cited: [] if cited.problem else candidates.seeds(near, cited), batch)
+    near.fetch(iri for found in seeds for iri in found)
+    return reader.each(lambda at: judge(batch[at], candidates.clusters(near, seeds[at]), reader), range(len(batch)))
+
+
 def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
     """One result for each reference, in order."""
     remaining = iter(references)
@@ -22,11 +30,7 @@ def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
         for cited in batch:
             if max(len(cited.title or ""), len(cited.venue or "")) > _LONGEST_FIELD:
                 cited.problem = f"its title or venue is longer than {_LONGEST_FIELD:,} characters"
-        near = Neighbourhood(reader)
-        seeds = [[] if cited.problem else candidates.seeds(near, cited) for cited in batch]
-        near.fetch(iri for found in seeds for iri in found)
-        for cited, found in zip(batch, seeds, strict=True):
-            result = judge(cited, candidates.clusters(near, found), reader)
+        for cited, result in zip(batch, reader.steadily(partial(_judged, batch, reader)), strict=True):
             if cited.file != file:
                 file, first_keys = cited.file, {}
             if result.work:

@@ -48,14 +48,18 @@ class Update:
     def __init__(self, writer: Writer, target: Target, release: Release, options: LoadOptions, *, force: bool) -> None:
         self._writer, self._target, self._release, self._options, self._force = writer, target, release, options, force
         self._day = str(options.as_of or release.day or "")
-        assert writer.folder
-        self._folder = writer.folder
+
+    def _forget_ledger(self) -> None:
+        if self._writer.folder:
+            forget_ledger(self._writer.folder, self._target.source)
 
     def _job(self, format: Format, file: Path) -> Job:
         target = self._target
         if format.loader != target.loader:
             raise KgVerifyError(f"{file}: holds records of {format.loader}, and not of {target.loader}.")
-        ledger = ledger_file(self._folder, target.source) if snapshots.has_ledger(format) else None
+        # Workers on other machines could not read a ledger.
+        folder = None if self._writer.cluster else self._writer.folder
+        ledger = ledger_file(folder, target.source) if folder and snapshots.has_ledger(format) else None
         since = target.since and str(date.fromisoformat(target.since) - _OVERLAP)
         return Job(
             format, target.source, target.snapshot, target.selection, self._day, since,
@@ -66,7 +70,7 @@ class Update:
         """Returns the snapshot's new date."""
         writer, target, release = self._writer, self._target, self._release
         if target.absorbed and not saved.state:
-            forget_ledger(self._folder, target.source)
+            self._forget_ledger()
             for other in target.absorbed:
                 writer.facts.withdraw(other, target.snapshot)
         pipeline = Pipeline(writer, saved, progress)
@@ -81,14 +85,14 @@ class Update:
         if ledger:
             ledger.save(writer.report.added + writer.report.replaced + writer.report.unchanged)
         else:
-            forget_ledger(self._folder, target.source)
+            self._forget_ledger()
         return self._describe(part, pipeline)
 
     def _unmet(self, numbers: Iterable[int]) -> Iterator[str]:
         writer, remaining = self._writer, iter(numbers)
         while batch := list(islice(remaining, 2000)):
             met = writer.met(batch)
-            yield from (held[0] for number in batch if number not in met and (held := writer.index.held(number)))
+            yield from (iri for iri, _ in writer.index.held(number for number in batch if number not in met).values())
 
     def _remove_absent(self, part: Part, candidates: Iterable[int] | None) -> None:
         writer, target, report = self._writer, self._target, self._writer.report

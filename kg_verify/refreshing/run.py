@@ -20,6 +20,7 @@ from kg_verify.net.endpoints import Endpoint, Unavailable
 from kg_verify.refreshing import targets
 from kg_verify.refreshing.applying import Target, Update
 from kg_verify.refreshing.feeds import Need, Release, stored
+from kg_verify.shared.opening import is_shared
 
 if TYPE_CHECKING:
     from kg_verify.net.downloads import Downloader
@@ -37,6 +38,10 @@ class Refresh:
         self._downloads = graph.root / "downloads"
 
     def _held(self) -> reader.Reader | None:
+        if is_shared(root := self._graph.root):
+            from kg_verify.shared.reader import connect
+
+            return connect(root, None)
         return reader.at(current, with_journal=False) if (current := self._graph.current) else None
 
     def _client(self, stack: ExitStack, source: str, endpoint: Endpoint) -> "Downloader":
@@ -68,7 +73,11 @@ class Refresh:
         known = [size for size in sizes if size is not None]
         download = sum(known) if len(known) == len(sizes) else None
         disk = None
-        if release.records and not all(options.filtered for options in target.selection):
+        if (
+            release.records
+            and not is_shared(self._graph.root)
+            and not all(options.filtered for options in target.selection)
+        ):
             share = _REWRITTEN if target.listing and target.held and target.held.kind == "dump" else 1
             disk = max(known, default=0) + int(release.records * share * _PEAK_BYTES)
         free = shutil.disk_usage(self._graph.root).free
@@ -98,7 +107,7 @@ class Refresh:
 
         keep = False
         try:
-            with changes.writing(self._graph, task) as (writer, saved):
+            with changes.writing(self._graph, task, options.scheduler) as (writer, saved):
                 day = Update(writer, target, release, options, force=options.force).run(fetchers, saved, loading)
         except BaseException as error:
             # A download is kept for the next try, unless it is what was wrong.
@@ -111,10 +120,13 @@ class Refresh:
 
     def _source(self, source: str, loader: str, path: Path | None) -> Refreshed:
         options = self._options
-        target = targets.target(self._held(), source, loader, options.for_loading(), unfiltered=options.unfiltered)
+        target = targets.target(
+            graph := self._held(), source, loader, options.for_loading(), unfiltered=options.unfiltered
+        )
         with ExitStack() as stack:
             release, identity = self._release(target, path, stack)
-            held = None if path or options.force or target.absorbed or not release.name else target.held
+            again = options.force or (graph and source in graph.unfinished)
+            held = None if path or again or target.absorbed or not release.name else target.held
             if held and (held.release, held.selection) == (release.name, remembered(target.selection)):
                 return Refreshed(source, "current", held.date)
             plan = self._plan(target, release, local=bool(path))

@@ -63,7 +63,7 @@ def csl_items(reader: Reader) -> Iterator[dict[str, Any]]:
 
 def export(reader: Reader, output: BinaryIO, format: ExportFormat) -> None:
     if format == "nquads":
-        reader.store.dump(output, RdfFormat.N_QUADS)
+        serialize(iter(reader.store), output, RdfFormat.N_QUADS)
     elif format == "turtle":
         triples = (quad.triple for quad in reader.store)
         serialize(triples, output, RdfFormat.TURTLE, prefixes=rdf.PREFIXES)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from kg_verify.ingest.options import LoadOptions, recalled
-from kg_verify.model import Coverage, LoadReport, Plan, Refreshed, Status
+from kg_verify.model import Coverage, LoadReport, Mirrored, Plan, Refreshed, Status
 from kg_verify.normalise import venues
 from kg_verify.reports.terminal import count, safe, styled
 
@@ -57,6 +57,8 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
             )
         if coverage:
             yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
+    for name in held.unfinished:
+        yield f"\nA write to {safe(name)} is running or was cut off. Until it ends, its coverage does not count."
     if held.decisions:
         yield f"\n{styled('reviews', 'bold')}: {count(held.decisions, 'decision')}"
 
@@ -112,3 +114,8 @@ def refreshed(done: Refreshed) -> Iterator[str]:
         yield f"{safe(done.source)}: up to date, as of {done.date}."
     elif done.outcome == "skipped":
         yield f"{safe(done.source)}: skipped, since {done.reason}"
+
+
+def mirrored(done: Mirrored) -> str:
+    counts = f"{done.added:,} added, {done.changed:,} changed, {done.removed:,} removed, {done.unchanged:,} unchanged"
+    return f"Nodes: {counts}{f', {done.kept:,} kept for your relationships to them' * bool(done.kept)}."

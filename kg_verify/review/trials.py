@@ -51,8 +51,7 @@ class Trials:
         return {(source.name, field) for source in named for field in ("all", *shown.compared)}
 
     def _judged(self, decisions: Sequence[Decision], figures: Figures) -> list[Result | Claim]:
-        old = self._reader
-        reader = Reader(old.store, old.index, old.folder, old.journal, Weights(nested(figures)))
+        reader = self._reader.reweighed(Weights(nested(figures)))
         shown = [one.result.reference for one in decisions if one.result]
         results = checker.check(
             (copy.copy(cited) if cited.type else freetext.read(cited.raw) for cited in shown), reader

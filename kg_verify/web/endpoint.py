@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kg_verify.graph.console import GRAPH_FORMATS, TABLE_FORMATS
+from kg_verify.console import GRAPH_FORMATS, TABLE_FORMATS
 from kg_verify.model import KgVerifyError
 from kg_verify.service import operations
 from kg_verify.web import receiving

@@ -10,10 +10,12 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
-from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
+from pyoxigraph import NamedNode, QueryBoolean, QueryResultsFormat, QuerySolutions, RdfFormat, Store, serialize
 
+from kg_verify.graph.queries import Triples
 from kg_verify.graph.rdf import PREFIXES
 from kg_verify.model import KgVerifyError
+from kg_verify.shared.opening import is_shared
 
 TABLE_FORMATS = {
     "tsv": QueryResultsFormat.TSV,
@@ -46,7 +48,7 @@ class _Limited(io.RawIOBase):
         return sys.stdout.buffer.write(data)
 
 
-def _run(store: Store, asked: Asked) -> str:
+def _run(store: Any, asked: Asked) -> str:
     # Oxigraph's own parser decides whether SERVICE is a keyword here: if it is, misspelling it breaks the query.
     spelled_out = _ESCAPED_LETTER.sub(lambda m: char if (char := chr(int(m[1], 16))).isalpha() else m[0], asked.query)
     if "service" in spelled_out.lower():
@@ -61,16 +63,20 @@ def _run(store: Store, asked: Asked) -> str:
         results: Any = store.query(asked.query, prefixes=PREFIXES, **scope)
     except SyntaxError as error:
         raise KgVerifyError(f"Not a valid SELECT, ASK, CONSTRUCT or DESCRIBE query: {error}") from error
-    kind, formats = ("triples", GRAPH_FORMATS) if isinstance(results, QueryTriples) else ("a table", TABLE_FORMATS)
+    kind, formats = (
+        ("triples", GRAPH_FORMATS)
+        if not isinstance(results, QuerySolutions | QueryBoolean)
+        else ("a table", TABLE_FORMATS)
+    )
     if not (format := next((name or next(iter(formats)) for name in asked.formats if not name or name in formats), "")):
         raise KgVerifyError(f"This query gives {kind}. Choose one of: {', '.join(formats)}.")
     results.serialize(_Limited(asked.limit), formats[format])
     return format
 
 
-def run(store: Store | Path, asked: Asked, timeout: float, output: BinaryIO) -> str:
+def run(store: Triples | Path, asked: Asked, timeout: float, output: BinaryIO) -> str:
     """Writes the answer, and returns its format. A store on disk is named by its folder; one in memory is copied."""
-    data = b"" if isinstance(store, Path) else store.dump(format=RdfFormat.N_QUADS) or b""
+    data = b"" if isinstance(store, Path) else serialize(iter(store), format=RdfFormat.N_QUADS) or b""
     asked.query = asked.query.encode(errors="replace").decode()
     # -P keeps the working folder, which may hold a submitted paper's files, off the import path.
     command = [sys.executable, "-P", "-m", __name__, str(store) if isinstance(store, Path) else ""]
@@ -89,17 +95,26 @@ def run(store: Store | Path, asked: Asked, timeout: float, output: BinaryIO) -> 
     return said.rpartition("\n")[2]
 
 
+def _store(folder: str) -> Any:
+    if not folder:
+        (store := Store()).load(sys.stdin.buffer.read(), RdfFormat.N_QUADS)
+        return store
+    if is_shared(Path(folder)):
+        from kg_verify.shared import config
+        from kg_verify.shared import store as shared
+
+        return shared.ForUsers(shared.RemoteStore(config.read(Path(folder)).store))
+    return Store.read_only(folder)
+
+
 def _main(folder: str) -> None:
     asked = msgspec.json.decode(sys.stdin.buffer.readline(), type=Asked)
-    store = Store.read_only(folder) if folder else Store()
-    if not folder:
-        store.load(sys.stdin.buffer.read(), RdfFormat.N_QUADS)
     if asked.limit and sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     try:
-        print(_run(store, asked), file=sys.stderr)
+        print(_run(_store(folder), asked), file=sys.stderr)
     except (KgVerifyError, OSError, RuntimeError, ValueError) as error:
         sys.exit(str(error))
 

@@ -1,0 +1,45 @@
+"""Where a shared graph's servers are. Passwords come from the environment, so that the file can be passed around."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from kg_verify.graph import generations
+from kg_verify.model import KgVerifyError
+from kg_verify.readers.decoding import read_text
+
+Address = Annotated[str, Meta(pattern=r"^https?://[^@/]+(/|$)")]
+
+
+class StoreConfig(Struct, frozen=True, forbid_unknown_fields=True):
+    query: Address
+    update: Address
+    # The Graph Store protocol's.
+    data: Address
+    user: str = ""
+    auth: Literal["basic", "digest"] = "basic"
+
+
+class IndexConfig(Struct, frozen=True, forbid_unknown_fields=True):
+    hosts: Annotated[tuple[Address, ...], Meta(min_length=1)]
+    name: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]*$")] = "kg-verify"
+    user: str = ""
+    shards: Annotated[int, Meta(ge=1)] = 1
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True):
+    store: StoreConfig
+    index: IndexConfig
+
+
+def read(root: Path) -> Config:
+    file = root / generations.SHARED
+    if generations.current(root):
+        raise KgVerifyError(f"{root} holds a graph of its own. Put {file.name} in an empty folder.")
+    try:
+        return msgspec.convert(tomllib.loads(read_text(file, str(file))), Config)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
+        raise KgVerifyError(f"{file}: {error}.") from error

@@ -13,6 +13,7 @@ from kg_verify.attribution.shelf import Shelf
 from kg_verify.attribution.texts import Text
 
 VERDICTS = ("supported", "refuted", "unknown")
+_ALLOWED = {"other": VERDICTS[1:]}
 
 
 def fit(examples, outcomes):
@@ -48,9 +49,9 @@ def _by_fold(examples, outcomes):
 
 
 def main():
-    # WiCE counts double, since it is small and is the only set of long pages.
-    items = [(item, 1) for item in passages.scifact("train") + passages.attributionbench()]
-    items += [(item, 2) for item in passages.wice()]
+    # AttributionBench counts half, since its labels are the noisiest.
+    items = [(item, 1) for item in passages.scifact("train") + passages.wice()]
+    items += [(item, 0.5) for item in passages.attributionbench()]
     ranked = [
         (item.fold, (one.features, ["evidence" if item.is_gold(one.span.start, one.span.end) else "other"], weight))
         for item, weight in items
@@ -59,12 +60,15 @@ def main():
     ]
     rankers = _by_fold(ranked, ("evidence", "other"))
     fitted.weights()["passage"] = rankers[-1]
-    judged = [
-        (item.fold, (judge.features(read), VERDICTS[1:] if item.label == "other" else [item.label], weight))
-        for item, weight in items
-        if (read := reading.read(item.claim, _shelf(item)))
-    ]
-    *folds, whole = [{"passage": a, "verdict": b} for a, b in zip(rankers, _by_fold(judged, VERDICTS), strict=True)]
+    readings = [(item, weight, read) for item, weight in items if (read := reading.read(item.claim, _shelf(item)))]
+    models = {"passage": rankers}
+    for name, finish in (("verdict", lambda read: read), ("refereed", reading.refereed)):
+        judged = [
+            (item.fold, (judge.features(finish(read)), _ALLOWED.get(item.label, [item.label]), weight))
+            for item, weight, read in readings
+        ]
+        models[name] = _by_fold(judged, VERDICTS)
+    *folds, whole = [dict(zip(models, each, strict=True)) for each in zip(*models.values(), strict=True)]
     bundled.path("data", "attribution.json").write_text(json.dumps(whole, indent=2) + "\n", encoding="utf-8")
     datasets.WORK.mkdir(parents=True, exist_ok=True)
     passages.FOLD_WEIGHTS.write_text(json.dumps(folds), encoding="utf-8")

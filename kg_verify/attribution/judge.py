@@ -1,17 +1,19 @@
 """From a reading to a verdict: a fitted model over the entailment passes and the checks of words, names and numbers."""
 
 import math
+from itertools import groupby
 from typing import NamedTuple
 
-from kg_verify.attribution import fitted, wording
+from kg_verify.attribution import fitted, models, wording
 from kg_verify.attribution.models import Entailment
-from kg_verify.attribution.reading import Part, Reading
+from kg_verify.attribution.reading import Part, Reading, refereed
 from kg_verify.attribution.texts import Span, Text
 from kg_verify.model import ClaimVerdict, Clause
 
 _MOST_SHOWN = 4
 # Below this cosine a passage is about something else.
 _RELATED = 0.2
+_IN_DOUBT = 0.75
 _LEAST_ENTAILMENT = 0.05
 # Under a third, so that it cannot be the likeliest of three.
 _WITHOUT_GROUND = 0.33
@@ -57,7 +59,14 @@ def features(reading: Reading) -> dict[str, float]:
     ours, best = wording.of(claim), wording.of(whole.premise[0].words)
     entails, contradicts = _log_odds(whole.result)
     by_part = [_log_odds(part.result) for part in parts]
-    return {
+    missing = set(wording.missing_words(claim, context))
+    gaps = (len(list(run)) for absent, run in groupby(ours.words.values(), missing.__contains__) if absent)
+    second = (
+        zip(("referee_entails", "referee_contradicts"), _log_odds(reading.referee), strict=True)
+        if reading.referee
+        else ()
+    )
+    return dict(second) | {
         "entails": entails,
         "contradicts": contradicts,
         "weakest_part_entails": min(odds for odds, _ in by_part),
@@ -69,7 +78,9 @@ def features(reading: Reading) -> dict[str, float]:
         "words_in_context": wording.coverage(claim, context),
         "weakest_part_words": min(wording.coverage(part.written, context) for part in parts),
         "word_pairs": wording.pair_coverage(claim, _words(whole)),
-        "missing_words": math.log1p(len(wording.missing_words(claim, context))),
+        "missing_words": math.log1p(len(missing)),
+        "longest_gap": math.log1p(max(gaps, default=0)),
+        "missing_name_words": math.log1p(len(wording.missing_words(" ".join(wording.names(claim)), context))),
         "missing_name": bool(wording.missing_names(claim, context)),
         "missing_number": bool(wording.missing_numbers(claim, context)),
         "other_number": any(_rival(part, context) for part in parts),
@@ -81,8 +92,9 @@ def features(reading: Reading) -> dict[str, float]:
 def chances(reading: Reading) -> dict[str, float]:
     """However many words agree, support needs some entailment, and every number."""
     found = features(reading)
-    odds = fitted.chances("verdict", found)
+    odds = fitted.chances("refereed" if reading.referee else "verdict", found)
     entails = max(reading.whole.result.entails, min(part.result.entails for part in reading.parts))
+    entails = max(entails, reading.referee.entails if reading.referee else 0)
     if entails < _LEAST_ENTAILMENT or found["missing_number"]:
         withheld = max(0, odds["supported"] - _WITHOUT_GROUND)
         odds["supported"], odds["unknown"] = odds["supported"] - withheld, odds["unknown"] + withheld
@@ -104,7 +116,7 @@ def _reason(part: Part, verdict: ClaimVerdict, context: list[str]) -> str:
 def _clauses(reading: Reading, verdict: ClaimVerdict) -> tuple[list[Clause], Part]:
     """With the one that decides. None of them is worse than the whole."""
     parts, context = reading.parts, reading.context
-    own = [chances(reading._replace(claim=part.written, whole=part, parts=[part])) for part in parts]
+    own = [chances(reading._replace(claim=part.written, whole=part, parts=[part], referee=None)) for part in parts]
     deciding = max(zip(parts, own, strict=True), key=lambda pair: pair[1][verdict])[0]
     clauses = []
     for part, odds in zip(parts, own, strict=True):
@@ -124,8 +136,11 @@ def _needed(reading: Reading) -> list[Span]:
     return shown[:_MOST_SHOWN]
 
 
-def opinion(reading: Reading) -> Opinion:
+def opinion(reading: Reading, *, main: bool = False) -> Opinion:
+    """A sentence's main opinion goes to the referee if it is in doubt."""
     odds = chances(reading)
+    if main and max(odds.values()) < _IN_DOUBT and models.has_referee():
+        odds = chances(reading := refereed(reading))
     verdict = max(_VERDICTS, key=odds.__getitem__)
     clauses, deciding = _clauses(reading, verdict)
     evidence = [deciding.premise[0]] if verdict == "refuted" else _needed(reading)

@@ -1,5 +1,6 @@
-"""The three neural models, each loaded when it is first needed."""
+"""The neural models, each loaded when it is first needed."""
 
+import logging
 import os
 from collections.abc import Sequence
 from functools import cache
@@ -18,6 +19,8 @@ DEFAULTS = {
     "reranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
     "entailment": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
 }
+# It takes three times as long, so it reads only what the first leaves in doubt.
+_REFEREE = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 _LIBRARY = "sentence_transformers"
 
 
@@ -29,7 +32,7 @@ class Entailment(NamedTuple):
 
 
 def name(role: str) -> str:
-    return os.environ.get(f"KG_VERIFY_{role.upper()}") or DEFAULTS[role]
+    return os.environ.get(f"KG_VERIFY_{role.upper()}") or DEFAULTS.get(role, _REFEREE)
 
 
 def require() -> None:
@@ -75,6 +78,24 @@ def _loaded(role: str, model: str) -> Any:
     ) from failure
 
 
+@cache
+def _available(referee: str) -> bool:
+    try:
+        _loaded("referee", referee)
+    except KgVerifyError as error:
+        if referee != _REFEREE:
+            raise
+        logging.getLogger("kg_verify").warning("%s Going on without it, as the value `none` does.", error)
+        return False
+    return True
+
+
+def has_referee() -> bool:
+    """The default one goes only with the default entailment model, since it reads only English."""
+    fits = name("referee") != _REFEREE or name("entailment") == DEFAULTS["entailment"]
+    return fits and name("referee") != "none" and _available(name("referee"))
+
+
 def embed(texts: Sequence[str]) -> Array:
     """Vectors of length one."""
     model = _loaded("embedder", name("embedder"))
@@ -92,12 +113,12 @@ def rerank(sentence: str, passages: Sequence[str]) -> Array:
     return _scores("reranker", [(sentence, passage) for passage in passages], 8)[:, -1]
 
 
-def entail(pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+def entail(pairs: Sequence[tuple[str, str]], role: str = "entailment") -> list[Entailment]:
     """One pass for each (premise, hypothesis)."""
-    config = _loaded("entailment", name("entailment")).model.config
+    config = _loaded(role, name(role)).model.config
     columns = {label.lower()[:6]: column for column, label in config.id2label.items()}
     if "entail" not in columns or "contra" not in columns:
-        raise KgVerifyError(f"The model {name('entailment')} has no labels for entailment and contradiction.")
-    odds = np.exp(_scores("entailment", pairs, 1))
+        raise KgVerifyError(f"The model {name(role)} has no labels for entailment and contradiction.")
+    odds = np.exp(_scores(role, pairs, 1))
     shares = odds / odds.sum(axis=1, keepdims=True)
     return [Entailment(float(row[columns["entail"]]), float(row[columns["contra"]])) for row in shares]

@@ -42,6 +42,8 @@ class Reading(NamedTuple):
     whole: Part
     # The clauses. A claim that has only one is read a second time, against its best passage.
     parts: list[Part]
+    # What a larger model made of the whole, if it was asked.
+    referee: Entailment | None = None
 
     @property
     def context(self) -> list[str]:
@@ -132,6 +134,10 @@ def read(claim: str, shelf: Shelf, within: Collection[Text] | None = None) -> Re
         asked.append((written, alone, _premise(alone, sorted(spans, key=lambda span: -merit[span]), _NARROW + 150)))
     whole, *parts = _parts(asked if clauses else [*asked, (claim, claim, _premise(claim, spans, _NARROW))])
     return Reading(claim, found, whole, parts)
+
+
+def refereed(reading: Reading) -> Reading:
+    return reading._replace(referee=models.entail([(_written(reading.whole.premise), reading.claim)], "referee")[0])
 
 
 def glance(claim: str, shelf: Shelf, within: Collection[Text]) -> Reading | None:

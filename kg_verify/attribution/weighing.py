@@ -57,7 +57,7 @@ def opinions(claim: str, shelf: Shelf, cited: Sequence[Text] = ()) -> list[Opini
     """The first is by the cited texts, or by all if none is cited."""
     if not (first := reading.read(claim, shelf, cited or None)):
         return []
-    found = [judge.opinion(first)]
+    found = [judge.opinion(first, main=True)]
     heard = {*found[0].texts}
     readings = [reading.glance(claim, shelf, [text]) for text in cited[:_MOST_MARKERS] if text not in heard]
     if others := [text for text in shelf.texts if text not in heard and text not in cited]:

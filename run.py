@@ -41,7 +41,9 @@ def main(arguments):
         sys.exit("kg-verify needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[dev]")
-        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT)
+        return subprocess.call(
+            [PYTHON, "-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4", *arguments[1:]], cwd=ROOT
+        )
     install("")
     return subprocess.call([PYTHON, "-P", "-m", "kg_verify", *arguments])
 

@@ -51,7 +51,8 @@ def _cited(name, split):
             evidence = row["evidence"].get(cited, [])
             text, gold = _joined(corpus[cited], {n for one in evidence for n in one["sentences"]}, " ")
             label = _LABELS.get(evidence[0]["label"], "other") if evidence else "unknown"
-            yield Item(claim, {cited: text}, label, gold, cited)
+            # Citation-Integrity marks no sentence of its own choosing.
+            yield Item(claim, {cited: text}, label, gold if name == "scifact" else [], cited)
 
 
 def scifact(split):

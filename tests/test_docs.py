@@ -33,7 +33,14 @@ def test_python_example():
 
 
 def test_settings_example(space, monkeypatch):
-    monkeypatch.setenv("KG_VERIFY_SETTINGS", str(space.write(re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "online.md").read_text(encoding="utf-8"), re.S)[1])))
+    monkeypatch.setenv(
+        "KG_VERIFY_SETTINGS",
+        str(
+            space.write(
+                re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "online.md").read_text(encoding="utf-8"), re.S)[1]
+            )
+        ),
+    )
     assert settings.read().of("searxng").url == "https://search.example.org"
 
 

@@ -2,9 +2,8 @@
 
 import json
 
-import numpy as np
-from scipy.optimize import minimize
-from scipy.special import softmax
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks import datasets, passages
 from kg_verify import bundled
@@ -12,40 +11,33 @@ from kg_verify.attribution import fitted, judge, reading
 from kg_verify.attribution.shelf import Shelf
 from kg_verify.attribution.texts import Text
 
-VERDICTS = ("supported", "refuted", "unknown")
-_ALLOWED = {"other": VERDICTS[1:]}
+# Where a set only says that a claim is not supported, the source is nearly always silent on it.
+_VERDICT = {"other": "unknown"}
 
 
-def fit(examples, outcomes):
-    """Logistic regression on (features, the outcomes that the label allows, weight), against the last outcome."""
-    names = list(examples[0][0])
-    values = np.array([[1, *(features[name] for name in names)] for features, _, _ in examples], float)
-    allowed = np.array([[outcome in label for outcome in outcomes] for _, label, _ in examples])
-    weights = np.array([weight for _, _, weight in examples])
-
-    def loss(flat):
-        slopes = flat.reshape(-1, len(outcomes))
-        chances, penalised = softmax(values @ slopes, axis=1), np.vstack([0 * slopes[0], slopes[1:]])
-        right = (chances * allowed).sum(axis=1)
-        gradient = values.T @ (weights[:, None] * (chances - chances * allowed / right[:, None])) + penalised
-        return (penalised**2).sum() / 2 - weights @ np.log(right), gradient.ravel()
-
-    slopes = minimize(loss, np.zeros(values.shape[1] * len(outcomes)), jac=True, method="L-BFGS-B").x.reshape(
-        -1, len(outcomes)
-    )
-    rows = (slopes - slopes[:, -1:]).round(2).T.tolist()
-    return {
-        outcome: dict(zip(["base", *names], row, strict=True)) for outcome, row in zip(outcomes, rows, strict=True)
-    } | {outcomes[-1]: {"base": 0}}
+def fit(examples):
+    """Logistic regression on (features, outcome, weight)."""
+    features, outcomes, weights = zip(*examples, strict=True)
+    vectorizer = DictVectorizer(sparse=False)
+    model = LogisticRegression(max_iter=1000).fit(vectorizer.fit_transform(features), outcomes, weights)
+    rows = [
+        {
+            name: round(float(weight), 2)
+            for name, weight in zip(["base", *vectorizer.feature_names_], [base, *slopes], strict=True)
+        }
+        for base, slopes in zip(model.intercept_, model.coef_, strict=True)
+    ]
+    # Of two outcomes, the first is the base line.
+    return dict(zip(model.classes_.tolist(), [{"base": 0}, *rows][-len(model.classes_) :], strict=True))
 
 
 def _shelf(item):
     return Shelf(Text(name, text) for name, text in item.sources.items())
 
 
-def _by_fold(examples, outcomes):
+def _by_fold(examples):
     """The last has no fold left out."""
-    return [fit([one for fold, one in examples if fold != out], outcomes) for out in range(passages.FOLDS + 1)]
+    return [fit([one for fold, one in examples if fold != out]) for out in range(passages.FOLDS + 1)]
 
 
 def main():
@@ -53,21 +45,21 @@ def main():
     items = [(item, 1) for item in passages.scifact("train") + passages.wice()]
     items += [(item, 0.5) for item in passages.attributionbench()]
     ranked = [
-        (item.fold, (one.features, ["evidence" if item.is_gold(one.span.start, one.span.end) else "other"], weight))
+        (item.fold, (one.features, "evidence" if item.is_gold(one.span.start, one.span.end) else "other", weight))
         for item, weight in items
         if item.gold
         for one in reading.ranked(item.claim, _shelf(item))
     ]
-    rankers = _by_fold(ranked, ("evidence", "other"))
+    rankers = _by_fold(ranked)
     fitted.weights()["passage"] = rankers[-1]
     readings = [(item, weight, read) for item, weight in items if (read := reading.read(item.claim, _shelf(item)))]
     models = {"passage": rankers}
     for name, finish in (("verdict", lambda read: read), ("refereed", reading.refereed)):
         judged = [
-            (item.fold, (judge.features(finish(read)), _ALLOWED.get(item.label, [item.label]), weight))
+            (item.fold, (judge.features(finish(read)), _VERDICT.get(item.label, item.label), weight))
             for item, weight, read in readings
         ]
-        models[name] = _by_fold(judged, VERDICTS)
+        models[name] = _by_fold(judged)
     *folds, whole = [dict(zip(models, each, strict=True)) for each in zip(*models.values(), strict=True)]
     bundled.path("data", "attribution.json").write_text(json.dumps(whole, indent=2) + "\n", encoding="utf-8")
     datasets.WORK.mkdir(parents=True, exist_ok=True)

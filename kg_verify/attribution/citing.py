@@ -10,6 +10,7 @@ from kg_verify.normalise.text import fold
 from kg_verify.readers import markers
 from kg_verify.readers.markers import Marker, Sentence
 from kg_verify.readers.sentences import cutting
+from kg_verify.readers.sentences.splitting import LONGEST_SENTENCE
 
 _REPORT = re.compile(
     r"(?:According to [^,]{2,60}, |[^,;]{0,60}?\b(?:show(?:s|ed|n)?|f(?:ou|i)nds?"
@@ -45,6 +46,8 @@ def entry_for(marker: Marker, entries: Sequence[Reference]) -> Reference | None:
 
 def _cited_for(text: str, sentence: Sentence, marker: Marker) -> str:
     """The clause that the marker stands in. One that closes a sentence and is its only one stands for all of it."""
+    if len(sentence.words) > LONGEST_SENTENCE:
+        return sentence.words
     own = [Marker(one.start - sentence.start, one.end - sentence.start) for one in sentence.markers]
     bare, at = markers.blanked(text[sentence.start : sentence.end], own), marker.start - sentence.start
     if not fold(bare[own[0].start :]):

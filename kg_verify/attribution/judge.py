@@ -137,9 +137,9 @@ def _needed(reading: Reading) -> list[Span]:
 
 
 def opinion(reading: Reading, *, main: bool = False) -> Opinion:
-    """A sentence's main opinion goes to the referee if it is in doubt."""
+    """A sentence's main opinion goes to the referee if it is in doubt, or would accuse."""
     odds = chances(reading)
-    if main and max(odds.values()) < _IN_DOUBT and models.has_referee():
+    if main and max(odds["supported"], odds["unknown"]) < _IN_DOUBT and models.has_referee():
         odds = chances(reading := refereed(reading))
     verdict = max(_VERDICTS, key=odds.__getitem__)
     clauses, deciding = _clauses(reading, verdict)

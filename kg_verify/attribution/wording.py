@@ -115,8 +115,15 @@ def missing_numbers(claim: str, passages: list[str]) -> list[Number]:
     return [number for number in of(claim).numbers if number.written.lower() != "one" and not found(number)]
 
 
+def _kind(number: Number, text: str) -> str:
+    """A date, what its unit measures, or else the word that it counts."""
+    counted = re.search(rf"(?<!\w){re.escape(number.written)} ?([^\W\d]*)", text)
+    return "date" if number.value.dated else number.value.unit[0] or (stem(counted[1].lower()) if counted else "")
+
+
 def rival_number(number: Number, claim: str, passage: str) -> Number | None:
     """Another value of the same kind, which the passage has and the claim has not."""
     spare = missing_numbers(passage, [claim])
-    alike = (one for one in spare if (one.value.dated, one.value.unit[0]) == (number.value.dated, number.value.unit[0]))
+    kind = _kind(number, claim)
+    alike = (one for one in spare if _kind(one, passage) == kind)
     return next((one for one in alike if quantities.agrees(number.value, one.value) is False), None)

@@ -165,6 +165,10 @@ class XmlElements:
         encoding = declared[1].decode() if declared else "utf-8"
         if not root:
             raise KgVerifyError(f"{member.name}: not valid XML.")
+        try:
+            markup.parser(encoding)
+        except LookupError:
+            raise KgVerifyError(f"{member.name}:1: the encoding {encoding} is not known.") from None
         namespaces = b" ".join(re.findall(rb"""xmlns:\w+=["'][^"']*["']""", root[2]))
         line, data = 1, b""
         for line, data in _blocks(member, self._cut):

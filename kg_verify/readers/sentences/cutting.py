@@ -3,7 +3,7 @@
 import re
 
 from kg_verify.normalise.relations import is_irregular
-from kg_verify.readers.sentences.splitting import QUOTED
+from kg_verify.readers.sentences.splitting import LONGEST_SENTENCE, QUOTED
 
 _AUXILIARIES = "is|are|was|were|has|have|had|can|could|may|might|will|would|should|must|does|do|did"
 _JOINT = re.compile(
@@ -70,7 +70,7 @@ def clauses(sentence: str) -> list[tuple[str, str]]:
     enclosed = {place for found in _ENCLOSED.finditer(sentence) for place in range(*found.span())}
     joints = [joint for joint in _JOINT.finditer(sentence) if joint.start() not in enclosed]
     topic, found, start, prefix = subject(sentence) or "It", [], 0, ""
-    for joint in () if _CONDITION.match(sentence) else joints:
+    for joint in () if _CONDITION.match(sentence) or len(sentence) > LONGEST_SENTENCE else joints:
         before, rest = sentence[start : joint.start()], sentence[joint.end() :]
         if min(len(before.split()), len(rest.split())) < _SHORTEST and joint[0][0] not in "；，":
             continue

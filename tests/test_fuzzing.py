@@ -1,0 +1,122 @@
+"""Seeded damage to a file of each kind ends in results or in a message: never in another error, and never slowly."""
+
+import os
+import random
+import time
+from contextlib import suppress
+
+import pytest
+
+import kg_verify
+from kg_verify import KgVerifyError
+from kg_verify.attribution import citing
+from kg_verify.readers import bodies, files, markers
+from kg_verify.readers.sentences import cutting, splitting
+from tests import documents
+from tests.conftest import CASES, ROOT, arxiv, crossref, dblp, entry, openalex, paper
+
+ROUNDS = int(os.environ.get("KG_VERIFY_FUZZ_ROUNDS", 60))
+SIGNS = [
+    *"{}[]()<>\\\"'$%@#&=,;:.-–~*_|/\n\t\r\0 0²٣等İß\u202e\u0301",
+    "et al.",
+    " and ",
+    "\\cite{",
+    "&amp;",
+    "<!--",
+    "null",
+    "1e999",
+    "10.",
+    "9" * 30,
+    "\n\n",
+]
+ITEMS = "".join(f"\\bibitem[Quill(2020)]{{k{n}}} {text}\n" for n, text in enumerate(documents.references(3)))
+LISTS = {
+    "a.bib": (ROOT / "data" / "example.bib").read_text(encoding="utf-8")
+    + '@string{j = "J"}\n@book{b, title = j # " x", crossref = {he2016}}',
+    "a.bbl": f"\\begin{{thebibliography}}{{9}}\n{ITEMS}\\end{{thebibliography}}",
+    "a.tex": f"\\documentclass{{article}}\\begin{{document}}\\section{{A}} Tides rise~\\citep[p.~2]{{k0,k1}}, and fog falls \\cite{{k2}}.\n\\begin{{thebibliography}}{{9}}{ITEMS}\\end{{thebibliography}}\\end{{document}}",
+    "a.md": "Tides rise [1-2], and fog, which is grey, falls (Quill and Renn, 1990).\n\n## References\n\n"
+    + "".join(f"{n}. {text}\n" for n, text in enumerate(documents.references(4), 1)),
+    "a.ris": "TY  - JOUR\nAU  - Quill, Mara\nTI  - Tides\nPY  - 2020///\nSP  - 1\nEP  - 9\nDO  - 10.5001/a\nER  - \n",
+    "a.nbib": "PMID- 123\nTI  - Tides at\n      sea.\nFAU - Quill, Mara\nDP  - 2020 Jan\nAID - 10.5001/a [doi]\n",
+    "a.csv": 'Title,Authors,Year,DOI\n"Tides, again",Quill M.; Renn T.,2020,10.5001/a\nFog,Mara Quill,2021,\n',
+    "a.json": '[{"id": "a", "type": "book", "title": "Tides", "author": [{"family": "Quill", "given": "M"}], "issued": {"date-parts": [[2020]]}}]',
+    "a.xml": "<article><back><ref-list><ref id='a'><element-citation><person-group><name><surname>Quill</surname></name></person-group><article-title>Tides</article-title><year>2020</year></element-citation></ref></ref-list></back></article>",
+}
+DUMPS = {
+    "dblp.xml": dblp(
+        paper("a", "Tides &uuml;", ee="https://doi.org/10.5001/a"), paper("b", "Fog", journal=True, pages="1-9")
+    ),
+    "crossref.jsonl": crossref("10.5001/a", "Tides") + crossref("10.5001/b", "Fog"),
+    "openalex.jsonl": openalex(1, "Tides") + openalex(2, "Fog"),
+    "arxiv.jsonl": arxiv("2001.00001", "Tides") + arxiv("2001.00002", "Fog"),
+    "own.bib": entry("Tides") + entry("Fog", key="b"),
+    "notices.csv": (ROOT / "data" / "sample-notices.csv").read_text(encoding="utf-8"),
+    "companies.csv": (CASES / "companies.csv").read_text(encoding="utf-8"),
+    "world.ttl": (CASES / "world.ttl").read_text(encoding="utf-8"),
+}
+
+
+def damaged(text, rounds):
+    """Cut, with signs put in, and now and then with a piece repeated, which shows a pattern that backtracks."""
+    rng = random.Random(len(text) + ROUNDS)
+    for _ in range(rounds):
+        changed = text
+        for _ in range(rng.randint(1, 5)):
+            start = rng.randrange(len(changed) + 1)
+            end = start + rng.choice([0, 0, 1, 3, 12, 60])
+            piece = rng.choice([*SIGNS, changed[start:end]]) * rng.choice(
+                [0, 1, 1, 1, 2, 2, 3000 * (rng.random() < 0.3)]
+            )
+            changed = changed[:start] + piece + changed[end:]
+        began = time.process_time()
+        yield changed
+        assert time.process_time() - began < 5, repr(changed[:2000])
+
+
+@pytest.mark.parametrize("name", LISTS)
+def test_readers(sample, space, name):
+    for text in damaged(LISTS[name], ROUNDS):
+        file = space.write(text, name)
+        with suppress(KgVerifyError):
+            references = files.read(text.encode(), file, name)
+            assert len(list(sample.check_references(references))) == len(references)
+            citing.of_paper(bodies.read(text.encode(), file, name, None), references)
+            if name == "a.bib":
+                sample.fix(file)
+
+
+@pytest.mark.parametrize("name", DUMPS)
+def test_loaders(space, name):
+    for number, text in enumerate(damaged(DUMPS[name], ROUNDS // 10)):
+        with suppress(KgVerifyError):
+            kg_verify.load(space.write(text, name), graph=(graph := space.folder / f"graph{number}"))
+            with kg_verify.open_graph(graph) as opened:
+                assert (
+                    list(opened.check_references([entry("Tides")]))
+                    and opened.claim_whole("Acme Corp is based in Ulm.").parts
+                )
+
+
+def test_sentences(sample):
+    for text in damaged(
+        'Devlin et al. (2019) introduced "BERT" at NAACL in June 2019, which has over 1,000 papers [1].\n- It was not retracted; Acme\'s CEO is 1.8 m tall.',
+        ROUNDS * 3,
+    ):
+        with suppress(KgVerifyError):
+            assert sample.claim_whole(text).parts
+            sample.context(text), sample.why(text)
+        assert all(start < end for start, end in splitting.passages(text))
+        for sentence in markers.sentences(text, markers.find(text, ())):
+            assert cutting.clauses(sentence.words)
+
+
+def test_an_unknown_encoding_is_named(space):
+    with pytest.raises(KgVerifyError, match=":1: the encoding ISO-8859 is not known"):
+        space.load(DUMPS["dblp.xml"].replace("8859-1", "8859"))
+
+
+def test_a_citing_sentence_without_end_is_not_cut_up():
+    began, sentence = time.process_time(), f"Tides rise [1], and fog{' and' * 20_000} falls [2]."
+    assert len(citing.of_paper(sentence, [kg_verify.Reference(key="1"), kg_verify.Reference(key="2")])) == 2
+    assert time.process_time() - began < 5

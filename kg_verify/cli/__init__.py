@@ -1,7 +1,9 @@
 """The command line: a thin caller of the public API."""
 
 import io
+import os
 import sys
+from typing import Any
 
 import click
 
@@ -9,7 +11,20 @@ from kg_verify import workers
 from kg_verify.cli import attributing, checking, claiming, common, inspecting, reviewing, serving, writing
 from kg_verify.model import KgVerifyError
 
-app = click.Group(
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        # Click would end with status 1, which says that something was flagged.
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise KgVerifyError("the output was closed before it was complete.") from None
+        return status
+
+
+app = _Commands(
     "kg-verify",
     [
         *checking.COMMANDS,

@@ -24,7 +24,9 @@ def _service(graph: Path | None, sample: bool, online: bool) -> Iterator["Servic
     with ExitStack() as held:
         if sample:
             api.save_sample(graph := Path(held.enter_context(tempfile.TemporaryDirectory(prefix="kg-verify-"))))
-        yield held.enter_context(closing(Service(api.graph_folder(graph), online=online)))
+        service = held.enter_context(closing(Service(api.graph_folder(graph), online=online)))
+        service.warm()
+        yield service
 
 
 @click.command(epilog="Example: kg-verify serve --port 8000")

@@ -17,8 +17,10 @@ def _promise(hit: Hit, title: str, text: str, families: set[str]) -> float:
     overlap = titles.overlap(title, hit.title)
     shared = len(families.intersection(hit.families))
     squashed = hit.title.replace(" ", "")
-    if (len(squashed) > (8 if shared else 15) and squashed in text) or titles.contains(title, hit.title):
-        overlap = max(overlap, 0.8)
+    if overlap < 0.8 and (
+        (len(squashed) > (8 if shared else 15) and squashed in text) or titles.contains(title, hit.title)
+    ):
+        overlap = 0.8
     enough = overlap >= 0.7 or (shared and overlap >= 0.3) or shared >= min(3, max(2, len(hit.families)))
     # A short title may be a longer one without its subtitle.
     return overlap + min(shared, 4) / 4 if enough or (shared and title and hit.title.startswith(title)) else 0

@@ -18,10 +18,12 @@ _ROLE = re.compile(r"\((?:eds?|editors?|hrsg)\.?\)|,\s*(?:eds?\.|editors?\b)", r
 _SEPARATOR = re.compile(r"\s*(?:[;；，、&·]|(?<![^\s,.])(?:and|AND|et|und)\s)\s*")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.|\b|(?=[A-Z]))[\s.‐-]*(?:-[a-z]\.?)?){1,4}")
 _HAS_INITIAL = re.compile(r"(?<![^\s.-])[^\W\d_a-z](?![^\s.-])|(?<=[a-z] )[A-Z]{2,3}$")
+_STOPPED = re.compile(r"\w\w\.")
 _AROUND = ' :()[]*"“”'
 _NEARBY = 12
 
 
+@lru_cache(maxsize=1 << 14)
 def _only_initials(part: str) -> bool:
     bare = " ".join(word for word in part.split() if word not in names.PARTICLES)
     if " " in bare and re.search(r"[A-Z]{2}", bare):  # "KIM R"
@@ -29,6 +31,7 @@ def _only_initials(part: str) -> bool:
     return bool(_INITIALS.fullmatch(bare)) and sum(map(str.isalpha, bare)) <= 4 and bare.isascii() | ("." in bare)
 
 
+@lru_cache(maxsize=1 << 14)
 def _one_word(part: str) -> bool:
     return sum(word.lower() not in names.PARTICLES and len(word.strip(".")) > 1 for word in part.split()) == 1
 
@@ -73,7 +76,7 @@ def readings(text: str) -> list[list[str]]:
 
 
 def _without_stop(name: str) -> str:
-    return re.sub(r"(?<=\w\w)\.$", "", name)
+    return name[:-1] if _STOPPED.match(name[-3:]) else name
 
 
 def split(text: str) -> list[str]:

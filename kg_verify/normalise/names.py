@@ -81,6 +81,7 @@ def parse(name: str) -> Name:
     return Name(words, family, name.startswith("{") or not _GROUP_WORDS.isdisjoint(words))
 
 
+@lru_cache(maxsize=1 << 15)
 def family_name(name: str) -> str:
     """The last word of the family name: `parse(name).family`, with a short cut for the usual case."""
     last = name.partition(",")[0].rpartition(" ")[2]

@@ -10,7 +10,7 @@ import msgspec
 from kg_verify import api, workers
 from kg_verify.model import Claim, KgVerifyError, Result
 from kg_verify.review.deciding import needs_review
-from kg_verify.service.operations import OPERATIONS, Lane
+from kg_verify.service.operations import OPERATIONS, Lane, Lookup
 from kg_verify.service.queue import Queue
 
 _MOST_WORKERS = 8
@@ -51,6 +51,11 @@ class Service:
         if online:
             # The live services' limits are kept by a process, so only one may ask them.
             self._lanes["quick"] = self._lanes["slow"] = workers.Killable(1, _SECONDS["slow"])
+
+    def warm(self) -> None:
+        """Starts a worker for checks and one for uploads, so that the first request does not wait for them."""
+        for lane in {self._lanes["quick"], self._lanes["slow"]}:
+            lane.submit(_work, self._root, self._online, "find", Lookup("Warm, A. (2020). Up. Nature."))
 
     def close(self) -> None:
         for lane in self._lanes.values():

@@ -1,0 +1,62 @@
+"""A graph of format 1, built from its frozen description by the libraries alone. Never edit that: add a format."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pyoxigraph
+import pytest
+import tantivy
+
+from tests.conftest import CASES, crossref, entry
+
+TIDAL = "Tidal sensors at scale"
+
+
+@pytest.fixture
+def frozen(space):
+    described = json.loads((CASES / "format-1.json").read_text(encoding="utf-8"))
+    for name in ("index", "notes"):
+        (space.graph / "generation-1" / name).mkdir(parents=True)
+    (
+        space.write("", "graph/generation-1/readers.lock"),
+        space.write(json.dumps(described["pointer"]), "graph/current.json"),
+    )
+    store = pyoxigraph.Store(space.graph / "generation-1" / "store")
+    store.load("\n".join(described["quads"]), pyoxigraph.RdfFormat.N_QUADS)
+    store.flush()
+    schema = tantivy.SchemaBuilder()
+    schema.add_bytes_field("label", stored=True)
+    schema.add_integer_field("key", indexed=True)
+    schema.add_text_field("words", stored=True, tokenizer_name="whitespace", index_option="freq")
+    schema.add_text_field("prose", tokenizer_name="en_stem", index_option="freq")
+    writer = tantivy.Index(schema.build(), str(space.graph / "generation-1" / "index")).writer(num_threads=1)
+    for document in described["index"]:
+        writer.add_json(json.dumps(document))
+    writer.commit(), writer.wait_merging_threads()
+    for name in ("journal.sqlite", "reviews.sqlite"):
+        with closing(sqlite3.connect(space.graph / name)) as db:
+            db.executescript("\n".join(described[name]))
+    del store
+    return space
+
+
+@pytest.mark.parametrize("written_to", [False, True])
+def test_it_opens_whole(frozen, written_to):
+    if written_to:
+        frozen.load(crossref("10.5001/z", "Buoy clocks"))
+    expected = {
+        entry(TIDAL, booktitle="NeurIPS"): "verified",
+        entry("", "", booktitle="", doi="10.5001/a"): "verified",
+        entry(f"{TIDAL} today", booktitle="NeurIPS"): "mismatch",
+        entry("An invented study of nothing", "Al Bo", booktitle="NeurIPS"): "not_found",
+        entry("Harbour fog forecasts", journal=""): "retracted",
+        entry("Sea walls", "Mara Quill", journal="Coasts", year=2020): "verified",
+    }
+    assert {text: frozen.check(text).verdict for text in expected} == expected
+    assert frozen.check(entry(TIDAL, booktitle="NeurIPS", year=2017)).review.by == "Ines"
+    assert frozen.check(entry(TIDAL, booktitle="NeurIPS", pages="50-60")).not_compared == ["pages"]
+    with frozen.open() as graph:
+        claims = graph.claim("Jane Doe founded Acme. Acme is based in Ulm.", passages=False)
+        assert [claim.verdict for claim in claims] == ["supported", "refuted"]
+        assert graph.status().records == 3 + written_to

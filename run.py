@@ -3,6 +3,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -20,7 +21,8 @@ def install(extras):
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Setting up {VENV} ...", file=sys.stderr)
-    venv.create(VENV, with_pip=True)
+    if not shutil.which("pip", path=PYTHON.parent):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     command = [
         PYTHON,
         "-m",

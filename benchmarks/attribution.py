@@ -1,6 +1,6 @@
 """Attribution against people's labels. A set that was in the fit is judged by weights fitted without each item's fold.
 
-Run `python -m training.attribution` first, which writes those weights.
+For `targets`, run `python -m training.attribution` first, which writes those weights.
 """
 
 import argparse
@@ -24,10 +24,11 @@ def _library(sources):
 
 def _judged(items, *, in_fit=False, library=None):
     """As a row of JSON Lines is. Also returns the passes of entailment a sentence."""
-    folds, found, sentences = json.loads(passages.FOLD_WEIGHTS.read_text(encoding="utf-8")), [], 0
+    folds = json.loads(passages.FOLD_WEIGHTS.read_text(encoding="utf-8")) if in_fit else None
+    found, sentences = [], 0
     with mock.patch.object(models, "entail", wraps=models.entail) as entail:
         for item in items:
-            with mock.patch.dict(fitted.weights(), folds[item.fold] if in_fit else {}):
+            with mock.patch.dict(fitted.weights(), folds[item.fold] if folds else {}):
                 answer = answers.attribute(item.claim, library or _library(item.sources))
             found.append(answers.as_one(answer, item.claim))
             sentences += len(answer.sentences)

@@ -1,19 +1,21 @@
-"""The public operations. What only some of them need is imported by those, since start-up time is part of a check."""
+"""A graph that is open for reading, and what can be asked of it."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from kg_verify import bundled
+from kg_verify.api.papers import own_texts, readable
+from kg_verify.api.places import StrPath, graph_folder
+from kg_verify.api.writing import load
 from kg_verify.batch import runner
 from kg_verify.graph import generations, journal
 from kg_verify.graph.journal import Journal
 from kg_verify.graph.reader import Reader
 from kg_verify.graph.reviews import Reviews
-from kg_verify.ingest.options import LoadOptions, RefreshOptions
+from kg_verify.ingest.options import LoadOptions
 from kg_verify.model import (
     Answer,
     Claim,
@@ -26,13 +28,10 @@ from kg_verify.model import (
     Found,
     KgVerifyError,
     Learned,
-    LoadReport,
     Mirrored,
     Paper,
-    Plan,
     Progress,
     Reference,
-    Refreshed,
     Result,
     Ruling,
     SourceStatus,
@@ -44,22 +43,12 @@ from kg_verify.review.settling import Settler
 from kg_verify.shared.opening import is_shared, opened
 
 if TYPE_CHECKING:
-    from kg_verify.attribution.libraries import GraphTexts, Library
+    from kg_verify.attribution.libraries import GraphTexts
     from kg_verify.claims.checker import Claims
     from kg_verify.reports.export import ExportFormat
 
-StrPath = str | os.PathLike[str]
-Sources = StrPath | Iterable[StrPath] | Mapping[str, str]
+
 _SAMPLE = LoadOptions(source="sample", authority=0.8)
-
-
-def graph_folder(folder: StrPath | None = None) -> Path:
-    """The folder given, else KG_VERIFY_GRAPH, else one in the user's data folder."""
-    if chosen := folder or os.environ.get("KG_VERIFY_GRAPH"):
-        return Path(chosen).expanduser()
-    from platformdirs import user_data_path
-
-    return user_data_path("kg-verify", appauthor=False) / "graph"
 
 
 class Graph:
@@ -99,7 +88,7 @@ class Graph:
 
     def check(self, path: StrPath) -> Iterator[Result]:
         """A result for each reference in a paper, a list, a folder or an archive. Raises at one that cannot be read."""
-        return (result for paper in _readable(self.check_papers(path)) for result in paper.results)
+        return (result for paper in readable(self.check_papers(path)) for result in paper.results)
 
     def check_papers(
         self,
@@ -134,7 +123,7 @@ class Graph:
             from kg_verify.attribution import support as citing
 
             models.require()
-            papers = citing.applied(papers, self._texts, _own_texts(supplied).given if supplied else [], progress)
+            papers = citing.applied(papers, self._texts, own_texts(supplied).given if supplied else [], progress)
         if config:
             from kg_verify.references import accepted
 
@@ -350,131 +339,3 @@ def open_sample(*, online: bool = False) -> Graph:
     from kg_verify.ingest.loading import in_memory
 
     return Graph(nullcontext(in_memory(_sample(), _SAMPLE)), None, online=online)
-
-
-def _readable(papers: Iterable[Paper]) -> Iterator[Paper]:
-    for paper in papers:
-        if paper.error:
-            raise KgVerifyError(paper.error)
-        yield paper
-
-
-def extract(path: StrPath) -> Iterator[Reference]:
-    """The references that `Graph.check` would check. Needs no graph."""
-    return (cited for paper in _readable(extract_papers(path)) for cited in paper.references)
-
-
-def extract_papers(
-    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: Progress | None = None
-) -> Iterator[Paper]:
-    """A `Paper` for each input in the paths, with its references or its error."""
-    return runner.papers([Path(path) for path in paths], None, timeout, None, progress)
-
-
-def _own_texts(
-    sources: Sources,
-    answer: Path | None = None,
-    skipped: Callable[[str], None] | None = None,
-    progress: Progress | None = None,
-) -> "Library":
-    from kg_verify.attribution import libraries
-    from kg_verify.attribution import sources as given
-
-    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    read = given.read(listed if isinstance(listed, Mapping) else [Path(path) for path in listed], answer, skipped)
-    return libraries.OwnTexts(read, progress)
-
-
-def attribute(text: str, sources: Sources) -> Answer:
-    """The passages behind each sentence of a text. `sources` are files and folders, or texts by their ids."""
-    from kg_verify.attribution import answers
-
-    return answers.attribute(text, _own_texts(sources))
-
-
-def attribute_file(
-    path: StrPath,
-    sources: Sources = (),
-    *,
-    graph: StrPath | None = None,
-    skipped: Callable[[str], None] | None = None,
-    progress: Progress | None = None,
-) -> Iterator[Answer]:
-    """One answer for a document, and one for each row of JSON Lines. What has no sources is held against the graph.
-
-    `skipped` hears of each file in a folder of sources that cannot be read; without it, such a file is an error.
-    """
-    from kg_verify.attribution import answers
-
-    with ExitStack() as held:
-
-        @cache
-        def library() -> "Library":
-            if sources:
-                return _own_texts(sources, Path(path), skipped, progress)
-            from kg_verify.attribution.libraries import NO_TEXTS
-
-            if not graph_folder(graph).exists():
-                raise KgVerifyError(NO_TEXTS)
-            return held.enter_context(open_graph(graph))._texts.required()
-
-        yield from answers.in_file(Path(path), library, progress)
-
-
-def load(
-    *paths: StrPath,
-    graph: StrPath | None = None,
-    options: LoadOptions | None = None,
-    scheduler: str | None = None,
-    progress: Progress | None = None,
-) -> LoadReport:
-    """Loads files, folders, archives and Neo4j graphs: all of them, or on an error none. `scheduler` is Dask's."""
-    from kg_verify import changes
-    from kg_verify.ingest.files import place
-    from kg_verify.mirror import connection, reading
-
-    root, options = graph_folder(graph), options or LoadOptions()
-    with ExitStack() as held:
-        places = [
-            held.enter_context(reading.as_file(str(path))) if connection.is_address(path) else place(path)
-            for path in paths
-        ]
-        return changes.load(root, places, options, scheduler, progress)
-
-
-def refresh(
-    *sources: str,
-    graph: StrPath | None = None,
-    path: StrPath | None = None,
-    options: RefreshOptions | None = None,
-    planned: Callable[[Plan], None] | None = None,
-    finished: Callable[[Refreshed], None] | None = None,
-    progress: Progress | None = None,
-) -> list[Refreshed]:
-    """Brings the named sources, or all that are loaded, up to date: by download, or from the dump at `path`.
-
-    A source that fails is reported and left as it was. `planned` hears of a download before it starts.
-    """
-    from kg_verify.ingest.files import place
-    from kg_verify.refreshing import run
-
-    done, local = [], place(path) if path else None
-    for outcome in run.refresh(graph_folder(graph), sources, local, options or RefreshOptions(), planned, progress):
-        done.append(outcome)
-        if finished:
-            finished(outcome)
-    return done
-
-
-def drop(source: str, *, graph: StrPath | None = None, purge: bool = False) -> int:
-    """Removes a source with its coverage, and returns how many records it had. `purge` leaves no way back."""
-    from kg_verify import changes
-
-    return changes.drop(graph_folder(graph), source, purge=purge)
-
-
-def rollback(*, graph: StrPath | None = None) -> None:
-    """Undoes the last load, refresh, drop or rollback."""
-    from kg_verify import changes
-
-    changes.roll_back(graph_folder(graph))

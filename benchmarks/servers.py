@@ -98,8 +98,8 @@ def virtuoso(most_rows=10_000):
 
 
 @contextmanager
-def opensearch(size):
-    """Each node's address and process."""
+def opensearch(size, *, brief=False):
+    """Each node's address and process. For a `brief` life, Java starts sooner and runs slower."""
     ports = [(free_port(), free_port()) for _ in range(size)]
     with _folder() as root, ExitStack() as stack:
         root.chmod(0o755)
@@ -127,6 +127,7 @@ def opensearch(size):
                 subprocess.run(["chown", "-R", "65534", folder], check=True)
             environment = {
                 "PATH": "/usr/bin:/bin",
+                "OPENSEARCH_JAVA_OPTS": "-XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch" * brief,
                 "OPENSEARCH_JAVA_HOME": str(root / "program/lib/jvm"),
                 "OPENSEARCH_PATH_CONF": str(folder / "config"),
                 "OPENSEARCH_TMPDIR": str(folder / "tmp"),

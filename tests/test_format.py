@@ -18,10 +18,8 @@ def frozen(space):
     described = json.loads((CASES / "format-1.json").read_text(encoding="utf-8"))
     for name in ("index", "notes"):
         (space.graph / "generation-1" / name).mkdir(parents=True)
-    (
-        space.write("", "graph/generation-1/readers.lock"),
-        space.write(json.dumps(described["pointer"]), "graph/current.json"),
-    )
+    space.write("", "graph/generation-1/readers.lock")
+    space.write(json.dumps(described["pointer"]), "graph/current.json")
     store = pyoxigraph.Store(space.graph / "generation-1" / "store")
     store.load("\n".join(described["quads"]), pyoxigraph.RdfFormat.N_QUADS)
     store.flush()
@@ -33,7 +31,8 @@ def frozen(space):
     writer = tantivy.Index(schema.build(), str(space.graph / "generation-1" / "index")).writer(num_threads=1)
     for document in described["index"]:
         writer.add_json(json.dumps(document))
-    writer.commit(), writer.wait_merging_threads()
+    writer.commit()
+    writer.wait_merging_threads()
     for name in ("journal.sqlite", "reviews.sqlite"):
         with closing(sqlite3.connect(space.graph / name)) as db:
             db.executescript("\n".join(described[name]))

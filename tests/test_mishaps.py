@@ -25,9 +25,9 @@ def held(space):
 
 def test_ctrl_c_during_a_load(held):
     dump = held.write(dblp(*(paper(n, f"Study number {n} of tides") for n in range(150_000))))
-    with subprocess.Popen(
-        [*COMMAND, "load", dump, "--graph", held.graph], stderr=subprocess.PIPE, text=True, process_group=0
-    ) as load:
+    # A shell's background job inherits an ignored SIGINT.
+    command = ["env", "--default-signal=INT", *COMMAND, "load", dump, "--graph", held.graph]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as load:
         while not (held.graph / "generation-2" / "store").exists():
             time.sleep(0.02)
         time.sleep(1)
@@ -110,7 +110,7 @@ LIMITS = {
     "expansion": (
         "check",
         lambda space: space.write(documents.zipped({f"{n}.txt": bytes(90 << 20) for n in range(3)})),
-        "times",
+        "holds more than 256 MB",
     ),
     "nesting": ("check", lambda space: space.write(_nested(4)), "3 deep"),
     "includes": ("check", _includes, "2,000 files"),

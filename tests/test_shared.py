@@ -27,7 +27,7 @@ INVENTED = entry("A wholly invented study of nothing", "Al Bo", booktitle="NeurI
 
 @pytest.fixture(scope="module")
 def nodes():
-    with servers.opensearch(2) as found:
+    with servers.opensearch(2, brief=True) as found:
         yield found
 
 

@@ -1,6 +1,8 @@
 """The search index in Tantivy."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import tantivy
@@ -30,14 +32,30 @@ def _schema() -> tantivy.Schema:
     return builder.build()
 
 
+@contextmanager
+def _lockable(folder: Path | None) -> Iterator[str | None]:
+    """Tantivy writes a lock file while it opens an index, so a read-only one is opened through links to its files."""
+    if not folder or all(os.access(path, os.W_OK) for path in (folder, *folder.glob("*.lock"))):
+        yield str(folder) if folder else None
+        return
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as links:
+        for file in folder.resolve().iterdir():
+            if file.suffix != ".lock":
+                Path(links, file.name).symlink_to(file)
+        yield links
+
+
 class EmbeddedIndex(Index):
     """On disk, or in memory if there is no folder. It shows what was committed when it was opened."""
 
     def __init__(self, folder: Path | None) -> None:
         self._schema = _schema()
-        self._index = tantivy.Index(self._schema, str(folder) if folder else None)
-        self._index.config_reader("manual")
-        self._searcher = self._index.searcher()
+        with _lockable(folder) as place:
+            self._index = tantivy.Index(self._schema, place)
+            self._index.config_reader("manual")
+            self._searcher = self._index.searcher()
         self._writer: tantivy.IndexWriter | None = None
         self._frequencies: dict[str, int] = {}
 

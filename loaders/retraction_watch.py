@@ -54,7 +54,7 @@ def convert(row: dict[str, str]) -> Iterator[Record]:
     pmid = identifiers.pmid(row.get("originalpaperpubmedid", ""))
     title = text(row.get("title"))
     yield Record(
-        row.get("recordid") or f"{doi or pmid or title}#{kind}:{when}",
+        row.get("recordid", "").removesuffix(".0") or f"{doi or pmid or title}#{kind}:{when}",
         "article",
         title,
         authors=tuple(text(name) for name in row.get("author", "").split(";")),

@@ -68,6 +68,29 @@ def test_exports(space, text, encoding, newline):
     assert_is_the_work(read(space, text.replace("\n", newline).encode(encoding)))
 
 
+@pytest.mark.parametrize(
+    ("title", "encodings"),
+    [
+        *(
+            (title, ("utf-8", "cp1252"))
+            for title in ("Bär", "Sénéchal", "El Niño", "L’aménagement", "Tië Tébé-Vuçgômô", "Conceição")
+        ),
+        *((title, ("utf-8", "gb18030")) for title in ("潮汐", "“Tides”", "Приливы")),
+    ],
+)
+@pytest.mark.parametrize("others", [0, 200])
+def test_a_few_letters_tell_the_encoding(space, title, encodings, others):
+    text = entry(title) + "".join(entry("Tides", key=f"k{number}") for number in range(others))
+    assert [read(space, text.encode(encoding))[0].title for encoding in encodings] == [title, title]
+
+
+def test_html_left_in_a_reference(space):
+    [cited] = read(
+        space, json.dumps({"text": f"<b>Quill, M.</b> &amp; Renn, T. (2021). {TITLE}. <i>Shore Letters</i>, 12, 1-9."})
+    )
+    assert (cited.authors, cited.title, cited.venue) == (["Quill, M.", "Renn, T."], TITLE, "Shore Letters")
+
+
 def test_excel(space):
     book, output = openpyxl.Workbook(), io.BytesIO()
     for row in (["My reading list"], [], SCOPUS, [int(cell) if cell.isdigit() else cell for cell in CELLS]):

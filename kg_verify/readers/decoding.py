@@ -1,20 +1,32 @@
 """Bytes to text, for files that people save themselves."""
 
+import math
+import re
 import sys
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from kg_verify.model import KgVerifyError
 
 MAX_BYTES = 256 << 20
 MAX_TEXT_BYTES = 64 << 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "gb18030"]
+# In GB18030 these bytes are a word, a sign or an accented letter. In Windows-1252 they are nonsense.
+_CHINESE = re.compile(rb"[\xa1-\xfe]{4}|[\xa1\xa3\xa8][\xa1-\xfe]")
+
+
+def _rank(reading: CharsetMatch) -> int:
+    """The library's own order suits prose. It takes the lone accents of a list of names for Chinese."""
+    if reading.encoding == "gb18030":
+        return 1 if _CHINESE.search(reading.raw) else -1
+    return 2 if reading.encoding == "utf_8" else 0
 
 
 def decoded(data: bytes, name: str) -> tuple[str, str]:
     """A file's text, with its line ends as they are, and the encoding that it was saved in."""
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = max(readings, key=_rank, default=None)
     if best is None or "\0" in (found := str(best)):
         raise KgVerifyError(f"{name}: not a text file in a known encoding. Save it as UTF-8.")
     return found, "utf_8_sig" if best.bom and best.encoding == "utf_8" else best.encoding

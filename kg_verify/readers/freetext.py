@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from kg_verify.model import Reference
 from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.tex import detex
+from kg_verify.normalise.text import plain
 from kg_verify.readers import tagger
 
 # Room for a thousand authors.
@@ -64,6 +65,8 @@ def prepare(raw: str) -> Prepared:
     text = _LABEL.sub("", " ".join(_MARKDOWN_LINK.sub(r"\1", text).split()))
     if "\\" in text or "{" in text:
         text = detex(text)
+    elif "<" in text or "&" in text:
+        text = plain(text)
     if "/" in text or "www." in text:
         addresses += [match["address"].replace(" ", "") for match in _ADDRESS.finditer(text)]
         text = _ADDRESS.sub("", text)

@@ -9,6 +9,7 @@ from kg_verify.attribution.models import Entailment
 from kg_verify.attribution.reading import Part, Reading, refereed
 from kg_verify.attribution.texts import Span, Text
 from kg_verify.model import ClaimVerdict, Clause
+from kg_verify.normalise.text import UNSPACED_RUN
 
 _MOST_SHOWN = 4
 # Below this cosine a passage is about something else.
@@ -109,7 +110,8 @@ def _reason(part: Part, verdict: ClaimVerdict, context: list[str]) -> str:
         return f"Not in the passages: {', '.join(lacking)}."
     if verdict == "refuted":
         return "The source says otherwise."
-    words = wording.missing_words(part.written, context)
+    # Chinese is compared in pairs of characters, which are no words to show.
+    words = [word for word in wording.missing_words(part.written, context) if not UNSPACED_RUN.match(word)]
     return f"Not in the passages: {', '.join(words[:8])}." if words else "The passages do not say this."
 
 

@@ -125,4 +125,6 @@ def place(given: str | os.PathLike[str]) -> Path:
         found.exists()
     except (ImportError, ValueError) as error:
         raise KgVerifyError(f"{given}: this needs the cluster extra, and a package such as s3fs ({error}).") from error
+    except Exception as error:  # Each store's package has errors of its own.
+        raise KgVerifyError(f"{given}: the store cannot be read ({error}).") from error
     return cast(Path, found)

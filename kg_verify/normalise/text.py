@@ -14,7 +14,7 @@ _TAG = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # A PDF leaves accents beside their letters, and apostrophes do not part words.
 SILENT = "'`’‘ʼ´¨˜ˆˇ˘˙˚¸˝¯\u00ad\u200b\ufeff"
 _ASCII = bytes(ord(chr(c).lower()) if c < 128 and chr(c).isalnum() else 32 for c in range(256))
@@ -50,7 +50,7 @@ def _latin(char: str) -> str:
 
 
 def _comparable(char: str) -> str:
-    if _UNSPACED_RUN.match(char) and char.isalnum():
+    if UNSPACED_RUN.match(char) and char.isalnum():
         return char
     # Greek letters are spelled out, as authors do who cannot type them.
     words = unicodedata.name(unicodedata.normalize("NFKD", char)[0], "").split()
@@ -78,7 +78,7 @@ def terms(folded: str) -> list[str]:
     """Search terms: words, and overlapping pairs of characters where a script has no spaces."""
     if folded.isascii():
         return folded.split()
-    return _UNSPACED_RUN.sub(_pairs, folded).split()
+    return UNSPACED_RUN.sub(_pairs, folded).split()
 
 
 def _pairs(match: re.Match[str]) -> str:

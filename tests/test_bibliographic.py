@@ -2,6 +2,7 @@
 
 import pytest
 
+import kg_verify
 from benchmarks import bibliographic, generator
 from tests.conftest import arxiv, crossref, dblp, paper
 
@@ -107,3 +108,13 @@ def test_a_venues_name_is_not_cut_into_people(sample, venue, phrasing):
         sample.claim_whole(phrasing.format(venue, "Deep Residual Learning for Image Recognition")).verdict
         == "supported"
     )
+
+
+def test_a_list_of_references_is_one_unknown_row():
+    said, listed = (
+        'Breiman wrote "Random Forests".',
+        "References\n1. Breiman, L. (2001). Random forests. Machine Learning, 45, 5-32.",
+    )
+    with kg_verify.open_sample() as graph:
+        found = [(claim.text, claim.verdict) for claim in graph.claim(f"{said}\n\n{listed}\n\n{said}")]
+    assert found == [(said, "supported"), (listed, "unknown"), (said, "supported")]

@@ -25,11 +25,10 @@ def test_commands_on_the_sample(command):
     assert cli(*shlex.split(command, comments=True)).stdout.count("\n") >= 1
 
 
-def test_python_example():
-    [example] = re.findall(r"```python\n(.*?)```", PAGES, re.S)
-    scope = {}
-    exec(example, scope)
-    assert len(scope["flagged"]) == 3
+@pytest.mark.parametrize("example", re.findall(r"```python\n(.*?)```", PAGES, re.S), ids=lambda _: "")
+def test_python_examples(example):
+    assert "assert " in example
+    exec(example, {})
 
 
 def test_settings_example(space, monkeypatch):

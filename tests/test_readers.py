@@ -243,3 +243,19 @@ def test_real_files_give_their_true_counts():
 )
 def test_degenerate_input_ends_in_one_unverifiable_entry(sample, space, text):
     assert [result.verdict for result in sample.check(space.write(text))] == ["unverifiable"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [entry(TITLES[0]) + entry(TITLES[1], key="b"), "".join(f"{n}. {one}\n" for n, one in enumerate(references(2), 1))],
+)
+def test_a_list_is_not_taken_for_one_reference(text):
+    with kg_verify.open_sample() as graph:
+        [result] = graph.check_references([text])
+        assert result.verdict == "unverifiable" and "several references" in result.findings[0].message
+        assert [result.reference.title for result in graph.check_text(text)] == list(TITLES[:2])
+
+
+def test_a_text_in_place_of_a_path():
+    with pytest.raises(kg_verify.KgVerifyError, match="too long"):
+        list(kg_verify.extract("tide " * 100))

@@ -135,6 +135,10 @@ class Graph:
         given = [references] if isinstance(references, str) else references
         return self._check(files.read_one(item) if isinstance(item, str) else item for item in given)
 
+    def check_text(self, text: str) -> Iterator[Result]:
+        """A result for each reference in a text, such as a model's answer or the contents of a .bib file."""
+        return self._check(files.read_text(text, "the text"))
+
     def _check(self, references: Iterable[Reference]) -> Iterator[Result]:
         if not self._cascade:
             return self._settler.results(checker.check(references, self._reader))

@@ -84,7 +84,7 @@ class Walk:
         for path in paths:
             yield from (
                 self._entered(path, str(path), None, 0)
-                if path.is_dir() or _packed(path)
+                if os.path.isdir(path) or _packed(path)
                 else [Input(path, str(path), None, (path,))]
             )
 
@@ -127,7 +127,7 @@ class Walk:
 
 def head_of(path: Path) -> bytes:
     """A regular file's first bytes. If there are none to be had, its reader will say why."""
-    if not path.is_file() or not os.access(path, os.R_OK):
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return b""
     with path.open("rb") as stream:
         return stream.read(1024)

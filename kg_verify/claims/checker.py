@@ -13,7 +13,7 @@ from kg_verify.claims.parts import not_understood, worst
 from kg_verify.graph.documents import Documents
 from kg_verify.graph.reader import Reader
 from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
-from kg_verify.readers import decoding, prose
+from kg_verify.readers import decoding, markers, prose
 from kg_verify.readers.exports import json
 from kg_verify.readers.sentences import splitting, tokens
 from kg_verify.readers.sentences.splitting import LONGEST_SENTENCE
@@ -41,6 +41,13 @@ def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
     )
 
 
+def _spans(text: str, list_start: int, list_end: int) -> Iterator[tuple[int, int]]:
+    """Of each sentence, and of the list of references as one."""
+    yield from splitting.sentences(text[:list_start])
+    yield from [(list_start, list_end)] * (list_end > list_start)
+    yield from ((list_end + start, list_end + end) for start, end in splitting.sentences(text[list_end:]))
+
+
 class Claims:
     def __init__(self, reader: Reader, settle: Callable[[Claim], Claim] = lambda claim: claim) -> None:
         self._reader = reader
@@ -61,11 +68,14 @@ class Claims:
         """Each is read as a claim about publications and about facts, and the better reading counts."""
         works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.journal else None
         facts = General(self.knowledge) if self.knowledge.store.present or not works else None
-        for number, (start, end) in enumerate(splitting.sentences(text), 1):
+        listed = markers.list_span(text)
+        for number, (start, end) in enumerate(_spans(text, *listed), 1):
             sentence = text[start:end]
             if tokens.says_nothing(sentence) and not tokens.says_nothing(text):
                 continue
-            if len(sentence) > LONGEST_SENTENCE:
+            if (start, end) == listed:
+                parts = [not_understood(sentence, "It is a list of references, which `check` judges.")]
+            elif len(sentence) > LONGEST_SENTENCE:
                 parts = [not_understood(sentence, f"It is longer than {LONGEST_SENTENCE:,} characters.")]
             else:
                 line = " ".join(sentence.replace("\0", " ").split())

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from kg_verify.model import KgVerifyError, Reference
@@ -14,12 +15,16 @@ _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
 # Markdown may begin with a tag too.
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl)\b")
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
+_TWO_ITEMS = re.compile(r"(?m)^\[?1[\].)] .{20,}(?:\n.*){0,5}?\n\[?2[\].)] ")
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 
 def read_one(text: str) -> Reference:
-    """One reference, written out or as a BibTeX entry."""
-    return (_BIBTEX.match(text.lstrip()) and next(bibtex.read(text), None)) or freetext.read(text)
+    """One reference, written out or as a BibTeX entry. Of a whole list, all but one would go unchecked."""
+    entries = list(islice(bibtex.read(text), 2)) if _BIBTEX.match(text.lstrip()) else []
+    if len(entries) > 1 or (not entries and "\n" in text and _TWO_ITEMS.search(text[: freetext.MAX_CHARACTERS])):
+        return Reference(raw=text[:200], problem="it holds several references, and each has to be given apart")
+    return entries[0] if entries else freetext.read(text)
 
 
 def needs_native_code(head: bytes) -> bool:
@@ -88,6 +93,12 @@ def labelled(references: Iterable[Reference], name: str) -> Iterator[Reference]:
         yield cited
     if not count:
         raise KgVerifyError(f"{name}: found no references.")
+
+
+def read_text(text: str, name: str) -> list[Reference]:
+    """The references in a text that is in no file."""
+    data = text.encode(errors="replace")
+    return list(labelled(_from_text(decoding.text(data, name), name, Path(), None), name))
 
 
 def read(data: bytes, path: Path, name: str, root: Path | None = None) -> list[Reference]:

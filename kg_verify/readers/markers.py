@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg_verify.normalise import quantities
 from kg_verify.readers import prose
-from kg_verify.readers.layout.lines import heads_list
+from kg_verify.readers.layout.lines import heads_list, like_reference
 from kg_verify.readers.sentences import splitting
 
 _NUMBERS = r"(?P<numbers>[1-9]\d{0,2}(?: ?[,;，–-] ?[1-9]\d{0,2}){0,30})"
@@ -105,3 +105,10 @@ def list_start(text: str) -> int:
     headings = (line.start() for line in re.finditer(r"(?m)^.{1,60}$", text) if line.start() and heads_list(line[0]))
     unheaded = re.search(r"\n\[\^?1\]:? .*(?:\s*\n\[\^?\d+\]:? .*)*+\s*\Z", text)
     return next(headings, unheaded.start() + 1 if unheaded else len(text))
+
+
+def list_span(text: str) -> tuple[int, int]:
+    """From that list's heading to its last entry. It is empty, at the text's end, if there is none."""
+    lines = re.compile(r".+").finditer(text, start := list_start(text))
+    end = max((line.end() for line in lines if like_reference(line[0])), default=0)
+    return (start, end) if end else (len(text), len(text))

@@ -66,7 +66,7 @@ def _why_undecided(case: Case) -> str:
         return f"No loaded source lists {cited.venue} {cited.year} in full. Load one that does, or use --online."
     if cited.url:
         return "No loaded source lists the work. Open the cited address."
-    return "No loaded source lists the work, or would have to. Look in a library catalogue, or add venue and year."
+    return "No loaded source lists the work, or all works of its kind. Try a library catalogue, or add venue and year."
 
 
 def explain(case: Case, doi_known: bool) -> Finding:

@@ -54,8 +54,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for name in datasets.SETS:
             texts = [text for text, _ in datasets.citations(name)]
-            ours = rate(folder, texts, datasets.graph())
-            theirs = peer_rate(interpreter, "hallucinator", peers.hallucinator_database(), folder, texts)
+            graph, database = datasets.graph(), peers.hallucinator_database()
+            runs = [
+                (rate(folder, texts, graph), peer_rate(interpreter, "hallucinator", database, folder, texts))
+                for _ in range(3)
+            ]
+            ours, theirs = map(median, zip(*runs, strict=True))
             hit, miss = _hit_and_miss(texts)
             print(
                 f"{name:22} {ours:5.0f}/CPU-s, hallucinator {theirs:4.0f}: {ours / theirs:4.1f}×;"

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from benchmarks import datasets, peers
 from benchmarks.processes import KG_VERIFY, timed, watched
@@ -11,8 +12,9 @@ from benchmarks.processes import KG_VERIFY, timed, watched
 def main():
     interpreter, files = peers.python(__doc__), sorted((datasets.DATA / "papers").glob("*.pdf"))
     check = [*KG_VERIFY, "check", "--exit-zero", "--graph", datasets.graph(), "--format", "jsonl"]
-    ours = len(files) / timed([*check, *files])[0]
-    theirs = peers.run(interpreter, "hallucinator-papers", peers.hallucinator_database(), *files)
+    peer = [interpreter, "hallucinator-papers", peers.hallucinator_database(), *files]
+    runs = [(len(files) / timed([*check, *files])[0], peers.run(*peer)) for _ in range(3)]
+    ours, theirs = map(median, zip(*runs, strict=True))
     print(f"{ours:.1f} papers a CPU-second, hallucinator {theirs:.1f}: {ours / theirs:.1f}×")
     # Below a few hundred papers the workers' bounded caches are still filling.
     for copies in (5, 50):

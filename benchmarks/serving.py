@@ -49,8 +49,9 @@ def main():
         graph, counts = Path(folder, "graph"), Counter()
         kg_verify.load(peers.corpus_xml(), graph=graph, options=kg_verify.LoadOptions(complete=True))
         with kg_verify.open_graph(graph) as opened:
+            # The clients go round the lists several times too, and so find the caches warm.
             start = time.perf_counter()
-            alone = sum(len(list(opened.check_references(one))) for one in lists) / (time.perf_counter() - start)
+            alone = sum(len(list(opened.check_references(one))) for one in lists * 8) / (time.perf_counter() - start)
         with (
             served("--graph", graph) as (url, process),
             _refreshing(graph, counts),

@@ -3,18 +3,18 @@
 import shutil
 import tempfile
 from pathlib import Path
-from statistics import median
 
 from benchmarks import datasets, peers
-from benchmarks.processes import KG_VERIFY, timed, watched
+from benchmarks.processes import KG_VERIFY, medians, timed, watched
 
 
 def main():
     interpreter, files = peers.python(__doc__), sorted((datasets.DATA / "papers").glob("*.pdf"))
     check = [*KG_VERIFY, "check", "--exit-zero", "--graph", datasets.graph(), "--format", "jsonl"]
-    peer = [interpreter, "hallucinator-papers", peers.hallucinator_database(), *files]
-    runs = [(len(files) / timed([*check, *files])[0], peers.run(*peer)) for _ in range(3)]
-    ours, theirs = map(median, zip(*runs, strict=True))
+    ours, theirs = medians(
+        lambda: len(files) / timed([*check, *files])[0],
+        lambda: peers.run(interpreter, "hallucinator-papers", peers.hallucinator_database(), *files),
+    )
     print(f"{ours:.1f} papers a CPU-second, hallucinator {theirs:.1f}: {ours / theirs:.1f}×")
     # Below a few hundred papers the workers' bounded caches are still filling.
     for copies in (5, 50):

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from statistics import median
 
 KG_VERIFY = [sys.executable, "-m", "kg_verify"]
 
@@ -27,6 +28,11 @@ def timed(command):
     before, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before, time.perf_counter() - start
+
+
+def medians(*measures, runs=3):
+    """The median of each measure. They take turns, so that a busy spell falls on all of them."""
+    return [median(column) for column in zip(*([measure() for measure in measures] for _ in range(runs)), strict=True)]
 
 
 def watched(command):

@@ -4,12 +4,13 @@ import json
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import kg_verify
 from benchmarks import datasets, peers
-from benchmarks.processes import KG_VERIFY, timed
+from benchmarks.processes import KG_VERIFY, medians, timed
 from kg_verify.normalise import names
 
 CHECK = [*KG_VERIFY, "check", "--exit-zero"]
@@ -54,24 +55,21 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for name in datasets.SETS:
             texts = [text for text, _ in datasets.citations(name)]
-            graph, database = datasets.graph(), peers.hallucinator_database()
-            runs = [
-                (rate(folder, texts, graph), peer_rate(interpreter, "hallucinator", database, folder, texts))
-                for _ in range(3)
-            ]
-            ours, theirs = map(median, zip(*runs, strict=True))
+            ours, theirs = medians(
+                partial(rate, folder, texts, datasets.graph()),
+                partial(peer_rate, interpreter, "hallucinator", peers.hallucinator_database(), folder, texts),
+            )
             hit, miss = _hit_and_miss(texts)
             print(
                 f"{name:22} {ours:5.0f}/CPU-s, hallucinator {theirs:4.0f}: {ours / theirs:4.1f}×;"
                 f" a miss costs {miss / hit:.1f}× a hit ({hit * 1000:.2f} ms)"
             )
         small = _saved(folder, [text for text, _ in datasets.citations("hallmark-dev")[:50]])
-        commands = (
-            [*CHECK, "--graph", datasets.graph(), small],
-            [sys.executable, "-c", "import pydantic, pyoxigraph, tantivy"],
+        whole, imports = medians(
+            lambda: timed([*CHECK, "--graph", datasets.graph(), small])[1],
+            lambda: timed([sys.executable, "-c", "import pydantic, pyoxigraph, tantivy"])[1],
+            runs=15,
         )
-        times = [[timed(command)[1] for command in commands] for _ in range(15)]
-        whole, imports = (median(column) for column in zip(*times, strict=True))
         print(
             f"50 entries, whole process: {whole:.3f} s, importing the libraries {imports:.3f} s: {whole / imports:.1f}×"
         )

@@ -1,4 +1,4 @@
-"""Attribution against a caller's own sources, which needs no graph."""
+"""Attribution that opens a graph only for an answer with no sources of its own."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg_verify.api.graph import open_graph
-from kg_verify.api.papers import own_texts
-from kg_verify.api.places import Sources, StrPath, graph_folder
+from kg_verify.api.places import StrPath, graph_folder
+from kg_verify.api.sources import Sources, own_texts
 from kg_verify.model import (
     Answer,
     KgVerifyError,

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
 from kg_verify import bundled
-from kg_verify.api.papers import own_texts, readable
+from kg_verify.api.papers import readable
 from kg_verify.api.places import StrPath, graph_folder
+from kg_verify.api.sources import own_texts
 from kg_verify.api.writing import load
 from kg_verify.batch import runner
 from kg_verify.graph import generations, journal

@@ -1,11 +1,9 @@
-"""Reading what callers give: papers for their references, and sources for their text."""
+"""The references in papers, without a graph."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from kg_verify.api.places import Sources, StrPath
+from kg_verify.api.places import StrPath
 from kg_verify.batch import runner
 from kg_verify.model import (
     KgVerifyError,
@@ -13,9 +11,6 @@ from kg_verify.model import (
     Progress,
     Reference,
 )
-
-if TYPE_CHECKING:
-    from kg_verify.attribution.libraries import Library
 
 
 def readable(papers: Iterable[Paper]) -> Iterator[Paper]:
@@ -35,17 +30,3 @@ def extract_papers(
 ) -> Iterator[Paper]:
     """A `Paper` for each input in the paths, with its references or its error."""
     return runner.papers([Path(path) for path in paths], None, timeout, None, progress)
-
-
-def own_texts(
-    sources: Sources,
-    answer: Path | None = None,
-    skipped: Callable[[str], None] | None = None,
-    progress: Progress | None = None,
-) -> "Library":
-    from kg_verify.attribution import libraries
-    from kg_verify.attribution import sources as given
-
-    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    read = given.read(listed if isinstance(listed, Mapping) else [Path(path) for path in listed], answer, skipped)
-    return libraries.OwnTexts(read, progress)

@@ -1,11 +1,9 @@
 """The paths that callers give."""
 
 import os
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 StrPath = str | os.PathLike[str]
-Sources = StrPath | Iterable[StrPath] | Mapping[str, str]
 
 
 def graph_folder(folder: StrPath | None = None) -> Path:

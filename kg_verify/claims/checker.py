@@ -44,7 +44,8 @@ def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
 def _spans(text: str, list_start: int, list_end: int) -> Iterator[tuple[int, int]]:
     """Of each sentence, and of the list of references as one."""
     yield from splitting.sentences(text[:list_start])
-    yield from [(list_start, list_end)] * (list_end > list_start)
+    if list_end > list_start:
+        yield list_start, list_end
     yield from ((list_end + start, list_end + end) for start, end in splitting.sentences(text[list_end:]))
 
 

@@ -1,6 +1,7 @@
 """The search index in Tantivy."""
 
 import os
+import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,8 +39,6 @@ def _lockable(folder: Path | None) -> Iterator[str | None]:
     if not folder or all(os.access(path, os.W_OK) for path in (folder, *folder.glob("*.lock"))):
         yield str(folder) if folder else None
         return
-    import tempfile
-
     with tempfile.TemporaryDirectory() as links:
         for file in folder.resolve().iterdir():
             if file.suffix != ".lock":

@@ -202,3 +202,10 @@ def test_filtered_load_covers_only_what_it_kept_whole(space):
 def test_retraction_watch_as_spreadsheets_save_it(space, table):
     space.load(table)
     assert "retracted on 2022-02-13" in space.check(entry(TIDE, doi="10.99999/a")).findings[0].message
+
+
+def test_a_retraction_saved_with_a_decimal_point_is_the_same_record(space):
+    table = "Record ID,RetractionDate,OriginalPaperDOI,RetractionNature\n{},2022-02-13,10.99999/a,Retraction\n"
+    space.load(table.format("56416"))
+    space.load(table.format("56416.0"))
+    assert space.status().records == 1

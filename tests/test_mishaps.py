@@ -9,6 +9,7 @@ import time
 
 import pytest
 
+import kg_verify
 from kg_verify.graph import generations
 from tests import documents
 from tests.conftest import COMMAND, cli, dblp, entry, paper
@@ -21,6 +22,22 @@ CITED = entry("Tidal sensors")
 def held(space):
     space.load(dblp(paper("a", "Tidal sensors")))
     return space
+
+
+@pytest.mark.parametrize("write", [kg_verify.load, lambda path, graph: kg_verify.refresh(path=path, graph=graph)])
+@pytest.mark.parametrize("failing", ["info", "ls", "_open"])
+def test_an_object_store_that_fails(held, monkeypatch, write, failing):
+    """The store is a folder, which fails as a store's own package does: with an error that is no OSError."""
+    pytest.importorskip("upath", reason="the cluster extra is not installed")
+    before, address = held.triples(), held.write(dblp(paper("b", "Salt marshes")), "dump/dblp.xml").parent.as_uri()
+
+    def fail(*_, **__):
+        raise RuntimeError("connection closed")
+
+    monkeypatch.setattr(f"fsspec.implementations.local.LocalFileSystem.{failing}", fail)
+    with pytest.raises(kg_verify.KgVerifyError, match=r"^file://.*dump: .*connection closed"):
+        write(address, graph=held.graph)
+    assert held.triples() == before
 
 
 def test_ctrl_c_during_a_load(held):

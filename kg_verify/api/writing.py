@@ -1,7 +1,7 @@
 """The operations that change a graph."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 from kg_verify.api.places import StrPath, graph_folder
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
@@ -28,7 +28,7 @@ def load(
     root, options = graph_folder(graph), options or LoadOptions()
     with ExitStack() as held:
         places = [
-            held.enter_context(reading.as_file(str(path))) if connection.is_address(path) else place(path)
+            held.enter_context(reading.as_file(str(path)) if connection.is_address(path) else place(path))
             for path in paths
         ]
         return changes.load(root, places, options, scheduler, progress)
@@ -50,11 +50,12 @@ def refresh(
     from kg_verify.ingest.files import place
     from kg_verify.refreshing import run
 
-    done, local = [], place(path) if path else None
-    for outcome in run.refresh(graph_folder(graph), sources, local, options or RefreshOptions(), planned, progress):
-        done.append(outcome)
-        if finished:
-            finished(outcome)
+    done = []
+    with place(path) if path else nullcontext() as dump:
+        for outcome in run.refresh(graph_folder(graph), sources, dump, options or RefreshOptions(), planned, progress):
+            done.append(outcome)
+            if finished:
+                finished(outcome)
     return done
 
 

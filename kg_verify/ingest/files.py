@@ -7,6 +7,7 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b, file_digest
 from pathlib import Path
 from typing import IO, Any, NamedTuple, cast
@@ -114,17 +115,28 @@ def members(file: Path, counted: Callable[[int], None] | None = None, only: str 
         yield from _unpack(str(file), source, 0, counted, only)
 
 
-def place(given: str | os.PathLike[str]) -> Path:
-    """A path, or an address in an object store."""
-    if not (isinstance(given, str) and re.match(r"\w{2,}://", given)):
-        return Path(given)
+def _in_store(address: str) -> Path:
     try:
         from upath import UPath
 
-        found = UPath(given)
+        found = UPath(address)
         found.exists()
     except (ImportError, ValueError) as error:
-        raise KgVerifyError(f"{given}: this needs the cluster extra, and a package such as s3fs ({error}).") from error
-    except Exception as error:  # Each store's package has errors of its own.
-        raise KgVerifyError(f"{given}: the store cannot be read ({error}).") from error
+        raise KgVerifyError(f"{address}: this needs the cluster extra and a package such as s3fs ({error}).") from error
+    except OSError as error:
+        raise KgVerifyError(f"{address}: the store cannot be read ({error}).") from error
     return cast(Path, found)
+
+
+@contextmanager
+def place(given: str | os.PathLike[str]) -> Iterator[Path]:
+    """A path, or an address in an object store, which may fail at any time while it is in use."""
+    if not (isinstance(given, str) and re.match(r"\w{2,}://", given)):
+        yield Path(given)
+        return
+    try:
+        yield _in_store(given)
+    except (KgVerifyError, OSError):
+        raise
+    except Exception as error:  # Each store's package has errors of its own.
+        raise KgVerifyError(f"{given}: loading from this store failed ({type(error).__name__}: {error}).") from error

@@ -1,10 +1,12 @@
 """`check --online`, against stand-ins for the services."""
 
 import json
+import os
 import subprocess
 import sys
 import time
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -321,6 +323,14 @@ def test_only_the_users_own_settings_switch_it_on(space, server, works, monkeypa
 def test_bad_settings_are_named(space, server, given, message):
     server.configure(**given)
     assert message in cli("check", "--online", space.write(article(TIDE)), status=2).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_settings_as_windows_saves_them(space, server, works, encoding):
+    works.append(Work(TIDE, "crossref doi", doi="10.99999/a"))
+    saved = Path(os.environ["KG_VERIFY_SETTINGS"])
+    saved.write_text("# Zoë's settings\n" + saved.read_text(), encoding, newline="\r\n")
+    assert space.check(article(TIDE, doi="10.99999/a"), online=True).verdict == "verified"
 
 
 def test_a_service_can_be_switched_off(space, server, works):

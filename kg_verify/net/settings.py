@@ -1,16 +1,15 @@
 """The user's own settings: a TOML file, overridden by the environment. A project's or a paper's files never count."""
 
 import os
-import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kg_verify.model import KgVerifyError
+from kg_verify.readers import config
 
 
 class ServiceSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,12 +55,6 @@ def file() -> Path:
 
 
 def read() -> Settings:
-    path, found = file(), Settings()
-    if path.exists() or os.environ.get("KG_VERIFY_SETTINGS"):
-        try:
-            found = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
-        except UnicodeError:
-            raise KgVerifyError(f"{path}: the settings must be saved as UTF-8.") from None
-        except (tomllib.TOMLDecodeError, msgspec.ValidationError, OSError) as error:
-            raise KgVerifyError(f"{path}: the settings cannot be read: {error}.") from None
+    path = file()
+    found = config.read(path, Settings) if path.exists() or os.environ.get("KG_VERIFY_SETTINGS") else Settings()
     return replace(found, email=(os.environ.get("KG_VERIFY_EMAIL") or found.email).strip())

@@ -1,14 +1,13 @@
 """Entries that a person has reviewed and accepted, as the project's own configuration lists them."""
 
-import tomllib
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
 import msgspec
 
-from kg_verify.model import KgVerifyError, Paper, Result
-from kg_verify.readers.decoding import read_text
+from kg_verify.model import Paper, Result
+from kg_verify.readers import config
 
 _STATUS = ("retracted", "withdrawn")
 
@@ -35,18 +34,9 @@ class _Settings(msgspec.Struct, forbid_unknown_fields=True):
     accept: list[Acceptance] = []
 
 
-def _read(file: Path) -> list[Acceptance]:
-    """From kg-verify.toml, or from [tool.kg-verify] in pyproject.toml."""
-    try:
-        settings = tomllib.loads(read_text(file, str(file)))
-        own = settings.get("tool", {}).get("kg-verify", {}) if file.name == "pyproject.toml" else settings
-        return msgspec.convert(own, _Settings).accept
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise KgVerifyError(f"{file}: {error}.") from error
-
-
 def applied(file: Path, papers: Iterable[Paper]) -> Iterator[Paper]:
-    acceptances = _read(file)
+    table = ("tool", "kg-verify") if file.name == "pyproject.toml" else ()
+    acceptances = config.read(file, _Settings, *table).accept
 
     def marked(paper: Paper) -> Paper:
         for result in (result for result in paper.results if result.flagged):

@@ -1,15 +1,13 @@
 """Where a shared graph's servers are. Passwords come from the environment, so that the file can be passed around."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
 
-import msgspec
 from msgspec import Meta, Struct
 
 from kg_verify.graph import generations
 from kg_verify.model import KgVerifyError
-from kg_verify.readers.decoding import read_text
+from kg_verify.readers import config
 
 Address = Annotated[str, Meta(pattern=r"^https?://[^@/]+(/|$)")]
 
@@ -39,7 +37,4 @@ def read(root: Path) -> Config:
     file = root / generations.SHARED
     if generations.current(root):
         raise KgVerifyError(f"{root} holds a graph of its own. Put {file.name} in an empty folder.")
-    try:
-        return msgspec.convert(tomllib.loads(read_text(file, str(file))), Config)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        raise KgVerifyError(f"{file}: {error}.") from error
+    return config.read(file, Config)

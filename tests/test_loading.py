@@ -204,8 +204,9 @@ def test_retraction_watch_as_spreadsheets_save_it(space, table):
     assert "retracted on 2022-02-13" in space.check(entry(TIDE, doi="10.99999/a")).findings[0].message
 
 
-def test_a_retraction_saved_with_a_decimal_point_is_the_same_record(space):
+@pytest.mark.parametrize("saved", ["56416.0", '"56416,0"'])
+def test_a_retraction_saved_with_a_decimal_point_is_the_same_record(space, saved):
     table = "Record ID,RetractionDate,OriginalPaperDOI,RetractionNature\n{},2022-02-13,10.99999/a,Retraction\n"
     space.load(table.format("56416"))
-    space.load(table.format("56416.0"))
+    space.load(table.format(saved))
     assert space.status().records == 1

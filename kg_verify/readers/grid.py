@@ -21,6 +21,11 @@ def _names(cells: Iterable[str]) -> list[str]:
     return [re.sub(r"[\W\d_]", "", cell.lower()) for cell in cells]
 
 
+def as_typed(cell: str) -> str:
+    """A spreadsheet turns 12 into 12.0."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+
+
 def from_text(text: str, name: str, is_header: IsHeader) -> Iterator[Row]:
     """(line, cells) from the header on; nothing if there is none."""
     lines = io.StringIO(text, newline=None).readlines()

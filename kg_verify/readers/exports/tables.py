@@ -46,8 +46,7 @@ def _reference(row: dict[str, str]) -> Reference:
         return cited
     written = _SCOPUS_ID.sub("", fields.pop("people"))
     people = written.split(";") if ";" in written and "et al" not in written else authors.split(written)
-    # A spreadsheet turns 12 into 12.0.
-    fields = {field: re.sub(r"^(\d+)[.,]0$", r"\1", value) for field, value in fields.items()}
+    fields = {field: grid.as_typed(value) for field, value in fields.items()}
     cited = entries.reference(people=people, **fields)
     if not (cited.title or cited.doi or cited.pmid or cited.url):
         cited.raw, cited.problem = " ".join(reversed(row.values())).strip(), "the row has no title and no identifier"

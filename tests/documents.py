@@ -33,17 +33,19 @@ def references(count):
 class Typesetter:
     """Sets lines in columns, with a running head and a number on each page."""
 
-    def __init__(self, columns=1, line_numbers=False, height=420, **options):
+    def __init__(self, columns=1, line_numbers=False, height=420, head_gap=35, **options):
         self._output = io.BytesIO()
         self._canvas = Canvas(self._output, pagesize=(600, height), **options)
         self._columns, self._height, self._line_numbers = columns, height, line_numbers
         self._column = self._page = self._count = 0
-        self._y = height - 60
+        self._y, self._head_gap = height - 60, head_gap
 
     def _end_page(self):
         self._page += 1
         self._canvas.setFont("Helvetica", 9)
-        self._canvas.drawString(60, self._height - 25, "Submitted to the Coastal Computing Conference 2024")
+        self._canvas.drawString(
+            60, self._height - 60 + self._head_gap, "Submitted to the Coastal Computing Conference 2024"
+        )
         self._canvas.drawString(300, 20, str(self._page))
         self._canvas.showPage()
 

@@ -33,6 +33,13 @@ def test_layouts_across_columns_pages_and_running_heads(space, columns, style):
 
 
 @pytest.mark.parametrize("label", ["[{}] ", ""])
+def test_a_running_head_with_no_space_below_it(space, label):
+    setter = Typesetter(height=520, head_gap=12).paragraph(PROSE * 3).heading("References")
+    found = read(space, setter.entries(references(35), label).done())
+    assert [" ".join(cited.raw.split()) for cited in found] == references(35)
+
+
+@pytest.mark.parametrize("label", ["[{}] ", ""])
 def test_line_numbers_of_a_review_copy(space, label):
     document = (
         Typesetter(line_numbers=True).paragraph(PROSE * 3).heading("References").entries(references(20), label).done()

@@ -60,7 +60,19 @@ class _Finder:
         self._text = "\n".join(pages.texts).lower()
         self._body: dict[int, list[Line]] = {}
 
-    def _without_furniture(self, lines: list[Line]) -> list[Line]:
+    def _keeps_its_place(self, line: Line, page: int) -> bool:
+        """Whether nearly every page has the line, and the nearest ones at the same height."""
+        signature, count = _signature(line.text), len(self._pages.texts)
+        if self._repeats[signature] < max(3, 0.8 * count):
+            return False
+        return all(
+            any(
+                abs(o.baseline - line.baseline) < 1 and _signature(o.text) == signature for o in self._pages.lines(near)
+            )
+            for near in sorted(range(count), key=lambda other: abs(other - page))[1:3]
+        )
+
+    def _without_furniture(self, lines: list[Line], page: int) -> list[Line]:
         """Running heads and page numbers are in the margin, recur on other pages, and have no text further out."""
 
         def recurs(line: Line) -> bool:
@@ -76,16 +88,18 @@ class _Finder:
 
         text = [line.baseline for line in lines if not recurs(line) and not numbers_page(line)]
         top, bottom = min(text, default=0), max(text, default=-1)
-        # A line that follows the text at the usual distance is text, however often it recurs.
+        # A line that follows the text at the usual distance is text, unless it keeps its place from page to page.
         for line in sorted(filter(recurs, lines), key=lambda line: abs(line.baseline - (top + bottom) / 2)):
-            if top - 1.4 * line.size < line.baseline < bottom + 1.4 * line.size:
+            if top - 1.4 * line.size < line.baseline < bottom + 1.4 * line.size and not self._keeps_its_place(
+                line, page
+            ):
                 top, bottom = min(top, line.baseline), max(bottom, line.baseline)
         return [line for line in lines if top - 1 <= line.baseline <= bottom + 1]
 
     def body(self, page: int) -> list[Line]:
         """A page's lines without running heads and page numbers, with their columns and gaps."""
         if page not in self._body:
-            lines = self._without_furniture(_with_labels(self._pages.lines(page)))
+            lines = self._without_furniture(_with_labels(self._pages.lines(page)), page)
             column = page * 1000
             for previous, line in zip([None, *lines], lines, strict=False):
                 column += bool(

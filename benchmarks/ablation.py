@@ -5,10 +5,10 @@ from unittest.mock import patch
 
 import kg_verify
 from benchmarks import accuracy, datasets
-from kg_verify.graph.reader import Reader
 from kg_verify.link import candidates
 from kg_verify.link.identity import Neighbourhood
 from kg_verify.normalise import authors
+from kg_verify.store.reader import Reader
 
 
 def _without_coverage():

@@ -6,7 +6,7 @@ from collections import Counter
 
 import kg_verify
 from benchmarks import datasets
-from kg_verify.reports import text
+from kg_verify.reports import check_text
 
 KINDS = {
     "false-alarms": lambda verdict, wrong: not wrong and verdict in kg_verify.FLAGGED,
@@ -51,7 +51,7 @@ def main():
             results = list(graph.check_references(references))
             for result, wrong in zip(results, labels, strict=True):
                 if arguments.show and KINDS[arguments.show](result.verdict, wrong):
-                    lines = [" ".join(result.reference.raw.split()), *text.result_lines(result)]
+                    lines = [" ".join(result.reference.raw.split()), *check_text.result_lines(result)]
                     print(re.sub(r"\x1b\[[\d;]*m", "", "\n".join(lines)), end="\n\n")
             figures = scores([result.verdict for result in results], labels)
             print(f"{name:22} {figures}  calibration error {calibration_error(results, labels):.3f}")

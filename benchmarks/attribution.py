@@ -13,20 +13,20 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 import kg_verify
 from benchmarks import passages
-from kg_verify.attribution import answers, fitted, models
-from kg_verify.attribution.libraries import OwnTexts
-from kg_verify.attribution.texts import Text
+from kg_verify.verify.attribution import answers, fitted, neural
+from kg_verify.verify.attribution.libraries import OwnTexts
+from kg_verify.verify.attribution.texts import SourceText
 
 
 def _library(sources):
-    return OwnTexts([Text(name, text) for name, text in sources.items()])
+    return OwnTexts([SourceText(name, text) for name, text in sources.items()])
 
 
 def _judged(items, *, in_fit=False, library=None):
     """As a row of JSON Lines is. Also returns the passes of entailment a sentence."""
     folds = json.loads(passages.FOLD_WEIGHTS.read_text(encoding="utf-8")) if in_fit else None
     found, sentences = [], 0
-    with mock.patch.object(models, "entail", wraps=models.entail) as entail:
+    with mock.patch.object(neural, "entail", wraps=neural.entail) as entail:
         for item in items:
             with mock.patch.dict(fitted.weights(), folds[item.fold] if folds else {}):
                 answer = answers.attribute(item.claim, library or _library(item.sources))

@@ -11,11 +11,11 @@ import spacy
 
 import kg_verify
 from benchmarks import datasets
-from kg_verify.facts import prose
-from kg_verify.graph.documents import local_name
-from kg_verify.normalise.relations import words_of
+from kg_verify.ingest.facts import from_prose
+from kg_verify.language import splitting
+from kg_verify.language.relations import words_of
 from kg_verify.normalise.text import fold
-from kg_verify.readers.sentences import splitting
+from kg_verify.store.facts import local_name
 
 CLAIMS = datasets.DATA / "claims"
 
@@ -98,7 +98,7 @@ def _precision(rows):
         ours, theirs = (set(fold(text).split()) for text in (ours, _plain(theirs)))
         return ours <= theirs or theirs <= ours
 
-    found = prose.extract((text, row["triples"]) for row in rows for text in row["texts"])
+    found = from_prose.extract((text, row["triples"]) for row in rows for text in row["texts"])
     stated = [
         (gold, [local_name(end.value) for end in (one.subject, one.object)])
         for gold, one in found
@@ -122,7 +122,7 @@ def webnlg(folder):
     for number, text in enumerate(every):
         (texts / f"{number}.txt").write_text(text, encoding="utf-8")
     sentences = [text[start:end] for text in every for start, end in splitting.sentences(text)]
-    pipelines = spacy.load(prose.pipeline().path), prose.pipeline()
+    pipelines = spacy.load(from_prose.pipeline().path), from_prose.pipeline()
     ours = _seconds(
         lambda: kg_verify.load(texts, graph=graph, options=kg_verify.LoadOptions(text=True, source="webnlg"))
     )

@@ -7,19 +7,19 @@ from pathlib import Path
 
 import kg_verify
 from benchmarks import accuracy, datasets
-from kg_verify.graph import reader
 from kg_verify.link import candidates
 from kg_verify.link.identity import Neighbourhood
 from kg_verify.normalise import names
-from kg_verify.readers.files import read_one
-from kg_verify.references import checker
+from kg_verify.readers.dispatch import read_one
+from kg_verify.store.embedded import generation_reader
+from kg_verify.verify.references import checker
 from tests.standins import indexes, settings
 from tests.standins.server import Server
 
 
 def _works(texts, labels):
     """The real registries know a right reference's identifiers, so they are added where the corpus lacks them."""
-    with reader.opened(datasets.graph()) as graph:
+    with generation_reader.opened(datasets.graph()) as graph:
         near = Neighbourhood(graph)
         near.fetch(iri for text in texts for iri in candidates.seeds(near, read_one(text)))
         right = (read_one(text) for text, wrong in zip(texts, labels, strict=True) if not wrong)

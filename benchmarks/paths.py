@@ -21,7 +21,7 @@ import requests
 import kg_verify
 from benchmarks import datasets, generator, styles
 from benchmarks.processes import KG_VERIFY, served
-from kg_verify.attribution import models
+from kg_verify.verify.attribution import neural
 from tests import documents
 
 TOOLS = {
@@ -153,7 +153,7 @@ def _asking(paths, works, rng):
     paths.operation(
         "context", "context", ["context", question := f'Who wrote "{rng.choice(works).title}"?'], question=question
     )
-    for size in (1, 1, 10) if models.at_hand() else ():
+    for size in (1, 1, 10) if neural.at_hand() else ():
         said = [
             f"{work.authors[0][1]} studied {work.title.lower().rstrip('.?')}." for work in rng.sample(works, 10 * size)
         ]

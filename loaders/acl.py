@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml.etree import _Element as Element
 
-from kg_verify.ingest.files import Member
+from kg_verify.ingest.dumps import Member
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.framing import XmlElements
 from kg_verify.model import KgVerifyError, Notice, NoticeKind, Record

@@ -18,7 +18,7 @@ from kg_verify.normalise import identifiers
 from kg_verify.normalise.values import day, dig
 from kg_verify.online import services
 from kg_verify.online.services import HITS, ById, Reply, Service
-from kg_verify.readers import csl
+from kg_verify.readers.bibliography import csl
 from kg_verify.refreshing import feeds
 from kg_verify.refreshing.feeds import Feed, Need, Piece, Release
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from lxml.etree import _Element as Element
 from pyoxigraph import Literal, NamedNode
 
-from kg_verify.graph import queries
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import TurtleSubjects, XmlElements
 from kg_verify.model import KgVerifyError, Notice, Record, Reference, WorkType
@@ -20,6 +19,7 @@ from kg_verify.normalise.values import content, day, dig, venue
 from kg_verify.online import services
 from kg_verify.online.services import ById, Reply, Service
 from kg_verify.refreshing.feeds import Feed, Need, Piece, Release
+from kg_verify.store import queries
 
 if TYPE_CHECKING:
     from kg_verify.net.client import Client

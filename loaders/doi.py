@@ -13,7 +13,7 @@ from kg_verify.normalise import identifiers
 from kg_verify.normalise.values import dig, text
 from kg_verify.online import services
 from kg_verify.online.services import ById, Reply, Service
-from kg_verify.readers import csl
+from kg_verify.readers.bibliography import csl
 
 if TYPE_CHECKING:
     from kg_verify.net.client import Client
@@ -44,11 +44,11 @@ def _agencies(client: "Client", dois: list[str]) -> dict[str, str]:
 
 
 def _described(client: "Client", doi: str) -> Iterator[Record]:
-    from kg_verify.net import pages
+    from kg_verify.net import web_pages
 
     # It redirects to wherever the registrant says.
     with suppress(Unavailable, msgspec.DecodeError, UnicodeError):
-        page = pages.fetch(f"{client.url}/{quote(doi)}", client, _CSL)
+        page = web_pages.fetch(f"{client.url}/{quote(doi)}", client, _CSL)
         if page and isinstance(item := msgspec.json.decode(page.body), dict) and item.get("title"):
             yield from services.records(client, convert, [item | {"DOI": doi}])
 

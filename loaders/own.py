@@ -9,11 +9,11 @@ from kg_verify.model import Record
 from kg_verify.normalise import titles
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.values import venue
-from kg_verify.readers import bibtex, csl
-from kg_verify.readers.bibtex_syntax import Entry
+from kg_verify.readers.bibliography import bibtex, csl
+from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
 
 
-def from_bibtex(entry: Entry) -> Iterator[Record]:
+def from_bibtex(entry: BibEntry) -> Iterator[Record]:
     cited = bibtex.reference(entry)
     yield Record(
         entry.key or titles.key(cited.title or ""),

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kg_verify.ingest.files import Member
+from kg_verify.files import tables
+from kg_verify.ingest.dumps import Member
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import TableRows
 from kg_verify.model import Notice, NoticeKind, Record
 from kg_verify.net.endpoints import Endpoint
 from kg_verify.normalise import identifiers
 from kg_verify.normalise.values import day, text, venue
-from kg_verify.readers import grid
 from kg_verify.refreshing import feeds
 from kg_verify.refreshing.feeds import Feed
 
@@ -55,7 +55,7 @@ def convert(row: dict[str, str]) -> Iterator[Record]:
     pmid = identifiers.pmid(row.get("originalpaperpubmedid", ""))
     title = text(row.get("title"))
     yield Record(
-        grid.as_typed(row.get("recordid", "")) or f"{doi or pmid or title}#{kind}:{when}",
+        tables.as_typed(row.get("recordid", "")) or f"{doi or pmid or title}#{kind}:{when}",
         "article",
         title,
         authors=tuple(text(name) for name in row.get("author", "").split(";")),

@@ -18,7 +18,7 @@ from kg_verify.online.services import HITS, ById, Reply, Service
 
 if TYPE_CHECKING:
     from kg_verify.net.client import Client
-    from kg_verify.net.pages import Page
+    from kg_verify.net.web_pages import Page
 
 _SCHOLARLY = {"ScholarlyArticle", "Book", "Thesis", "Report", "Dataset"}
 _ANY = _SCHOLARLY | {"Article", "BlogPosting", "NewsArticle", "TechArticle", "SoftwareSourceCode"}
@@ -82,12 +82,12 @@ def _record(page: "Page", *, cited: bool) -> Iterator[Record]:
 
 
 def _read(client: "Client", addresses: list[str], *, cited: bool) -> Reply:
-    from kg_verify.net import pages
+    from kg_verify.net import web_pages
 
     found: list[Record] = []
     for address in addresses:
         try:
-            page = pages.fetch(address, client)
+            page = web_pages.fetch(address, client)
         except Unavailable:
             if cited:
                 raise

@@ -10,13 +10,13 @@ from playwright.sync_api import sync_playwright
 
 import kg_verify
 from kg_verify import KgVerifyError
-from kg_verify.attribution import models
+from kg_verify.verify.attribution import neural
 from tests import documents
 from tests.conftest import ROOT, cli, crossref, rows
 from tests.test_facts import needs_model
 from tests.test_reports import CHROMIUM
 
-needs_models = pytest.mark.skipif(not models.at_hand(), reason="the attribution extra or its models are not installed")
+needs_models = pytest.mark.skipif(not neural.at_hand(), reason="the attribution extra or its models are not installed")
 TIDES = (ROOT / "data" / "example-source.txt").read_text(encoding="utf-8")
 SOIL = "Soil probes were buried in twelve vineyards near Orlo. Irrigation at night lowered water use by a fifth."
 COPPER = "A copper coating reduced the fault rate by 35%."
@@ -344,8 +344,8 @@ def test_without_the_extra(space):
 
 
 def test_cutting_any_text_loses_no_word():
-    from kg_verify.readers import markers
-    from kg_verify.readers.sentences import cutting, splitting
+    from kg_verify.language import cutting, splitting
+    from kg_verify.readers.documents import markers
 
     rng = random.Random(0)
     pieces = [

@@ -9,9 +9,10 @@ import pytest
 
 import kg_verify
 from kg_verify import KgVerifyError
-from kg_verify.attribution import citing
-from kg_verify.readers import bodies, files, markers
-from kg_verify.readers.sentences import cutting, splitting
+from kg_verify.language import cutting, splitting
+from kg_verify.readers import dispatch
+from kg_verify.readers.documents import bodies, markers
+from kg_verify.verify.attribution import citing
 from tests import documents
 from tests.conftest import CASES, ROOT, arxiv, crossref, dblp, entry, openalex, paper
 
@@ -79,7 +80,7 @@ def test_readers(sample, space, name):
     for text in damaged(LISTS[name], ROUNDS):
         file = space.write(text, name)
         with suppress(KgVerifyError):
-            references = files.read(text.encode(), file, name)
+            references = dispatch.read(text.encode(), file, name)
             assert len(list(sample.check_references(references))) == len(references)
             citing.of_paper(bodies.read(text.encode(), file, name, None), references)
             if name == "a.bib":

@@ -10,7 +10,7 @@ import time
 import pytest
 
 import kg_verify
-from kg_verify.graph import generations
+from kg_verify.store.embedded import generations
 from tests import documents
 from tests.conftest import COMMAND, cli, dblp, entry, paper
 

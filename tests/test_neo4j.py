@@ -6,7 +6,7 @@ import pytest
 
 import kg_verify
 from benchmarks import servers
-from kg_verify.mirror import connection
+from kg_verify.net import bolt
 from tests.conftest import CASES, ROOT, arxiv, cli, crossref, dblp, paper
 
 pytestmark = [
@@ -25,7 +25,7 @@ def address():
 @pytest.fixture
 def cypher(address, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", servers.PASSWORD)
-    with connection.session(address) as session:
+    with bolt.session(address) as session:
         session.run("MATCH (n) DETACH DELETE n").consume()
         yield lambda query, **values: sorted(map(tuple, session.run(query, values).values()))
 

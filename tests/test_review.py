@@ -7,7 +7,7 @@ import pytest
 
 import kg_verify
 from kg_verify import KgVerifyError, Ruling
-from kg_verify.graph import generations
+from kg_verify.store.embedded import generations
 from tests import documents
 from tests.conftest import CASES, cli, codes, crossref, dblp, entry, paper, rows
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from kg_verify.references import codes as registry
+from kg_verify.verify.references import codes as registry
 from tests.conftest import ROOT, Workspace, arxiv, codes, crossref, dblp, entry, openalex, paper
 
 TIDE = "Detecting Vulnerabilities in Tidal Sensor Firmware"

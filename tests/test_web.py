@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from kg_verify.net.pages import is_public
+from kg_verify.net.web_pages import is_public
 from tests.conftest import codes, entry
 from tests.standins import indexes
 from tests.standins.server import Reply, Server

@@ -6,10 +6,10 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import datasets, passages
-from kg_verify import bundled
-from kg_verify.attribution import fitted, judge, reading
-from kg_verify.attribution.shelf import Shelf
-from kg_verify.attribution.texts import Text
+from kg_verify.files import bundled
+from kg_verify.verify.attribution import classifier, entailment, fitted
+from kg_verify.verify.attribution.retrieval import PassageIndex
+from kg_verify.verify.attribution.texts import SourceText
 
 # Where a set only says that a claim is not supported, the source is nearly always silent on it.
 _VERDICT = {"other": "unknown"}
@@ -32,7 +32,7 @@ def fit(examples):
 
 
 def _shelf(item):
-    return Shelf(Text(name, text) for name, text in item.sources.items())
+    return PassageIndex(SourceText(name, text) for name, text in item.sources.items())
 
 
 def _by_fold(examples):
@@ -48,15 +48,15 @@ def main():
         (item.fold, (one.features, "evidence" if item.is_gold(one.span.start, one.span.end) else "other", weight))
         for item, weight in items
         if item.gold
-        for one in reading.ranked(item.claim, _shelf(item))
+        for one in entailment.ranked(item.claim, _shelf(item))
     ]
     rankers = _by_fold(ranked)
     fitted.weights()["passage"] = rankers[-1]
-    readings = [(item, weight, read) for item, weight in items if (read := reading.read(item.claim, _shelf(item)))]
+    readings = [(item, weight, read) for item, weight in items if (read := entailment.read(item.claim, _shelf(item)))]
     models = {"passage": rankers}
-    for name, finish in (("verdict", lambda read: read), ("refereed", reading.refereed)):
+    for name, finish in (("verdict", lambda read: read), ("refereed", entailment.refereed)):
         judged = [
-            (item.fold, (judge.features(finish(read)), _VERDICT.get(item.label, item.label), weight))
+            (item.fold, (classifier.features(finish(read)), _VERDICT.get(item.label, item.label), weight))
             for item, weight, read in readings
         ]
         models[name] = _by_fold(judged)

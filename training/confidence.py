@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 
 import kg_verify
 from benchmarks import datasets, synthetic
-from kg_verify import bundled
+from kg_verify.files import bundled
 
 # Few generated references, since their labels are never wrong and would make every verdict look certain.
 GENERATED = 500

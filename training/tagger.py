@@ -5,7 +5,7 @@ import random
 import pycrfsuite
 
 from benchmarks import datasets, fields, generator, styles
-from kg_verify import bundled
+from kg_verify.files import bundled
 from kg_verify.normalise import venues
 from kg_verify.readers import freetext, tagger
 

@@ -6,16 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
-from kg_verify import bundled
-from kg_verify.api.papers import readable
-from kg_verify.api.places import StrPath, graph_folder
-from kg_verify.api.sources import own_texts
+from kg_verify.api.extracting import readable
+from kg_verify.api.paths import StrPath, graph_folder
+from kg_verify.api.source_texts import own_texts
 from kg_verify.api.writing import load
-from kg_verify.batch import runner
-from kg_verify.graph import generations, journal
-from kg_verify.graph.journal import Journal
-from kg_verify.graph.reader import Reader
-from kg_verify.graph.reviews import Reviews
+from kg_verify.files import bundled
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.model import (
     Answer,
@@ -38,15 +33,21 @@ from kg_verify.model import (
     SourceStatus,
     Status,
 )
-from kg_verify.readers import files
-from kg_verify.references import checker
+from kg_verify.readers import dispatch
 from kg_verify.review.settling import Settler
-from kg_verify.shared.opening import is_shared, opened
+from kg_verify.store import live_records
+from kg_verify.store.embedded import generations
+from kg_verify.store.live_records import LiveRecords
+from kg_verify.store.opening import is_shared, opened
+from kg_verify.store.reader import Reader
+from kg_verify.store.reviews import Reviews
+from kg_verify.verify.papers import runner
+from kg_verify.verify.references import checker
 
 if TYPE_CHECKING:
-    from kg_verify.attribution.libraries import GraphTexts
-    from kg_verify.claims.checker import Claims
     from kg_verify.reports.export import ExportFormat
+    from kg_verify.verify.attribution.libraries import GraphTexts
+    from kg_verify.verify.claims.checking import Claims
 
 
 _SAMPLE = LoadOptions(source="sample", authority=0.8)
@@ -63,7 +64,7 @@ class Graph:
                 from kg_verify.net import settings
                 from kg_verify.online.cascade import Cascade
 
-                self._reader.journal = self._reader.journal or Journal(None)
+                self._reader.live = self._reader.live or LiveRecords(None)
                 self._cascade = held.enter_context(closing(Cascade(self._reader, settings.read())))
             self._held = held.pop_all()
         self._reviews = Reviews(root)
@@ -75,8 +76,8 @@ class Graph:
         reader, root = self._reader, self._root
         if not root:
             return False
-        beside = self._reviews.weights(), (root / journal.FILE).exists()
-        return reader.outdated(root) or beside != (reader.weights, bool(reader.journal))
+        beside = self._reviews.weights(), (root / live_records.FILE).exists()
+        return reader.outdated(root) or beside != (reader.weights, bool(reader.live))
 
     def close(self) -> None:
         self._held.close()
@@ -120,13 +121,13 @@ class Graph:
             papers = runner.papers(inputs, self._reader, timeout, kept, progress, support)
         papers = map(self._settler.paper, papers)
         if support:
-            from kg_verify.attribution import models
-            from kg_verify.attribution import support as citing
+            from kg_verify.verify.attribution import neural
+            from kg_verify.verify.attribution import support as citing
 
-            models.require()
+            neural.require()
             papers = citing.applied(papers, self._texts, own_texts(supplied).given if supplied else [], progress)
         if config:
-            from kg_verify.references import accepted
+            from kg_verify.verify.references import accepted
 
             return accepted.applied(Path(config), papers)
         return papers
@@ -134,11 +135,11 @@ class Graph:
     def check_references(self, references: Iterable[Reference | str]) -> Iterator[Result]:
         """A result for each reference. A string is one reference, written out or as a BibTeX entry."""
         given = [references] if isinstance(references, str) else references
-        return self._check(files.read_one(item) if isinstance(item, str) else item for item in given)
+        return self._check(dispatch.read_one(item) if isinstance(item, str) else item for item in given)
 
     def check_text(self, text: str) -> Iterator[Result]:
         """A result for each reference in a text, such as a model's answer or the contents of a .bib file."""
-        return self._check(files.read_text(text, "the text"))
+        return self._check(dispatch.read_text(text, "the text"))
 
     def _check(self, references: Iterable[Reference]) -> Iterator[Result]:
         if not self._cascade:
@@ -148,7 +149,7 @@ class Graph:
 
     def fix(self, path: StrPath, *, write: bool = False) -> Correction:
         """The corrected text of a .bib file, which replaces the file if `write` is set."""
-        from kg_verify.references import fix
+        from kg_verify.verify.references import fix
 
         correction = fix.correct(Path(path), self._check)
         if write:
@@ -157,18 +158,18 @@ class Graph:
 
     @cached_property
     def _claims(self) -> "Claims":
-        from kg_verify.claims.checker import Claims
+        from kg_verify.verify.claims.checking import Claims
 
         return Claims(self._reader, self._settler.claim)
 
     @cached_property
     def _texts(self) -> "GraphTexts":
-        from kg_verify.attribution.libraries import GraphTexts
+        from kg_verify.verify.attribution.libraries import GraphTexts
 
         return GraphTexts(self._reader)
 
     def _by_passages(self, sentence: str, parts: list[ClaimPart]) -> list[ClaimPart]:
-        from kg_verify.attribution import fallback
+        from kg_verify.verify.attribution import fallback
 
         return fallback.revised(sentence, parts, self._texts)
 
@@ -191,13 +192,13 @@ class Graph:
 
     def attribute(self, text: str) -> Answer:
         """The passages of the graph's documents and abstracts behind each sentence of a text."""
-        from kg_verify.attribution import answers
+        from kg_verify.verify.attribution import answers
 
         return answers.attribute(text, self._texts.required())
 
     def context(self, question: str, *, budget: int = 2000) -> Context:
         """The resolved facts that bear on a question, in at most `budget` characters."""
-        from kg_verify.claims.context import context
+        from kg_verify.verify.claims.context import context
 
         return context(self._reader, self._claims.knowledge, question, budget)
 
@@ -206,19 +207,21 @@ class Graph:
 
         `relation` picks one of an entity's.
         """
-        from kg_verify.claims import entities
-        from kg_verify.references.why import why
+        from kg_verify.verify.claims import entity_values
+        from kg_verify.verify.references.why import why
 
         explanation, knowledge = why(query, self._reader), self._claims.knowledge
         explanation.result = explanation.result and next(self._settler.results([explanation.result]))
-        explanation.entities = list(entities.explain(knowledge, query, relation)) if knowledge.store.present else []
+        explanation.entities = (
+            list(entity_values.explain(knowledge, query, relation)) if knowledge.store.present else []
+        )
         return explanation
 
     def find(self, query: str) -> list[Found]:
         """The works with an identifier or a title, or the one that a citation means. Publications come first."""
-        from kg_verify.references import entries
+        from kg_verify.verify.references import bibtex_output
 
-        return list(entries.found(self.why(query)))
+        return list(bibtex_output.found(self.why(query)))
 
     def sparql(
         self,
@@ -234,12 +237,12 @@ class Graph:
 
         `format` lists the wanted ones: tsv, csv, json or xml for a table; turtle, ntriples or rdfxml for triples.
         """
-        from kg_verify import console
+        from kg_verify.store import user_query
 
         root, folder = self._root, self._reader.folder
-        asked = console.Asked(query, format.split(","), limit, list(graphs))
+        asked = user_query.UserQuery(query, format.split(","), limit, list(graphs))
         place = root if root and is_shared(root) else folder and folder / "store"
-        return console.run(place or self._reader.store, asked, timeout, output)
+        return user_query.run(place or self._reader.store, asked, timeout, output)
 
     def decide(self, shown: Result | Claim, ruling: Ruling) -> Decision:
         """Stores a person's word on a verdict. It settles that reference or claim from now on."""
@@ -254,7 +257,7 @@ class Graph:
         return self._reviews.decisions()
 
     def withdraw(self, id: str) -> None:
-        from kg_verify.graph.facts import now
+        from kg_verify.store.snapshots import now
 
         self._reviews.withdraw(id, now())
 
@@ -280,7 +283,7 @@ class Graph:
         self._reviews.undo()
 
     def status(self) -> Status:
-        from kg_verify.graph.documents import of_snapshots
+        from kg_verify.store.facts import of_snapshots
 
         reader = self._reader
         held, counts, coverage = reader.held(), reader.counts(), reader.all_coverage()
@@ -313,9 +316,9 @@ class Graph:
 
     def mirror(self, address: str, progress: Progress | None = None) -> Mirrored:
         """Brings the copy of the graph in a Neo4j database up to date."""
-        from kg_verify.mirror import writing
+        from kg_verify.reports import mirror
 
-        return writing.mirror(self._reader, self._claims.knowledge.store, address, progress)
+        return mirror.mirror(self._reader, self._claims.knowledge.store, address, progress)
 
 
 def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
@@ -326,7 +329,7 @@ def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
     root = graph_folder(folder)
     if online:
         generations.claim(root)
-        Journal(root).close()
+        LiveRecords(root).close()
     return Graph(opened(root), root, online=online)
 
 

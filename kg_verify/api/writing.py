@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 
-from kg_verify.api.places import StrPath, graph_folder
+from kg_verify.api.paths import StrPath, graph_folder
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     LoadReport,
@@ -21,14 +21,15 @@ def load(
     progress: Progress | None = None,
 ) -> LoadReport:
     """Loads files, folders, archives and Neo4j graphs: all of them, or on an error none. `scheduler` is Dask's."""
-    from kg_verify import changes
-    from kg_verify.ingest.files import place
-    from kg_verify.mirror import connection, reading
+    from kg_verify.ingest import changes
+    from kg_verify.ingest.dumps import place
+    from kg_verify.ingest.facts import from_neo4j
+    from kg_verify.net import bolt
 
     root, options = graph_folder(graph), options or LoadOptions()
     with ExitStack() as held:
         places = [
-            held.enter_context(reading.as_file(str(path)) if connection.is_address(path) else place(path))
+            held.enter_context(from_neo4j.as_file(str(path)) if bolt.is_address(path) else place(path))
             for path in paths
         ]
         return changes.load(root, places, options, scheduler, progress)
@@ -47,7 +48,7 @@ def refresh(
 
     A source that fails is reported and left as it was. `planned` hears of a download before it starts.
     """
-    from kg_verify.ingest.files import place
+    from kg_verify.ingest.dumps import place
     from kg_verify.refreshing import run
 
     done = []
@@ -61,13 +62,13 @@ def refresh(
 
 def drop(source: str, *, graph: StrPath | None = None, purge: bool = False) -> int:
     """Removes a source with its coverage, and returns how many records it had. `purge` leaves no way back."""
-    from kg_verify import changes
+    from kg_verify.ingest import changes
 
     return changes.drop(graph_folder(graph), source, purge=purge)
 
 
 def rollback(*, graph: StrPath | None = None) -> None:
     """Undoes the last load, refresh, drop or rollback."""
-    from kg_verify import changes
+    from kg_verify.ingest import changes
 
     changes.roll_back(graph_folder(graph))

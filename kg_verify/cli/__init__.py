@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from kg_verify import workers
-from kg_verify.cli import attributing, checking, claiming, common, inspecting, reviewing, serving, writing
+from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve
 from kg_verify.model import KgVerifyError
 
 
@@ -27,13 +27,13 @@ class _Commands(click.Group):
 app = _Commands(
     "kg-verify",
     [
-        *checking.COMMANDS,
-        *claiming.COMMANDS,
-        attributing.attribute,
-        *inspecting.COMMANDS,
-        *writing.COMMANDS,
-        *reviewing.COMMANDS,
-        *serving.COMMANDS,
+        *check.COMMANDS,
+        *claim.COMMANDS,
+        attribute.attribute,
+        *explore.COMMANDS,
+        *load.COMMANDS,
+        *review.COMMANDS,
+        *serve.COMMANDS,
     ],
     help="Check references offline against a knowledge graph, with evidence for every verdict.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

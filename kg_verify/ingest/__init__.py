@@ -1,1 +1,1 @@
-"""From dump files to records in the graph."""
+"""Every write to the graph: records from dumps, facts from documents, and the transaction around them."""

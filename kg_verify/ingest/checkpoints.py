@@ -6,8 +6,9 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from kg_verify.graph import generations
-from kg_verify.graph.writer import DraftWriter, Writer
+from kg_verify.store.embedded import generations
+from kg_verify.store.embedded.draft_writer import DraftWriter
+from kg_verify.store.writer import Writer
 
 SECONDS = 120.0
 _FOLDER = "unfinished"

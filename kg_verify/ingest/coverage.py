@@ -7,9 +7,9 @@ from statistics import median
 
 import msgspec
 
-from kg_verify.graph.facts import CoveredYear
 from kg_verify.model import Venue
 from kg_verify.normalise import venues
+from kg_verify.store.snapshots import CoveredYear
 
 # A year with less than this share of the usual count in its nearest years is taken to be listed in part.
 _PLAUSIBLE_SHARE = 0.5
@@ -34,7 +34,7 @@ def _entity(encoded: bytes) -> str | None:
     return identity.ids[0] if identity.ids else f"~{identity.phrases[0]}"
 
 
-class Tally:
+class VenueTally:
     """Kept on disk, since Crossref has millions of venues."""
 
     def __init__(self, scratch: sqlite3.Connection) -> None:

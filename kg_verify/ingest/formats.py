@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
-from kg_verify.ingest.files import Member
+from kg_verify.ingest.dumps import Member
 from kg_verify.model import Deleted, KgVerifyError, Record, Venue
 
 

@@ -11,11 +11,12 @@ import msgspec
 from lxml import etree
 from pyoxigraph import RdfFormat, parse
 
-from kg_verify.ingest.files import Member
+from kg_verify.files import tables, xml
+from kg_verify.files.decoding import decode
+from kg_verify.ingest.dumps import Member
 from kg_verify.ingest.formats import Malformed
 from kg_verify.model import KgVerifyError
-from kg_verify.readers import bibtex_syntax, grid, markup
-from kg_verify.readers.decoding import decode
+from kg_verify.readers.bibliography import bibtex_syntax
 
 CHUNK_BYTES = 1 << 20
 # The most that is held at once: one record, or a file in a syntax that has to be read whole.
@@ -84,7 +85,9 @@ class TableRows(_Parsed):
         self._column = column
 
     def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
-        for line, row in grid.records(grid.from_text(_whole(member), member.name, self._is_header), self._is_header):
+        for line, row in tables.records(
+            tables.from_text(_whole(member), member.name, self._is_header), self._is_header
+        ):
             yield line, Malformed(row) if isinstance(row, str) else row
 
     def _is_header(self, names: list[str]) -> bool:
@@ -166,7 +169,7 @@ class XmlElements:
         if not root:
             raise KgVerifyError(f"{member.name}: not valid XML.")
         try:
-            markup.parser(encoding)
+            xml.parser(encoding)
         except LookupError:
             raise KgVerifyError(f"{member.name}:1: the encoding {encoding} is not known.") from None
         namespaces = b" ".join(re.findall(rb"""xmlns:\w+=["'][^"']*["']""", root[2]))
@@ -186,12 +189,12 @@ class XmlElements:
         return list(zip(lines, map(bytes.rstrip, texts), strict=False))
 
     def parsed(self, chunk: tuple[str, bytes, int, bytes], pieces: Iterable[Block]) -> Iterator[tuple[int, Any]]:
-        parser, namespaces = markup.parser(chunk[0]), chunk[1]
+        parser, namespaces = xml.parser(chunk[0]), chunk[1]
         for line, text in pieces:
             closing = b"</%s>" % _TAG.findall(text, 0, 40)[0]
             if (end := text.rfind(closing)) >= 0:
                 text = text[: end + len(closing)]
-            element = markup.with_numeric_entities(text)
+            element = xml.with_numeric_entities(text)
             try:
                 yield line, etree.fromstring(b"<_ %s><%s</_>" % (namespaces, element), parser)[0]
             except etree.XMLSyntaxError as error:

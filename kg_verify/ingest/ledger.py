@@ -13,9 +13,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from kg_verify.ingest.chunks import FILTERED, KEPT, NOT_A_WORK, ParsedChunk
 from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.framing import Block
-from kg_verify.ingest.parsing import FILTERED, KEPT, NOT_A_WORK, Outcome
 from kg_verify.model import Venue
 
 # The digests of the item's text and of its record's IRI, its place in the tally, its date, and what became of it.
@@ -59,7 +59,7 @@ class Ledger:
             discard(file)
         self._known = np.zeros(0 if self._old is None else len(_column(file, "mark")), bool)
 
-    def note(self, outcome: Outcome) -> int:
+    def note(self, outcome: ParsedChunk) -> int:
         """Returns how many items the chunk had that were not parsed."""
         slots = msgspec.msgpack.encode([(count.venue, count.year, count.doi_prefix) for count in outcome.tally])
         self._db.execute("INSERT INTO ledger VALUES (?, ?, ?)", (outcome.known, outcome.rows, slots))
@@ -68,14 +68,14 @@ class Ledger:
     def _kept(self, name: str) -> Any:
         return _column(self._file, name)[self._known] if self._old is not None else np.zeros(0, _ROW[name])
 
-    def unparsed(self) -> tuple[Outcome, int]:
+    def unparsed(self) -> tuple[ParsedChunk, int]:
         """What the items that were not parsed would have given, with the number of their records for the entries."""
         for (known,) in self._db.execute("SELECT known FROM ledger"):
             self._known[np.frombuffer(known, "<i8")] = True
         slots, fates, old = self._kept("slot"), self._kept("fate"), self._old or []
         seen, kept = (np.bincount(slots[fates >= fate], minlength=len(old)).tolist() for fate in (FILTERED, KEPT))
         newest = str(self._kept("date").max(initial=0))
-        outcome = Outcome(
+        outcome = ParsedChunk(
             tally=[Count(*slot, seen[at], kept[at]) for at, slot in enumerate(old) if seen[at]],
             filtered=sum(seen) - sum(kept),
             not_works=int((fates == NOT_A_WORK).sum()),

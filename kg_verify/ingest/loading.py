@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from kg_verify.graph import rdf
-from kg_verify.graph.facts import now
-from kg_verify.graph.reader import Reader
-from kg_verify.graph.writer import DraftWriter, Writer
-from kg_verify.ingest import files, snapshots
+from kg_verify.ingest import dumps, snapshot_summary
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.formats import Format, source_name
 from kg_verify.ingest.options import LoadOptions, recalled, remembered
-from kg_verify.ingest.parsing import Job
-from kg_verify.ingest.pipeline import Input, Part, Pipeline, forget_ledger, ledger_file
+from kg_verify.ingest.parsing import ParseJob
+from kg_verify.ingest.pipeline import DumpInput, Pipeline, SnapshotTotals, forget_ledger, ledger_file
 from kg_verify.model import Progress, Snapshot
+from kg_verify.store import rdf
+from kg_verify.store.embedded.draft_writer import DraftWriter
+from kg_verify.store.reader import Reader
+from kg_verify.store.snapshots import now
+from kg_verify.store.writer import Writer
 
 
-class Given(NamedTuple):
+class GivenPath(NamedTuple):
     """A file or folder that the user named."""
 
     path: Path
@@ -35,10 +36,10 @@ class Given(NamedTuple):
         return self.path
 
     @classmethod
-    def of(cls, path: Path) -> "Given":
-        listed = files.listing(path)
+    def of(cls, path: Path) -> "GivenPath":
+        listed = dumps.listing(path)
         sizes, times = [file.stat().st_size for file in listed], [int(file.stat().st_mtime * 1e6) for file in listed]
-        return cls(path, sum(sizes), files.fingerprint(listed), max(times, default=0))
+        return cls(path, sum(sizes), dumps.fingerprint(listed), max(times, default=0))
 
 
 class Load:
@@ -50,48 +51,54 @@ class Load:
         self._parts = self._pipeline.parts
         self._alone = False
 
-    def run(self, given: Sequence[Given], without: Collection[Path] = ()) -> list[str]:
+    def run(self, given: Sequence[GivenPath], without: Collection[Path] = ()) -> list[str]:
         """Returns the snapshots."""
         self._alone = len(given) == 1 and given[0].path.is_file()
-        self._pipeline.run([Input(item.fetch, item.size, partial(self._job, item), without=without) for item in given])
+        self._pipeline.run(
+            [DumpInput(item.fetch, item.size, partial(self._job, item), without=without) for item in given]
+        )
         for snapshot, part in self._parts.items():
             self._describe(snapshot, part)
         return list(self._parts)
 
-    def _snapshot(self, source: str, loader: str, given: Given) -> str:
+    def _snapshot(self, source: str, loader: str, given: GivenPath) -> str:
         """The same data is the same snapshot."""
         wanted = source, loader, given.fingerprint
-        held = self._writer.facts.snapshots(source)
+        held = self._writer.metadata.snapshots(source)
         for known in (self._parts, held):
             for iri, other in known.items():
                 if (other.source, other.loader, other.release) == wanted:
                     return iri
         return rdf.snapshot_iri(source, {*self._parts, *held})
 
-    def _job(self, given: Given, format: Format, file: Path) -> Job:
+    def _job(self, given: GivenPath, format: Format, file: Path) -> ParseJob:
         options, folder = self._options, self._writer.folder
         source = options.source or source_name(format, file)
         snapshot = self._snapshot(source, format.loader, given)
-        self._parts.setdefault(snapshot, Part(source, format.loader, given.path.resolve().name, given.fingerprint))
+        self._parts.setdefault(
+            snapshot, SnapshotTotals(source, format.loader, given.path.resolve().name, given.fingerprint)
+        )
         # A ledger stands for all of a source's records.
-        first = self._alone and snapshots.has_ledger(format) and not self._writer.facts.snapshots(source)
+        first = self._alone and snapshot_summary.has_ledger(format) and not self._writer.metadata.snapshots(source)
         ledger = ledger_file(folder, source) if folder and first and not self._writer.cluster else None
-        return Job(format, source, snapshot, (options,), str(options.as_of or ""), ledger=ledger)
+        return ParseJob(format, source, snapshot, (options,), str(options.as_of or ""), ledger=ledger)
 
-    def _describe(self, snapshot: str, part: Part) -> None:
-        options, writer, facts, tally = self._options, self._writer, self._writer.facts, self._pipeline.tally
-        others = facts.snapshots(part.source)
+    def _describe(self, snapshot: str, part: SnapshotTotals) -> None:
+        options, writer, metadata, tally = self._options, self._writer, self._writer.metadata, self._pipeline.tally
+        others = metadata.snapshots(part.source)
         held = others.get(snapshot)
-        day = str(options.as_of or (held.date if held else snapshots.newest(snapshot, part, tally)))
-        covered = snapshots.state_coverage(facts, snapshot, part, tally, day, complete=options.complete, only=False)
+        day = str(options.as_of or (held.date if held else snapshot_summary.newest(snapshot, part, tally)))
+        covered = snapshot_summary.state_coverage(
+            metadata, snapshot, part, tally, day, complete=options.complete, only=False
+        )
         writer.report.covered += covered
         if part.written or covered or held or not others:
             found = held or Snapshot(part.source, part.loader, part.file, day, now(), release=part.release)
-            kind = "dump" if snapshots.is_dump(part) else found.kind
+            kind = "dump" if snapshot_summary.is_dump(part) else found.kind
             needed = [options] if part.written or covered or not held else []
             selection = remembered([*recalled(found.selection), *needed])
-            facts.state_snapshot(snapshot, replace(found, date=day, selection=selection, kind=kind))
-        snapshots.state_source(facts, part, options.authority, complete=options.complete)
+            metadata.state_snapshot(snapshot, replace(found, date=day, selection=selection, kind=kind))
+        snapshot_summary.state_source(metadata, part, options.authority, complete=options.complete)
         if ledger := self._pipeline.ledgers.get(snapshot):
             ledger.save(part.written)
         elif part.written and writer.folder:
@@ -100,6 +107,6 @@ class Load:
 
 def in_memory(paths: Sequence[Path], options: LoadOptions) -> Reader:
     with closing(sqlite3.connect(":memory:")) as scratch, closing(DraftWriter(None, scratch)) as writer:
-        Load(writer, None, options, None).run([Given.of(path) for path in paths])
+        Load(writer, None, options, None).run([GivenPath.of(path) for path in paths])
         writer.commit()
         return Reader(writer.store, writer.index)

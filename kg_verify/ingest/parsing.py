@@ -5,23 +5,22 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from kg_verify.graph import rdf
-from kg_verify.graph.writer import Entry, prepare
-from kg_verify.ingest import files
+from kg_verify.files.archives import reading
+from kg_verify.ingest import dumps
+from kg_verify.ingest.chunks import FILTERED, KEPT, NOT_A_WORK, ParsedChunk
 from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.framing import XmlElements
 from kg_verify.ingest.options import Selection
 from kg_verify.ingest.tidy import finish
 from kg_verify.model import KgVerifyError, Record, Venue
-from kg_verify.readers.archives import reading
+from kg_verify.store import rdf
+from kg_verify.store.writer import prepare
 
 NO_VENUE = Venue("")
-# What became of an item, in a ledger's rows.
-NOT_A_WORK, FILTERED, KEPT = range(3)
 
 
-class Job(NamedTuple):
+class ParseJob(NamedTuple):
     format: Format
     source: str
     snapshot: str
@@ -43,23 +42,9 @@ class Whole(NamedTuple):
     file: Path
 
 
-class Outcome(msgspec.Struct):
-    entries: list[Entry] = []
-    deleted: list[str] = []
-    unwanted: list[str] = []
-    tally: list[Count] = []
-    malformed: list[tuple[int, str]] = []
-    filtered: int = 0
-    not_works: int = 0
-    modified: str = ""
-    # For the ledger: the rows that were met again, and the new ones.
-    known: bytes = b""
-    rows: bytes = b""
-
-
 class _Chunk:
-    def __init__(self, job: Job) -> None:
-        self._job, self.outcome = job, Outcome()
+    def __init__(self, job: ParseJob) -> None:
+        self._job, self.outcome = job, ParsedChunk()
         self._slots: dict[tuple[Venue, int, str], int] = {}
         self._prefix = rdf.iri("record", job.source) + ":"
         self._citations = any(options.citations for options in job.selection)
@@ -116,7 +101,7 @@ class _Chunk:
         return row if len(found) < 2 else None
 
 
-def process(job: Job, chunk: Any) -> list[bytes]:
+def process(job: ParseJob, chunk: Any) -> list[bytes]:
     """One `Outcome` in MessagePack, which crosses between processes several times faster than a pickle."""
     work, framing = _Chunk(job), job.format.framing
     if job.ledger and isinstance(framing, XmlElements):
@@ -132,9 +117,9 @@ def process(job: Job, chunk: Any) -> list[bytes]:
     return [msgspec.msgpack.encode(work.outcome)]
 
 
-def process_file(job: Job, whole: Whole) -> list[bytes]:
+def process_file(job: ParseJob, whole: Whole) -> list[bytes]:
     if not whole.file.is_file():
         raise KgVerifyError(f"{whole.file}: a worker cannot see it. Put the dump at a path that all of them share.")
     with reading(str(whole.file)):
-        chunks = (chunk for member in files.members(whole.file) for chunk in job.format.framing.split(member))
+        chunks = (chunk for member in dumps.members(whole.file) for chunk in job.format.framing.split(member))
         return [outcome for chunk in chunks for outcome in process(job, chunk)]

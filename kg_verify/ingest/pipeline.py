@@ -13,15 +13,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from kg_verify import workers
-from kg_verify.graph import generations, rdf
-from kg_verify.graph.writer import Writer
-from kg_verify.ingest import files, formats
+from kg_verify.files.archives import reading
+from kg_verify.ingest import dumps, formats
 from kg_verify.ingest.checkpoints import Checkpoints
-from kg_verify.ingest.coverage import Tally
+from kg_verify.ingest.chunks import ParsedChunk
+from kg_verify.ingest.coverage import VenueTally
 from kg_verify.ingest.options import remembered
-from kg_verify.ingest.parsing import Job, Outcome, Whole, process, process_file
+from kg_verify.ingest.parsing import ParseJob, Whole, process, process_file
 from kg_verify.model import KgVerifyError, LoadReport, Progress, Skipped
-from kg_verify.readers.archives import reading
+from kg_verify.store import rdf
+from kg_verify.store.embedded import generations
+from kg_verify.store.writer import Writer
 
 if TYPE_CHECKING:
     from kg_verify.ingest.ledger import Ledger
@@ -39,20 +41,20 @@ _COMPANION = re.compile(r"(?:^|[/\\])manifest(?:\.json)?$")
 _Position = tuple[int, int, int]
 
 
-class Input(NamedTuple):
+class DumpInput(NamedTuple):
     """A file or folder. `fetch` is called only when its turn comes, and not at all if an earlier run got past it."""
 
     fetch: Callable[[], Path]
     size: int
     # Gives the job for a file in a format, and puts its snapshot among the pipeline's parts.
-    job: Callable[[formats.Format, Path], Job]
+    job: Callable[[formats.Format, Path], ParseJob]
     # A pattern for the names wanted from a tar file.
     only: str = ""
     # Files that are loaded in another way.
     without: Collection[Path] = ()
 
 
-class Part(msgspec.Struct):
+class SnapshotTotals(msgspec.Struct):
     """The running totals of one snapshot."""
 
     source: str
@@ -67,7 +69,7 @@ class Part(msgspec.Struct):
 
 class _State(msgspec.Struct):
     done: _Position
-    parts: dict[str, Part]
+    parts: dict[str, SnapshotTotals]
     report: LoadReport
     had_records: bool
     bereft: set[str]
@@ -88,8 +90,8 @@ def forget_ledger(generation: Path, source: str) -> None:
 class Pipeline:
     def __init__(self, writer: Writer, checkpoints: Checkpoints | None, progress: Progress | None) -> None:
         self._writer, self._checkpoints, self._progress = writer, checkpoints, progress
-        self.tally = Tally(writer.scratch)
-        self.parts: dict[str, Part] = {}
+        self.tally = VenueTally(writer.scratch)
+        self.parts: dict[str, SnapshotTotals] = {}
         self.ledgers: dict[str, Ledger] = {}
         self._done: _Position = (0, 0, -1)
         self._read = self._size = self._seen = 0
@@ -97,12 +99,12 @@ class Pipeline:
         if checkpoints and checkpoints.state:
             state = msgspec.msgpack.decode(checkpoints.state, type=_State)
             self._done, self.parts, self._seen = state.done, state.parts, state.seen
-            writer.report, writer.had_records, writer.facts.bereft = state.report, state.had_records, state.bereft
+            writer.report, writer.had_records, writer.metadata.bereft = state.report, state.had_records, state.bereft
             writer.report.resumed = True
 
-    def run(self, inputs: Sequence[Input]) -> None:
+    def run(self, inputs: Sequence[DumpInput]) -> None:
         self._size = sum(item.size for item in inputs)
-        pending: deque[tuple[_Position, str, Job, Callable[[], list[bytes]]]] = deque()
+        pending: deque[tuple[_Position, str, ParseJob, Callable[[], list[bytes]]]] = deque()
         with ExitStack() as stack:
             try:
                 for position, name, job, chunk in self._chunks(inputs):
@@ -130,18 +132,18 @@ class Pipeline:
                 first = report.skipped[0]
                 raise KgVerifyError(f"None of the {part.source} records could be read. {first.place}: {first.reason}")
         for batch in self.tally.venues():
-            self._writer.facts.state_venues(batch)
+            self._writer.metadata.state_venues(batch)
         report.sources = sorted({part.source for part in self.parts.values()})
 
     def _count(self, size: int) -> None:
         self._read += size
 
-    def _chunks(self, inputs: Sequence[Input]) -> Iterator[tuple[_Position, str, Job, Any]]:
+    def _chunks(self, inputs: Sequence[DumpInput]) -> Iterator[tuple[_Position, str, ParseJob, Any]]:
         start, first_file, last_chunk = self._done
         self._count(sum(item.size for item in inputs[:start]))
         for number, item in enumerate(inputs[start:], start):
             path, recognised = item.fetch(), set[str]()
-            for at, file in enumerate(file for file in files.listing(path) if file not in item.without):
+            for at, file in enumerate(file for file in dumps.listing(path) if file not in item.without):
                 if (number, at) < (start, first_file):
                     self._count(file.stat().st_size)
                     continue
@@ -152,9 +154,9 @@ class Pipeline:
                 raise KgVerifyError(f"{path}: holds no records in a known form.")
 
     def _chunks_of(
-        self, item: Input, file: Path, recognised: set[str], *, named: bool
-    ) -> Iterator[tuple[str, Job, Any]]:
-        for member in files.members(file, self._count, item.only):
+        self, item: DumpInput, file: Path, recognised: set[str], *, named: bool
+    ) -> Iterator[tuple[str, ParseJob, Any]]:
+        for member in dumps.members(file, self._count, item.only):
             format = None if _COMPANION.search(member.name) else formats.recognise(member.head)
             if format is None:
                 self._pass_over(member, named=named and member.name == str(file))
@@ -178,14 +180,14 @@ class Pipeline:
             with reading(member.name):
                 yield from ((member.name, job, chunk) for chunk in format.framing.split(member))
 
-    def _pass_over(self, member: files.Member, *, named: bool) -> None:
+    def _pass_over(self, member: dumps.Member, *, named: bool) -> None:
         """Notes a README or a DTD among the data. Anything that should have held records fails the load."""
         if named or (_DATA_FILE.search(member.name) and not _COMPANION.search(member.name)):
             raise formats.unknown(member)
         if member.name not in self._writer.report.passed_over:
             self._writer.report.passed_over.append(member.name)
 
-    def _add_up(self, snapshot: str, outcome: Outcome, records: int) -> None:
+    def _add_up(self, snapshot: str, outcome: ParsedChunk, records: int) -> None:
         part, report = self.parts[snapshot], self._writer.report
         part.seen += records + outcome.filtered + outcome.not_works
         part.malformed += len(outcome.malformed)
@@ -195,18 +197,18 @@ class Pipeline:
         report.not_works += outcome.not_works
         report.malformed += len(outcome.malformed)
 
-    def _take(self, position: _Position, name: str, job: Job, result: Callable[[], list[bytes]]) -> None:
+    def _take(self, position: _Position, name: str, job: ParseJob, result: Callable[[], list[bytes]]) -> None:
         writer = self._writer
         for outcome in result():
-            self._write(name, job, msgspec.msgpack.decode(outcome, type=Outcome))
+            self._write(name, job, msgspec.msgpack.decode(outcome, type=ParsedChunk))
         if self._checkpoints and self._checkpoints.due and writer.folder:
             writer.settle()
-            state = _State(position, self.parts, writer.report, writer.had_records, writer.facts.bereft, self._seen)
+            state = _State(position, self.parts, writer.report, writer.had_records, writer.metadata.bereft, self._seen)
             self._checkpoints.save(writer, msgspec.msgpack.encode(state))
         if self._progress:
             self._progress(self._read, max(self._read, self._size) if self._size else None, f"{self._seen:,} records")
 
-    def _write(self, name: str, job: Job, outcome: Outcome) -> None:
+    def _write(self, name: str, job: ParseJob, outcome: ParsedChunk) -> None:
         writer = self._writer
         before, report = writer.written, writer.report
         writer.add(outcome.entries, overrule=job.overrule)

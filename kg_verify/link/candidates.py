@@ -1,11 +1,11 @@
 """The records that a citation may refer to: by identifier, by title key, and only then by search."""
 
-from kg_verify.graph import keys
-from kg_verify.graph.index import Hit
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.model import Reference
 from kg_verify.normalise import titles
 from kg_verify.normalise.text import terms
+from kg_verify.store import keys
+from kg_verify.store.index import Hit
 
 _SEARCHED = 6
 _KEPT = 3

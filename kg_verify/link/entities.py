@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from kg_verify.graph import documents
-from kg_verify.graph.documents import SAME_AS, Documents
-from kg_verify.normalise import entities, quantities
-from kg_verify.normalise.entities import ACRONYM, SHORT, WHOLE
+from kg_verify.normalise import entity_names, quantities
+from kg_verify.normalise.entity_names import ACRONYM, SHORT, WHOLE
 from kg_verify.normalise.quantities import Value
+from kg_verify.store import facts
+from kg_verify.store.facts import SAME_AS, Documents
 
 _MOST_SAME = 50
 _CACHED = 1 << 15
 
 
 @dataclass(frozen=True)
-class Thing:
+class Referent:
     """An entity with all its IRIs, a value, or a name that the graph has no entity for."""
 
     identity: object
@@ -27,9 +27,9 @@ class Thing:
     keys: frozenset[str] = field(default=frozenset(), compare=False)
 
 
-def unlinked(text: str, value: Value | None = None) -> Thing:
-    key = entities.key(text)
-    return Thing(value.canonical if value else key, text, frozenset(), value, frozenset({key}))
+def unlinked(text: str, value: Value | None = None) -> Referent:
+    key = entity_names.key(text)
+    return Referent(value.canonical if value else key, text, frozenset(), value, frozenset({key}))
 
 
 class Linker:
@@ -51,44 +51,40 @@ class Linker:
 
     def _names(self, iris: frozenset[str]) -> list[str]:
         stated = sorted(self._store.names(iris)) if self._store.has_labels else []
-        own = sorted(
-            map(documents.local_name, iris), key=lambda name: (name.islower() or name.isupper(), -len(name), name)
-        )
+        own = sorted(map(facts.local_name, iris), key=lambda name: (name.islower() or name.isupper(), -len(name), name))
         labels = [name for rank, name in stated if rank < 2]
         return list(dict.fromkeys([*labels, *own, *(name for _, name in stated)]))
 
     def _bearers(self, name: str) -> tuple[set[str], set[frozenset[str]]]:
         """The IRIs that are only this name, and the identified entities that have it."""
-        key = WHOLE + entities.key(name)
+        key = WHOLE + entity_names.key(name)
         iris = self._store.with_keys([key]).get(key, [])
-        bare = {
-            iri for iri in iris if documents.only_named(iri) and WHOLE + entities.key(documents.local_name(iri)) == key
-        }
+        bare = {iri for iri in iris if facts.only_named(iri) and WHOLE + entity_names.key(facts.local_name(iri)) == key}
         return bare, {self._declared(iri) for iri in iris if iri not in bare}
 
-    def _entity(self, iri: str) -> Thing:
+    def _entity(self, iri: str) -> Referent:
         """What is known only by a name is the one entity that has that name, unless there are several."""
         group = self._declared(iri)
-        if documents.only_named(iri):
-            bare, others = self._bearers(documents.local_name(iri))
+        if facts.only_named(iri):
+            bare, others = self._bearers(facts.local_name(iri))
             group = (group | bare).union(*others) if len(others) == 1 else group | bare
         names = self._names(group)
         for name in names[:8]:
             bare, others = self._bearers(name)
             group |= bare if all(other <= group for other in others) else set()
-        return Thing(min(group), names[0], group, None, frozenset(map(entities.key, names)))
+        return Referent(min(group), names[0], group, None, frozenset(map(entity_names.key, names)))
 
-    def _literal(self, text: str) -> Thing:
+    def _literal(self, text: str) -> Referent:
         if value := quantities.parse(text):
             return unlinked(text, value)
-        found = self._with(WHOLE + entities.key(text))
+        found = self._with(WHOLE + entity_names.key(text))
         return found[0] if len(found) == 1 else unlinked(text)
 
-    def _with(self, *keys: str) -> list[Thing]:
+    def _with(self, *keys: str) -> list[Referent]:
         iris = sorted({iri for found in self._store.with_keys(keys).values() for iri in found})
         return list(dict.fromkeys(map(self.entity, iris[:_MOST_SAME])))
 
-    def by_iri(self, text: str) -> list[Thing]:
+    def by_iri(self, text: str) -> list[Referent]:
         with suppress(ValueError):
             if ":" in text and self._store.properties([text.strip("<>")]):
                 return [self.entity(text.strip("<>"))]
@@ -96,7 +92,7 @@ class Linker:
 
     def known(self, texts: Collection[str]) -> list[str]:
         """Those of the texts that are an entity's whole or shortened name."""
-        keys = {text: entities.key(text) for text in texts}
+        keys = {text: entity_names.key(text) for text in texts}
         found = self._store.with_keys([mark + key for key in set(keys.values()) if key for mark in (WHOLE, SHORT)])
         return [
             text
@@ -104,26 +100,26 @@ class Linker:
             if WHOLE + key in found or (SHORT + key in found and len(key) > 2 and not text.islower())
         ]
 
-    def _candidates(self, name: str) -> list[Thing]:
+    def _candidates(self, name: str) -> list[Referent]:
         """By the best kind of match that there is: a name or a short form of one, an acronym, a spelling."""
-        key = entities.key(name)
+        key = entity_names.key(name)
         whole = self._with(WHOLE + key)
         # "Paris" may be "Paris, Texas", but is not Anne Paris while anything is called just that.
-        short = [] if entities.region(name) and whole else self._with(SHORT + key)
-        qualified = [thing for thing in short if key in entities.short_forms(thing.name)]
-        if found := [*whole, *qualified] or ([] if entities.region(name) or name.islower() else short):
+        short = [] if entity_names.region(name) and whole else self._with(SHORT + key)
+        qualified = [thing for thing in short if key in entity_names.short_forms(thing.name)]
+        if found := [*whole, *qualified] or ([] if entity_names.region(name) or name.islower() else short):
             return list(dict.fromkeys(found))
         if name.isupper() and (found := self._with(ACRONYM + key)):
             return found
-        if found := self._with(*(WHOLE + form for form in entities.short_forms(name))):
+        if found := self._with(*(WHOLE + form for form in entity_names.short_forms(name))):
             return found
-        near = self._store.with_keys(entities.spelling_keys(key)) if not entities.region(name) else {}
+        near = self._store.with_keys(entity_names.spelling_keys(key)) if not entity_names.region(name) else {}
         iris = sorted({iri for found in near.values() for iri in found})
         alike = (
             iri
             for iri in iris
-            if len(iris) < 20 or entities.misspelt(key, entities.key(documents.local_name(iri)) or " ")
+            if len(iris) < 20 or entity_names.misspelt(key, entity_names.key(facts.local_name(iri)) or " ")
         )
         return list(
-            dict.fromkeys(t for t in map(self.entity, alike) if any(entities.misspelt(key, k) for k in t.keys if k))
+            dict.fromkeys(t for t in map(self.entity, alike) if any(entity_names.misspelt(key, k) for k in t.keys if k))
         )

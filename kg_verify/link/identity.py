@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kg_verify.graph import authority, keys
-from kg_verify.graph.index import Hit
-from kg_verify.graph.reader import Reader
 from kg_verify.model import Link, Record
 from kg_verify.normalise import authors
+from kg_verify.store import authority, keys
+from kg_verify.store.index import Hit
+from kg_verify.store.reader import Reader
 
 _STATED = 0.95
 _SAME_TITLE = 0.9

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_verify.graph import keys
+from kg_verify.language.splitting import QUOTED
 from kg_verify.link import candidates
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.normalise import identifiers, names, titles
 from kg_verify.normalise.text import STOP_WORDS, fold, terms
-from kg_verify.readers.sentences.splitting import QUOTED
+from kg_verify.store import keys
 
 _IDENTIFIER = re.compile(
     r"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s?)?10\.\d{4,9}/[^\s,;]*[^\s,;.]"

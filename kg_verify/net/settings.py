@@ -8,8 +8,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from kg_verify.files import toml
 from kg_verify.model import KgVerifyError
-from kg_verify.readers import config
 
 
 class ServiceSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,5 +56,5 @@ def file() -> Path:
 
 def read() -> Settings:
     path = file()
-    found = config.read(path, Settings) if path.exists() or os.environ.get("KG_VERIFY_SETTINGS") else Settings()
+    found = toml.read(path, Settings) if path.exists() or os.environ.get("KG_VERIFY_SETTINGS") else Settings()
     return replace(found, email=(os.environ.get("KG_VERIFY_EMAIL") or found.email).strip())

@@ -30,7 +30,7 @@ def plain(text: str) -> str:
     return " ".join(text.split())
 
 
-class _Table(dict[int, str]):
+class _Translation(dict[int, str]):
     """A translation table that works out each character once."""
 
     def __init__(self, convert: Callable[[str], str]) -> None:
@@ -59,7 +59,7 @@ def _comparable(char: str) -> str:
     return _latin(char)
 
 
-_LATIN, _COMPARABLE = _Table(_latin), _Table(_comparable)
+_LATIN, _COMPARABLE = _Translation(_latin), _Translation(_comparable)
 
 
 def fold(text: str, *, romanise: bool = False) -> str:

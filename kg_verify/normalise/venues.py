@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kg_verify import bundled
+from kg_verify.files import bundled
 from kg_verify.model import Venue
 from kg_verify.normalise.text import STOP_WORDS, fold
 
@@ -39,7 +39,7 @@ _TRACK_WORDS = frozenset({"findings", "companion", "extended", "abstracts", "adj
 _MOST_SEGMENTS = 10
 
 
-class Phrase(NamedTuple):
+class VenuePhrase(NamedTuple):
     """The words that tell a venue apart, and the kind of meeting that it calls itself, if any."""
 
     words: tuple[str, ...]
@@ -58,7 +58,7 @@ class Identity(NamedTuple):
     kind: str
     # findings, companion or workshop; empty for the main track.
     track: str
-    phrases: tuple[Phrase, ...]
+    phrases: tuple[VenuePhrase, ...]
     # Whether it is only an acronym, and not one of the seeds'.
     opaque: bool
 
@@ -68,18 +68,18 @@ class Identity(NamedTuple):
         return self.ids[:1] or tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
 
 
-class Relation(IntEnum):
+class VenueRelation(IntEnum):
     DIFFERENT = 0
     OTHER_TRACK = 1
     UNSURE = 2
     SAME = 3
 
 
-def _phrase(words: list[str]) -> Phrase:
+def _phrase(words: list[str]) -> VenuePhrase:
     kinds = [_MEETINGS[word] for word in words if word in _MEETINGS]
     meeting = next((kind for kind in kinds if kind != "proceedings"), kinds[0] if kinds else "")
     kept = (w for w in words if w not in _MEETINGS and w not in _TRACK_WORDS and not (meeting and w in _MEETING_FILLER))
-    return Phrase(tuple(kept), meeting)
+    return VenuePhrase(tuple(kept), meeting)
 
 
 def _words(text: str) -> list[str]:
@@ -104,7 +104,7 @@ def _shortens(short: str, full: str) -> bool:
     )
 
 
-def _same_phrase(ours: Phrase, theirs: Phrase) -> bool:
+def _same_phrase(ours: VenuePhrase, theirs: VenuePhrase) -> bool:
     if len(ours.words) != len(theirs.words) or {ours.meeting, theirs.meeting} == {"conference", "symposium"}:
         return False
     if len(ours.words) == 1:
@@ -118,7 +118,7 @@ class Seeds:
     def __init__(self) -> None:
         self.venues = bundled.descriptions("venues.ttl")
         self.acronyms: dict[str, str] = {}
-        self.names: dict[str, list[tuple[Phrase, str]]] = defaultdict(list)
+        self.names: dict[str, list[tuple[VenuePhrase, str]]] = defaultdict(list)
         for venue, facts in self.venues.items():
             for acronym in facts["acronym"]:
                 self.acronyms[fold(acronym).replace(" ", "")] = venue
@@ -135,7 +135,7 @@ class Seeds:
     def year_shift(self, venue: str) -> int:
         return sum(map(int, self.venues[venue]["yearShift"]))
 
-    def named(self, phrase: Phrase, whole: bool) -> str | None:
+    def named(self, phrase: VenuePhrase, whole: bool) -> str | None:
         """The venue that a phrase names. "Machine Learning" is a journal, and also part of many meetings' names."""
         # "Proceedings of the ACM on Management of Data" is a journal, though it could pass for the conference.
         for label, venue in sorted(
@@ -193,7 +193,7 @@ def _identify(name: str) -> Identity:
     track = next((track for track, pattern in _TRACKS if pattern.search(name)), "")
     whole = _phrase([word for segment in segments for word in segment])
     if not whole.words and "IEEE" in name:  # "Proceedings of the IEEE"
-        whole = Phrase(("ieee", "proceedings"), "")
+        whole = VenuePhrase(("ieee", "proceedings"), "")
     ids = tuple(dict.fromkeys(_seeded(segments, track)))
     if not ids and whole.words[:1] and (venue := seeds().acronyms.get(whole.words[0])):
         ids = (venue,) if seeds().kind(venue) == "Repository" else ()  # "arXiv preprint arXiv:…"
@@ -203,7 +203,9 @@ def _identify(name: str) -> Identity:
         whole,
         *(p for i, p in enumerate(parts) if len(parts) > 1 and (p.meeting or (i == 0 and len(p.words) > 1))),
     ]
-    phrases += [Phrase((word.lower(),), "") for word in re.findall(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))", name)]
+    phrases += [
+        VenuePhrase((word.lower(),), "") for word in re.findall(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))", name)
+    ]
     opaque = not ids and len(whole.words) == 1 and bool(re.search(r"[A-Z][a-z]*[A-Z]", name))
     journal = not {"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"}.isdisjoint(whole.words)
     kind = seeds().kind(ids[0]) if ids else "Journal" if journal else "Conference" if whole.meeting else ""
@@ -244,7 +246,7 @@ def _spells(acronym: str, words: tuple[str, ...], skips: int) -> bool:
     return skips > 0 and _spells(acronym, words[1:], skips - 1)
 
 
-def _acronym_of(short: Phrase, full: Phrase) -> bool:
+def _acronym_of(short: VenuePhrase, full: VenuePhrase) -> bool:
     if len(short.words) != 1 or not 2 < len(short.words[0]) <= 10 or not 1 < len(full.words) <= 10:
         return False
     acronym = short.words[0]
@@ -290,22 +292,22 @@ def _resembles(ours: Identity, theirs: Identity) -> bool:
     return False
 
 
-def relate(cited: Identity, known: Identity) -> Relation:
+def relate(cited: Identity, known: Identity) -> VenueRelation:
     if cited.kind == "Series" and known.kind not in ("Repository", "Journal"):
-        return Relation.SAME
+        return VenueRelation.SAME
     if _named_alike(cited, known):
         tracks = {cited.track, known.track}
         # An unseeded workshop is its own venue, whether or not a name says "workshop".
         if len(tracks) == 1 or "companion" in tracks or not (cited.ids and known.ids):
-            return Relation.SAME
-        return Relation.OTHER_TRACK
+            return VenueRelation.SAME
+        return VenueRelation.OTHER_TRACK
     if (cited.ids and known.ids and known.kind != "Series") or "Repository" in (cited.kind, known.kind):
-        return Relation.DIFFERENT
+        return VenueRelation.DIFFERENT
     if (
         known.kind == "Series"
         or cited.opaque
         or (known.opaque and not cited.ids)
         or cited.track == known.track == "workshop"
     ):
-        return Relation.UNSURE
-    return Relation.UNSURE if _resembles(cited, known) else Relation.DIFFERENT
+        return VenueRelation.UNSURE
+    return VenueRelation.UNSURE if _resembles(cited, known) else VenueRelation.DIFFERENT

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
 
-from kg_verify.graph.journal import Journal
 from kg_verify.ingest import formats
 from kg_verify.model import Record
 from kg_verify.net.client import Client
 from kg_verify.net.endpoints import Unavailable
 from kg_verify.net.settings import Settings
 from kg_verify.online.services import Service
+from kg_verify.store.live_records import LiveRecords
 
 # The records, and for each question whether the service had anything.
 Answer = tuple[list[Record], dict[str, bool]]
@@ -24,14 +24,14 @@ class _Pending(NamedTuple):
 class Asker:
     """Each service has its own threads. The journal is used by the calling thread only."""
 
-    def __init__(self, journal: Journal, settings: Settings) -> None:
+    def __init__(self, live: LiveRecords, settings: Settings) -> None:
         modules = formats.loaders()
         self.services: dict[str, Service] = {n: m.SERVICE for n, m in modules.items() if hasattr(m, "SERVICE")}
         feeds = (module.FEED for module in modules.values() if hasattr(module, "FEED"))
         settings.expect({*self.services, *(endpoint.name for feed in feeds for endpoint in feed.endpoints)})
         clients = {name: Client(service.endpoint, settings) for name, service in self.services.items()}
         self.clients = {name: client for name, client in clients.items() if client.enabled}
-        self._journal = journal
+        self._live = live
         self._threads = {name: ThreadPoolExecutor(client.limits.concurrency) for name, client in self.clients.items()}
         self._pending: dict[Future[Answer], _Pending] = {}
         self._open: set[tuple[str, str]] = set()
@@ -55,7 +55,7 @@ class Asker:
         client = self.clients[name]
         if client.limits.daily is not None:
             spent = client.spent
-            total = self._journal.spend(name, spent - self._booked[name])
+            total = self._live.spend(name, spent - self._booked[name])
             client.count(total - spent)
             self._booked[name] = total
 
@@ -66,7 +66,7 @@ class Asker:
     def asked(self, service: str, question: str) -> bool:
         """Whether there is nothing to gain from asking."""
         return service not in self.clients or (service, question) in self.failures or (
-            service in self._journal.answers(question)
+            service in self._live.answers(question)
         )  # fmt: skip
 
     def ask(self, service: str, questions: Iterable[str], work: Callable[[Client], Answer]) -> None:
@@ -87,6 +87,6 @@ class Asker:
                     reason = error.reason if isinstance(error, Unavailable) else "its reply could not be read"
                     self.failures.update(((service, question), reason) for question in questions)
                 else:
-                    self._journal.remember(self.services[service].loader or service, records, service, answers)
+                    self._live.remember(self.services[service].loader or service, records, service, answers)
                 self._book(service)
                 yield questions

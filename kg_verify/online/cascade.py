@@ -6,8 +6,6 @@ from functools import partial
 from itertools import islice
 from math import ceil
 
-from kg_verify.graph import keys
-from kg_verify.graph.reader import Reader
 from kg_verify.model import Estimate, Progress, Record, Reference, Result
 from kg_verify.net.client import Client
 from kg_verify.net.settings import Settings
@@ -15,9 +13,11 @@ from kg_verify.normalise import titles, venues
 from kg_verify.online import needs
 from kg_verify.online.asking import Answer, Asker
 from kg_verify.online.services import HITS, ById
-from kg_verify.references import checker, questions
-from kg_verify.references.case import Case
-from kg_verify.references.codes import finding
+from kg_verify.store import keys
+from kg_verify.store.reader import Reader
+from kg_verify.verify.references import checker, questions
+from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.codes import finding
 
 # Rounds of (service, scheme). The first has the sources that also know of retractions and withdrawals.
 _REGISTRIES = (("crossref", "doi"), ("arxiv", "arxiv"), ("pubmed", "pmid"))
@@ -52,8 +52,8 @@ def _by_id(how: ById, scheme: str, values: list[str], client: Client) -> Answer:
 
 class Cascade:
     def __init__(self, reader: Reader, settings: Settings) -> None:
-        assert reader.journal
-        self._reader, self._asker = reader, Asker(reader.journal, settings)
+        assert reader.live
+        self._reader, self._asker = reader, Asker(reader.live, settings)
         self._open: dict[_Key, tuple[Reference, Result]] = {}
         # The (service, question) pairs that each reference has depended on.
         self._wanted: dict[_Key, set[tuple[str, str]]] = defaultdict(set)
@@ -122,7 +122,7 @@ class Cascade:
     def _steps(self, result: Result) -> Iterator[tuple[str, str, Callable[[Client], Answer]]]:
         """(service, question, work) for each search that may settle a reference, in order."""
         cited = result.reference
-        case, question = Case(cited, self._reader), questions.of_search(cited)
+        case, question = CitationCase(cited, self._reader), questions.of_search(cited)
         for service in needs.indexes(case):
             yield service, question, partial(self._search, service, cited)
         if result.work or case.coverage or not cited.title:

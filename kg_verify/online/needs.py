@@ -2,12 +2,12 @@
 
 from datetime import date, timedelta
 
-from kg_verify.graph import authority, journal
-from kg_verify.graph.reader import Reader
 from kg_verify.model import Result
 from kg_verify.normalise import identifiers
-from kg_verify.references import questions
-from kg_verify.references.case import Case
+from kg_verify.store import authority, live_records
+from kg_verify.store.reader import Reader
+from kg_verify.verify.references import questions
+from kg_verify.verify.references.citation import CitationCase
 
 # The indexes that suit each kind of work, the likeliest first. OpenAlex is late, since it allows few searches a day.
 _INDEXES = {
@@ -28,7 +28,7 @@ def _origins(result: Result, reader: Reader) -> set[str]:
     assert result.work
     loaders = {snapshot.source: snapshot.loader for snapshot in reader.snapshots.values()}
     fresh = (source.name for source in result.work.sources if source.date >= str(date.today() - _STALE))
-    return {authority.original(loaders.get(name) or journal.loader_of(name)) for name in fresh}
+    return {authority.original(loaders.get(name) or live_records.loader_of(name)) for name in fresh}
 
 
 def settled(result: Result, reader: Reader) -> bool:
@@ -46,7 +46,9 @@ def settled(result: Result, reader: Reader) -> bool:
 
 def status_unknown(result: Result) -> bool:
     """Whether the work is known only from look-ups, whose word on retractions expires."""
-    return bool(result.work and all(journal.loader_of(source.name) != source.name for source in result.work.sources))
+    return bool(
+        result.work and all(live_records.loader_of(source.name) != source.name for source in result.work.sources)
+    )
 
 
 def identifiers_of(result: Result, scheme: str, reader: Reader) -> list[str]:
@@ -60,7 +62,7 @@ def identifiers_of(result: Result, scheme: str, reader: Reader) -> list[str]:
     return [value for value in values if value and (scheme != "doi" or identifiers.doi(value) == value)]
 
 
-def indexes(case: Case) -> tuple[str, ...]:
+def indexes(case: CitationCase) -> tuple[str, ...]:
     if case.cited.title:
         return _INDEXES[case.kind]
     # Only Crossref finds a work by its volume and pages.

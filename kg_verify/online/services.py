@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kg_verify.ingest.files import Member
+from kg_verify.ingest.dumps import Member
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.tidy import finish
 from kg_verify.model import OTHERS, KgVerifyError, Record, Reference

@@ -4,20 +4,20 @@ import re
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from kg_verify import bundled
+from kg_verify.files import bundled
 
 OUTSIDE = "-"
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['’](?=\w))*|\d+")
 _CLOSING = re.compile(r"[?!]|\++|(?<=\b[A-Z])\.")
 
 
-class Token(NamedTuple):
+class TaggerWord(NamedTuple):
     start: int
     end: int
 
 
-def tokens(text: str) -> list[Token]:
-    return [Token(*match.span()) for match in _WORD.finditer(text)]
+def tokens(text: str) -> list[TaggerWord]:
+    return [TaggerWord(*match.span()) for match in _WORD.finditer(text)]
 
 
 @lru_cache(maxsize=1 << 15)
@@ -35,7 +35,7 @@ def _describe(word: str) -> tuple[str, str]:
     return word.lower(), shape
 
 
-def features(text: str, found: list[Token]) -> list[list[str]]:
+def features(text: str, found: list[TaggerWord]) -> list[list[str]]:
     """A list of features for each word. Punctuation is a feature of the words beside it, which halves the work."""
     described = [("^", "^"), ("^", "^"), *(_describe(text[start:end]) for start, end in found), ("$", "$"), ("$", "$")]
     edges = [0, *(edge for token in found for edge in token), len(text)]

@@ -7,17 +7,17 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from kg_verify.graph import authority, rdf, reader
-from kg_verify.graph.facts import now
-from kg_verify.graph.writer import Writer
-from kg_verify.ingest import snapshots
+from kg_verify.ingest import snapshot_summary
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.options import LoadOptions, Selection, remembered
-from kg_verify.ingest.parsing import Job
-from kg_verify.ingest.pipeline import Input, Part, Pipeline, forget_ledger, ledger_file
+from kg_verify.ingest.parsing import ParseJob
+from kg_verify.ingest.pipeline import DumpInput, Pipeline, SnapshotTotals, forget_ledger, ledger_file
 from kg_verify.model import KgVerifyError, Progress, Snapshot
 from kg_verify.refreshing.feeds import Release
+from kg_verify.store import authority, rdf, reader
+from kg_verify.store.snapshots import now
+from kg_verify.store.writer import Writer
 
 # A source may lose this share of its records at once, and two more.
 _PLAUSIBLE_LOSS = 0.05
@@ -53,15 +53,15 @@ class Update:
         if self._writer.folder:
             forget_ledger(self._writer.folder, self._target.source)
 
-    def _job(self, format: Format, file: Path) -> Job:
+    def _job(self, format: Format, file: Path) -> ParseJob:
         target = self._target
         if format.loader != target.loader:
             raise KgVerifyError(f"{file}: holds records of {format.loader}, and not of {target.loader}.")
         # Workers on other machines could not read a ledger.
         folder = None if self._writer.cluster else self._writer.folder
-        ledger = ledger_file(folder, target.source) if folder and snapshots.has_ledger(format) else None
+        ledger = ledger_file(folder, target.source) if folder and snapshot_summary.has_ledger(format) else None
         since = target.since and str(date.fromisoformat(target.since) - _OVERLAP)
-        return Job(
+        return ParseJob(
             format, target.source, target.snapshot, target.selection, self._day, since,
             prune=bool(target.held), overrule=target.listing, ledger=ledger,
         )  # fmt: skip
@@ -72,10 +72,10 @@ class Update:
         if target.absorbed and not saved.state:
             self._forget_ledger()
             for other in target.absorbed:
-                writer.facts.withdraw(other, target.snapshot)
+                writer.metadata.withdraw(other, target.snapshot)
         pipeline = Pipeline(writer, saved, progress)
-        part = pipeline.parts.setdefault(target.snapshot, Part(target.source, target.loader, "", ""))
-        make = partial(Input, job=self._job, only=release.only)
+        part = pipeline.parts.setdefault(target.snapshot, SnapshotTotals(target.source, target.loader, "", ""))
+        make = partial(DumpInput, job=self._job, only=release.only)
         pipeline.run([make(fetch, piece.size or 0) for fetch, piece in zip(fetchers, release.pieces, strict=True)])
         if release.confirm:
             release.confirm()
@@ -94,7 +94,7 @@ class Update:
             met = writer.met(batch)
             yield from (iri for iri, _ in writer.index.held(number for number in batch if number not in met).values())
 
-    def _remove_absent(self, part: Part, candidates: Iterable[int] | None) -> None:
+    def _remove_absent(self, part: SnapshotTotals, candidates: Iterable[int] | None) -> None:
         writer, target, report = self._writer, self._target, self._writer.report
         if not (part.seen or self._force):
             raise KgVerifyError(f"The dump holds no records. {_FORCE}")
@@ -112,9 +112,9 @@ class Update:
         for start in range(0, len(absent), 2000):
             writer.remove(absent[start : start + 2000])
 
-    def _date(self, part: Part, pipeline: Pipeline, whole: bool) -> str:
+    def _date(self, part: SnapshotTotals, pipeline: Pipeline, whole: bool) -> str:
         held, report = self._target.held, self._writer.report
-        day = self._day or snapshots.newest(self._target.snapshot, part, pipeline.tally)
+        day = self._day or snapshot_summary.newest(self._target.snapshot, part, pipeline.tally)
         if not held:
             return day
         # Some changes, of unknown extent, do not make the rest any newer.
@@ -126,22 +126,22 @@ class Update:
             raise KgVerifyError(f"The dump is of {day}, and older than the stored one of {held.date}. {_FORCE}")
         return day
 
-    def _describe(self, part: Part, pipeline: Pipeline) -> str:
-        target, release, facts = self._target, self._release, self._writer.facts
-        whole = target.listing or not target.held or snapshots.is_dump(part)
+    def _describe(self, part: SnapshotTotals, pipeline: Pipeline) -> str:
+        target, release, metadata = self._target, self._release, self._writer.metadata
+        whole = target.listing or not target.held or snapshot_summary.is_dump(part)
         day = self._date(part, pipeline, whole)
         complete = release.complete or any(options.complete for options in target.selection)
         if whole:
-            self._writer.report.covered = snapshots.state_coverage(
-                facts, target.snapshot, part, pipeline.tally, day, complete=complete, only=True
+            self._writer.report.covered = snapshot_summary.state_coverage(
+                metadata, target.snapshot, part, pipeline.tally, day, complete=complete, only=True
             )
         elif target.held and target.held.selection != remembered(target.selection):
             # A narrower filter may have cut into a venue.
-            facts.state_coverage(target.snapshot, (), only=True)
+            metadata.state_coverage(target.snapshot, (), only=True)
         described = Snapshot(
             target.source, target.loader, release.label, day, now(), None, "dump", release.name,
             remembered(target.selection),
         )  # fmt: skip
-        facts.state_snapshot(target.snapshot, described)
-        snapshots.state_source(facts, part, self._options.authority, complete=complete)
+        metadata.state_snapshot(target.snapshot, described)
+        snapshot_summary.state_source(metadata, part, self._options.authority, complete=complete)
         return day

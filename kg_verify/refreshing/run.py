@@ -8,11 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kg_verify import changes
-from kg_verify.graph import journal, rdf, reader
-from kg_verify.graph.generations import Locked
-from kg_verify.ingest import checkpoints
-from kg_verify.ingest.loading import Given
+from kg_verify.ingest import checkpoints, transaction
+from kg_verify.ingest.loading import GivenPath
 from kg_verify.ingest.options import RefreshOptions, remembered
 from kg_verify.model import KgVerifyError, Plan, Progress, Refreshed
 from kg_verify.net import settings
@@ -20,7 +17,10 @@ from kg_verify.net.endpoints import Endpoint, Unavailable
 from kg_verify.refreshing import targets
 from kg_verify.refreshing.applying import Target, Update
 from kg_verify.refreshing.feeds import Need, Release, stored
-from kg_verify.shared.opening import is_shared
+from kg_verify.store import live_records, rdf, reader
+from kg_verify.store.embedded import generation_reader
+from kg_verify.store.embedded.generations import Locked
+from kg_verify.store.opening import is_shared
 
 if TYPE_CHECKING:
     from kg_verify.net.downloads import Downloader
@@ -39,10 +39,10 @@ class Refresh:
 
     def _held(self) -> reader.Reader | None:
         if is_shared(root := self._graph.root):
-            from kg_verify.shared.reader import connect
+            from kg_verify.store.remote.remote_reader import connect
 
             return connect(root, None)
-        return reader.at(current, with_journal=False) if (current := self._graph.current) else None
+        return generation_reader.at(current, with_live=False) if (current := self._graph.current) else None
 
     def _client(self, stack: ExitStack, source: str, endpoint: Endpoint) -> "Downloader":
         from kg_verify.net.downloads import Downloader
@@ -63,7 +63,7 @@ class Refresh:
             assert feed
             release = feed.latest(need)
             return release, "" if release.grows else release.name or str(release.day)
-        given = Given.of(path)
+        given = GivenPath.of(path)
         described = feed.on_disk(path, need) if feed and feed.on_disk else None
         plain = Release(given.fingerprint, path.resolve().name, None, [stored(path, given.size)])
         return described or plain, f"{path.resolve()} {given[1:]}"
@@ -107,11 +107,11 @@ class Refresh:
 
         keep = False
         try:
-            with changes.writing(self._graph, task, options.scheduler) as (writer, saved):
+            with transaction.writing(self._graph, task, options.scheduler) as (writer, saved):
                 day = Update(writer, target, release, options, force=options.force).run(fetchers, saved, loading)
         except BaseException as error:
             # A download is kept for the next try, unless it is what was wrong.
-            keep = isinstance(error, Unavailable | changes.WriteFailed) or not isinstance(error, KgVerifyError)
+            keep = isinstance(error, Unavailable | transaction.WriteFailed) or not isinstance(error, KgVerifyError)
             raise
         finally:
             if not keep:
@@ -164,16 +164,16 @@ class Refresh:
             yield self._attempt(sources[0] if sources else source, loader, path)
             return
         wanted = dict.fromkeys(sources) or self._loaded()
-        has_journal = (self._graph.root / journal.FILE).exists()
-        if not (wanted or has_journal):
+        has_live_records = (self._graph.root / live_records.FILE).exists()
+        if not (wanted or has_live_records):
             raise KgVerifyError("Nothing is loaded yet. Name a source, as in `kg-verify refresh dblp`.")
         # Any other write discards an interrupted one, so that goes first, and those likeliest to be interrupted last.
         interrupted, feeds = checkpoints.interrupted(self._graph.root).partition("\n")[0], targets.feeds()
         for source in sorted(wanted, key=lambda s: (interrupted != f"refresh {s}", s in feeds and feeds[s].vast, s)):
             reason = wanted[source]
             yield Refreshed(source, "skipped", reason=f"{reason}.") if reason else self._attempt(source, source)
-        if has_journal and not (self._options.dry_run or checkpoints.interrupted(self._graph.root)):
-            with changes.writing(self._graph, "fold"):
+        if has_live_records and not (self._options.dry_run or checkpoints.interrupted(self._graph.root)):
+            with transaction.writing(self._graph, "fold"):
                 pass
 
 
@@ -192,5 +192,5 @@ def refresh(
         raise KgVerifyError(f"{unknown[0]!r} cannot be downloaded. Name its dump with --from, or one of: {known}.")
     if not (sources or path) and (options.filtered or options.unfiltered):
         raise KgVerifyError("A filter removes the records outside it, so name the sources that it is for.")
-    with changes.locked(root) as graph:
+    with transaction.locked(root) as graph:
         yield from Refresh(graph, options, planned, progress).run(sources, path)

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kg_verify.graph import authority, rdf
-from kg_verify.graph.reader import Reader, count_of
-from kg_verify.ingest import files, formats
+from kg_verify.ingest import dumps, formats
 from kg_verify.ingest.options import LoadOptions, Selection, recalled, remembered
 from kg_verify.model import KgVerifyError, Snapshot
 from kg_verify.refreshing.applying import Target
 from kg_verify.refreshing.feeds import Feed
+from kg_verify.store import authority, rdf
+from kg_verify.store.reader import Reader, count_of
 
 
 def feeds() -> dict[str, Feed]:
@@ -19,8 +19,8 @@ def feeds() -> dict[str, Feed]:
 
 def recognise(path: Path) -> tuple[str, str]:
     """The source and the loader of a dump on disk."""
-    for file in files.listing(path):
-        for member in files.members(file):
+    for file in dumps.listing(path):
+        for member in dumps.members(file):
             if format := formats.recognise(member.head):
                 return formats.source_name(format, file), format.loader
             if member.name == str(path):

@@ -6,9 +6,9 @@ from typing import Any, BinaryIO, Literal
 import msgspec
 from pyoxigraph import RdfFormat, serialize
 
-from kg_verify.graph import rdf
-from kg_verify.graph.reader import Reader
 from kg_verify.model import OTHERS, Record, WorkType
+from kg_verify.store import rdf
+from kg_verify.store.reader import Reader
 
 ExportFormat = Literal["nquads", "turtle", "csl-json"]
 

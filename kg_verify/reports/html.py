@@ -10,7 +10,7 @@ import jinja2
 from kg_verify.model import Answer, Paper
 from kg_verify.normalise import authors
 from kg_verify.reports import summary
-from kg_verify.reports.summary import Dates, Tally
+from kg_verify.reports.summary import Dates, PaperTally
 
 
 def environment(*loaders: jinja2.BaseLoader) -> jinja2.Environment:
@@ -33,11 +33,11 @@ def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
     parts = _macros("report.html")
     # The ranking comes first and is known last, so the papers wait on disk.
     with tempfile.TemporaryFile() as spool:
-        kept: list[tuple[Tally, int, int, int]] = []
+        kept: list[tuple[PaperTally, int, int, int]] = []
         for paper in papers:
             results = sorted(paper.results, key=summary.urgency)
             section = str(parts.paper(len(kept), paper, results)).encode(errors="replace")
-            kept.append((Tally.of(paper), len(kept), spool.tell(), spool.write(section)))
+            kept.append((PaperTally.of(paper), len(kept), spool.tell(), spool.write(section)))
         kept.sort(key=lambda entry: entry[0].need)
         ranked = [(number, tally) for tally, number, _, _ in kept]
         yield str(

@@ -38,7 +38,7 @@ def differing(cited: str, expected: str) -> tuple[set[int], set[int]]:
     return {e.src_pos for e in edits if e.tag == "delete"}, {e.dest_pos for e in edits if e.tag == "insert"}
 
 
-class Tally(NamedTuple):
+class PaperTally(NamedTuple):
     """All that is kept of a paper once it has been reported."""
 
     file: str
@@ -48,7 +48,7 @@ class Tally(NamedTuple):
     error: str | None
 
     @classmethod
-    def of(cls, paper: Paper) -> "Tally":
+    def of(cls, paper: Paper) -> "PaperTally":
         verdicts = Counter[str](
             "accepted" if result.accepted is not None else result.verdict for result in paper.results
         )
@@ -64,7 +64,7 @@ class Tally(NamedTuple):
         return -self.urgencies[0], -self.urgencies[1], -bool(self.error), -self.urgencies[2], -self.urgencies[3]
 
 
-def total(tallies: list[Tally]) -> Counter[str]:
+def total(tallies: list[PaperTally]) -> Counter[str]:
     return sum((tally.verdicts for tally in tallies), Counter())
 
 

@@ -1,8 +1,8 @@
 """A version's editorial status, from whichever source has it."""
 
-from kg_verify.graph import authority
 from kg_verify.model import Finding, NoticeKind, Severity
-from kg_verify.resolve.values import Version, Witness
+from kg_verify.resolve.work_versions import Version, Witness
+from kg_verify.store import authority
 
 _WORDING: dict[NoticeKind, tuple[str, Severity, str]] = {
     "retraction": ("retracted", "error", "The work was retracted"),

@@ -3,7 +3,7 @@
 from kg_verify.link.identity import Cluster
 from kg_verify.model import Alternative, Provenance, Snapshot, Statement, VersionProvenance
 from kg_verify.resolve import notices
-from kg_verify.resolve.values import FIELDS, Version, show, versions
+from kg_verify.resolve.work_versions import FIELDS, Version, show, versions
 
 
 def _alternatives(version: Version, field: str) -> list[Alternative]:

@@ -4,18 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from math import log
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from kg_verify.graph import rdf
-from kg_verify.graph.documents import Document, Documents
-from kg_verify.link.entities import Thing
+from kg_verify.language.relations import Relation
+from kg_verify.link.entities import Referent
 from kg_verify.normalise import names
-from kg_verify.normalise.relations import Relation
 from kg_verify.resolve import votes
+from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Pool, Vote
-
-if TYPE_CHECKING:
-    from kg_verify.resolve.facts import Stated
+from kg_verify.store import rdf
+from kg_verify.store.facts import Document, Documents
 
 _ROUNDS = 8
 # The stated authority counts as this many observations.
@@ -28,10 +26,10 @@ _MOST_COMPARED = 200
 # What a list gains from one that it only adds to.
 _PARTIAL = 0.9
 
-Item = list["Vote[Stated]"]
+Item = list[Vote[Stated]]
 
 
-class Record(NamedTuple):
+class TrackRecord(NamedTuple):
     voice: str
     relation: str
     reliability: float
@@ -58,12 +56,12 @@ def of(store: Documents, document: Document, relation: Relation) -> tuple[float,
     return _factor(float(facts["reliability"]), document.authority), facts["origin"]
 
 
-def member(thing: Thing) -> str:
+def member(thing: Referent) -> str:
     """Lists of people are compared by family name, since sources shorten the rest in every way."""
     return names.family_name(thing.name)
 
 
-def whole_lists(found: Item) -> "list[Pool[Stated]]":
+def whole_lists(found: Item) -> list[Pool[Stated]]:
     """A pool for each list that some voice gives, the heaviest first. One that is cut short backs longer ones."""
     by_voice = defaultdict(list)
     for vote in found:
@@ -76,13 +74,13 @@ def whole_lists(found: Item) -> "list[Pool[Stated]]":
     return sorted(weighed, key=lambda pool: -pool.weight)
 
 
-def _ranked(item: Item) -> "list[Pool[Stated]]":
+def _ranked(item: Item) -> list[Pool[Stated]]:
     if "ListProperty" in item[0].witness.relation.traits:
         return whole_lists(item)
     return sorted(votes.pools(item), key=lambda pool: -pool.weight)
 
 
-def _voices(pool: "Pool[Stated]") -> set[str]:
+def _voices(pool: Pool[Stated]) -> set[str]:
     return {vote.witness.document.voice for vote in pool.votes}
 
 
@@ -116,7 +114,7 @@ def _observed(items: Iterable[Item]) -> tuple[Counter[str], Counter[str]]:
 
 
 def _reweighed(item: Item, reliabilities: dict[str, float], origins: dict[str, str]) -> Item:
-    def again(stated: "Stated", authority: float) -> "Stated":
+    def again(stated: Stated, authority: float) -> Stated:
         voice = stated.document.voice
         confidence = stated.confidence * _factor(reliabilities[voice], authority)
         return stated._replace(confidence=confidence, origin=origins.get(voice, voice))
@@ -124,10 +122,10 @@ def _reweighed(item: Item, reliabilities: dict[str, float], origins: dict[str, s
     return [vote._replace(witness=again(vote.witness, vote.authority)) for vote in item]
 
 
-def estimate(relation: str, items: list[Item], origins: dict[str, str]) -> Iterator[Record]:
+def estimate(relation: str, items: list[Item], origins: dict[str, str]) -> Iterator[TrackRecord]:
     """From the votes on each subject's value of one relation, as their stated authority weighs them."""
     found = stated = {vote.witness.document.voice: vote.authority for item in items for vote in item}
     for _ in range(_ROUNDS):
         right, wrong = _observed(_reweighed(item, found, origins) for item in items)
         found = {v: (right[v] + _PRIOR * prior) / (right[v] + wrong[v] + _PRIOR) for v, prior in stated.items()}
-    return (Record(voice, relation, found[voice], origins.get(voice, voice)) for voice in sorted(stated))
+    return (TrackRecord(voice, relation, found[voice], origins.get(voice, voice)) for voice in sorted(stated))

@@ -4,11 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from kg_verify.graph.reader import Reader
-from kg_verify.graph.reviews import text_of
 from kg_verify.model import Change, Decision, Learned, Weights
 from kg_verify.review.settling import shifted
-from kg_verify.review.trials import Figures, Outcome, Trials, nested
+from kg_verify.review.trials import Figures, TrialResult, Trials, nested
+from kg_verify.store.reader import Reader
+from kg_verify.store.reviews import text_of
 
 _FEWEST = 20
 _FOLDS = 3
@@ -22,7 +22,7 @@ _CONSISTENT = 0.75
 _CLEARLY = 2.2
 
 
-def _errors(outcomes: Sequence[Outcome]) -> float:
+def _errors(outcomes: Sequence[TrialResult]) -> float:
     return sum(outcome.error for outcome in outcomes)
 
 
@@ -44,14 +44,14 @@ def _authority(trials: Trials, places: list[int], figures: Figures) -> Figures:
         figures = best
 
 
-def _surprise(outcome: Outcome, calibration: dict[str, float]) -> float:
+def _surprise(outcome: TrialResult, calibration: dict[str, float]) -> float:
     if outcome.error == 0.5:
         return 0
     confidence = shifted(outcome.confidence, calibration.get(outcome.verdict, 0))
     return -math.log(max(0.001, 1 - confidence if outcome.error else confidence))
 
 
-def _calibration(outcomes: Sequence[Outcome]) -> dict[str, float]:
+def _calibration(outcomes: Sequence[TrialResult]) -> dict[str, float]:
     groups = defaultdict(list)
     for outcome in outcomes:
         groups[outcome.verdict].append(outcome)
@@ -69,9 +69,9 @@ def _clearly(gains: list[float]) -> bool:
     return sum(gains) > _CLEARLY * math.sqrt(sum(gain**2 for gain in gains))
 
 
-def _left_out(trials: Trials, start: Figures, *, refit: bool) -> list[tuple[Outcome, dict[str, float]]]:
+def _left_out(trials: Trials, start: Figures, *, refit: bool) -> list[tuple[TrialResult, dict[str, float]]]:
     """Each decision's outcome and calibration, under weights that were fitted without it."""
-    every, found = range(len(trials.decisions)), dict[int, tuple[Outcome, dict[str, float]]]()
+    every, found = range(len(trials.decisions)), dict[int, tuple[TrialResult, dict[str, float]]]()
     for fold in range(_FOLDS):
         seen, unseen = ([place for place in every if (place % _FOLDS == fold) == out] for out in (False, True))
         figures = _authority(trials, seen, start) if refit else start

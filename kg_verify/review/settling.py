@@ -7,8 +7,6 @@ from typing import cast
 
 import msgspec
 
-from kg_verify.graph import rdf
-from kg_verify.graph.reviews import Reviews, subject_of
 from kg_verify.model import (
     FLAGGED,
     Claim,
@@ -25,8 +23,10 @@ from kg_verify.model import (
     Weights,
     Work,
 )
-from kg_verify.references.codes import finding
-from kg_verify.resolve.values import show
+from kg_verify.resolve.work_versions import show
+from kg_verify.store import rdf
+from kg_verify.store.reviews import Reviews, subject_of
+from kg_verify.verify.references.codes import finding
 
 SOURCE = "reviews"
 _BATCH = 200

@@ -4,19 +4,19 @@ import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kg_verify.claims.checker import Claims
-from kg_verify.graph.reader import Reader
-from kg_verify.graph.reviews import subject_of
 from kg_verify.model import FLAGGED, Claim, Decision, Result, Weights
 from kg_verify.readers import freetext
-from kg_verify.references import checker
+from kg_verify.store.reader import Reader
+from kg_verify.store.reviews import subject_of
+from kg_verify.verify.claims.checking import Claims
+from kg_verify.verify.references import checker
 
 # By (source, field or "all").
 Figures = dict[tuple[str, str], float]
 _SIDES = {"verified": 1, "supported": 1, "refuted": -1} | dict.fromkeys(FLAGGED, -1)
 
 
-class Outcome(NamedTuple):
+class TrialResult(NamedTuple):
     verdict: str
     confidence: float
     # 0 if it is as decided, 1 if it is the opposite, and a half if it is left open.
@@ -41,7 +41,7 @@ class Trials:
         # The sources and fields that each one's verdict may turn on.
         self.turns_on = [self._turns_on(shown) for _, shown in kept]
         self._sources = [{source for source, _ in keys} for keys in self.turns_on]
-        self._known: dict[tuple[int, frozenset[object]], Outcome] = {}
+        self._known: dict[tuple[int, frozenset[object]], TrialResult] = {}
 
     @staticmethod
     def _turns_on(shown: Result | Claim) -> set[tuple[str, str]]:
@@ -59,7 +59,7 @@ class Trials:
         claims = Claims(reader)
         return [claims.whole(one.claim.text, "") if one.claim else next(results) for one in decisions]
 
-    def outcomes(self, places: Sequence[int], figures: Figures) -> list[Outcome]:
+    def outcomes(self, places: Sequence[int], figures: Figures) -> list[TrialResult]:
         keys = {
             place: (place, frozenset[object](item for item in figures.items() if item[0][0] in self._sources[place]))
             for place in places
@@ -67,5 +67,5 @@ class Trials:
         fresh = [place for place in places if keys[place] not in self._known]
         for place, shown in zip(fresh, self._judged([self.decisions[place] for place in fresh], figures), strict=True):
             error = (1 - _SIDES.get(shown.verdict, 0) * _SIDES[self.decisions[place].verdict]) / 2
-            self._known[keys[place]] = Outcome(shown.verdict, shown.confidence, error)
+            self._known[keys[place]] = TrialResult(shown.verdict, shown.confidence, error)
         return [self._known[keys[place]] for place in places]

@@ -8,7 +8,7 @@ from kg_verify.model import Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.layout import segments
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose, like_reference
-from kg_verify.readers.layout.segments import Entry
+from kg_verify.readers.layout.segments import ListEntry
 
 _SAME_AUTHORS = re.compile(r"\s*(?:[—―⸺⸻]+|[–_-]{2,})[\s.,]*")
 _BACK_REFERENCES = re.compile(
@@ -26,11 +26,11 @@ def with_same_authors(raw: str, previous: Reference | None) -> str:
     return raw
 
 
-def _text(entry: Entry) -> str:
+def _text(entry: ListEntry) -> str:
     return " ".join(line.text for line in entry.lines)
 
 
-def _kept(entries: list[Entry], headed: bool) -> list[Entry]:
+def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
     """A list's entries without the prose around them; none if this is no list of references."""
     likely = [like_reference(_text(entry)) for entry in entries]
     if entries and entries[0].label + "".join(e.label for e in entries[:3]):

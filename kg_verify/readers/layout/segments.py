@@ -25,7 +25,7 @@ _IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 _LARGEST_GAP = 5
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     label: str
     lines: list[Line]
 
@@ -155,7 +155,7 @@ def _names_first(group: list[Line]) -> bool:
     return len(group) > 1 and bool(NAME_FIRST.match(text)) and like_reference(text)
 
 
-def _recognised(lines: list[Line]) -> list[Entry]:
+def _recognised(lines: list[Line]) -> list[ListEntry]:
     """A numbered list on a scan. OCR misreads or loses many labels, so layout cuts it and the numbers are counted."""
     marks = [_MISREAD_LABEL.match(line.text) for line in lines]
     if sum(map(bool, marks[:20])) < min(3, len(lines)):
@@ -180,11 +180,11 @@ def _recognised(lines: list[Line]) -> list[Entry]:
     for mark, (first, *rest) in zip(read, groups, strict=True):
         stated = int(mark[1]) if mark and mark[1].isdecimal() else 0
         number = stated if number <= stated <= number + 3 else number + 1
-        found.append(Entry(str(number), [replace(first, text=first.text[mark.end() :]) if mark else first, *rest]))
+        found.append(ListEntry(str(number), [replace(first, text=first.text[mark.end() :]) if mark else first, *rest]))
     return found
 
 
-def entries(lines: list[Line]) -> list[Entry]:
+def entries(lines: list[Line]) -> list[ListEntry]:
     if not lines:
         return []
     if lines[0].ocr is not None and (found := _recognised(lines)):
@@ -193,8 +193,9 @@ def entries(lines: list[Line]) -> list[Entry]:
         found = []
         for start, end in pairwise([*labels, len(lines)]):
             first, *rest = _unbroken(lines[start:end]) if end == len(lines) or not lines[0].page else lines[start:end]
-            found.append(Entry(labels[start][1], [replace(first, text=first.text[labels[start].end() :]), *rest]))
+            found.append(ListEntry(labels[start][1], [replace(first, text=first.text[labels[start].end() :]), *rest]))
         return found
     return [
-        Entry("", group) for group in _cut(lines, _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines))
+        ListEntry("", group)
+        for group in _cut(lines, _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines))
     ]

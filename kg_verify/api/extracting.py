@@ -1,0 +1,32 @@
+"""The references in papers, without a graph."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kg_verify.api.paths import StrPath
+from kg_verify.model import (
+    KgVerifyError,
+    Paper,
+    Progress,
+    Reference,
+)
+from kg_verify.verify.papers import runner
+
+
+def readable(papers: Iterable[Paper]) -> Iterator[Paper]:
+    for paper in papers:
+        if paper.error:
+            raise KgVerifyError(paper.error)
+        yield paper
+
+
+def extract(path: StrPath) -> Iterator[Reference]:
+    """The references that `Graph.check` would check. Needs no graph."""
+    return (cited for paper in readable(extract_papers(path)) for cited in paper.references)
+
+
+def extract_papers(
+    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: Progress | None = None
+) -> Iterator[Paper]:
+    """A `Paper` for each input in the paths, with its references or its error."""
+    return runner.papers([Path(path) for path in paths], None, timeout, None, progress)

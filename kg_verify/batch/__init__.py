@@ -1,1 +1,0 @@
-"""Many inputs at once: folders, archives, workers and resuming."""

@@ -1,1 +1,0 @@
-"""The RDF store, its search index and their generations on disk."""

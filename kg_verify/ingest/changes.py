@@ -1,0 +1,97 @@
+"""Load, drop and rollback, each as one write transaction."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from kg_verify.ingest import dumps
+from kg_verify.ingest.facts import truth_discovery
+from kg_verify.ingest.facts.fact_load import FactLoad, kind_of
+from kg_verify.ingest.loading import GivenPath, Load
+from kg_verify.ingest.options import LoadOptions
+from kg_verify.ingest.pipeline import forget_ledger
+from kg_verify.ingest.transaction import locked, writing
+from kg_verify.model import KgVerifyError, LoadReport, Progress
+from kg_verify.store import rdf, reader
+from kg_verify.store.embedded import copying, generations
+from kg_verify.store.embedded.generations import Locked
+from kg_verify.store.opening import is_shared, opened
+from kg_verify.store.writer import Writer
+
+# Deleting a record costs several times as much as copying one.
+_DELETED_IN_PLACE = 0.1
+
+
+def _locked_if_there(root: Path) -> AbstractContextManager[Locked]:
+    if not root.is_dir():
+        raise KgVerifyError(f"There is no graph at {root}.")
+    return locked(root)
+
+
+def load(
+    root: Path, paths: Sequence[Path], options: LoadOptions, scheduler: str | None, progress: Progress | None
+) -> LoadReport:
+    given = [GivenPath.of(path) for path in paths]
+    task = f"load {[str(path.resolve()) for path in paths]}\n{[item[1:] for item in given]} {options}"
+    with locked(root) as graph, writing(graph, task, scheduler) as (writer, saved):
+        kinds = {
+            path: {
+                file: kind
+                for file in dumps.listing(path)
+                if (kind := kind_of(file, text=options.text, named=file == path))
+            }
+            for path in paths
+        }
+        snapshots = Load(writer, saved, options, progress).run(
+            given, {file for found in kinds.values() for file in found}
+        )
+        facts = FactLoad(writer, options, progress)
+        for path in filter(kinds.get, paths):
+            facts.run(path, kinds[path])
+        for snapshot in snapshots if options.text else ():
+            facts.abstracts(snapshot)
+        if writer.report.documents or (options.authority is not None and writer.metadata.has_documents):
+            truth_discovery.update(writer)
+        return writer.report
+
+
+def _delete(source: str, writer: Writer) -> None:
+    # A write to a shared graph that was cut off may have left records of a snapshot that it never described.
+    held = writer.metadata.snapshots(source)
+    for snapshot in [*held, rdf.snapshot_iri(source, held)]:
+        for subjects in reader.subjects_of(writer.store, snapshot):
+            writer.remove(subjects)
+        writer.settle()
+        writer.metadata.withdraw(snapshot)
+    writer.metadata.delete([rdf.iri("source", source)])
+
+
+def drop(root: Path, source: str, *, purge: bool) -> int:
+    """Returns how many records were removed."""
+    with _locked_if_there(root) as graph, opened(root) as old:
+        counts = {iri: count for iri, count in old.counts().items() if old.snapshots[iri].source == source}
+        if not counts and source not in old.unfinished:
+            names = ", ".join(sorted({snapshot.source for snapshot in old.held().values()}))
+            raise KgVerifyError(f"The graph has no source named {source!r}. It has: {names or 'none'}.")
+        if old.live:
+            old.live.forget(source)
+        anew = not is_shared(root) and (purge or sum(counts.values()) > _DELETED_IN_PLACE * len(old.index))
+        with writing(graph, f"drop {source}\n", empty=anew, final=purge) as (writer, _):
+            if not anew:
+                _delete(source, writer)
+            elif old.folder and writer.folder:
+                copying.all_but(source, old, writer)
+                generations.share(old.folder / generations.NOTES, writer.folder / generations.NOTES)
+            if writer.folder:
+                forget_ledger(writer.folder, source)
+            truth_discovery.update(writer)
+    # Until now, this process was itself a reader of the old generation.
+    with locked(root):
+        return sum(counts.values())
+
+
+def roll_back(root: Path) -> None:
+    if is_shared(root):
+        raise KgVerifyError("A shared graph has no generations to go back to. Drop the source, or load its older dump.")
+    with _locked_if_there(root) as graph:
+        graph.roll_back()

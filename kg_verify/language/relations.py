@@ -1,0 +1,307 @@
+"""Which relation a noun or a verb names, and which of a graph's properties state it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import NamedTuple
+
+import snowballstemmer
+
+from kg_verify.files import bundled
+from kg_verify.files.bundled import Description
+from kg_verify.normalise.text import fold
+
+PREPOSITIONS = frozenset(
+    [
+        "in",
+        "on",
+        "at",
+        "by",
+        "to",
+        "for",
+        "from",
+        "of",
+        "with",
+        "as",
+        "into",
+        "within",
+        "inside",
+        "under",
+        "since",
+        "during",
+        "through",
+        "near",
+        "about",
+        "against",
+    ]
+)
+# Where a passive verb takes its value directly, as in "is called X".
+DIRECT = "="
+_IRREGULAR = (
+    "be is are was were been,have has had having,make made,write wrote written,build built,lead led,win won,buy bought,"
+    "hold held,speak spoke spoken,know known knew,begin began begun,come came,go goes went gone,run ran,fly flew flown,"
+    "fight fought,take took taken,sell sold,show shown,stand stood,sit sat,lie lay lies,fall fell,born,shoot shot,"
+    "give gave given,teach taught,sing sang sung,draw drew drawn,spend spent,become became,find found,set,"
+    "broadcast,founded founds founding,cofounded cofound"
+)
+_BASE = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()}
+_EMPTY = {"the", "a", "an", "of", "its", "his", "her", "their"}
+_stemmer = snowballstemmer.stemmer("english")
+
+# A noun's words, sorted, and None; or a verb's words, and its preposition.
+Sense = tuple[str, str | None]
+
+
+@lru_cache(maxsize=1 << 15)
+def stem(verb: str) -> str:
+    return _BASE.get(verb) or str(_stemmer.stemWord(verb))
+
+
+def is_irregular(verb: str) -> bool:
+    return _BASE.get(verb, verb) != verb or verb in ("born", "set", "broadcast")
+
+
+def singular(noun: str) -> str:
+    return (
+        re.sub(r"(?<=..)ies$", "y", noun)
+        if noun.endswith("ies")
+        else re.sub(r"(?<=..[^su])s$|(?<=ss|sh|ch)es$", "", noun)
+    )
+
+
+def noun_sense(words: Iterable[str]) -> Sense:
+    return " ".join(sorted(singular(word) for word in words if word not in _EMPTY)), None
+
+
+def verb_sense(words: Iterable[str], preposition: str) -> tuple[Sense, bool]:
+    """The sense, and whether its two sides are swapped: "founded by" is "founded" the other way round."""
+    verb = " ".join(map(stem, words))
+    if preposition == "by" and verb != "be":
+        return (verb, ""), True
+    return (verb, "in" if preposition in ("on", "at", "during") else preposition), False
+
+
+def _phrase_sense(phrase: str) -> tuple[Sense, bool]:
+    words = fold(phrase).split() or [""]
+    preposition = words.pop() if len(words) > 1 and words[-1] in PREPOSITIONS else ""
+    if len(words) > 1 and stem(words[0]) == "be":
+        return verb_sense(words[1:], preposition or DIRECT)
+    return verb_sense(words, preposition)
+
+
+def words_of(name: str) -> str:
+    """A property's name in words."""
+    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))
+
+
+def _senses_of_name(name: str) -> Iterator[tuple[Sense, bool]]:
+    """A property's own name may be a noun or a verb."""
+    words = words_of(name).split()
+    bare = words[1:] if len(words) > 1 and stem(words[0]) in ("be", "have") else words
+    only_verb = built_in().is_verb(bare) and not built_in().is_noun(bare)
+    if bare[-1:] == ["of"] and not built_in().is_verb(bare[:-1]):
+        yield noun_sense(bare), True
+    elif bare and not only_verb and bare[-1] not in PREPOSITIONS and not (bare != words and stem(words[0]) == "be"):
+        yield noun_sense(bare), False
+        if len(bare) == 1 and (doer := re.fullmatch(r"(.{3,})[eo]r", singular(bare[0]))):
+            yield (stem(f"{doer[1]}ed"), ""), True
+    if words and (
+        words[-1] in PREPOSITIONS
+        or stem(words[0]) == "be"
+        or is_irregular(words[0])
+        or words[0].endswith(("ed", "s"))
+        or (len(words) == 1 and not built_in().is_noun(words))
+    ):
+        yield _phrase_sense(" ".join(words))
+
+
+def _declared(facts: Description) -> Iterator[tuple[Sense, bool]]:
+    for name, swapped in (("label", False), ("altLabel", False), ("inverseLabel", True)):
+        yield from ((noun_sense(fold(label).split()), swapped) for label in facts.get(name, ()))
+    for name, swapped in (("phrase", False), ("inversePhrase", True)):
+        yield from ((sense, swapped != passive) for sense, passive in map(_phrase_sense, facts.get(name, ())))
+
+
+class Relation(NamedTuple):
+    name: str
+    label: str
+    # Its classes in the ontology, such as FunctionalProperty.
+    traits: frozenset[str]
+    # Place, Date, Number or nothing.
+    range: str
+    # The level of place that its values are, if they have one.
+    level: str
+    # What has this relation is one of these.
+    subjects: tuple[str, ...]
+
+
+class Use(NamedTuple):
+    """How a property states a relation: which way round, and as which of the relation's kinds."""
+
+    backward: bool
+    relation: Relation
+
+
+@cache
+def _built_in() -> dict[str, Description]:
+    return bundled.descriptions("relations.ttl")
+
+
+@cache
+def generic_nouns() -> frozenset[str]:
+    return frozenset(_built_in()["Generic"]["altLabel"])
+
+
+class Lexicon:
+    """The ontology's relations, and a graph's properties by IRI, each with what the graph declares and its `name`."""
+
+    def __init__(self, properties: Mapping[str, Description]) -> None:
+        self._described = {name: facts for name, facts in _built_in().items() if name != "Generic"}
+        self._senses: dict[Sense, set[tuple[str, bool]]] = defaultdict(set)
+        # For each relation, those that imply it, and which way round.
+        self._below: dict[str, set[tuple[str, bool]]] = defaultdict(set)
+        self._same: dict[str, set[tuple[str, bool]]] = defaultdict(set)
+        self._properties = properties
+        self.uses = lru_cache(None)(self._uses)
+        self.relation = lru_cache(None)(self._relation)
+        for name, facts in properties.items():
+            old = self._described.get(name, {})
+            self._described[name] = {key: [*old.get(key, ()), *facts.get(key, ())] for key in {*old, *facts}}
+        for name in [name for name in self._described if name in _built_in()]:
+            self._add(name, _declared(self._described[name]))
+        known = {sense: set(named) for sense, named in self._senses.items()}
+        for iri in [iri for iri in properties if iri not in _built_in()]:
+            self._align(iri, known)
+
+    def _add(self, name: str, senses: Iterable[tuple[Sense, bool]]) -> None:
+        for sense, swapped in senses:
+            self._senses[sense].add((name, swapped))
+        facts = self._described[name]
+        for parent in facts.get("subPropertyOf", ()):
+            self._below[parent].add((name, False))
+        for link, swapped in (("equivalentProperty", False), ("inverseOf", True)):
+            for other in facts.get(link, ()):
+                self._same[other].add((name, swapped))
+                self._same[name].add((other, swapped))
+
+    def _align(self, iri: str, known: dict[Sense, set[tuple[str, bool]]]) -> None:
+        """A property states the ontology's relations that have its name, and is otherwise a relation of its own."""
+        facts = self._described[iri]
+        names = [label for key in ("name", "label", "altLabel") for label in facts.get(key, ())]
+        own = [sense for name in names for sense in _senses_of_name(name)]
+        # Its meaning as a noun comes first: "stars" and "plays" are also verbs.
+        matched = next(([(sense, swapped)] for sense, swapped in own if sense in known), [])
+        for sense, swapped in matched:
+            for relation, other in known[sense]:
+                self._same[relation].add((iri, swapped != other))
+        # A column called "founded" or "born" holds a date or a place.
+        for name in (
+            name for name in map(words_of, names) if " " not in name and (name.endswith("ed") or name == "born")
+        ):
+            ranges = ("Date",) if matched else ("Date", "Place")
+            for relation, swapped in known.get((stem(name), "in"), ()):
+                if set(ranges) & set(self._described[relation].get("range", ())):
+                    self._same[relation].add((iri, swapped))
+        declared = _declared({key: facts[key] for key in facts if key not in ("label", "altLabel")})
+        self._add(iri, [*(one for one in own if not matched or one[0] not in known), *declared])
+
+    def _relation(self, name: str) -> Relation:
+        facts = self._described.get(name, {})
+        twins = [other for other in _built_in() if (name, False) in self._same.get(other, ())]
+        equals = [self._described.get(other, {}) for other, swapped in self._same.get(name, ()) if not swapped]
+        traits = frozenset(trait for one in (facts, *equals) for trait in one.get("type", ()))
+        if len(twins) == 1 and name not in _built_in():
+            return self.relation(twins[0])._replace(name=name)
+        label = [*facts.get("label", ()), *map(words_of, facts.get("name", ())), name][0]
+        range_ = next((kind for kind in facts.get("range", ()) if kind in ("Place", "Date", "Number")), "")
+        return Relation(
+            name, label, traits, range_, "".join(facts.get("valueIs", ())), tuple(facts.get("subjectIs", ()))
+        )
+
+    def _uses(self, name: str) -> dict[str, list[Use]]:
+        """The graph's properties that state a relation."""
+        found: dict[str, list[Use]] = defaultdict(list)
+        queue = [(name, False, name)]
+        for current, backward, kind in queue:
+            if current in self._properties and current not in _built_in():
+                found[current].append(Use(backward, self.relation(kind)))
+            following = [(other, backward != swapped, kind) for other, swapped in self._same.get(current, ())]
+            following += [(other, backward, other) for other, _ in self._below.get(current, ())]
+            if "SymmetricProperty" in self.relation(current).traits:
+                following.append((current, not backward, kind))
+            queue += [one for one in following if one not in queue]
+        return dict(found)
+
+    def meanings(self, sense: Sense) -> list[tuple[Relation, bool]]:
+        """The relations that a sense names, each with whether its sides are swapped."""
+        return [(self.relation(name), swapped) for name, swapped in sorted(self._senses.get(sense, ()))]
+
+    def named(self, name: str) -> list[tuple[Relation, bool]]:
+        """The relations that a property's name may mean."""
+        return next(
+            (
+                [(relation, swapped != other) for relation, other in found]
+                for sense, swapped in _senses_of_name(name)
+                if (found := self.meanings(sense))
+            ),
+            [],
+        )
+
+    def evoked(self, word: str) -> list[Relation]:
+        """The relations that a word is the noun or the verb of."""
+        senses = [noun_sense([word]), *((stem(word), preposition) for preposition in ("", DIRECT, *PREPOSITIONS))]
+        return [relation for sense in senses for relation, _ in self.meanings(sense)]
+
+    @cached_property
+    def _nouns(self) -> dict[tuple[str, bool], list[str]]:
+        found = defaultdict(list)
+        for (words, preposition), named in self._senses.items():
+            for meaning in named if preposition is None else ():
+                found[meaning].append(words)
+        return found
+
+    def nouns(self, name: str, *, swapped: bool) -> list[str]:
+        """What a relation's value is called, or if `swapped` its subject; by it, or by those that it implies."""
+        return [
+            *self._nouns.get((name, swapped), ()),
+            *(noun for wider in self.wider(name) if wider != name for noun in self._nouns.get((wider, swapped), ())),
+        ]
+
+    def label(self, iri: str) -> str:
+        facts = self._properties.get(iri, {})
+        return "".join(facts.get("label", ())[:1]) or words_of("".join(facts.get("name", ())))
+
+    def stated(self) -> set[Relation]:
+        """The relations that the graph's properties are."""
+        return {relation for iri in self._properties for relation, _ in self.homes(iri)}
+
+    def is_noun(self, words: Iterable[str]) -> bool:
+        return noun_sense(words) in self._senses
+
+    @cached_property
+    def _verbs(self) -> set[str]:
+        return {verb for verb, preposition in self._senses if preposition is not None}
+
+    def is_verb(self, words: Iterable[str]) -> bool:
+        return " ".join(map(stem, words)) in self._verbs
+
+    def wider(self, name: str) -> list[str]:
+        return self._described.get(name, {}).get("subPropertyOf", [])
+
+    @cached_property
+    def _homes(self) -> dict[str, list[tuple[Relation, bool]]]:
+        found = defaultdict(list)
+        for name in _built_in():
+            for iri, swapped in sorted(self._same.get(name, ())):
+                found[iri].append((self.relation(name), swapped))
+        return found
+
+    def homes(self, iri: str) -> list[tuple[Relation, bool]]:
+        """The relations that a property is the same as, with whether it runs backward."""
+        return self._homes.get(iri) or [(self.relation(iri), False)]
+
+
+@cache
+def built_in() -> Lexicon:
+    return Lexicon({})

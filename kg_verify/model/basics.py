@@ -1,0 +1,10 @@
+"""What every layer shares: the error that users see, and progress."""
+
+from collections.abc import Callable
+
+# Hears of how much is done, how much there is in all if that is known, and what is done in words.
+Progress = Callable[[int, int | None, str], None]
+
+
+class KgVerifyError(Exception):
+    """A failure that the user can act on. The message is complete without a traceback."""

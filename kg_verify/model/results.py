@@ -1,0 +1,137 @@
+"""A reference, and the verdict on it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from kg_verify.model.attributions import Attribution
+from kg_verify.model.claims import Review
+from kg_verify.model.records import Source, WorkType
+
+Verdict = Literal["verified", "mismatch", "not_found", "retracted", "unverifiable"]
+FLAGGED: frozenset[Verdict] = frozenset({"mismatch", "not_found", "retracted"})
+
+# error: does not look like a slip of the pen; warning: a slip; note: not charged to the author.
+Severity = Literal["error", "warning", "note"]
+
+
+class Reference(Struct):
+    """A citation as it was written. `problem` says why it could not be read."""
+
+    file: str = ""
+    key: str = ""
+    line: int | None = None
+    # In a PDF or a picture: the page, from 1, and left, top, right and bottom as shares of it.
+    page: int | None = None
+    box: tuple[float, float, float, float] | None = None
+    # Where the text was recognised from a picture: the least confidence in any of its words, from 0 to 1.
+    ocr: float | None = None
+    raw: str = ""
+    # None for free text, whose fields are a reading that the judge may revise.
+    type: WorkType | None = None
+    title: str | None = None
+    authors: list[str] = []
+    year: int | None = None
+    venue: str | None = None
+    volume: str | None = None
+    pages: str | None = None
+    doi: str | None = None
+    arxiv: str | None = None
+    pmid: str | None = None
+    url: str | None = None
+    remarks: list[str] = []
+    problem: str | None = None
+
+
+class Finding(Struct):
+    """One thing to say of one field. The codes are listed in docs/verdicts.md."""
+
+    field: str
+    code: str
+    severity: Severity
+    message: str
+    cited: str | None = None
+    expected: str | None = None
+    sources: list[Source] = []
+
+
+class Work(Struct):
+    """The resolved values of one version of a work."""
+
+    type: WorkType
+    title: str | None
+    authors: list[str]
+    year: int | None
+    venue: str | None
+    volume: str | None
+    pages: str | None
+    doi: str | None
+    arxiv: str | None
+    pmid: str | None
+    sources: list[Source]
+
+
+class Result(Struct):
+    """The verdict on one reference."""
+
+    file: str
+    key: str
+    verdict: Verdict
+    confidence: float
+    reference: Reference
+    work: Work | None
+    findings: list[Finding]
+    compared: list[str]
+    not_compared: list[str]
+    features: dict[str, float]
+    # The reason, where the project's configuration accepts the entry as it is.
+    accepted: str | None = None
+    # On request: each sentence that cites the work, held against the work's text.
+    support: list[Attribution] = []
+    review: Review | None = None
+
+    @property
+    def flagged(self) -> bool:
+        contradicted = any(sentence.verdict == "refuted" for sentence in self.support)
+        return (self.verdict in FLAGGED or contradicted) and self.accepted is None
+
+
+class Paper(Struct):
+    """One input of a batch: its references and, if they were checked, their results; or why it could not be read."""
+
+    file: str
+    references: list[Reference] = []
+    results: list[Result] = []
+    error: str | None = None
+    # Whether it is a file in a folder that is no kind of paper or list.
+    passed_over: bool = False
+    # Its running text, where its citing sentences are wanted.
+    text: str = ""
+
+
+class Found(Struct):
+    """A version of a work, and its BibTeX entry."""
+
+    work: Work
+    bibtex: str
+    notices: list[Finding]
+
+
+class Correction(Struct):
+    """A .bib file before and after `fix`. `left` has the flagged entries that the evidence does not settle."""
+
+    path: str
+    encoding: str
+    before: str
+    after: str
+    fixed: list[str]
+    left: list[Result]
+
+
+class Estimate(Struct):
+    """What an online check is about to ask: at least so many requests, in so long as the services' limits allow."""
+
+    references: int
+    requests: int
+    least_seconds: int
+    most_seconds: int

@@ -1,0 +1,114 @@
+"""The keys that an entity's names are filed under, and what is known of large places."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from kg_verify.files import bundled
+from kg_verify.normalise.text import STOP_WORDS, fold
+
+# What a key begins with: a whole name, a shortened one, an acronym, or a part of one that a misspelling leaves whole.
+WHOLE, SHORT, ACRONYM, SPELLING = "=-^~"
+_QUALIFIER = re.compile(r"\s*\(.*\)$|, .*")
+_FORM = re.compile(r"(?i),? (?:inc|ltd|llc|plc|corp|corporation|limited|gmbh|ag|s\.?a|co|f\.?c|language|people)\.?$")
+# A last word after one of these is not a family name.
+_NOT_GIVEN = {
+    "new",
+    "north",
+    "south",
+    "east",
+    "west",
+    "northern",
+    "southern",
+    "san",
+    "santa",
+    "saint",
+    "st",
+    "los",
+    "fc",
+}
+_LEAST_MISSPELT = 8
+
+
+class Region(NamedTuple):
+    key: str
+    # continent, country, state or region.
+    level: str
+
+
+def _squashed(name: str) -> str:
+    return fold(name.replace("&", " and ")).removeprefix("the ").replace(" ", "")
+
+
+@cache
+def _regions() -> tuple[dict[str, Region], dict[str, str]]:
+    regions, demonyms = {}, dict[str, str]()
+    for facts in bundled.descriptions("places.ttl").values():
+        for name in facts["prefLabel"] + facts["altLabel"] + facts["each"]:
+            regions[_squashed(name)] = Region(_squashed((facts["prefLabel"] or [name])[0]), facts["level"][0])
+        demonyms |= {
+            _squashed(word) + plural: facts["prefLabel"][0] for word in facts["demonym"] for plural in ("", "s")
+        }
+    return regions, demonyms
+
+
+def region(name: str) -> Region | None:
+    return _regions()[0].get(_squashed(name))
+
+
+def country_of(demonym: str) -> str | None:
+    return _regions()[1].get(_squashed(demonym))
+
+
+@lru_cache(maxsize=1 << 16)
+def key(name: str) -> str:
+    """Equal for names that differ in case, accents, punctuation or spacing, and for a country's names."""
+    squashed = _squashed(name)
+    found = _regions()[0].get(squashed)
+    return found.key if found else squashed + "".join(re.findall(r"[+#]+$", name))
+
+
+def short_forms(name: str) -> set[str]:
+    """Keys of the name without what tells namesakes apart, and without a legal form."""
+    bare = _QUALIFIER.sub("", name)
+    return {key(bare), key(_FORM.sub("", bare))} - {key(name), ""}
+
+
+def qualifiers(name: str) -> list[str]:
+    """The places that a name such as "Wheeler, Texas" lies in."""
+    return re.sub(r"\s*\(.*\)$", "", name).split(", ")[1:]
+
+
+def family_name(name: str) -> str | None:
+    """The key of its last word, if the name has the shape of a person's."""
+    words = name.split()
+    shaped = 1 < len(words) <= 4 and all(
+        word[0].isupper() and word.strip(".").replace("-", "").isalpha() for word in words
+    )
+    return key(words[-1]) if shaped and fold(words[0]) not in _NOT_GIVEN and not region(words[-1]) else None
+
+
+def spelling_keys(whole: str) -> list[str]:
+    """One slip leaves a name's start or its end as it was."""
+    size = 4 if len(whole) < 14 else 6 if len(whole) < 22 else 10
+    return [f"{SPELLING}{whole[:size]}…", f"{SPELLING}…{whole[-size:]}"] if len(whole) >= _LEAST_MISSPELT else []
+
+
+def misspelt(written: str, known: str) -> bool:
+    """Whether two keys differ by one letter. Names that differ in a number or in their first letter are two names."""
+    same_marks = written[0] == known[0] and re.sub(r"\D", "", written) == re.sub(r"\D", "", known)
+    return same_marks and OSA.distance(written, known, score_cutoff=1) == 1
+
+
+def keys_of(name: str) -> set[str]:
+    if not (whole := key(name)) or len(name) > 200:
+        return set()
+    found = {WHOLE + whole, *(SHORT + short for short in short_forms(name)), *spelling_keys(whole)}
+    if family := family_name(name):
+        found.add(SHORT + family)
+    initials = [word[0] for word in _QUALIFIER.sub("", name).split() if word.lower() not in STOP_WORDS]
+    if len(initials) > 2 and all(map(str.isupper, initials)):
+        found.add(ACRONYM + fold("".join(initials)))
+    return found

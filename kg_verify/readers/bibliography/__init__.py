@@ -1,0 +1,1 @@
+"""Readers of reference lists: BibTeX, .bbl, and the exports of reference managers and databases."""

@@ -1,0 +1,70 @@
+"""CSV, TSV and Excel sheets from Zotero, Scopus, Web of Science, PubMed and people's own hands."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from kg_verify.files import tables
+from kg_verify.model import Reference
+from kg_verify.normalise import authors
+from kg_verify.readers import entries, freetext
+
+# A field, and the columns that may hold it, the best first. Two-letter names are Web of Science's.
+_COLUMNS = {
+    "key": "citationkey citekey bibtexkey key id",
+    "kind": "itemtype documenttype publicationtype referencetype type dt",
+    "title": "title articletitle documenttitle papertitle itemtitle primarytitle paper titel titre ti",
+    "people": "authors author authornames authorfullnames creators creator autor autoren auteurs af au",
+    "date": "year publicationyear yearpublished pubyear jahr py date publicationdate published",
+    "venue": "journal journalname journaltitle journalbook publicationtitle sourcetitle venue booktitle publication"
+    " conference journalconference publishedin source so",
+    "volume": "volume vol vl",
+    "pages": "pages page startpage pagestart firstpage bp",
+    "last_page": "endpage pageend lastpage ep",
+    "doi": "doi itemdoi doilink di",
+    "pmid": "pmid pubmedid pm",
+    "url": "url link",
+}
+_NAMES = {field: columns.split() for field, columns in _COLUMNS.items()}
+_WHOLE = ("reference", "citation", "fullreference", "fullcitation", "references")
+_SCOPUS_ID = re.compile(r"\s*\(\d{5,}\)")
+
+
+def _is_header(names: list[str]) -> bool:
+    fields = {field for field, columns in _NAMES.items() if not set(columns).isdisjoint(names)}
+    fields |= {"whole"} if not set(_WHOLE).isdisjoint(names) else set()
+    return (len(fields) > 1 and not fields.isdisjoint({"title", "doi", "pmid", "whole"})) or names in (
+        ["doi"],
+        ["title"],
+    )
+
+
+def _reference(row: dict[str, str]) -> Reference:
+    fields = {field: next((row[name] for name in names if row.get(name)), "") for field, names in _NAMES.items()}
+    whole = next((row[name] for name in _WHOLE if row.get(name)), "")
+    if whole and not fields["title"]:
+        cited = freetext.read(whole)
+        cited.key = fields["key"]
+        return cited
+    written = _SCOPUS_ID.sub("", fields.pop("people"))
+    people = written.split(";") if ";" in written and "et al" not in written else authors.split(written)
+    fields = {field: tables.as_typed(value) for field, value in fields.items()}
+    cited = entries.reference(people=people, **fields)
+    if not (cited.title or cited.doi or cited.pmid or cited.url):
+        cited.raw, cited.problem = " ".join(reversed(row.values())).strip(), "the row has no title and no identifier"
+    return cited
+
+
+def _read(rows: Iterable[tables.Row]) -> Iterator[Reference]:
+    for line, row in tables.records(rows, _is_header):
+        cited = Reference(problem=row) if isinstance(row, str) else _reference(row)
+        cited.line = line
+        yield cited
+
+
+def from_text(text: str, name: str) -> Iterator[Reference]:
+    return _read(tables.from_text(text, name, _is_header))
+
+
+def from_workbook(data: bytes, name: str) -> Iterator[Reference]:
+    """Every sheet that has a header."""
+    return (cited for rows in tables.from_workbook(data, name) for cited in _read(rows))

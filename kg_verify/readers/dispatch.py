@@ -1,0 +1,103 @@
+"""Chooses the reader for a file, by its content. Each reader is imported only for its files."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from kg_verify.files import decoding
+from kg_verify.model import KgVerifyError, Reference
+from kg_verify.readers import freetext
+from kg_verify.readers.bibliography import bibtex
+from kg_verify.readers.signatures import LATEX, PICTURES, needs_native_code
+
+_BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
+_JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
+# Markdown may begin with a tag too.
+_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl)\b")
+_FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
+_TWO_ITEMS = re.compile(r"(?m)^\[?1[\].)] .{20,}(?:\n.*){0,5}?\n\[?2[\].)] ")
+
+
+def read_one(text: str) -> Reference:
+    """One reference, written out or as a BibTeX entry. Of a whole list, all but one would go unchecked."""
+    entries = list(islice(bibtex.read(text), 2)) if _BIBTEX.match(text.lstrip()) else []
+    if len(entries) > 1 or (not entries and "\n" in text and _TWO_ITEMS.search(text[: freetext.MAX_CHARACTERS])):
+        return Reference(raw=text[:200], problem="it holds several references, and each has to be given apart")
+    return entries[0] if entries else freetext.read(text)
+
+
+def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[Reference]:
+    text = fenced[1] if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)) else text
+    if _JSON.match(text):
+        from kg_verify.readers.bibliography import json_lists
+
+        return json_lists.read(text, name, read_one)
+    if _XML.match(text):
+        from kg_verify.readers.bibliography import xml_lists
+
+        return xml_lists.read(text, name)
+    if _BIBTEX.search(text) and "\\begin{document}" not in text:
+        return bibtex.read(text)
+    if LATEX.search(text) and path.is_file():
+        from kg_verify.readers.documents.latex import Project
+
+        depth = len(path.relative_to(root or path.parent).parts)
+        return Project(path, root or path.parent, str(Path(name).parents[depth - 1])).references()
+    if "\\bibitem" in text or "\\entry{" in text:
+        from kg_verify.readers.bibliography import bbl
+
+        return bbl.read(text)
+    from kg_verify.readers.bibliography import spreadsheets, tagged
+    from kg_verify.readers.layout import lists
+
+    return list(tagged.read(text)) or list(spreadsheets.from_text(text, name)) or lists.from_text(text)
+
+
+def _from_office(data: bytes, name: str) -> Iterable[Reference]:
+    from kg_verify.files import archives
+    from kg_verify.readers.bibliography import spreadsheets
+    from kg_verify.readers.documents import word
+
+    with archives.office(io.BytesIO(data), name) as archive:
+        if "word/document.xml" in archive.namelist():
+            return word.read(archive, name)
+        return spreadsheets.from_workbook(data, name) if "xl/workbook.xml" in archive.namelist() else []
+
+
+def _references(data: bytes, path: Path, name: str, root: Path | None) -> Iterable[Reference]:
+    if data.startswith(PICTURES):
+        from kg_verify.readers.documents import ocr
+
+        return ocr.read(data, name)
+    if needs_native_code(data):
+        from kg_verify.readers.documents import pdf
+
+        return pdf.read(data, name)
+    if data.startswith(b"PK\x03\x04"):
+        return _from_office(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise KgVerifyError(f"{name}: the Office file is encrypted, or in the old format. Save it as .docx or .xlsx.")
+    return _from_text(decoding.text(data, name), name, path, root)
+
+
+def labelled(references: Iterable[Reference], name: str) -> Iterator[Reference]:
+    """Gives each reference its file, and its place in the list where it has no key."""
+    count = 0
+    for count, cited in enumerate(references, 1):
+        cited.file, cited.key = cited.file or name, cited.key or str(count)
+        yield cited
+    if not count:
+        raise KgVerifyError(f"{name}: found no references.")
+
+
+def read_text(text: str, name: str) -> list[Reference]:
+    """The references in a text that is in no file."""
+    data = text.encode(errors="replace")
+    return list(labelled(_from_text(decoding.text(data, name), name, Path(), None), name))
+
+
+def read(data: bytes, path: Path, name: str, root: Path | None = None) -> list[Reference]:
+    """The references in a file that is shown as `name`. A LaTeX file may include others from below `root`."""
+    return list(labelled(_references(data, path, name, root), name))

@@ -1,0 +1,1 @@
+"""Readers of papers: PDF, pictures, Word, LaTeX and running text."""

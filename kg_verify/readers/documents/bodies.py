@@ -1,0 +1,43 @@
+"""A paper's running text without its reference list. LaTeX's citations become `[@key]`."""
+
+import re
+from pathlib import Path
+
+from kg_verify.files import decoding
+from kg_verify.normalise.tex import detex
+from kg_verify.readers import signatures
+from kg_verify.readers.documents import latex, markers, prose
+
+_UNSPOKEN = re.compile(
+    r"(?s)\A.*?\\begin\{document\}"
+    r"|\\begin\{(thebibliography|equation|align|tabular|tikzpicture|algorithm)\*?\}.*?(?:\\end\{\1\*?\}|\Z)"
+    r"|\\(?:(?:sub)*section|paragraph|chapter|title|author|begin|end|input|include\w*|bibliography\w*)\*?"
+    r"(?:\[[^\]]{0,200}\])?\{(?:[^{}]|\{[^{}]*\})*+\}|\\item\b"
+)
+_LISTS = (".bib", ".bbl", ".ris", ".nbib", ".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xml", ".nxml")
+_LABEL = re.compile(r"\\(?:label|[a-zA-Z]*ref|url)\{[^{}]*\}")
+
+
+def _marker(command: re.Match[str]) -> str:
+    if command[1] == "nocite":
+        return ""
+    # Such a command prints the authors' names, which the sentence needs.
+    named = "The authors " * bool(re.match(r"(?i)citet|textcite|newcite|citeauthor", command[1]))
+    # Escaped, since the keys pass through the reading of TeX.
+    return named + "[" + "; ".join("@" + key.replace("_", r"\_") for key in latex.cited_keys(command)) + "]"
+
+
+def _spoken(source: str) -> str:
+    text = _LABEL.sub("", _UNSPOKEN.sub("\n\n", latex.CITE.sub(_marker, source)))
+    return "\n\n".join(filter(None, map(detex, re.split(r"\n\s*\n", text))))
+
+
+def read(data: bytes, path: Path, name: str, root: Path | None) -> str:
+    """Nothing for a list of references that is no paper."""
+    if path.suffix.lower() in _LISTS:
+        return ""
+    is_text = not signatures.needs_native_code(data) and not data.startswith(b"PK\x03\x04")
+    if is_text and path.is_file() and signatures.LATEX.search(decoding.text(data, name)):
+        return "\n\n".join(map(_spoken, latex.Project(path, root or path.parent, name).texts.values()))
+    text = prose.read(data, name, markup=True).text
+    return text[: markers.list_start(text)]

@@ -1,1 +1,0 @@
-"""Readers of formats that give each field by name."""

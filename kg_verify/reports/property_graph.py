@@ -1,0 +1,124 @@
+"""The graph as nodes and relationships. Works are as they are resolved, and records are their provenance."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode
+
+from kg_verify.link.entities import Linker
+from kg_verify.link.identity import Neighbourhood
+from kg_verify.model import OTHERS
+from kg_verify.normalise import identifiers, names, venues
+from kg_verify.normalise.text import fold
+from kg_verify.resolve import notices
+from kg_verify.resolve.work_versions import Version, versions
+from kg_verify.store import facts, rdf
+from kg_verify.store.facts import Documents, Fact
+from kg_verify.store.reader import Reader
+
+LABELS = ("Work", "Person", "Venue", "Record", "Source", "Entity", "Claim", "Document")
+_BATCH = 1000
+
+
+class Node(NamedTuple):
+    label: str
+    id: str
+    properties: dict[str, Any]
+
+
+class Edge(NamedTuple):
+    start: str
+    type: str
+    # A node's id, or one of its aliases.
+    end: str
+    properties: dict[str, Any]
+
+
+class Alias(NamedTuple):
+    """An address that a citation may give for a work."""
+
+    address: str
+    id: str
+
+
+Shape = Node | Edge | Alias
+
+
+def _id(version: Version) -> str:
+    """It stays the same when a source is added, for every work that has an identifier."""
+    work = version.work()
+    named = (work.doi and f"doi:{work.doi}") or (version.preprint and work.arxiv and f"arxiv:{work.arxiv}")
+    return f"work:{named or min(witness.iri for witness in version.witnesses)}"
+
+
+def _work(version: Version, others: list[Version]) -> Iterator[Shape]:
+    work, id = version.work(), _id(version)
+    plain = {
+        field: getattr(work, field) for field in ("type", "title", "year", "volume", "pages", "doi", "arxiv", "pmid")
+    }
+    yield Node("Work", id, plain | {"retracted": any(found.severity == "error" for found in notices.findings(version))})
+    for position, name in enumerate((names.display(name) for name in work.authors if name != OTHERS), 1):
+        yield Node("Person", person := f"person:{fold(name) or name}", {"name": name})
+        yield Edge(person, "WROTE", id, {"position": position})
+    if work.venue:
+        known = venues.identify(work.venue)
+        name = venues.seeds().label(known.ids[0]) if known.ids and not known.track else work.venue
+        yield Node("Venue", venue := f"venue:{fold(name) or name}", {"name": name})
+        yield Edge(id, "PUBLISHED_IN", venue, {})
+    if version.preprint:
+        yield from (Edge(id, "PREPRINT_OF", _id(other), {}) for other in others if not other.preprint)
+    for witness in version.witnesses:
+        yield Edge(id, "DESCRIBED_BY", witness.iri, {})
+        yield from (Edge(id, "CITES", cited, {}) for cited in witness.record.cites)
+        yield from (Alias(url, id) for url in (witness.source.url, work.doi and identifiers.doi_url(work.doi)) if url)
+        if work.pmid:
+            yield Alias(f"https://pubmed.ncbi.nlm.nih.gov/{work.pmid}", id)
+
+
+def _of_records(reader: Reader, snapshot: str) -> Iterator[Shape]:
+    records, source = reader.records_of(snapshot), rdf.iri("source", reader.snapshots[snapshot].source)
+    while batch := dict(islice(records, _BATCH)):
+        near = Neighbourhood(reader)
+        near.records.update(batch)
+        near.fetch(batch)
+        for iri, record in batch.items():
+            said = {"title": record.title, "authors": list(record.authors), "year": record.year, "doi": record.doi}
+            yield Node("Record", iri, said | {"venue": record.venue and record.venue.name, "url": record.url})
+            yield Edge(iri, "FROM", source, {})
+            found = [one for one in versions(near.cluster(iri), reader.snapshots) if one.value("title")]
+            for version in (one for one in found if any(witness.iri == iri for witness in one.witnesses)):
+                yield from _work(version, found)
+
+
+def _of_document(store: Documents, linker: Linker, iri: str) -> Iterator[Shape]:
+    document = store.document(iri)
+    yield Node("Document", iri, {"name": document.name, "date": document.date, "authority": document.authority})
+    yield Edge(iri, "FROM", rdf.iri("source", document.source), {})
+    for quad in store.store.quads_for_pattern(None, None, None, NamedNode(iri)):
+        subject, predicate, value = (str(getattr(term, "value", term)) for term in quad.triple)
+        if subject.startswith(rdf.iri("statement")) or predicate in facts.LABELS:
+            continue
+        literal, claim = isinstance(quad.object, Literal), f"claim:{rdf.hex_digest(str(quad))}"
+        ends = {"SUBJECT": linker.entity(subject)} | ({} if literal else {"OBJECT": linker.entity(value)})
+        sentences = store.sentences(subject).get(Fact(subject, predicate, value, iri, literal), ())
+        said = {
+            "predicate": facts.local_name(predicate).replace("-", " "),
+            "value": value if literal else ends["OBJECT"].name,
+        }
+        yield Node("Claim", claim, said | {"sentence": sentences[0].text if sentences else None})
+        yield Edge(claim, "STATED_IN", iri, {})
+        for role, thing in ends.items():
+            yield Node("Entity", entity := f"entity:{min(thing.iris)}", {"name": thing.name})
+            yield Edge(claim, role, entity, {})
+
+
+def shapes(reader: Reader, store: Documents) -> Iterator[Shape]:
+    """A node may come many times, and an edge may lead to what is not there."""
+    linker = Linker(store)
+    for iri, snapshot in reader.snapshots.items():
+        dates = (other.date for other in reader.snapshots.values() if other.source == snapshot.source)
+        yield Node("Source", rdf.iri("source", snapshot.source), {"name": snapshot.source, "as_of": max(dates)})
+        yield from _of_records(reader, iri)
+        for document in facts.of_snapshots(reader.store, [iri]):
+            yield from _of_document(store, linker, document)

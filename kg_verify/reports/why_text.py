@@ -1,0 +1,64 @@
+"""The answer to `why`, for a terminal."""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from kg_verify.model import Alternative, Explanation, Provenance, VersionProvenance
+from kg_verify.reports import claim_text
+from kg_verify.reports.check_text import finding_lines, result_lines, source_text
+from kg_verify.reports.terminal import safe, styled
+
+
+def record_name(iri: str) -> str:
+    return safe(unquote(iri.split(":", 3)[-1]))
+
+
+def standing(value: Alternative, rank: int) -> str:
+    if value.credible:
+        return "also credible" if rank else "resolved"
+    return "outweighed" if rank else "too weak to count"
+
+
+def _version(version: VersionProvenance, only: str | None) -> Iterator[str]:
+    work = version.work
+    yield styled(" ".join(str(part) for part in (f"{work.type}:", work.venue, work.year) if part), "cyan")
+    yield from (
+        f"  record   {record_name(source.record)}  {styled(source_text(source), 'dim')}" for source in work.sources
+    )
+    for field, alternatives in version.fields.items():
+        for rank, value in enumerate(alternatives if only in (None, field) else ()):
+            weighed = f"{standing(value, rank)}, weight {value.weight:.2f}"
+            yield f"  {'' if rank else field:8} {styled(value.value, 'bold')}  ({weighed})"
+            for said in value.statements:
+                spelling = f": {said.value}" if said.value != value.value else ""
+                yield styled(
+                    f"{'':13}{said.weight:.2f} {said.source.name} (authority {said.authority:.2f}){spelling}", "dim"
+                )
+
+
+def _work(work: Provenance, only: str | None) -> Iterator[str]:
+    first = work.versions[0]
+    yield styled(next((value.value for value in first.fields.get("title", ())), first.work.doi or "Untitled"), "bold")
+    for found in work.notices:
+        yield from finding_lines(found)
+    for version in work.versions:
+        yield from _version(version, only)
+    if work.links:
+        yield styled("links followed", "cyan")
+    for link in work.links:
+        yield f"  {record_name(link.start)} → {record_name(link.end)}: {safe(link.reason)} ({link.confidence:.2f})"
+
+
+def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
+    if result := explanation.result:
+        yield from result_lines(result)
+        yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if explanation.log_odds else "")
+        yield from (f"    {weight:+.2f} {name}" for name, weight in explanation.log_odds.items())
+    for number, work in enumerate(explanation.works):
+        if number or result:
+            yield ""
+        yield from _work(work, only)
+    for number, known in enumerate(explanation.entities):
+        if number or result or explanation.works:
+            yield ""
+        yield from claim_text.entity(known)

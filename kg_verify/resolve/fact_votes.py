@@ -1,0 +1,188 @@
+"""Gathers what documents say of an entity's relation, as votes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from kg_verify.language.relations import Relation, Use
+from kg_verify.link.entities import Linker, Referent
+from kg_verify.resolve import reliability, votes
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.votes import Pool, Vote
+from kg_verify.store.authority import TO_CONTRADICT
+from kg_verify.store.facts import MOST, Documents, Fact
+
+# Years in which a statement about something that changes loses half its weight.
+_HALF_LIFE = 2
+# What is left of a vote's weight after each step from a place to one that it lies in.
+_STEP = 0.95
+_MOST_STEPS = 4
+_MOST_FOLLOWED = 25
+
+
+class Gathered(NamedTuple):
+    votes: list[Vote[Stated]]
+    # Statements that deny a value, and those that only suggest one.
+    denials: list[Vote[Stated]]
+    queries: list[str]
+    # Whether there were too many to fetch.
+    cut: bool
+
+
+def single(relation: Relation) -> bool:
+    return "FunctionalProperty" in relation.traits
+
+
+def changing(relation: Relation) -> bool:
+    return "ChangingProperty" in relation.traits
+
+
+def fits(relation: Relation, thing: Referent) -> bool:
+    """One verb may give a place or a date, as "born in" does."""
+    if relation.range == "Date":
+        return bool(thing.value and thing.value.dated)
+    return relation.range == "" or bool(thing.value) == (relation.range == "Number")
+
+
+def aged(found: list[Vote[Stated]]) -> list[Vote[Stated]]:
+    days = {vote.witness.document.date for vote in found if changing(vote.witness.relation)}
+    if len(days) < 2:
+        return found
+    newest = date.fromisoformat(max(days))
+
+    def older(stated: Stated) -> Stated:
+        years = (newest - date.fromisoformat(stated.document.date)).days / 365 if changing(stated.relation) else 0
+        return stated._replace(confidence=stated.confidence * 0.5 ** (years / _HALF_LIFE))
+
+    return [vote._replace(witness=older(vote.witness)) for vote in found]
+
+
+class Knowledge:
+    """`learned` says whether voices are weighed by their record as well as by their stated authority."""
+
+    def __init__(self, store: Documents, *, learned: bool = True) -> None:
+        self.store, self.linker, self.lexicon, self._learned = store, Linker(store), store.lexicon, learned
+        self.gather = lru_cache(1 << 13)(self._gather)
+
+    def end(self, fact: Fact, *, backward: bool = False) -> Referent:
+        if backward:
+            return self.linker.entity(fact.subject)
+        return self.linker.literal(fact.object) if fact.literal else self.linker.entity(fact.object)
+
+    def vote(self, fact: Fact, value: Referent, relation: Relation) -> Vote[Stated]:
+        document = self.store.document(fact.document)
+        sentence = max(
+            self.store.sentences(fact.subject).get(fact, ()),
+            key=lambda s: (s.modality == "stated", s.confidence),
+            default=None,
+        )
+        factor, origin = reliability.of(self.store, document, relation) if self._learned else (1, document.voice)
+        confidence = factor * (sentence.confidence if sentence else 1)
+        return Vote(value, Stated(fact, document, sentence, relation, confidence, origin), document.authority)
+
+    def _votes(
+        self, facts: Iterable[Fact], uses: dict[str, list[Use]], start: Referent, swapped: bool, inward: bool
+    ) -> Iterator[Vote[Stated]]:
+        for fact in facts:
+            for use in uses.get(fact.property, ()):
+                if (use.backward != swapped) == inward:
+                    value = self.end(fact, backward=inward)
+                    # A number is nothing's subject, so "employees: 80" is not whom it employs.
+                    if fits(use.relation, start if swapped else value) and not (swapped and value.value):
+                        yield self.vote(fact, value, use.relation)
+
+    def _gather(self, start: Referent, relation: str, swapped: bool = False, goal: Referent | None = None) -> Gathered:
+        """The relation's values for a thing; if `swapped`, the things that have it as a value. `goal` picks one."""
+        uses, asked, cut = self.lexicon.uses(relation), [], False
+        found: list[Vote[Stated]] = []
+        denials: list[Vote[Stated]] = []
+        for inward in (False, True) if start.iris else ():
+            properties = [iri for iri, each in uses.items() if any((use.backward != swapped) == inward for use in each)]
+            ends = {("subject", "object")[inward]: start.iris} | (
+                {("object", "subject")[inward]: goal.iris} if goal else {}
+            )
+            if properties:
+                name = "facts-between" if goal else "facts-to" if inward else "facts-from"
+                facts, query = self.store.facts(name, property=properties, **ends)
+                cut |= len(facts) == MOST
+                asked.append(query)
+                found += self._votes(facts, uses, start, swapped, inward)
+            for iri in self.store.spoken_of(start.iris) if inward and properties else start.iris if properties else ():
+                unsure = (
+                    fact
+                    for fact, said in self.store.sentences(iri).items()
+                    if all(s.modality != "stated" for s in said)
+                )
+                wanted = (fact for fact in unsure if fact.object in start.iris or not inward)
+                denials += self._votes(wanted, uses, start, swapped, inward)
+        return Gathered(aged(found), denials, asked, cut)
+
+    def whole_description(self, thing: Referent) -> Vote[Stated] | None:
+        """A statement about the thing in a document that is complete, if there is one."""
+        properties = [iri for iri, outward in self.store.properties(thing.iris) if outward] if thing.iris else []
+        for fact in self.store.facts("facts-from", subject=thing.iris, property=properties)[0] if properties else ():
+            if (document := self.store.document(fact.document)).complete and document.authority >= TO_CONTRADICT:
+                return self.vote(fact, thing, self.lexicon.relation(fact.property))
+        return None
+
+    def along(self, relation: Relation) -> str | None:
+        """The relation by which a value implies further ones: who was born in Ulm was born in Germany."""
+        if relation.range == "Place":
+            return "location"
+        return (
+            relation.name
+            if "TransitiveProperty" in relation.traits
+            else "subclass"
+            if relation.name == "type"
+            else None
+        )
+
+    def implied(self, stated: list[Vote[Stated]], along: str | None) -> list[Vote[Stated]]:
+        """The votes, and those that follow from them."""
+        found, frontier = list(stated), stated
+        seen = {(vote.witness.document.voice, vote.value) for vote in stated}
+        for _ in range(_MOST_STEPS) if along else ():
+            following = []
+            for vote in frontier[:_MOST_FOLLOWED]:
+                for step in credible(self.gather(vote.value, str(along)).votes)[:_MOST_FOLLOWED]:
+                    if (mark := (vote.witness.document.voice, step.value)) not in seen:
+                        seen.add(mark)
+                        path = vote.witness._replace(
+                            confidence=vote.witness.confidence * _STEP, onward=(*vote.witness.onward, step)
+                        )
+                        following.append(Vote(step.value, path, min(vote.authority, step.authority)))
+            found, frontier = found + following, following
+        return found
+
+
+def rivals(found: list[Vote[Stated]]) -> list[Pool[Stated]]:
+    """A pool for each value, the heaviest first."""
+    return sorted(votes.pools(found), key=lambda pool: -pool.weight)
+
+
+def credible(found: list[Vote[Stated]]) -> list[Vote[Stated]]:
+    """The votes that are not outweighed. Only a relation with one value has losers, and no voice beats itself."""
+    by_relation = defaultdict(list)
+    for vote in found:
+        by_relation[vote.witness.relation].append(vote)
+    kept = []
+    for relation, each in by_relation.items():
+        if "ListProperty" in relation.traits:
+            lists = reliability.whole_lists(each)
+            standing = {name for pool in lists[:1] for name in pool.votes[0].value}
+            kept += [vote for vote in each if reliability.member(vote.value) in standing]
+        elif single(relation):
+            pools = rivals(each)
+            winners = {vote.witness.document.voice for vote in pools[0].votes}
+            close = (
+                p
+                for p in pools
+                if p.weight >= votes.CLOSE_TO_WINNER * pools[0].weight
+                or winners <= {v.witness.document.voice for v in p.votes}
+            )
+            kept += [vote for pool in close for vote in pool.votes]
+        else:
+            kept += each
+    return kept

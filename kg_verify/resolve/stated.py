@@ -1,0 +1,21 @@
+"""A document's statement of a fact, as the witness of a vote."""
+
+from typing import NamedTuple
+
+from kg_verify.language.relations import Relation
+from kg_verify.resolve.votes import Vote
+from kg_verify.store.facts import Document, Fact, SourceSentence
+
+
+class Stated(NamedTuple):
+    """A document's statement, as a vote for one of a relation's values."""
+
+    fact: Fact
+    document: Document
+    sentence: SourceSentence | None
+    # The narrowest relation that it states.
+    relation: Relation
+    confidence: float
+    origin: str
+    # The statements that lead from the stated value to the one that is voted for.
+    onward: "tuple[Vote[Stated], ...]" = ()

@@ -1,0 +1,1 @@
+"""A graph in a local folder: Oxigraph and Tantivy, in generations."""

@@ -1,0 +1,183 @@
+"""Facts about anything. Each document's triples are a named graph, and each snapshot's graph holds their name keys."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+import pyoxigraph
+from pyoxigraph import NamedNode
+
+from kg_verify.files.bundled import Description
+from kg_verify.language.relations import Lexicon, words_of
+from kg_verify.model import Snapshot
+from kg_verify.store import authority, queries, rdf
+from kg_verify.store.queries import Triples
+
+# As many rows as one query gives.
+MOST = 3000
+SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
+LABELS = [rdf.expand(name) for name in ("skos:prefLabel", "rdfs:label", "foaf:name")]
+LABELS += ["http://schema.org/name", "https://schema.org/name"]
+ALIASES = [rdf.expand("skos:altLabel"), "http://schema.org/alternateName", "https://schema.org/alternateName"]
+PROPERTY_KEY = "#property"
+_ENTITY, _RELATION = rdf.iri("entity"), rdf.iri("relation")
+_DOCUMENT = rdf.iri("document")
+_CACHED = 1 << 15
+
+Modality = Literal["stated", "negated", "hedged", "reported"]
+
+
+class Document(NamedTuple):
+    iri: str
+    name: str
+    source: str
+    # Who speaks in it. One voice counts once, in however many documents.
+    voice: str
+    # The kind of source, as ontology/authority.ttl names it.
+    genre: str
+    date: str
+    authority: float
+    # Whether its lists of values are whole.
+    complete: bool
+
+
+class Fact(NamedTuple):
+    subject: str
+    property: str
+    object: str
+    document: str
+    literal: bool = False
+
+
+class SourceSentence(NamedTuple):
+    """Where prose says a fact, and how."""
+
+    modality: Modality
+    confidence: float
+    text: str
+    start: int
+    end: int
+
+
+def entity_iri(name: str) -> str:
+    """For what is known only by its name."""
+    return _ENTITY + quote(name, safe="", errors="replace")
+
+
+def only_named(iri: str) -> bool:
+    return iri.startswith(_ENTITY)
+
+
+def property_iri(name: str) -> str:
+    return rdf.iri("property", "-".join(words_of(name).split()))
+
+
+def local_name(iri: str) -> str:
+    """The end of an IRI, as words."""
+    if only_named(iri):
+        return unquote(iri.removeprefix(_ENTITY))
+    return unquote(iri.rstrip("/#").replace("#", "/").rpartition("/")[2].rpartition(":")[2]).replace("_", " ")
+
+
+def nodes(iris: Iterable[str]) -> list[NamedNode]:
+    return [NamedNode(iri) for iri in sorted(iris)]
+
+
+def of_record(record: str) -> str:
+    """The document that a record's abstract is."""
+    return rdf.iri("document", rdf.hex_digest(record))
+
+
+def uses(store: Triples, iri: str) -> bool:
+    return any(store.quads_for_pattern(None, NamedNode(iri), None))
+
+
+def of_snapshots(store: Triples, snapshots: Iterable[str]) -> list[str]:
+    return [row[0] for row in queries.select(store, "documents", snapshot=nodes(snapshots))]
+
+
+class Documents:
+    """Reads the documents of a store that does not change meanwhile."""
+
+    def __init__(self, store: Triples, snapshots: dict[str, Snapshot]) -> None:
+        self.store, self._snapshots = store, snapshots
+        self._keys: dict[str, list[str]] = {}
+        self.present, self._has_prose, self.has_reliability = (
+            uses(store, rdf.expand(name)) for name in ("kgv:inSnapshot", "kgv:modality", "kgv:reliability")
+        )
+        self.has_same_as, self.has_labels = uses(store, SAME_AS), any(uses(store, iri) for iri in LABELS + ALIASES)
+        self.document = lru_cache(_CACHED)(self._document)
+        self.described = lru_cache(_CACHED)(self._described)
+        self.sentences = lru_cache(1024)(self._sentences)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        found: dict[str, Description] = defaultdict(lambda: defaultdict(list))
+        for iri, term, value in queries.select(self.store, "properties"):
+            facts, name = found[iri.removeprefix(_RELATION)], local_name(term)
+            if name == "key" and not iri.startswith(_RELATION):
+                facts["name"] = ["name" if iri in LABELS else "alias" if iri in ALIASES else local_name(iri)]
+            elif name != "key":
+                facts[name].append(local_name(value) if name in ("type", "range") else value.removeprefix(_RELATION))
+        return Lexicon(found)
+
+    def _described(self, iri: str) -> dict[str, str]:
+        return {local_name(p): value for p, value in queries.select(self.store, "describe", subject=[NamedNode(iri)])}
+
+    def _document(self, iri: str) -> Document:
+        facts = self.described(iri)
+        snapshot, genre = self._snapshots[facts["inSnapshot"]], rdf.last_name(facts["genre"])
+        trust = authority.loader(genre).authority if snapshot.authority is None else snapshot.authority
+        trust = dict(snapshot.learned).get("all", trust)
+        return Document(
+            iri, facts["label"], snapshot.source, facts["voice"], genre, facts["date"], trust, "complete" in facts
+        )
+
+    def texts(self) -> list[tuple[Document, str]]:
+        """The documents that were loaded as prose."""
+        return sorted((self.document(iri), text) for iri, text in queries.select(self.store, "texts"))
+
+    def with_keys(self, keys: Collection[str]) -> dict[str, list[str]]:
+        if len(self._keys) > 8 * _CACHED:
+            self._keys.clear()
+        if missing := [key for key in keys if key not in self._keys]:
+            self._keys.update((key, []) for key in missing)
+            for key, entity in queries.select(self.store, "entities-by-key", key=map(pyoxigraph.Literal, missing)):
+                self._keys[key].append(entity)
+        return {key: self._keys[key] for key in keys if self._keys[key]}
+
+    def facts(self, query: str, **values: Iterable[str]) -> tuple[list[Fact], str]:
+        """The rows of one of the `facts-` queries, and its text."""
+        text = queries.text(query, **{name: nodes(iris) for name, iris in values.items()})
+        # A shared store may hold graphs of other people's.
+        rows = (row for row in queries.rows(self.store, text) if row[3].startswith(_DOCUMENT))
+        return sorted(Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in rows), text
+
+    def names(self, iris: Iterable[str]) -> Iterator[tuple[int, str]]:
+        """The stated names, each with a rank that puts English labels first."""
+        for _, term, name, _, _, language in queries.select(
+            self.store, "facts-from", subject=nodes(iris), property=nodes(LABELS + ALIASES)
+        ):
+            yield 2 * (term in ALIASES) + ((language or "en")[:2] != "en"), name
+
+    def properties(self, iris: Iterable[str]) -> list[tuple[str, bool]]:
+        """Those that the entities have (True), and those that they are a value of."""
+        rows = queries.select(self.store, "facts-about", entity=nodes(iris))
+        own = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS)
+        return sorted((iri, outward == "true") for iri, outward in rows if not iri.startswith(own))
+
+    def spoken_of(self, objects: Iterable[str]) -> list[str]:
+        """The subjects of the sentences that deny or only suggest something with one of these as its value."""
+        return (
+            [row[0] for row in queries.select(self.store, "doubts", object=nodes(objects))] if self._has_prose else []
+        )
+
+    def _sentences(self, subject: str) -> dict[Fact, list[SourceSentence]]:
+        found = defaultdict(list)
+        for row in queries.select(self.store, "sentences", subject=[NamedNode(subject)]) if self._has_prose else ():
+            found[Fact(row[0], row[1], row[2], row[3], row[4] == "true")].append(
+                SourceSentence(row[5], float(row[6]), row[7], int(row[8]), int(row[9]))
+            )
+        return found

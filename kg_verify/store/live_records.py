@@ -1,0 +1,144 @@
+"""What live look-ups brought, kept beside the generations: it needs no write lock, and outlasts a rollback.
+
+It holds records and which questions were answered, never verdicts. Questions are kept as digests only.
+"""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from kg_verify.model import KgVerifyError, Record, Snapshot
+from kg_verify.normalise.text import STOP_WORDS
+from kg_verify.store import index, rdf
+from kg_verify.store.index import Hit
+
+FILE = "journal.sqlite"
+# A work that was absent may have appeared since, and one that was present may have been retracted.
+EXPIRY = 30 * 86400
+# Live records are a source of their own, which a refresh of the dump leaves alone.
+_LIVE = "-live"
+_SCHEMA = """
+    CREATE TABLE IF NOT EXISTS records (number INTEGER PRIMARY KEY AUTOINCREMENT, iri UNIQUE, snapshot, record);
+    CREATE INDEX IF NOT EXISTS by_snapshot ON records (snapshot);
+    CREATE TABLE IF NOT EXISTS keys (key, number, PRIMARY KEY (key, number)) WITHOUT ROWID;
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text);
+    CREATE TABLE IF NOT EXISTS answers (question, service, time, found, PRIMARY KEY (question, service)) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS spending (service, day, cost, PRIMARY KEY (service, day)) WITHOUT ROWID;
+"""
+_HITS = "SELECT iri, text FROM records JOIN words ON words.rowid = number"
+
+
+def loader_of(source: str) -> str:
+    return source.removesuffix(_LIVE)
+
+
+def snapshot(iri: str) -> Snapshot:
+    """A live snapshot is one service's replies of one day, as its IRI spells out."""
+    source, day = iri.split(":")[-2:]
+    return Snapshot(source, loader_of(source), "live look-ups", day, f"{day}T00:00:00Z", kind="live")
+
+
+def _today() -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime())
+
+
+class LiveRecords:
+    """A graph's journal, which is made if need be; with no folder, one in memory."""
+
+    def __init__(self, root: Path | None) -> None:
+        self._file = root / FILE if root else ":memory:"
+        with self._explained():
+            self._db = sqlite3.connect(self._file, timeout=60, check_same_thread=False)
+            self._db.executescript(f"PRAGMA secure_delete = ON; {_SCHEMA}")
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise KgVerifyError(f"The journal of look-ups, {self._file}, cannot be used: {error}.") from error
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._db.execute(query, values).fetchall()
+
+    def with_key(self, key: str) -> list[Hit]:
+        query = f"{_HITS} JOIN keys USING (number) WHERE key = ? LIMIT {index.Index.PER_KEY}"
+        return [index.hit(*row) for row in self._rows(query, rdf.digest(key))]
+
+    def search(self, words: Iterable[str], limit: int) -> list[Hit]:
+        # Long words are the rare ones, near enough.
+        longest = sorted((w for w in set(words) - STOP_WORDS if w.isalnum()), key=lambda word: (-len(word), word))[:8]
+        query = f"{_HITS} WHERE words MATCH ? ORDER BY rank LIMIT ?"
+        rows = self._rows(query, " OR ".join(f'"{word}"' for word in longest), limit) if longest else []
+        return [index.hit(*row) for row in rows]
+
+    def records(self, iris: Iterable[str]) -> dict[str, Record]:
+        query = "SELECT iri, record FROM records WHERE iri IN (SELECT value FROM json_each(?))"
+        rows = self._rows(query, msgspec.json.encode(list(iris)).decode())
+        return {iri: msgspec.msgpack.decode(record, type=Record) for iri, record in rows}
+
+    def after(self, number: int) -> Iterator[tuple[int, dict[str, Record]]]:
+        """The records written after the one with this number, in batches, each with the number of its last."""
+        while rows := self._rows("SELECT number, iri FROM records WHERE number > ? ORDER BY 1 LIMIT 2000", number):
+            number = rows[-1][0]
+            yield number, self.records(iri for _, iri in rows)
+
+    def counts(self) -> dict[str, int]:
+        """How many records each snapshot holds."""
+        return dict(self._rows("SELECT snapshot, count(*) FROM records GROUP BY 1"))
+
+    def answers(self, question: str) -> dict[str, bool]:
+        """The services that answered a question lately, and whether each had anything."""
+        query = "SELECT service, found FROM answers WHERE question = ? AND time > ?"
+        return {name: bool(found) for name, found in self._rows(query, rdf.digest(question), time.time() - EXPIRY)}
+
+    @property
+    def state(self) -> str:
+        return repr(self._rows("SELECT count(*), max(time) FROM answers WHERE time > ?", time.time() - EXPIRY))
+
+    def _forget(self, where: str, value: str) -> None:
+        # Numbers are never used again, so a key that is left behind leads nowhere.
+        self._db.execute(f"DELETE FROM words WHERE rowid IN (SELECT number FROM records WHERE {where})", (value,))
+        self._db.execute(f"DELETE FROM records WHERE {where}", (value,))
+
+    def remember(self, loader: str, records: Sequence[Record], service: str, answers: dict[str, bool]) -> None:
+        source = loader + _LIVE
+        with self._explained(), self._db as db:
+            for record in records:
+                iri, record.snapshot = rdf.iri("record", source, record.id), rdf.iri("snapshot", source, _today())
+                self._forget("iri = ?", iri)
+                row = iri, record.snapshot, msgspec.msgpack.encode(record)
+                number = db.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row).lastrowid
+                keys, words = index.filing(record)
+                db.executemany("REPLACE INTO keys VALUES (?, ?)", ((key, number) for key in keys))
+                db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (number, words))
+            rows = ((rdf.digest(question), service, time.time(), found) for question, found in answers.items())
+            db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows)
+
+    def forget(self, source: str) -> None:
+        if source.endswith(_LIVE):
+            with self._explained(), self._db as db:
+                self._forget("instr(snapshot, ?) = 1", rdf.iri("snapshot", source, ""))
+                # Without its records, any answer would read as a miss.
+                db.execute("DELETE FROM answers")
+                db.execute("INSERT INTO words (words) VALUES ('rebuild')")
+
+    def spend(self, service: str, cost: int) -> int:
+        """Adds to what all runs have spent of a service's budget today, and returns that."""
+        query = "INSERT INTO spending VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET cost = cost + excluded.cost"
+        with self._explained(), self._db as db:
+            db.execute(query, (service, _today(), cost))
+        return int(self._rows("SELECT cost FROM spending WHERE service = ? AND day = ?", service, _today())[0][0])
+
+
+def existing(root: Path) -> LiveRecords | None:
+    return LiveRecords(root) if (root / FILE).exists() else None

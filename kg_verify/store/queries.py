@@ -1,0 +1,56 @@
+"""The named queries of queries/, and the one way that values get into them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, Protocol
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from kg_verify.files import bundled
+
+Term = NamedNode | Literal
+
+
+class Triples(Protocol):
+    """What is asked of a store. Oxigraph's own is one, and so is one that is reached over HTTP."""
+
+    def query(self, query: str, /) -> Any: ...
+    def update(self, update: str, /) -> None: ...
+    def quads_for_pattern(self, subject: Any, predicate: Any, value: Any, graph: Any = None, /) -> Iterator[Quad]: ...
+    def extend(self, quads: Iterable[Quad], /) -> None: ...
+    def bulk_extend(self, quads: Iterable[Quad], /) -> None: ...
+    def remove(self, quad: Quad, /) -> None: ...
+    def remove_graph(self, graph: NamedNode, /) -> None: ...
+    def __contains__(self, quad: Quad, /) -> bool: ...
+    def __iter__(self) -> Iterator[Quad]: ...
+
+
+# Each file holds an example in the place of its values, so that it can be pasted into an endpoint as it is.
+_PLACE = re.compile(r'VALUES \?(\w+) \{[^}]*\}|^(.* )"\w+" \. # each \?(\w+)\n', re.M)
+
+
+@cache
+def _source(name: str) -> str:
+    return bundled.path("queries", f"{name}.rq").read_text(encoding="utf-8")
+
+
+def text(name: str, **values: Iterable[Term]) -> str:
+    """A query, with each `VALUES ?x { … }` filled from the argument `x`, and each line marked `each ?x` repeated."""
+
+    def filled(place: re.Match[str]) -> str:
+        if place[1]:
+            return f"VALUES ?{place[1]} {{ {' '.join(map(str, values[place[1]]))} }}"
+        return "".join(f"{place[2]}{value} .\n" for value in values[place[3]])
+
+    return _PLACE.sub(filled, _source(name))
+
+
+def rows(store: Triples, query: str) -> Iterator[list[Any]]:
+    """A query's rows, as strings, with None for what is unbound."""
+    for row in store.query(query):
+        yield [term and term.value for term in row]
+
+
+def select(store: Triples, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:
+    return rows(store, text(name, **values))

@@ -1,0 +1,1 @@
+"""Verdicts on references, papers, claims and attributed sentences."""

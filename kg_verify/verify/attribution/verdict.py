@@ -1,0 +1,99 @@
+"""One verdict on a sentence, from the sources that it cites and from the others."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kg_verify.language.splitting import LONGEST_SENTENCE
+from kg_verify.model import Attribution, ClaimVerdict, Clause, Passage, Stance
+from kg_verify.normalise.text import fold
+from kg_verify.resolve import votes
+from kg_verify.verify.attribution import citations, classifier, entailment, neural
+from kg_verify.verify.attribution.classifier import Opinion
+from kg_verify.verify.attribution.retrieval import PassageIndex
+from kg_verify.verify.attribution.texts import SourceText
+from kg_verify.verify.claims.parts import UNDECIDED
+
+STANCES: dict[ClaimVerdict, Stance] = {"supported": "for", "refuted": "against", "unknown": "related"}
+_MOST_MARKERS = 3
+
+
+class Voice(NamedTuple):
+    confidence: float
+    origin: str
+
+
+def vote(opinion: Opinion) -> votes.Vote[Voice]:
+    text = opinion.texts[0]
+    return votes.Vote(
+        opinion.verdict, Voice(opinion.confidence * citations.STANDING[text.status], text.origin), text.authority
+    )
+
+
+def settle(cast: Iterable[votes.Vote[Voice]]) -> tuple[ClaimVerdict, float]:
+    """The verdict that votes for and against come to, and the weight behind it."""
+    first, *rest = sorted(votes.pools(cast), key=lambda pool: -pool.weight)
+    close = rest and rest[0].weight >= votes.CLOSE_TO_WINNER * first.weight
+    return "disputed" if close else first.votes[0].value, first.weight
+
+
+def undecided(claim: str, reason: str) -> Attribution:
+    return Attribution("", claim, "unknown", UNDECIDED, clauses=[Clause(claim, "unknown", reason)])
+
+
+def unreadable(claim: str) -> str | None:
+    if len(claim) > LONGEST_SENTENCE:
+        return f"It is longer than {LONGEST_SENTENCE:,} characters."
+    if not (letters := [letter for letter in claim if letter.isalpha()]):
+        return None if fold(claim) else "It has no words."
+    if (
+        2 * sum(letter > "\u036f" for letter in letters) > len(letters)
+        and neural.name("entailment") == neural.DEFAULTS["entailment"]
+    ):
+        return "The default models read only English. docs/attribution.md names multilingual ones."
+    return None
+
+
+def opinions(claim: str, passage_index: PassageIndex, cited: Sequence[SourceText] = ()) -> list[Opinion]:
+    """The first is by the cited texts, or by all if none is cited."""
+    if not (first := entailment.read(claim, passage_index, cited or None)):
+        return []
+    found = [classifier.opinion(first, main=True)]
+    heard = {*found[0].texts}
+    readings = [entailment.glance(claim, passage_index, [text]) for text in cited[:_MOST_MARKERS] if text not in heard]
+    if others := [text for text in passage_index.texts if text not in heard and text not in cited]:
+        look = entailment.read if cited and found[0].verdict != "supported" else entailment.glance
+        readings.append(look(claim, passage_index, others))
+    return found + [classifier.opinion(one) for one in readings if one]
+
+
+def attribution(claim: str, passage_index: PassageIndex, cited: dict[SourceText, str]) -> Attribution:
+    """`cited` gives each cited text's marker."""
+    cited = {text: marker for text, marker in cited.items() if text.spans}
+    if (reason := unreadable(claim)) or not (heard := opinions(claim, passage_index, list(cited))):
+        return undecided(claim, reason or "There is no text to hold it against.")
+    decided = [one for one in heard if one.verdict != "unknown"]
+    verdict = settle(map(vote, decided))[0] if decided else "unknown"
+    shown = sorted(decided, key=lambda one: one.verdict != verdict) or heard[:1]
+    if verdict == "disputed":
+        confidence = min(one.confidence for one in decided)
+        clauses = [Clause(claim, verdict, "The sources disagree.")]
+    else:
+        confidence, clauses = shown[0].confidence, shown[0].clauses
+    evidence = [
+        Passage(span.text.name, span.start, span.end, span.text.content[span.start : span.end], STANCES[one.verdict])
+        for one in shown
+        for span in one.evidence
+    ]
+    by_text = {text: one for one in reversed(heard) for text in one.texts if one.verdict != "unknown" or text in cited}
+    silent = Opinion("unknown", {"supported": 0, "unknown": 1}, [], [])
+    listed = [
+        citations.citation(text, by_text.get(text, silent), heard, cited.get(text)) for text in {**cited, **by_text}
+    ]
+    listed.sort(key=lambda one: -one.confidence)
+    found = Attribution("", claim, verdict, round(confidence, 3), evidence, clauses, listed)
+    if cited:
+        found.as_cited, best = heard[0].verdict, listed[0]
+        own = max((one for one in listed if one.marker), key=lambda one: one.confidence)
+        gains = found.as_cited != "supported" or best.confidence - own.confidence > 0.15
+        found.better = best.source if best.verdict == "supported" and not best.marker and gains else None
+    return found

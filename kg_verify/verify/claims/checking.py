@@ -1,0 +1,110 @@
+"""From a sentence, or a whole answer, to its verdict."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from math import prod
+from pathlib import Path
+
+import msgspec
+
+from kg_verify.files import decoding
+from kg_verify.language import splitting, tokens
+from kg_verify.language.splitting import LONGEST_SENTENCE
+from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
+from kg_verify.readers.bibliography import json_lists
+from kg_verify.readers.documents import markers, prose
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.store.facts import Documents
+from kg_verify.store.reader import Reader
+from kg_verify.verify.claims.bibliographic import Bibliographic
+from kg_verify.verify.claims.general import General
+from kg_verify.verify.claims.parts import not_understood, worst
+
+# Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
+Fallback = Callable[[str, list[ClaimPart]], list[ClaimPart]]
+
+
+def _whole(key: str, text: str, start: int, parts: list[ClaimPart]) -> Claim:
+    parts = parts or [not_understood(text)]
+    verdict = worst(part.verdict for part in parts)
+    deciding = [part.confidence for part in parts if part.verdict == verdict]
+    confidence = prod(deciding) if verdict == "supported" else max(deciding)
+    evidence = [one for part in sorted(parts, key=lambda part: part.verdict != verdict) for one in part.evidence]
+    return Claim(key, text, verdict, round(confidence, 3), evidence, parts, start, start + len(text))
+
+
+def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
+    decided = sum(part.verdict != "unknown" for part in parts)
+    return (
+        bool(parts) and all(part.verdict == "supported" for part in parts),
+        decided / (len(parts) or 1),
+        sum(len(part.evidence) + len(part.queries) + len(part.candidates) for part in parts),
+    )
+
+
+def _spans(text: str, list_start: int, list_end: int) -> Iterator[tuple[int, int]]:
+    """Of each sentence, and of the list of references as one."""
+    yield from splitting.sentences(text[:list_start])
+    if list_end > list_start:
+        yield list_start, list_end
+    yield from ((list_end + start, list_end + end) for start, end in splitting.sentences(text[list_end:]))
+
+
+class Claims:
+    def __init__(self, reader: Reader, settle: Callable[[Claim], Claim] = lambda claim: claim) -> None:
+        self._reader = reader
+        self._settle = settle
+        self._fallback: Fallback | None = None
+
+    def with_fallback(self, fallback: Fallback) -> "Claims":
+        """It shares what this one has learned of the graph."""
+        other = Claims(self._reader, self._settle)
+        other.knowledge, other._fallback = self.knowledge, fallback
+        return other
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(Documents(self._reader.store, self._reader.snapshots))
+
+    def sentences(self, text: str) -> Iterator[Claim]:
+        """Each is read as a claim about publications and about facts, and the better reading counts."""
+        works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.live else None
+        facts = General(self.knowledge) if self.knowledge.store.present or not works else None
+        listed = markers.list_span(text)
+        for number, (start, end) in enumerate(_spans(text, *listed), 1):
+            sentence = text[start:end]
+            if tokens.says_nothing(sentence) and not tokens.says_nothing(text):
+                continue
+            if (start, end) == listed:
+                parts = [not_understood(sentence, "It is a list of references, which `check` judges.")]
+            elif len(sentence) > LONGEST_SENTENCE:
+                parts = [not_understood(sentence, f"It is longer than {LONGEST_SENTENCE:,} characters.")]
+            else:
+                line = " ".join(sentence.replace("\0", " ").split())
+                parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
+                if self._fallback and worst([part.verdict for part in parts] or ["unknown"]) == "unknown":
+                    parts = self._fallback(line, parts)
+            yield self._settle(_whole(str(number), sentence, start, parts))
+
+    def whole(self, text: str, key: str) -> Claim:
+        """One verdict for all of a text."""
+        if len(claims := list(self.sentences(text))) == 1:
+            return msgspec.structs.replace(claims[0], key=key, text=text, start=0, end=len(text))
+        return self._settle(_whole(key, text, 0, [part for claim in claims for part in claim.parts]))
+
+    def in_file(self, path: Path) -> Iterator[Claim]:
+        name = "standard input" if str(path) == "-" else str(path)
+        data = decoding.content(path, name)
+        if json_lists.are_rows(data):
+            rows = json_lists.read(decoding.text(data, name), name, lambda text: Reference(raw=text))
+            for number, row in enumerate(rows, 1):
+                found = self.whole("" if row.problem else row.raw, row.key or str(number))
+                if row.problem or row.type:
+                    found.problem = found.parts[0].reason = (
+                        f'{name}:{row.line or number}: the row is not {{"id", "text"}}.'
+                    )
+                yield found
+        elif not any(map(str.isalnum, text := prose.read(data, name).text)):
+            raise KgVerifyError(f"{name}: found no claims.")
+        else:
+            yield from self.sentences(text)

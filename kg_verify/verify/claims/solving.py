@@ -1,0 +1,302 @@
+"""Finds what a sentence's names and descriptions stand for, so that the graph bears out as much of it as it can."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg_verify.language.logic import IS, IS_A, Atom, Term, Triple, Variable, Wording
+from kg_verify.language.relations import Relation, generic_nouns
+from kg_verify.language.tokens import Token
+from kg_verify.link.entities import Referent, unlinked
+from kg_verify.normalise import entity_names
+from kg_verify.resolve import fact_votes
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.votes import Vote, pooled
+from kg_verify.store.authority import TO_VERIFY
+from kg_verify.verify.claims import relation_verdict
+from kg_verify.verify.claims.parts import UNDECIDED
+from kg_verify.verify.claims.relation_verdict import Judged, RelationJudge
+
+_MOST_CANDIDATES = 12
+# How many statements are tried for one sentence.
+_BUDGET = 600
+_OTHERWISE = {"vice", "deputy", "assistant", "former", "ex", "non", "fake", "anti"}
+
+# None for a description that nothing fits.
+Bound = dict[Term, Referent | None]
+
+
+class AtomVerdict(NamedTuple):
+    atom: Atom
+    reading: Triple
+    judged: Judged
+    bound: Bound
+    # The other entities that one of its names may mean.
+    candidates: tuple[Referent, ...] = ()
+
+
+def _count(outcomes: list[AtomVerdict], verdict: str) -> int:
+    return sum(outcome.judged.verdict == verdict for outcome in outcomes)
+
+
+def _terms(atom: Atom) -> tuple[Term, Term]:
+    return atom.readings[0].subject, atom.readings[0].object
+
+
+def _undecided(outcomes: list[AtomVerdict], term: Term, reason: str) -> list[AtomVerdict]:
+    """Withdraws the refutations that rest on one choice for a term."""
+    return [
+        one._replace(judged=one.judged._replace(verdict="unknown", confidence=UNDECIDED, reason=reason))
+        if one.judged.verdict == "refuted" and (isinstance(term, Variable) or term in _terms(one.atom))
+        else one
+        for one in outcomes
+    ]
+
+
+class Solver:
+    """For one sentence."""
+
+    def __init__(self, knowledge: Knowledge, atoms: list[Atom]) -> None:
+        self._knowledge, self._scales, self._atoms, self._budget = knowledge, RelationJudge(knowledge), atoms, _BUDGET
+
+    def _meanings(self, wording: Wording) -> list[tuple[Relation, bool]]:
+        sense, swapped = wording.sense
+        return [(relation, swapped != other) for relation, other in self._knowledge.lexicon.meanings(sense)]
+
+    def _candidates(self, token: Token) -> list[Referent]:
+        kind = any(atom.readings[0][1:] == (IS_A, token) for atom in self._atoms)
+        found = [] if token.value or kind else self._knowledge.linker.candidates(token.text)
+        country = None if found else entity_names.country_of(token.text)
+        return (
+            found
+            or (self._knowledge.linker.candidates(country) if country else [])
+            or [unlinked(token.text, token.value)]
+        )
+
+    def _kinds(self, thing: Referent) -> Iterator[tuple[set[str], Vote[Stated]]]:
+        """Words for what it is: its types, what its relations show, and the relations that it is the value of."""
+        knowledge = self._knowledge
+        stated = knowledge.implied(fact_votes.credible(knowledge.gather(thing, "type").votes), "subclass")
+        yield from ((relation_verdict.words(vote.value.name), vote) for vote in stated)
+        for iri, outward in knowledge.store.properties(thing.iris) if thing.iris else ():
+            for relation, backward in knowledge.lexicon.homes(iri):
+                has = outward != backward
+                nouns = [*knowledge.lexicon.nouns(relation.name, swapped=has), *relation.subjects * has]
+                # "Mercury (planet)" and "Béarnaise sauce" say it themselves.
+                nouns += re.findall(r"(?<=\()[^()]*(?=\)$)|(?<= )[a-z]+$", thing.name)
+                for vote in fact_votes.credible(knowledge.gather(thing, relation.name, not has).votes)[:1]:
+                    yield from ((relation_verdict.words(noun), vote) for noun in nouns)
+
+    def _kind(self, thing: Referent, noun: str, describing: bool) -> Judged:
+        every = relation_verdict.words(noun)
+        wanted, backing = set(every), list[Vote[Stated]]()
+        if describing and len(every) > 1:
+            wanted -= relation_verdict.words(noun.split()[-1]) & generic_nouns()
+        for words, vote in self._kinds(thing):
+            # A "test pilot" is a pilot, but a "vice president" is no president.
+            narrower = (
+                wanted <= words
+                and _OTHERWISE.isdisjoint(words)
+                and vote.value != thing
+                and words == relation_verdict.words(vote.value.name)
+            )
+            if words & wanted and (words <= every or narrower):
+                wanted, backing = wanted - words, [*backing, vote]
+            if not wanted:
+                break
+        typed = self._knowledge.gather(thing, "type")
+        return self._exists([] if wanted else backing, typed.queries)._replace(
+            beside=tuple(typed.votes[:5]) if wanted else ()
+        )
+
+    @staticmethod
+    def _exists(votes: list[Vote[Stated]], queries: list[str]) -> Judged:
+        pool = pooled([vote for vote in votes if vote.authority >= TO_VERIFY])
+        if not pool.votes:
+            return Judged(queries=tuple(queries))
+        return Judged("supported", relation_verdict.chance(pool), tuple(pool.votes), queries=tuple(queries))
+
+    def _between(self, subject: Referent, wording: Wording, value: Referent, atom: Atom) -> Judged:
+        past = atom.past or "former" in wording.words
+        if wording in (IS_A, IS) and (
+            (kind := self._kind(subject, value.name, atom.describing)).backing or wording == IS_A
+        ):
+            return kind
+        if wording == IS and subject.iris & value.iris:
+            return Judged("supported", 0.95, reason="Both are names of one entity.")
+        if wording == IS:
+            wording = (
+                Wording(("is",), "from")
+                if entity_names.country_of(value.name) or entity_names.region(value.name)
+                else Wording(("name",))
+            )
+        if not (meanings := self._meanings(wording)):
+            return Judged(reason=f"No relation is known as “{wording}”.")
+        sides = [(relation, *((value, subject) if swapped else (subject, value))) for relation, swapped in meanings]
+        each = [self._scales.judge(start, relation, goal, past=past) for relation, start, goal in sides]
+        # The graph may have the other side only as text.
+        each += [self._scales.reverse(goal, relation, start) for relation, start, goal in sides if not start.iris]
+        return relation_verdict.best(each)
+
+    def _options(
+        self, start: Referent, wording: Wording, backward: bool
+    ) -> tuple[dict[Referent, Judged], bool, list[str]]:
+        """What the other side of a statement can be, whether those are all, and the queries."""
+        found: dict[Referent, list[Vote[Stated]]] = {}
+        whole, queries = True, list[str]()
+        for relation, swapped in self._meanings(wording):
+            gathered = self._knowledge.gather(start, relation.name, swapped != backward)
+            votes = gathered.votes if swapped != backward else fact_votes.credible(gathered.votes)
+            along = self._knowledge.along(relation) if swapped == backward and wording.preposition else None
+            for vote in self._knowledge.implied(votes, along):
+                found.setdefault(vote.value, []).append(vote)
+            whole, queries = whole and not gathered.cut, queries + gathered.queries
+        options = {thing: self._exists(votes, queries) for thing, votes in found.items()}
+        return {thing: judged for thing, judged in options.items() if judged.backing}, whole, queries
+
+    def _reading(self, atom: Atom, reading: Triple, bound: Bound) -> Judged:
+        subject, value = bound.get(reading.subject), bound.get(reading.object)
+        if subject and value:
+            return self._between(subject, reading.wording, value, atom)
+        known, other = (subject, reading.object) if subject else (value, reading.subject)
+        unsaid = isinstance(other, Variable) and other.definite and reading.wording.preposition is not None
+        if not known or other in bound or unsaid or not self._lone(other):
+            return Judged(reason="What it is said of was not found.")
+        options, _, queries = self._options(known, reading.wording, not subject)
+        if options:
+            return self._exists([vote for judged in options.values() for vote in judged.backing][:5], queries)
+        if self._meanings(reading.wording) and (listed := self._knowledge.whole_description(known)):
+            return Judged(
+                "refuted",
+                relation_verdict.chance(pooled([listed])),
+                queries=tuple(queries),
+                reason=f"{listed.witness.document.source} is complete, and has none.",
+            )
+        return Judged(queries=tuple(queries))
+
+    def _lone(self, term: Term) -> bool:
+        """Whether the sentence only says that there is such a thing."""
+        return isinstance(term, Variable) and sum(term in _terms(atom) for atom in self._atoms) <= 1
+
+    def _outcome(self, atom: Atom, bound: Bound) -> AtomVerdict:
+        """A less likely subject is tried only where the graph says nothing of a likelier one."""
+        self._budget -= 1
+        found: AtomVerdict | None = None
+        for reading in atom.readings:
+            if (
+                found
+                and reading.subject is not found.reading.subject
+                and found.reading.wording == reading.wording
+                and (found.judged.beside or found.judged.against)
+            ):
+                continue
+            named = {term: self._candidates(term)[0] for term in (reading[0], reading[2]) if isinstance(term, Token)}
+            judged = self._reading(atom, reading, named | bound)
+            if (
+                not found
+                or judged.verdict == "supported"
+                or (
+                    found.judged.verdict == "unknown"
+                    and judged.verdict != "unknown"
+                    and reading.subject is found.reading.subject
+                )
+            ):
+                found = AtomVerdict(atom, reading, judged, named | bound)
+            if judged.verdict in ("supported", "disputed"):
+                break
+        assert found
+        if not atom.negated or found.judged.verdict not in ("supported", "refuted"):
+            return found
+        judged = found.judged
+        if any(isinstance(term, Variable) and not (term.definite or self._lone(term)) for term in _terms(atom)):
+            return found._replace(judged=Judged(queries=judged.queries, reason="It is not clear what is denied."))
+        flipped = judged._replace(backing=judged.against, against=judged.backing)
+        return found._replace(
+            judged=flipped._replace(verdict="refuted" if judged.verdict == "supported" else "supported")
+        )
+
+    def _open(self, atom: Atom, bound: Bound) -> list[Term]:
+        return [term for term in _terms(atom) if term not in bound and not self._lone(term)]
+
+    def _choose(self, term: Term, tries: Iterator[list[AtomVerdict]], size: int, whole: bool) -> list[AtomVerdict]:
+        each = []
+        for outcomes in tries:
+            each.append(outcomes)
+            if _count(outcomes, "supported") == len(outcomes) or self._budget < 0:
+                break
+        chosen = max(each, key=lambda outcomes: (_count(outcomes, "supported"), -_count(outcomes, "unknown")))
+        # A name is also settled by the rest of the sentence. A description may fit any of its candidates.
+        rivals = [
+            one for one in each if isinstance(term, Variable) or _count(one, "supported") == _count(chosen, "supported")
+        ]
+        if whole and len(each) == size and all(_count(one, "refuted") for one in rivals):
+            return chosen
+        return _undecided(chosen, term, f"“{term.text}” may be something else, of which it is true.")
+
+    def _named(self, token: Token, atoms: list[Atom], bound: Bound) -> list[AtomVerdict]:
+        things = self._candidates(token)
+        if len(things) == 1:
+            return self.solve(atoms, bound | {token: things[0]})
+        tries = (self.solve(atoms, bound | {token: thing}) for thing in things[:_MOST_CANDIDATES])
+        chosen = self._choose(token, tries, len(things), True)
+        return [
+            one._replace(candidates=one.candidates or tuple(things)) if token in _terms(one.atom) else one
+            for one in chosen
+        ]
+
+    def _described(self, atom: Atom, term: Term, rest: list[Atom], bound: Bound) -> list[AtomVerdict]:
+        for reading in atom.readings:
+            backward = reading.subject is term
+            other = reading.object if backward else reading.subject
+            start = bound.get(other) or (self._candidates(other)[0] if isinstance(other, Token) else None)
+            options, whole, _ = (
+                self._options(start, reading.wording, backward) if start and term in reading else ({}, True, [])
+            )
+            # "died in a city" does not mean the date.
+            options = {
+                thing: judged for thing, judged in options.items() if not (thing.value and reading.wording.preposition)
+            }
+            if options:
+                self._budget -= 1
+                each = ((bound | {term: thing}, judged) for thing, judged in options.items())
+                tries = (
+                    [AtomVerdict(atom, reading, judged, chosen), *self.solve(rest, chosen)] for chosen, judged in each
+                )
+                definite = isinstance(term, Variable) and term.definite and atom.describing
+                return self._choose(term, tries, len(options), whole and definite)
+        return []
+
+    def solve(self, atoms: list[Atom], bound: Bound) -> list[AtomVerdict]:
+        if not atoms:
+            return []
+        if token := next((t for atom in atoms for t in self._open(atom, bound) if isinstance(t, Token)), None):
+            return self._named(token, atoms, bound)
+        if ready := [atom for atom in atoms if not self._open(atom, bound)]:
+            return [
+                *(self._outcome(atom, bound) for atom in ready),
+                *self.solve([a for a in atoms if a not in ready], bound),
+            ]
+        usable = [
+            a
+            for a in atoms
+            if len(self._open(a, bound)) == 1 and not a.negated and a.readings[0].wording not in (IS, IS_A)
+        ]
+        for atom in sorted(usable, key=lambda a: (not a.describing, a.readings[0].subject not in bound)):
+            [term] = self._open(atom, bound)
+            if found := self._described(atom, term, [other for other in atoms if other is not atom], bound):
+                return found
+            if atom.describing:
+                return self.solve(atoms, bound | {term: None})
+        return self.solve(atoms, bound | {term: None for atom in atoms for term in self._open(atom, bound)})
+
+
+def solve(knowledge: Knowledge, atoms: list[Atom]) -> list[AtomVerdict]:
+    """An outcome for each atom, in their order."""
+    found = sorted(Solver(knowledge, atoms).solve(atoms, {}), key=lambda outcome: atoms.index(outcome.atom))
+    denials = [outcome for outcome in found if outcome.atom.negated]
+    # "was not founded in 1990 by Jane" is true if either is not so.
+    if len(denials) > 1 and _count(denials, "refuted") < len(denials):
+        for outcome in denials:
+            found[found.index(outcome)] = _undecided([outcome], Variable(""), "It is not clear what is denied.")[0]
+    return found

@@ -1,0 +1,1 @@
+"""Checks many inputs at once: folders and archives, in worker processes, with a way to resume."""

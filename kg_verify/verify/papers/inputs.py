@@ -1,0 +1,149 @@
+"""Turns the paths that a user gives into single inputs: the files and LaTeX projects in folders and archives."""
+
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from kg_verify.files.decoding import read_text
+from kg_verify.model import KgVerifyError, Paper
+
+if TYPE_CHECKING:
+    from kg_verify.files.archives import Budget
+
+_PICTURES = {".png", ".jpg", ".jpeg"}
+_TEX = {".tex", ".bib", ".bbl"}
+_ARCHIVES = {".zip", ".tar", ".gz", ".tgz"}
+_DOCUMENTS = {
+    ".pdf", ".docx", ".doc", ".txt", ".md", ".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".csv",
+    ".tsv", ".xlsx", *_PICTURES, *_TEX,
+}  # fmt: skip
+_ABOUT_THE_FOLDER = re.compile(r"\d*(?:readme|licen[cs]e|changelog|requirements)\b|~\$", re.I)
+
+
+class PaperInput(NamedTuple):
+    path: Path
+    # How it is shown: the way to it from what the user gave.
+    name: str
+    # The folder that a LaTeX file may include others from.
+    root: Path | None = None
+    # The files that it is made of.
+    parts: tuple[Path, ...] = ()
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Without hidden files, and links that lead outside."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__MACOSX"]
+        found += [Path(parent, name) for name in names if name[0] != "."]
+    return sorted(file for file in found if file.is_file() and file.resolve().is_relative_to(folder.resolve()))
+
+
+def _projects(folder: Path, name: str, files: list[Path]) -> tuple[list[PaperInput | Paper], set[Path]]:
+    """The LaTeX projects, and the files that are theirs: sources, figures, data and the compiled paper."""
+    from kg_verify.readers.documents import latex
+
+    projects: list[PaperInput | Paper] = []
+    owned: set[Path] = set()
+    for main in (file for file in files if file.suffix.lower() == ".tex"):
+        shown = (name / main.relative_to(folder)).as_posix()
+        try:
+            if not latex.is_main(read_text(main, shown)):
+                continue
+            source = "".join(latex.Project(main, folder, name).texts.values())
+        except KgVerifyError as error:
+            projects.append(Paper(shown, error=str(error)))
+            owned.add(main)
+            continue
+        beside = [file for file in files if file.is_relative_to(main.parent)]
+        # A cover letter is a document too, and has no references to miss.
+        if latex.has_references(source):
+            projects.append(
+                PaperInput(main, shown, folder, tuple(file for file in beside if file.suffix.lower() in _TEX))
+            )
+        owned.update(
+            file
+            for file in beside
+            if file.suffix.lower() in _TEX | _PICTURES
+            or file.stem == main.stem
+            or file.stem in source
+            or file.parent.name.lower().startswith(("fig", "im", "plot"))
+        )
+    return projects, owned if projects else set()
+
+
+class Walk:
+    """Archives are unpacked into the folder that `scratch` gives, which has to outlive the inputs."""
+
+    def __init__(self, scratch: Callable[[], Path]) -> None:
+        self._scratch = scratch
+
+    def inputs(self, paths: Sequence[Path]) -> Iterator[PaperInput | Paper]:
+        """Each input, or a `Paper` that says why there is none."""
+        for path in paths:
+            yield from (
+                self._entered(path, str(path), None, 0)
+                if os.path.isdir(path) or _packed(path)
+                else [PaperInput(path, str(path), None, (path,))]
+            )
+
+    def _entered(self, path: Path, name: str, budget: "Budget | None", depth: int) -> Iterator[PaperInput | Paper]:
+        from kg_verify.files import archives
+
+        empty = True
+        try:
+            if not path.is_dir():
+                if depth >= archives.MAX_NESTING:
+                    raise KgVerifyError(f"{name}: archives are nested more than {archives.MAX_NESTING} deep.")
+                folder, budget, depth = (
+                    Path(tempfile.mkdtemp(dir=self._scratch())),
+                    budget or archives.Budget(path),
+                    depth + 1,
+                )
+                yield from (Paper(name, error=failure) for failure in archives.unpack(path, name, folder, budget))
+                path = folder
+            for found in self._in_folder(path, name, budget, depth):
+                empty &= isinstance(found, Paper) and found.passed_over
+                yield found
+        except (KgVerifyError, OSError) as error:
+            yield Paper(name, error=str(error) if isinstance(error, KgVerifyError) else f"{name}: {error.strerror}.")
+        else:
+            yield from [Paper(name, error=f"{name}: holds no paper and no reference list.")] * empty
+
+    def _in_folder(self, folder: Path, name: str, budget: "Budget | None", depth: int) -> Iterator[PaperInput | Paper]:
+        files = files_in(folder)
+        projects, owned = _projects(folder, name, files)
+        yield from projects
+        for file in (file for file in files if file not in owned):
+            shown, suffix = (name / file.relative_to(folder)).as_posix(), file.suffix.lower()
+            if suffix in _ARCHIVES:
+                yield from self._entered(file, shown, budget, depth)
+            elif (suffix in _DOCUMENTS or (depth and len(files) == 1)) and not _ABOUT_THE_FOLDER.match(file.name):
+                yield PaperInput(file, shown, folder, (file,))
+            else:
+                yield Paper(shown, passed_over=True)
+
+
+def head_of(path: Path) -> bytes:
+    """A regular file's first bytes. If there are none to be had, its reader will say why."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return b""
+    with path.open("rb") as stream:
+        return stream.read(1024)
+
+
+def _packed(path: Path) -> bool:
+    head = head_of(path)
+    if head.startswith(b"PK\x03\x04"):
+        import zipfile
+
+        # Word and Excel files are zip files too.
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return "[Content_Types].xml" not in archive.namelist()
+        except zipfile.BadZipFile:
+            return True
+    return head.startswith(b"\x1f\x8b") or head[257:262] == b"ustar"

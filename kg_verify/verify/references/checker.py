@@ -1,0 +1,43 @@
+"""Checks a stream of references, a batch of look-ups at a time."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+from kg_verify.link import candidates
+from kg_verify.link.identity import Neighbourhood
+from kg_verify.model import Reference, Result
+from kg_verify.store.reader import Reader
+from kg_verify.verify.references.codes import finding
+from kg_verify.verify.references.judge import judge
+
+_BATCH = 200
+_LONGEST_FIELD = 5000
+
+
+def _judged(batch: list[Reference], reader: Reader) -> list[Result]:
+    near = Neighbourhood(reader)
+    seeds = reader.each(lambda cited: [] if cited.problem else candidates.seeds(near, cited), batch)
+    near.fetch(iri for found in seeds for iri in found)
+    return reader.each(lambda at: judge(batch[at], candidates.clusters(near, seeds[at]), reader), range(len(batch)))
+
+
+def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
+    """One result for each reference, in order."""
+    remaining = iter(references)
+    file, first_keys = "", dict[str, str]()
+    while batch := list(islice(remaining, _BATCH)):
+        for cited in batch:
+            if max(len(cited.title or ""), len(cited.venue or "")) > _LONGEST_FIELD:
+                cited.problem = f"its title or venue is longer than {_LONGEST_FIELD:,} characters"
+        for cited, result in zip(batch, reader.steadily(partial(_judged, batch, reader)), strict=True):
+            if cited.file != file:
+                file, first_keys = cited.file, {}
+            if result.work:
+                record = result.work.sources[0].record
+                if record in first_keys:
+                    result.findings.append(
+                        finding("entry", "duplicate", f"The same work is cited as {first_keys[record]}.")
+                    )
+                first_keys.setdefault(record, cited.key)
+            yield result

@@ -1,0 +1,69 @@
+"""The probability that a verdict is right: a logistic model over named features, fitted by training/confidence.py."""
+
+import math
+from functools import cache
+
+import msgspec
+
+from kg_verify.files import bundled
+from kg_verify.model import FLAGGED, Finding, Verdict
+from kg_verify.verify.references.fields import Comparison
+from kg_verify.verify.references.matching import Resemblance
+
+# `unverifiable` claims nothing, so it leans neither way.
+UNDECIDED = 0.5
+
+
+def features(
+    verdict: Verdict, findings: list[Finding], evidence: Resemblance | None, comparison: Comparison | None
+) -> dict[str, float]:
+    """The features that are not zero."""
+    if verdict == "unverifiable":
+        return {}
+    charged = [found for found in findings if found.severity != "note"]
+    compared = comparison.compared if comparison else []
+    witnesses = comparison.pair.version.witnesses if comparison else []
+    values = {
+        "identifier_agrees": bool(comparison and evidence and evidence.identified),
+        "several_sources": len({witness.snapshot.source for witness in witnesses}) > 1,
+        "preprint_only": bool(comparison and comparison.pair.version.preprint),
+    }
+    if verdict == "verified":
+        values |= {
+            "venue_agrees": "venue" in compared,
+            "authors_unchecked": "authors" not in compared,
+            "year_unchecked": "year" not in compared,
+            "identifier_unchecked": bool(comparison and comparison.pair.case.cited.arxiv) and "arxiv" not in compared,
+            "tolerated_difference": any(
+                f.code in ("title-shortened", "other-version", "sources-differ") for f in findings
+            ),
+        }
+    else:
+        values |= {
+            "has_error": any(found.severity == "error" for found in charged),
+            "several_fields": len({found.field for found in charged}) > 1,
+            "not_listed": verdict == "not_found",
+            "no_author_in_common": bool(evidence and comparison and evidence.author_overlap == 0),
+            "only_authors": {found.field for found in charged} == {"authors"},
+            "only_identifier": {found.field for found in charged} <= {"doi", "arxiv", "pmid"},
+            "impossible": any(found.code == "year-impossible" for found in charged),
+        }
+    return {name: 1.0 for name, value in values.items() if value}
+
+
+@cache
+def _models() -> dict[str, dict[str, float]]:
+    return msgspec.json.decode(bundled.path("data", "confidence.json").read_bytes(), type=dict[str, dict[str, float]])
+
+
+def weights(verdict: Verdict) -> dict[str, float]:
+    """Log-odds by feature, with the intercept as `base`."""
+    return _models()["flagged" if verdict in FLAGGED else "verified"]
+
+
+def estimate(verdict: Verdict, found: dict[str, float]) -> float:
+    if verdict == "unverifiable":
+        return UNDECIDED
+    model = weights(verdict)
+    odds = model["base"] + sum(model.get(name, 0) * value for name, value in found.items())
+    return round(1 / (1 + math.exp(-odds)), 3)

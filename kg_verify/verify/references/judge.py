@@ -1,0 +1,232 @@
+"""From a citation and its candidate works to a verdict."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kg_verify.link.identity import Cluster
+from kg_verify.model import Finding, Reference, Result, Source, Verdict
+from kg_verify.normalise import authors, titles
+from kg_verify.normalise.titles import Likeness
+from kg_verify.normalise.venues import VenueRelation
+from kg_verify.resolve import notices, work_versions
+from kg_verify.resolve.work_versions import Version
+from kg_verify.store import authority
+from kg_verify.store.reader import Reader
+from kg_verify.verify.references import confidence, fields, matching, not_found, ocr_tolerance, plausibility, reparse
+from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.codes import UNSETTLED, finding
+from kg_verify.verify.references.fields import Comparison
+from kg_verify.verify.references.matching import Resemblance
+from kg_verify.verify.references.pairing import Pairing
+
+_COST = {"error": 100, "warning": 30, "note": 1}
+_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
+
+
+class Candidate(NamedTuple):
+    case: CitationCase
+    versions: list[Version]
+    evidence: Resemblance
+    # None if this is not the cited work.
+    comparison: Comparison | None
+
+
+def _cost(comparison: Comparison) -> int:
+    return sum(10 if found.code in UNSETTLED else _COST[found.severity] for found in comparison.findings)
+
+
+def compare(case: CitationCase, versions: list[Version]) -> Comparison:
+    """The comparison with the cited version: the one in that venue, else the one with that DOI, else the nearest."""
+    pairs = [Pairing(case, version, versions) for version in versions]
+    meant = (
+        [pair for pair in pairs if pair.relation is VenueRelation.SAME]
+        or [pair for pair in pairs if not pair.version.preprint and case.cited.doi and case.identifies(pair.version)]
+        or [pair for pair in pairs if pair.relation is VenueRelation.OTHER_TRACK]
+        or [pair for pair in pairs if case.venue and not pair.version.preprint]
+        or pairs
+    )
+    best = fields.compare(meant[0])
+    for pair in meant[1:]:
+        if best.findings:
+            best = min(best, fields.compare(pair), key=_cost)
+    return best
+
+
+def _examine(case: CitationCase, versions: list[Version]) -> Candidate:
+    evidence = matching.weigh(case, versions)
+    return Candidate(
+        case, versions, evidence, compare(case, versions) if matching.is_cited_work(case, evidence) else None
+    )
+
+
+def _rank(candidate: Candidate) -> tuple[bool, float]:
+    comparison = candidate.comparison
+    return comparison is not None, candidate.evidence.score - (min(_cost(comparison), 200) / 1000 if comparison else 0)
+
+
+def _candidate(case: CitationCase, versions: list[Version]) -> Candidate:
+    """Free text is read a second time unless the first reading agrees, and the nearer reading is judged."""
+    first = _examine(case, versions)
+    # What passes for a subtitle may be the venue, which has to be checked.
+    swallowed = first.evidence.likeness is Likeness.SHORTENED and not case.venue
+    unplaced = case.venue and not case.preprint and first.evidence.venue is not VenueRelation.SAME
+    if case.cited.type is not None or (
+        first.comparison and _cost(first.comparison) < 10 and not (swallowed or unplaced)
+    ):
+        return first
+    if (revised := reparse.revise(case.cited, versions, alike=first.evidence.title_overlap >= 0.5)) == case.cited:
+        return first
+    second = _examine(CitationCase(revised, case.reader), versions)
+    return second if swallowed and second.comparison else max(second, first, key=_rank)
+
+
+def _is_version(other: Candidate) -> bool:
+    """Whether a cited identifier leads to the cited work's authors under another title, or to its title."""
+    evidence = other.evidence
+    retitled = bool(other.case.cited.arxiv) and (evidence.author_overlap or 0) >= 0.75
+    return bool(other.comparison) and evidence.identified and (retitled or evidence.likeness is Likeness.SAME)
+
+
+def _described(version: Version) -> str:
+    people = version.value("authors") or ()
+    parts = [f"“{version.value('title')}”", authors.display([*people[:2], "others"] if len(people) > 2 else people)]
+    parts += [work_versions.show(value) for field in ("venue", "year") if (value := version.value(field))]
+    return ", ".join(filter(None, parts))
+
+
+def _foreign_identifiers(case: CitationCase, others: list[Candidate], own: list[Version]) -> list[Finding]:
+    """Cited identifiers that belong to other works."""
+    found = []
+    for field, name in _NAMES.items():
+        value = getattr(case.cited, field)
+        if not value or any(vote.value == value for version in own for vote in version.credible(field)):
+            continue
+        owners = (v for other in others for v in other.versions if v.value(field) == value and v.value("title"))
+        if owner := next(owners, None):
+            sure = owner.pools("title")[0].authority >= authority.TO_CONTRADICT
+            message = f"The {name} is that of another work: {_described(owner)}."
+            expected = next(filter(None, (version.value(field) for version in own)), None)
+            code, advice = (
+                ("identifier-of-other-work", "") if sure else ("weak-source", " Load Crossref to confirm it.")
+            )
+            found.append(finding(field, code, message + advice, value, expected, owner.sources("title")))
+    return found
+
+
+def _status(pair: Pairing) -> list[Finding]:
+    """Notices on the cited version. A preprint shares its publication's fate, but not the other way round."""
+    found = notices.findings(pair.version)
+    published = [version for version in pair.versions if not version.preprint]
+    if pair.version.preprint and published:
+        found += notices.findings(published[0])
+    if published and pair.case.preprint and published[0].value("venue"):
+        message = f"The preprint has been published: {_described(published[0])}."
+        found.append(finding("venue", "published", message, sources=published[0].sources("venue")))
+    return found
+
+
+def _thin(comparison: Comparison) -> Iterator[Finding]:
+    """Where only a weak source has the work."""
+    case, version = comparison.pair.case, comparison.pair.version
+    if any(authority.of(witness.snapshot, "title") >= authority.TO_CONTRADICT for witness in version.witnesses):
+        return
+    if case.kind in ("journal", "conference", "known conference") and not version.credible("venue"):
+        yield finding("venue", "unconfirmed", "The only source of the work does not say where it appeared.")
+    if all(witness.snapshot.loader == "web" for witness in version.witnesses):
+        denied = not_found.explain(case, True).code == "not-listed"
+        message = "Only a web page describes this work" + (
+            ", and the indexes that should list it do not." if denied else "."
+        )
+        yield finding("work", "weak-source" if denied else "web-only", message, sources=version.sources("title"))
+
+
+def _hints(nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
+    """What the graph does hold, for a work that was not found."""
+    found = []
+    if unvouched:
+        message = "Only a file that nobody vouched for has this work. Load it with --authority if it is reliable."
+        found.append(finding("work", "weak-source", message, sources=unvouched))
+    if nearest and nearest.evidence.title_overlap >= 0.6 and not nearest.evidence.identified:
+        version = nearest.versions[0]
+        found.append(
+            finding(
+                "work", "similar-work", f"The nearest work is {_described(version)}.", sources=version.sources("title")
+            )
+        )
+    return found
+
+
+def _verdict(findings: list[Finding]) -> Verdict:
+    charged = {found.code for found in findings if found.severity != "note"}
+    if charged & {"retracted", "withdrawn"}:
+        return "retracted"
+    if charged:
+        return "not_found" if "not-listed" in charged else "mismatch"
+    return "unverifiable" if any(found.code in UNSETTLED for found in findings) else "verified"
+
+
+def _result(cited: Reference, findings: list[Finding], best: Candidate | None = None) -> Result:
+    comparison = best and best.comparison
+    compared = comparison.compared if comparison else []
+    findings = findings if cited.ocr is None else ocr_tolerance.discount(findings, cited.ocr)
+    findings += [finding("entry", "entry", remark) for remark in cited.remarks]
+    findings.sort(key=lambda found: -_COST[found.severity] - (found.code in UNSETTLED))
+    verdict = _verdict(findings)
+    features = confidence.features(verdict, findings, best and best.evidence, comparison)
+    return Result(
+        cited.file,
+        cited.key,
+        verdict,
+        confidence.estimate(verdict, features),
+        cited,
+        comparison.pair.version.work() if comparison else None,
+        findings,
+        compared,
+        [field for field in fields.CHECKS if getattr(cited, field) and field not in compared],
+        features,
+    )
+
+
+def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
+    if cited.problem:
+        return _result(cited, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])
+    case = CitationCase(cited, reader)
+    candidates, unvouched = [], []
+    for cluster in clusters:
+        found = work_versions.versions(cluster, reader.snapshots)
+        if vouched := [version for version in found if version.credible("title") or version.credible("doi")]:
+            candidates.append(_candidate(case, vouched))
+        elif any(titles.key(record.title) == titles.key(cited.title or "") for record in cluster.records.values()):
+            unvouched += [witness.source for version in found for witness in version.witnesses]
+    best = max(candidates, key=_rank, default=None)
+    if not best or not best.comparison:
+        findings = _foreign_identifiers(case, candidates, [])
+        findings = [
+            *plausibility.findings(case),
+            *not_found.unregistered(case),
+            *findings,
+            not_found.explain(case, bool(findings)),
+            *_hints(best, unvouched),
+        ]
+        return _result(cited, findings, best)
+    # Another candidate may be a version that nothing in the graph links, such as a retitled preprint.
+    others = [candidate for candidate in candidates if candidate is not best]
+    versions = best.versions + [version for other in others if _is_version(other) for version in other.versions]
+    if len(versions) > len(best.versions):
+        best = best._replace(versions=versions, comparison=compare(best.case, versions))
+    return _found(best, others)
+
+
+def _found(best: Candidate, others: list[Candidate]) -> Result:
+    assert best.comparison
+    case, pair = best.case, best.comparison.pair
+    overriding = [*plausibility.findings(case), *_foreign_identifiers(case, others, best.versions)]
+    overriding += [found for found in not_found.unregistered(case) if all(o.field != found.field for o in overriding)]
+    replaced = {found.field: found for found in overriding if found.severity != "note"}
+    findings = [found for found in best.comparison.findings if found.field not in replaced]
+    for field, found in replaced.items():
+        if found.expected is None and (known := pair.version.value(field)):
+            found.expected, found.sources = work_versions.show(known), found.sources or pair.version.sources(field)
+    if not {"title", "authors"} & {*best.comparison.compared} and (case.cited.title or case.cited.authors):
+        findings.append(finding("work", "unconfirmed", "Only the identifier is known. Load Crossref for the rest."))
+    return _result(case.cited, [*overriding, *findings, *_thin(best.comparison), *_status(pair)], best)

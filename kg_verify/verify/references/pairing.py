@@ -1,0 +1,88 @@
+"""A citation held against one version of its work: what the field checks work from."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+from kg_verify.model import Finding
+from kg_verify.normalise import titles, venues
+from kg_verify.normalise.venues import VenueRelation
+from kg_verify.resolve.work_versions import Version, show
+from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.codes import finding
+
+# What a check gives: its findings, or None where no source can speak to the field.
+FieldFindings = list[Finding] | None
+
+
+class Pairing:
+    def __init__(self, case: CitationCase, version: Version, versions: list[Version]) -> None:
+        self.case, self.cited = case, case.cited
+        self.version, self.versions = version, versions
+        self.relation = case.relation(version)
+
+    @cached_property
+    def stand_in(self) -> bool:
+        """Whether the citation names a version that the graph lacks, whose details may rightly differ."""
+        case, version = self.case, self.version
+        if case.preprint:
+            return not version.preprint
+        if not case.venue or self.relation is VenueRelation.SAME or self.ruled_out:
+            return False
+        return version.preprint or (bool(version.credible("venue")) and not case.identifies(version))
+
+    @cached_property
+    def revised(self) -> bool:
+        """Whether this is a preprint that may have had earlier versions, of which dumps say nothing."""
+        return self.version.preprint and all(witness.record.revisions != 1 for witness in self.version.witnesses)
+
+    @cached_property
+    def ruled_out(self) -> bool:
+        """Whether the work cannot also have appeared in the cited venue."""
+        venue, version = self.case.venue, self.version
+        if not venue or self.relation is not VenueRelation.DIFFERENT:
+            return False
+        if version.preprint:
+            return bool(self.case.coverage)
+        if self.cited.doi and self.cited.doi == version.value("doi"):
+            return True
+        known, same_year = venues.identify_venue(version.value("venue")), self.cited.year == version.value("year")
+        # A paper often goes from a workshop to a conference, and later to a journal, whose listing may have a
+        # gap. It does not go to a second conference, or to two outlets in one year.
+        if (
+            venue.kind == "Journal"
+            and known.kind == "Conference"
+            and (self.cited.year or 0) > (version.value("year") or 0)
+        ):
+            return False
+        if self.case.coverage:
+            return True
+        # A workshop that names its host may have taken the paper as well. One that names none is any unknown meeting.
+        if (
+            known.track
+            or (venue.track == "workshop" and (venue.ids or not same_year))
+            or self.cited.type in ("book", "thesis", "report")
+        ):
+            return False
+        if venue.kind == "Conference":
+            return known.kind == "Conference" or same_year
+        same_title = titles.compare(self.cited.title or "", version.value("title") or "")
+        return same_year and bool(venue.kind and known.kind and same_title)
+
+    def say(self, field: str, code: str, message: str) -> list[Finding]:
+        cited, expected = getattr(self.cited, field), self.version.value(field)
+        return [finding(field, code, message, show(cited), expected and show(expected), self.version.sources(field))]
+
+    def agrees(self, field: str, same: Callable[[Any], bool]) -> FieldFindings:
+        """No findings if the resolved value agrees, a note if only another credible one does, and else None."""
+        vote = next((vote for vote in self.version.credible(field) if same(vote.value)), None)
+        if vote is None:
+            return None
+        if any(vote.witness is other.witness for other in self.version.pools(field)[0].votes):
+            return []
+        message = f"Sources differ, and {vote.witness.snapshot.source} has the cited value."
+        return self.say(field, "sources-differ", message)
+
+    def elsewhere(self, field: str) -> Iterator[Any]:
+        """The values of the work's other versions."""
+        return (vote.value for other in self.versions if other is not self.version for vote in other.credible(field))

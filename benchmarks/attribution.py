@@ -13,7 +13,8 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 import kg_verify
 from benchmarks import passages
-from kg_verify.verify.attribution import answers, fitted, neural
+from kg_verify.verify import logistic
+from kg_verify.verify.attribution import answers, neural
 from kg_verify.verify.attribution.libraries import OwnTexts
 from kg_verify.verify.attribution.texts import SourceText
 
@@ -28,7 +29,7 @@ def _judged(items, *, in_fit=False, library=None):
     found, sentences = [], 0
     with mock.patch.object(neural, "entail", wraps=neural.entail) as entail:
         for item in items:
-            with mock.patch.dict(fitted.weights(), folds[item.fold] if folds else {}):
+            with mock.patch.dict(logistic.models("attribution"), folds[item.fold] if folds else {}):
                 answer = answers.attribute(item.claim, library or _library(item.sources))
             found.append(answers.as_one(answer, item.claim))
             sentences += len(answer.sentences)

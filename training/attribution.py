@@ -7,7 +7,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import datasets, passages
 from kg_verify.files import bundled
-from kg_verify.verify.attribution import classifier, entailment, fitted
+from kg_verify.verify import logistic
+from kg_verify.verify.attribution import classifier, entailment
 from kg_verify.verify.attribution.retrieval import PassageIndex
 from kg_verify.verify.attribution.texts import SourceText
 
@@ -51,7 +52,7 @@ def main():
         for one in entailment.ranked(item.claim, _shelf(item))
     ]
     rankers = _by_fold(ranked)
-    fitted.weights()["passage"] = rankers[-1]
+    logistic.models("attribution")["passage"] = rankers[-1]
     readings = [(item, weight, read) for item, weight in items if (read := entailment.read(item.claim, _shelf(item)))]
     models = {"passage": rankers}
     for name, finish in (("verdict", lambda read: read), ("refereed", entailment.refereed)):

@@ -12,7 +12,7 @@ from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.store import keys
 
 _IDENTIFIER = re.compile(
-    r"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s?)?10\.\d{4,9}/[^\s,;]*[^\s,;.]"
+    rf"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s?)?{identifiers.DOI_PREFIX}/[^\s,;]*[^\s,;.]"
     r"|arxiv(?::| |\.org/abs/)\s?\d{4}\.\d{4,5}(?:v\d+)?"
 )
 _WORD = re.compile(r"\w+")

@@ -4,14 +4,22 @@ import re
 import unicodedata
 from urllib.parse import quote, unquote
 
-_DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
+# Pieces for the patterns of other modules: a year that a work can have, and a DOI up to its slash.
+YEAR = r"(?:1[5-9]|20)\d\d"
+_REGISTRANT = r"\d{4,9}(?:\.\d+)*"
+DOI_PREFIX = rf"10\.{_REGISTRANT}"
+# The same, where the end of a line may have left a space in it.
+BROKEN_DOI_PREFIX = rf"10\.\s?{_REGISTRANT}\s?"
+
+_DOI = re.compile(rf"{DOI_PREFIX}/\S+")
 _ARXIV = r"(\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z-]{2,12}(?:\.[a-z]{2})?/\d{7})(?:v\d+)?(?!\d)"
 _BARE_ARXIV = re.compile(_ARXIV, re.I)
 _LABELLED_ARXIV = re.compile(
     rf"(?:arxiv(?:\.\s?org/\s?(?:abs|pdf|html)/|\s+(?:preprint|e-?prints?))?|\babs/)[\s:.,/\[]{{0,4}}{_ARXIV}", re.I
 )
 _ARXIV_DOI = "10.48550/arxiv."
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|2\d)\d\d(?!\d)")
+# A year field may hold a slip such as 2106, which has to be read in order to be reported.
+_YEAR_IN_FIELD = re.compile(rf"(?<!\d)(?:{YEAR}|2\d\d\d)(?!\d)")
 _DASHES = re.compile(r"\s*[-‐-―−]+\s*")
 
 
@@ -71,7 +79,7 @@ def pmid(text: str) -> str:
 
 
 def year(text: str) -> int | None:
-    match = _YEAR.search(text)
+    match = _YEAR_IN_FIELD.search(text)
     return int(match[0]) if match else None
 
 

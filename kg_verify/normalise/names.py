@@ -19,6 +19,8 @@ PARTICLES = frozenset(
     {"al", "bin", "da", "das", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la", "le", "ten",
      "ter", "van", "von"}
 )  # fmt: skip
+# Any one of them, for the patterns of other modules.
+PARTICLE = rf"(?:{'|'.join(sorted(PARTICLES))})\b"
 _GROUP_WORDS = frozenset(
     {"academy", "agency", "alliance", "association", "authors", "center", "centre", "collaboration", "collaborators",
      "committee", "community", "consortium", "contributors", "corporation", "council", "department", "foundation",

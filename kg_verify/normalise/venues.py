@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kg_verify.files import bundled
 from kg_verify.model import Venue
+from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import STOP_WORDS, fold
 
 _SEGMENT_BREAK = re.compile(r"[,:;()\[\]@]|\s[-–—]+\s|[–—]|\sand the\s|(?<=[\w)]{7})\.\s|(?<=\d)\.\s")
@@ -16,7 +17,7 @@ _NUMBER = re.compile(
     r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen)th"
 )
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- ?(?=[a-z])")
-_GLUED_YEAR = re.compile(r"(?<=[a-z]{3})(?:19|20)?\d\d\b")
+_GLUED_YEAR = re.compile(rf"(?<=[a-z]{{3}})(?:{YEAR}|\d\d)\b")
 _FILLER = STOP_WORDS | {"acm", "annu", "annual", "cvf", "ieee", "no", "pages", "pp", "rsj", "vol", "volume"}
 _MEETINGS = {
     "conference": "conference", "conf": "conference", "conferences": "conference", "meeting": "conference",

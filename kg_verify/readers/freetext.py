@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from kg_verify.model import Reference
 from kg_verify.normalise import authors, identifiers, venues
+from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
 from kg_verify.readers import tagger
@@ -24,7 +25,7 @@ _LOOSE_ACCENT = re.compile(r"\s?([´¨˜ˆˇ˘˙˚¸˝])\s?(?=[^\W\d])")
 # An address goes on after a break if it stopped at a separator, and what follows is no word, year or new address.
 _ADDRESS = re.compile(
     r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online(?: at)?)?|Retrieved from):?\s*){0,3}"
-    r"(?P<address>(?:https?:\s?//\s?|www\.|\b10\.\s?\d{4,9}\s?/)\S*"
+    rf"(?P<address>(?:https?:\s?//\s?|www\.|\b{identifiers.BROKEN_DOI_PREFIX}/)\S*"
     r"(?:(?<=[/_=.-])\s(?!https?:|doi|arXiv|\d{4}[a-z]?[.,)]*(?:\s|$))(?:(?<=[/_=-]\s)(?=\S*[\d/.-]\w)|(?=[a-z\d]\S*[\d/]))\S+)*)"
 )
 _STAND_IN = "A new approach to the analysis of data"
@@ -32,7 +33,7 @@ _REST_OF_SENTENCE = re.compile(r"(?:,| \()[^.]*[a-z]{3}(?=\. )")
 _AFTER_DATE = re.compile(r"\((?:\d{4}[a-z]?|n\.d\.)\)\. (\w.*?)(?:\.(?: |$)| \(|$)")
 _JOURNAL = re.compile(r"\.? (?![Vv]ol\b|[Vv]olume\b|[Nn]o\b)([A-Z][^\d(;:]{2,80}?)[.,]? \(?\d")
 # Capitalised words, initials and particles, after "by", a dash, a comma or a bracket.
-_NAME_WORD = r"(?:[^\W\d_a-z]\.|[^\W\d_a-z][^\W\d_]*|and|&|et al\b\.?|van|von|der?|[,;'’-])"
+_NAME_WORD = rf"(?:[^\W\d_a-z]\.|[^\W\d_a-z][^\W\d_]*|and|&|et al\b\.?|{PARTICLE}|[,;'’-])"
 _BYLINE = re.compile(
     rf"[\"”'’.?!]*\s*(?:[,(–—-]\s*)?(?:by |Authors?: |(?<=[,(–—-])|(?<=[,–—-] ))((?!In )(?:{_NAME_WORD} ?)+)"
 )

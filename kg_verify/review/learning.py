@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from kg_verify.model import Change, Decision, Learned, Weights
-from kg_verify.review.settling import shifted
 from kg_verify.review.trials import Figures, TrialResult, Trials, nested
 from kg_verify.store.reader import Reader
 from kg_verify.store.reviews import text_of
+from kg_verify.verify.logistic import shifted
 
 _FEWEST = 20
 _FOLDS = 3

@@ -1,6 +1,5 @@
 """Lets decisions, and the calibration that was learned from them, have the last word on results."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import cast
@@ -26,15 +25,11 @@ from kg_verify.model import (
 from kg_verify.resolve.work_versions import show
 from kg_verify.store import rdf
 from kg_verify.store.reviews import Reviews, subject_of
+from kg_verify.verify.logistic import shifted
 from kg_verify.verify.references.codes import finding
 
 SOURCE = "reviews"
 _BATCH = 200
-
-
-def shifted(confidence: float, shift: float) -> float:
-    sure = min(0.999, max(0.001, confidence))
-    return round(1 / (1 + (1 - sure) / sure * math.exp(-shift)), 3)
 
 
 def _said(decision: Decision) -> str:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from kg_verify.language import splitting
 from kg_verify.normalise import quantities
+from kg_verify.normalise.identifiers import YEAR
+from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers.documents import prose
 from kg_verify.readers.layout.lines import heads_list, like_reference
 
@@ -16,10 +18,10 @@ BRACKETS = re.compile(rf"[\[【](?:\^|(?i:source|doc|ref)\.? ?)?{_NUMBERS}(?:†
 RAISED = re.compile(rf"(?:(?<=[a-z)]{{3}})|(?<=[a-z)]{{3}}[.,;])){_NUMBERS}(?=[\s.,;]|$)(?!\.\d)")
 ROUND = re.compile(rf"(?<= )\({_NUMBERS}\)")
 _KEYS = re.compile(r"\[(?P<keys>[^\[\]\n]{1,400})\](?:\([^()\s]*\))?")
-_NAME = r"(?:(?:van|von|de|der|den|di|da|del|la|le) )*[^\W\d_a-z][\w'’-]+"
+_NAME = rf"(?:{PARTICLE} )*[^\W\d_a-z][\w'’-]+"
 _PEOPLE = rf"(?P<family>{_NAME})(?: {_NAME})??(?: et al\.?|(?:, {_NAME})*,? (?:and|&) {_NAME}| and colleagues)?"
-_YEAR = r"(?:1[89]|20)\d\d[a-z]?\b"
-_YEARS = rf"(?P<years>{_YEAR}(?:, ?{_YEAR})*)"
+_CITED_YEAR = rf"{YEAR}[a-z]?\b"
+_YEARS = rf"(?P<years>{_CITED_YEAR}(?:, ?{_CITED_YEAR})*)"
 _AUTHOR_YEAR = re.compile(rf"\b(?!(?:In|Since|From|See|{quantities.MONTH})\b){_PEOPLE},? {_YEARS}")
 _PARENTHESIS = re.compile(r"[(\[（][^()\[\]（）]{6,600}[)\]）]")
 _NARRATIVE = re.compile(rf"\b{_PEOPLE}(?:['’]s)? (?P<mark>[(\[]{_YEARS}(?:, pp?\. ?[\d–-]+)?[)\]])")
@@ -65,7 +67,7 @@ def _by_author(text: str) -> Iterator[Marker]:
     for outer in _PARENTHESIS.finditer(flat):
         found += [(outer.span(), one) for one in _AUTHOR_YEAR.finditer(outer[0])]
     for span, one in found:
-        yield from (Marker(*span, "", one["family"], year) for year in re.findall(_YEAR, one["years"]))
+        yield from (Marker(*span, "", one["family"], year) for year in re.findall(_CITED_YEAR, one["years"]))
 
 
 def find(text: str, labels: Collection[str], style: re.Pattern[str] = BRACKETS) -> list[Marker]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kg_verify.files import archives, decoding
 from kg_verify.model import KgVerifyError
+from kg_verify.normalise.identifiers import DOI_PREFIX
 from kg_verify.normalise.values import day
 from kg_verify.readers import signatures
 from kg_verify.readers.layout.lines import Line, heads_list
@@ -46,6 +47,7 @@ _BLOCKS = {
     "h5",
     "h6",
 }
+_OWN_DOI = re.compile(rf"(?i)\bdoi\b.{{0,8}}{DOI_PREFIX}")
 _MARKDOWN = re.compile(r"(?s)```.*?```|\]\([^()\s]*\)|!?\[(?=[^\[\]\n]*\]\()|</?[a-zA-Z][^<>\n]{0,200}>")
 
 
@@ -105,7 +107,7 @@ def read(data: bytes, name: str, *, markup: bool = False) -> Prose:
         from kg_verify.readers.documents import pdf
 
         text = _joined(pdf.all_lines(data, name))
-        return Prose(text, "peer-reviewed" if re.search(r"(?i)\bdoi\b.{0,8}10\.\d{4}", text[:4000]) else "document")
+        return Prose(text, "peer-reviewed" if _OWN_DOI.search(text[:4000]) else "document")
     if data.startswith(b"PK\x03\x04"):
         from kg_verify.readers.documents import word
 

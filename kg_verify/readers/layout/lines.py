@@ -4,6 +4,9 @@ import re
 
 from msgspec import Struct
 
+from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
+from kg_verify.normalise.names import PARTICLE
+
 Box = tuple[float, float, float, float]
 
 
@@ -46,7 +49,7 @@ _OTHER_HEADING = re.compile(
     re.I,
 )
 _DATED = re.compile(
-    r"(?<![\d.])(?:1[5-9]|20)\d\d(?![\d_]|\.\d)|https?:|www\.|\b10\.\d{4,9}/|arXiv"
+    rf"(?<![\d.]){YEAR}(?![\d_]|\.\d)|https?:|www\.|\b{DOI_PREFIX}/|arXiv"
     r"|\bn\.\s?d\.|in press|forthcoming|to appear"
     r"|submitted|unpublished|in preparation|PMID",
     re.I,
@@ -56,7 +59,7 @@ _SENTENCE = re.compile(
     r"\W*(?:(?:Figure|Fig\.|Table|Algorithm|Received|Copyright|Cite this|Note)\b|©|(?:\w+ )?(?:[a-z]{2,} ){4})"
 )
 NAME_FIRST = re.compile(
-    r"[\W_]*(?:(?:van|von|de|der|den|di|da|del|la|le) )*"
+    rf"[\W_]*(?:{PARTICLE} )*"
     r"(?:[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*){0,2},? [^\W\d_a-z](?:\b|[A-Z])"
     r"|[^\W\d_a-z]\.[ -]?[^\W\d_a-z]"
     r"|[^\W\d_a-z][\w'’-]+(?: [^\W\d_a-z][\w'’.-]*){1,3}(?:,| and | & | et al|\. \(?\d{4})"

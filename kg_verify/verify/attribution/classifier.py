@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kg_verify.model import ClaimVerdict, Clause
 from kg_verify.normalise.text import UNSPACED_RUN
-from kg_verify.verify.attribution import fitted, lexical_features, neural
+from kg_verify.verify import logistic
+from kg_verify.verify.attribution import lexical_features, neural
 from kg_verify.verify.attribution.entailment import ClauseReading, Reading, refereed
 from kg_verify.verify.attribution.neural import Entailment
 from kg_verify.verify.attribution.texts import SourceText, Span
@@ -95,7 +96,7 @@ def features(reading: Reading) -> dict[str, float]:
 def chances(reading: Reading) -> dict[str, float]:
     """However many words agree, support needs some entailment, and every number."""
     found = features(reading)
-    odds = fitted.chances("refereed" if reading.referee else "verdict", found)
+    odds = logistic.chances(logistic.models("attribution")["refereed" if reading.referee else "verdict"], found)
     entails = max(reading.whole.result.entails, min(part.result.entails for part in reading.parts))
     entails = max(entails, reading.referee.entails if reading.referee else 0)
     if entails < _LEAST_ENTAILMENT or found["missing_number"]:

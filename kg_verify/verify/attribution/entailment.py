@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from kg_verify.language import cutting
-from kg_verify.verify.attribution import fitted, lexical_features, neural
+from kg_verify.verify import logistic
+from kg_verify.verify.attribution import lexical_features, neural
 from kg_verify.verify.attribution.neural import Entailment
 from kg_verify.verify.attribution.retrieval import PassageIndex, RetrievedSpan
 from kg_verify.verify.attribution.texts import SourceText, Span
@@ -75,7 +76,8 @@ def _ranked(claim: str, candidates: list[RetrievedSpan]) -> list[Ranked]:
             # An abstract opens with what was known before, and ends with what it found.
             "late_in_abstract": span.place / len(span.text.spans) - 0.5 if len(span.text.spans) <= _ABSTRACT else 0,
         }
-        found.append(Ranked(span, nearness, features, fitted.chances("passage", features)["evidence"]))
+        chance = logistic.chances(logistic.models("attribution")["passage"], features)["evidence"]
+        found.append(Ranked(span, nearness, features, chance))
     return sorted(found, key=lambda one: -one.relevance)
 
 

@@ -10,6 +10,7 @@ from kg_verify.link import mentions
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.link.mentions import Mention
 from kg_verify.normalise import names, venues
+from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import fold
 
 # A row a cue: its words, in any inflection.
@@ -36,7 +37,7 @@ _TOKEN = re.compile(
     r"\0+|['’]s\b|n['’]t\b|\w+?(?=n['’]t\b)|et al\b\.?|(?:[^\W\d_]\.)+(?:-\w\.)?"
     r"|\w+(?:(?:[-/&+]|['’](?!s\b))\w+)*|[^\s\"“”*]"
 )
-_YEAR = re.compile(r"(?:1[5-9]|20)\d\d[a-z]?")
+_CITED_YEAR = re.compile(rf"{YEAR}[a-z]?")
 _IN_VENUE = {"of", "on", "the", "for", "&", ":", "(", "-", "."}
 _VENUE_WORDS = {"Advances", "Conference", "Journal", "Meeting", "Proceedings", "Symposium", "Transactions", "Workshop"}
 _BEFORE_VENUE = {"at", "in", "to", "conference", "journal", "of"}
@@ -70,7 +71,7 @@ def _classified(match: re.Match[str], found: dict[int, Mention], text: str) -> I
     )
     if written.startswith("et al") or word in ("colleagues", "others"):
         return Item("others", written, start, end)
-    if _YEAR.fullmatch(written):
+    if _CITED_YEAR.fullmatch(written):
         return Item("year", written[:4], start, end)
     if not word or written in ("'s", "’s"):
         return Item("mark", written, start, end)

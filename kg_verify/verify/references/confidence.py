@@ -1,12 +1,7 @@
 """The probability that a verdict is right: a logistic model over named features, fitted by training/confidence.py."""
 
-import math
-from functools import cache
-
-import msgspec
-
-from kg_verify.files import bundled
 from kg_verify.model import FLAGGED, Finding, Verdict
+from kg_verify.verify import logistic
 from kg_verify.verify.references.fields import Comparison
 from kg_verify.verify.references.matching import Resemblance
 
@@ -51,19 +46,12 @@ def features(
     return {name: 1.0 for name, value in values.items() if value}
 
 
-@cache
-def _models() -> dict[str, dict[str, float]]:
-    return msgspec.json.decode(bundled.path("data", "confidence.json").read_bytes(), type=dict[str, dict[str, float]])
-
-
-def weights(verdict: Verdict) -> dict[str, float]:
-    """Log-odds by feature, with the intercept as `base`."""
-    return _models()["flagged" if verdict in FLAGGED else "verified"]
+def weights(verdict: Verdict) -> logistic.Coefficients:
+    model: logistic.Coefficients = logistic.models("confidence")["flagged" if verdict in FLAGGED else "verified"]
+    return model
 
 
 def estimate(verdict: Verdict, found: dict[str, float]) -> float:
     if verdict == "unverifiable":
         return UNDECIDED
-    model = weights(verdict)
-    odds = model["base"] + sum(model.get(name, 0) * value for name, value in found.items())
-    return round(1 / (1 + math.exp(-odds)), 3)
+    return round(logistic.probability(logistic.log_odds(weights(verdict), found)), 3)

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from kg_verify.model import Reference
 from kg_verify.normalise import authors, identifiers, titles, venues
+from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
 from kg_verify.readers import freetext
 from kg_verify.resolve.work_versions import Version
 
-_DATE = re.compile(r"[(\[]?\b(?:1[5-9]|20)\d\d[a-z]?\b(?:,? [A-Z][a-z]+\.?(?: \d+)?(?=\)))?[)\]]?|\(n\.d\.\)")
+_DATE = re.compile(rf"[(\[]?\b{YEAR}[a-z]?\b(?:,? [A-Z][a-z]+\.?(?: \d+)?(?=\)))?[)\]]?|\(n\.d\.\)")
 # What may stand on either side of a title. A word there would be part of it, as "Un" is of "Unsupervised".
 _BEFORE = re.compile(r"(?:\A|[.,:;)\]\"“”'‘’«*_，。：]|\d{4}[a-z]?)[\s\"“'‘«*_(\[$]*\Z")
-_AFTER = re.compile(r"\s*(?:\Z|[.,;?!\"”'’»*_(\[，。]|\)\s*[.,]|[)$]?\s*(?:[.,]|In\b|arXiv|(?:19|20)\d\d\b))")
+_AFTER = re.compile(rf"\s*(?:\Z|[.,;?!\"”'’»*_(\[，。]|\)\s*[.,]|[)$]?\s*(?:[.,]|In\b|arXiv|{YEAR}\b))")
 _BY = re.compile(r" (?:by|[–—-]) [A-Z]")
 _MOST_LINES = 12
 
@@ -80,7 +81,7 @@ def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Referen
         revised = replace(freetext.around_title(cited, before, after), title=title)
     revised.authors = _nearest_authors(revised.authors, before, values("authors"))
     rest = f"{before} {after}"
-    years = [int(year) for year in re.findall(r"(?<![\d–-])(?:1[5-9]|20)\d\d(?![\d–-])", rest)]
+    years = [int(year) for year in re.findall(rf"(?<![\d–-]){YEAR}(?![\d–-])", rest)]
     # A meeting's year may stand beside its volume's, and a page may pass for a year. Any other year is as written.
     first = revised.year
     if first and str(first) not in " ".join(values("pages") | values("volume")):

@@ -2,6 +2,8 @@
 
 from kg_verify.api import (
     Graph,
+    LoadOptions,
+    RefreshOptions,
     attribute,
     attribute_file,
     drop,
@@ -13,7 +15,6 @@ from kg_verify.api import (
     refresh,
     rollback,
 )
-from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     FLAGGED,
     Answer,

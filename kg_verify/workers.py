@@ -1,6 +1,7 @@
 """Worker processes. Unlike multiprocessing, loky neither forks threads nor runs the caller's script again."""
 
 import gc
+import logging
 import os
 import queue
 import signal
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 from kg_verify.model import KgVerifyError
 
 T = TypeVar("T")
+_log = logging.getLogger("kg_verify")
 
 
 def spare_collections() -> None:
@@ -22,7 +24,18 @@ def spare_collections() -> None:
     gc.set_threshold(50_000)
 
 
-def _follow(parent: int) -> None:
+def log_for_debugging() -> None:
+    """Logs to standard error, in this process and the workers that it starts.
+
+    Other libraries' logs stay off, since they show addresses, which may hold keys.
+    """
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(name)s: %(message)s"))
+    _log.handlers = [handler]
+    _log.setLevel(logging.DEBUG)
+
+
+def _follow(parent: int, debug: bool) -> None:
     """Ends this worker when its parent is killed, which would otherwise leave it waiting for ever."""
 
     def watch() -> None:
@@ -31,12 +44,14 @@ def _follow(parent: int) -> None:
         os._exit(1)
 
     spare_collections()
+    if debug:
+        log_for_debugging()
     # Ctrl-C reaches the whole group, and is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
 
-def count(most: int) -> int:
+def worker_count(most: int) -> int:
     """How many workers this machine has room for."""
     import loky
 
@@ -47,7 +62,7 @@ def pool(size: int) -> Any:
     """An executor, to be ended with `shutdown(kill_workers=True)`."""
     import loky
 
-    return loky.ProcessPoolExecutor(size, initializer=_follow, initargs=(os.getpid(),))
+    return loky.ProcessPoolExecutor(size, initializer=_follow, initargs=(os.getpid(), _log.level == logging.DEBUG))
 
 
 class Killable:

@@ -27,10 +27,10 @@ class _Papers:
     _volumes, _papers = XmlElements("volume"), XmlElements("paper")
 
     def split(self, member: Member) -> Iterator[tuple[str, Any]]:
-        collection = re.search(rb"""<collection\s[^>]*?\bid=["']([^"']+)""", member.head.replace(b"\0", b""))
+        collection = re.search(r"""<collection\s[^>]*?\bid=["']([^"']+)""", member.start)
         if not collection:
             raise KgVerifyError(f"{member.name}: <collection> has no id.")
-        return ((collection[1].decode(), chunk) for chunk in self._volumes.split(member))
+        return ((collection[1], chunk) for chunk in self._volumes.split(member))
 
     def items(self, chunk: tuple[str, Any]) -> Iterator[tuple[int, Any]]:
         collection, (encoding, namespaces, line, data) = chunk

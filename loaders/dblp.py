@@ -158,7 +158,9 @@ def _select(client: "Client", query: str) -> list[Record]:
     reply = client.json("", data={"query": query}, headers={"Accept": "application/sparql-results+json"})
     works = defaultdict(list)
     for row in client.listed(reply, "results", "bindings"):
-        works[row["work"]["value"]].append(row)
+        work = dig(row, "work", "value")
+        client.understood(isinstance(work, str))
+        works[work].append(row)
     return services.records(client, _from_rows, works.items())
 
 

@@ -10,7 +10,7 @@ import msgspec
 from kg_verify.model import Record
 from kg_verify.net.endpoints import Endpoint, Limits, Unavailable
 from kg_verify.normalise import identifiers
-from kg_verify.normalise.values import dig, text
+from kg_verify.normalise.values import dig
 from kg_verify.online import services
 from kg_verify.online.services import ById, Reply, Service
 from kg_verify.readers.bibliography import csl
@@ -39,7 +39,9 @@ def _agencies(client: "Client", dois: list[str]) -> dict[str, str]:
     plain = [doi for doi in dois if "," not in doi and "/." not in doi]
     rows = client.listed(client.json(f"/doiRA/{','.join(map(quote, plain))}")) if plain else []
     said = {str(dig(row, "DOI")).lower(): row for row in rows}
-    agencies = {doi: text(dig(said, doi, "RA")) for doi in dois if dig(said, doi, "status") != "DOI does not exist"}
+    agencies = {
+        doi: str(dig(said, doi, "RA") or "") for doi in dois if dig(said, doi, "status") != "DOI does not exist"
+    }
     return {doi: agency for doi, agency in agencies.items() if agency or "/." in doi or _handle(client, doi)}
 
 

@@ -133,11 +133,9 @@ def _by_pmid(client: "Client", pmids: list[str]) -> Reply:
     reply = client.json(
         "/esummary.fcgi", {"db": "pubmed", "retmode": "json", "tool": "kg-verify", "id": ",".join(pmids)}
     )
-    found = {
-        uid: item
-        for uid in client.listed(reply, "result", "uids")
-        if "error" not in (item := dig(reply, "result", uid))
-    }
+    items = {str(uid): dig(reply, "result", uid) for uid in client.listed(reply, "result", "uids")}
+    client.understood(all(isinstance(item, dict) for item in items.values()))
+    found = {uid: item for uid, item in items.items() if "error" not in item}
     return Reply(services.records(client, _from_summary, found.values()), frozenset(found))
 
 

@@ -24,7 +24,7 @@ def convert(item: dict[str, Any]) -> Iterator[Record]:
     )
     meeting = place and venues.identify_venue(place).kind == "Conference"
     yield Record(
-        item["paperId"],
+        text(item["paperId"]),
         "paper" if meeting else "article" if place else "other",
         text(item.get("title")),
         authors=tuple(text(author.get("name")) for author in item.get("authors") or ()),

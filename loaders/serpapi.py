@@ -18,7 +18,7 @@ def _pages(client: "Client", cited: Reference) -> list[str]:
     if dig(reply, "search_metadata", "status") == "Success" and "returned any results" in str(dig(reply, "error")):
         return []
     # A result with no link was only ever seen in a list of references.
-    return [link for result in client.listed(reply, "organic_results") if (link := dig(result, "link"))]
+    return [link for result in client.listed(reply, "organic_results") if isinstance(link := dig(result, "link"), str)]
 
 
 # The searches cost money, so a day's budget is a part of the free month's.

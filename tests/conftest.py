@@ -18,7 +18,28 @@ CASES = Path(__file__).parent / "cases"
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "kg_verify"]
 
-needs_data = pytest.mark.skipif(not datasets.DATA.is_dir(), reason="the public data sets are not beside the checkout")
+NO_DATA = "the public data sets are not beside the checkout"
+needs_data = pytest.mark.skipif(not datasets.DATA.is_dir(), reason=NO_DATA)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--forbid-skips", action="store_true", help="fail a skipped test, unless the data sets are absent")
+
+
+def _without_skips(config, report):
+    if report.skipped and config.getoption("--forbid-skips") and NO_DATA not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"No test may skip here: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _without_skips(item.config, (yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _without_skips(collector.config, (yield))
 
 
 def cli(*arguments, status=0, input=None):

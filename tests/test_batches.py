@@ -69,7 +69,7 @@ def test_resuming_reuses_only_what_is_unchanged(space):
             return [item.results[0].verdict if item.results else "gave up" for item in papers]
 
     first = run()
-    # With no time allowed, a PDF can only come from the journal.
+    # With no time allowed, a PDF can only come from the file of finished papers.
     assert run(timeout=0) == first
     changing.write_text(entry(TITLES[0], year=2015))
     assert (first[1], run(timeout=0)) == ("verified", [first[0], "mismatch"])
@@ -97,9 +97,9 @@ def test_members_cannot_reach_outside(space):
 
 def test_limits(space):
     nested = GOOD
-    for name in ("a.bib", "a.zip", "b.zip", "c.zip"):
+    for name in ("a.bib", "a.zip", "b.zip", "c.zip", "d.zip"):
         nested = zipped({name: nested})
-    assert "nested more than 3 deep" in errors(space.write(nested))[0]
+    assert "nested more than 4 deep" in errors(space.write(nested))[0]
     assert "holds more than 256 MB" in errors(space.write(gzip.compress(b"a" * (257 << 20), 1)))[0]
     huge = space.write(b"%PDF-")
     os.truncate(huge, 257 << 20)

@@ -2,13 +2,15 @@
 
 import os
 import random
+import re
 import time
-from contextlib import suppress
+from itertools import chain
 
 import pytest
 
 import kg_verify
 from kg_verify import KgVerifyError
+from kg_verify.files.decoding import InputFile
 from kg_verify.language import cutting, splitting
 from kg_verify.readers import dispatch
 from kg_verify.readers.documents import bodies, markers
@@ -61,11 +63,13 @@ DUMPS = {
 def damaged(text, rounds):
     """Cut, with signs put in, and now and then with a piece repeated, which shows a pattern that backtracks."""
     rng = random.Random(len(text) + ROUNDS)
-    for _ in range(rounds):
-        changed = text
-        for _ in range(rng.randint(1, 5)):
-            start = rng.randrange(len(changed) + 1)
-            end = start + rng.choice([0, 0, 1, 3, 12, 60])
+    in_words = [word.end() for word in re.finditer("[A-Z][a-z]", text)]
+    for number in range(rounds):
+        # Every other time only one word is hit, since damage to the syntax of JSON or XML spoils the whole file.
+        changed, gentle = text, number % 2
+        for _ in range(1 if gentle else rng.randint(1, 5)):
+            start = rng.choice(in_words) if gentle else rng.randrange(len(changed) + 1)
+            end = start + rng.choice([0, 1] if gentle else [0, 0, 1, 3, 12, 60])
             piece = rng.choice([*SIGNS, changed[start:end]]) * rng.choice(
                 [0, 1, 1, 1, 2, 2, 3000 * (rng.random() < 0.3)]
             )
@@ -77,26 +81,38 @@ def damaged(text, rounds):
 
 @pytest.mark.parametrize("name", LISTS)
 def test_readers(sample, space, name):
+    read = 0
     for text in damaged(LISTS[name], ROUNDS):
-        file = space.write(text, name)
-        with suppress(KgVerifyError):
-            references = dispatch.read(text.encode(), file, name)
-            assert len(list(sample.check_references(references))) == len(references)
-            citing.of_paper(bodies.read(text.encode(), file, name, None), references)
-            if name == "a.bib":
-                sample.fix(file)
+        path, file = space.write(text, name), InputFile(text.encode(), name)
+        try:
+            references = dispatch.read(file, path)
+        except KgVerifyError as error:
+            assert name in str(error)
+            continue
+        read += 1
+        assert len(list(sample.check_references(references))) == len(references) > 0
+        assert set(citing.of_paper(bodies.read(file, path, None), references)) <= set(range(len(references)))
+        if name == "a.bib" and references[0].raw.startswith("@"):
+            assert sample.fix(path).before == text
+    assert read >= ROUNDS / 4
 
 
 @pytest.mark.parametrize("name", DUMPS)
 def test_loaders(space, name):
-    for number, text in enumerate(damaged(DUMPS[name], ROUNDS // 10)):
-        with suppress(KgVerifyError):
-            kg_verify.load(space.write(text, name), graph=(graph := space.folder / f"graph{number}"))
-            with kg_verify.open_graph(graph) as opened:
-                assert (
-                    list(opened.check_references([entry("Tides")]))
-                    and opened.claim_whole("Acme Corp is based in Ulm.").parts
-                )
+    loaded = []
+    for number, text in enumerate(chain([DUMPS[name]], damaged(DUMPS[name], ROUNDS // 10))):
+        try:
+            report = kg_verify.load(space.write(text, name), graph=(graph := space.folder / f"graph{number}"))
+        except KgVerifyError as error:
+            assert number and name in str(error)
+            continue
+        loaded.append(report.added + report.facts)
+        with kg_verify.open_graph(graph) as opened:
+            assert opened.status().records == report.added
+            assert len(list(opened.check_references([entry("Tides")]))) == 1
+            assert opened.claim_whole("Acme Corp is based in Ulm.").parts
+    whole, *rest = loaded
+    assert whole and any(rest)
 
 
 def test_sentences(sample):
@@ -104,9 +120,10 @@ def test_sentences(sample):
         'Devlin et al. (2019) introduced "BERT" at NAACL in June 2019, which has over 1,000 papers [1].\n- It was not retracted; Acme\'s CEO is 1.8 m tall.',
         ROUNDS * 3,
     ):
-        with suppress(KgVerifyError):
-            assert sample.claim_whole(text).parts
-            sample.context(text), sample.why(text)
+        assert sample.claim_whole(text).parts
+        question = text[: splitting.LONGEST_SENTENCE]
+        assert len(sample.context(question, budget=500).text) <= 500
+        assert all(work.versions for work in sample.why(text).works)
         assert all(start < end for start, end in splitting.passages(text))
         for sentence in markers.sentences(text, markers.find(text, ())):
             assert cutting.clauses(sentence.words)

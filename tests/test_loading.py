@@ -33,8 +33,14 @@ PACKINGS = {
     "tar": lambda data: tar({"x/records": data, "README": b"About these records"}),
     "tar of gzip in gzip": lambda data: gzip.compress(tar({"records.gz": gzip.compress(data)})),
     "zip": lambda data: zipped({"records": data, "__MACOSX/._records": b"\0\5"}),
+    "zip in tar": lambda data: tar({"records.zip": zipped({"records": data})}),
     "utf-16": lambda data: data.decode().encode("utf-16"),
 }
+
+
+def test_a_dump_has_the_limits_of_any_archive(space):
+    with pytest.raises(KgVerifyError, match="holds more than 256 MB"):
+        space.load(gzip.compress(crossref("10.99999/a", TIDE).encode() + (b" " * (1 << 20) + b"\n") * 257, 1))
 
 
 @pytest.mark.parametrize("pack", PACKINGS.values(), ids=PACKINGS)

@@ -129,7 +129,7 @@ LIMITS = {
         lambda space: space.write(documents.zipped({f"{n}.txt": bytes(90 << 20) for n in range(3)})),
         "holds more than 256 MB",
     ),
-    "nesting": ("check", lambda space: space.write(_nested(4)), "3 deep"),
+    "nesting": ("check", lambda space: space.write(_nested(4)), "4 deep"),
     "includes": ("check", _includes, "2,000 files"),
     "nested dump": ("load", _wrapped, "4 deep"),
 }

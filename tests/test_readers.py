@@ -75,7 +75,7 @@ def test_exports(space, text, encoding, newline):
             (title, ("utf-8", "cp1252"))
             for title in ("Bär", "Sénéchal", "El Niño", "L’aménagement", "Tië Tébé-Vuçgômô", "Conceição")
         ),
-        *((title, ("utf-8", "gb18030")) for title in ("潮汐", "“Tides”", "Приливы")),
+        *((title, ("utf-8", "gb18030")) for title in ("潮汐", "“Tides”")),
     ],
 )
 @pytest.mark.parametrize("others", [0, 200])

@@ -82,4 +82,4 @@ def test_a_submission_cannot_accept_its_own_references(space):
 
 def test_a_bad_config_names_its_fault(space):
     config = space.write('[[accept]]\nkey = "k"\n')
-    assert "missing required field `reason`" in cli("check", "--sample", "--config", config, EXAMPLE, status=2).stderr
+    assert "`accept[0].reason`: it is missing" in cli("check", "--sample", "--config", config, EXAMPLE, status=2).stderr

@@ -6,9 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kg_verify.api.configuration import StrPath, graph_folder
 from kg_verify.api.graph import open_graph
-from kg_verify.api.paths import StrPath, graph_folder
 from kg_verify.api.source_texts import Sources, own_texts
+from kg_verify.files.decoding import InputFile
 from kg_verify.model import (
     Answer,
     KgVerifyError,
@@ -19,11 +20,11 @@ if TYPE_CHECKING:
     from kg_verify.verify.attribution.libraries import Library
 
 
-def attribute(text: str, sources: Sources) -> Answer:
+def attribute(text: str, sources: Sources, *, encoding: str | None = None) -> Answer:
     """The passages behind each sentence of a text. `sources` are files and folders, or texts by their ids."""
     from kg_verify.verify.attribution import answers
 
-    return answers.attribute(text, own_texts(sources))
+    return answers.attribute(text, own_texts(sources, encoding=encoding))
 
 
 def attribute_file(
@@ -33,6 +34,7 @@ def attribute_file(
     graph: StrPath | None = None,
     skipped: Callable[[str], None] | None = None,
     progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Answer]:
     """One answer for a document, and one for each row of JSON Lines. What has no sources is held against the graph.
 
@@ -45,11 +47,11 @@ def attribute_file(
         @cache
         def library() -> "Library":
             if sources:
-                return own_texts(sources, Path(path), skipped, progress)
+                return own_texts(sources, Path(path), skipped, progress, encoding)
             from kg_verify.verify.attribution.libraries import NO_TEXTS
 
             if not graph_folder(graph).exists():
                 raise KgVerifyError(NO_TEXTS)
             return held.enter_context(open_graph(graph))._texts.required()
 
-        yield from answers.in_file(Path(path), library, progress)
+        yield from answers.in_file(InputFile.read(Path(path), encoding=encoding), library, progress)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from kg_verify.api.paths import StrPath
+from kg_verify.api.configuration import StrPath
+from kg_verify.files import decoding
 from kg_verify.model import (
     KgVerifyError,
     Paper,
@@ -20,13 +21,14 @@ def readable(papers: Iterable[Paper]) -> Iterator[Paper]:
         yield paper
 
 
-def extract(path: StrPath) -> Iterator[Reference]:
+def extract(path: StrPath, *, encoding: str | None = None) -> Iterator[Reference]:
     """The references that `Graph.check` would check. Needs no graph."""
-    return (cited for paper in readable(extract_papers(path)) for cited in paper.references)
+    return (cited for paper in readable(extract_papers(path, encoding=encoding)) for cited in paper.references)
 
 
 def extract_papers(
-    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: Progress | None = None
+    *paths: StrPath, timeout: float = runner.TIMEOUT, progress: Progress | None = None, encoding: str | None = None
 ) -> Iterator[Paper]:
     """A `Paper` for each input in the paths, with its references or its error."""
-    return runner.papers([Path(path) for path in paths], None, timeout, None, progress)
+    options = runner.ReadOptions(timeout, decoding.checked(encoding))
+    return runner.papers([Path(path) for path in paths], None, options, None, progress)

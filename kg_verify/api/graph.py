@@ -6,11 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self
 
+from kg_verify.api.configuration import StrPath, graph_folder
 from kg_verify.api.extracting import readable
-from kg_verify.api.paths import StrPath, graph_folder
 from kg_verify.api.source_texts import own_texts
 from kg_verify.api.writing import load
-from kg_verify.files import bundled
+from kg_verify.files import bundled, decoding
+from kg_verify.files.decoding import InputFile
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.model import (
     Answer,
@@ -88,9 +89,9 @@ class Graph:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def check(self, path: StrPath) -> Iterator[Result]:
+    def check(self, path: StrPath, *, encoding: str | None = None) -> Iterator[Result]:
         """A result for each reference in a paper, a list, a folder or an archive. Raises at one that cannot be read."""
-        return (result for paper in readable(self.check_papers(path)) for result in paper.results)
+        return (result for paper in readable(self.check_papers(path, encoding=encoding)) for result in paper.results)
 
     def check_papers(
         self,
@@ -102,30 +103,35 @@ class Graph:
         estimated: Callable[[Estimate], None] | None = None,
         support: bool = False,
         full_texts: Iterable[StrPath] = (),
+        encoding: str | None = None,
     ) -> Iterator[Paper]:
         """A `Paper` for each input in the paths, with its results or its error.
 
         `config` lists accepted entries. `resume` names a file that keeps finished papers for the next run.
         Online, all inputs are read first, and `estimated` hears what looking them up will take.
         `support` holds each citing sentence against the work's abstract, or its text among `full_texts`.
+        `encoding` is that of the files that are not in UTF-8 or UTF-16. Without it, theirs is guessed.
         """
         inputs, supplied = [Path(path) for path in paths], list(full_texts)
         support = support or bool(supplied)
+        options = runner.ReadOptions(timeout, decoding.checked(encoding), with_text=support)
         if self._cascade:
             from kg_verify.online import batches
 
-            read = runner.papers(inputs, None, timeout, None, progress, support)
+            read = runner.papers(inputs, None, options, None, progress)
             papers = batches.checked(read, self._cascade, estimated, progress)
         else:
             kept = Path(resume) if resume else None
-            papers = runner.papers(inputs, self._reader, timeout, kept, progress, support)
+            papers = runner.papers(inputs, self._reader, options, kept, progress)
         papers = map(self._settler.paper, papers)
         if support:
             from kg_verify.verify.attribution import neural
             from kg_verify.verify.attribution import support as citing
 
             neural.require()
-            papers = citing.applied(papers, self._texts, own_texts(supplied).given if supplied else [], progress)
+            papers = citing.applied(
+                papers, self._texts, own_texts(supplied, encoding=encoding).given if supplied else [], progress
+            )
         if config:
             from kg_verify.verify.references import accepted
 
@@ -147,11 +153,13 @@ class Graph:
         self._cascade.look_up(listed := list(references))
         return self._settler.results(self._cascade.check(listed))
 
-    def fix(self, path: StrPath, *, write: bool = False) -> Correction:
+    def fix(self, path: StrPath, *, write: bool = False, encoding: str | None = None) -> Correction:
         """The corrected text of a .bib file, which replaces the file if `write` is set."""
         from kg_verify.verify.references import fix
 
-        correction = fix.correct(Path(path), self._check)
+        correction = fix.correct(
+            InputFile.read(Path(path), str(path), encoding), self._check, self._reader.guessed_encodings
+        )
         if write:
             fix.write(correction)
         return correction
@@ -186,9 +194,9 @@ class Graph:
         """One verdict for all of a text."""
         return self._claiming(passages).whole(text, "1")
 
-    def claim_file(self, path: StrPath, *, passages: bool = True) -> Iterator[Claim]:
+    def claim_file(self, path: StrPath, *, passages: bool = True, encoding: str | None = None) -> Iterator[Claim]:
         """A verdict for each sentence of a document, or for each row of JSON Lines of {"id", "text"}."""
-        return self._claiming(passages).in_file(Path(path))
+        return self._claiming(passages).in_file(InputFile.read(Path(path), encoding=encoding))
 
     def attribute(self, text: str) -> Answer:
         """The passages of the graph's documents and abstracts behind each sentence of a text."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kg_verify.api.paths import StrPath
+from kg_verify.api.configuration import StrPath
 from kg_verify.model import Progress
 
 if TYPE_CHECKING:
@@ -19,10 +19,13 @@ def own_texts(
     answer: Path | None = None,
     skipped: Callable[[str], None] | None = None,
     progress: Progress | None = None,
+    encoding: str | None = None,
 ) -> "Library":
     from kg_verify.verify.attribution import given_sources as given
     from kg_verify.verify.attribution import libraries
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    read = given.read(listed if isinstance(listed, Mapping) else [Path(path) for path in listed], answer, skipped)
+    read = given.read(
+        listed if isinstance(listed, Mapping) else [Path(path) for path in listed], answer, skipped, encoding
+    )
     return libraries.OwnTexts(read, progress)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 
-from kg_verify.api.paths import StrPath, graph_folder
+from kg_verify.api.configuration import StrPath, graph_folder
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import (
     LoadReport,

@@ -1,15 +1,18 @@
 """The command line: a thin caller of the public API."""
 
 import io
+import logging
 import os
 import sys
 from typing import Any
 
 import click
 
-from kg_verify import workers
+from kg_verify import api
 from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve
-from kg_verify.model import KgVerifyError
+from kg_verify.model import KgVerifyError, unexpected
+
+_log = logging.getLogger(__name__)
 
 
 class _Commands(click.Group):
@@ -41,8 +44,24 @@ app = _Commands(
 click.version_option(package_name="kg-verify")(app)
 
 
+def _debug(_: click.Context, __: click.Parameter, given: bool) -> None:
+    if given:
+        api.log_for_debugging()
+
+
+def _add_debug_option(command: click.Command) -> None:
+    """To a command and all below it, so that it may stand anywhere on the line."""
+    about = "Log what is done, and where an error arose."
+    click.option("--debug", is_flag=True, is_eager=True, expose_value=False, callback=_debug, help=about)(command)
+    for below in getattr(command, "commands", {}).values():
+        _add_debug_option(below)
+
+
+_add_debug_option(app)
+
+
 def main() -> None:
-    workers.spare_collections()
+    api.spare_collections()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -52,5 +71,12 @@ def main() -> None:
     except click.Abort:
         common.show(["kg-verify: interrupted."], err=True)
     except (KgVerifyError, OSError) as error:
+        _log.debug("The command failed", exc_info=True)
         common.complain(error)
+    except SystemExit:
+        raise
+    # Python would end with status 1, which says that something was flagged. A panic in Rust is no `Exception`.
+    except BaseException as error:
+        _log.debug("The command failed", exc_info=True)
+        common.complain(KgVerifyError(unexpected(error)))
     sys.exit(common.FAILED)

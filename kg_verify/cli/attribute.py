@@ -7,28 +7,25 @@ from pathlib import Path
 import click
 
 from kg_verify import api
+from kg_verify.api import output
 from kg_verify.cli import common
 from kg_verify.cli.common import PATH, graph_option
 from kg_verify.model import Answer, KgVerifyError
-from kg_verify.reports.terminal import safe
 
 
 def _write(format: str, answers: Iterator[Answer]) -> None:
-    from kg_verify.reports import answer_text
-
     if format == "html":
-        from kg_verify.reports import html
-
-        sys.stdout.buffer.write(html.answers(list(answers)).encode(errors="replace"))
+        sys.stdout.buffer.write(output.answer_page(answers).encode(errors="replace"))
     elif format == "text":
-        for line in answer_text.report(answers):
-            common.show([line])
-    for answer in answers:
-        for sentence in answer.sentences if format == "jsonl" else ():
-            common.emit(sentence)
-        if format == "cited":
+        common.show_as_they_come(output.answer_report(answers))
+    elif format == "jsonl":
+        for answer in answers:
+            for sentence in answer.sentences:
+                common.emit(sentence)
+    else:
+        for answer in answers:
             lines = answer.cited.rstrip("\n").split("\n")
-            common.show(map(safe, lines) if sys.stdout.isatty() else lines)
+            common.show(map(output.safe, lines) if sys.stdout.isatty() else lines)
 
 
 @click.command(epilog="Example: kg-verify attribute answer.md --sources papers/ notes.txt")
@@ -45,8 +42,15 @@ def _write(format: str, answers: Iterator[Answer]) -> None:
     help="cited is the answer with citations added.",
 )
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is flagged.")
+@common.encoding_option
 def attribute(
-    answer: Path, more: Sequence[Path], sources: Sequence[Path], graph: Path | None, format: str, exit_zero: bool
+    answer: Path,
+    more: Sequence[Path],
+    sources: Sequence[Path],
+    graph: Path | None,
+    format: str,
+    exit_zero: bool,
+    encoding: str | None,
 ) -> int:
     """Give each sentence of an answer the source sentences behind it.
 
@@ -71,6 +75,8 @@ def attribute(
             yield found
 
     with common.progress_bar(beside_output=format == "jsonl") as progress:
-        answers = api.attribute_file(answer, [*sources, *more], graph=graph, skipped=failed, progress=progress)
+        answers = api.attribute_file(
+            answer, [*sources, *more], graph=graph, skipped=failed, progress=progress, encoding=encoding
+        )
         _write(format, watched(answers))
     return status

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from kg_verify.api import output
 from kg_verify.cli import common
 from kg_verify.cli.common import PATH, format_option, graph_option, sample_option
 from kg_verify.model import Claim
-from kg_verify.reports.terminal import safe
 
 
 @click.command(epilog='Example: kg-verify claim --sample "Devlin introduced BERT at ICML in 2017"')
@@ -20,6 +20,7 @@ from kg_verify.reports.terminal import safe
 @click.option("--queries", is_flag=True, help="Show the SPARQL queries in the text report.")
 @click.option("--passages/--no-passages", default=True, help="Read the graph's texts where its triples do not decide.")
 @click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is refuted or disputed.")
+@common.encoding_option
 def claim(
     text: str | None,
     file: Path | None,
@@ -29,9 +30,9 @@ def claim(
     queries: bool,
     passages: bool,
     exit_zero: bool,
+    encoding: str | None,
 ) -> int:
     """Give each sentence of a text a verdict, part by part."""
-    from kg_verify.reports import claim_text
 
     if (text is None) == (file is None):
         raise click.UsageError("Give either a TEXT or --file.")
@@ -40,20 +41,23 @@ def claim(
     def watched(results: Iterator[Claim]) -> Iterator[Claim]:
         nonlocal status
         for result in results:
-            flagged = result.verdict in ("refuted", "disputed") and not exit_zero
-            status = max(status, common.FAILED if result.problem else common.FLAGGED_SOMETHING * flagged)
+            if result.problem:
+                status = common.FAILED
+            elif result.verdict in ("refuted", "disputed") and not exit_zero:
+                status = max(status, common.FLAGGED_SOMETHING)
             yield result
 
     with common.opened(graph, sample) as opened:
         results = watched(
-            opened.claim_file(file, passages=passages) if file else opened.claim(text or "", passages=passages)
+            opened.claim_file(file, passages=passages, encoding=encoding)
+            if file
+            else opened.claim(text or "", passages=passages)
         )
         if format == "jsonl":
             for result in results:
                 common.emit(result)
         else:
-            for line in claim_text.report(results, queries=queries):
-                common.show([line])
+            common.show_as_they_come(output.claim_report(results, queries=queries))
     return status
 
 
@@ -72,7 +76,7 @@ def context(question: str, graph: Path | None, sample: bool, format: str, budget
     if format == "jsonl":
         common.emit(found)
     elif found.text:
-        common.show(map(safe, found.text.splitlines()))
+        common.show(map(output.safe, found.text.splitlines()))
     if not found.facts:
         common.show(["No fact fits the budget." if found.left_out else "The graph holds nothing on this."], err=True)
     return 0 if found.facts else common.FLAGGED_SOMETHING

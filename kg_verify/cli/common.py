@@ -6,12 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import click
-import msgspec
 
 from kg_verify import api
+from kg_verify.api import output
 from kg_verify.model import Progress
-from kg_verify.net import settings
-from kg_verify.reports.terminal import safe
 
 FLAGGED_SOMETHING = 1
 FAILED = 2
@@ -27,10 +25,15 @@ sample_option = click.option("--sample", is_flag=True, help="Use the bundled sam
 format_option = click.option(
     "--format", type=click.Choice(["text", "jsonl"]), default="text", help="Output for people or for programs."
 )
+encoding_option = click.option(
+    "--encoding",
+    metavar="NAME",
+    help="The encoding of files that are not in UTF-8 or UTF-16, such as cp1250. Default: a guess.",
+)
 
 
 def _online(_: click.Context, __: click.Parameter, given: bool | None) -> bool:
-    return settings.read().online if given is None else given
+    return api.online_by_default() if given is None else given
 
 
 online_option = click.option(
@@ -64,7 +67,9 @@ def progress_bar(*, beside_output: bool = True) -> Iterator[Progress | None]:
 
         def update(done: int, total: int | None, what: str) -> None:
             # The bar stays short of full while the last steps run, so that its clock goes on.
-            bar.update(task, completed=done, total=(total or 2 * done + 1) * 1.001, description=escape(safe(what)))
+            bar.update(
+                task, completed=done, total=(total or 2 * done + 1) * 1.001, description=escape(output.safe(what))
+            )
 
         yield update
 
@@ -75,9 +80,14 @@ def show(lines: Iterable[str], *, err: bool = False) -> None:
 
 
 def emit(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.write(output.json_line(value))
+
+
+def show_as_they_come(lines: Iterable[str]) -> None:
+    for line in lines:
+        show([line])
 
 
 def complain(error: Exception) -> None:
     message = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and error.filename else str(error)
-    show(map(safe, f"kg-verify: {message}".splitlines()), err=True)
+    show(map(output.safe, f"kg-verify: {message}".splitlines()), err=True)

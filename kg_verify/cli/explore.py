@@ -2,19 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from kg_verify import api
+from kg_verify.api import output
 from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option, sample_option
-from kg_verify.files.decoding import read_text
 from kg_verify.model import KgVerifyError
-from kg_verify.reports import status_text
-from kg_verify.resolve.work_versions import FIELDS
-
-if TYPE_CHECKING:
-    from kg_verify.reports.export import ExportFormat
 
 
 @click.command(epilog="Example: kg-verify why 10.1109/CVPR.2016.90 authors")
@@ -30,17 +25,18 @@ def why(subject: str, field: str | None, graph: Path | None, sample: bool, forma
 
     SUBJECT is a DOI, an arXiv id, a title, a whole citation, or an entity's name. FIELD picks one field or relation.
     """
-    from kg_verify.reports import prov_o, why_text
 
     with common.opened(graph, sample) as opened:
         explanation = opened.why(subject, field)
-    if field and field not in FIELDS and not explanation.entities:
-        raise KgVerifyError(f"There is no field {field!r}. A work's are: {', '.join(FIELDS)}. Put a name in quotes.")
+    if field and field not in api.FIELDS and not explanation.entities:
+        raise KgVerifyError(
+            f"There is no field {field!r}. A work's are: {', '.join(api.FIELDS)}. Put a name in quotes."
+        )
     if format == "jsonl":
         common.emit(explanation)
     elif format == "prov":
-        sys.stdout.buffer.write(prov_o.turtle(explanation))
-    elif lines := list(why_text.report(explanation, field)):
+        sys.stdout.buffer.write(output.explanation_in_prov(explanation))
+    elif lines := list(output.explanation(explanation, field)):
         common.show(lines)
     if not (found := explanation.works or explanation.entities):
         common.show(["The graph holds no such work or entity."], err=True)
@@ -59,7 +55,7 @@ def status(graph: Path | None, sample: bool, format: str, coverage: bool) -> Non
     if format == "jsonl":
         common.emit(held)
     else:
-        common.show(status_text.status(held, coverage=coverage))
+        common.show(output.status(held, coverage=coverage))
 
 
 @click.command(epilog="Example: kg-verify sparql 'SELECT * { ?record dcterms:title ?title } LIMIT 5'")
@@ -70,7 +66,7 @@ def status(graph: Path | None, sample: bool, format: str, coverage: bool) -> Non
 @click.option("--timeout", type=click.FloatRange(0, 1e6), default=60, metavar="SECONDS", help="When to stop the query.")
 def sparql(query: str, graph: Path | None, sample: bool, format: str, timeout: float) -> None:
     """Run a read-only SPARQL query, or with - the one on standard input."""
-    text = read_text(Path(query), "standard input") if query == "-" else query
+    text = api.InputFile.read(Path(query)).text if query == "-" else query
     with common.opened(graph, sample) as opened:
         opened.sparql(text, sys.stdout.buffer, format=format, timeout=timeout)
 
@@ -80,14 +76,14 @@ def sparql(query: str, graph: Path | None, sample: bool, format: str, timeout: f
 @sample_option
 @click.option("--format", type=click.Choice(["nquads", "turtle", "csl-json"]), default="nquads")
 @click.option("--neo4j", metavar="bolt://[USER@]HOST[:PORT][/DB]", help="Mirror to Neo4j, with NEO4J_PASSWORD.")
-def export(graph: Path | None, sample: bool, format: "ExportFormat", neo4j: str | None) -> None:
+def export(graph: Path | None, sample: bool, format: output.ExportFormat, neo4j: str | None) -> None:
     """Write the graph to standard output, or mirror it to Neo4j."""
     with common.opened(graph, sample) as opened:
         if not neo4j:
             opened.export(sys.stdout.buffer, format)
             return
         with common.progress_bar(beside_output=False) as progress:
-            common.show([status_text.mirrored(opened.mirror(neo4j, progress))])
+            common.show([output.mirrored(opened.mirror(neo4j, progress))])
 
 
 COMMANDS = [why, status, sparql, export]

@@ -10,13 +10,10 @@ from typing import Any
 import click
 
 from kg_verify import api
+from kg_verify.api import output
 from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option
-from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.model import KgVerifyError, Plan, Refreshed
-from kg_verify.reports import status_text
-from kg_verify.reports.terminal import count, safe
-from kg_verify.store.opening import is_shared
 
 
 def _years(text: str) -> tuple[int, int]:
@@ -41,6 +38,7 @@ _LOAD_OPTIONS = [
     click.option("--citations", is_flag=True, help="Keep citation links."),
     click.option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler."),
     click.option("--abstracts", is_flag=True, help="Keep abstracts."),
+    common.encoding_option,
 ]
 
 
@@ -61,12 +59,12 @@ def load(paths: Sequence[str], graph: Path | None, format: str, scheduler: str |
     """Put records, RDF, tables, a Neo4j graph (bolt://…) or, with --text, prose into the graph."""
     with common.progress_bar(beside_output=False) as progress:
         report = api.load(
-            *paths, graph=graph, options=LoadOptions(**_fields(**rest)), scheduler=scheduler, progress=progress
+            *paths, graph=graph, options=api.LoadOptions(**_fields(**rest)), scheduler=scheduler, progress=progress
         )
     if format == "jsonl":
         common.emit(report)
     else:
-        common.show(status_text.load(report))
+        common.show(output.load(report))
 
 
 @click.command(epilog="Example: kg-verify refresh dblp retraction-watch")
@@ -86,17 +84,17 @@ def refresh(sources: Sequence[str], path: str | None, graph: Path | None, format
     """
 
     def planned(plan: Plan) -> None:
-        common.show([status_text.plan(plan)], err=format == "jsonl" or not rest["dry_run"])
+        common.show([output.plan(plan)], err=format == "jsonl" or not rest["dry_run"])
 
     def finished(done: Refreshed) -> None:
         if done.outcome == "failed":
             common.complain(KgVerifyError(f"{done.source} was not refreshed. {done.reason}"))
         if format == "jsonl":
             common.emit(done)
-        elif lines := list(status_text.refreshed(done)):
+        elif lines := list(output.refreshed(done)):
             common.show(lines)
 
-    options = RefreshOptions(**_fields(**rest))
+    options = api.RefreshOptions(**_fields(**rest))
     with common.progress_bar(beside_output=False) as progress:
         outcomes = api.refresh(
             *sources, graph=graph, path=path, options=options, planned=planned, finished=finished, progress=progress
@@ -110,13 +108,9 @@ def refresh(sources: Sequence[str], path: str | None, graph: Path | None, format
 @click.option("--purge", is_flag=True, help="Rebuild the graph and keep no way back, so that none of it stays on disk.")
 def drop(source: str, graph: Path | None, purge: bool) -> None:
     """Remove a source, by the name that `status` gives it."""
-    removed = count(api.drop(source, graph=graph, purge=purge), "record")
-    common.show(
-        [
-            f"{safe(source)}: {removed} removed."
-            + ("" if purge or is_shared(api.graph_folder(graph)) else " They stay on disk for `kg-verify rollback`.")
-        ]
-    )
+    removed = output.count(api.drop(source, graph=graph, purge=purge), "record")
+    way_back = "" if purge or api.is_shared(graph) else " They stay on disk for `kg-verify rollback`."
+    common.show([f"{output.safe(source)}: {removed} removed.{way_back}"])
 
 
 @click.command(epilog="Example: kg-verify rollback")

@@ -8,12 +8,10 @@ from typing import Any, get_args
 import click
 
 from kg_verify import api
+from kg_verify.api import output
 from kg_verify.cli import check, common
 from kg_verify.cli.common import PATH, format_option, graph_option
-from kg_verify.files.decoding import read_text
 from kg_verify.model import Claim, ClaimVerdict, KgVerifyError, Result, Ruling, Verdict
-from kg_verify.reports import check_text, claim_text, review_text
-from kg_verify.reports.terminal import count
 
 by_option = click.option("--by", default=getpass.getuser, metavar="NAME", help="Who decides. Default: your login name.")
 _VERDICTS = click.Choice([*get_args(Verdict), *get_args(ClaimVerdict)])
@@ -24,13 +22,14 @@ def review() -> None:
     """Record that a verdict is right or wrong. That settles the same reference or claim from then on."""
 
 
-def _shown(opened: api.Graph, subject: str, key: str | None, is_claim: bool) -> Result | Claim:
+def _shown(opened: api.Graph, subject: str, key: str | None, is_claim: bool, encoding: str | None) -> Result | Claim:
     if key is None:
         if not is_claim and len(subject) < 250 and Path(subject).is_file():
             raise click.UsageError(f"Give the KEY of a reference in {subject}.")
         return opened.claim_whole(subject) if is_claim else next(opened.check_references([subject]))
-    found: list[Result | Claim] = [*(opened.claim_file(subject) if is_claim else opened.check(subject))]
-    if len(found := [shown for shown in found if shown.key == key]) != 1:
+    every = opened.claim_file(subject, encoding=encoding) if is_claim else opened.check(subject, encoding=encoding)
+    found: list[Result | Claim] = [shown for shown in every if shown.key == key]
+    if len(found) != 1:
         raise KgVerifyError(f"{subject}: {len(found) or 'no'} entries have the key {key!r}.")
     return found[0]
 
@@ -48,16 +47,23 @@ def _shown(opened: api.Graph, subject: str, key: str | None, is_claim: bool) -> 
 @click.option("--record", metavar="ID-OR-TITLE", help="The right record.")
 @by_option
 @graph_option
+@common.encoding_option
 def add(
-    subject: str, key: str | None, is_claim: bool, values: Sequence[str], graph: Path | None, **ruling: Any
+    subject: str,
+    key: str | None,
+    is_claim: bool,
+    values: Sequence[str],
+    graph: Path | None,
+    encoding: str | None,
+    **ruling: Any,
 ) -> None:
     """Decide on a reference or a claim. SUBJECT is its text, or a file in which it has KEY."""
     if ruling["right"] is None or not all("=" in value for value in values):
         raise click.UsageError("Give --right or --wrong, and any --value as FIELD=VALUE.")
     with api.open_graph(graph) as opened:
         corrected = dict(value.split("=", 1) for value in values)
-        decision = opened.decide(_shown(opened, subject, key, is_claim), Ruling(values=corrected, **ruling))
-    common.show(review_text.decision(decision))
+        decision = opened.decide(_shown(opened, subject, key, is_claim, encoding), Ruling(values=corrected, **ruling))
+    common.show(output.decision(decision))
 
 
 def _ask(opened: api.Graph, shown: Result | Claim, by: str) -> None:
@@ -65,7 +71,7 @@ def _ask(opened: api.Graph, shown: Result | Claim, by: str) -> None:
     verdict: Any = click.prompt("The right verdict", type=click.Choice([*options, "skip"]), default="skip")
     if verdict != "skip":
         ruling = Ruling(right=verdict == shown.verdict, reason=click.prompt("Why"), by=by, verdict=verdict)
-        common.show(review_text.decision(opened.decide(shown, ruling)))
+        common.show(output.decision(opened.decide(shown, ruling)))
 
 
 @review.command(epilog="Example: kg-verify review queue papers/ --ask")
@@ -75,29 +81,33 @@ def _ask(opened: api.Graph, shown: Result | Claim, by: str) -> None:
 @by_option
 @graph_option
 @format_option
-def queue(paths: Sequence[Path], are_claims: bool, ask: bool, by: str, graph: Path | None, format: str) -> int:
+@common.encoding_option
+def queue(
+    paths: Sequence[Path], are_claims: bool, ask: bool, by: str, graph: Path | None, format: str, encoding: str | None
+) -> int:
     """List the disputed and low-confidence results in PATHS that nobody has decided, least sure first."""
-    from kg_verify.review.deciding import needs_review
 
     outcome = check.ExitStatus()
     with api.open_graph(graph) as opened:
         every: Iterator[Result | Claim] = (
-            (claim for path in paths for claim in opened.claim_file(path))
+            (claim for path in paths for claim in opened.claim_file(path, encoding=encoding))
             if are_claims
-            else (result for paper in outcome.watch(opened.check_papers(*paths)) for result in paper.results)
+            else (
+                result
+                for paper in outcome.watch(opened.check_papers(*paths, encoding=encoding))
+                for result in paper.results
+            )
         )
-        waiting = sorted(filter(needs_review, every), key=lambda shown: shown.confidence)
+        waiting = sorted(filter(api.needs_review, every), key=lambda shown: shown.confidence)
         for shown in waiting:
             if format == "jsonl":
                 common.emit(shown)
             else:
-                common.show(
-                    [*(check_text.result_lines(shown) if isinstance(shown, Result) else claim_text.lines(shown)), ""]
-                )
+                common.show([*output.verdict(shown), ""])
             if ask:
                 _ask(opened, shown, by)
-    common.show([f"{count(len(waiting), 'result')} in the queue."], err=True)
-    return common.FAILED * outcome.failed
+    common.show([f"{output.count(len(waiting), 'result')} in the queue."], err=True)
+    return common.FAILED if outcome.failed else 0
 
 
 @review.command("list", epilog="Example: kg-verify review list")
@@ -106,7 +116,7 @@ def list_(graph: Path | None) -> None:
     """List the decisions."""
     with api.open_graph(graph) as opened:
         common.show(
-            [line for one in opened.decisions() for line in review_text.decision(one)] or ["There are no decisions."]
+            [line for one in opened.decisions() for line in output.decision(one)] or ["There are no decisions."]
         )
 
 
@@ -132,14 +142,15 @@ def export(graph: Path | None) -> None:
 @review.command("import", epilog="Example: kg-verify review import decisions.jsonl")
 @click.argument("file", type=PATH)
 @graph_option
-def import_(file: Path, graph: Path | None) -> int:
+@common.encoding_option
+def import_(file: Path, graph: Path | None, encoding: str | None) -> int:
     """Take in exported decisions. Doing it twice changes nothing."""
     with api.open_graph(graph) as opened:
-        added, problems = opened.import_decisions(read_text(file, str(file)), str(file))
+        added, problems = opened.import_decisions(api.InputFile.read(file, encoding=encoding).text, str(file))
     for problem in problems:
         common.complain(KgVerifyError(problem))
-    common.show([f"{count(added, 'decision')} added or withdrawn."])
-    return common.FAILED * bool(problems)
+    common.show([f"{output.count(added, 'decision')} added or withdrawn."])
+    return common.FAILED if problems else 0
 
 
 @click.command(epilog="Example: kg-verify learn --dry-run")
@@ -158,7 +169,7 @@ def learn(dry_run: bool, undo: bool, graph: Path | None, format: str) -> None:
         elif format == "jsonl":
             common.emit(opened.learn(adopt=not dry_run))
         else:
-            common.show(review_text.learned(opened.learn(adopt=not dry_run)))
+            common.show(output.learned(opened.learn(adopt=not dry_run)))
 
 
 COMMANDS = [review, learn]

@@ -1,26 +1,38 @@
-"""Archives that may be damaged or hostile."""
+"""The one walker of zip, tar and gzip files, which may be damaged or hostile. Their kind is told by their bytes."""
 
 import gzip
+import io
+import re
+import shutil
 import tarfile
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, cast
+from typing import Any, TypeAlias
 
 from kg_verify.files.decoding import MAX_TEXT_BYTES
 from kg_verify.model import KgVerifyError
 
-MAX_NESTING = 3
-MAX_MEMBERS = 100_000
-# An archive may unpack to this many times its size, and always to MIN_EXPANSION bytes.
-MAX_RATIO = 50
+# How much of a stream `peek` shows.
+HEAD = 1 << 16
+MAX_NESTING = 4
+# An archive, with those inside it, may unpack to this many times its size, and always to MIN_EXPANSION bytes.
+MAX_RATIO = 100
 MIN_EXPANSION = 256 << 20
+# It may hold one file for each kilobyte of its size, and always this many.
+MIN_MEMBERS = 100_000
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_GZIP = b"\x1f\x8b"
+
+# A stream whose first bytes can be looked at without reading them.
+Stream: TypeAlias = "io.BufferedReader[Any]"
 
 
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def _reading(name: str) -> Iterator[None]:
     """Turns the many ways in which an archive can be broken into one message."""
     try:
         yield
@@ -29,19 +41,41 @@ def reading(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def office(source: IO[bytes], name: str) -> Iterator[zipfile.ZipFile]:
+def office(data: bytes, name: str) -> Iterator[zipfile.ZipFile]:
     """A Word or Excel file."""
-    with reading(name), zipfile.ZipFile(source) as archive:
+    with _reading(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(item.file_size for item in archive.infolist() if item.filename.endswith(".xml")) > MAX_TEXT_BYTES:
             raise KgVerifyError(f"{name}: its text unpacks to more than {MAX_TEXT_BYTES >> 20} MB.")
         yield archive
 
 
-class StrictHeader(tarfile.TarInfo):
+def hidden(name: str) -> bool:
+    return any(part == "__MACOSX" or (part[:1] == "." and part.strip(".")) for part in name.split("/"))
+
+
+def _is_tar(head: bytes) -> bool:
+    return head[257:262] == b"ustar"
+
+
+def is_archive(stream: Stream) -> bool:
+    """Word and Excel files are zip files too, and do not count. A zip file's stream must be able to seek."""
+    head = stream.peek(HEAD)
+    if not head.startswith(_ZIP):
+        return head.startswith(_GZIP) or _is_tar(head)
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            return "[Content_Types].xml" not in archive.namelist()
+    except zipfile.BadZipFile:
+        return True
+    finally:
+        stream.seek(0)
+
+
+class _StrictHeader(tarfile.TarInfo):
     """tarfile takes an archive that is cut off at or inside a header for a whole one."""
 
     @classmethod
-    def fromtarfile(cls, archive: tarfile.TarFile) -> "StrictHeader":
+    def fromtarfile(cls, archive: tarfile.TarFile) -> "_StrictHeader":
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
@@ -50,59 +84,146 @@ class StrictHeader(tarfile.TarInfo):
             raise tarfile.ReadError(str(error)) from error
 
 
-def hidden(name: str) -> bool:
-    return any(part == "__MACOSX" or (part[:1] == "." and part.strip(".")) for part in name.split("/"))
+class _Metered(io.RawIOBase):
+    """Tells `counted` of the bytes that are read, and names the archive if it turns out to be damaged."""
+
+    def __init__(
+        self, name: str, source: Any, counted: Callable[[int], None] | None = None, *, seekable: bool = False
+    ) -> None:
+        self._name, self._source, self._counted, self._seekable = name, source, counted, seekable
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return self._seekable
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return int(self._source.seek(offset, whence)) if self._seekable else super().seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        with _reading(self._name):
+            data = self._source.read(len(buffer))
+        buffer[: len(data)] = data
+        if self._counted:
+            self._counted(len(data))
+        return len(data)
 
 
-def _members(file: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
-    """Regular files only, so that no link can point outside. An encrypted one has no stream."""
-    with file.open("rb") as stream:
-        magic = stream.read(2)
-    if magic == b"PK":
-        with zipfile.ZipFile(file) as zipped:
-            for info in zipped.infolist():
-                if not info.is_dir():
-                    yield info.filename, None if info.flag_bits & 1 else zipped.open(info)
-    elif tarfile.is_tarfile(file):
-        with tarfile.open(file, tarinfo=StrictHeader) as archive:
-            yield from ((item.name, archive.extractfile(item)) for item in archive if item.isfile())
-    else:
-        with gzip.open(file) as inflated:
-            yield file.name.removesuffix(".gz"), cast(IO[bytes], inflated)
+@contextmanager
+def _seekable_if_zip(stream: Stream) -> Iterator[Stream]:
+    """A zip file's directory is at its end, so one that is inside another archive is copied to disk first."""
+    if stream.seekable() or not stream.peek(HEAD).startswith(_ZIP):
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        copy.seek(0)
+        yield io.BufferedReader(_Metered("", copy, seekable=True), HEAD)
 
 
-class Budget:
-    """What an archive may still unpack to, the archives inside it included."""
+class ArchiveWalker:
+    """Walks one file and the archives inside it, which all draw on the same limits."""
 
-    def __init__(self, file: Path) -> None:
-        self.limit = self.bytes = max(MIN_EXPANSION, MAX_RATIO * file.stat().st_size)
-        self.members = MAX_MEMBERS
+    def __init__(self, file: Path, name: str) -> None:
+        self._file, self._name = file, name
+        size = file.stat().st_size
+        self._most_bytes = max(MIN_EXPANSION, MAX_RATIO * size)
+        self._most_members = max(MIN_MEMBERS, size >> 10)
+        self._bytes = self._members = 0
 
-    def spend(self, name: str, size: int, members: int = 0) -> None:
-        self.bytes, self.members = self.bytes - size, self.members - members
-        if self.bytes < 0 or self.members < 0:
-            raise KgVerifyError(
-                f"{name}: the archive holds more than {self.limit >> 20:,} MB or {MAX_MEMBERS:,} files."
-            )
+    def _spend(self, size: int, members: int = 0) -> None:
+        self._bytes += size
+        self._members += members
+        if self._bytes > self._most_bytes or self._members > self._most_members:
+            limits = f"{self._most_bytes >> 20:,} MB or {self._most_members:,} files"
+            raise KgVerifyError(f"{self._name}: the archive holds more than {limits}.")
 
+    def _metered(self, name: str, source: Any) -> Stream:
+        return io.BufferedReader(_Metered(name, source, self._spend), HEAD)
 
-def unpack(file: Path, name: str, folder: Path, budget: Budget) -> list[str]:
-    """Unpacks into an empty folder, and returns a message for each member that could not be."""
-    failures = []
-    with reading(name):
-        for member, stream in _members(file):
-            budget.spend(name, 0, members=1)
-            parts = [part for part in member.replace("\\", "/").split("/") if part not in ("", ".")]
-            if hidden(member) or not parts:
-                continue
-            target = folder.joinpath(*parts)
-            if stream is None or not target.resolve().is_relative_to(folder.resolve()) or target.exists():
-                why = "it is encrypted" if stream is None else "its name is repeated, or leads out of the archive"
-                failures.append(f"{name}/{member}: not read, since {why}.")
-                continue
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with target.open("wb") as output:
-                while data := stream.read(1 << 20):
-                    budget.spend(name, len(data))
-                    output.write(data)
-    return failures
+    def _in_zip(self, name: str, stream: Stream) -> Iterator[tuple[str, "Stream | None"]]:
+        with zipfile.ZipFile(stream) as archive:
+            for info in archive.infolist():
+                self._spend(0, members=1)
+                if info.is_dir() or hidden(info.filename):
+                    continue
+                if info.flag_bits & 1:
+                    yield info.filename, None
+                    continue
+                with archive.open(info) as member:
+                    yield info.filename, self._metered(name, member)
+
+    def _in_tar(self, name: str, stream: Stream) -> Iterator[tuple[str, "Stream | None"]]:
+        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:
+            for item in archive:
+                self._spend(0, members=1)
+                if item.isfile() and not hidden(item.name):
+                    yield item.name, self._metered(name, archive.extractfile(item))
+        while stream.read(HEAD):  # A gzip checksum comes last.
+            pass
+
+    def _members_of(self, name: str, stream: Stream, depth: int) -> Iterator[tuple[str, "Stream | None"]]:
+        """One archive's regular files, and so no link that could point outside. A .tar.gz file is one archive.
+
+        Each comes with its path in the archive, which is empty for the content of a gzip file.
+        An encrypted one has no stream.
+        """
+        if depth >= MAX_NESTING:
+            raise KgVerifyError(f"{name}: archives are nested more than {MAX_NESTING} deep.")
+        with _reading(name):
+            head = stream.peek(HEAD)
+            if head.startswith(_ZIP):
+                yield from self._in_zip(name, stream)
+            elif _is_tar(head):
+                yield from self._in_tar(name, stream)
+            else:
+                inflated = io.BufferedReader(_Metered(name, gzip.GzipFile(fileobj=stream)), HEAD)
+                if _is_tar(inflated.peek(HEAD)):
+                    yield from self._in_tar(name, inflated)
+                else:
+                    yield "", self._metered(name, inflated)
+
+    def _streams(self, name: str, source: Stream, depth: int, only: str) -> Iterator[tuple[str, Stream]]:
+        with _seekable_if_zip(source) as stream:
+            if not is_archive(stream):
+                yield name, stream
+                return
+            for path, member in self._members_of(name, stream, depth):
+                if member is None:
+                    raise KgVerifyError(f"{name}: the archive is encrypted.")
+                if not path:
+                    yield from self._streams(name, member, depth + 1, only)
+                elif re.search(only, path):
+                    yield from self._streams(f"{name}/{path}", member, depth + 1, "")
+
+    def streams(self, counted: Callable[[int], None] | None = None, only: str = "") -> Iterator[tuple[str, Stream]]:
+        """Each plain file at any depth, with the way to it. Each is to be read before the next.
+
+        `counted` hears of the bytes read from disk. `only` is a pattern for the wanted paths in the outermost archive.
+        """
+        with self._file.open("rb") as source:
+            metered = _Metered(self._name, source, counted, seekable=True)
+            yield from self._streams(self._name, io.BufferedReader(metered, HEAD), 0, only)
+
+    def unpack(self, archive: Path, name: str, folder: Path, depth: int) -> list[str]:
+        """Unpacks the file, or an archive that came out of it, into an empty folder.
+
+        Returns a message for each member that could not be unpacked.
+        """
+        failures = []
+        with archive.open("rb") as stream:
+            for path, member in self._members_of(name, stream, depth):
+                path = path or archive.name.removesuffix(".gz")
+                target = folder.joinpath(*path.replace("\\", "/").split("/"))
+                if member is None:
+                    failures.append(f"{name}/{path}: not read, since it is encrypted.")
+                elif not target.resolve().is_relative_to(folder.resolve()) or target.exists():
+                    failures.append(
+                        f"{name}/{path}: not read, since its name is repeated, or leads out of the archive."
+                    )
+                else:
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    with target.open("wb") as output:
+                        shutil.copyfileobj(member, output)
+        return failures

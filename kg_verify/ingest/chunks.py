@@ -18,6 +18,7 @@ class ParsedChunk(msgspec.Struct):
     filtered: int = 0
     not_works: int = 0
     modified: str = ""
+    guessed_encoding: str = ""
     # For the ledger: the rows that were met again, and the new ones.
     known: bytes = b""
     rows: bytes = b""

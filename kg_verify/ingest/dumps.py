@@ -1,83 +1,64 @@
-"""Walks files, folders and archives, and yields the plain streams in them. What a file is, is told by its bytes."""
+"""The files of a dump: in a folder, an archive or an object store."""
 
-import gzip
 import io
 import os
 import re
-import tarfile
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from hashlib import blake2b, file_digest
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, cast
 
-from kg_verify.files.archives import StrictHeader, hidden, reading
+from kg_verify.files import decoding
+from kg_verify.files.archives import HEAD, ArchiveWalker, hidden
 from kg_verify.model import KgVerifyError
 
-HEAD = 1 << 16
-MAX_NESTING = 4
+# The most that is held at once: one record, or a file in a syntax that has to be read whole.
+MAX_BYTES = 256 << 20
+_NOT_ASCII = bytes(range(128, 256))
 
 
-class Member(NamedTuple):
-    """One plain file. `name` shows the way to it, and `head` its first bytes, which `stream` still holds."""
+@dataclass
+class Member:
+    """One plain file. `name` shows the way to it, and `head` is its first bytes, which `stream` still holds."""
 
     name: str
     stream: IO[bytes]
     head: bytes
+    # The encoding that the user named.
+    encoding: str | None = None
+    # Once it is being read as text: the encoding, if that is a guess.
+    guessed_encoding: str = ""
 
+    def too_large(self) -> KgVerifyError:
+        return KgVerifyError(
+            f"{self.name}: more than {MAX_BYTES >> 20} MB would have to be read as one piece. Split the file."
+        )
 
-class _Stream(io.RawIOBase):
-    """Gives any reader the buffering that `peek` needs."""
+    @property
+    def start(self) -> str:
+        """The head's ASCII, which is all that tells a format. UTF-16 has zero bytes between the letters."""
+        return self.head.replace(b"\0", b"").decode("ascii", "ignore")
 
-    def __init__(self, source: IO[bytes], counted: Callable[[int], None] | None = None) -> None:
-        self._source, self._counted = source, counted
+    def text(self) -> str:
+        """All of it, with its line ends as they are."""
+        data = self.stream.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise self.too_large()
+        text, encoding = decoding.decode(data, self.name, self.encoding)
+        self.guessed_encoding = encoding.guess
+        return text
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._source.read(len(buffer))
-        buffer[: len(data)] = data
-        if self._counted:
-            self._counted(len(data))
-        return len(data)
-
-
-def _unpack(
-    name: str, source: IO[bytes], depth: int, counted: Callable[[int], None] | None = None, only: str = ""
-) -> Iterator[Member]:
-    if depth > MAX_NESTING:
-        raise KgVerifyError(f"{name}: archives are nested more than {MAX_NESTING} deep.")
-    with reading(name):
-        stream = io.BufferedReader(_Stream(source, counted), HEAD)
-        head = stream.peek(HEAD)
-        if head.startswith(b"\x1f\x8b"):
-            yield from _unpack(name, cast(IO[bytes], gzip.GzipFile(fileobj=stream)), depth + 1, only=only)
-        elif head[257:262] == b"ustar":
-            with tarfile.open(fileobj=stream, mode="r|", tarinfo=StrictHeader) as archive:
-                for item in archive:
-                    wanted = item.isfile() and not hidden(item.name) and re.search(only, item.name)
-                    if wanted and (inner := archive.extractfile(item)):
-                        yield from _unpack(f"{name}/{item.name}", inner, depth + 1)
-            while stream.read(HEAD):  # A gzip checksum comes last.
-                pass
-        elif head.startswith(b"PK\x03\x04"):
-            if depth:
-                raise KgVerifyError(
-                    f"{name}: a zip file inside another archive cannot be streamed. Unpack the outer one."
-                )
-            with zipfile.ZipFile(source) as zipped:
-                for info in zipped.infolist():
-                    if info.flag_bits & 1:
-                        raise KgVerifyError(f"{name}: the archive is encrypted.")
-                    if not info.is_dir() and not hidden(info.filename):
-                        with zipped.open(info) as inner:
-                            yield from _unpack(f"{name}/{info.filename}", inner, depth + 1)
-                    if counted:
-                        counted(info.compress_size)
-        else:
-            yield Member(name, stream, head)
+    def in_utf8(self) -> IO[bytes]:
+        """As a stream, for a file that may be too large to hold. Its encoding is told by its head."""
+        # The head may end in the middle of a letter.
+        encoding = decoding.encoding_of(self.head[:3] + self.head[3:].rstrip(_NOT_ASCII), self.encoding)
+        self.guessed_encoding = encoding.guess
+        self.stream.read(len(encoding.mark))
+        if encoding.name == "utf-8":
+            return self.stream
+        return io.BufferedReader(decoding.Recoded(self.stream, self.name, encoding))
 
 
 def listing(path: Path) -> list[Path]:
@@ -106,13 +87,12 @@ def digest(listed: Sequence[Path]) -> str:
     return found.hexdigest()
 
 
-def members(file: Path, counted: Callable[[int], None] | None = None, only: str = "") -> Iterator[Member]:
-    """The plain files in a file, each to be read before the next.
-
-    `counted` hears of the bytes read from disk. `only` is a pattern for the names wanted from a tar file.
-    """
-    with file.open("rb") as source:
-        yield from _unpack(str(file), source, 0, counted, only)
+def members(
+    file: Path, encoding: str | None = None, counted: Callable[[int], None] | None = None, only: str = ""
+) -> Iterator[Member]:
+    """The plain files in a file, each to be read before the next. See `ArchiveWalker.streams`."""
+    for name, stream in ArchiveWalker(file, str(file)).streams(counted, only):
+        yield Member(name, stream, stream.peek(HEAD), encoding)
 
 
 def _in_store(address: str) -> Path:

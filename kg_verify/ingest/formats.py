@@ -11,6 +11,9 @@ from typing import Any, NamedTuple, Protocol
 from kg_verify.ingest.dumps import Member
 from kg_verify.model import Deleted, KgVerifyError, Record, Venue
 
+# What reading an item raises when it lacks a field, or has a value of another shape. Any other error is a bug.
+BAD_ITEM = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
 
 class Malformed(NamedTuple):
     """Stands for an item that could not be parsed."""
@@ -36,7 +39,7 @@ class Format(NamedTuple):
     # Patterns that the start of a file must all match. Of the formats that fit, the one with the most patterns wins.
     signs: tuple[str, ...]
     framing: Framing
-    # What an item states; nothing if it is no work. Any exception marks the item as malformed.
+    # What an item states; nothing if it is no work. One of BAD_ITEM marks the item as malformed.
     convert: Callable[[Any], Iterable[Record | Venue | Deleted]]
 
 
@@ -53,10 +56,9 @@ def installed() -> list[Format]:
     return sorted(found, key=lambda format: -len(format.signs))
 
 
-def recognise(head: bytes) -> Format | None:
-    # Signs are ASCII, so they show in any encoding once UTF-16's zero bytes are gone.
-    text = head.replace(b"\0", b"").decode("ascii", "ignore")
-    return next((f for f in installed() if all(re.search(sign, text) for sign in f.signs)), None)
+def recognise(member: Member) -> Format | None:
+    start = member.start
+    return next((f for f in installed() if all(re.search(sign, start) for sign in f.signs)), None)
 
 
 def source_name(format: Format, file: Path) -> str:

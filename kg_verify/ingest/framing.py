@@ -1,48 +1,29 @@
 """The file syntaxes that loaders build on. Each cuts a stream into chunks, so that workers can parse side by side."""
 
 import codecs
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate, islice
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 from lxml import etree
 from pyoxigraph import RdfFormat, parse
 
 from kg_verify.files import tables, xml
-from kg_verify.files.decoding import decode
-from kg_verify.ingest.dumps import Member
+from kg_verify.ingest.dumps import MAX_BYTES, Member
 from kg_verify.ingest.formats import Malformed
 from kg_verify.model import KgVerifyError
 from kg_verify.readers.bibliography import bibtex_syntax
 
 CHUNK_BYTES = 1 << 20
-# The most that is held at once: one record, or a file in a syntax that has to be read whole.
-MAX_BYTES = 256 << 20
 _ITEMS = 2000
-_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 Block = tuple[int, bytes]
 
 
-def _too_large(member: Member) -> KgVerifyError:
-    return KgVerifyError(
-        f"{member.name}: more than {MAX_BYTES >> 20} MB would have to be read as one piece. Split the file."
-    )
-
-
-def _whole(member: Member) -> str:
-    data = member.stream.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise _too_large(member)
-    return decode(data, member.name)
-
-
-def _blocks(member: Member, cut: Callable[[bytes], int]) -> Iterator[Block]:
+def _blocks(member: Member, stream: IO[bytes], cut: Callable[[bytes], int]) -> Iterator[Block]:
     """(first line, bytes) pairs. `cut` gives the offset after the last whole item. The last block is what remains."""
-    stream = io.BytesIO(_whole(member).encode()) if member.head.startswith(_BOMS) else member.stream
     line, held = 1, b""
     while data := stream.read(max(CHUNK_BYTES, len(held))):
         held += data
@@ -50,7 +31,7 @@ def _blocks(member: Member, cut: Callable[[bytes], int]) -> Iterator[Block]:
             yield line, held[:end]
             line, held = line + held.count(b"\n", 0, end), held[end:]
         elif len(held) > MAX_BYTES:
-            raise _too_large(member)
+            raise member.too_large()
     yield line, held
 
 
@@ -73,7 +54,7 @@ class BibEntries(_Parsed):
     """Items are BibTeX entries, with their macros and cross-references resolved."""
 
     def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
-        for entry in bibtex_syntax.entries(_whole(member)):
+        for entry in bibtex_syntax.entries(member.text()):
             entry.spans = {}
             yield entry.line, Malformed(entry.problem) if entry.problem else entry
 
@@ -85,9 +66,7 @@ class TableRows(_Parsed):
         self._column = column
 
     def parse(self, member: Member) -> Iterator[tuple[int, Any]]:
-        for line, row in tables.records(
-            tables.from_text(_whole(member), member.name, self._is_header), self._is_header
-        ):
+        for line, row in tables.records(tables.from_text(member.text(), member.name, self._is_header)):
             yield line, Malformed(row) if isinstance(row, str) else row
 
     def _is_header(self, names: list[str]) -> bool:
@@ -101,15 +80,17 @@ class JsonItems:
         self._envelopes = envelopes
 
     def split(self, member: Member) -> Iterator[Block]:
-        start = member.head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        if start.startswith(b"[") or start.partition(b"\n")[0].rstrip().endswith((b"{", b"[", b",")):
-            blocks: Iterator[Block] = iter([(1, _whole(member).replace("\n", " ").replace("\r", " ").encode())])
+        start = member.start.lstrip()
+        if start.startswith("[") or start.partition("\n")[0].rstrip().endswith(("{", "[", ",")):
+            blocks: Iterator[Block] = iter([(1, member.text().replace("\n", " ").replace("\r", " ").encode())])
         else:
-            blocks = _blocks(member, lambda data: data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1)
+            blocks = _blocks(
+                member, member.in_utf8(), lambda data: data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+            )
         for line, data in blocks:
             if not data.endswith((b"\n", b"\r")) and data.strip():
                 try:
-                    msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=msgspec.Raw)
+                    msgspec.json.decode(data, type=msgspec.Raw)
                 except (ValueError, msgspec.DecodeError, RecursionError) as error:
                     raise KgVerifyError(
                         f"{member.name}:{line}: the file is truncated or is not valid JSON ({error})."
@@ -141,6 +122,7 @@ class JsonItems:
 
 
 _PROLOGUE = re.compile(rb"<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>", re.S)
+_DECLARED_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""")
 _TAG = re.compile(rb"\A[^\s>]*")
 
 
@@ -162,10 +144,13 @@ class XmlElements:
         return end
 
     def split(self, member: Member) -> Iterator[tuple[str, bytes, int, bytes]]:
-        head = member.head.replace(b"\0", b"")
-        root = re.search(rb"<([\w:.-]+)([^>]*)>", _PROLOGUE.sub(b"", head))
-        declared = re.match(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""", head)
-        encoding = declared[1].decode() if declared else "utf-8"
+        root = re.search(rb"<([\w:.-]+)([^>]*)>", _PROLOGUE.sub(b"", member.start.encode()))
+        # An XML file may state its own encoding. One that claims UTF-8 may since have been saved in another.
+        declared = _DECLARED_ENCODING.match(member.head)
+        if declared and not member.encoding:
+            encoding, stream = declared[1].decode(), member.stream
+        else:
+            encoding, stream = "utf-8", member.in_utf8()
         if not root:
             raise KgVerifyError(f"{member.name}: not valid XML.")
         try:
@@ -174,7 +159,7 @@ class XmlElements:
             raise KgVerifyError(f"{member.name}:1: the encoding {encoding} is not known.") from None
         namespaces = b" ".join(re.findall(rb"""xmlns:\w+=["'][^"']*["']""", root[2]))
         line, data = 1, b""
-        for line, data in _blocks(member, self._cut):
+        for line, data in _blocks(member, stream, self._cut):
             yield encoding, namespaces, line, data
         if not re.search(rb"</%s\s*>" % re.escape(root[1]), data):
             raise KgVerifyError(f"{member.name}:{line}: the file is truncated: <{root[1].decode()}> is never closed.")
@@ -208,7 +193,7 @@ class Lines:
     """Items are the lines below the first, for tables of plain values that are too long to be read whole."""
 
     def split(self, member: Member) -> Iterator[Block]:
-        return _blocks(member, lambda data: data.rfind(b"\n") + 1)
+        return _blocks(member, member.in_utf8(), lambda data: data.rfind(b"\n") + 1)
 
     def items(self, chunk: Block) -> Iterator[tuple[int, Any]]:
         numbered = enumerate(chunk[1].decode(errors="replace").splitlines(), chunk[0])
@@ -221,7 +206,9 @@ class TurtleSubjects:
     def split(self, member: Member) -> Iterator[tuple[bytes, int, bytes]]:
         prefixes = b"".join(re.findall(rb"(?m)^@prefix.*\n", member.head))
         line, data = 1, b""
-        for line, data in _blocks(member, lambda data: max(data.rfind(b"\n\n"), data.rfind(b"\n\r\n")) + 1):
+        for line, data in _blocks(
+            member, member.in_utf8(), lambda data: max(data.rfind(b"\n\n"), data.rfind(b"\n\r\n")) + 1
+        ):
             yield prefixes, line, data
         if data.strip() and not data.rstrip().endswith(b" ."):
             raise KgVerifyError(f"{member.name}:{line}: the file is truncated.")

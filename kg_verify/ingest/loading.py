@@ -55,7 +55,12 @@ class Load:
         """Returns the snapshots."""
         self._alone = len(given) == 1 and given[0].path.is_file()
         self._pipeline.run(
-            [DumpInput(item.fetch, item.size, partial(self._job, item), without=without) for item in given]
+            [
+                DumpInput(
+                    item.fetch, item.size, partial(self._job, item), without=without, encoding=self._options.encoding
+                )
+                for item in given
+            ]
         )
         for snapshot, part in self._parts.items():
             self._describe(snapshot, part)
@@ -97,7 +102,10 @@ class Load:
             kind = "dump" if snapshot_summary.is_dump(part) else found.kind
             needed = [options] if part.written or covered or not held else []
             selection = remembered([*recalled(found.selection), *needed])
-            metadata.state_snapshot(snapshot, replace(found, date=day, selection=selection, kind=kind))
+            metadata.state_snapshot(
+                snapshot,
+                replace(found, date=day, selection=selection, kind=kind, guessed_encoding=part.guessed_encoding),
+            )
         snapshot_summary.state_source(metadata, part, options.authority, complete=options.complete)
         if ledger := self._pipeline.ledgers.get(snapshot):
             ledger.save(part.written)

@@ -7,6 +7,7 @@ from typing import get_args
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from kg_verify.files import decoding
 from kg_verify.model import KgVerifyError, Record, WorkType
 from kg_verify.normalise import venues
 
@@ -26,8 +27,11 @@ class LoadOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     abstracts: bool = False
     # Reads prose, and records' abstracts, for facts.
     text: bool = False
+    # That of the files that are not in UTF-8 or UTF-16. Without it, their encoding is guessed.
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
+        decoding.checked(self.encoding)
         if self.authority is not None and not 0 <= self.authority <= 1:
             raise KgVerifyError(f"Authority is a number from 0 to 1, not {self.authority}.")
         if unknown := set(self.types) - set(get_args(WorkType)):
@@ -84,7 +88,7 @@ Selection = tuple[LoadOptions, ...]
 def remembered(selection: Iterable[LoadOptions]) -> str:
     """A selection as a snapshot keeps it: without what speaks of one load only."""
     each = {
-        json.encode(replace(options, source=None, authority=None, as_of=None, text=False)).decode()
+        json.encode(replace(options, source=None, authority=None, as_of=None, text=False, encoding=None)).decode()
         for options in selection
     }
     return f"[{','.join(sorted(each))}]"

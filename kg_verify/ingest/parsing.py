@@ -1,15 +1,16 @@
 """The part of a load that runs side by side: from a chunk of a file to entries for the writer."""
 
+import logging
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from kg_verify.files.archives import reading
 from kg_verify.ingest import dumps
 from kg_verify.ingest.chunks import FILTERED, KEPT, NOT_A_WORK, ParsedChunk
 from kg_verify.ingest.coverage import Count
-from kg_verify.ingest.formats import Format, Malformed
+from kg_verify.ingest.formats import BAD_ITEM, Format, Malformed
 from kg_verify.ingest.framing import XmlElements
 from kg_verify.ingest.options import Selection
 from kg_verify.ingest.tidy import finish
@@ -18,6 +19,7 @@ from kg_verify.store import rdf
 from kg_verify.store.writer import prepare
 
 NO_VENUE = Venue("")
+_log = logging.getLogger(__name__)
 
 
 class ParseJob(NamedTuple):
@@ -34,6 +36,9 @@ class ParseJob(NamedTuple):
     overrule: bool = False
     # The ledger's file, if one is kept. Items that it already has are not parsed.
     ledger: Path | None = None
+    # The encoding that the user named, and the one that was guessed for the chunk's file.
+    encoding: str | None = None
+    guessed_encoding: str = ""
 
 
 class Whole(NamedTuple):
@@ -44,7 +49,7 @@ class Whole(NamedTuple):
 
 class _Chunk:
     def __init__(self, job: ParseJob) -> None:
-        self._job, self.outcome = job, ParsedChunk()
+        self._job, self.outcome = job, ParsedChunk(guessed_encoding=job.guessed_encoding)
         self._slots: dict[tuple[Venue, int, str], int] = {}
         self._prefix = rdf.iri("record", job.source) + ":"
         self._citations = any(options.citations for options in job.selection)
@@ -83,7 +88,8 @@ class _Chunk:
             return None
         try:
             found = [finish(one) if isinstance(one, Record) else one for one in self._job.format.convert(item)]
-        except Exception as error:  # Whatever one record does to a loader, the others are still wanted.
+        except BAD_ITEM as error:
+            _log.debug("The item on line %d cannot be read", line, exc_info=True)
             plain = type(error) is ValueError
             outcome.malformed.append(
                 (line, str(error) if plain else f"unexpected content ({type(error).__name__}: {error})")
@@ -101,8 +107,14 @@ class _Chunk:
         return row if len(found) < 2 else None
 
 
+def split(job: ParseJob, member: dumps.Member) -> Iterator[tuple[ParseJob, Any]]:
+    """A file's chunks, each with its job."""
+    for chunk in job.format.framing.split(member):
+        yield job._replace(guessed_encoding=member.guessed_encoding), chunk
+
+
 def process(job: ParseJob, chunk: Any) -> list[bytes]:
-    """One `Outcome` in MessagePack, which crosses between processes several times faster than a pickle."""
+    """One `ParsedChunk` in MessagePack, which crosses between processes several times faster than a pickle."""
     work, framing = _Chunk(job), job.format.framing
     if job.ledger and isinstance(framing, XmlElements):
         from kg_verify.ingest import ledger
@@ -120,6 +132,5 @@ def process(job: ParseJob, chunk: Any) -> list[bytes]:
 def process_file(job: ParseJob, whole: Whole) -> list[bytes]:
     if not whole.file.is_file():
         raise KgVerifyError(f"{whole.file}: a worker cannot see it. Put the dump at a path that all of them share.")
-    with reading(str(whole.file)):
-        chunks = (chunk for member in dumps.members(whole.file) for chunk in job.format.framing.split(member))
-        return [outcome for chunk in chunks for outcome in process(job, chunk)]
+    members = dumps.members(whole.file, job.encoding)
+    return [parsed for member in members for work in split(job, member) for parsed in process(*work)]

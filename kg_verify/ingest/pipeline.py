@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import msgspec
 
 from kg_verify import workers
-from kg_verify.files.archives import reading
 from kg_verify.ingest import dumps, formats
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.ingest.chunks import ParsedChunk
 from kg_verify.ingest.coverage import VenueTally
 from kg_verify.ingest.options import remembered
-from kg_verify.ingest.parsing import ParseJob, Whole, process, process_file
+from kg_verify.ingest.parsing import ParseJob, Whole, process, process_file, split
 from kg_verify.model import KgVerifyError, LoadReport, Progress, Skipped
 from kg_verify.store import rdf
 from kg_verify.store.embedded import generations
@@ -52,6 +51,7 @@ class DumpInput(NamedTuple):
     only: str = ""
     # Files that are loaded in another way.
     without: Collection[Path] = ()
+    encoding: str | None = None
 
 
 class SnapshotTotals(msgspec.Struct):
@@ -65,6 +65,7 @@ class SnapshotTotals(msgspec.Struct):
     written: int = 0
     malformed: int = 0
     modified: str = ""
+    guessed_encoding: str = ""
 
 
 class _State(msgspec.Struct):
@@ -109,7 +110,7 @@ class Pipeline:
             try:
                 for position, name, job, chunk in self._chunks(inputs):
                     if not self._pool and max(self._size, self._read) >= _PARALLEL_BYTES:
-                        self._pool = pool = workers.pool(workers.count(_MAX_WORKERS))
+                        self._pool = pool = workers.pool(workers.worker_count(_MAX_WORKERS))
                         stack.callback(pool.shutdown, kill_workers=True)
                     work = partial(process_file if isinstance(chunk, Whole) else process, job, chunk)
                     pending.append((position, name, job, self._pool.submit(work).result if self._pool else work))
@@ -156,13 +157,13 @@ class Pipeline:
     def _chunks_of(
         self, item: DumpInput, file: Path, recognised: set[str], *, named: bool
     ) -> Iterator[tuple[str, ParseJob, Any]]:
-        for member in dumps.members(file, self._count, item.only):
-            format = None if _COMPANION.search(member.name) else formats.recognise(member.head)
+        for member in dumps.members(file, item.encoding, self._count, item.only):
+            format = None if _COMPANION.search(member.name) else formats.recognise(member)
             if format is None:
                 self._pass_over(member, named=named and member.name == str(file))
                 continue
             recognised.add(format.loader)
-            job = item.job(format, file)
+            job = item.job(format, file)._replace(encoding=item.encoding)
             if job.ledger and job.snapshot not in self.ledgers:
                 from kg_verify.ingest.ledger import Ledger
 
@@ -177,8 +178,7 @@ class Pipeline:
                 self._count(size)
                 yield member.name, job, Whole(file.resolve())
                 return
-            with reading(member.name):
-                yield from ((member.name, job, chunk) for chunk in format.framing.split(member))
+            yield from ((member.name, *work) for work in split(job, member))
 
     def _pass_over(self, member: dumps.Member, *, named: bool) -> None:
         """Notes a README or a DTD among the data. Anything that should have held records fails the load."""
@@ -192,6 +192,7 @@ class Pipeline:
         part.seen += records + outcome.filtered + outcome.not_works
         part.malformed += len(outcome.malformed)
         part.modified = max(part.modified, outcome.modified)
+        part.guessed_encoding = part.guessed_encoding or outcome.guessed_encoding
         self.tally.add(snapshot, outcome.tally)
         report.filtered += outcome.filtered
         report.not_works += outcome.not_works

@@ -1,7 +1,7 @@
 """The values that pass between the layers, and out through the public API. Each module holds one subject."""
 
 from kg_verify.model.attributions import Answer, Attribution, Citation, Clause, Passage, Tier, tier
-from kg_verify.model.basics import KgVerifyError, Progress
+from kg_verify.model.basics import KgVerifyError, Progress, unexpected
 from kg_verify.model.claims import Claim, ClaimPart, ClaimVerdict, Context, ContextFact, Evidence, Review, Stance
 from kg_verify.model.decisions import Change, Decision, Learned, Ruling, Weights
 from kg_verify.model.explanations import (
@@ -100,4 +100,5 @@ __all__ = [
     "Work",
     "WorkType",
     "tier",
+    "unexpected",
 ]

@@ -8,3 +8,9 @@ Progress = Callable[[int, int | None, str], None]
 
 class KgVerifyError(Exception):
     """A failure that the user can act on. The message is complete without a traceback."""
+
+
+def unexpected(error: BaseException) -> str:
+    """What users are told of an error that is ours, and not theirs."""
+    said = " ".join(str(error).split())[:200]
+    return f"unexpected error ({type(error).__name__}: {said}). This is a bug in kg-verify: --debug shows where."

@@ -89,6 +89,8 @@ class Snapshot(Struct, frozen=True):
     selection: str = ""
     # Authority by field, or for "all", where `learn` has changed it.
     learned: tuple[tuple[str, float], ...] = ()
+    # The encoding of one of its files, where that was a guess.
+    guessed_encoding: str = ""
 
 
 class Coverage(Struct, frozen=True):

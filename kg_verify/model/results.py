@@ -1,10 +1,12 @@
 """A reference, and the verdict on it."""
 
+from contextlib import suppress
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from kg_verify.model.attributions import Attribution
+from kg_verify.model.basics import KgVerifyError
 from kg_verify.model.claims import Review
 from kg_verify.model.records import Source, WorkType
 
@@ -41,6 +43,8 @@ class Reference(Struct):
     url: str | None = None
     remarks: list[str] = []
     problem: str | None = None
+    # The encoding of its file, where that was a guess. Its letters outside ASCII may then be misread.
+    guessed_encoding: str | UnsetType = UNSET
 
 
 class Finding(Struct):
@@ -126,6 +130,19 @@ class Correction(Struct):
     after: str
     fixed: list[str]
     left: list[Result]
+    # The file's bytes as they were read, and the byte order mark that they begin with, if any.
+    original: bytes
+    mark: bytes
+
+    def content(self) -> bytes:
+        """The corrected file's bytes. Outside the corrected values they are the original ones."""
+        with suppress(UnicodeEncodeError):
+            if self.mark + self.before.encode(self.encoding) == self.original:
+                return self.mark + self.after.encode(self.encoding)
+        raise KgVerifyError(
+            f"{self.path}: it cannot be written back as {self.encoding} without other changes."
+            " Name its encoding with --encoding, or save it as UTF-8."
+        )
 
 
 class Estimate(Struct):

@@ -1,5 +1,6 @@
 """Talks to one service within its limits, and turns every way of not answering into `Unavailable`."""
 
+import logging
 import re
 import threading
 import time
@@ -15,7 +16,7 @@ import requests
 import urllib3
 
 from kg_verify.net.endpoints import Endpoint, Limits, Unavailable
-from kg_verify.net.settings import Settings
+from kg_verify.net.settings import ServiceSettings, Settings
 
 MAX_REPLY = 256 << 20
 # Servers count by arrival, which varies a little.
@@ -28,6 +29,7 @@ _PAGE = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body)", re.I | re.S
 )
 NOT_DATA = "it sent a web page, such as a bot challenge, in place of data"
+_log = logging.getLogger(__name__)
 
 
 def user_agent(email: str = "") -> str:
@@ -45,35 +47,55 @@ def _retry_after(reply: requests.Response) -> float | None:
     return None
 
 
+def _limits(endpoint: Endpoint, given: ServiceSettings, email: str) -> Limits:
+    """The user's own figures, else those that the service allows with a key, with an address, or to anyone."""
+    usual = endpoint.limits
+    if given.key and endpoint.with_key:
+        usual = endpoint.with_key
+    elif email and endpoint.with_email:
+        usual = endpoint.with_email
+    daily = usual.daily if given.daily is None else given.daily
+    return Limits(given.rate or usual.rate, given.concurrency or usual.concurrency, daily)
+
+
 class Client:
     """Threads may share one. A patient one is for dumps, where nothing else can be done meanwhile."""
 
     def __init__(self, endpoint: Endpoint, settings: Settings, *, patient: bool = False) -> None:
         given = settings.of(endpoint.name)
-        self.name, self.settings, self.url = endpoint.name, settings, (given.url or endpoint.url).rstrip("/")
-        self.enabled = (
-            given.enabled and bool(given.key or not endpoint.needs_key) and bool(self.url or not endpoint.needs_url)
-        )
-        usual = (given.key and endpoint.with_key) or (settings.email and endpoint.with_email) or endpoint.limits
-        daily = usual.daily if given.daily is None else given.daily
-        self.limits = Limits(given.rate or usual.rate, given.concurrency or usual.concurrency, daily)
+        self.name, self.settings = endpoint.name, settings
+        self.url = (given.url or endpoint.url).rstrip("/")
+        lacks_setup = (endpoint.needs_key and not given.key) or (endpoint.needs_url and not self.url)
+        self.enabled = given.enabled and not lacks_setup
+        self.limits = _limits(endpoint, given, settings.email)
         # Of the hosts that pages were fetched from, those that are given up.
         self.silent: set[str] = set()
+        # What has been spent of the daily budget.
         self.spent, self._counting = 0, threading.Lock()
+        # The seconds between requests, and when the next may start.
+        self.interval = _MARGIN / self.limits.rate
+        self._turn, self._lock = 0.0, threading.Lock()
+        self._patient = patient
         self._tries, self._longest_wait = (6, 900) if patient else (3, 60)
         self._timeout = settings.timeout * (6 if patient else 1)
-        self.interval, self._turn, self._lock = _MARGIN / self.limits.rate, 0.0, threading.Lock()
-        self._patient, self._failures, self._given_up, self._since = patient, 0, "", 0.0
+        # Failures in a row; and why and when the service was given up, if it was.
+        self._failures, self._given_up, self._since = 0, "", 0.0
         self._stopped = threading.Event()
         self._session = requests.Session()
-        self._session.headers["User-Agent"] = user_agent(settings.email)
-        self._parameters = {endpoint.email_as: settings.email} if endpoint.email_as and settings.email else {}
+        self._parameters: dict[str, str] = {}
         self._keyed = bool(given.key and endpoint.key_as)
+        self._introduce(endpoint, given.key, settings.email)
+
+    def _introduce(self, endpoint: Endpoint, key: str, email: str) -> None:
+        """Has every request carry our name, and the user's address and key as the service wants them."""
+        self._session.headers["User-Agent"] = user_agent(email)
+        if endpoint.email_as and email:
+            self._parameters[endpoint.email_as] = email
         if self._keyed and endpoint.key_as.endswith("="):
-            self._parameters[endpoint.key_as[:-1]] = given.key
+            self._parameters[endpoint.key_as[:-1]] = key
         elif self._keyed:
             header, _, prefix = endpoint.key_as.partition(": ")
-            self._session.headers[header] = prefix + given.key
+            self._session.headers[header] = prefix + key
 
     def close(self) -> None:
         self._stopped.set()
@@ -142,6 +164,8 @@ class Client:
             self.wait(cost)
             with self._connected():
                 reply = self._session.request(method, self.url + path, **options)
+            # Not the address, which may hold a key.
+            _log.debug("%s answered a %s with status %d", self.name, method, reply.status_code)
             self._heed(reply.headers)
             if (status := reply.status_code) == 200 or status in also:
                 return reply

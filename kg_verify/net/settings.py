@@ -2,59 +2,46 @@
 
 import os
 from collections.abc import Collection
-from pathlib import Path
-from typing import Annotated
 
-from msgspec import Meta, Struct
-from msgspec.structs import replace
+from pydantic import Field
 
-from kg_verify.files import toml
+from kg_verify.files.validation import Written
 from kg_verify.model import KgVerifyError
+from kg_verify.net import settings_file
 
 
-class ServiceSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    url: str = ""
-    key: str = ""
+class ServiceSettings(Written):
+    # Neither is ever shown, since an address may hold a password too.
+    url: str = Field(default="", repr=False)
+    key: str = Field(default="", repr=False)
     enabled: bool = True
-    rate: Annotated[float, Meta(gt=0)] | None = None
-    concurrency: Annotated[int, Meta(ge=1, le=32)] | None = None
-    daily: Annotated[int, Meta(ge=0)] | None = None
-
-    def __repr__(self) -> str:
-        return "ServiceSettings(…)"
+    rate: float | None = Field(default=None, gt=0)
+    concurrency: int | None = Field(default=None, ge=1, le=32)
+    daily: int | None = Field(default=None, ge=0)
 
 
-class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+class Settings(Written):
     online: bool = False
     email: str = ""
-    timeout: Annotated[float, Meta(gt=0, le=3600)] = 20
+    timeout: float = Field(default=20, gt=0, le=3600)
     # Hosts, as "name:port", whose pages may be fetched although they are not public.
-    trusted_hosts: tuple[str, ...] = ()
-    services: dict[str, ServiceSettings] = {}
+    trusted_hosts: list[str] = Field(default=[])
+    services: dict[str, ServiceSettings] = Field(default={})
 
     def of(self, name: str) -> ServiceSettings:
         stem = f"KG_VERIFY_{name.upper().replace('-', '_')}_"
         given = self.services.get(name, ServiceSettings())
         url, key = (os.environ.get(stem + field.upper()) or getattr(given, field) for field in ("url", "key"))
-        return replace(given, url=url.strip(), key=key.strip())
+        return given.model_copy(update={"url": url.strip(), "key": key.strip()})
 
     def expect(self, names: Collection[str]) -> None:
         """A misspelt name would leave on a service that the user meant to switch off."""
         if unknown := set(self.services) - set(names):
             raise KgVerifyError(
-                f"{file()}: there is no service {min(unknown)!r}. They are: {', '.join(sorted(names))}."
+                f"{settings_file.path()}: there is no service {min(unknown)!r}. They are: {', '.join(sorted(names))}."
             )
 
 
-def file() -> Path:
-    if chosen := os.environ.get("KG_VERIFY_SETTINGS"):
-        return Path(chosen).expanduser()
-    from platformdirs import user_config_path
-
-    return user_config_path("kg-verify", appauthor=False) / "settings.toml"
-
-
 def read() -> Settings:
-    path = file()
-    found = toml.read(path, Settings) if path.exists() or os.environ.get("KG_VERIFY_SETTINGS") else Settings()
-    return replace(found, email=(os.environ.get("KG_VERIFY_EMAIL") or found.email).strip())
+    found = Settings.from_toml(settings_file.path()) if settings_file.expected() else Settings()
+    return found.model_copy(update={"email": (os.environ.get("KG_VERIFY_EMAIL") or found.email).strip()})

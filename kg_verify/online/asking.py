@@ -1,5 +1,6 @@
-"""Puts questions to the services side by side, and writes what comes back into the journal."""
+"""Puts questions to the services side by side, and writes what comes back into the live records."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from kg_verify.store.live_records import LiveRecords
 
 # The records, and for each question whether the service had anything.
 Answer = tuple[list[Record], dict[str, bool]]
+_log = logging.getLogger(__name__)
 
 
 class _Pending(NamedTuple):
@@ -22,7 +24,7 @@ class _Pending(NamedTuple):
 
 
 class Asker:
-    """Each service has its own threads. The journal is used by the calling thread only."""
+    """Each service has its own threads. The live records are used by the calling thread only."""
 
     def __init__(self, live: LiveRecords, settings: Settings) -> None:
         modules = formats.loaders()
@@ -83,9 +85,9 @@ class Asker:
                 self._open.difference_update((service, question) for question in questions)
                 try:
                     records, answers = future.result()
-                except Exception as error:  # Whatever a reply does to the code that reads it, the run goes on.
-                    reason = error.reason if isinstance(error, Unavailable) else "its reply could not be read"
-                    self.failures.update(((service, question), reason) for question in questions)
+                except Unavailable as error:
+                    _log.debug("%s", error)
+                    self.failures.update(((service, question), error.reason) for question in questions)
                 else:
                     self._live.remember(self.services[service].loader or service, records, service, answers)
                 self._book(service)

@@ -1,4 +1,7 @@
-"""Asks about references step by step, each only until it is settled: identifiers, then indexes, then the web."""
+"""Asks about references step by step, each only until it is settled: identifiers, then indexes, then the web.
+
+ontology/authority.ttl says which services are asked at each step.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -13,21 +16,14 @@ from kg_verify.normalise import titles, venues
 from kg_verify.online import needs
 from kg_verify.online.asking import Answer, Asker
 from kg_verify.online.services import HITS, ById
-from kg_verify.store import keys
+from kg_verify.store import authority, keys
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import checker, questions
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import finding
 
-# Rounds of (service, scheme). The first has the sources that also know of retractions and withdrawals.
-_REGISTRIES = (("crossref", "doi"), ("arxiv", "arxiv"), ("pubmed", "pmid"))
-_OTHER_REGISTRIES = (("datacite", "doi"), ("datacite", "arxiv"), ("arxiv", "arxiv-version"))
-_SECOND_OPINIONS = (("openalex", "doi"), ("dblp", "doi"), ("semantic-scholar", "doi"), ("semantic-scholar", "arxiv"))
-_RESOLVER = (("doi", "doi"),)
-_ROUNDS = (_REGISTRIES, _OTHER_REGISTRIES, _SECOND_OPINIONS, _RESOLVER)
-# Once one of these has an identifier, the others cannot.
-_AGENCIES = {"crossref", "datacite", "arxiv", "doi"}
-_ENGINES = ("searxng", "serpapi")
+# The service that reads web pages, and the share of its title that a page must have in common with the cited one.
+_WEB = "web"
 _ALIKE = 0.6
 
 _Key = tuple[object, ...]
@@ -80,18 +76,16 @@ class Cascade:
         """The identifiers to ask a service about, each with the references that wait for it."""
         found = defaultdict(list)
         for key, (_, result) in self._open.items():
-            if (service, scheme) in _REGISTRIES or not needs.settled(result, self._reader):
+            if (service, scheme) in authority.rounds()[0] or not needs.settled(result, self._reader):
                 for value in needs.identifiers_of(result, scheme, self._reader):
                     question = questions.of_identifier(scheme, value)
-                    answers = self._reader.answers(question)
-                    # DataCite only stands in for arXiv.
-                    placed = any(map(answers.get, _AGENCIES)) or (scheme == "arxiv" and "arxiv" in answers)
-                    if not (placed and service in _AGENCIES) and self._wants(key, service, question):
+                    worth_asking = needs.worth_asking(service, scheme, self._reader.answers(question))
+                    if worth_asking and self._wants(key, service, question):
                         found[value].append(key)
         return found
 
     def _ask_identifiers(self) -> None:
-        for pairs in _ROUNDS:
+        for pairs in authority.rounds():
             waiting: set[_Key] = set()
             for service, scheme in pairs:
                 wanted = self._identifiers(service, scheme)
@@ -113,8 +107,8 @@ class Cascade:
         answers = {key: True for record in found for key in _keys_of(record)}
         return found, answers | {questions.of_search(cited): bool(found)}
 
-    def _venue(self, name: str, client: Client) -> Answer:
-        lookup = self._asker.services["crossref"].venues
+    def _venue(self, service: str, name: str, client: Client) -> Answer:
+        lookup = self._asker.services[service].venues
         assert lookup
         wanted, listed = venues.identify(name), (record.venue for record in lookup(client, name) if record.venue)
         return [], {questions.of_venue(name): any(venues.same_name(wanted, venues.identify_venue(v)) for v in listed)}
@@ -127,21 +121,25 @@ class Cascade:
             yield service, question, partial(self._search, service, cited)
         if result.work or case.coverage or not cited.title:
             return
-        if cited.venue and case.kind in ("journal", "conference") and "crossref" in self._reader.answers(question):
-            yield "crossref", questions.of_venue(cited.venue), partial(self._venue, cited.venue)
+        if cited.venue and case.kind in ("journal", "conference"):
+            for service in self._reader.answers(question):
+                if authority.loader(service).lists_venues:
+                    yield service, questions.of_venue(cited.venue), partial(self._venue, service, cited.venue)
         if cited.url:
-            yield "web", f"page:{cited.url} {question}", partial(self._web, f"page:{cited.url} {question}", cited, None)
-        for engine in _ENGINES if "web" in self._asker.clients else ():
-            yield engine, question, partial(self._web, question, cited, engine)
+            page = f"page:{cited.url} {question}"
+            yield _WEB, page, partial(self._web, page, cited, None)
+        if _WEB in self._asker.clients:
+            for engine in authority.search_order("page"):
+                yield engine, question, partial(self._web, question, cited, engine)
 
     def _web(self, question: str, cited: Reference, engine: str | None, client: Client) -> Answer:
         services = self._asker.services
         addresses = pages(client, cited)[:HITS] if engine and (pages := services[engine].pages) else [cited.url or ""]
-        read = services["web"].by_id["result" if engine else "url"].ask
+        read = services[_WEB].by_id["result" if engine else "url"].ask
         wanted = titles.words(cited.title or "")
         found = [
             r
-            for r in read(self._asker.clients["web"], addresses).records
+            for r in read(self._asker.clients[_WEB], addresses).records
             if titles.overlap(wanted, titles.words(r.title)) >= _ALIKE
         ]
         return found, {question: bool(found)}
@@ -175,7 +173,7 @@ class Cascade:
     def _estimate(self) -> Estimate | None:
         """At best one request settles each reference, and at worst every index that suits it is searched."""
         asker, least, most, unsettled = self._asker, Counter[str](), Counter[str](), set[_Key]()
-        for service, scheme in _REGISTRIES:
+        for service, scheme in authority.rounds()[0]:
             wanted = self._identifiers(service, scheme)
             unsettled.update(key for found in wanted.values() for key in found)
             least[service] += ceil(len(wanted) / asker.services[service].by_id[scheme].batch)
@@ -222,7 +220,7 @@ class Cascade:
             pairs = self._wanted.get(_key(cited), set()) & self._asker.failures.keys()
             reasons = {pair[0]: self._asker.failures[pair] for pair in sorted(pairs)}
             if result.verdict == "verified":  # Then only a retraction may have been missed.
-                reasons = {name: why for name, why in reasons.items() if name in ("crossref", "pubmed")}
+                reasons = {name: why for name, why in reasons.items() if needs.knows_retractions(name)}
             if reasons:
                 listed = "; ".join(f"{name} ({reason})" for name, reason in reasons.items())
                 result.findings.append(finding("work", "source-unavailable", f"No answer from {listed}."))

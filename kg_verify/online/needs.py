@@ -9,16 +9,6 @@ from kg_verify.store.reader import Reader
 from kg_verify.verify.references import questions
 from kg_verify.verify.references.citation import CitationCase
 
-# The indexes that suit each kind of work, the likeliest first. OpenAlex is late, since it allows few searches a day.
-_INDEXES = {
-    "arxiv": ("arxiv", "semantic-scholar", "openalex", "dblp"),
-    "preprint": ("crossref", "europe-pmc", "semantic-scholar", "openalex"),
-    "known conference": ("dblp", "crossref", "semantic-scholar", "openalex"),
-    "conference": ("crossref", "dblp", "semantic-scholar", "openalex"),
-    "journal": ("crossref", "semantic-scholar", "europe-pmc", "dblp", "openalex"),
-    "monograph": ("open-library", "crossref", "openalex"),
-    "": ("crossref", "semantic-scholar", "dblp", "open-library", "arxiv", "openalex"),
-}
 # A snapshot this old may lack a correction.
 _STALE = timedelta(365)
 
@@ -62,8 +52,24 @@ def identifiers_of(result: Result, scheme: str, reader: Reader) -> list[str]:
     return [value for value in values if value and (scheme != "doi" or identifiers.doi(value) == value)]
 
 
-def indexes(case: CitationCase) -> tuple[str, ...]:
+def indexes(case: CitationCase) -> list[str]:
+    """The services to search for a reference, in order."""
     if case.cited.title:
-        return _INDEXES[case.kind]
-    # Only Crossref finds a work by its volume and pages.
-    return ("crossref",) if case.cited.authors and case.cited.pages else ()
+        return authority.search_order(case.kind)
+    if case.cited.authors and case.cited.pages:
+        return [name for name in authority.search_order("other") if authority.loader(name).finds_by_pages]
+    return []
+
+
+def worth_asking(service: str, scheme: str, answers: dict[str, bool]) -> bool:
+    """Whether a service can add to what others have answered about an identifier."""
+    if not authority.loader(service).registers:
+        return True
+    registered = any(found and authority.loader(name).registers for name, found in answers.items())
+    return not registered and authority.registry(scheme) not in answers
+
+
+def knows_retractions(service: str) -> bool:
+    """Whether it is one of those that are asked about a work's retraction."""
+    asked_first = any(name == service for name, _ in authority.rounds()[0])
+    return asked_first and "status" in authority.loader(service).by_field

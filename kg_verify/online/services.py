@@ -1,12 +1,12 @@
 """What a source offers as its SERVICE, and the way from its replies to records."""
 
 import io
+import logging
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg_verify.ingest.dumps import Member
-from kg_verify.ingest.formats import Format, Malformed
+from kg_verify.ingest.formats import BAD_ITEM, Format, Malformed
 from kg_verify.ingest.tidy import finish
 from kg_verify.model import OTHERS, KgVerifyError, Record, Reference
 from kg_verify.net.endpoints import Endpoint
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # How many of a search's best hits are kept.
 HITS = 5
 _LONGEST_QUERY = 400
+_log = logging.getLogger(__name__)
 
 
 class Reply(NamedTuple):
@@ -50,7 +51,8 @@ def records(client: "Client", convert: Callable[[Any], Iterable[object]], items:
     for item in items:
         try:
             found += [finish(stated) for stated in convert(item) if isinstance(stated, Record)]
-        except Exception:  # Whatever one record does to a loader, the others are still wanted.
+        except BAD_ITEM:
+            _log.debug("An item from %s cannot be read", client.name, exc_info=True)
             damaged = True
     client.understood(found or not damaged)
     for record in found:
@@ -61,9 +63,11 @@ def records(client: "Client", convert: Callable[[Any], Iterable[object]], items:
 def items(client: "Client", format: Format, body: bytes) -> list[Any]:
     """The items of a reply that is a document in one of the loaders' formats."""
     found = None
-    with suppress(KgVerifyError):
-        chunks = format.framing.split(Member("", io.BytesIO(body), body))
+    try:
+        chunks = format.framing.split(Member("the reply", io.BytesIO(body), body))
         found = [item for chunk in chunks for _, item in format.framing.items(chunk)]
+    except KgVerifyError as error:
+        _log.debug("%s: %s", client.name, error)
     client.understood(found is not None and not any(isinstance(item, Malformed) for item in found))
     return found or []
 

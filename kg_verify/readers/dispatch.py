@@ -1,12 +1,13 @@
 """Chooses the reader for a file, by its content. Each reader is imported only for its files."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from kg_verify.files import decoding
+from msgspec import UNSET
+
+from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.bibliography import bibtex
@@ -28,8 +29,10 @@ def read_one(text: str) -> Reference:
     return entries[0] if entries else freetext.read(text)
 
 
-def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[Reference]:
-    text = fenced[1] if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)) else text
+def _from_text(file: InputFile, path: Path, root: Path | None) -> Iterable[Reference]:
+    text, name = file.text, file.name
+    if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)):
+        text = fenced[1]
     if _JSON.match(text):
         from kg_verify.readers.bibliography import json_lists
 
@@ -43,8 +46,9 @@ def _from_text(text: str, name: str, path: Path, root: Path | None) -> Iterable[
     if LATEX.search(text) and path.is_file():
         from kg_verify.readers.documents.latex import Project
 
-        depth = len(path.relative_to(root or path.parent).parts)
-        return Project(path, root or path.parent, str(Path(name).parents[depth - 1])).references()
+        root = root or path.parent
+        depth = len(path.relative_to(root).parts)
+        return Project(path, root, str(Path(name).parents[depth - 1]), file.encoding).references()
     if "\\bibitem" in text or "\\entry{" in text:
         from kg_verify.readers.bibliography import bbl
 
@@ -60,13 +64,14 @@ def _from_office(data: bytes, name: str) -> Iterable[Reference]:
     from kg_verify.readers.bibliography import spreadsheets
     from kg_verify.readers.documents import word
 
-    with archives.office(io.BytesIO(data), name) as archive:
+    with archives.office(data, name) as archive:
         if "word/document.xml" in archive.namelist():
             return word.read(archive, name)
         return spreadsheets.from_workbook(data, name) if "xl/workbook.xml" in archive.namelist() else []
 
 
-def _references(data: bytes, path: Path, name: str, root: Path | None) -> Iterable[Reference]:
+def _references(file: InputFile, path: Path, root: Path | None) -> Iterable[Reference]:
+    data, name = file.data, file.name
     if data.startswith(PICTURES):
         from kg_verify.readers.documents import ocr
 
@@ -79,14 +84,16 @@ def _references(data: bytes, path: Path, name: str, root: Path | None) -> Iterab
         return _from_office(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KgVerifyError(f"{name}: the Office file is encrypted, or in the old format. Save it as .docx or .xlsx.")
-    return _from_text(decoding.text(data, name), name, path, root)
+    return _from_text(file, path, root)
 
 
-def labelled(references: Iterable[Reference], name: str) -> Iterator[Reference]:
+def labelled(references: Iterable[Reference], name: str, guessed_encoding: str) -> Iterator[Reference]:
     """Gives each reference its file, and its place in the list where it has no key."""
     count = 0
     for count, cited in enumerate(references, 1):
-        cited.file, cited.key = cited.file or name, cited.key or str(count)
+        if not cited.file:
+            cited.file, cited.guessed_encoding = name, guessed_encoding or UNSET
+        cited.key = cited.key or str(count)
         yield cited
     if not count:
         raise KgVerifyError(f"{name}: found no references.")
@@ -94,10 +101,11 @@ def labelled(references: Iterable[Reference], name: str) -> Iterator[Reference]:
 
 def read_text(text: str, name: str) -> list[Reference]:
     """The references in a text that is in no file."""
-    data = text.encode(errors="replace")
-    return list(labelled(_from_text(decoding.text(data, name), name, Path(), None), name))
+    file = InputFile(text.encode(errors="replace"), name)
+    return list(labelled(_from_text(file, Path(), None), name, ""))
 
 
-def read(data: bytes, path: Path, name: str, root: Path | None = None) -> list[Reference]:
-    """The references in a file that is shown as `name`. A LaTeX file may include others from below `root`."""
-    return list(labelled(_references(data, path, name, root), name))
+def read(file: InputFile, path: Path, root: Path | None = None) -> list[Reference]:
+    """The references in the file at `path`. A LaTeX file may include others from below `root`."""
+    references = _references(file, path, root)
+    return list(labelled(references, file.name, file.guessed_encoding))

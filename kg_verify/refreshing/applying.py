@@ -75,7 +75,7 @@ class Update:
                 writer.metadata.withdraw(other, target.snapshot)
         pipeline = Pipeline(writer, saved, progress)
         part = pipeline.parts.setdefault(target.snapshot, SnapshotTotals(target.source, target.loader, "", ""))
-        make = partial(DumpInput, job=self._job, only=release.only)
+        make = partial(DumpInput, job=self._job, only=release.only, encoding=self._options.encoding)
         pipeline.run([make(fetch, piece.size or 0) for fetch, piece in zip(fetchers, release.pieces, strict=True)])
         if release.confirm:
             release.confirm()
@@ -140,7 +140,7 @@ class Update:
             metadata.state_coverage(target.snapshot, (), only=True)
         described = Snapshot(
             target.source, target.loader, release.label, day, now(), None, "dump", release.name,
-            remembered(target.selection),
+            remembered(target.selection), guessed_encoding=part.guessed_encoding,
         )  # fmt: skip
         metadata.state_snapshot(target.snapshot, described)
         snapshot_summary.state_source(metadata, part, self._options.authority, complete=complete)

@@ -12,7 +12,7 @@ from kg_verify.ingest import checkpoints, transaction
 from kg_verify.ingest.loading import GivenPath
 from kg_verify.ingest.options import RefreshOptions, remembered
 from kg_verify.model import KgVerifyError, Plan, Progress, Refreshed
-from kg_verify.net import settings
+from kg_verify.net import settings_file
 from kg_verify.net.endpoints import Endpoint, Unavailable
 from kg_verify.refreshing import targets
 from kg_verify.refreshing.applying import Target, Update
@@ -45,11 +45,12 @@ class Refresh:
         return generation_reader.at(current, with_live=False) if (current := self._graph.current) else None
 
     def _client(self, stack: ExitStack, source: str, endpoint: Endpoint) -> "Downloader":
+        from kg_verify.net import settings
         from kg_verify.net.downloads import Downloader
 
         client = stack.enter_context(closing(Downloader(endpoint, settings.read(), patient=True)))
         if not client.enabled:
-            raise KgVerifyError(f"{endpoint.name} is switched off in {settings.file()}.")
+            raise KgVerifyError(f"{endpoint.name} is switched off in {settings_file.path()}.")
         if progress := self._progress:
             client.progress = lambda done, total: progress(done, total, f"{source}: downloading")
         return client
@@ -97,7 +98,7 @@ class Refresh:
 
     def _apply(self, target: Target, release: Release, identity: str) -> Refreshed:
         options, progress = self._options, self._progress
-        task = f"refresh {target.source}\n{identity} {target} {options.as_of} {options.authority}"
+        task = f"refresh {target.source}\n{identity} {target} {options.as_of} {options.authority} {options.encoding}"
         mine = self._downloads / rdf.hex_digest(target.source)
         fetchers = list(self._fetchers(release, mine / rdf.hex_digest(task)))
 

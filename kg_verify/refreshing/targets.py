@@ -21,7 +21,7 @@ def recognise(path: Path) -> tuple[str, str]:
     """The source and the loader of a dump on disk."""
     for file in dumps.listing(path):
         for member in dumps.members(file):
-            if format := formats.recognise(member.head):
+            if format := formats.recognise(member):
                 return formats.source_name(format, file), format.loader
             if member.name == str(path):
                 raise formats.unknown(member)

@@ -1,5 +1,6 @@
 """A correction as a diff that `patch` and `git apply` take."""
 
+import codecs
 import difflib
 import re
 
@@ -9,7 +10,7 @@ from kg_verify.reports.terminal import safe
 
 def unified(correction: Correction, *, printable: bool) -> bytes:
     """In the file's own encoding, unless it is for a terminal."""
-    mark = "\ufeff" if correction.encoding == "utf_8_sig" else ""
+    mark = "\ufeff" if correction.mark == codecs.BOM_UTF8 else ""
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (correction.before, correction.after))
     lines = difflib.unified_diff(before, after, correction.path, correction.path)
     text = "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)

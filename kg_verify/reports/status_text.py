@@ -55,6 +55,8 @@ def status(held: Status, *, coverage: bool) -> Iterator[str]:
             yield f"  {safe(snapshot.file)}: as of {snapshot.date}, loaded {snapshot.retrieved[:10]}" + (
                 f", with{safe(kept)}" if "-" in kept else ""
             )
+            if snapshot.guessed_encoding:
+                yield f"    Its encoding was guessed to be {snapshot.guessed_encoding}. Name it with --encoding."
         if coverage:
             yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
     for name in held.unfinished:

@@ -75,7 +75,7 @@ def _settle_claim(claim: Claim, decision: Decision) -> None:
     claim.verdict, claim.evidence = verdict, [said, *claim.evidence]
 
 
-def apply(shown: Result | Claim, decision: Decision) -> None:
+def apply_decision(shown: Result | Claim, decision: Decision) -> None:
     shown.review = Review(decision.id, decision.ruling.by, decision.when, decision.ruling.reason, shown.verdict)
     shown.confidence = 1
     if isinstance(shown, Claim):
@@ -98,7 +98,7 @@ class Settler:
                 if shift := self._calibration.get(shown.verdict):
                     shown.confidence = shifted(shown.confidence, shift)
                 continue
-            apply(shown, decision)
+            apply_decision(shown, decision)
 
     def results(self, results: Iterable[Result]) -> Iterator[Result]:
         remaining = iter(results)

@@ -1,5 +1,6 @@
 """Read-only tools for an agent, over the Model Context Protocol."""
 
+import logging
 from typing import Any
 
 import msgspec
@@ -7,7 +8,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from kg_verify.model import KgVerifyError
+from kg_verify.model import KgVerifyError, unexpected
 from kg_verify.server.operations.pool import OperationPool
 from kg_verify.server.operations.table import OPERATIONS
 
@@ -17,6 +18,7 @@ _INSTRUCTIONS = (
 )
 # What only a person debugging needs would fill an agent's context.
 _LEFT_OUT = {"features", "queries", "iris", "box", "ocr", "record"}
+_log = logging.getLogger(__name__)
 
 
 def _lean(value: Any) -> Any:
@@ -31,9 +33,12 @@ def server(service: OperationPool, *, online: bool) -> MCPServer[Any]:
 
     async def call(name: str, **given: object) -> dict[str, Any]:
         try:
-            reply = msgspec.json.decode(await service.json(name, msgspec.convert(given, OPERATIONS[name].request)))
-        except (KgVerifyError, msgspec.ValidationError) as error:
+            reply = msgspec.json.decode(await service.json(name, OPERATIONS[name].request.parse(given)))
+        except KgVerifyError as error:
             raise ToolError(str(error)) from None
+        except Exception as error:
+            _log.debug("The tool failed", exc_info=True)
+            raise ToolError(unexpected(error)) from None
         return {"results": _lean(reply)} if isinstance(reply, list) else {key: _lean(one) for key, one in reply.items()}
 
     @tool

@@ -12,9 +12,12 @@ TO_VERIFY = 0.5
 TO_CONTRADICT = 0.7
 # The loader of a snapshot that holds only documents, each of which has a kind of its own.
 FACTS = "facts"
+_SCHEMES = {"asksForDoi": "doi", "asksForArxiv": "arxiv", "asksForArxivVersion": "arxiv-version", "asksForPmid": "pmid"}
 
 
 class Loader(NamedTuple):
+    """ontology/vocabulary.ttl says what each of these means."""
+
     authority: float
     by_field: dict[str, float]
     complete_authority: float | None
@@ -25,6 +28,10 @@ class Loader(NamedTuple):
     lists_at_once: bool
     indexes: list[str]
     forgiving_search: bool
+    finds_by_pages: bool
+    lists_venues: bool
+    registers: bool
+    label: str
 
 
 @cache
@@ -50,7 +57,33 @@ def loader(name: str) -> Loader:
         "listsAtOnce" in one,
         facts.get("indexes", []),
         "forgivingSearch" in one,
+        "findsByPages" in one,
+        "listsVenues" in one,
+        "registers" in one,
+        one.get("label", name),
     )
+
+
+@cache
+def registry(scheme: str) -> str | None:
+    """The one service that can say that an identifier of this kind does not exist."""
+    return next((name for name, facts in _described().items() if scheme in facts.get("knowsEvery", ())), None)
+
+
+@cache
+def rounds() -> list[list[tuple[str, str]]]:
+    """The (service, kind of identifier) pairs of each round of live look-ups, in order."""
+    described = [facts for facts in _described().values() if "position" in facts]
+    described.sort(key=lambda facts: int(facts["position"][0]))
+    return [
+        [(service, scheme) for term, scheme in _SCHEMES.items() for service in facts.get(term, ())]
+        for facts in described
+    ]
+
+
+def search_order(kind: str) -> list[str]:
+    """The services to search for a kind of work, the likeliest first."""
+    return _described()[kind]["searchIn"]
 
 
 def learned(snapshot: Snapshot, field: str) -> float | None:

@@ -84,37 +84,17 @@ def renamed(entry: str, subject: str, number: int, stamp: Stamp) -> str:
 
 
 class Index(ABC):
-    """What is searched for, whichever engine does it."""
+    """The searches for records. Tantivy, OpenSearch and the live records' SQLite file each do them."""
 
     PER_KEY = 24
 
     @abstractmethod
-    def __len__(self) -> int: ...
-
-    @abstractmethod
     def _find(self, must: Sequence[int | str], should: Sequence[str], limit: int) -> list[Hit]:
-        """By BM25. A number is a key, and a string a word."""
+        """The best hits first. `must` is one key's digest, some words, or nothing. `should` ranks the hits."""
 
     @abstractmethod
     def frequencies(self, words: Collection[str]) -> Mapping[str, int]:
         """How many records have each word in their title or among their authors."""
-
-    @property
-    @abstractmethod
-    def has_abstracts(self) -> bool: ...
-
-    @abstractmethod
-    def with_abstract_like(self, prose: str, limit: int) -> list[str]: ...
-
-    @abstractmethod
-    def held(self, numbers: Iterable[int]) -> dict[int, tuple[str, Stamp]]:
-        """The IRIs that have these digests, and their records' stamps."""
-
-    @abstractmethod
-    def write(self, removed: Iterable[int], documents: Iterable[str]) -> None: ...
-
-    @abstractmethod
-    def commit(self) -> None: ...
 
     def with_key(self, key: str, words: Sequence[str] = ()) -> list[Hit]:
         """Records with the key. Where it is as common as the title "Introduction", those with most of the words."""
@@ -135,3 +115,27 @@ class Index(ABC):
                 break
             rarest.append(word)
         return self._find((), rarest, limit) if rarest else []
+
+
+class StoreIndex(Index):
+    """The index of a store's records, which is written along with the store and also searches abstracts."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def has_abstracts(self) -> bool: ...
+
+    @abstractmethod
+    def with_abstract_like(self, prose: str, limit: int) -> list[str]: ...
+
+    @abstractmethod
+    def held(self, numbers: Iterable[int]) -> dict[int, tuple[str, Stamp]]:
+        """The IRIs that have these digests, and their records' stamps."""
+
+    @abstractmethod
+    def write(self, removed: Iterable[int], documents: Iterable[str]) -> None: ...
+
+    @abstractmethod
+    def commit(self) -> None: ...

@@ -1,11 +1,12 @@
-"""What live look-ups brought, kept beside the generations: it needs no write lock, and outlasts a rollback.
+"""Live records: what look-ups brought. They are kept beside the generations, so they outlast a rollback.
 
-It holds records and which questions were answered, never verdicts. Questions are kept as digests only.
+Their file needs no write lock. It holds records and which questions were answered, never verdicts.
+Questions are kept as digests only.
 """
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,8 @@ from typing import Any
 import msgspec
 
 from kg_verify.model import KgVerifyError, Record, Snapshot
-from kg_verify.normalise.text import STOP_WORDS
 from kg_verify.store import index, rdf
-from kg_verify.store.index import Hit
+from kg_verify.store.index import Hit, Index
 
 FILE = "journal.sqlite"
 # A work that was absent may have appeared since, and one that was present may have been retracted.
@@ -47,8 +47,13 @@ def _today() -> str:
     return time.strftime("%Y-%m-%d", time.gmtime())
 
 
-class LiveRecords:
-    """A graph's journal, which is made if need be; with no folder, one in memory."""
+def _phrase(word: str) -> str:
+    """A word as FTS5 takes it for text, and never for an operator."""
+    return '"' + word.replace('"', '""') + '"'
+
+
+class LiveRecords(Index):
+    """A graph's live records, whose file is made if need be. With no folder, they are kept in memory."""
 
     def __init__(self, root: Path | None) -> None:
         self._file = root / FILE if root else ":memory:"
@@ -64,22 +69,24 @@ class LiveRecords:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise KgVerifyError(f"The journal of look-ups, {self._file}, cannot be used: {error}.") from error
+            raise KgVerifyError(f"The live records in {self._file} cannot be used: {error}.") from error
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._explained():
             return self._db.execute(query, values).fetchall()
 
-    def with_key(self, key: str) -> list[Hit]:
-        query = f"{_HITS} JOIN keys USING (number) WHERE key = ? LIMIT {index.Index.PER_KEY}"
-        return [index.hit(*row) for row in self._rows(query, rdf.digest(key))]
+    def _find(self, must: Sequence[int | str], should: Sequence[str], limit: int) -> list[Hit]:
+        if must and isinstance(must[0], int):
+            rows = self._rows(f"{_HITS} JOIN keys USING (number) WHERE key = ?", must[0])
+            rows.sort(key=lambda row: -len(set(should).intersection(row[1].split())))
+        else:
+            words = (" AND " if must else " OR ").join(_phrase(str(word)) for word in must or should)
+            rows = self._rows(f"{_HITS} WHERE words MATCH ? ORDER BY rank LIMIT ?", words, limit)
+        return [index.hit(*row) for row in rows[:limit]]
 
-    def search(self, words: Iterable[str], limit: int) -> list[Hit]:
-        # Long words are the rare ones, near enough.
-        longest = sorted((w for w in set(words) - STOP_WORDS if w.isalnum()), key=lambda word: (-len(word), word))[:8]
-        query = f"{_HITS} WHERE words MATCH ? ORDER BY rank LIMIT ?"
-        rows = self._rows(query, " OR ".join(f'"{word}"' for word in longest), limit) if longest else []
-        return [index.hit(*row) for row in rows]
+    def frequencies(self, words: Collection[str]) -> Mapping[str, int]:
+        query = "SELECT count(*) FROM words WHERE words MATCH ?"
+        return {word: self._rows(query, _phrase(word))[0][0] for word in words}
 
     def records(self, iris: Iterable[str]) -> dict[str, Record]:
         query = "SELECT iri, record FROM records WHERE iri IN (SELECT value FROM json_each(?))"

@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kg_verify.model import Coverage, Record, Snapshot, Venue, Weights
 from kg_verify.store import authority, live_records, queries, rdf
-from kg_verify.store.index import Hit, Index
+from kg_verify.store.index import Hit, Index, StoreIndex
 from kg_verify.store.live_records import LiveRecords
 from kg_verify.store.queries import Triples
 
@@ -27,7 +27,7 @@ NO_GRAPH = (
 
 
 class _Snapshots(dict[str, Snapshot]):
-    """The store's snapshots. It also answers for the journal's, to which any process may add at any time."""
+    """The store's snapshots. It also answers for the live ones, to which any process may add at any time."""
 
     weights = Weights()
 
@@ -39,16 +39,13 @@ class _Snapshots(dict[str, Snapshot]):
         return self.weighed(live_records.snapshot(iri))
 
 
-def _merged(remembered: list[Hit], stored: list[Hit]) -> list[Hit]:
-    return list({hit.iri: hit for hit in stored + remembered}.values()) if remembered else stored
-
-
 def snapshots_in(store: Triples, weights: Weights | None = None) -> dict[str, Snapshot]:
     found = _Snapshots()
     found.weights = weights or Weights()
-    for iri, source, loader, file, date, retrieved, stated, *rest in queries.select(store, "snapshots"):
+    for iri, source, loader, file, date, retrieved, stated, *rest, guess in queries.select(store, "snapshots"):
         vouched = stated and float(stated)
-        found[iri] = found.weighed(Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest))
+        snapshot = Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest)
+        found[iri] = found.weighed(msgspec.structs.replace(snapshot, guessed_encoding=guess or ""))
     return found
 
 
@@ -68,7 +65,7 @@ class Reader:
     def __init__(
         self,
         store: Triples,
-        index: Index,
+        index: StoreIndex,
         folder: Path | None = None,
         remembered: LiveRecords | None = None,
         weights: Weights | None = None,
@@ -103,17 +100,21 @@ class Reader:
         """The sources that a write has begun on and not finished."""
         return []
 
+    def _hits(self, search: Callable[[Index], list[Hit]]) -> list[Hit]:
+        """Those of the store's index, and then the live records' others."""
+        if not self.live:
+            return search(self.index)
+        return list({hit.iri: hit for hit in search(self.index) + search(self.live)}.values())
+
     def with_key(self, key: str, words: Sequence[str]) -> list[Hit]:
-        return _merged(self.live.with_key(key) if self.live else [], self.index.with_key(key, words))
+        return self._hits(lambda index: index.with_key(key, words))
 
     def search(self, words: Sequence[str], limit: int) -> list[Hit]:
-        return _merged(self.live.search(words, limit) if self.live else [], self.index.search(words, limit))
+        return self._hits(lambda index: index.search(words, limit))
 
     def with_words(self, words: Sequence[str], limit: int) -> list[Hit]:
         """Records that have all the words in their title or among their family names."""
-        remembered = self.live.search(words, 100) if self.live else []
-        whole = [hit for hit in remembered if {*hit.title.split(), *hit.families}.issuperset(words)]
-        return _merged(whole, self.index.with_words(words, limit))
+        return self._hits(lambda index: index.with_words(words, limit))
 
     def authors(self, iris: Collection[str]) -> dict[str, Sequence[str]]:
         """Quicker than whole records."""
@@ -132,7 +133,7 @@ class Reader:
         return dict(zip(statements, records, strict=True))
 
     def records(self, iris: Collection[str]) -> dict[str, Record]:
-        """Records by IRI, in one query. The journal's copy is never the older one."""
+        """Records by IRI, in one query. A live record's copy in the store is never the newer one."""
         return self._stored(iris) | (self.live.records(iris) if self.live else {})
 
     def records_of(self, snapshot: str) -> Iterator[tuple[str, Record]]:
@@ -143,6 +144,11 @@ class Reader:
     @cached_property
     def snapshots(self) -> dict[str, Snapshot]:
         return snapshots_in(self.store, self.weights)
+
+    @cached_property
+    def guessed_encodings(self) -> dict[str, str]:
+        """The encoding of each source for which one was guessed."""
+        return {one.source: one.guessed_encoding for one in self.snapshots.values() if one.guessed_encoding}
 
     @property
     def has_texts(self) -> bool:
@@ -193,7 +199,7 @@ class Reader:
         return [coverage for _, coverage in self._facts(queries.select(self.store, "coverage"))]
 
     def held(self) -> dict[str, Snapshot]:
-        """The snapshots of the store and the journal. The store's live records are copies of the journal's."""
+        """The snapshots of the store, and the live ones. The store's copies of live records do not count twice."""
         remembered = {iri: self.snapshots[iri] for iri in (self.live.counts() if self.live else ())}
         live = {snapshot.source for snapshot in remembered.values()}
         return {iri: snapshot for iri, snapshot in self.snapshots.items() if snapshot.source not in live} | remembered

@@ -92,11 +92,15 @@ class MetadataWriter:
     def delete_unused_venues(self) -> None:
         self.delete([venue for venue in self.bereft if not self._mentioned(venue)])
 
+    def _remove(self, subject: object, predicate: NamedNode) -> None:
+        for old in list(self._store.quads_for_pattern(subject, predicate, None)):
+            self._store.remove(old)
+            self.changed = True
+
     def _replace(self, quads: Iterable[Quad]) -> None:
         for quad in quads:
             if quad not in self._store:
-                for old in list(self._store.quads_for_pattern(quad.subject, quad.predicate, None)):
-                    self._store.remove(old)
+                self._remove(quad.subject, quad.predicate)
                 self.state([quad])
 
     def has(self, subject: str, name: str) -> bool:
@@ -128,6 +132,10 @@ class MetadataWriter:
             ("kgv:release", Literal(snapshot.release)),
             ("kgv:selection", Literal(snapshot.selection)),
         ]
+        if snapshot.guessed_encoding:
+            facts.append(("kgv:guessedEncoding", Literal(snapshot.guessed_encoding)))
+        else:
+            self._remove(NamedNode(iri), _term("kgv:guessedEncoding"))
         self._replace(describe(iri, "kgv:Snapshot", facts))
 
     def state_coverage(self, snapshot: str, years: Iterable[CoveredYear], *, only: bool) -> int:

@@ -17,13 +17,14 @@ from kg_verify.store.opening import is_shared
 from kg_verify.store.queries import Triples
 from kg_verify.store.rdf import PREFIXES
 
-TABLE_FORMATS = {
+_TABLE_FORMATS = {
     "tsv": QueryResultsFormat.TSV,
     "csv": QueryResultsFormat.CSV,
     "json": QueryResultsFormat.JSON,
     "xml": QueryResultsFormat.XML,
 }
-GRAPH_FORMATS = {"turtle": RdfFormat.TURTLE, "ntriples": RdfFormat.N_TRIPLES, "rdfxml": RdfFormat.RDF_XML}
+_GRAPH_FORMATS = {"turtle": RdfFormat.TURTLE, "ntriples": RdfFormat.N_TRIPLES, "rdfxml": RdfFormat.RDF_XML}
+MEDIA_TYPES = {name: format.media_type for name, format in (_TABLE_FORMATS | _GRAPH_FORMATS).items()}
 _ESCAPED_LETTER = re.compile(r"\\(?:u|U0000)00([4-7][0-9A-Fa-f])")
 # What a query with a limit may hold while it sorts or joins.
 _MEMORY = 4 << 30
@@ -49,7 +50,7 @@ class _Limited(io.RawIOBase):
 
 
 def _run(store: Any, asked: UserQuery) -> str:
-    # Oxigraph's own parser decides whether SERVICE is a keyword here: if it is, misspelling it breaks the query.
+    # To detect SERVICE, we misspell it and parse again. If that fails it was a keyword, and the query is refused.
     spelled_out = _ESCAPED_LETTER.sub(lambda m: char if (char := chr(int(m[1], 16))).isalpha() else m[0], asked.query)
     if "service" in spelled_out.lower():
         try:
@@ -64,9 +65,9 @@ def _run(store: Any, asked: UserQuery) -> str:
     except SyntaxError as error:
         raise KgVerifyError(f"Not a valid SELECT, ASK, CONSTRUCT or DESCRIBE query: {error}") from error
     kind, formats = (
-        ("triples", GRAPH_FORMATS)
+        ("triples", _GRAPH_FORMATS)
         if not isinstance(results, QuerySolutions | QueryBoolean)
-        else ("a table", TABLE_FORMATS)
+        else ("a table", _TABLE_FORMATS)
     )
     if not (format := next((name or next(iter(formats)) for name in asked.formats if not name or name in formats), "")):
         raise KgVerifyError(f"This query gives {kind}. Choose one of: {', '.join(formats)}.")

@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode, Quad
 
 from kg_verify.model import LoadReport, Record
 from kg_verify.store import index, rdf
-from kg_verify.store.index import Index, Stamp
+from kg_verify.store.index import Stamp, StoreIndex
 from kg_verify.store.queries import Triples
 from kg_verify.store.snapshots import MetadataWriter
 
@@ -66,7 +66,7 @@ class Writer(ABC):
     # Workers on other machines, if there are any.
     cluster: Executor | None = None
 
-    def __init__(self, store: Triples, within: Index, scratch: sqlite3.Connection) -> None:
+    def __init__(self, store: Triples, within: StoreIndex, scratch: sqlite3.Connection) -> None:
         self.store, self.index = store, within
         self.metadata = MetadataWriter(self.store)
         self.report = LoadReport()

@@ -2,42 +2,42 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from itertools import count
 from pathlib import Path
 
 from pyoxigraph import NamedNode
 
 from kg_verify.files import decoding
-from kg_verify.files.archives import reading
+from kg_verify.files.decoding import InputFile
 from kg_verify.ingest import dumps, formats
-from kg_verify.ingest.dumps import Member
 from kg_verify.ingest.facts import from_prose, from_rdf, from_tables
 from kg_verify.ingest.facts.fact_writer import About, FactWriter
 from kg_verify.ingest.options import LoadOptions
+from kg_verify.ingest.pipeline import MAX_LOCATED
 from kg_verify.model import KgVerifyError, Progress, Skipped, Snapshot
-from kg_verify.readers.documents import prose as documents_of_prose
+from kg_verify.readers.documents import prose
 from kg_verify.store import authority, facts, rdf, reader
 from kg_verify.store.snapshots import now
 from kg_verify.store.writer import Writer
 
-_MOST_LOCATED = 1000
 # Ends the name of a file that stands for a database. Wherever it lies, it is the same source.
 DATABASE = ".neo4j"
 _RECORD_FILES = (".jsonl.gz", ".json.gz", ".tar.gz", ".tgz", ".tar", ".zip", ".bib")
 
 
 def kind_of(file: Path, *, text: bool, named: bool) -> str | None:
-    """ "rdf", "table" or "prose"; None for records and for anything else."""
+    """The kind of facts in a file: "rdf", "table" or "prose". None for records and for anything else."""
     name = file.name.lower().removesuffix(".gz")
     if name.endswith(".xlsx"):
         return "table"
-    if text and name.endswith(documents_of_prose.EXTENSIONS):
+    if text and name.endswith(prose.EXTENSIONS):
         return "prose"
     if file.name.lower().endswith(_RECORD_FILES):
         return None
     for member in dumps.members(file):
         if member.name != str(file):
             break
-        syntax, format = from_rdf.syntax(member), formats.recognise(member.head)
+        syntax, format = from_rdf.syntax(member), formats.recognise(member)
         if syntax and (not format or format.loader == "own"):
             return "rdf"
         if not format and member.head and not formats.is_page(member):
@@ -51,23 +51,34 @@ class FactLoad:
 
     def _skip(self, place: str, reason: str) -> None:
         self._report.malformed += 1
-        self._report.skipped += [Skipped(place, reason)][: _MOST_LOCATED - len(self._report.skipped)]
+        if len(self._report.skipped) < MAX_LOCATED:
+            self._report.skipped.append(Skipped(place, reason))
+
+    def _input(self, file: Path) -> InputFile:
+        encoding = self._options.encoding
+        if file.suffix.lower() != ".gz":
+            return InputFile.read(file, encoding=encoding)
+        data = b"".join(member.stream.read(decoding.MAX_TEXT_BYTES + 1) for member in dumps.members(file))
+        return InputFile(data, str(file), encoding)
 
     def _about(self, file: Path, path: Path, genre: str, day: str = "", voice: str = "") -> About:
         options, name = self._options, file.relative_to(path.parent).as_posix()
         saved = min(date.fromtimestamp(file.stat().st_mtime), date.today())
         return About(name, voice or options.source or name, genre, day or str(options.as_of or saved), options.complete)
 
-    def _rdf(self, out: FactWriter, member: Member, about: About) -> None:
-        format, document = from_rdf.syntax(member), out.document(about)
-        assert format
-        with reading(member.name):
+    def _rdf(self, out: FactWriter, file: Path, path: Path) -> None:
+        document = out.document(self._about(file, path, "database"))
+        for member in dumps.members(file, self._options.encoding):
+            format = from_rdf.syntax(member)
+            assert format
             for triple in from_rdf.read(member, format, rdf.last_name(document.value)):
                 out.add(document, *triple)
+            out.note_encoding(member.guessed_encoding)
 
     def _table(self, out: FactWriter, file: Path, path: Path, source: str) -> None:
         about = self._about(file, path, "database")
-        for cell in from_tables.read(_content(file), str(file), source):
+        table = self._input(file)
+        for cell in from_tables.read(table, source):
             if isinstance(cell, from_tables.Problem):
                 self._skip(f"{file}:{cell.line}", cell.reason)
             else:
@@ -75,6 +86,7 @@ class FactLoad:
                     out.document(about._replace(voice=cell.voice or about.voice, date=cell.date or about.date)),
                     *cell[:3],
                 )
+        out.note_encoding(table.guessed_encoding)
 
     def _prose(self, out: FactWriter, texts: Iterator[tuple[str, tuple[NamedNode, str]]]) -> None:
         for (document, name), found in from_prose.extract(texts):
@@ -88,50 +100,71 @@ class FactLoad:
     ) -> Iterator[tuple[str, tuple[NamedNode, str]]]:
         for file in listed:
             try:
-                read = documents_of_prose.read(_content(file), str(file))
+                given = self._input(file)
+                read = prose.read(given)
             except KgVerifyError as error:
                 if file == path:
                     raise
                 self._skip(str(file), str(error).removeprefix(f"{file}: "))
             else:
+                out.note_encoding(given.guessed_encoding)
                 day = str(self._options.as_of or read.date)
                 out.text(document := out.document(self._about(file, path, read.genre, day)), read.text)
                 yield read.text, (document, str(file))
             tell()
 
-    def run(self, path: Path, kinds: dict[Path, str]) -> None:
-        options, metadata, done = self._options, self._writer.metadata, 0
-        source, label = options.source or path.resolve().name.removesuffix(".gz"), path.resolve().name
-        place = rdf.hex_digest(path.name if path.name.endswith(DATABASE) else str(path.resolve()))
-        release = f"{place} {dumps.digest(list(kinds))} {options.complete:d} {options.as_of or ''}".strip()
-        held = {iri: one for iri, one in metadata.snapshots(source).items() if one.loader == authority.FACTS}
-        self._report.sources = sorted({*self._report.sources, source})
-        metadata.state_source(source, options.authority)
-        if any(one.release.partition(" ")[2] == release.partition(" ")[2] for one in held.values()):
-            self._report.unchanged += len(kinds)
-            return
-        for iri in (iri for iri, one in held.items() if one.release.startswith(place)):
-            metadata.withdraw(iri)
-        snapshot = rdf.snapshot_iri(source, metadata.snapshots(source))
-        out = FactWriter(self._writer, snapshot)
+    def _write(self, out: FactWriter, path: Path, kinds: dict[Path, str], source: str) -> None:
+        done = count(1)
 
         def tell() -> None:
-            nonlocal done
-            done += 1
             if self._progress:
-                self._progress(done, len(kinds), f"{self._report.facts:,} facts")
+                self._progress(next(done), len(kinds), f"{self._report.facts:,} facts")
 
-        for file in (file for file, kind in kinds.items() if kind != "prose"):
-            if kinds[file] == "table":
+        texts = []
+        for file, kind in kinds.items():
+            if kind == "prose":
+                texts.append(file)
+                continue
+            if kind == "table":
                 self._table(out, file, path, source)
-            for member in dumps.members(file) if kinds[file] == "rdf" else ():
-                self._rdf(out, member, self._about(file, path, "database"))
+            else:
+                self._rdf(out, file, path)
             tell()
-        if listed := [file for file, kind in kinds.items() if kind == "prose"]:
-            self._prose(out, self._texts(out, listed, path, tell))
+        if texts:
+            self._prose(out, self._texts(out, texts, path, tell))
         out.flush()
-        day = out.newest or str(date.today())
-        metadata.state_snapshot(snapshot, Snapshot(source, authority.FACTS, label, day, now(), release=release))
+
+    def _contents(self, files: list[Path]) -> str:
+        """The same only for the same bytes, read with the same options."""
+        options = self._options
+        marks = (dumps.digest(files), f"{options.complete:d}", options.as_of, options.encoding)
+        return " ".join(str(mark) for mark in marks if mark)
+
+    def run(self, path: Path, kinds: dict[Path, str]) -> None:
+        metadata, label = self._writer.metadata, path.resolve().name
+        source = self._options.source or label.removesuffix(".gz")
+        self._report.sources = sorted({*self._report.sources, source})
+        metadata.state_source(source, self._options.authority)
+        # A snapshot's release says where its files were, and then what they held.
+        place = rdf.hex_digest(path.name if path.name.endswith(DATABASE) else str(path.resolve()))
+        contents = self._contents(list(kinds))
+        held = {iri: one.release for iri, one in metadata.snapshots(source).items() if one.loader == authority.FACTS}
+        if any(release.partition(" ")[2] == contents for release in held.values()):
+            self._report.unchanged += len(kinds)
+            return
+        for iri, release in held.items():
+            if release.startswith(place):
+                metadata.withdraw(iri)
+        snapshot = rdf.snapshot_iri(source, metadata.snapshots(source))
+        out = FactWriter(self._writer, snapshot)
+        self._write(out, path, kinds, source)
+        day, release = out.newest or str(date.today()), f"{place} {contents}"
+        metadata.state_snapshot(
+            snapshot,
+            Snapshot(
+                source, authority.FACTS, label, day, now(), release=release, guessed_encoding=out.guessed_encoding
+            ),
+        )
 
     def abstracts(self, snapshot: str) -> None:
         """Reads the abstracts of a snapshot's records, each as a document."""
@@ -155,10 +188,3 @@ class FactLoad:
 
         self._prose(out, texts())
         out.flush()
-
-
-def _content(file: Path) -> bytes:
-    if file.suffix.lower() != ".gz":
-        return decoding.content(file, str(file))
-    with reading(str(file)):
-        return b"".join(member.stream.read(decoding.MAX_TEXT_BYTES + 1) for member in dumps.members(file))

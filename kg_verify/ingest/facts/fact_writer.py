@@ -38,6 +38,11 @@ class FactWriter:
         self._filed: set[tuple[str, str]] = set()
         self._documents: dict[About, NamedNode] = {}
         self.newest = ""
+        self.guessed_encoding = ""
+
+    def note_encoding(self, guess: str) -> None:
+        """`guess` is empty for a file whose encoding is known."""
+        self.guessed_encoding = self.guessed_encoding or guess
 
     def document(self, about: About, iri: str = "") -> NamedNode:
         if about not in self._documents:

@@ -7,7 +7,6 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
-from kg_verify.files import decoding
 from kg_verify.ingest.dumps import Member
 from kg_verify.model import KgVerifyError
 from kg_verify.store import rdf
@@ -26,7 +25,7 @@ _SIGNS = [
 
 
 def syntax(member: Member) -> RdfFormat | None:
-    text = member.head.replace(b"\0", b"").decode("ascii", "ignore")[:20_000]
+    text = member.start[:20_000]
     suffix = PurePath(member.name.removesuffix(".gz")).suffix.lower()
     if suffix == ".nq":
         return RdfFormat.N_QUADS
@@ -36,13 +35,12 @@ def syntax(member: Member) -> RdfFormat | None:
 
 def read(member: Member, format: RdfFormat, scope: str) -> Iterator[tuple[NamedNode, NamedNode, Term]]:
     """The triples of all its graphs. Blank nodes and relative IRIs get IRIs within `scope`."""
-    source: Any = member.stream
-    if format == RdfFormat.RDF_XML and re.search(rb"<!ENTITY[^>]*&", member.head):
+    if format == RdfFormat.RDF_XML and re.search(r"<!ENTITY[^>]*&", member.start):
         raise KgVerifyError(f"{member.name}: an XML entity is defined by another, which is refused.")
-    # An editor may have saved a file that begins with a mark of its encoding.
-    if member.head.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")):
-        source = decoding.text(member.stream.read(decoding.MAX_TEXT_BYTES + 1), member.name)
-        source = re.sub(r"\A<\?xml[^>]*>", "", source)
+    source = member.in_utf8()
+    # The parser would refuse a declaration that names the encoding that the file was in.
+    if declaration := re.match(r"<\?xml[^>]*>", member.start):
+        source.read(declaration.end())
 
     def named(term: object) -> Any:
         return NamedNode(rdf.iri("blank", scope, term.value)) if isinstance(term, BlankNode) else term

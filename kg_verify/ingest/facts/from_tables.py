@@ -1,6 +1,5 @@
 """Tables of facts: a row an entity, or a row a subject, a predicate and an object."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,7 +8,8 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from kg_verify.files import archives, decoding, tables
+from kg_verify.files import archives, tables
+from kg_verify.files.decoding import InputFile
 from kg_verify.files.tables import Row
 from kg_verify.language import relations
 from kg_verify.model import OTHERS, KgVerifyError
@@ -30,6 +30,8 @@ _VOICE, _DATE = ("source", "src"), ("as of", "asof")
 _ABSENT = {"", "-", "–", "?", "n/a", "na", "#n/a", "null", "none", "nan", "unknown", "not available"}
 _LONGEST_NAME = 120
 _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4})")
+_DOTTED_DATE = re.compile(r"\d+\.\d+\.\d{4}")
+_NUMBER = re.compile(r"-?[\d. \u00a0\u202f]+(?:,\d+)?")
 _COMMA_DECIMAL = re.compile(r"-?\d+(?:[. \u00a0\u202f]\d{3})*,(?:\d{1,2}|\d{4,})|-?\d{1,3}(?:\.\d{3}){2,}")
 
 
@@ -64,32 +66,49 @@ def term(text: str) -> Term:
     return typed(text.replace(",", ""), "xsd:decimal" if plain[1] else "xsd:integer") if plain else Literal(text)
 
 
-def _localised(column: list[tuple[int, str]], name: str, heading: str) -> dict[str, str]:
-    """The cells of a column that are spelt as its own habits show: day first, or with a decimal comma."""
+def _iso_dates(column: list[tuple[int, str]], name: str, heading: str) -> dict[str, str]:
+    """Dates such as 03/04/2020 in ISO form. A number over 12 somewhere in the column tells the day from the month."""
     dates = [(line, match) for line, cell in column if (match := _SLASHED.fullmatch(cell))]
-    day_first, month_first = (any(int(match[at]) > 12 for _, match in dates) for at in (1, 2))
-    if day_first == month_first and (open_ := next((d for d in dates if int(d[1][1]) != int(d[1][2])), None)):
-        raise KgVerifyError(
-            f"{name}:{open_[0]}: “{open_[1][0]}” under “{heading}” may have its day or its month first."
-            " Write it as YYYY-MM-DD."
-        )
-    found = {m[0]: f"{m[3]}-{m[1 + day_first]:0>2}-{m[2 - day_first]:0>2}" for _, m in dates}
+    day_first = any(int(match[1]) > 12 for _, match in dates)
+    month_first = any(int(match[2]) > 12 for _, match in dates)
+    found = {}
+    for line, match in dates:
+        first, second, year = match.groups()
+        if day_first == month_first and int(first) != int(second):
+            raise KgVerifyError(
+                f"{name}:{line}: “{match[0]}” under “{heading}” may have its day or its month first."
+                " Write it as YYYY-MM-DD."
+            )
+        month, day = (second, first) if day_first else (first, second)
+        found[match[0]] = f"{year}-{month:0>2}-{day:0>2}"
+    return found
+
+
+def _serial_dates(cells: list[str], heading: str) -> dict[str, str]:
+    """A spreadsheet's counts of days, where a column of dates has lost its format."""
     lexicon = relations.built_in()
     meant = [relation for relation, _ in lexicon.named(heading)] + lexicon.evoked(heading.lower())
-    if any(relation.range == "Date" for relation in meant):
-        # A spreadsheet's count of days, where a date has lost its format.
-        serials = (cell for _, cell in column if re.fullmatch(r"[1-6]\d{4}", cell))
-        found |= {cell: str(date(1899, 12, 30) + timedelta(int(cell))) for cell in serials}
-    if any(_COMMA_DECIMAL.fullmatch(cell) for _, cell in column):
-        numbers = (
-            cell
-            for _, cell in column
-            if re.fullmatch(r"-?[\d. \u00a0\u202f]+(?:,\d+)?", cell) and not re.fullmatch(r"\d+\.\d+\.\d{4}", cell)
-        )
-        found |= {cell: re.sub(r"[. \u00a0\u202f]", "", cell).replace(",", ".") for cell in numbers}
-    return found | {
-        cell: re.sub(r"\D", "", cell) for _, cell in column if re.fullmatch(r"\d{1,3}(?:[ '\u00a0\u202f]\d{3})+", cell)
-    }
+    if not any(relation.range == "Date" for relation in meant):
+        return {}
+    return {cell: str(date(1899, 12, 30) + timedelta(int(cell))) for cell in cells if re.fullmatch(r"[1-6]\d{4}", cell)}
+
+
+def _plain_numbers(cells: list[str]) -> dict[str, str]:
+    """Numbers without their grouping, and with a decimal point where the column has decimal commas."""
+    found = {}
+    decimal_comma = any(map(_COMMA_DECIMAL.fullmatch, cells))
+    for cell in cells:
+        if re.fullmatch(r"\d{1,3}(?:[ '\u00a0\u202f]\d{3})+", cell):
+            found[cell] = re.sub(r"\D", "", cell)
+        elif decimal_comma and _NUMBER.fullmatch(cell) and not _DOTTED_DATE.fullmatch(cell):
+            found[cell] = re.sub(r"[. \u00a0\u202f]", "", cell).replace(",", ".")
+    return found
+
+
+def _localised(column: list[tuple[int, str]], name: str, heading: str) -> dict[str, str]:
+    """The standard spelling of those of a column's cells that follow a local habit."""
+    cells = [cell for _, cell in column]
+    return _iso_dates(column, name, heading) | _serial_dates(cells, heading) | _plain_numbers(cells)
 
 
 def _values(cell: str, heading: str) -> Iterator[Term]:
@@ -224,15 +243,14 @@ class _Table:
                     yield Problem(line, str(error))
 
 
-def read(data: bytes, name: str, scope: str) -> Iterator[Cell | Problem]:
+def read(file: InputFile, scope: str) -> Iterator[Cell | Problem]:
     """Ids are unique within `scope`."""
-    if data.startswith(b"PK\x03\x04"):
-        with archives.office(io.BytesIO(data), name):
-            sheets = tables.from_workbook(data, name)
+    if file.data.startswith(b"PK\x03\x04"):
+        with archives.office(file.data, file.name):
+            sheets = tables.from_workbook(file.data, file.name)
     else:
-        sheets = [tables.widest(decoding.text(data, name), name)]
-    filled = [rows for sheet in sheets if (rows := tables.below_title(sheet))]
-    if not filled:
-        raise KgVerifyError(f"{name}: the table has no two columns.")
-    for rows in filled:
-        yield from _Table(rows, name, scope).cells()
+        sheets = [list(tables.from_text(file.text, file.name))]
+    if not any(sheets):
+        raise KgVerifyError(f"{file.name}: the table has no two columns.")
+    for rows in sheets:
+        yield from _Table([(line, cells) for line, cells in rows if any(cells)], file.name, scope).cells()

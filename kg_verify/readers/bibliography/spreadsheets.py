@@ -55,7 +55,7 @@ def _reference(row: dict[str, str]) -> Reference:
 
 
 def _read(rows: Iterable[tables.Row]) -> Iterator[Reference]:
-    for line, row in tables.records(rows, _is_header):
+    for line, row in tables.records(rows):
         cited = Reference(problem=row) if isinstance(row, str) else _reference(row)
         cited.line = line
         yield cited
@@ -67,4 +67,4 @@ def from_text(text: str, name: str) -> Iterator[Reference]:
 
 def from_workbook(data: bytes, name: str) -> Iterator[Reference]:
     """Every sheet that has a header."""
-    return (cited for rows in tables.from_workbook(data, name) for cited in _read(rows))
+    return (cited for rows in tables.from_workbook(data, name, _is_header) for cited in _read(rows))

@@ -3,16 +3,22 @@
 import re
 from pathlib import Path
 
-from kg_verify.files import decoding
+from kg_verify.files.decoding import InputFile
 from kg_verify.normalise.tex import detex
 from kg_verify.readers import signatures
 from kg_verify.readers.documents import latex, markers, prose
 
+# What is not part of any sentence.
 _UNSPOKEN = re.compile(
-    r"(?s)\A.*?\\begin\{document\}"
-    r"|\\begin\{(thebibliography|equation|align|tabular|tikzpicture|algorithm)\*?\}.*?(?:\\end\{\1\*?\}|\Z)"
-    r"|\\(?:(?:sub)*section|paragraph|chapter|title|author|begin|end|input|include\w*|bibliography\w*)\*?"
-    r"(?:\[[^\]]{0,200}\])?\{(?:[^{}]|\{[^{}]*\})*+\}|\\item\b"
+    r"""
+      \A .*? \\begin\{document\}                # the preamble
+    | \\begin\{(thebibliography|equation|align|tabular|tikzpicture|algorithm)\*?\} .*? (?:\\end\{\1\*?\}|\Z)
+    | \\(?:(?:sub)*section|paragraph|chapter|title|author|begin|end|input|include\w*|bibliography\w*)\*?
+        (?:\[[^\]]{0,200}\])?
+        \{(?:[^{}]|\{[^{}]*\})*+\}              # \section*[Short]{A \emph{long} heading}
+    | \\item\b
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _LISTS = (".bib", ".bbl", ".ris", ".nbib", ".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xml", ".nxml")
 _LABEL = re.compile(r"\\(?:label|[a-zA-Z]*ref|url)\{[^{}]*\}")
@@ -32,12 +38,13 @@ def _spoken(source: str) -> str:
     return "\n\n".join(filter(None, map(detex, re.split(r"\n\s*\n", text))))
 
 
-def read(data: bytes, path: Path, name: str, root: Path | None) -> str:
+def read(file: InputFile, path: Path, root: Path | None) -> str:
     """Nothing for a list of references that is no paper."""
     if path.suffix.lower() in _LISTS:
         return ""
-    is_text = not signatures.needs_native_code(data) and not data.startswith(b"PK\x03\x04")
-    if is_text and path.is_file() and signatures.LATEX.search(decoding.text(data, name)):
-        return "\n\n".join(map(_spoken, latex.Project(path, root or path.parent, name).texts.values()))
-    text = prose.read(data, name, markup=True).text
+    is_text = not signatures.needs_native_code(file.data) and not file.data.startswith(b"PK\x03\x04")
+    if is_text and path.is_file() and signatures.LATEX.search(file.text):
+        project = latex.Project(path, root or path.parent, file.name, file.encoding)
+        return "\n\n".join(map(_spoken, project.texts.values()))
+    text = prose.read(file, markup=True).text
     return text[: markers.list_start(text)]

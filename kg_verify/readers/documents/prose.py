@@ -1,11 +1,11 @@
 """A document's running text, with a blank line between its paragraphs."""
 
-import io
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kg_verify.files import archives, decoding
+from kg_verify.files import archives
+from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError
 from kg_verify.normalise.identifiers import DOI_PREFIX
 from kg_verify.normalise.values import day
@@ -97,8 +97,9 @@ def without_markup(text: str) -> str:
     return _MARKDOWN.sub(lambda mark: re.sub(r".", " ", mark[0]), text)
 
 
-def read(data: bytes, name: str, *, markup: bool = False) -> Prose:
+def read(file: InputFile, *, markup: bool = False) -> Prose:
     """Offsets into the text of a plain or Markdown file are offsets into the file."""
+    data, name = file.data, file.name
     if data.startswith(signatures.PICTURES):
         from kg_verify.readers.documents import ocr
 
@@ -111,9 +112,9 @@ def read(data: bytes, name: str, *, markup: bool = False) -> Prose:
     if data.startswith(b"PK\x03\x04"):
         from kg_verify.readers.documents import word
 
-        with archives.office(io.BytesIO(data), name) as archive:
+        with archives.office(data, name) as archive:
             if "word/document.xml" not in archive.namelist():
                 raise KgVerifyError(f"{name}: it is an archive, and not a Word file. Unpack it.")
             return Prose(_joined(word.paragraphs(archive, name)))
-    text = decoding.text(data, name)
+    text = file.text
     return _from_html(text) if _HTML.match(text) else Prose(text if markup else without_markup(text))

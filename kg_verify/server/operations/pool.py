@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from kg_verify import api, workers
+from kg_verify import api
+from kg_verify.api.request_models import FindRequest
 from kg_verify.model import Claim, KgVerifyError, Result
-from kg_verify.review.deciding import needs_review
 from kg_verify.server.operations.review_queue import ReviewQueue
-from kg_verify.server.operations.table import OPERATIONS, Lane, Lookup
+from kg_verify.server.operations.table import OPERATIONS, Lane
 
 _MOST_WORKERS = 8
 _SECONDS: dict[Lane, float] = {"quick": 600, "query": 120, "slow": 6 * 3600}
@@ -37,7 +37,7 @@ def _work(root: Path, online: bool, name: str, request: Any) -> WorkerReply:
     response = OPERATIONS[name].run(_graphs[root], request)
     shown = [result for paper in response.papers for result in paper.results] if name == "check-uploads" else response
     listed = shown if isinstance(shown, list) else []
-    doubtful = [one for one in listed if isinstance(one, Result | Claim) and needs_review(one)]
+    doubtful = [one for one in listed if isinstance(one, Result | Claim) and api.needs_review(one)]
     return WorkerReply(msgspec.json.encode(response), doubtful)
 
 
@@ -46,16 +46,16 @@ class OperationPool:
         self._root, self._online, self._waiting = root.resolve(), online, 0
         api.open_graph(root, online=online).close()
         self.queue = ReviewQueue()
-        sizes: dict[Lane, int] = {"quick": workers.count(_MOST_WORKERS), "query": 2, "slow": 2}
-        self._lanes = {lane: workers.Killable(size, _SECONDS[lane]) for lane, size in sizes.items()}
+        sizes: dict[Lane, int] = {"quick": api.worker_count(_MOST_WORKERS), "query": 2, "slow": 2}
+        self._lanes = {lane: api.Killable(size, _SECONDS[lane]) for lane, size in sizes.items()}
         if online:
             # The live services' limits are kept by a process, so only one may ask them.
-            self._lanes["quick"] = self._lanes["slow"] = workers.Killable(1, _SECONDS["slow"])
+            self._lanes["quick"] = self._lanes["slow"] = api.Killable(1, _SECONDS["slow"])
 
     def warm(self) -> None:
         """Starts a worker for checks and one for uploads, so that the first request does not wait for them."""
         for lane in {self._lanes["quick"], self._lanes["slow"]}:
-            lane.submit(_work, self._root, self._online, "find", Lookup("Warm, A. (2020). Up. Nature."))
+            lane.submit(_work, self._root, self._online, "find", FindRequest(query="Warm, A. (2020). Up. Nature."))
 
     def close(self) -> None:
         for lane in self._lanes.values():

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from kg_verify.api import subject_of
 from kg_verify.model import Claim, Result
-from kg_verify.store.reviews import subject_of
 
 MOST = 1000
 

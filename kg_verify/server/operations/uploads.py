@@ -11,7 +11,6 @@ import msgspec
 from kg_verify import api
 from kg_verify.api import Graph
 from kg_verify.model import Answer, KgVerifyError, Paper
-from kg_verify.reports.summary import urgency
 
 FILES, PROGRESS = "files", "progress"
 _MOST_CUTTINGS = 1000
@@ -35,24 +34,19 @@ class Checked(msgspec.Struct):
 
 
 def _add_for_page(graph: Graph, checked: Checked, uploaded: list[str]) -> None:
-    for place, paper in enumerate(checked.papers):
-        if paper.file not in uploaded or not paper.results:
-            continue
-        if (
-            any(result.reference.box for result in paper.results)
-            and b"%PDF-" in (data := Path(paper.file).read_bytes())[:1024]
-        ):
-            from kg_verify.readers.documents import pdf
+    from kg_verify.api import page_parts
 
+    for place, paper in enumerate(checked.papers):
+        if paper.file not in uploaded:
+            continue
+        if any(result.reference.box for result in paper.results):
             room = _MOST_CUTTINGS - sum(map(len, checked.cuttings.values()))
-            cited = [result.reference for result in sorted(paper.results, key=urgency)[:room]]
-            checked.cuttings[place] = {
-                one.raw: png for one, png in zip(cited, pdf.cuttings(data, cited), strict=True) if png
-            }
+            checked.cuttings[place] = page_parts.cuttings(paper, room)
         elif any(result.flagged and result.reference.raw.startswith("@") for result in paper.results):
-            with suppress(KgVerifyError, UnicodeEncodeError):  # The page then offers no corrected file.
-                if (correction := graph.fix(paper.file)).fixed:
-                    checked.corrected[place] = correction.after.encode(correction.encoding), len(correction.fixed)
+            with suppress(KgVerifyError):  # The page then offers no corrected file.
+                correction = graph.fix(paper.file)
+                if correction.fixed:
+                    checked.corrected[place] = correction.content(), len(correction.fixed)
 
 
 def check(graph: Graph, request: Uploads) -> Checked:

@@ -1,4 +1,4 @@
-"""Puts the parts together, and listens."""
+"""Builds the web application, and serves it on a socket."""
 
 import ipaddress
 import re
@@ -16,7 +16,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from kg_verify.model import KgVerifyError
+from kg_verify.model import KgVerifyError, unexpected
 from kg_verify.server.operations.pool import Busy, OperationPool
 from kg_verify.server.web import check_pages, explore_pages, json_api, rendering, review_pages, sparql_endpoint
 from kg_verify.server.web.forms import MOST_BYTES
@@ -42,9 +42,13 @@ def listening(host: str, port: int, token: str | None) -> Iterator[tuple[socket.
 
 
 async def _failed(request: Request, error: Exception) -> Response:
-    status, message, headers = 503 if isinstance(error, Busy) else 400, str(error), None
+    headers = None
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, KgVerifyError):
+        status, message = 503 if isinstance(error, Busy) else 400, str(error)
+    else:  # The server also logs it.
+        status, message = 500, unexpected(error)
     if request.url.path.startswith(("/api/", "/sparql")):
         return JSONResponse({"error": message.encode(errors="replace").decode()}, status, headers)
     return rendering.page(request, "error.html", status, message=message)
@@ -71,7 +75,7 @@ def run(
             *rendering.ROUTES,
         ],
         middleware=[Middleware(Guard, token), Middleware(RequestBodyLimitMiddleware, MOST_BYTES)],
-        exception_handlers={KgVerifyError: _failed, HTTPException: _failed},
+        exception_handlers={KgVerifyError: _failed, HTTPException: _failed, Exception: _failed},
         lifespan=lifespan,
     )
     app.state.service, app.state.jobs, app.state.facts = service, jobs, facts

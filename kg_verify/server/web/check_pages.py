@@ -3,22 +3,22 @@
 import asyncio
 from datetime import date
 
-import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from kg_verify.model import KgVerifyError
-from kg_verify.reports import csv_rows, html, summary
-from kg_verify.server.operations import table
+from kg_verify.api import output, page_parts
+from kg_verify.api.request_models import TextRequest
+from kg_verify.model import Answer, KgVerifyError
 from kg_verify.server.operations.uploads import Checked
 from kg_verify.server.web import forms
 from kg_verify.server.web.jobs import PageJob
 from kg_verify.server.web.rendering import download, page
 
 _PAPERS_A_PAGE = 20
+_REPORTS: dict[output.CheckFormat, str] = {"html": "text/html", "csv": "text/csv", "jsonl": "application/jsonl"}
 
 
 async def _check(request: Request) -> Response:
@@ -42,16 +42,16 @@ async def _answer(request: Request) -> Response:
             given.answer = text
             id = request.app.state.jobs.start("attribute-uploads", given, folder)
         else:
-            id = request.app.state.jobs.start("claim", forms.valid(table.TextRequest, text=text))
+            id = request.app.state.jobs.start("claim", TextRequest.parse({"text": text}))
     return RedirectResponse(f"/results/{id}", 303)
 
 
 def _papers(request: Request, checked: Checked) -> Response:
-    ranked = sorted(enumerate(map(summary.PaperTally.of, checked.papers)), key=lambda pair: pair[1].need)
+    ranked = sorted(enumerate(map(page_parts.PaperTally.of, checked.papers)), key=lambda pair: pair[1].need)
     chosen = request.query_params.get("paper")
     shown = [number for number, _ in ranked if chosen in (None, str(number))][:_PAPERS_A_PAGE]
-    values = {"ranked": ranked, "counts": summary.total([tally for _, tally in ranked]), "today": date.today()}
-    results = {number: sorted(checked.papers[number].results, key=summary.urgency) for number in shown}
+    values = {"ranked": ranked, "counts": page_parts.total([tally for _, tally in ranked]), "today": date.today()}
+    results = {number: sorted(checked.papers[number].results, key=page_parts.urgency) for number in shown}
     return page(request, "checked.html", checked=checked, results=results, id=request.path_params["id"], **values)  # type: ignore[arg-type]
 
 
@@ -73,19 +73,18 @@ async def _results(request: Request) -> Response:
 
 
 def _file(found: object, name: str) -> Response:
-    if not isinstance(found, Checked):
-        if name == "cited.md" and (cited := getattr(found, "cited", None)):
-            return download(cited, name, "text/markdown")
-    elif name == "report.html":
-        return download("".join(html.report(found.papers, lambda: found.dates)), name, "text/html")
-    elif name == "report.csv":
-        return download("".join(csv_rows.report(found.papers)), name, "text/csv")
-    elif name == "report.jsonl":
-        rows = msgspec.json.Encoder().encode_lines(result for paper in found.papers for result in paper.results)
-        return download(rows, name, "application/jsonl")
-    elif place := [place for place in found.corrected if name == f"{place}.bib"]:
-        stem = found.papers[place[0]].file.rpartition(".")[0] or "references"
-        return download(found.corrected[place[0]][0], f"{stem}-corrected.bib", "application/x-bibtex")
+    if isinstance(found, Answer) and name == "cited.md" and found.cited:
+        return download(found.cited, name, "text/markdown")
+    if isinstance(found, Checked):
+        for format, media_type in _REPORTS.items():
+            if name == f"report.{format}":
+                return download(
+                    "".join(output.check_report(found.papers, format, lambda: found.dates)), name, media_type
+                )
+        for place, (content, _) in found.corrected.items():
+            if name == f"{place}.bib":
+                stem = found.papers[place].file.rpartition(".")[0] or "references"
+                return download(content, f"{stem}-corrected.bib", "application/x-bibtex")
     raise HTTPException(404, "There is no such file.")
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from kg_verify.api.page_parts import record_name
 from kg_verify.model import EntityProvenance, Provenance
-from kg_verify.reports.why_text import record_name
 
 BOX_WIDTH, BOX_HEIGHT = 230, 44
 _ROW, _GAP, _MARGIN = 56, 70, 40

@@ -5,11 +5,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kg_verify.api.request_models import EmptyRequest, SparqlRequest, WhyRequest
 from kg_verify.model import KgVerifyError
-from kg_verify.server.operations import table
 from kg_verify.server.web import forms
 from kg_verify.server.web.rendering import page
-from kg_verify.verify.references import bibtex_output
 
 _MOST_ROWS = 1000
 EXAMPLES = {
@@ -24,12 +23,12 @@ EXAMPLES = {
 
 async def _why(request: Request) -> Response:
     query = request.query_params.get("q", "").strip()
-    found = query and await forms.service(request).call("why", forms.valid(table.Why, query=query))
-    return page(request, "why.html", query=query, found=found, bibtex=bibtex_output.entry)
+    found = query and await forms.service(request).call("why", WhyRequest.parse({"query": query}))
+    return page(request, "why.html", query=query, found=found)
 
 
 async def _graph(request: Request) -> Response:
-    return page(request, "graph.html", held=await forms.service(request).call("status", table.Request()))
+    return page(request, "graph.html", held=await forms.service(request).call("status", EmptyRequest()))
 
 
 async def _query(request: Request) -> Response:
@@ -38,7 +37,7 @@ async def _query(request: Request) -> Response:
     rows = triples = problem = None
     try:
         if query:
-            asked = forms.valid(table.Query, query=query, format="json,turtle")
+            asked = SparqlRequest.parse({"query": query, "format": "json,turtle"})
             answer = await forms.service(request).call("sparql", asked)
             rows, triples = (
                 (msgspec.json.decode(answer.body), None) if answer.format == "json" else (None, answer.body.decode())

@@ -4,9 +4,8 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
@@ -16,7 +15,6 @@ from kg_verify.server.operations import uploads
 from kg_verify.server.operations.pool import OperationPool
 from kg_verify.server.operations.uploads import Uploads
 
-T = TypeVar("T")
 MOST_BYTES = 256 << 20
 _MOST_FILES = 2000
 _LONGEST_FIELD = 16 << 20
@@ -25,13 +23,6 @@ _LONGEST_FIELD = 16 << 20
 def service(request: Request) -> OperationPool:
     found: OperationPool = request.app.state.service
     return found
-
-
-def valid(kind: type[T], **given: Any) -> T:
-    try:
-        return msgspec.convert(given, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise KgVerifyError(f"{error}.") from error
 
 
 def form(request: Request) -> Any:

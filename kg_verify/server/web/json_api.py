@@ -6,16 +6,18 @@ from importlib.metadata import version
 from typing import Any
 
 import msgspec
+from pydantic.json_schema import models_json_schema
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from kg_verify.model import Claim, KgVerifyError, Paper, Result
-from kg_verify.server.operations import table
+from kg_verify.api.request_models import EmptyRequest
+from kg_verify.model import Claim, Paper, Result
 from kg_verify.server.operations.table import OPERATIONS
 from kg_verify.server.web import forms
 
 _JSON = "application/json"
+_COMPONENTS = "#/components/schemas/"
 _PUBLIC = {name: operation for name, operation in OPERATIONS.items() if operation.summary}
 _FILES = {
     "type": "object",
@@ -40,17 +42,12 @@ def _reply(value: object) -> Response:
 
 
 def _method(name: str) -> str:
-    return "GET" if _PUBLIC[name].request is table.Request else "POST"
+    return "GET" if _PUBLIC[name].request is EmptyRequest else "POST"
 
 
 def _handler(name: str) -> Callable[[Request], Awaitable[Response]]:
     async def handle(request: Request) -> Response:
-        try:
-            asked = msgspec.json.decode(
-                await request.body() if request.method == "POST" else b"{}", type=_PUBLIC[name].request
-            )
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            raise KgVerifyError(f"{error}.") from error
+        asked = _PUBLIC[name].request.parse(await request.body() if request.method == "POST" else {})
         return Response(await forms.service(request).json(name, asked), media_type=_JSON)
 
     return handle
@@ -70,38 +67,44 @@ async def _queue(request: Request) -> Response:
     )
 
 
+def _schemas() -> tuple[dict[Any, Any], dict[str, Any]]:
+    """The schema of each type of request and reply, and the components that those refer to."""
+    requests = list(dict.fromkeys(operation.request for operation in _PUBLIC.values()))
+    replies = [Failure, Waiting, list[Paper], *(operation.response for operation in _PUBLIC.values())]
+    of_requests, defined = models_json_schema(
+        [(kind, "validation") for kind in requests], ref_template=_COMPONENTS + "{model}"
+    )
+    of_replies, components = msgspec.json.schema_components(replies, ref_template=_COMPONENTS + "{name}")
+    schemas = {kind: schema for (kind, _), schema in of_requests.items()} | dict(zip(replies, of_replies, strict=True))
+    return schemas, components | defined["$defs"]
+
+
 @cache
 def _description() -> dict[str, Any]:
-    rows: list[tuple[str, str, Any, Any]] = [
-        *(
-            (name, one.summary, one.request if _method(name) == "POST" else None, one.response)
-            for name, one in _PUBLIC.items()
-        ),
-        ("papers", "Verdicts for papers, lists and archives.", _FILES, list[Paper]),
-        (
-            "queue",
-            "The disputed and low-confidence results that this server has given, and nobody has decided.",
-            None,
-            Waiting,
-        ),
-    ]
-    kinds = [Failure, *(kind for row in rows for kind in row[2:] if kind is not _FILES)]
-    schemas, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
+    schemas, components = _schemas()
 
-    def content(kind: Any) -> dict[str, Any]:
-        media, schema = ("multipart/form-data", kind) if kind is _FILES else (_JSON, schemas[kinds.index(kind)])
-        return {"content": {media: {"schema": schema}}}
+    def in_json(kind: Any) -> dict[str, Any]:
+        return {_JSON: {"schema": schemas[kind]}}
 
-    paths = {}
-    for name, summary, asked, given in rows:
+    def path(name: str, summary: str, body: dict[str, Any] | None, reply: Any) -> dict[str, Any]:
         responses = {
-            "200": {"description": summary, **content(given)},
-            "default": {"description": "Why not.", **content(Failure)},
+            "200": {"description": summary, "content": in_json(reply)},
+            "413": {"description": "The body is too large.", "content": {"text/plain": {}, **in_json(Failure)}},
+            "default": {"description": "Why not.", "content": in_json(Failure)},
         }
-        body = {"requestBody": {"required": True, **content(asked)}} if asked else {}
-        paths[f"/api/{name}"] = {
-            "post" if asked else "get": {"operationId": name, "summary": summary, "responses": responses, **body}
-        }
+        operation = {"operationId": name, "summary": summary, "responses": responses}
+        return (
+            {"post": operation | {"requestBody": {"required": True, "content": body}}} if body else {"get": operation}
+        )
+
+    paths = {
+        f"/api/{name}": path(name, one.summary, in_json(one.request) if _method(name) == "POST" else None, one.response)
+        for name, one in _PUBLIC.items()
+    }
+    files = {"multipart/form-data": {"schema": _FILES}}
+    paths["/api/papers"] = path("papers", "Verdicts for papers, lists and archives.", files, list[Paper])
+    waiting = "The disputed and low-confidence results that this server has given, and nobody has decided."
+    paths["/api/queue"] = path("queue", waiting, None, Waiting)
     return {
         "openapi": "3.1.0",
         "info": {"title": "kg-verify", "version": version("kg-verify")},

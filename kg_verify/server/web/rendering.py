@@ -10,21 +10,19 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from kg_verify import api
+from kg_verify.api import page_parts
 from kg_verify.model import tier
-from kg_verify.reports import html, status_text, why_text
-from kg_verify.reports.terminal import count
-from kg_verify.resolve.work_versions import FIELDS
 from kg_verify.server.web import drawing
-from kg_verify.store.reviews import subject_of, text_of
 
 REVIEWER = "kg-verify-reviewer"
 
 
 @cache
 def _templates() -> jinja2.Environment:
-    made = html.environment(jinja2.PackageLoader(__package__))
-    made.globals.update(holdings=status_text, provenance=why_text, drawing=drawing, fields=list(FIELDS))
-    made.globals.update(subject_of=subject_of, text_of=text_of, tier=tier, count=count)
+    made = page_parts.templates(jinja2.PackageLoader(__package__))
+    made.globals.update(drawing=drawing, fields=list(api.FIELDS))
+    made.globals.update(subject_of=api.subject_of, text_of=api.text_of, tier=tier)
     made.filters["base64"] = lambda data: base64.b64encode(data).decode()
     return made
 

@@ -8,20 +8,19 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from kg_verify.files import decoding
-from kg_verify.model import Claim, KgVerifyError, Result, Ruling
-from kg_verify.review import settling
-from kg_verify.server.operations import table
+from kg_verify import api
+from kg_verify.api.request_models import EmptyRequest, GivenRuling, ImportRequest, WithdrawRequest
+from kg_verify.model import Claim, KgVerifyError, Result
+from kg_verify.server.operations.table import DecideShown
 from kg_verify.server.web import forms
 from kg_verify.server.web.rendering import REVIEWER, download, page
-from kg_verify.store.reviews import subject_of
 
 _MOST_SHOWN = 100
 
 
 async def _review(request: Request, **values: object) -> Response:
     service = forms.service(request)
-    decisions, waiting = await service.call("decisions", table.Request()), service.queue.listed()
+    decisions, waiting = await service.call("decisions", EmptyRequest()), service.queue.listed()
     return page(request, "review.html", 200, waiting=waiting, decisions=decisions[::-1], most=_MOST_SHOWN, **values)
 
 
@@ -35,7 +34,7 @@ def _shown(request: Request) -> list[Result | Claim]:
         )
     else:
         every = forms.service(request).queue.listed()
-    if not (matching := [one for one in every if subject_of(one) == request.path_params["subject"]]):
+    if not (matching := [one for one in every if api.subject_of(one) == request.path_params["subject"]]):
         raise HTTPException(404, "This result is no longer at hand. Check it again.")
     return matching
 
@@ -47,14 +46,12 @@ async def _decide(request: Request) -> Response:
     async with forms.form(request) as fields:
         given = {name: forms.field(fields, name) for name in ("verdict", "reason", "by", "field", "value", "record")}
     values = {given["field"] or "value": given["value"]} if given["value"] else {}
-    right, record = given["verdict"] == shown.verdict, given["record"] or None
-    ruling = forms.valid(
-        Ruling, **{name: given[name] for name in ("verdict", "reason", "by")}, right=right, values=values, record=record
-    )
-    asked = table.DecideShown(ruling, claim=shown) if isinstance(shown, Claim) else table.DecideShown(ruling, shown)
-    decision = await forms.service(request).call("decide-shown", asked)
+    said: dict[str, object] = {name: given[name] for name in ("verdict", "reason", "by")}
+    said |= {"right": given["verdict"] == shown.verdict, "values": values, "record": given["record"] or None}
+    ruling = GivenRuling.parse(said).as_ruling()
+    decision = await forms.service(request).call("decide-shown", DecideShown(shown, ruling))
     for one in matching:
-        settling.apply(one, decision)
+        api.apply_decision(one, decision)
     response = RedirectResponse(
         f"/results/{quote(job, safe='')}#{request.path_params['subject']}" if job else "/review", 303
     )
@@ -63,20 +60,20 @@ async def _decide(request: Request) -> Response:
 
 
 async def _withdraw(request: Request) -> Response:
-    await forms.service(request).call("withdraw", table.Withdraw(request.path_params["id"]))
+    await forms.service(request).call("withdraw", WithdrawRequest.parse(request.path_params))
     return RedirectResponse("/review", 303)
 
 
 async def _exchange(request: Request) -> Response:
     service = forms.service(request)
     if request.method != "POST":
-        rows = msgspec.json.Encoder().encode_lines(await service.call("decisions", table.Request()))
+        rows = msgspec.json.Encoder().encode_lines(await service.call("decisions", EmptyRequest()))
         return download(rows, "decisions.jsonl", "application/jsonl")
     async with forms.form(request) as fields:
         if not (files := forms.files(fields)):
             raise KgVerifyError("Choose a file of decisions.")
-        text = decoding.text(await files[0].read(), files[0].filename or "")
-    return await _review(request, imported=await service.call("import", table.Export(text)))
+        text = api.InputFile(await files[0].read(), files[0].filename or "").text
+    return await _review(request, imported=await service.call("import", ImportRequest(text=text)))
 
 
 ROUTES = [

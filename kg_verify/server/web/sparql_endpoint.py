@@ -7,13 +7,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from kg_verify.api.page_parts import MEDIA_TYPES
+from kg_verify.api.request_models import SparqlRequest
 from kg_verify.model import KgVerifyError
-from kg_verify.server.operations import table
 from kg_verify.server.web import forms
-from kg_verify.store.user_query import GRAPH_FORMATS, TABLE_FORMATS
 
-_TYPES = {name: format.media_type for name, format in (TABLE_FORMATS | GRAPH_FORMATS).items()}
-_NAMES = {media.partition(";")[0]: name for name, media in _TYPES.items()}
+_NAMES = {media.partition(";")[0]: name for name, media in MEDIA_TYPES.items()}
 
 
 def _formats(accept: str) -> str:
@@ -35,13 +34,11 @@ async def _sparql(request: Request) -> Response:
         raise HTTPException(403, "The endpoint is read-only.")
     if names.count("query") != 1 or "named-graph-uri" in names:
         raise KgVerifyError("Give one `query`, and name any graphs in it, or with `default-graph-uri`.")
-    graphs, format = (
-        [value for name, value in given if name == "default-graph-uri"],
-        _formats(request.headers.get("accept", "")),
-    )
-    asked = forms.valid(table.Query, query=dict(given)["query"], format=format, graphs=graphs)
+    graphs = [value for name, value in given if name == "default-graph-uri"]
+    format = _formats(request.headers.get("accept", ""))
+    asked = SparqlRequest.parse({"query": dict(given)["query"], "format": format, "graphs": graphs})
     answer = await forms.service(request).call("sparql", asked)
-    return Response(answer.body, media_type=_TYPES[answer.format])
+    return Response(answer.body, media_type=MEDIA_TYPES[answer.format])
 
 
 ROUTES = [Route("/sparql", _sparql, methods=["GET", "POST"])]

@@ -1,4 +1,4 @@
-"""Copies what is already kept into a draft: from another generation, from the journal, or from the reviews."""
+"""Copies what is already kept into a draft: from another generation, from the live records, or from the decisions."""
 
 from collections.abc import Collection
 from itertools import islice
@@ -37,7 +37,7 @@ def all_but(source: str, reader: Reader, writer: Writer) -> None:
 
 
 def fold(remembered: LiveRecords, writer: DraftWriter) -> None:
-    """Copies what the journal has gained since the last write. The journal keeps it, so a rollback loses nothing."""
+    """Copies the live records that are new since the last write. Their own file keeps them, for after a rollback."""
     assert writer.folder
     mark = writer.folder / generations.NOTES / "folded"
     report, writer.report = writer.report, LoadReport()

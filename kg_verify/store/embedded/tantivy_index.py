@@ -10,7 +10,7 @@ import tantivy
 from tantivy import Occur, Query
 
 from kg_verify.store import index
-from kg_verify.store.index import Hit, Index, Stamp
+from kg_verify.store.index import Hit, Stamp, StoreIndex
 
 _HEAP = 400_000_000
 
@@ -46,7 +46,7 @@ def _lockable(folder: Path | None) -> Iterator[str | None]:
         yield links
 
 
-class EmbeddedIndex(Index):
+class EmbeddedIndex(StoreIndex):
     """On disk, or in memory if there is no folder. It shows what was committed when it was opened."""
 
     def __init__(self, folder: Path | None) -> None:

@@ -12,7 +12,7 @@ import msgspec
 
 from kg_verify.model import KgVerifyError
 from kg_verify.store import index
-from kg_verify.store.index import Hit, Index, Stamp
+from kg_verify.store.index import Hit, Stamp, StoreIndex
 from kg_verify.store.remote.gathering import Gathering
 from kg_verify.store.remote.servers import IndexConfig
 
@@ -62,7 +62,7 @@ class SearchCluster:
                 client.indices.create(index=name, body=body)
 
 
-class RemoteIndex(Index):
+class RemoteIndex(StoreIndex):
     def __init__(self, cluster: SearchCluster, gathering: Gathering | None = None) -> None:
         self._cluster, self._name, self._gathering = cluster, cluster.config.name, gathering or Gathering()
 

@@ -40,7 +40,8 @@ class RemoteReader(Reader):
         if (state := self._notes.read() or State()) == self._state:
             return False
         self._state = state
-        self.__dict__.pop("snapshots", None)
+        for cached in ("snapshots", "guessed_encodings"):
+            self.__dict__.pop(cached, None)
         for cache in (self.venue, self.coverage, self.other_names):
             cache.cache_clear()
         return True

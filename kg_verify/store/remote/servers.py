@@ -1,18 +1,26 @@
 """Where a shared graph's servers are. Passwords come from the environment, so that the file can be passed around."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from pydantic import AfterValidator, Field
 
-from kg_verify.files import toml
+from kg_verify.files.validation import Written
 from kg_verify.model import KgVerifyError
 from kg_verify.store.embedded import generations
 
-Address = Annotated[str, Meta(pattern=r"^https?://[^@/]+(/|$)")]
+
+def _address(given: str) -> str:
+    if not re.match(r"https?://[^@/]+(/|$)", given):
+        raise ValueError("it should be an http or https address, without a user or a password")
+    return given
 
 
-class StoreConfig(Struct, frozen=True, forbid_unknown_fields=True):
+Address = Annotated[str, AfterValidator(_address)]
+
+
+class StoreConfig(Written):
     query: Address
     update: Address
     # The Graph Store protocol's.
@@ -21,14 +29,14 @@ class StoreConfig(Struct, frozen=True, forbid_unknown_fields=True):
     auth: Literal["basic", "digest"] = "basic"
 
 
-class IndexConfig(Struct, frozen=True, forbid_unknown_fields=True):
-    hosts: Annotated[tuple[Address, ...], Meta(min_length=1)]
-    name: Annotated[str, Meta(pattern=r"^[a-z0-9][a-z0-9_-]*$")] = "kg-verify"
+class IndexConfig(Written):
+    hosts: tuple[Address, ...] = Field(min_length=1, strict=False)
+    name: str = Field(default="kg-verify", pattern=r"^[a-z0-9][a-z0-9_-]*$")
     user: str = ""
-    shards: Annotated[int, Meta(ge=1)] = 1
+    shards: int = Field(default=1, ge=1)
 
 
-class Servers(Struct, frozen=True, forbid_unknown_fields=True):
+class Servers(Written):
     store: StoreConfig
     index: IndexConfig
 
@@ -37,4 +45,4 @@ def read(root: Path) -> Servers:
     file = root / generations.SHARED
     if generations.current(root):
         raise KgVerifyError(f"{root} holds a graph of its own. Put {file.name} in an empty folder.")
-    return toml.read(file, Servers)
+    return Servers.from_toml(file)

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from math import prod
-from pathlib import Path
 
 import msgspec
 
-from kg_verify.files import decoding
+from kg_verify.files.decoding import InputFile
 from kg_verify.language import cutting, tokens
 from kg_verify.model import Answer, Attribution, KgVerifyError, Progress, Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
 from kg_verify.readers.documents.markers import MarkedSentence, Marker
-from kg_verify.verify.attribution import citing, given_sources, neural, rewriting
+from kg_verify.verify.attribution import citing, given_sources, neural, rewriting, withdrawing
 from kg_verify.verify.attribution.given_sources import SourceRow
 from kg_verify.verify.attribution.libraries import Library, OwnTexts
 from kg_verify.verify.attribution.texts import SourceText
@@ -69,7 +68,9 @@ def _claims(text: str, sentences: list[MarkedSentence]) -> Iterator[tuple[Marked
         yield sentence, previous
 
 
-def attribute(text: str, library: Library, key: str = "", progress: Progress | None = None) -> Answer:
+def attribute(
+    text: str, library: Library, key: str = "", progress: Progress | None = None, guessed_encoding: str = ""
+) -> Answer:
     neural.require()
     if len(text) > MOST_CHARACTERS:
         raise KgVerifyError(f"The answer is longer than {MOST_CHARACTERS:,} characters. Split it.")
@@ -89,6 +90,7 @@ def attribute(text: str, library: Library, key: str = "", progress: Progress | N
         found.key, found.start, found.end = str(len(results) + 1), sentence.start, sentence.end
         found.text = text[sentence.start : sentence.end]
         found.unresolved = [marker for marker, source in named.items() if not source]
+        withdrawing.discount_misread(found, guessed_encoding, [*near, *cited])
         results.append(found)
     rate = sum(one.verdict == "supported" for one in results) / (len(results) or 1)
     taken = [label for label in [*(m.label for m in marks), *(entry.key for entry in entries)] if label.isdecimal()]
@@ -120,25 +122,23 @@ def as_one(answer: Answer, text: str) -> Attribution:
     )
 
 
-def _of_row(key: str, row: Row, library: Callable[[], Library]) -> Answer:
-    answer = attribute(
-        row.text, library() if row.sources is None else OwnTexts(given_sources.from_rows(row.sources)), key
-    )
+def _of_row(key: str, row: Row, library: Callable[[], Library], guessed_encoding: str) -> Answer:
+    texts = library() if row.sources is None else OwnTexts(given_sources.from_rows(row.sources, guessed_encoding))
+    answer = attribute(row.text, texts, key, None, guessed_encoding)
     answer.sentences = [as_one(answer, row.text)]
     return answer
 
 
-def in_file(path: Path, library: Callable[[], Library], progress: Progress | None) -> Iterator[Answer]:
+def in_file(file: InputFile, library: Callable[[], Library], progress: Progress | None) -> Iterator[Answer]:
     """One answer for a document, and one for each row of JSON Lines. `library` serves those without sources."""
     neural.require()
-    name = "standard input" if str(path) == "-" else str(path)
-    data = decoding.content(path, name)
-    if not json_lists.are_rows(data):
-        if not any(map(str.isalnum, text := prose.read(data, name, markup=True).text)):
+    name = file.name
+    if not json_lists.are_rows(file.data):
+        if not any(map(str.isalnum, text := prose.read(file, markup=True).text)):
             raise KgVerifyError(f"{name}: found no sentences.")
-        yield attribute(text, library(), name, progress)
+        yield attribute(text, library(), name, progress, file.guessed_encoding)
         return
-    rows = list(given_sources.rows(decoding.text(data, name), name, Row))
+    rows = list(given_sources.rows(file.text, name, Row))
     for done, (key, row) in enumerate(rows):
         if progress:
             progress(done, len(rows), f"{done:,} of {len(rows):,} rows")
@@ -147,4 +147,4 @@ def in_file(path: Path, library: Callable[[], Library], progress: Progress | Non
         if isinstance(row, str):
             yield Answer(key, [Attribution(key, "", "unknown", UNDECIDED, problem=row)], 0, "", row)
         else:
-            yield _of_row(key, row, library)
+            yield _of_row(key, row, library, file.guessed_encoding)

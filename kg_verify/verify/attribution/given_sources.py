@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from kg_verify.files import decoding
+from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import prose
@@ -29,7 +29,7 @@ class SourceRow(msgspec.Struct):
     peer_reviewed: bool = False
     retracted: bool = False
 
-    def named(self, place: int) -> SourceText:
+    def named(self, place: int, guessed_encoding: str) -> SourceText:
         return SourceText(
             str(place if self.id is None else self.id),
             self.text,
@@ -39,11 +39,15 @@ class SourceRow(msgspec.Struct):
             "retracted" if self.retracted else "",
             title=self.title or "",
             url=self.url,
+            guessed_encoding=guessed_encoding,
         )
 
 
-def from_rows(rows: Sequence[SourceRow | str]) -> list[SourceText]:
-    return [(SourceRow(row) if isinstance(row, str) else row).named(place) for place, row in enumerate(rows, 1)]
+def from_rows(rows: Sequence[SourceRow | str], guessed_encoding: str = "") -> list[SourceText]:
+    return [
+        (SourceRow(row) if isinstance(row, str) else row).named(place, guessed_encoding)
+        for place, row in enumerate(rows, 1)
+    ]
 
 
 def rows(text: str, name: str, kind: type[T]) -> Iterator[tuple[str, T | str]]:
@@ -65,18 +69,23 @@ def rows(text: str, name: str, kind: type[T]) -> Iterator[tuple[str, T | str]]:
             yield str(key), f"{name}:{number}: {error}."
 
 
-def _from_file(path: Path) -> Iterator[SourceText]:
-    data = decoding.content(path, name := str(path))
-    if json_lists.are_rows(data):
-        for place, (_, row) in enumerate(rows(decoding.text(data, name), name, SourceRow), 1):
+def _from_file(path: Path, encoding: str | None) -> Iterator[SourceText]:
+    file = InputFile.read(path, str(path), encoding)
+    if json_lists.are_rows(file.data):
+        for place, (_, row) in enumerate(rows(file.text, file.name, SourceRow), 1):
             if isinstance(row, str):
                 raise KgVerifyError(row)
-            yield row.named(place)
+            yield row.named(place, file.guessed_encoding)
     else:
-        read = prose.read(data, name, markup=True)
-        year = int(read.date[:4]) if read.date else None
+        read = prose.read(file, markup=True)
         yield SourceText(
-            name, read.text, read.genre, None, year, "retracted" if _STAMPED.match(read.text) else "", file=path
+            file.name,
+            read.text,
+            read.genre,
+            year=int(read.date[:4]) if read.date else None,
+            status="retracted" if _STAMPED.match(read.text) else "",
+            file=path,
+            guessed_encoding=file.guessed_encoding,
         )
 
 
@@ -85,14 +94,16 @@ def _in_order(file: Path) -> list[str]:
     return [part.zfill(20) for part in re.split(r"(\d+)", str(file))]
 
 
-def _from_folder(folder: Path, answer: Path | None, skipped: Callable[[str], None] | None) -> Iterator[SourceText]:
+def _from_folder(
+    folder: Path, answer: Path | None, skipped: Callable[[str], None] | None, encoding: str | None
+) -> Iterator[SourceText]:
     for file in sorted(files_in(folder), key=_in_order):
         # An answer is no source for itself.
         if file.name.lower().endswith((*prose.EXTENSIONS, ".jsonl")) and not (
             answer and file.resolve() == answer.resolve()
         ):
             try:
-                yield from _from_file(file)
+                yield from _from_file(file, encoding)
             except KgVerifyError as error:
                 if not skipped:
                     raise
@@ -100,14 +111,17 @@ def _from_folder(folder: Path, answer: Path | None, skipped: Callable[[str], Non
 
 
 def read(
-    given: Sequence[Path] | Mapping[str, str], answer: Path | None, skipped: Callable[[str], None] | None
+    given: Sequence[Path] | Mapping[str, str],
+    answer: Path | None,
+    skipped: Callable[[str], None] | None,
+    encoding: str | None,
 ) -> list[SourceText]:
     """`skipped` hears of a file in a folder that cannot be read."""
     if isinstance(given, Mapping):
         return from_rows([SourceRow(text, name) for name, text in given.items()])
     texts, size = [], 0
     for path in given:
-        for text in _from_folder(path, answer, skipped) if path.is_dir() else _from_file(path):
+        for text in _from_folder(path, answer, skipped, encoding) if path.is_dir() else _from_file(path, encoding):
             texts.append(text)
             if (size := size + len(text.content)) > MOST_CHARACTERS:
                 raise KgVerifyError(f"{path}: the sources have over {MOST_CHARACTERS:,} characters. Give fewer.")

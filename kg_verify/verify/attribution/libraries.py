@@ -63,8 +63,18 @@ class GraphTexts:
 
     @cached_property
     def _documents(self) -> list[SourceText]:
+        guesses = self._reader.guessed_encodings
         return [
-            SourceText(one.name, text, one.genre, one.authority, int(one.date[:4]), voice=one.voice, source=one.source)
+            SourceText(
+                one.name,
+                text,
+                one.genre,
+                one.authority,
+                int(one.date[:4]),
+                voice=one.voice,
+                source=one.source,
+                guessed_encoding=guesses.get(one.source, ""),
+            )
             for one, text in Documents(self._reader.store, self._reader.snapshots).texts()
         ]
 
@@ -95,6 +105,7 @@ class GraphTexts:
             url=identifiers.doi_url(work.doi) if work.doi else work.sources[0].url,
             byline=f"{'; '.join(work.authors[:1])} {' '.join(str(one.work.year) for one in known.versions)}",
             source=snapshot.source,
+            guessed_encoding=snapshot.guessed_encoding,
         )
 
     def near(self, claim: str) -> list[SourceText]:

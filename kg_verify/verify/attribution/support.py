@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kg_verify.model import Attribution, Paper, Progress, Result
-from kg_verify.verify.attribution import citing, verdict
+from kg_verify.verify.attribution import citing, verdict, withdrawing
 from kg_verify.verify.attribution.libraries import GraphTexts
 from kg_verify.verify.attribution.retrieval import PassageIndex
 from kg_verify.verify.attribution.texts import SourceText
@@ -18,18 +18,11 @@ def _text(result: Result, graph: GraphTexts, full_texts: list[SourceText]) -> So
     known = graph.of_record(result.work.sources[0].record) if result.work else None
     if not (full := next((text for text in full_texts if text.is_work(result.reference)), None)):
         return known if known and known.content else None
-    return replace(known, name=full.name, content=full.content, vouched=None) if known else full
-
-
-def _without_accusation(found: Attribution) -> None:
-    found.verdict = found.as_cited = "unknown"
-    found.confidence = round(1 - found.confidence, 3)
-    for clause in (clause for clause in found.clauses if clause.verdict == "refuted"):
-        clause.verdict, clause.reason = "unknown", "The source may say otherwise."
-    for passage in found.evidence:
-        passage.stance = "related"
-    for citation in found.citations:
-        citation.verdict, citation.reason = "unknown", "The source may say otherwise."
+    return (
+        replace(known, name=full.name, content=full.content, guessed_encoding=full.guessed_encoding, vouched=None)
+        if known
+        else full
+    )
 
 
 def _judged(claim: str, text: SourceText | None, result: Result) -> Attribution:
@@ -38,7 +31,8 @@ def _judged(claim: str, text: SourceText | None, result: Result) -> Attribution:
         return verdict.undecided(claim, f"{lack}, and its full text was not given.")
     found = verdict.attribution(claim, PassageIndex([text]), {text: f"[{result.key}]"})
     if found.verdict == "refuted" and found.confidence < _TO_ACCUSE:
-        _without_accusation(found)
+        withdrawing.withdraw(found, "The source may say otherwise.")
+    withdrawing.discount_misread(found, result.reference.guessed_encoding or "", [text])
     if found.verdict == "refuted":
         message = f"Cited for “{claim}”, but the work says “{found.evidence[0].text}”"
         result.findings.append(

@@ -37,6 +37,7 @@ class SourceText:
     # The graph's source that it is from, or the file that it was given as.
     source: str = ""
     file: Path | None = None
+    guessed_encoding: str = ""
 
     @property
     def origin(self) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from math import prod
-from pathlib import Path
 
 import msgspec
 
 from kg_verify.files import decoding
+from kg_verify.files.decoding import InputFile
 from kg_verify.language import splitting, tokens
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
@@ -18,7 +18,7 @@ from kg_verify.store.facts import Documents
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.bibliographic import Bibliographic
 from kg_verify.verify.claims.general import General
-from kg_verify.verify.claims.parts import not_understood, worst
+from kg_verify.verify.claims.parts import not_understood, withdraw, worst
 
 # Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
 Fallback = Callable[[str, list[ClaimPart]], list[ClaimPart]]
@@ -66,7 +66,17 @@ class Claims:
     def knowledge(self) -> Knowledge:
         return Knowledge(Documents(self._reader.store, self._reader.snapshots))
 
-    def sentences(self, text: str) -> Iterator[Claim]:
+    def _discount_misread(self, parts: list[ClaimPart], guessed_encoding: str) -> None:
+        """Withdraws what a wrong guess at the encoding of the claim's file, or of a source's, could explain."""
+        for part in parts:
+            if guessed_encoding and decoding.has_doubtful_letters(part.object or part.text):
+                withdraw([part], decoding.advice(guessed_encoding))
+            for one in part.evidence:
+                guess = self._reader.guessed_encodings.get(one.source)
+                if guess and one.stance == "against" and decoding.has_doubtful_letters(one.object):
+                    withdraw([part], decoding.advice(guess))
+
+    def sentences(self, text: str, guessed_encoding: str = "") -> Iterator[Claim]:
         """Each is read as a claim about publications and about facts, and the better reading counts."""
         works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.live else None
         facts = General(self.knowledge) if self.knowledge.store.present or not works else None
@@ -84,27 +94,28 @@ class Claims:
                 parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
                 if self._fallback and worst([part.verdict for part in parts] or ["unknown"]) == "unknown":
                     parts = self._fallback(line, parts)
+                self._discount_misread(parts, guessed_encoding)
             yield self._settle(_whole(str(number), sentence, start, parts))
 
-    def whole(self, text: str, key: str) -> Claim:
+    def whole(self, text: str, key: str, guessed_encoding: str = "") -> Claim:
         """One verdict for all of a text."""
-        if len(claims := list(self.sentences(text))) == 1:
+        if len(claims := list(self.sentences(text, guessed_encoding))) == 1:
             return msgspec.structs.replace(claims[0], key=key, text=text, start=0, end=len(text))
         return self._settle(_whole(key, text, 0, [part for claim in claims for part in claim.parts]))
 
-    def in_file(self, path: Path) -> Iterator[Claim]:
-        name = "standard input" if str(path) == "-" else str(path)
-        data = decoding.content(path, name)
-        if json_lists.are_rows(data):
-            rows = json_lists.read(decoding.text(data, name), name, lambda text: Reference(raw=text))
-            for number, row in enumerate(rows, 1):
-                found = self.whole("" if row.problem else row.raw, row.key or str(number))
-                if row.problem or row.type:
-                    found.problem = found.parts[0].reason = (
-                        f'{name}:{row.line or number}: the row is not {{"id", "text"}}.'
-                    )
-                yield found
-        elif not any(map(str.isalnum, text := prose.read(data, name).text)):
-            raise KgVerifyError(f"{name}: found no claims.")
-        else:
-            yield from self.sentences(text)
+    def _in_rows(self, file: InputFile) -> Iterator[Claim]:
+        rows = json_lists.read(file.text, file.name, lambda text: Reference(raw=text))
+        for number, row in enumerate(rows, 1):
+            found = self.whole("" if row.problem else row.raw, row.key or str(number), file.guessed_encoding)
+            if row.problem or row.type:
+                problem = f'{file.name}:{row.line or number}: the row is not {{"id", "text"}}.'
+                found.problem = found.parts[0].reason = problem
+            yield found
+
+    def in_file(self, file: InputFile) -> Iterator[Claim]:
+        if json_lists.are_rows(file.data):
+            return self._in_rows(file)
+        text = prose.read(file).text
+        if not any(map(str.isalnum, text)):
+            raise KgVerifyError(f"{file.name}: found no claims.")
+        return self.sentences(text, file.guessed_encoding)

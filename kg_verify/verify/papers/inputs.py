@@ -5,13 +5,12 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from kg_verify.files.decoding import read_text
+from kg_verify.files import archives
+from kg_verify.files.archives import ArchiveWalker
+from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper
-
-if TYPE_CHECKING:
-    from kg_verify.files.archives import Budget
 
 _PICTURES = {".png", ".jpg", ".jpeg"}
 _TEX = {".tex", ".bib", ".bbl"}
@@ -42,7 +41,9 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(file for file in found if file.is_file() and file.resolve().is_relative_to(folder.resolve()))
 
 
-def _projects(folder: Path, name: str, files: list[Path]) -> tuple[list[PaperInput | Paper], set[Path]]:
+def _projects(
+    folder: Path, name: str, files: list[Path], encoding: str | None
+) -> tuple[list[PaperInput | Paper], set[Path]]:
     """The LaTeX projects, and the files that are theirs: sources, figures, data and the compiled paper."""
     from kg_verify.readers.documents import latex
 
@@ -51,9 +52,9 @@ def _projects(folder: Path, name: str, files: list[Path]) -> tuple[list[PaperInp
     for main in (file for file in files if file.suffix.lower() == ".tex"):
         shown = (name / main.relative_to(folder)).as_posix()
         try:
-            if not latex.is_main(read_text(main, shown)):
+            if not latex.is_main(InputFile.read(main, shown, encoding).text):
                 continue
-            source = "".join(latex.Project(main, folder, name).texts.values())
+            source = "".join(latex.Project(main, folder, name, encoding).texts.values())
         except KgVerifyError as error:
             projects.append(Paper(shown, error=str(error)))
             owned.add(main)
@@ -75,52 +76,52 @@ def _projects(folder: Path, name: str, files: list[Path]) -> tuple[list[PaperInp
     return projects, owned if projects else set()
 
 
-class Walk:
+class InputFinder:
     """Archives are unpacked into the folder that `scratch` gives, which has to outlive the inputs."""
 
-    def __init__(self, scratch: Callable[[], Path]) -> None:
-        self._scratch = scratch
+    def __init__(self, scratch: Callable[[], Path], encoding: str | None) -> None:
+        self._scratch, self._encoding = scratch, encoding
 
     def inputs(self, paths: Sequence[Path]) -> Iterator[PaperInput | Paper]:
         """Each input, or a `Paper` that says why there is none."""
         for path in paths:
-            yield from (
-                self._entered(path, str(path), None, 0)
-                if os.path.isdir(path) or _packed(path)
-                else [PaperInput(path, str(path), None, (path,))]
-            )
+            if os.path.isdir(path) or _is_archive(path):
+                yield from self._entered(path, str(path), None, 0)
+            else:
+                yield PaperInput(path, str(path), None, (path,))
 
-    def _entered(self, path: Path, name: str, budget: "Budget | None", depth: int) -> Iterator[PaperInput | Paper]:
-        from kg_verify.files import archives
-
+    def _entered(self, path: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[PaperInput | Paper]:
+        """The inputs in a folder or an archive. `walker` is that of the archive that it came out of, if any."""
         empty = True
         try:
+            folder = path
             if not path.is_dir():
-                if depth >= archives.MAX_NESTING:
-                    raise KgVerifyError(f"{name}: archives are nested more than {archives.MAX_NESTING} deep.")
-                folder, budget, depth = (
-                    Path(tempfile.mkdtemp(dir=self._scratch())),
-                    budget or archives.Budget(path),
-                    depth + 1,
-                )
-                yield from (Paper(name, error=failure) for failure in archives.unpack(path, name, folder, budget))
-                path = folder
-            for found in self._in_folder(path, name, budget, depth):
+                walker = walker or ArchiveWalker(path, name)
+                folder = Path(tempfile.mkdtemp(dir=self._scratch()))
+                for failure in walker.unpack(path, name, folder, depth):
+                    yield Paper(name, error=failure)
+                depth += 1
+            for found in self._in_folder(folder, name, walker, depth):
                 empty &= isinstance(found, Paper) and found.passed_over
                 yield found
-        except (KgVerifyError, OSError) as error:
-            yield Paper(name, error=str(error) if isinstance(error, KgVerifyError) else f"{name}: {error.strerror}.")
+        except KgVerifyError as error:
+            yield Paper(name, error=str(error))
+        except OSError as error:
+            yield Paper(name, error=f"{name}: {error.strerror}.")
         else:
-            yield from [Paper(name, error=f"{name}: holds no paper and no reference list.")] * empty
+            if empty:
+                yield Paper(name, error=f"{name}: holds no paper and no reference list.")
 
-    def _in_folder(self, folder: Path, name: str, budget: "Budget | None", depth: int) -> Iterator[PaperInput | Paper]:
+    def _in_folder(
+        self, folder: Path, name: str, walker: ArchiveWalker | None, depth: int
+    ) -> Iterator[PaperInput | Paper]:
         files = files_in(folder)
-        projects, owned = _projects(folder, name, files)
+        projects, owned = _projects(folder, name, files, self._encoding)
         yield from projects
         for file in (file for file in files if file not in owned):
             shown, suffix = (name / file.relative_to(folder)).as_posix(), file.suffix.lower()
             if suffix in _ARCHIVES:
-                yield from self._entered(file, shown, budget, depth)
+                yield from self._entered(file, shown, walker, depth)
             elif (suffix in _DOCUMENTS or (depth and len(files) == 1)) and not _ABOUT_THE_FOLDER.match(file.name):
                 yield PaperInput(file, shown, folder, (file,))
             else:
@@ -135,15 +136,8 @@ def head_of(path: Path) -> bytes:
         return stream.read(1024)
 
 
-def _packed(path: Path) -> bool:
-    head = head_of(path)
-    if head.startswith(b"PK\x03\x04"):
-        import zipfile
-
-        # Word and Excel files are zip files too.
-        try:
-            with zipfile.ZipFile(path) as archive:
-                return "[Content_Types].xml" not in archive.namelist()
-        except zipfile.BadZipFile:
-            return True
-    return head.startswith(b"\x1f\x8b") or head[257:262] == b"ustar"
+def _is_archive(path: Path) -> bool:
+    if not head_of(path):
+        return False
+    with path.open("rb") as stream:
+        return archives.is_archive(stream)

@@ -32,7 +32,7 @@ def _work(read: Callable[[PaperInput], Paper], item: PaperInput, generation: Pat
 
 class Workers(workers.Killable):
     def __init__(self, generation: Path | None, timeout: float) -> None:
-        super().__init__(workers.count(_MOST_WORKERS), timeout)
+        super().__init__(workers.worker_count(_MOST_WORKERS), timeout)
         self._generation = generation
 
     def start(self, read: Callable[[PaperInput], Paper], item: PaperInput) -> Callable[[], Paper]:

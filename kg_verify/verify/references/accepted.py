@@ -3,44 +3,55 @@
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Annotated
 
-import msgspec
+from pydantic import BeforeValidator, ConfigDict, Field
 
-from kg_verify.files import toml
+from kg_verify.files.validation import Written
 from kg_verify.model import Paper, Result
 
 _STATUS = ("retracted", "withdrawn")
 
 
-class Acceptance(msgspec.Struct, forbid_unknown_fields=True):
-    key: str | int
+class Acceptance(Written):
+    # A numbered reference's key may be written without quotes.
+    key: Annotated[str, BeforeValidator(lambda key: str(key) if type(key) is int else key)]
     reason: str
     # A pattern for the file, as it is shown in reports.
     file: str = "*"
     # The findings that were reviewed. With none listed, it is all of them but a retraction.
-    codes: list[str] = []
+    codes: list[str] = Field(default=[])
 
     def covers(self, result: Result) -> bool:
         charged = {found.code for found in result.findings if found.severity != "note"}
         reviewed = charged <= set(self.codes) if self.codes else charged.isdisjoint(_STATUS)
         return (
             reviewed
-            and str(self.key) == result.key
+            and self.key == result.key
             and (fnmatch(result.file, self.file) or Path(result.file).match(self.file))
         )
 
 
-class _Settings(msgspec.Struct, forbid_unknown_fields=True):
-    accept: list[Acceptance] = []
+class _ProjectConfig(Written):
+    accept: list[Acceptance] = Field(default=[])
+
+
+class _Tools(Written):
+    model_config = ConfigDict(extra="ignore")
+    ours: _ProjectConfig = Field(default=_ProjectConfig(), alias="kg-verify")
+
+
+class _PyProject(Written):
+    model_config = ConfigDict(extra="ignore")
+    tool: _Tools = _Tools()
 
 
 def applied(file: Path, papers: Iterable[Paper]) -> Iterator[Paper]:
-    table = ("tool", "kg-verify") if file.name == "pyproject.toml" else ()
-    acceptances = toml.read(file, _Settings, *table).accept
+    config = _PyProject.from_toml(file).tool.ours if file.name == "pyproject.toml" else _ProjectConfig.from_toml(file)
 
     def marked(paper: Paper) -> Paper:
         for result in (result for result in paper.results if result.flagged):
-            result.accepted = next((entry.reason for entry in acceptances if entry.covers(result)), None)
+            result.accepted = next((entry.reason for entry in config.accept if entry.covers(result)), None)
         return paper
 
     return map(marked, papers)

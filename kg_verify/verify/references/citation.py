@@ -16,7 +16,7 @@ class CitationCase:
     def __init__(self, cited: Reference, reader: Reader) -> None:
         self.cited = cited
         self.reader = reader
-        venue = venues.identify(cited.venue) if cited.venue else None
+        venue = venues.identify(cited.venue) if cited.venue and not cited.problem else None
         self.venue: Identity | None = venue if venue and (venue.phrases or venue.ids) else None
         self.preprint = self.venue.kind == "Repository" if self.venue else bool(cited.arxiv)
         # A book, a thesis or a whole volume often has the title and authors of a paper, and is another work.
@@ -26,19 +26,21 @@ class CitationCase:
 
     @property
     def kind(self) -> str:
-        """What kind of work is cited, which says where it would be listed. Empty if the citation does not tell."""
+        """The kind of work, as ontology/authority.ttl names it. It says where the work would be listed."""
         venue = self.venue
         if self.preprint:
-            return "arxiv" if not venue or "arxiv" in venue.ids else "preprint"
+            return "arxiv-preprint" if not venue or "arxiv" in venue.ids else "preprint"
         if self.monograph:
             return "monograph"
-        if venue and (venue.kind == "Conference" or self.cited.type == "paper"):
-            return "known conference" if venue.ids and venue.kind == "Conference" else "conference"
-        return (
-            "journal"
-            if venue and (venue.kind == "Journal" or self.cited.volume or self.cited.type == "article")
-            else ""
-        )
+        if not venue:
+            return "other"
+        if venue.kind == "Conference" and venue.ids:
+            return "known-conference"
+        if venue.kind == "Conference" or self.cited.type == "paper":
+            return "conference"
+        if venue.kind == "Journal" or self.cited.volume or self.cited.type == "article":
+            return "journal"
+        return "other"
 
     def _listings(self, year: int) -> list[Coverage]:
         venue = self.venue

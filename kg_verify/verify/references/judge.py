@@ -12,7 +12,16 @@ from kg_verify.resolve import notices, work_versions
 from kg_verify.resolve.work_versions import Version
 from kg_verify.store import authority
 from kg_verify.store.reader import Reader
-from kg_verify.verify.references import confidence, fields, matching, not_found, ocr_tolerance, plausibility, reparse
+from kg_verify.verify.references import (
+    confidence,
+    encoding_tolerance,
+    fields,
+    matching,
+    not_found,
+    ocr_tolerance,
+    plausibility,
+    reparse,
+)
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import UNSETTLED, finding
 from kg_verify.verify.references.fields import Comparison
@@ -130,7 +139,7 @@ def _thin(comparison: Comparison) -> Iterator[Finding]:
     case, version = comparison.pair.case, comparison.pair.version
     if any(authority.of(witness.snapshot, "title") >= authority.TO_CONTRADICT for witness in version.witnesses):
         return
-    if case.kind in ("journal", "conference", "known conference") and not version.credible("venue"):
+    if case.kind in ("journal", "conference", "known-conference") and not version.credible("venue"):
         yield finding("venue", "unconfirmed", "The only source of the work does not say where it appeared.")
     if all(witness.snapshot.loader == "web" for witness in version.witnesses):
         denied = not_found.explain(case, True).code == "not-listed"
@@ -165,10 +174,14 @@ def _verdict(findings: list[Finding]) -> Verdict:
     return "unverifiable" if any(found.code in UNSETTLED for found in findings) else "verified"
 
 
-def _result(cited: Reference, findings: list[Finding], best: Candidate | None = None) -> Result:
-    comparison = best and best.comparison
+def _result(case: CitationCase, findings: list[Finding], best: Candidate | None = None) -> Result:
+    cited, comparison = case.cited, best and best.comparison
     compared = comparison.compared if comparison else []
-    findings = findings if cited.ocr is None else ocr_tolerance.discount(findings, cited.ocr)
+    work = comparison.pair.version.work() if comparison else None
+    if cited.ocr is not None:
+        findings = ocr_tolerance.discount(findings, cited.ocr)
+    if cited.guessed_encoding or case.reader.guessed_encodings:
+        findings = encoding_tolerance.discount(findings, cited, work, case.reader.guessed_encodings)
     findings += [finding("entry", "entry", remark) for remark in cited.remarks]
     findings.sort(key=lambda found: -_COST[found.severity] - (found.code in UNSETTLED))
     verdict = _verdict(findings)
@@ -179,7 +192,7 @@ def _result(cited: Reference, findings: list[Finding], best: Candidate | None = 
         verdict,
         confidence.estimate(verdict, features),
         cited,
-        comparison.pair.version.work() if comparison else None,
+        work,
         findings,
         compared,
         [field for field in fields.CHECKS if getattr(cited, field) and field not in compared],
@@ -188,9 +201,9 @@ def _result(cited: Reference, findings: list[Finding], best: Candidate | None = 
 
 
 def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
-    if cited.problem:
-        return _result(cited, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])
     case = CitationCase(cited, reader)
+    if cited.problem:
+        return _result(case, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])
     candidates, unvouched = [], []
     for cluster in clusters:
         found = work_versions.versions(cluster, reader.snapshots)
@@ -208,7 +221,7 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
             not_found.explain(case, bool(findings)),
             *_hints(best, unvouched),
         ]
-        return _result(cited, findings, best)
+        return _result(case, findings, best)
     # Another candidate may be a version that nothing in the graph links, such as a retitled preprint.
     others = [candidate for candidate in candidates if candidate is not best]
     versions = best.versions + [version for other in others if _is_version(other) for version in other.versions]
@@ -229,4 +242,4 @@ def _found(best: Candidate, others: list[Candidate]) -> Result:
             found.expected, found.sources = work_versions.show(known), found.sources or pair.version.sources(field)
     if not {"title", "authors"} & {*best.comparison.compared} and (case.cited.title or case.cited.authors):
         findings.append(finding("work", "unconfirmed", "Only the identifier is known. Load Crossref for the rest."))
-    return _result(case.cited, [*overriding, *findings, *_thin(best.comparison), *_status(pair)], best)
+    return _result(case, [*overriding, *findings, *_thin(best.comparison), *_status(pair)], best)

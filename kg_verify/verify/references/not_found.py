@@ -14,30 +14,40 @@ from kg_verify.verify.references.fields.identifiers import UNREGISTERED
 _LEAST_WORDS = 4
 # Indexes list earlier years in part.
 _FIRST_YEAR = 1995
-# Who alone can say that an identifier does not exist.
-_REGISTRIES = {"doi": ("doi", "doi.org"), "arxiv": ("arxiv", "arXiv"), "pmid": ("pubmed", "PubMed")}
+
+
+def _easy_to_find(case: CitationCase) -> bool:
+    """Whether a search would find the work, if the index had it."""
+    title, year = case.cited.title or "", case.cited.year or 0
+    latin = sum(letter.isascii() for letter in title) > 0.9 * len(title)
+    in_workshop = case.venue and case.venue.track
+    return latin and len(title.split()) >= _LEAST_WORDS and _FIRST_YEAR <= year < date.today().year and not in_workshop
 
 
 def _denials(case: CitationCase) -> list[str]:
     """The live services that would list the work and were searched in vain, if two of them are independent."""
     cited, answers = case.cited, case.reader.answers
-    title = cited.title or ""
-    if not (asked := answers(questions.of_search(cited))) or (case.venue and case.venue.track):
+    searched = answers(questions.of_search(cited))
+    if not searched or not _easy_to_find(case):
         return []
-    latin = sum(letter.isascii() for letter in title) > 0.9 * len(title)
-    if len(title.split()) < _LEAST_WORDS or not latin or not _FIRST_YEAR <= (cited.year or 0) < date.today().year:
-        return []
-    in_crossref = answers(questions.of_venue(cited.venue or "")).get("crossref", False)
+    index_venue = {service for service, does in answers(questions.of_venue(cited.venue or "")).items() if does}
     # A journal that is not known to be indexed may be real, and in no index.
-    if not (in_crossref or case.kind == "arxiv" or (case.venue and case.venue.ids)):
+    well_known = case.kind == "arxiv-preprint" or (case.venue and case.venue.ids)
+    if not (index_venue or well_known):
         return []
-    services = [
-        s for s in sorted(asked) if case.kind in authority.loader(s).indexes or (s == "crossref" and in_crossref)
-    ]
+    services = [s for s in sorted(searched) if s in index_venue or case.kind in authority.loader(s).indexes]
     # Free text may have been misread, and most searches find nothing if one word is wrong.
     if cited.type is None and not any(authority.loader(service).forgiving_search for service in services):
         return []
     return services if len(set(map(authority.original, services))) > 1 else []
+
+
+def _denying_registry(case: CitationCase, scheme: str) -> str | None:
+    """The registry that has said that the cited identifier does not exist, if it has."""
+    value, registry = getattr(case.cited, scheme), authority.registry(scheme)
+    if value and registry and case.reader.answers(questions.of_identifier(scheme, value)).get(registry) is False:
+        return registry
+    return None
 
 
 def _why_undecided(case: CitationCase) -> str:
@@ -73,7 +83,7 @@ def explain(case: CitationCase, doi_known: bool) -> Finding:
     cited = case.cited
     outlet = f"{cited.venue} {cited.year}"
     # A DOI of the venue's own that the listing lacks may be a gap in it: a tutorial, or a companion volume.
-    denied = case.reader.answers(questions.of_identifier("doi", cited.doi or "")).get("doi") is False
+    denied = _denying_registry(case, "doi")
     if not (doi_known or denied) and (cited.doi or "").partition("/")[0] in [fact.doi_prefix for fact in case.coverage]:
         message = f"{outlet} is listed without this work, but the DOI has the venue's prefix. Try it at doi.org."
         return finding("work", "not-covered", message)
@@ -90,8 +100,8 @@ def explain(case: CitationCase, doi_known: bool) -> Finding:
 
 def unregistered(case: CitationCase) -> Iterator[Finding]:
     """The cited identifiers that their registries do not know."""
-    for field, (service, name) in _REGISTRIES.items():
-        value = getattr(case.cited, field)
-        denied = value and case.reader.answers(questions.of_identifier(field, value)).get(service) is False
-        if denied and not value.startswith(UNREGISTERED):
-            yield finding(field, "identifier-unknown", f"{name} says that there is no such identifier.", value)
+    for field in ("doi", "arxiv", "pmid"):
+        value, registry = getattr(case.cited, field), _denying_registry(case, field)
+        if registry and not value.startswith(UNREGISTERED):
+            message = f"{authority.loader(registry).label} says that there is no such identifier."
+            yield finding(field, "identifier-unknown", message, value)

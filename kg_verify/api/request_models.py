@@ -1,0 +1,80 @@
+"""What a program or an agent may send over HTTP or MCP. None of it names a file."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from kg_verify.files.validation import Written
+from kg_verify.model import ClaimVerdict, Ruling, Verdict
+
+Line = Annotated[str, Field(max_length=100_000)]
+
+
+class EmptyRequest(Written):
+    pass
+
+
+class CheckRequest(Written):
+    references: list[Line] = Field(max_length=10_000, description="Each written out, or a BibTeX entry.")
+
+
+class TextRequest(Written):
+    text: str = Field(max_length=1_000_000)
+
+
+class FindRequest(Written):
+    query: Line = Field(description="A DOI, an arXiv id, a title, a citation, or an entity's name.")
+
+
+class WhyRequest(FindRequest):
+    relation: Line | None = None
+
+
+class ContextRequest(Written):
+    question: Line
+    budget: int = Field(default=2000, ge=1, le=1_000_000)
+
+
+class GivenSource(Written):
+    id: Line
+    text: str
+
+
+class AttributeRequest(TextRequest):
+    sources: list[GivenSource] = Field(default=[], description="With none, the graph's texts.")
+
+
+class GivenRuling(Written):
+    """What a person says of a verdict. A wrong one is reversed, unless `verdict` says what it should be."""
+
+    right: bool
+    reason: str
+    by: str
+    verdict: Literal[Verdict, ClaimVerdict] | None = None
+    values: dict[str, str] = Field(default={})
+    record: str | None = None
+
+    def as_ruling(self) -> Ruling:
+        return Ruling(**self.model_dump())
+
+
+class DecideRequest(Written):
+    """Give the text of a reference or of a claim."""
+
+    ruling: GivenRuling
+    reference: Line | None = None
+    claim: Line | None = None
+
+
+class WithdrawRequest(Written):
+    id: Line
+
+
+class ImportRequest(Written):
+    text: str = Field(description="Decisions as JSON Lines.")
+
+
+class SparqlRequest(Written):
+    query: Line
+    format: str
+    graphs: list[str] = Field(default=[])

@@ -6,13 +6,20 @@ from kg_verify.language.relations import is_irregular
 from kg_verify.language.splitting import LONGEST_SENTENCE, QUOTED
 
 _AUXILIARIES = "is|are|was|were|has|have|had|can|could|may|might|will|would|should|must|does|do|did"
+# Where one clause may end and the next begin.
 _JOINT = re.compile(
-    r"(?P<hard>[;；] ?|: |，(?:但是?|而且?|并且?|且))"
-    r"|(?:, | [–—] )(?P<relative>which|who)\b ?"
-    r"|, (?P<soft>and|but|yet|so|while|whereas|although|though|because|where|when) "
-    r"|(?<!,) (?P<bare>and|but|while|whereas|because) "
-    r"|, (?:thereby |thus )?(?=(?P<participle>(?!during|including|according|having|being)[a-z]{2,}ing) "
-    r"(?!(?:and|or|on|in|at|from)\b))"
+    r"""
+      (?P<hard> [;；][ ]? | :[ ] | ，(?:但是?|而且?|并且?|且) )                           # "; ", ": ", "，但是"
+    | (?: ,[ ] | [ ][–—][ ] ) (?P<relative>which|who)\b [ ]?                              # ", which ", " – who "
+    | ,[ ] (?P<soft>and|but|yet|so|while|whereas|although|though|because|where|when) [ ]  # ", although "
+    | (?<!,)[ ] (?P<bare>and|but|while|whereas|because) [ ]                               # " but "
+    | ,[ ] (?:thereby[ ]|thus[ ])?                                                        # ", " or ", thereby "
+      (?=
+        (?P<participle> (?!during|including|according|having|being) [a-z]{2,}ing ) [ ]    # before "reducing ",
+        (?! (?:and|or|on|in|at|from)\b )                                                  # but not "reading and"
+      )
+    """,
+    re.VERBOSE,
 )
 _OPENING = re.compile(r"(?:(?:In|On|At|By|For|After|Before|During|According|As|However|[A-Z][a-z]+ly)\b[^,]{0,60}, )?")
 _PRONOUN = re.compile(r"(?:It|He|She|They)\b(?! is (?:\w+ )?\w+ (?:to|that)\b)")

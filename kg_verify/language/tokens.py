@@ -35,22 +35,49 @@ _CLASSES = {
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
 _TOKEN = re.compile(
-    r"(?<=\w)['’]s\b|(?<=s)['’](?!\w)|(?<=\w)n['’]t\b|[\u3040-\u30ff\u3400-\u9fff]"
-    r"|(?:[^\W\d_]\.){2,}|[A-Z]\.(?= ?[A-Z])|(?:Inc|Ltd|Co|Corp|St|Jr|Sr|Dr)\.|\w+?(?=n['’]t\b)"
-    r"|\w+(?:(?:[-–/.&]|['’](?!s\b))\w+)*[+#]*|[^\s\"“”‘’'*`]"
+    r"""
+      (?<=\w) ['’]s\b                               # The "'s" of "Acme's"
+    | (?<=s) ['’] (?!\w)                            # The apostrophe of "Jones'"
+    | (?<=\w) n['’]t\b                              # The "n't" of "wasn't"
+    | [\u3040-\u30ff\u3400-\u9fff]                  # One Chinese or Japanese character
+    | (?:[^\W\d_]\.){2,}                            # "U.S."
+    | [A-Z]\. (?=[ ]?[A-Z])                         # The "J." of "J. Smith"
+    | (?:Inc|Ltd|Co|Corp|St|Jr|Sr|Dr)\.             # "Inc."
+    | \w+? (?=n['’]t\b)                             # The "was" of "wasn't"
+    | \w+ (?: (?:[-–/.&]|['’](?!s\b)) \w+ )* [+#]*  # "word", "co-founder", "AT&T", "O'Brien", "C++"
+    | [^\s"“”‘’'*`]                                 # Any other mark, except quotation marks and Markdown's
+    """,
+    re.VERBOSE,
 )
 # What a speaker says of their own knowing adds nothing to a claim. Nor do citation marks and these turns of phrase.
 _ASIDES = re.compile(
-    r"(?i)^\W*(?:(?:yes|yeah?|y[eu]p|of course|no|nope|well|oh|so|and|but|true|correct|right|sure|ok(?:ay)?"
-    r"|that['’]s (?:true|right)|i agree)"
-    r"(?:[,.!]+\s*|$)|(?:yes|yeah?|yep|well|oh|so|and|but) )*"
-    r"(?:(?:i|we|(?:do|did|have) you)(?:['’]ve| have| had| do| just| didn['’]t| wasn['’]t)? "
-    r"(?:know|knew|heard|reali[sz]ed|forgot|remember(?:ed)?|learn(?:ed|t)|read|understand|understood|aware)"
-    r"(?: that)?\b)?"
-    r"|\[\^?\d+(?:[,–-] ?\d+)*\]|\bin fact\b|\bas well\b(?! as)|\bin addition\b(?! to)|, right(?=\?)"
-    r"|\bone of\b(?= (?:the|its|his|her|their)\b)|\bthere (?:is|are|was|were)\b(?= (?:an?|some) )"
-    r"|\bcan(?= (?:be found|cause)\b)"
-    r"|\bfirst(?= (?:aired|broadcast|published|released|appeared)\b)|(?<=made )out(?= of\b)"
+    r"""
+      ^\W*
+      (?:
+          (?: yes|yeah?|y[eu]p|of[ ]course|no|nope|well|oh|so|and|but|true|correct|right|sure|ok(?:ay)?
+            | that['’]s[ ](?:true|right)|i[ ]agree
+          ) (?:[,.!]+\s*|$)                                                               # "Of course, "
+        | (?:yes|yeah?|yep|well|oh|so|and|but) [ ]                                        # "Well ", with no comma
+      )*
+      (?:
+        (?: i | we | (?:do|did|have)[ ]you )                                              # "I", "Did you"
+        (?: ['’]ve | [ ]have | [ ]had | [ ]do | [ ]just | [ ]didn['’]t | [ ]wasn['’]t )?  # " just"
+        [ ] (?: know|knew|heard|reali[sz]ed|forgot|remember(?:ed)?|learn(?:ed|t)|read
+              | understand|understood|aware
+            ) (?:[ ]that)? \b                                                             # " heard that"
+      )?
+    | \[ \^? \d+ (?:[,–-][ ]?\d+)* \]                                                     # "[1, 2]", "[^3]"
+    | \bin[ ]fact\b
+    | \bas[ ]well\b (?![ ]as)                                                             # Not "as well as"
+    | \bin[ ]addition\b (?![ ]to)                                                         # Not "in addition to"
+    | ,[ ]right (?=\?)                                                                    # In "…, right?"
+    | \bone[ ]of\b (?=[ ](?:the|its|his|her|their)\b)                                     # In "one of the founders"
+    | \bthere[ ](?:is|are|was|were)\b (?=[ ](?:an?|some)[ ])                              # In "there is a city"
+    | \bcan (?=[ ](?:be[ ]found|cause)\b)                                                 # In "can be found"
+    | \bfirst (?=[ ](?:aired|broadcast|published|released|appeared)\b)                    # In "first aired"
+    | (?<=made[ ]) out (?=[ ]of\b)                                                        # In "made out of"
+    """,
+    re.I | re.VERBOSE,
 )
 _SHORT_OF_APOSTROPHE = {"didnt", "doesnt", "dont", "isnt", "wasnt", "arent", "werent", "hasnt"}
 _ADVERB = re.compile(r"[a-z]{3,}(?<![bp])(?<!fami)(?<!anoma)(?<!monopo)ly")

@@ -12,8 +12,13 @@ from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.store import keys
 
 _IDENTIFIER = re.compile(
-    rf"(?i)(?:https?://(?:dx\.)?doi\.org/|doi:\s?)?{identifiers.DOI_PREFIX}/[^\s,;]*[^\s,;.]"
-    r"|arxiv(?::| |\.org/abs/)\s?\d{4}\.\d{4,5}(?:v\d+)?"
+    rf"""
+      (?: https?://(?:dx\.)?doi\.org/ | doi:\s? )?  # "https://doi.org/", "doi:"
+      {identifiers.DOI_PREFIX} / [^\s,;]* [^\s,;.]  # "10.1000/xyz", without the sentence's full stop
+    | arxiv (?: : | [ ] | \.org/abs/ ) \s?          # "arXiv:", "arxiv.org/abs/"
+      \d{{4}}\.\d{{4,5}} (?:v\d+)?                  # "1706.03762v5"
+    """,
+    re.I | re.VERBOSE,
 )
 _WORD = re.compile(r"\w+")
 _IN_NAME = re.compile(r"\S [A-Z]\w* (?:o[nf] (?:the )?)?$|\b(?:at|in) (?:the )?$"), re.compile(r" [A-Z]")

@@ -47,23 +47,46 @@ _BOUNDS = {
     "<=": "at most|up to",
     "~": "about|around|approximately|roughly|nearly|almost|circa",
 }
-MONTH = (
-    r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
-    r"|Nov(?:ember)?|Dec(?:ember)?)\.?"
-)
+_MONTH_NAMES = (
+    "Jan(?:uary)?", "Feb(?:ruary)?", "Mar(?:ch)?", "Apr(?:il)?", "May", "June?", "July?", "Aug(?:ust)?",
+    "Sep(?:t|tember)?", "Oct(?:ober)?", "Nov(?:ember)?", "Dec(?:ember)?",
+)  # fmt: skip
+# Case matters even in a pattern that otherwise ignores it, since "may" and "march" are verbs.
+MONTH = rf"(?-i:{'|'.join(_MONTH_NAMES)})\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?: ?(?P<half>[ap])\.? ?m?\b\.?)?"
+# A verbose pattern ignores a space unless it is in brackets.
+_ANY_BOUND = "|".join(_BOUNDS.values()).replace(" ", "[ ]")
+_ANY_UNIT = "|".join(spellings for spellings, _, _ in _UNITS).replace(" ", "[ ]")
+_ANY_WORD = "|".join(_WORDS)
+_ANY_SCALE = "|".join(_SCALES)
 _VALUE = re.compile(
-    rf"(?<![\w./:-])(?:(?P<bound>{'|'.join(_BOUNDS.values())}) )?(?:"
-    r"(?P<iso>\d{4}-\d\d?(?:-\d\d?)?|\d{4}[/.]\d\d?[/.]\d\d?)(?:T[\d:.+Z-]+| 00:00(?::00)?)?"
-    r"|(?P<digits>\d\d?[/.-]\d\d?[/.-]\d{4})"
-    rf"|(?P<spelt>(?:(?:the )?{_DAY}[ -](?:of )?)?{MONTH}(?: (?:the )?{_DAY})?(?:, ?|[ -])(?:of |in )?\d{{4}})"
-    rf"|{_CLOCK}"
-    r"|(?P<sign>[$€£])?(?P<number>[-−+]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d{1,2})?"
-    rf"|(?:{'|'.join(_WORDS)})(?! of\b))(?: (?P<scale>{'|'.join(_SCALES)}))?"
-    rf"(?:[ -]?(?P<open>\()?(?P<unit>(?-i:{'|'.join(spellings for spellings, _, _ in _UNITS)}))(?(open)\)))?"
-    r")(?![\w/]|[.,:-]\d)",
-    re.I,
+    rf"""
+    (?<![\w./:-])                                                           # Not the end of something longer
+    (?: (?P<bound>{_ANY_BOUND}) [ ] )?                                      # "more than "
+    (?:
+        (?P<iso> \d{{4}}-\d\d?(?:-\d\d?)? | \d{{4}}[/.]\d\d?[/.]\d\d? )     # "2020-03", "2020/3/14"
+        (?: T[\d:.+Z-]+ | [ ]00:00(?::00)? )?                               # "T09:30Z", which is ignored
+      | (?P<digits> \d\d?[/.-]\d\d?[/.-]\d{{4}} )                           # "14.3.2020"
+      | (?P<spelt>
+          (?: (?:the[ ])? {_DAY} [ -] (?:of[ ])? )?                         # "the 14th of "
+          {MONTH}                                                           # "March"
+          (?: [ ] (?:the[ ])? {_DAY} )?                                     # " 14"
+          (?:,[ ]?|[ -]) (?:of[ ]|in[ ])? \d{{4}}                           # ", 2020"
+        )
+      | (?P<hour>\d\d?) : (?P<minute>\d\d)                                  # "9:30"
+        (?: [ ]? (?P<half>[ap]) \.? [ ]? m?\b \.? )?                        # " p.m."
+      | (?P<sign>[$€£])?
+        (?P<number>
+            [-−+]? (?:\d{{1,3}}(?:,\d{{3}})+|\d+) (?:\.\d+)?                # "-1,200.5"
+            (?:e[-+]?\d{{1,2}})?                                            # "e-3"
+          | (?:{_ANY_WORD}) (?![ ]of\b)                                     # "twelve", but not "one of"
+        )
+        (?: [ ] (?P<scale>{_ANY_SCALE}) )?                                  # " million"
+        (?: [ -]? (?P<open>\()? (?P<unit>(?-i:{_ANY_UNIT})) (?(open)\)) )?  # " km", " (km)"
+    )
+    (?! [\w/] | [.,:-]\d )                                                  # Not the start of something longer
+    """,
+    re.I | re.VERBOSE,
 )
 _ABOUT = 0.05
 

@@ -7,10 +7,19 @@ from collections.abc import Callable
 
 from anyascii import anyascii
 
+# The HTML, JATS and MathML tags that publishers leave in titles. Anything else in angle brackets is text.
+_TAG_NAMES = (
+    "i", "b", "u", "p", "em", "strong", "su[bp]", "inf", "tt", "sc", "scp", "br", "span", "font", "italic", "bold",
+    "small", "title", "math", "m[inos]", "mrow", "msu[bp]", "inline-formula", "tex-math", "formula", "tex", "ovl",
+)  # fmt: skip
 _TAG = re.compile(
-    r"</?(?:[a-z]+:[\w-]+|i|b|u|p|em|strong|su[bp]|inf|tt|sc|scp|br|span|font|italic|bold|small|title|math|m[inos]|mrow"
-    r"|msu[bp]|inline-formula|tex-math|formula|tex|ovl)(?:\s[^<>]{0,300})?/?>",
-    re.I,
+    rf"""
+    </?
+    (?: [a-z]+:[\w-]+ | {"|".join(_TAG_NAMES)} )  # Any name with a prefix, as in "mml:mi", or a known one
+    (?: \s[^<>]{{0,300}} )?                       # Attributes
+    /?>
+    """,
+    re.I | re.VERBOSE,
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

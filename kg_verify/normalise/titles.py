@@ -12,10 +12,12 @@ from kg_verify.normalise.text import STOP_WORDS, fold, terms
 
 _PART_BREAK = re.compile(r"[:：?!]\s*|\.\s+|\s[-–—]+\s|—+|\s(?=\([^()]*\)\W*$)")
 _NUMBERED_PART = re.compile(r"\b(?:part|vol|volume) (?:\d+|[ivx]+)\b|^(?:\d|[ivx]+)\b")
-_ABOUT_ANOTHER = re.compile(
-    r"(?:errat(?:um|a)|corrigendum|(?:author |publisher )?correction|retraction(?: note| notice)?|addendum|comments?"
-    r"|reply|response|(?:book )?review|expression of concern|supplementary materials?)(?: (?:to|on|of|for))?"
-)
+# What a work calls itself when it is about another work, whose title it repeats: "Erratum to: …".
+_FOLLOW_UPS = (
+    "errat(?:um|a)", "corrigendum", "(?:author |publisher )?correction", "retraction(?: note| notice)?", "addendum",
+    "comments?", "reply", "response", "(?:book )?review", "expression of concern", "supplementary materials?",
+)  # fmt: skip
+_ABOUT_ANOTHER = re.compile(rf"(?:{'|'.join(_FOLLOW_UPS)})(?: (?:to|on|of|for))?")
 _ARTICLE = re.compile(r"(?:an?|the|(?:technical|research) note|brief communication|short paper) ", re.I)
 _STATUS_PREFIX = re.compile(r"(retracted(?: article| chapter)?|withdrawn)\s*:\s*", re.I)
 _SPELLINGS = [

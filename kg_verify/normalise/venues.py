@@ -11,10 +11,28 @@ from kg_verify.model import Venue
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import STOP_WORDS, fold
 
-_SEGMENT_BREAK = re.compile(r"[,:;()\[\]@]|\s[-–—]+\s|[–—]|\sand the\s|(?<=[\w)]{7})\.\s|(?<=\d)\.\s")
+_SEGMENT_BREAK = re.compile(
+    r"""
+      [,:;()\[\]@]
+    | \s[-–—]+\s | [–—]   # A dash, but not a hyphen
+    | \sand[ ]the\s       # Between the names of a joint meeting
+    | (?<=[\w)]{7}) \.\s  # A full stop after a word too long to be an abbreviation: "Linguistics. "
+    | (?<=\d) \.\s        # A full stop after a number: "2019. "
+    """,
+    re.VERBOSE,
+)
+# A word that only counts a venue's meetings or volumes.
 _NUMBER = re.compile(
-    r"\d+(?:st|nd|rd|th|d)?|(?:twen|thir|for|fif|six|seven)t(?:y|ieth)\w*|first|second|third|[xv][xvi]*|i[ixv]+"
-    r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen)th"
+    r"""
+      \d+ (?:st|nd|rd|th|d)?                            # "2019", "33rd"
+    | (?:twen|thir|for|fif|six|seven) t(?:y|ieth) \w*   # "thirty", "fortieth", "twentyfirst"
+    | first | second | third
+    | [xv][xvi]* | i[ixv]+                              # "xiv", "iii"
+    | (?: four|fif|six|seven|eigh|nin|ten|eleven|twelf  # "fourth" to "twelfth"
+        | (?:thir|four|fif|six|seven|eigh|nine)teen     # "thirteenth" to "nineteenth"
+      ) th
+    """,
+    re.VERBOSE,
 )
 _BROKEN_WORD = re.compile(r"(?<=[a-z])- ?(?=[a-z])")
 _GLUED_YEAR = re.compile(rf"(?<=[a-z]{{3}})(?:{YEAR}|\d\d)\b")

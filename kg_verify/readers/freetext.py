@@ -18,24 +18,66 @@ from kg_verify.readers import tagger
 # Room for a thousand authors.
 MAX_CHARACTERS = 20_000
 _LINE_NUMBER = re.compile(r"\s*(\d{1,4})\s")
-_LABEL = re.compile(r"\A\s*(?:[-*•]\s+)?(?:\[[\w+]{1,12}\]|\(\d{1,3}\)|\d{1,3}[.)](?!\d)|\d{1,3}(?= [A-Z]))?\s*")
+_LABEL = re.compile(
+    r"""
+    \A\s*
+    (?:[-*•]\s+)?             # A bullet
+    (?: \[[\w+]{1,12}\]       # "[12]", "[ABC+20]"
+      | \(\d{1,3}\)           # "(12)"
+      | \d{1,3}[.)] (?!\d)    # "12.", but not the start of a DOI
+      | \d{1,3} (?=[ ][A-Z])  # The number in "12 Smith"
+    )?
+    \s*
+    """,
+    re.VERBOSE,
+)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{1,500})\]\((https?://[^\s)]+)\)")
 _EMPHASIS = re.compile(r"\*{1,3}(?=\S)([^*]{1,500})\*{1,3}|(?<!\w)_(?=\S)([^_]{1,500})_(?!\w)")
 _LOOSE_ACCENT = re.compile(r"\s?([´¨˜ˆˇ˘˙˚¸˝])\s?(?=[^\W\d])")
 # An address goes on after a break if it stopped at a separator, and what follows is no word, year or new address.
 _ADDRESS = re.compile(
-    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online(?: at)?)?|Retrieved from):?\s*){0,3}"
-    rf"(?P<address>(?:https?:\s?//\s?|www\.|\b{identifiers.BROKEN_DOI_PREFIX}/)\S*"
-    r"(?:(?<=[/_=.-])\s(?!https?:|doi|arXiv|\d{4}[a-z]?[.,)]*(?:\s|$))(?:(?<=[/_=-]\s)(?=\S*[\d/.-]\w)|(?=[a-z\d]\S*[\d/]))\S+)*)"
+    rf"""
+    (?: \b
+        (?: URL | doi | DOI | Available(?:[ ]at|[ ]from|[ ]online(?:[ ]at)?)? | Retrieved[ ]from )
+        :?\s*
+    ){{0,3}}                                                                    # "Available at: "
+    (?P<address>
+        (?: https?:\s?//\s? | www\. | \b{identifiers.BROKEN_DOI_PREFIX}/ ) \S*  # "https://a.org/", "10.1000/x"
+        (?:
+            (?<=[/_=.-]) \s                                                     # A break after a separator
+            (?! https?: | doi | arXiv | \d{{4}}[a-z]?[.,)]*(?:\s|$) )           # Not before "doi" or "2020."
+            (?: (?<=[/_=-]\s) (?=\S*[\d/.-]\w)                                  # The rest of "a.org/ Paper.pdf"
+              | (?=[a-z\d]\S*[\d/])                                             # The rest of "www.arxiv. org/abs"
+            )
+            \S+
+        )*
+    )
+    """,
+    re.VERBOSE,
 )
 _STAND_IN = "A new approach to the analysis of data"
 _REST_OF_SENTENCE = re.compile(r"(?:,| \()[^.]*[a-z]{3}(?=\. )")
 _AFTER_DATE = re.compile(r"\((?:\d{4}[a-z]?|n\.d\.)\)\. (\w.*?)(?:\.(?: |$)| \(|$)")
 _JOURNAL = re.compile(r"\.? (?![Vv]ol\b|[Vv]olume\b|[Nn]o\b)([A-Z][^\d(;:]{2,80}?)[.,]? \(?\d")
-# Capitalised words, initials and particles, after "by", a dash, a comma or a bracket.
-_NAME_WORD = rf"(?:[^\W\d_a-z]\.|[^\W\d_a-z][^\W\d_]*|and|&|et al\b\.?|{PARTICLE}|[,;'’-])"
+# The authors that follow a title.
 _BYLINE = re.compile(
-    rf"[\"”'’.?!]*\s*(?:[,(–—-]\s*)?(?:by |Authors?: |(?<=[,(–—-])|(?<=[,–—-] ))((?!In )(?:{_NAME_WORD} ?)+)"
+    rf"""
+    ["”'’.?!]* \s*                                              # The end of the title
+    (?:[,(–—-]\s*)?
+    (?: by[ ] | Authors?:[ ] | (?<=[,(–—-]) | (?<=[,–—-][ ]) )  # "by ", or just that comma, bracket or dash
+    (
+        (?!In[ ])                                               # "In" begins a venue
+        (?:
+            (?: [^\W\d_a-z]\.                                   # "J."
+              | [^\W\d_a-z][^\W\d_]*                            # "Smith"
+              | and | & | et[ ]al\b\.?
+              | {PARTICLE}                                      # "van"
+              | [,;'’-]
+            ) [ ]?
+        )+
+    )
+    """,
+    re.VERBOSE,
 )
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)

@@ -11,11 +11,14 @@ from kg_verify.language.tokens import Token
 from kg_verify.normalise import entity_names
 from kg_verify.store.facts import Modality
 
-_REPORTING = re.compile(
-    r"(?i)\b(?:according to|reportedly|allegedly|supposedly|purportedly|rumou?r(?:s|ed)?|den(?:y|ies|ied)"
-    r"|said|says?|claim(?:s|ed)?|believ(?:es?|ed)|thought|thinks?|argu(?:es?|ed)|alleg(?:es?|ed)"
-    r"|myth|hoax|false(?:ly)?|wrongly|mistakenly|untrue|not true|not the case)\b"
-)
+# Words that make a sentence somebody else's statement, or call it false.
+_REPORTING_WORDS = (
+    "according to", "reportedly", "allegedly", "supposedly", "purportedly", "rumou?r(?:s|ed)?", "den(?:y|ies|ied)",
+    "said", "says?", "claim(?:s|ed)?", "believ(?:es?|ed)", "thought", "thinks?", "argu(?:es?|ed)", "alleg(?:es?|ed)",
+    "myth", "hoax", "false(?:ly)?", "wrongly", "mistakenly", "untrue", "not true", "not the case",
+)  # fmt: skip
+_REPORTING = re.compile(rf"\b(?:{'|'.join(_REPORTING_WORDS)})\b", re.I)
+# Verbs that do the same, but only to a clause that depends on them: "She wrote that …".
 _TELLING = {
     "wrote",
     "writes",
@@ -29,10 +32,14 @@ _TELLING = {
     "announced",
     "insisted",
 }
-_HEDGING = re.compile(
-    r"\b(?:may|might|could|would|should|will|must|[Ii]f|[Uu]nless|[Ww]hether|[Pp]erhaps|[Mm]aybe|[Pp]ossibl[ye]|[Pp]robably"
-    r"|(?:un)?likely|[Aa]pparently|[Pp]resumably|seem(?:s|ed)?|suggest(?:s|ed)?|unclear|almost|[Ss]uppose|[Ii]magine|or)\b|\?\W*$"
-)
+# Words that leave it open whether a sentence is true. Case matters, since "May" and "Will" are names.
+_HEDGING_WORDS = (
+    "may", "might", "could", "would", "should", "will", "must", "[Ii]f", "[Uu]nless", "[Ww]hether", "[Pp]erhaps",
+    "[Mm]aybe", "[Pp]ossibl[ye]", "[Pp]robably", "(?:un)?likely", "[Aa]pparently", "[Pp]resumably", "seem(?:s|ed)?",
+    "suggest(?:s|ed)?", "unclear", "almost", "[Ss]uppose", "[Ii]magine", "or",
+)  # fmt: skip
+# One of them, or a closing question mark.
+_HEDGING = re.compile(rf"\b(?:{'|'.join(_HEDGING_WORDS)})\b|\?\W*$")
 
 
 class _Word(NamedTuple):

@@ -30,40 +30,91 @@ class Line(Struct):
     ocr: float | None = None
 
 
-_SECTION = r"[\W_]*(?:(?:\d{1,3}|[IVX]{1,4}\b|[A-Z]\b|appendix \w\b)[\W_\d]*)?"
+# What may stand before a heading's words: "## 7. ", "IV ", "Appendix B: ".
+_SECTION = r"[\W_]*(?:(?:\d{1,3}|[IVX]{1,4}\b|[A-Z]\b|appendix[ ]\w\b)[\W_\d]*)?"
 _LIST_HEADING = re.compile(
-    _SECTION + r"(?:(?:additional|appendix|supplement\w+|selected|key|main|methods?|list of|cited) )?"
-    r"(?:r ?e ?f ?e ?r ?e ?n ?c ?e ?s?(?: list| cited| and notes)?|notes and references"
-    r"|b ?ibliograph(?:y|ie|ical references)"
-    r"|(?:works|literature|sources) cited|literatur(?:e|verzeichnis)?|r[ée]f[ée]rences(?: bibliographiques)?"
-    r"|refer[eê]ncias(?: bibliogr[aá]ficas)?|bibliograf[ií]a|language resource references|sources|citations"
-    r"|further reading|参 ?考 ?文 ?献|참고 ?문헌|список литературы|литература)[\W_]*(?:\d{1,4})?",
-    re.I,
+    rf"""
+    {_SECTION}
+    (?: (?:additional|appendix|supplement\w+|selected|key|main|methods?|list[ ]of|cited) [ ] )?
+    (?: r[ ]?e[ ]?f[ ]?e[ ]?r[ ]?e[ ]?n[ ]?c[ ]?e[ ]?s?            # "References", "R EFERENCES"
+        (?:[ ]list|[ ]cited|[ ]and[ ]notes)?
+      | notes[ ]and[ ]references
+      | b[ ]?ibliograph(?:y|ie|ical[ ]references)                  # "Bibliography"
+      | (?:works|literature|sources)[ ]cited                       # "Works Cited"
+      | literatur(?:e|verzeichnis)?                                # English and German
+      | r[ée]f[ée]rences(?:[ ]bibliographiques)?                   # French
+      | refer[eê]ncias(?:[ ]bibliogr[aá]ficas)? | bibliograf[ií]a  # Spanish, Portuguese and Italian
+      | language[ ]resource[ ]references                           # The second list of an LREC paper
+      | sources | citations | further[ ]reading
+      | 参[ ]?考[ ]?文[ ]?献                                       # Chinese and Japanese
+      | 참고[ ]?문헌                                               # Korean
+      | список[ ]литературы | литература                           # Russian
+    )
+    [\W_]* (?:\d{{1,4}})?                                          # ":", or the number of a page or a line
+    """,
+    re.I | re.VERBOSE,
 )
+# The headings that may follow a reference list, and so end it.
 _OTHER_HEADING = re.compile(
-    _SECTION
-    + r"(?:(?:appendi(?:x|ces)|annex|supplement(?:ary|al)|supporting information|checklist|附 ?录|致 ?谢)\b.{0,80}"
-    r"|acknowledge?ments?|authors?.{0,2} (?:contributions?|information|biograph\w+)|funding|biograph\w+|index|footnotes"
-    r"|(?:figure|table)s?(?: legends| captions)?|competing interests|conflicts? of interest|open peer review"
-    r"|publisher.s note|additional information|about the authors?)[\W_]*",
-    re.I,
+    rf"""
+    {_SECTION}
+    (?: (?:appendi(?:x|ces)|annex|supplement(?:ary|al)|supporting[ ]information|checklist|附[ ]?录|致[ ]?谢)
+        \b.{{0,80}}                                                    # These may go on: "Appendix A: Proofs"
+      | acknowledge?ments?
+      | authors?.{{0,2}}[ ](?:contributions?|information|biograph\w+)  # "Authors' contributions"
+      | funding | biograph\w+ | index | footnotes
+      | (?:figure|table)s?(?:[ ]legends|[ ]captions)?                  # "Tables", "Figure legends"
+      | competing[ ]interests | conflicts?[ ]of[ ]interest
+      | open[ ]peer[ ]review
+      | publisher.s[ ]note                                             # With any kind of apostrophe
+      | additional[ ]information
+      | about[ ]the[ ]authors?
+    )
+    [\W_]*
+    """,
+    re.I | re.VERBOSE,
 )
+# A year, or what a reference has in place of one.
 _DATED = re.compile(
-    rf"(?<![\d.]){YEAR}(?![\d_]|\.\d)|https?:|www\.|\b{DOI_PREFIX}/|arXiv"
-    r"|\bn\.\s?d\.|in press|forthcoming|to appear"
-    r"|submitted|unpublished|in preparation|PMID",
-    re.I,
+    rf"""
+      (?<![\d.]) {YEAR} (?![\d_]|\.\d)           # "2019", but not in "0.2019" or "2019.5"
+    | https?: | www\. | \b{DOI_PREFIX}/ | arXiv  # An address or an identifier
+    | \bn\.\s?d\.                                # "n.d.", for "no date"
+    | in[ ]press | forthcoming | to[ ]appear
+    | submitted | unpublished | in[ ]preparation
+    | PMID
+    """,
+    re.I | re.VERBOSE,
 )
 _PROSE = re.compile(r"\b(?:we|our|you|this|these|that|which|was|were|is|are|it|here|has|have|be|can|also|if|me)\b")
+# How a line begins that is no reference.
 _SENTENCE = re.compile(
-    r"\W*(?:(?:Figure|Fig\.|Table|Algorithm|Received|Copyright|Cite this|Note)\b|©|(?:\w+ )?(?:[a-z]{2,} ){4})"
+    r"""
+    \W*
+    (?: (?:Figure|Fig\.|Table|Algorithm|Received|Copyright|Cite[ ]this|Note)\b  # A caption or a notice
+      | ©
+      | (?:\w+[ ])? (?:[a-z]{2,}[ ]){4}                                         # "We thank all of our "
+    )
+    """,
+    re.VERBOSE,
 )
+# A letter that is not a to z: a capital, or a letter of another alphabet.
+_CAPITAL = r"[^\W\d_a-z]"
+# How a reference begins: with a person's name.
 NAME_FIRST = re.compile(
-    rf"[\W_]*(?:{PARTICLE} )*"
-    r"(?:[^\W\d_a-z][\w'’-]*(?: [^\W\d_a-z][\w'’-]*){0,2},? [^\W\d_a-z](?:\b|[A-Z])"
-    r"|[^\W\d_a-z]\.[ -]?[^\W\d_a-z]"
-    r"|[^\W\d_a-z][\w'’-]+(?: [^\W\d_a-z][\w'’.-]*){1,3}(?:,| and | & | et al|\. \(?\d{4})"
-    r"|[^\W\d_a-z][\w'’-]+, [^\W\d_a-z][\w-]+[,.]|[\u2e80-\ud7af]{2,4}[,，.．])"
+    rf"""
+    [\W_]*
+    (?:{PARTICLE}[ ])*                                                # "van der "
+    (?: {_CAPITAL}[\w'’-]* (?:[ ]{_CAPITAL}[\w'’-]*){{0,2}}           # "Smith", "García Márquez",
+        ,?[ ] {_CAPITAL} (?:\b|[A-Z])                                 # and then ", J" or " JK"
+      | {_CAPITAL}\. [ -]? {_CAPITAL}                                 # "J. S", "J.-P"
+      | {_CAPITAL}[\w'’-]+ (?:[ ]{_CAPITAL}[\w'’.-]*){{1,3}}          # "Jane Smith",
+        (?: , | [ ]and[ ] | [ ]&[ ] | [ ]et[ ]al | \.[ ]\(?\d{{4}} )  # and then " and " or ". 2019"
+      | {_CAPITAL}[\w'’-]+ ,[ ] {_CAPITAL}[\w-]+ [,.]                 # "Smith, Jane."
+      | [\u2e80-\ud7af]{{2,4}} [,，.．]                               # "王小明，"
+    )
+    """,
+    re.VERBOSE,
 )
 
 

@@ -11,10 +11,21 @@ from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_o
 from kg_verify.readers.layout.segments import ListEntry
 
 _SAME_AUTHORS = re.compile(r"\s*(?:[—―⸺⸻]+|[–_-]{2,})[\s.,]*")
+# What follows a reference and is no part of it: the pages that cite it, or a publisher's links.
 _BACK_REFERENCES = re.compile(
-    r"\s*(?:\((?:[Cc]it(?:ed|\.) on )?(?:pages?|pp?\.)\s[\d\s,and–-]+\)\.?|[Cc]ited on pages?\s[\d\s,and–-]+\.?"
-    r"|(?<=\d{4}\.)\s\d{1,3}(?:,\s\d{1,3})*,?|(?:\[(?:CrossRef|PubMed|Google Scholar|PMC free article)\]\s*)+"
-    r"|(?:(?:PubMed Abstract|Publisher Full Text|Free Full Text|Reference Source)[\s|]*)+)$"
+    r"""
+    \s*
+    (?: \( (?:[Cc]it(?:ed|\.)[ ]on[ ])? (?:pages?|pp?\.) \s [\d\s,and–-]+ \) \.?    # "(cit. on pp. 3, 7)"
+      | [Cc]ited[ ]on[ ]pages? \s [\d\s,and–-]+ \.?                                 # "Cited on pages 3 and 7."
+      | (?<=\d{4}\.) \s\d{1,3} (?:,\s\d{1,3})* ,?                                   # The pages in "2019. 3, 7"
+      | (?: \[ (?:CrossRef|PubMed|Google[ ]Scholar|PMC[ ]free[ ]article) \] \s* )+  # "[CrossRef] [PubMed]"
+      | (?: (?:PubMed[ ]Abstract|Publisher[ ]Full[ ]Text|Free[ ]Full[ ]Text|Reference[ ]Source)
+            [\s|]*
+        )+                                                                          # "PubMed Abstract | Free Full Text"
+    )
+    $
+    """,
+    re.VERBOSE,
 )
 
 

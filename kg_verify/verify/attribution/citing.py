@@ -12,10 +12,21 @@ from kg_verify.normalise.text import fold
 from kg_verify.readers.documents import markers
 from kg_verify.readers.documents.markers import MarkedSentence, Marker
 
+# The opening of a sentence that only says who found something.
 _REPORT = re.compile(
-    r"(?:According to [^,]{2,60}, |[^,;]{0,60}?\b(?:show(?:s|ed|n)?|f(?:ou|i)nds?"
-    r"|(?:report|suggest|confirm|reveal)(?:s|ed)?"
-    r"|(?:demonstrat|observ|argu|not|conclud|prov|estimat|stat)e[sd]?) that )(?=.{15})"
+    r"""
+    (?: According[ ]to[ ] [^,]{2,60} ,[ ]                                   # "According to Lee, "
+      | [^,;]{0,60}? \b                                                     # "Lee et al. "
+        (?: show(?:s|ed|n)?                                                 # "showed"
+          | f(?:ou|i)nds?                                                   # "found"
+          | (?:report|suggest|confirm|reveal)(?:s|ed)?                      # "reported"
+          | (?:demonstrat|observ|argu|not|conclud|prov|estimat|stat)e[sd]?  # "noted"
+        )
+        [ ]that[ ]
+    )
+    (?=.{15})                                                               # Enough must follow to be a statement
+    """,
+    re.VERBOSE,
 )
 _JOINT = re.compile(r"\s*(?:;|,\s*(?:and|but|while|whereas)\b)")
 

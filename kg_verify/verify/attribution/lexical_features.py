@@ -21,18 +21,30 @@ _EMPTY = STOP_WORDS.union(
         furthermore moreover overall finally including include includes example""",
     ),
 )
+# Words that deny something, outright or by their meaning.
+_NEGATING_WORDS = (
+    "not(?! only)", "no", "never", "neither", "nor", "none", "cannot", "without", "unable", "fail(?:s|ed)?",
+    "lack(?:s|ed)?", "un(?:related|affected|changed)", "independent(?:ly)? of",
+)  # fmt: skip
 _NEGATION = re.compile(
-    r"(?i)\b(?:not(?! only)|no|never|neither|nor|none|cannot|without|unable|fail(?:s|ed)?|lack(?:s|ed)?"
-    r"|un(?:related|affected|changed)|independent(?:ly)? of)\b|n['’]t\b|[不没未无]"
+    rf"\b(?:{'|'.join(_NEGATING_WORDS)})\b"
+    r"|n['’]t\b"  # "doesn't"
+    r"|[不没未无]",  # Chinese
+    re.I,
 )
-_UP = re.compile(
-    r"(?i)\b(?:increas|rais|ris[ei]|rose\b|higher|greater|more\b|enhanc|promot|improv|elevat|up-?regulat|activat|induc"
-    r"|stimulat|accelerat|better|longer|larger|faster|positive|boost|gain)"
-)
-_DOWN = re.compile(
-    r"(?i)\b(?:decreas|reduc|lower|less\b|fewer|inhibit|suppress|impair|down-?regulat|attenuat|diminish|prevent|block"
-    r"|worse|shorte[rn]|smaller|slow|negative|declin|fell\b|protect|limit|abolish|repress|drop)"
-)
+# How words begin that speak of more of something, and of less: "increas" stands for "increased" and "increasing".
+_UP_STEMS = (
+    "increas", "rais", "ris[ei]", r"rose\b", "higher", "greater", r"more\b", "enhanc", "promot", "improv", "elevat",
+    "up-?regulat", "activat", "induc", "stimulat", "accelerat", "better", "longer", "larger", "faster", "positive",
+    "boost", "gain",
+)  # fmt: skip
+_DOWN_STEMS = (
+    "decreas", "reduc", "lower", r"less\b", "fewer", "inhibit", "suppress", "impair", "down-?regulat", "attenuat",
+    "diminish", "prevent", "block", "worse", "shorte[rn]", "smaller", "slow", "negative", "declin", r"fell\b",
+    "protect", "limit", "abolish", "repress", "drop",
+)  # fmt: skip
+_UP = re.compile(rf"\b(?:{'|'.join(_UP_STEMS)})", re.I)
+_DOWN = re.compile(rf"\b(?:{'|'.join(_DOWN_STEMS)})", re.I)
 _CAPITALISED = r"[^\W\d_a-z\u0e00-\ud7af][\w'’&-]*"
 _NAME = re.compile(rf"(?<![\w-]){_CAPITALISED}(?: {_CAPITALISED})*")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")

@@ -11,16 +11,33 @@ from kg_verify.normalise import names
 from kg_verify.normalise.names import Match
 from kg_verify.normalise.text import fold
 
+# What cuts a list short.
 _ET_AL = re.compile(
-    r"\bet\.?\s*al\b\.?|(?:\band|&)\s+(?:\d+\s+)?(?:others|colleagues)\b|\bu\.\s?a\.|(?:\.\s?){3}|…|等\.?\s*$", re.I
+    r"""
+      \bet\.?\s*al\b\.?                                    # "et al."
+    | (?:\band|&) \s+ (?:\d+\s+)? (?:others|colleagues)\b  # "and 12 others"
+    | \bu\.\s?a\.                                          # German "u. a."
+    | (?:\.\s?){3} | …                                     # An ellipsis
+    | 等\.?\s*$                                            # Chinese for "et al."
+    """,
+    re.I | re.VERBOSE,
 )
 _ROLE = re.compile(r"\((?:eds?|editors?|hrsg)\.?\)|,\s*(?:eds?\.|editors?\b)", re.I)
+# What parts two names for certain, as a comma does not.
 _SEPARATOR = re.compile(r"\s*(?:[;；，、&·]|(?<![^\s,.])(?:and|AND|et|und)\s)\s*")
+# "J. K.", "JK", "Yu.", "J.-p."
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.|\b|(?=[A-Z]))[\s.‐-]*(?:-[a-z]\.?)?){1,4}")
+# "J. Smith", "Smith JK"
 _HAS_INITIAL = re.compile(r"(?<![^\s.-])[^\W\d_a-z](?![^\s.-])|(?<=[a-z] )[A-Z]{2,3}$")
 _STOPPED = re.compile(r"\w\w\.")
 _AROUND = ' :()[]*"“”'
+# How many known names are tried for one cited name.
 _NEARBY = 12
+# Chinese, Japanese and Korean script begin at this character.
+_FIRST_CJK = "\u2e80"
+
+# For each position in a cited list, the position in the known list that it names, and how well.
+_Pairs = dict[int, tuple[int, Match]]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -28,7 +45,9 @@ def _only_initials(part: str) -> bool:
     bare = " ".join(word for word in part.split() if word not in names.PARTICLES)
     if " " in bare and re.search(r"[A-Z]{2}", bare):  # "KIM R"
         return False
-    return bool(_INITIALS.fullmatch(bare)) and sum(map(str.isalpha, bare)) <= 4 and bare.isascii() | ("." in bare)
+    if not bare.isascii() and "." not in bare:  # "明" is a name, and no initial.
+        return False
+    return bool(_INITIALS.fullmatch(bare)) and sum(map(str.isalpha, bare)) <= 4
 
 
 @lru_cache(maxsize=1 << 14)
@@ -54,23 +73,45 @@ def _names(parts: list[str], inverted: Callable[[int], bool]) -> list[str]:
     return found
 
 
-def readings(text: str) -> list[list[str]]:
-    """The ways to read a list of names, the likeliest first. Commas part names as well as the halves of one."""
-    text, cut = _ET_AL.subn(";", _ROLE.sub("", text))
-    runs = [[part for piece in run.split(",") if fold(part := piece.strip(_AROUND))] for run in _SEPARATOR.split(text)]
-    if not (runs := [run for run in runs if run]):
-        return []
-    upright = [name for run in runs[1:] for name in _names(run, lambda _: False)]
-    options = [[*_names(runs[0], lambda _: False), *upright], [*_names(runs[0], lambda at: at == 1), *upright]]
-    inverted = [name for run in runs for name in _names(run, lambda _: True)]
-    if 4 * sum("," not in name for name in inverted) <= len(inverted):
-        options.append(inverted)
-    if len(runs) > 1 and all(len(run) == 2 for run in runs):
+def _runs(text: str) -> list[list[str]]:
+    """The text cut at separators such as "and", and each piece cut again at its commas."""
+    runs = []
+    for piece in _SEPARATOR.split(text):
+        parts = [part.strip(_AROUND) for part in piece.split(",")]
+        if run := [part for part in parts if fold(part)]:
+            runs.append(run)
+    return runs
+
+
+def _groupings(runs: list[list[str]]) -> list[list[str]]:
+    """The names that the parts make in each style: none inverted, only the first, or all."""
+    later = [name for run in runs[1:] for name in _names(run, lambda _: False)]
+    none_inverted = _names(runs[0], lambda _: False) + later
+    first_inverted = _names(runs[0], lambda at: at == 1) + later
+    options = [none_inverted, first_inverted]
+    all_inverted = [name for run in runs for name in _names(run, lambda _: True)]
+    # That style is plausible only if at most a quarter of the names are left without a given name.
+    if 4 * sum("," not in name for name in all_inverted) <= len(all_inverted):
+        options.append(all_inverted)
+    if len(runs) > 1 and all(len(run) == 2 for run in runs):  # "García López, Ana María; Smith, John"
         options.append([", ".join(run) for run in runs])
-    if runs[0][0][:1] < "\u2e80":  # Few people have one name, except in Chinese, Japanese and Korean script.
-        options.sort(
-            key=lambda option: sum("," not in name and " " not in name and "." not in name[:-1] for name in option)
-        )
+    return options
+
+
+def _lone_words(people: list[str]) -> int:
+    return sum("," not in name and " " not in name and "." not in name[:-1] for name in people)
+
+
+def readings(text: str) -> list[list[str]]:
+    """The ways to read a list of names, the likeliest first. A comma may part two names, or the halves of one."""
+    text, cut = _ET_AL.subn(";", _ROLE.sub("", text))
+    runs = _runs(text)
+    if not runs:
+        return []
+    options = _groupings(runs)
+    # Few people have one name, except in Chinese, Japanese and Korean script.
+    if runs[0][0][:1] < _FIRST_CJK:
+        options.sort(key=_lone_words)
     unique = dict.fromkeys(tuple(map(_without_stop, option)) for option in options)
     return [[*option, OTHERS] if cut else list(option) for option in unique]
 
@@ -114,37 +155,50 @@ class Alignment(NamedTuple):
         return common / (2 * self.recognised + len(self.invented) + len(self.dropped) or 1)
 
 
-def _pair(cited: list[str], known: list[str]) -> dict[int, tuple[int, Match]]:
-    """For each cited position, the known position that it names."""
+def _pair(cited: list[str], known: list[str]) -> _Pairs:
+    """Pairs names that are spelled alike, then those that match in the same position, and then the rest."""
+    pairs: _Pairs = {}
     places = {name: j for j, name in enumerate(known)}
-    pairs = {i: (places.pop(name), Match.SAME) for i, name in enumerate(cited) if name in places}
+    for i, name in enumerate(cited):
+        if name in places:
+            pairs[i] = (places.pop(name), Match.SAME)
     free = set(places.values())
     for i, name in enumerate(cited):
         if i in free and i not in pairs and names.match(name, known[i]) is Match.SAME:
             pairs[i] = (i, Match.SAME)
             free.remove(i)
-    if len(pairs) == len(cited) or not free:
-        return pairs
-    # Comparing only names that share a word or a position keeps lists of thousands linear.
-    by_word: dict[str, list[int]] = defaultdict(list)
-    for j in sorted(free):
+    if len(pairs) < len(cited) and free:
+        _pair_rest(cited, known, pairs, free)
+    return pairs
+
+
+def _places_by_word(known: list[str], places: set[int]) -> dict[str, list[int]]:
+    by_word = defaultdict(list)
+    for j in sorted(places):
         for word in names.parse(known[j]).words:
             if len(word) > 1:
                 by_word[word].append(j)
+    return by_word
+
+
+def _pair_rest(cited: list[str], known: list[str], pairs: _Pairs, free: set[int]) -> None:
+    """Adds to `pairs` from the `free` known positions, the best matches first."""
+    # Comparing only names that share a word or a position keeps lists of thousands linear.
+    by_word = _places_by_word(known, free)
     for least in (Match.SAME, Match.MISSPELT, Match.NAMESAKE):
+        # The known position after that of the previous cited name.
         expected = 0
         for i, name in enumerate(cited):
             if i not in pairs:
-                options = free.intersection(
-                    [expected, *(j for w in names.parse(name).words for j in by_word.get(w, ()))]
-                )
+                sharing = [j for word in names.parse(name).words for j in by_word.get(word, ())]
+                options = free.intersection([expected, *sharing])
                 for j in sorted(options, key=lambda j: (j < expected, abs(j - expected)))[:_NEARBY]:
-                    if (quality := names.match(name, known[j])) >= least:
+                    quality = names.match(name, known[j])
+                    if quality >= least:
                         pairs[i] = (j, quality)
                         free.remove(j)
                         break
             expected = pairs[i][0] + 1 if i in pairs else expected + 1
-    return pairs
 
 
 def _collective(name: str) -> bool:
@@ -156,41 +210,45 @@ def align(cited: Sequence[str], known: Sequence[str]) -> Alignment:
     return _align(tuple(cited), tuple(known))
 
 
+def _invented(cited: list[str], pairs: _Pairs, known_up_to: int) -> list[str]:
+    """The cited people who match nobody, among the positions that the known list speaks for."""
+    # By name and not by position, since a work may list a name twice, and a citation may repeat one.
+    paired = {cited[i] for i in pairs}
+    return [name for name in cited[:known_up_to] if name not in paired and not names.parse(name).group]
+
+
+def _dropped(cited: list[str], known: list[str], pairs: _Pairs, et_al: bool) -> list[str]:
+    """The known people whom the citation should name, and does not."""
+    required = known
+    if et_al or any(names.parse(name).group for name in cited):
+        # "Et al." and a group stand for anyone, except that a person who is cited first must come first.
+        person_first = bool(pairs) and not names.parse(cited[0]).group
+        required = known[:1] if person_first else []
+    used = {j for j, _ in pairs.values()}
+    return [name for j, name in enumerate(required) if j not in used and not _collective(name)]
+
+
 @lru_cache(maxsize=1024)
 def _align(cited_list: tuple[str, ...], known_list: tuple[str, ...]) -> Alignment:
     if cited_list == known_list:
-        return Alignment(len(cited_list) - (OTHERS in cited_list), [], [], [], [], False)
+        people = len(cited_list) - 1 if OTHERS in cited_list else len(cited_list)
+        return Alignment(people, [], [], [], [], False)
     cited = [name for name in cited_list if name != OTHERS]
     known = list(dict.fromkeys(name for name in known_list if name != OTHERS))
     pairs = _pair(cited, known)
-    order = [pairs[i][0] for i in sorted(pairs)]
-    used = set(order)
-    # A name that a work lists twice, or a citation repeats, is no stranger.
-    named = {cited[i] for i in pairs}
-    # A lone word that names none of the authors is their organisation.
-    if not pairs and len(cited_list) == 1 and len(names.parse(cited_list[0]).words) == 1 < len(known):
+    # A lone word that names none of several authors is their organisation.
+    if not pairs and len(known) > 1 and len(cited_list) == 1 and len(names.parse(cited_list[0]).words) == 1:
         return Alignment(0, [], [], [], [], False)
-    strangers = [
-        (i, name)
-        for i, name in enumerate(cited)
-        if i not in pairs and name not in named and not names.parse(name).group
-    ]
-    missing = [(j, name) for j, name in enumerate(known) if j not in used and not _collective(name)]
-    if OTHERS in known_list:
-        strangers = [(i, name) for i, name in strangers if i < len(known)]
-    if OTHERS in cited_list or any(names.parse(name).group for name in cited):
-        # "Et al." and a group stand for anyone, except that a person who is cited first must come first.
-        leads = bool(order) and not names.parse(cited[0]).group and not _collective(known[0])
-        missing = [(j, name) for j, name in missing if j == 0 and leads]
-
-    def having(quality: Match) -> list[tuple[str, str]]:
-        return [(cited[i], known[j]) for i, (j, found) in sorted(pairs.items()) if found is quality]
-
+    by_quality: dict[Match, list[tuple[str, str]]] = defaultdict(list)
+    order = []
+    for i, (j, quality) in sorted(pairs.items()):
+        by_quality[quality].append((cited[i], known[j]))
+        order.append(j)
     return Alignment(
-        len(having(Match.SAME)),
-        having(Match.MISSPELT),
-        having(Match.NAMESAKE),
-        [name for _, name in strangers],
-        [name for _, name in missing],
-        order != sorted(order),
+        matched=len(by_quality[Match.SAME]),
+        misspelt=by_quality[Match.MISSPELT],
+        renamed=by_quality[Match.NAMESAKE],
+        invented=_invented(cited, pairs, known_up_to=len(known) if OTHERS in known_list else len(cited)),
+        dropped=_dropped(cited, known, pairs, et_al=OTHERS in cited_list),
+        reordered=order != sorted(order),
     )

@@ -88,7 +88,13 @@ _VALUE = re.compile(
     """,
     re.I | re.VERBOSE,
 )
+# "9:30 p.m.", "9:30p"
+_TWELVE_HOUR_TIME = re.compile(r"\d\d?:\d\d ?(?:[apAP]\.? ?[mM]\b|[ap](?![a-z]))")
+# How far off "about" allows a value to be: as a share of a number, and in years.
 _ABOUT = 0.05
+_ABOUT_YEARS = 2
+# The share by which equal numbers may differ after floating-point arithmetic.
+_FLOAT_ERROR = 1e-9
 
 
 class Value(NamedTuple):
@@ -122,48 +128,68 @@ def _date(match: re.Match[str]) -> Value | None:
     numbers = [int(n) for n in re.findall(r"\d+", match["iso"] or match["digits"] or match["spelt"])]
     swappable = False
     if match["spelt"]:
+        *days, year = numbers
         month = _MONTHS.index(re.findall(MONTH, match["spelt"])[0][:3].lower()) + 1
-        numbers = [numbers[-1], month, *numbers[:-1]]
+        numbers = [year, month, *days]
     elif match["digits"]:
         first, second, year = numbers
-        swappable = first != second and max(first, second) <= 12 and "." not in match["digits"]
-        numbers = [year, second, first] if first > 12 or "." in match["digits"] else [year, first, second]
-    return (
-        Value("date", tuple(numbers), swappable=swappable)
-        if 0 < numbers[1] <= 12 and numbers[-1] <= 31 and len(numbers) < 4
-        else None
-    )
+        # With dots the day always comes first. With slashes or hyphens it may be either.
+        day_first = first > 12 or "." in match["digits"]
+        swappable = not day_first and second <= 12 and first != second
+        numbers = [year, second, first] if day_first else [year, first, second]
+    valid = 0 < numbers[1] <= 12 and numbers[-1] <= 31 and len(numbers) <= 3
+    return Value("date", tuple(numbers), swappable=swappable) if valid else None
+
+
+def _time(match: re.Match[str]) -> Value:
+    hour = int(match["hour"])
+    if match["half"]:
+        hour %= 12
+        if match["half"].lower() == "p":
+            hour += 12
+    return Value("time", (60 * hour + int(match["minute"]),))
+
+
+def _number(match: re.Match[str]) -> Value:
+    written = match["number"].lower()
+    scale = _SCALES.get((match["scale"] or "").lower(), 1)
+    number = _WORDS[written] if written in _WORDS else float(written.replace(",", "").replace("−", "-"))
+    # "2.5" and "3 million" are rounded to their last digit, but "250" and "3 thousand" are taken as exact.
+    decimals = written.partition(".")[2]
+    rounded = (decimals or scale > 1e3) and "e" not in decimals
+    slack = 0.5 * scale / 10 ** len(decimals) if rounded else 0
+    measure = unit(match["unit"] or match["sign"] or "") or ("", 1)
+    return Value("number", (round(number * scale, 12),), measure, slack)
 
 
 def _value(match: re.Match[str]) -> Value | None:
     found: Value | None
     if match["hour"]:
-        hour, half = int(match["hour"]), (match["half"] or "").lower()
-        found = Value("time", (60 * (hour % 12 + 12 * (half == "p") if half else hour) + int(match["minute"]),))
-    elif written := (match["number"] or "").lower():
-        scale = _SCALES.get((match["scale"] or "").lower(), 1)
-        number = _WORDS[written] if written in _WORDS else float(written.replace(",", "").replace("−", "-"))
-        decimals = len(written.partition(".")[2])
-        slack = 0.5 * scale / 10**decimals if (decimals or scale > 1e3) and "e" not in written.partition(".")[2] else 0
-        found = Value(
-            "number", (round(number * scale, 12),), unit(match["unit"] or match["sign"] or "") or ("", 1), slack
-        )
+        found = _time(match)
+    elif match["number"]:
+        found = _number(match)
     else:
         found = _date(match)
-    bound = next((sign for sign, words in _BOUNDS.items() if (match["bound"] or "").lower() in words.split("|")), "")
-    return found and found._replace(bound=bound)
+    if found is None:
+        return None
+    written = (match["bound"] or "").lower()
+    bound = next((sign for sign, words in _BOUNDS.items() if written in words.split("|")), "")
+    return found._replace(bound=bound)
 
 
 def find(text: str) -> Iterator[tuple[int, int, Value]]:
-    return ((*match.span(), value) for match in _VALUE.finditer(text) if (value := _value(match)))
+    for match in _VALUE.finditer(text):
+        if value := _value(match):
+            yield match.start(), match.end(), value
 
 
 @lru_cache(maxsize=1 << 15)
 def parse(text: str) -> Value | None:
     """The value that a whole cell or literal is. A time of day may have a date or a remark beside it."""
     match = _VALUE.fullmatch(text.strip()) if len(text) < 80 else None
-    if not match and len(text) < 50 and (clock := re.search(r"\d\d?:\d\d ?(?:[apAP]\.? ?[mM]\b|[ap](?![a-z]))", text)):
-        match = _VALUE.fullmatch(clock[0])
+    if not match and len(text) < 50:
+        clock = _TWELVE_HOUR_TIME.search(text)
+        match = _VALUE.fullmatch(clock[0]) if clock else None
     return _value(match) if match else None
 
 
@@ -174,15 +200,58 @@ def _ordered(bound: str, known: tuple[float, ...], claimed: tuple[float, ...]) -
 
 
 def _dates_agree(claimed: Value, known: Value) -> bool | None:
+    """They are compared as far as both go. A known year cannot settle a claim about a day in it."""
     ours, theirs = claimed.parts[: len(known.parts)], known.parts[: len(claimed.parts)]
+    claim_is_finer = len(claimed.parts) > len(known.parts)
     if claimed.bound == "~":
-        return abs(ours[0] - theirs[0]) <= 2
+        return abs(ours[0] - theirs[0]) <= _ABOUT_YEARS
+    if ours == theirs and claim_is_finer:
+        return None
     if claimed.bound:
-        return None if ours == theirs and ours != claimed.parts else _ordered(claimed.bound, theirs, ours)
-    if ours == theirs or (
-        len(ours) == 3 and (claimed.swappable or known.swappable) and ours[:1] + ours[:0:-1] == theirs
-    ):
-        return True if len(ours) == len(claimed.parts) else None
+        return _ordered(claimed.bound, theirs, ours)
+    if ours == theirs:
+        return True
+    if len(ours) == 3 and (claimed.swappable or known.swappable):
+        year, month, day = ours
+        return (year, day, month) == theirs
+    return False
+
+
+def _tolerance(claimed: Value, converted: bool) -> float:
+    """How far the known number may be from the claimed one, in the claim's unit."""
+    number = claimed.parts[0]
+    if not claimed.bound:
+        allowed = _FLOAT_ERROR * abs(number)
+    elif claimed.dated and number > 1500:  # "about 1900" is a year.
+        allowed = _ABOUT_YEARS
+    else:
+        allowed = _ABOUT * abs(number)
+    # Who converts a unit rounds to a whole number, unless it is small.
+    conversion = 0.5 if converted and abs(number) >= 10 else 0
+    return max(claimed.slack, allowed, conversion)
+
+
+def _may_be_rounded(claimed: Value, difference: float) -> bool:
+    """Whether a round number such as 12,000 is near enough to stand for the known one."""
+    number = claimed.parts[0]
+    digits = f"{number:.0f}"
+    zeros = len(digits) - len(digits.rstrip("0"))
+    return zeros > 1 and not claimed.dated and difference < min(0.5 * 10**zeros, _ABOUT * abs(number))
+
+
+def _numbers_agree(claimed: Value, known: Value) -> bool | None:
+    ours, theirs = claimed.parts[0], known.parts[0]
+    # With a unit on one side only, the bare number may be in another unit, so a difference shows nothing.
+    comparable = claimed.unit[0] == known.unit[0]
+    if comparable:
+        theirs *= known.unit[1] / claimed.unit[1]
+    if claimed.bound not in ("", "~"):
+        return _ordered(claimed.bound, (theirs,), (ours,)) if comparable else None
+    difference = abs(ours - theirs)
+    if difference <= _tolerance(claimed, converted=comparable and claimed.unit != known.unit):
+        return True
+    if not comparable or _may_be_rounded(claimed, difference) or difference <= known.slack:
+        return None
     return False
 
 
@@ -192,18 +261,7 @@ def agrees(claimed: Value, known: Value) -> bool | None:
         return True if claimed == known else None
     if "date" in (claimed.kind, known.kind):
         return _dates_agree(claimed, known) if claimed.dated and known.dated else None
-    measures = {claimed.unit[0], known.unit[0]}
-    if claimed.kind != known.kind or len(measures - {""}) > 1:
+    measures = {claimed.unit[0], known.unit[0]} - {""}
+    if claimed.kind != known.kind or len(measures) > 1:
         return None
-    ours = claimed.parts[0]
-    theirs = known.parts[0] * (known.unit[1] / claimed.unit[1] if len(measures) == 1 else 1)
-    if claimed.bound not in ("", "~"):
-        return _ordered(claimed.bound, (theirs,), (ours,)) if len(measures) == 1 else None
-    converted = 0.5 if len(measures) == 1 and claimed.unit != known.unit and abs(ours) >= 10 else 0
-    about = (2 if claimed.dated and ours > 1500 else _ABOUT * abs(ours)) if claimed.bound else 1e-9 * abs(ours)
-    if abs(ours - theirs) <= max(claimed.slack, about, converted):
-        return True
-    # With a unit on one side only, the other may be in another. A round number may only be rounded.
-    zeros = len(f"{ours:.0f}") - len(f"{ours:.0f}".rstrip("0"))
-    rounded = zeros > 1 and not claimed.dated and abs(ours - theirs) < min(0.5 * 10**zeros, _ABOUT * abs(ours))
-    return None if len(measures) > 1 or rounded or abs(ours - theirs) <= known.slack else False
+    return _numbers_agree(claimed, known)

@@ -55,7 +55,15 @@ _TRACKS = [
     ("workshop", re.compile(r"workshop|@|\b(?:CVPR|ICCV|ECCV|WACV|ICDM|ICML|ICLR)W\b", re.I)),
 ]
 _TRACK_WORDS = frozenset({"findings", "companion", "extended", "abstracts", "adjunct", "demo", "demonstrations"})
+_JOURNAL_WORDS = frozenset({"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"})
+# An acronym that is set apart from the name: "(MobiSys)", ", SIGIR '19".
+_SET_APART = re.compile(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))")
+_TWO_CAPITALS = re.compile(r"[A-Z][a-z]*[A-Z]")
 _MOST_SEGMENTS = 10
+# How many segments one name may span, since names have commas of their own.
+_LONGEST_RUN = 4
+# The share of the shorter name's words that a name which resembles it must have.
+_NEARLY_ALL = 0.75
 
 
 class VenuePhrase(NamedTuple):
@@ -96,19 +104,20 @@ class VenueRelation(IntEnum):
 
 def _phrase(words: list[str]) -> VenuePhrase:
     kinds = [_MEETINGS[word] for word in words if word in _MEETINGS]
-    meeting = next((kind for kind in kinds if kind != "proceedings"), kinds[0] if kinds else "")
-    kept = (w for w in words if w not in _MEETINGS and w not in _TRACK_WORDS and not (meeting and w in _MEETING_FILLER))
-    return VenuePhrase(tuple(kept), meeting)
+    kept = [word for word in words if word not in _MEETINGS and word not in _TRACK_WORDS]
+    if not kinds:
+        return VenuePhrase(tuple(kept), "")
+    meeting = next((kind for kind in kinds if kind != "proceedings"), "proceedings")
+    return VenuePhrase(tuple(word for word in kept if word not in _MEETING_FILLER), meeting)
 
 
 def _words(text: str) -> list[str]:
     words = _GLUED_YEAR.sub("", fold(text)).split()
-    # A closing letter names a section, as in "Physical Review A".
-    return [
-        w
-        for i, w in enumerate(words, 1)
-        if (w not in _FILLER or (w, i) == ("a", len(words))) and not _NUMBER.fullmatch(w)
-    ]
+    kept = [word for word in words if word not in _FILLER and not _NUMBER.fullmatch(word)]
+    # A closing "a" is no article: it names a section, as in "Physical Review A".
+    if words[-1:] == ["a"]:
+        kept.append("a")
+    return kept
 
 
 def _shortens(short: str, full: str) -> bool:
@@ -155,26 +164,34 @@ class Seeds:
         return sum(map(int, self.venues[venue]["yearShift"]))
 
     def named(self, phrase: VenuePhrase, whole: bool) -> str | None:
-        """The venue that a phrase names. "Machine Learning" is a journal, and also part of many meetings' names."""
-        # "Proceedings of the ACM on Management of Data" is a journal, though it could pass for the conference.
-        for label, venue in sorted(
-            self.names.get(phrase.initials, ()), key=lambda name: name[0].meeting != phrase.meeting
-        ):
-            if not _same_phrase(phrase, label):
-                continue
-            if self.kind(venue) == "Conference":
-                if phrase.meeting == "workshop" and label.meeting != "workshop" and len(label.words) < 4:
-                    continue
-                if phrase.meeting or len(phrase.words) > 2 or (whole and not label.meeting):
-                    return venue
-            elif bool(phrase.meeting) <= bool(label.meeting) and (whole or len(phrase.words) > 2):
+        """The venue that a phrase names. `whole` says that the phrase is all of the name, and not a part of it."""
+        labels = self.names.get(phrase.initials, ())
+        # Labels for the same kind of meeting come first: "Proceedings of the ACM on Management of Data" is a
+        # journal, though it could pass for the conference.
+        for label, venue in sorted(labels, key=lambda name: name[0].meeting != phrase.meeting):
+            if _same_phrase(phrase, label) and self._stands_for(phrase, label, venue, whole):
                 return venue
         return None
+
+    def _stands_for(self, phrase: VenuePhrase, label: VenuePhrase, venue: str, whole: bool) -> bool:
+        """The same words are not enough: "Machine Learning" is a journal, and also part of many meetings' names."""
+        distinctive = len(phrase.words) > 2
+        if self.kind(venue) != "Conference":
+            if phrase.meeting and not label.meeting:
+                return False
+            return whole or distinctive
+        # Any workshop may share a short topic with a conference.
+        if phrase.meeting == "workshop" and label.meeting != "workshop" and len(label.words) < 4:
+            return False
+        return bool(phrase.meeting) or distinctive or (whole and not label.meeting)
 
     def abbreviated(self, words: tuple[str, ...]) -> list[str]:
         """The venues of a phrase that is nothing but acronyms."""
         joined = "".join(words)
-        if venue := self.acronyms.get(joined) or (len(joined) > 4 and self.acronyms.get(joined.removesuffix("w"))):
+        venue = self.acronyms.get(joined)
+        if not venue and len(joined) > 4:  # "CVPRW" is CVPR's workshops.
+            venue = self.acronyms.get(joined.removesuffix("w"))
+        if venue:
             return [venue]
         return [self.acronyms[word] for word in words] if all(word in self.acronyms for word in words) else []
 
@@ -184,51 +201,83 @@ def seeds() -> Seeds:
     return Seeds()
 
 
-def _seeded(segments: list[list[str]], track: str) -> list[str]:
-    """Seed venues named by any run of segments: a meeting's name counts most, then an acronym, then a bare name."""
-    known = seeds()
-    meetings, acronyms, bare = list[str](), list[str](), list[str]()
+def _seeds_by_name(segments: list[list[str]]) -> tuple[list[str], list[str]]:
+    """The seed venues that any run of segments names: with a word such as "conference", and without one."""
+    meetings: list[str] = []
+    bare: list[str] = []
     for start in range(len(segments)):
-        for end in range(min(len(segments), start + 4), start, -1):
+        for end in range(min(len(segments), start + _LONGEST_RUN), start, -1):
             phrase = _phrase([word for segment in segments[start:end] for word in segment])
-            if venue := known.named(phrase, end - start == len(segments)):
-                (meetings if phrase.meeting not in ("", "proceedings") else bare).append(venue)
-        words = _phrase(segments[start]).words
-        if start == 0 or len("".join(words)) > 2:  # Two letters further on are a state or a country.
-            acronyms += known.abbreviated(words)
-        if track == "workshop":
-            acronyms += [known.acronyms[word] for word in words if len(word) > 2 and word in known.acronyms]
-    found = (
-        meetings + [venue for venue in acronyms if known.kind(venue) == "Conference"] if meetings else acronyms + bare
-    )
-    if not meetings and acronyms and known.kind(acronyms[0]) == "Conference":
+            venue = seeds().named(phrase, whole=end - start == len(segments))
+            if not venue:
+                continue
+            if phrase.meeting in ("", "proceedings"):
+                bare.append(venue)
+            else:
+                meetings.append(venue)
+    return meetings, bare
+
+
+def _seeds_by_acronym(parts: list[VenuePhrase], track: str) -> list[str]:
+    known = seeds()
+    found = []
+    for i, part in enumerate(parts):
+        if i == 0 or len("".join(part.words)) > 2:  # Two letters further on are a state or a country.
+            found += known.abbreviated(part.words)
+        if track == "workshop":  # Its host's acronym stands among other words.
+            found += [known.acronyms[word] for word in part.words if len(word) > 2 and word in known.acronyms]
+    return found
+
+
+def _seeded(segments: list[list[str]], parts: list[VenuePhrase], track: str) -> list[str]:
+    """The seed venues in a name. A meeting's name counts most, then an acronym, then a bare name."""
+    known = seeds()
+    meetings, bare = _seeds_by_name(segments)
+    acronyms = _seeds_by_acronym(parts, track)
+    if meetings:
+        found = meetings + [venue for venue in acronyms if known.kind(venue) == "Conference"]
+    elif acronyms and known.kind(acronyms[0]) == "Conference":
         found = acronyms
+    else:
+        found = acronyms + bare
     # A series or a preprint server may be named beside the venue proper.
     return [venue for venue in found if known.kind(venue) in ("Conference", "Journal")] or found
 
 
+def _leading_repository(whole: VenuePhrase) -> tuple[str, ...]:
+    """The preprint server that a name begins with, as "arXiv preprint arXiv:…" does."""
+    venue = seeds().acronyms.get(whole.words[0]) if whole.words else None
+    return (venue,) if venue and seeds().kind(venue) == "Repository" else ()
+
+
+def _phrases(name: str, whole: VenuePhrase, parts: list[VenuePhrase]) -> tuple[VenuePhrase, ...]:
+    """What the venue may be called: the whole name, the parts that can stand alone, and its acronyms."""
+    phrases = [whole]
+    if len(parts) > 1:
+        # Places, dates and publishers follow the name, so a later part counts only if it names a meeting.
+        phrases += [part for i, part in enumerate(parts) if part.meeting or (i == 0 and len(part.words) > 1)]
+    phrases += [VenuePhrase((acronym.lower(),), "") for acronym in _SET_APART.findall(name)]
+    return tuple(phrase for phrase in phrases if phrase.words)
+
+
+def _kind(ids: tuple[str, ...], whole: VenuePhrase) -> str:
+    if ids:
+        return seeds().kind(ids[0])
+    if not _JOURNAL_WORDS.isdisjoint(whole.words):
+        return "Journal"
+    return "Conference" if whole.meeting else ""
+
+
 def _identify(name: str) -> Identity:
-    segments = [words for part in _SEGMENT_BREAK.split(name) if (words := _words(part))][:_MOST_SEGMENTS]
-    track = next((track for track, pattern in _TRACKS if pattern.search(name)), "")
+    segments = [words for words in map(_words, _SEGMENT_BREAK.split(name)) if words][:_MOST_SEGMENTS]
+    parts = [_phrase(segment) for segment in segments]
     whole = _phrase([word for segment in segments for word in segment])
     if not whole.words and "IEEE" in name:  # "Proceedings of the IEEE"
         whole = VenuePhrase(("ieee", "proceedings"), "")
-    ids = tuple(dict.fromkeys(_seeded(segments, track)))
-    if not ids and whole.words[:1] and (venue := seeds().acronyms.get(whole.words[0])):
-        ids = (venue,) if seeds().kind(venue) == "Repository" else ()  # "arXiv preprint arXiv:…"
-    # Places, dates and publishers follow the name, and an acronym stands apart from it.
-    parts = [_phrase(segment) for segment in segments]
-    phrases = [
-        whole,
-        *(p for i, p in enumerate(parts) if len(parts) > 1 and (p.meeting or (i == 0 and len(p.words) > 1))),
-    ]
-    phrases += [
-        VenuePhrase((word.lower(),), "") for word in re.findall(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))", name)
-    ]
-    opaque = not ids and len(whole.words) == 1 and bool(re.search(r"[A-Z][a-z]*[A-Z]", name))
-    journal = not {"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"}.isdisjoint(whole.words)
-    kind = seeds().kind(ids[0]) if ids else "Journal" if journal else "Conference" if whole.meeting else ""
-    return Identity(ids, kind, track, tuple(phrase for phrase in phrases if phrase.words), opaque)
+    track = next((track for track, pattern in _TRACKS if pattern.search(name)), "")
+    ids = tuple(dict.fromkeys(_seeded(segments, parts, track))) or _leading_repository(whole)
+    opaque = not ids and len(whole.words) == 1 and bool(_TWO_CAPITALS.search(name))
+    return Identity(ids, _kind(ids, whole), track, _phrases(name, whole, parts), opaque)
 
 
 @lru_cache(maxsize=8192)
@@ -245,7 +294,9 @@ def identify_venue(venue: Venue) -> Identity:
 
 def _merged(every: list[Identity]) -> Identity:
     best = min(every, key=lambda identity: (identity.kind == "Series", not identity.ids))
-    ids = best.ids and tuple(dict.fromkeys(i for identity in every if identity.kind == best.kind for i in identity.ids))
+    ids: tuple[str, ...] = ()
+    if best.ids:
+        ids = tuple(dict.fromkeys(i for identity in every if identity.kind == best.kind for i in identity.ids))
     track = next((identity.track for identity in every if identity.track), "")
     return Identity(
         ids,
@@ -295,38 +346,43 @@ def _named_alike(ours: Identity, theirs: Identity) -> bool:
     return False
 
 
+def _nearly_same_words(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    few, many = sorted((ours, theirs), key=len)
+    others = [word for word in many if len(word) > 2]
+    common = sum(any(word.startswith(o) or o.startswith(word) for o in others) for word in few if len(word) > 2)
+    if common < _NEARLY_ALL * len(few):
+        return False
+    # One or two words in common say little, unless there is hardly anything else.
+    return common > 2 or len(theirs) == 1 or len(many) <= common + 1
+
+
 def _resembles(ours: Identity, theirs: Identity) -> bool:
     """Whether one name has nearly all the words of the other, as after a renaming or a careless citation."""
     labels = list(theirs.phrases)
     for venue in theirs.ids:
-        labels += [
-            _phrase(_words(label)) for label in seeds().venues[venue]["prefLabel"] + seeds().venues[venue]["acronym"]
-        ]
-    for a in ours.phrases:
-        for b in labels:
-            few, many = sorted((a.words, b.words), key=len)
-            common = sum(any(w.startswith(x) or x.startswith(w) for x in many if len(x) > 2) for w in few if len(w) > 2)
-            if common >= 0.75 * len(few) and (common > 2 or len(b.words) == 1 or len(many) <= common + 1):
-                return True
-    return False
+        facts = seeds().venues[venue]
+        labels += [_phrase(_words(label)) for label in facts["prefLabel"] + facts["acronym"]]
+    return any(_nearly_same_words(phrase.words, label.words) for phrase in ours.phrases for label in labels)
+
+
+def _too_vague(cited: Identity, known: Identity) -> bool:
+    """Whether different names may still be one venue's: a series, an unknown acronym, or two workshops."""
+    unknown_acronym = cited.opaque or (known.opaque and not cited.ids)
+    return known.kind == "Series" or unknown_acronym or cited.track == known.track == "workshop"
 
 
 def relate(cited: Identity, known: Identity) -> VenueRelation:
     if cited.kind == "Series" and known.kind not in ("Repository", "Journal"):
         return VenueRelation.SAME
+    both_seeded = bool(cited.ids and known.ids)
     if _named_alike(cited, known):
         tracks = {cited.track, known.track}
         # An unseeded workshop is its own venue, whether or not a name says "workshop".
-        if len(tracks) == 1 or "companion" in tracks or not (cited.ids and known.ids):
+        if len(tracks) == 1 or "companion" in tracks or not both_seeded:
             return VenueRelation.SAME
         return VenueRelation.OTHER_TRACK
-    if (cited.ids and known.ids and known.kind != "Series") or "Repository" in (cited.kind, known.kind):
+    if (both_seeded and known.kind != "Series") or "Repository" in (cited.kind, known.kind):
         return VenueRelation.DIFFERENT
-    if (
-        known.kind == "Series"
-        or cited.opaque
-        or (known.opaque and not cited.ids)
-        or cited.track == known.track == "workshop"
-    ):
+    if _too_vague(cited, known) or _resembles(cited, known):
         return VenueRelation.UNSURE
-    return VenueRelation.UNSURE if _resembles(cited, known) else VenueRelation.DIFFERENT
+    return VenueRelation.DIFFERENT

@@ -5,36 +5,47 @@ from kg_verify.normalise import identifiers, titles, venues
 
 
 def _listable(people: tuple[str, ...]) -> tuple[str, ...]:
-    """Semicolons part the names in the store."""
+    """The names without empty ones and without semicolons, which the store separates names with."""
     if all(people) and ";" not in "".join(people):
         return people
-    return tuple(clean for name in people if (clean := name.replace(";", ",").strip(", ")))
+    cleaned = (name.replace(";", ",").strip(", ") for name in people)
+    return tuple(name for name in cleaned if name)
 
 
-def finish(record: Record) -> Record:
-    """Brings any loader's record into the one spelling that the graph holds."""
-    if not record.id:
-        raise ValueError("the record has no id")
+def _split_title_and_doi(record: Record) -> None:
+    """A title's "RETRACTED:" becomes a notice, and arXiv's own DOI an arXiv id."""
     record.title, status = titles.split_status(record.title)
     if status:
         record.notices += (Notice("", "withdrawal" if status == "withdrawn" else "retraction"),)
     if record.doi:
         record.doi, arxiv = identifiers.split_doi(identifiers.doi(record.doi))
         record.arxiv = record.arxiv or arxiv
+
+
+def _drop_repeats(record: Record) -> None:
+    """What only repeats another field is not worth a triple."""
+    if record.other_years:
+        record.other_years = tuple(year for year in record.other_years if year != record.year)
+    if record.other_titles:
+        record.other_titles = tuple(title for title in record.other_titles if title and title != record.title)
+    if record.url and (identifiers.doi_in_url(record.url) or "arxiv.org/" in record.url):
+        record.url = ""
+
+
+def finish(record: Record) -> Record:
+    """Brings any loader's record into the one spelling that the graph holds."""
+    if not record.id:
+        raise ValueError("the record has no id")
+    _split_title_and_doi(record)
     if not (record.title or record.doi or record.arxiv or record.pmid):
         raise ValueError("the record has neither a title nor an identifier")
     if record.venue and venues.identify_venue(record.venue).kind == "Repository":
         record.type = "preprint"
     if record.year is not None and not 1000 <= record.year < 3000:
         record.year = None
-    if record.other_years:
-        record.other_years = tuple(year for year in record.other_years if year != record.year)
-    if record.other_titles:
-        record.other_titles = tuple(title for title in record.other_titles if title and title != record.title)
     record.authors = _listable(record.authors)
     record.editors = () if record.authors else _listable(record.editors)
-    record.pages = record.pages and identifiers.pages(record.pages)
-    # An address that only repeats an identifier is not worth a triple.
-    if record.url and (identifiers.doi_in_url(record.url) or "arxiv.org/" in record.url):
-        record.url = ""
+    if record.pages:
+        record.pages = identifiers.pages(record.pages)
+    _drop_repeats(record)
     return record

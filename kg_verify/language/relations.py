@@ -63,11 +63,9 @@ def is_irregular(verb: str) -> bool:
 
 
 def singular(noun: str) -> str:
-    return (
-        re.sub(r"(?<=..)ies$", "y", noun)
-        if noun.endswith("ies")
-        else re.sub(r"(?<=..[^su])s$|(?<=ss|sh|ch)es$", "", noun)
-    )
+    if noun.endswith("ies"):
+        return re.sub(r"(?<=..)ies$", "y", noun)
+    return re.sub(r"(?<=..[^su])s$|(?<=ss|sh|ch)es$", "", noun)
 
 
 def noun_sense(words: Iterable[str]) -> Sense:
@@ -95,24 +93,41 @@ def words_of(name: str) -> str:
     return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))
 
 
-def _senses_of_name(name: str) -> Iterator[tuple[Sense, bool]]:
-    """A property's own name may be a noun or a verb."""
-    words = words_of(name).split()
-    bare = words[1:] if len(words) > 1 and stem(words[0]) in ("be", "have") else words
-    only_verb = built_in().is_verb(bare) and not built_in().is_noun(bare)
-    if bare[-1:] == ["of"] and not built_in().is_verb(bare[:-1]):
+def _senses_as_noun(words: list[str]) -> Iterator[tuple[Sense, bool]]:
+    lexicon = built_in()
+    # "has author" and "is part of" are named by what follows the first word.
+    opening = stem(words[0]) if len(words) > 1 else ""
+    bare = words[1:] if opening in ("be", "have") else words
+    if bare[-1] == "of" and not lexicon.is_verb(bare[:-1]):
         yield noun_sense(bare), True
-    elif bare and not only_verb and bare[-1] not in PREPOSITIONS and not (bare != words and stem(words[0]) == "be"):
-        yield noun_sense(bare), False
-        if len(bare) == 1 and (doer := re.fullmatch(r"(.{3,})[eo]r", singular(bare[0]))):
-            yield (stem(f"{doer[1]}ed"), ""), True
-    if words and (
+        return
+    only_verb = lexicon.is_verb(bare) and not lexicon.is_noun(bare)
+    if only_verb or bare[-1] in PREPOSITIONS or opening == "be":
+        return
+    yield noun_sense(bare), False
+    # A "director" is who "directed" it.
+    doer = re.fullmatch(r"(.{3,})[eo]r", singular(bare[0]))
+    if doer and len(bare) == 1:
+        yield (stem(f"{doer[1]}ed"), ""), True
+
+
+def _may_be_verb(words: list[str]) -> bool:
+    return (
         words[-1] in PREPOSITIONS
         or stem(words[0]) == "be"
         or is_irregular(words[0])
         or words[0].endswith(("ed", "s"))
         or (len(words) == 1 and not built_in().is_noun(words))
-    ):
+    )
+
+
+def _senses_of_name(name: str) -> Iterator[tuple[Sense, bool]]:
+    """A property's own name may be a noun or a verb."""
+    words = words_of(name).split()
+    if not words:
+        return
+    yield from _senses_as_noun(words)
+    if _may_be_verb(words):
         yield _phrase_sense(" ".join(words))
 
 
@@ -190,21 +205,26 @@ class Lexicon:
         facts = self._described[iri]
         names = [label for key in ("name", "label", "altLabel") for label in facts.get(key, ())]
         own = [sense for name in names for sense in _senses_of_name(name)]
-        # Its meaning as a noun comes first: "stars" and "plays" are also verbs.
-        matched = next(([(sense, swapped)] for sense, swapped in own if sense in known), [])
-        for sense, swapped in matched:
+        shared = [(sense, swapped) for sense, swapped in own if sense in known]
+        unshared = [(sense, swapped) for sense, swapped in own if sense not in known]
+        if shared:
+            # Only the first counts, which is the noun where there is one: "stars" and "plays" are also verbs.
+            sense, swapped = shared[0]
             for relation, other in known[sense]:
                 self._same[relation].add((iri, swapped != other))
-        # A column called "founded" or "born" holds a date or a place.
-        for name in (
-            name for name in map(words_of, names) if " " not in name and (name.endswith("ed") or name == "born")
-        ):
-            ranges = ("Date",) if matched else ("Date", "Place")
-            for relation, swapped in known.get((stem(name), "in"), ()):
-                if set(ranges) & set(self._described[relation].get("range", ())):
-                    self._same[relation].add((iri, swapped))
+        self._align_participles(iri, names, {"Date"} if shared else {"Date", "Place"}, known)
         declared = _declared({key: facts[key] for key in facts if key not in ("label", "altLabel")})
-        self._add(iri, [*(one for one in own if not matched or one[0] not in known), *declared])
+        self._add(iri, [*unshared, *declared])
+
+    def _align_participles(
+        self, iri: str, names: list[str], ranges: set[str], known: dict[Sense, set[tuple[str, bool]]]
+    ) -> None:
+        """A column called "founded" or "born" means "founded in" or "born in", with a value of one of the `ranges`."""
+        for name in map(words_of, names):
+            if " " not in name and (name.endswith("ed") or name == "born"):
+                for relation, swapped in known.get((stem(name), "in"), ()):
+                    if ranges.intersection(self._described[relation].get("range", ())):
+                        self._same[relation].add((iri, swapped))
 
     def _relation(self, name: str) -> Relation:
         facts = self._described.get(name, {})
@@ -239,14 +259,10 @@ class Lexicon:
 
     def named(self, name: str) -> list[tuple[Relation, bool]]:
         """The relations that a property's name may mean."""
-        return next(
-            (
-                [(relation, swapped != other) for relation, other in found]
-                for sense, swapped in _senses_of_name(name)
-                if (found := self.meanings(sense))
-            ),
-            [],
-        )
+        for sense, swapped in _senses_of_name(name):
+            if found := self.meanings(sense):
+                return [(relation, swapped != other) for relation, other in found]
+        return []
 
     def evoked(self, word: str) -> list[Relation]:
         """The relations that a word is the noun or the verb of."""
@@ -257,12 +273,13 @@ class Lexicon:
     def _nouns(self) -> dict[tuple[str, bool], list[str]]:
         found = defaultdict(list)
         for (words, preposition), named in self._senses.items():
-            for meaning in named if preposition is None else ():
-                found[meaning].append(words)
+            if preposition is None:
+                for meaning in named:
+                    found[meaning].append(words)
         return found
 
     def nouns(self, name: str, *, swapped: bool) -> list[str]:
-        """What a relation's value is called, or if `swapped` its subject; by it, or by those that it implies."""
+        """The nouns for a relation's value, or if `swapped` for its subject, with those of the wider relations."""
         return [
             *self._nouns.get((name, swapped), ()),
             *(noun for wider in self.wider(name) if wider != name for noun in self._nouns.get((wider, swapped), ())),

@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from kg_verify.ingest.facts import from_tables
 from kg_verify.ingest.facts.spacy_parse import Parse
 from kg_verify.language import clauses, relations, splitting, tokens
-from kg_verify.language.logic import IS
+from kg_verify.language.logic import IS, Atom
 from kg_verify.language.tokens import Token
 from kg_verify.model import KgVerifyError
 from kg_verify.normalise import entity_names
@@ -22,8 +22,9 @@ from kg_verify.store.queries import Term as Node
 
 T = TypeVar("T")
 MODEL = "en_core_web_sm"
-# Each doubt about a reading costs this share of its confidence.
-_SURE, _DOUBT = 0.85, 0.9
+# A triple's confidence, and what it is multiplied by for each doubt about the reading.
+_SURE = 0.85
+_DOUBT = 0.9
 
 
 class Extracted(NamedTuple):
@@ -53,6 +54,30 @@ def pipeline() -> Any:
         ) from error
 
 
+def _mark_verbs(found: list[Token], parse: Parse) -> None:
+    """The tagger is trusted where the ontology does not know the word."""
+    lexicon = relations.built_in()
+    for token in found:
+        if token.kind == "word":
+            known = lexicon.is_verb([token.word]) or lexicon.is_noun([token.word])
+            token.verb = None if known else parse.verbs.get(token.start)
+
+
+def _subjects(atom: Atom) -> list[Token]:
+    """The names that the grammar allows as the subject of the likeliest reading."""
+    first = atom.readings[0]
+    alike = (one.subject for one in atom.readings if (one.wording, one.object) == (first.wording, first.object))
+    return [subject for subject in alike if isinstance(subject, Token) and not subject.value]
+
+
+def _predicates(atom: Atom, subject: Token) -> list[NamedNode]:
+    """The likeliest wording, and any noun that says more than it: "state" in "lies in the state of Texas"."""
+    first, *others = atom.readings
+    nouns = [one.wording for one in others if one.subject is subject and one.wording.preposition is None]
+    names = ["is a" if wording == IS else str(wording) for wording in (first.wording, *nouns[:1])]
+    return [NamedNode(facts.property_iri(name)) for name in names]
+
+
 class _Reading:
     """One document, in which a pronoun or a family name looks back to what came before."""
 
@@ -65,9 +90,10 @@ class _Reading:
         if token.value or not name[0].isupper():
             return from_tables.term(name)
         name = self._full_names.get(entity_names.key(name), name)
-        # A short name means the last to bear it, unless it stood alone first, as Pfizer may before Charles Pfizer.
+        # A short name refers to the latest full name that has it, unless it was used by itself first: "Pfizer" stays
+        # the company after "Charles Pfizer" is mentioned.
         for key in filter(None, (entity_names.family_name(name), *entity_names.short_forms(name))):
-            if self._full_names.get(key, name).count(" "):
+            if " " in self._full_names.get(key, name):
                 self._full_names[key] = name
         self._full_names.setdefault(entity_names.key(name), name)
         return from_tables.term(name)
@@ -76,33 +102,24 @@ class _Reading:
         lexicon = relations.built_in()
         found = tokens.tokens(text, lexicon, parse.names().intersection)
         parse.note(found)
-        for token in (token for token in found if token.kind == "word"):
-            # The tagger is trusted where the ontology does not know the word.
-            known = lexicon.is_verb([token.word]) or lexicon.is_noun([token.word])
-            token.verb = None if known else parse.verbs.get(token.start)
+        _mark_verbs(found, parse)
         logic = clauses.parse(found, lexicon, self._topic)
         self._topic = logic.topic
         for atom in logic.atoms:
-            first = atom.readings[0]
-            alike = (one.subject for one in atom.readings if one[1:] == first[1:])
-            subjects = [one for one in alike if isinstance(one, Token) and not one.value]
-            if not isinstance(first.object, Token):
+            target = atom.readings[0].object
+            if not isinstance(target, Token):
                 continue
-            if not (chosen := next((one for one in subjects if parse.relates(one, first.object)), None)):
+            subjects = _subjects(atom)
+            chosen = next((one for one in subjects if parse.relates(one, target)), None)
+            if chosen is None:
                 continue
-            subject, value = self._node(chosen), self._node(first.object)
+            subject, value = self._node(chosen), self._node(target)
             if isinstance(subject, NamedNode) and value != subject:
-                confidence = _SURE * _DOUBT ** ((len(subjects) > 1) + bool(logic.unread))
+                doubts = [len(subjects) > 1, bool(logic.unread)]
+                confidence = _SURE * _DOUBT ** doubts.count(True)
                 said = SourceSentence(parse.modality(atom), confidence, text, start, start + len(text))
-                # A noun that names the relation says more than the verb: "lies in the state of Texas".
-                named = [
-                    one.wording
-                    for one in atom.readings[1:]
-                    if one.subject is chosen and one.wording.preposition is None
-                ]
-                for wording in (first.wording, *named[:1]):
-                    name = "is a" if wording == IS else str(wording)
-                    yield Extracted(subject, NamedNode(facts.property_iri(name)), value, said)
+                for predicate in _predicates(atom, chosen):
+                    yield Extracted(subject, predicate, value, said)
 
 
 def extract(texts: Iterable[tuple[str, T]]) -> Iterator[tuple[T, Extracted | int]]:
@@ -116,5 +133,8 @@ def extract(texts: Iterable[tuple[str, T]]) -> Iterator[tuple[T, Extracted | int
                 yield sentence, (label, reading, start, sentence)
 
     for parsed, (label, reading, start, text) in pipeline().pipe(pieces(), as_tuples=True, batch_size=256):
-        found = reading.sentence(text, Parse(parsed, text), start) if text else [start]
-        yield from ((label, one) for one in found)
+        if not text:
+            yield label, start
+            continue
+        for triple in reading.sentence(text, Parse(parsed, text), start):
+            yield label, triple

@@ -12,6 +12,8 @@ from kg_verify.store import facts
 from kg_verify.store.facts import SAME_AS, Documents
 
 _MOST_SAME = 50
+# From so many entities with a similar spelling on, they are sifted by their IRIs before any is fetched.
+_MANY_SIMILAR = 20
 _CACHED = 1 << 15
 
 
@@ -63,15 +65,18 @@ class Linker:
         return bare, {self._declared(iri) for iri in iris if iri not in bare}
 
     def _entity(self, iri: str) -> Referent:
-        """What is known only by a name is the one entity that has that name, unless there are several."""
+        """An IRI that is only a name joins the identified entity with that name, if there is just one."""
         group = self._declared(iri)
         if facts.only_named(iri):
             bare, others = self._bearers(facts.local_name(iri))
-            group = (group | bare).union(*others) if len(others) == 1 else group | bare
+            group |= bare
+            if len(others) == 1:
+                group = group.union(*others)
         names = self._names(group)
         for name in names[:8]:
             bare, others = self._bearers(name)
-            group |= bare if all(other <= group for other in others) else set()
+            if all(other <= group for other in others):
+                group |= bare
         return Referent(min(group), names[0], group, None, frozenset(map(entity_names.key, names)))
 
     def _literal(self, text: str) -> Referent:
@@ -100,26 +105,39 @@ class Linker:
             if WHOLE + key in found or (SHORT + key in found and len(key) > 2 and not text.islower())
         ]
 
+    def _by_name(self, name: str, key: str) -> list[Referent]:
+        """The entities that have this name, or a longer one that it is short for."""
+        whole = self._with(WHOLE + key)
+        region = entity_names.region(name)
+        if whole and region:
+            return whole
+        # "Paris" may be "Paris, Texas", but is not Anne Paris while anything is called just that.
+        short = self._with(SHORT + key)
+        qualified = [thing for thing in short if key in entity_names.short_forms(thing.name)]
+        if whole or qualified:
+            return list(dict.fromkeys([*whole, *qualified]))
+        return [] if region or name.islower() else short
+
+    def _by_spelling(self, key: str) -> list[Referent]:
+        """The entities with a name that is one letter off."""
+
+        def one_off(known: str) -> bool:
+            return bool(known) and entity_names.misspelt(key, known)
+
+        near = self._store.with_keys(entity_names.spelling_keys(key))
+        iris = sorted({iri for found in near.values() for iri in found})
+        if len(iris) >= _MANY_SIMILAR:
+            iris = [iri for iri in iris if one_off(entity_names.key(facts.local_name(iri)))]
+        return list(dict.fromkeys(thing for thing in map(self.entity, iris) if any(map(one_off, thing.keys))))
+
     def _candidates(self, name: str) -> list[Referent]:
         """By the best kind of match that there is: a name or a short form of one, an acronym, a spelling."""
         key = entity_names.key(name)
-        whole = self._with(WHOLE + key)
-        # "Paris" may be "Paris, Texas", but is not Anne Paris while anything is called just that.
-        short = [] if entity_names.region(name) and whole else self._with(SHORT + key)
-        qualified = [thing for thing in short if key in entity_names.short_forms(thing.name)]
-        if found := [*whole, *qualified] or ([] if entity_names.region(name) or name.islower() else short):
-            return list(dict.fromkeys(found))
-        if name.isupper() and (found := self._with(ACRONYM + key)):
-            return found
-        if found := self._with(*(WHOLE + form for form in entity_names.short_forms(name))):
-            return found
-        near = self._store.with_keys(entity_names.spelling_keys(key)) if not entity_names.region(name) else {}
-        iris = sorted({iri for found in near.values() for iri in found})
-        alike = (
-            iri
-            for iri in iris
-            if len(iris) < 20 or entity_names.misspelt(key, entity_names.key(facts.local_name(iri)) or " ")
-        )
-        return list(
-            dict.fromkeys(t for t in map(self.entity, alike) if any(entity_names.misspelt(key, k) for k in t.keys if k))
-        )
+        found = self._by_name(name, key)
+        if not found and name.isupper():
+            found = self._with(ACRONYM + key)
+        if not found:
+            found = self._with(*(WHOLE + form for form in entity_names.short_forms(name)))
+        if not found and not entity_names.region(name):
+            found = self._by_spelling(key)
+        return found

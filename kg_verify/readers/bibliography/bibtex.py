@@ -31,57 +31,99 @@ _NAME_PART = re.compile(r"(family|given|prefix)\s*=\s*([^,]*)")
 
 
 def _split_names(field: str) -> list[str]:
-    found, depth, start = [], 0, 0
+    """Cuts at each "and" that is outside braces."""
+    found = []
+    depth = start = 0
     for mark in _AND.finditer(field):
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        if depth == 0 and len(mark[0]) > 1:
+        if mark[0] == "{":
+            depth += 1
+        elif mark[0] == "}":
+            depth -= 1
+        elif depth == 0:
             found.append(field[start : mark.start()])
             start = mark.end()
     return [*found, field[start:]]
+
+
+def _is_list(name: str) -> bool:
+    """Whether what stands for one name is several, typed with commas or the like in place of "and"."""
+    pieces = name.split(",")
+    if len(pieces) > 3 or re.search(r";|，|\bet\.? al\b| & ", name):
+        return True
+    # "King, Jr., Martin Luther" has three pieces too, but not three full names.
+    return len(pieces) == 3 and all(" " in piece.strip() for piece in pieces)
 
 
 def people(field: str) -> list[str]:
     found = []
     for written in map(str.strip, _split_names(field)):
         name = detex(written)
-        if "=" in name and (parts := dict(_NAME_PART.findall(name))):
+        # biblatex's long form: "family=Berg, given=Jan, prefix=van den".
+        parts = dict(_NAME_PART.findall(name)) if "=" in name else None
+        if parts:
             name = f"{parts.get('prefix', '')} {parts.get('family', '')}, {parts.get('given', '')}".strip(", ")
-        halves = name.split(",")
         if name.lower().strip(".") in (OTHERS, "et al"):
             found.append(OTHERS)
-        elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written) and len(halves) < 3:
+        elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written) and name.count(",") < 2:
             found.append(f"{{{name}}}")
-        elif (
-            len(halves) > 3
-            or re.search(r";|，|\bet\.? al\b| & ", name)
-            or (len(halves) == 3 and all(" " in h.strip() for h in halves))
-        ):
-            found += authors.split(name)  # A list typed with commas in place of "and".
+        elif _is_list(name):
+            found += authors.split(name)
         elif name.strip(", "):
             found.append(name.strip(", "))
     return found
 
 
-def reference(entry: BibEntry) -> Reference:
-    fields = entry.fields
+def _first(entry: BibEntry, *names: str) -> str:
+    """The text of the first of these fields that has any."""
+    for name in names:
+        if name in entry.fields:
+            text = detex(entry.fields[name])
+            if text:
+                return text
+    return ""
 
-    def first(*names: str) -> str:
-        return next((text for name in names if name in fields and (text := detex(fields[name]))), "")
 
-    title, venue = first("title"), first(*VENUE_FIELDS)
-    if entry.type == "inbook" and not venue and re.search("[a-z]{3}", first("chapter")):
-        title, venue = first("chapter"), title
-    if subtitle := first("subtitle"):
+def _title_and_venue(entry: BibEntry) -> tuple[str, str]:
+    title = _first(entry, "title")
+    venue = _first(entry, *VENUE_FIELDS)
+    # In BibTeX's @inbook, `title` is the book's, and `chapter` is a number or the chapter's title.
+    if entry.type == "inbook" and not venue:
+        chapter = _first(entry, "chapter")
+        if re.search("[a-z]{3}", chapter):
+            title, venue = chapter, title
+    if subtitle := _first(entry, "subtitle"):
         title = f"{title}: {subtitle}"
-    url = fields.get("url", "").strip().replace("\\", "")
-    written_doi = fields.get("doi", "").strip()
+    return title, venue
+
+
+def _identifiers(entry: BibEntry, venue: str, url: str) -> tuple[str, str, str]:
+    """The DOI, the arXiv id and the PMID, from whichever fields hold them."""
+    written_doi = entry.fields.get("doi", "").strip()
     doi, arxiv = identifiers.split_doi(identifiers.doi(written_doi) or identifiers.doi_in_url(url))
-    archive = first("eprinttype", "archiveprefix").lower()
-    if archive in ("", "arxiv"):
-        arxiv = arxiv or identifiers.arxiv(first("eprint", "arxivid", "arxiv"), labelled=False)
-    arxiv = arxiv or identifiers.arxiv(
-        " ".join([venue, url, written_doi, first("volume"), first("note", "howpublished")])
-    )
+    if not doi and not identifiers.arxiv(written_doi):
+        doi = written_doi  # What is no DOI at all stays as written, to be reported.
+    archive = _first(entry, "eprinttype", "archiveprefix").lower()
+    if not arxiv and archive in ("", "arxiv"):
+        arxiv = identifiers.arxiv(_first(entry, "eprint", "arxivid", "arxiv"), labelled=False)
+    if not arxiv:
+        elsewhere = [venue, url, written_doi, _first(entry, "volume"), _first(entry, "note", "howpublished")]
+        arxiv = identifiers.arxiv(" ".join(elsewhere))
+    pmid = identifiers.pmid(_first(entry, "eprint" if archive == "pubmed" else "pmid"))
+    return doi, arxiv, pmid
+
+
+def _macro_remarks(entry: BibEntry) -> list[str]:
+    return [
+        f"`{field}` uses the macro `{macro}`, which this file does not define."
+        for field, macro in entry.undefined
+        if field in ("title", "author", "year", *VENUE_FIELDS)
+    ]
+
+
+def reference(entry: BibEntry) -> Reference:
+    title, venue = _title_and_venue(entry)
+    url = entry.fields.get("url", "").strip().replace("\\", "")
+    doi, arxiv, pmid = _identifiers(entry, venue, url)
     if not venue and arxiv and entry.type not in ("inproceedings", "incollection", "book"):
         venue = "arXiv"
     return Reference(
@@ -89,21 +131,16 @@ def reference(entry: BibEntry) -> Reference:
         line=entry.line,
         type=_TYPES.get(entry.type, "other"),
         title=title or None,
-        authors=people(fields.get("author") or fields.get("editor", "")),
-        year=identifiers.year(first("year", "date")),
+        authors=people(entry.fields.get("author") or entry.fields.get("editor", "")),
+        year=identifiers.year(_first(entry, "year", "date")),
         venue=venue or None,
-        volume=first("volume") or None,
-        pages=identifiers.pages(first("pages")) or None,
-        # What is no DOI at all stays as written, to be reported.
-        doi=doi or (None if identifiers.arxiv(written_doi) else written_doi or None),
+        volume=_first(entry, "volume") or None,
+        pages=identifiers.pages(_first(entry, "pages")) or None,
+        doi=doi or None,
         arxiv=arxiv or None,
-        pmid=identifiers.pmid(first("eprint") if archive == "pubmed" else first("pmid")) or None,
+        pmid=pmid or None,
         url=url or None,
-        remarks=[
-            f"`{field}` uses the macro `{macro}`, which this file does not define."
-            for field, macro in entry.undefined
-            if field in ("title", "author", "year", *VENUE_FIELDS)
-        ],
+        remarks=_macro_remarks(entry),
         problem=entry.problem or None,
     )
 

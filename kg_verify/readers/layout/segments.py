@@ -12,17 +12,23 @@ from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_referen
 _NUMBERED = [
     re.compile(pattern)
     for pattern in (
-        r"(?:[-*•] )?\**[\[［]\^?[A-Z]?\s?(\d{1,4})\s?[\]］]\**:?\s*",
-        r"\**(\d{1,4})\s?\\?[.)]\**(?:\s+|$|(?=[^\d\s]))",
-        r"\((\d{1,4})\)\s*",
-        r"(\d{1,4})(?:\s+|$|(?=[A-Z][a-z.]))",
+        r"(?:[-*•] )?\**[\[［]\^?[A-Z]?\s?(\d{1,4})\s?[\]］]\**:?\s*",  # "[12]", "- **[S12]**", "[^12]:"
+        r"\**(\d{1,4})\s?\\?[.)]\**(?:\s+|$|(?=[^\d\s]))",  # "12.", "12)"
+        r"\((\d{1,4})\)\s*",  # "(12)"
+        r"(\d{1,4})(?:\s+|$|(?=[A-Z][a-z.]))",  # "12 Smith", "12Smith"
     )
 ]
+# Labels that do not count: a key such as "[Smi20]", and a bullet.
 _MARKED = [re.compile(r"\[([^\W\d][^\]]{0,40})\]\s+(?!\()"), re.compile(r"[-*•+]()\s+")]
+# A number as OCR may read it: "[12]", "{12|", "lO.".
 _MISREAD_LABEL = re.compile(r"[\[({|]?(\d{1,3}|[\dlLItOS]{2}|(?=\.))\s?[\])}|.,]+\s+")
 _IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 # How far a number may jump ahead.
 _LARGEST_GAP = 5
+# A number from here on is a year, and no label.
+_EARLIEST_YEAR = 1500
+# How many of a list's first lines show whether it has indents.
+_SAMPLE = 60
 
 
 class ListEntry(NamedTuple):
@@ -35,35 +41,52 @@ def _step(lines: list[Line]) -> float:
     return 0.35 * lines[0].size or 0.5
 
 
+def _matching(lines: list[Line], pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    matches = (pattern.match(line.text) for line in lines)
+    return {i: match for i, match in enumerate(matches) if match}
+
+
+def _continues(number: int, last: int, ahead: list[int], *, indented: bool, may_repeat: bool) -> bool:
+    """Whether a number is the list's next label. `ahead` are the next few numbers that begin a line."""
+    # A wrapped line may begin with a number too, but it is indented, or the true one follows.
+    if number == last + 1:
+        return not indented or number not in ahead
+    if indented or last + 1 in ahead:
+        return False
+    small_jump = last < number <= last + _LARGEST_GAP
+    counts_on = number < _EARLIEST_YEAR and number + 1 in ahead[:1]
+    return small_jump or counts_on or (may_repeat and number in (1, last))
+
+
 def _numbered(lines: list[Line], pattern: re.Pattern[str]) -> dict[int, re.Match[str]]:
     """The lines that carry the list's numbers, which count upwards."""
-    marks = [(i, match) for i, line in enumerate(lines) if (match := pattern.match(line.text))]
+    marks = list(_matching(lines, pattern).items())
     found: dict[int, re.Match[str]] = {}
-    last, previous = None, lines[0]
+    last = None
+    previous = lines[0]
     for at, (i, match) in enumerate(marks):
         number, line = int(match[1]), lines[i]
-        # A wrapped line may begin with a number too, but it is indented, or the true one follows.
-        indented = last is not None and line.column == previous.column and line.left > previous.left + 2 * _step(lines)
-        ahead = [int(other[1]) for _, other in marks[at + 1 : at + 4]]
         if last is None:
-            fits = number <= 1 or (i == 0 and number < 1500)
-        elif number == last + 1:
-            fits = not indented or number not in ahead
+            fits = number <= 1 or (i == 0 and number < _EARLIEST_YEAR)
         else:
-            jumps = last < number <= last + _LARGEST_GAP or (number < 1500 and number + 1 in ahead[:1])
-            repeats = number in (1, last) and not lines[0].page and line.text != previous.text
-            fits = (jumps or repeats) and not indented and last + 1 not in ahead
+            ahead = [int(other[1]) for _, other in marks[at + 1 : at + 4]]
+            indented = line.column == previous.column and line.left > previous.left + 2 * _step(lines)
+            # Typed text may repeat a number, as Markdown does with "1.".
+            may_repeat = not lines[0].page and line.text != previous.text
+            fits = _continues(number, last, ahead, indented=indented, may_repeat=may_repeat)
         if fits:
-            found[i], last, previous = match, number, line
+            found[i] = match
+            last, previous = number, line
     return found
 
 
 def _labels(lines: list[Line]) -> dict[int, re.Match[str]]:
+    """The labels by line, in the style that finds the most and begins near the list's start."""
     options = [_numbered(lines, pattern) for pattern in _NUMBERED]
-    margin = min(line.left for line in lines) + 1 if not lines[0].page else float("inf")
-    options += [
-        {i: m for i, line in enumerate(lines) if line.left < margin and (m := p.match(line.text))} for p in _MARKED
-    ]
+    # In typed text, an indented bullet belongs to the entry above it.
+    margin = float("inf") if lines[0].page else min(line.left for line in lines) + 1
+    for pattern in _MARKED:
+        options.append({i: match for i, match in _matching(lines, pattern).items() if lines[i].left < margin})
     early = [found for found in options if found and (min(found) == 0 or (min(found) < 12 and len(found) > 2))]
     return max(early, key=len, default={})
 
@@ -80,39 +103,53 @@ def _follows(previous: Line, line: Line, width: float) -> bool:
     )
 
 
-def _by_indent(lines: list[Line]) -> list[bool] | None:
-    """Which lines stand where the first one does, if the list has two margins."""
-    step = _step(lines)
-    shifts = Counter(
-        round((b.left - a.left) / step)
-        for a, b in pairwise(lines[:60])
-        if a.column == b.column and step < abs(b.left - a.left) < 16 * step
-    )
-    if shifts.total() < min(len(lines), 60) / 8:
+def _indent(lines: list[Line], step: float) -> float | None:
+    """How far right of an entry's first line its others begin: negative if the first is the indented one."""
+    sample = lines[:_SAMPLE]
+    shifts = [b.left - a.left for a, b in pairwise(sample) if a.column == b.column]
+    shifts = [shift for shift in shifts if step < abs(shift) < 16 * step]
+    if len(shifts) < len(sample) / 8:
         return None
-    first = next(
-        b.left - a.left for a, b in pairwise(lines) if a.column == b.column and step < abs(b.left - a.left) < 16 * step
-    )
-    sizes = Counter[int]()
-    for shift, count in shifts.items():
-        sizes[abs(shift)] += count
-    depth = sizes.most_common(1)[0][0] * step * (1 if first > 0 else -1)
-    # The margin of a column is the one that has lines at the indent from it.
-    margins = Counter[tuple[int, int]]()
+    [(steps, _)] = Counter(round(abs(shift) / step) for shift in shifts).most_common(1)
+    return steps * step if shifts[0] > 0 else -steps * step
+
+
+def _margins(lines: list[Line], indent: float, step: float) -> Counter[tuple[int, int]]:
+    """Votes for (column, where its entries begin), from neighbouring lines that are one indent apart."""
+    votes = Counter[tuple[int, int]]()
     for a, b in pairwise(lines):
-        if a.column == b.column and abs(abs(b.left - a.left) - abs(depth)) <= step:
-            margins[a.column, round(a.left if (b.left - a.left) * depth > 0 else b.left)] += 1
-    starts: list[bool] = []
-    for column, group in groupby(lines, key=lambda line: line.column):
+        shift = b.left - a.left
+        if a.column == b.column and abs(abs(shift) - abs(indent)) <= step:
+            first_line = a if shift * indent > 0 else b
+            votes[a.column, round(first_line.left)] += 1
+    return votes
+
+
+def _margins_of_column(block: list[Line], margins: Counter[tuple[int, int]], indent: float, step: float) -> list[int]:
+    """The column's own margin, or else those of the others. If no line fits them, its leftmost line gives one."""
+    own = [left for (column, left), _ in margins.most_common() if column == block[0].column]
+    lefts = own[:1] or [left for _, left in margins]
+    offsets = (line.left - left for line in block for left in lefts)
+    if any(min(abs(offset), abs(offset - indent)) <= step for offset in offsets):
+        return lefts
+    return [round(min(line.left for line in block))]
+
+
+def _by_indent(lines: list[Line]) -> list[bool] | None:
+    """Which lines begin an entry, if the list has two margins."""
+    step = _step(lines)
+    indent = _indent(lines, step)
+    if indent is None:
+        return None
+    margins = _margins(lines, indent, step)
+    starts = []
+    for _, group in groupby(lines, key=lambda line: line.column):
         block = list(group)
-        own = [left for (other, left), _ in margins.most_common() if other == column][:1]
-        lefts = own or [left for _, left in margins]
-        known = any(
-            min(abs(line.left - left), abs(line.left - left - depth)) <= step for line in block for left in lefts
-        )
-        lefts = lefts if known else [round(min(line.left for line in block))]
-        # A line at neither margin is no part of the entry before it.
-        starts += [not any(abs(line.left - left - depth) < abs(depth) / 2 for left in lefts) for line in block]
+        lefts = _margins_of_column(block, margins, indent, step)
+        for line in block:
+            # Only a line at the indent goes on with the entry before it. One at neither margin does not.
+            wrapped = any(abs(line.left - left - indent) < abs(indent) / 2 for left in lefts)
+            starts.append(not wrapped)
     return starts
 
 
@@ -128,10 +165,14 @@ def _one_a_line(lines: list[Line]) -> list[bool] | None:
 def _by_gaps_or_words(lines: list[Line]) -> list[bool]:
     width = sorted(line.right - line.left for line in lines)[len(lines) * 9 // 10]
     spaced = sum(line.gap for line in lines[1:]) >= len(lines) / 10
-    starts, seen_date = [True], dated(lines[0].text)
+    starts = [True]
+    # Whether the entry so far has its date, without which it is not complete.
+    seen_date = dated(lines[0].text)
     for previous, line in pairwise(lines):
-        by_gap = spaced and line.column == previous.column
-        starts.append(line.gap if by_gap else seen_date and (line.gap or _follows(previous, line, width)))
+        if spaced and line.column == previous.column:
+            starts.append(line.gap)
+        else:
+            starts.append(seen_date and (line.gap or _follows(previous, line, width)))
         seen_date = dated(line.text) or (seen_date and not starts[-1])
     return starts
 
@@ -155,47 +196,81 @@ def _names_first(group: list[Line]) -> bool:
     return len(group) > 1 and bool(NAME_FIRST.match(text)) and like_reference(text)
 
 
+def _without_label(group: list[Line], label: re.Match[str]) -> list[Line]:
+    first, *rest = group
+    return [replace(first, text=first.text[label.end() :]), *rest]
+
+
+def _outdented(lines: list[Line]) -> list[bool]:
+    """Which lines begin further left than one of the two above or below them."""
+    step = _step(lines)
+    found = []
+    for i, line in enumerate(lines):
+        around = lines[max(0, i - 2) : i + 3]
+        found.append(any(line.left < other.left - step for other in around if other.column == line.column))
+    return found
+
+
+def _starts_on_scan(lines: list[Line], labelled: list[bool]) -> list[bool]:
+    """An entry begins at a label, which in a list with indents must stand out to the left, or after a gap."""
+    spaced = sum(line.gap for line in lines) > len(lines) / 8
+    outdented = _outdented(lines)
+    flush = not any(outdented)
+    return [
+        (has_label and (stands_out or flush)) or (spaced and line.gap)
+        for line, has_label, stands_out in zip(lines, labelled, outdented, strict=True)
+    ]
+
+
+def _counted(labels: list[re.Match[str] | None]) -> list[int]:
+    """A number for each entry: its label's where that is plausible, and otherwise the next."""
+    read = {i: int(label[1]) for i, label in enumerate(labels) if label and label[1].isdecimal()}
+    # Each of the first labels votes for the number of the first entry.
+    votes = Counter(stated - i for i, stated in read.items() if i < 8)
+    first = max(votes, key=votes.__getitem__, default=1)
+    number = max(0, first - 1)
+    numbers = []
+    for i in range(len(labels)):
+        stated = read.get(i, 0)
+        number = stated if number <= stated <= number + 3 else number + 1
+        numbers.append(number)
+    return numbers
+
+
 def _recognised(lines: list[Line]) -> list[ListEntry]:
     """A numbered list on a scan. OCR misreads or loses many labels, so layout cuts it and the numbers are counted."""
-    marks = [_MISREAD_LABEL.match(line.text) for line in lines]
-    if sum(map(bool, marks[:20])) < min(3, len(lines)):
+    labelled = [bool(_MISREAD_LABEL.match(line.text)) for line in lines]
+    if sum(labelled[:20]) < min(3, len(lines)):
         return []
-    spaced = sum(line.gap for line in lines) > len(lines) / 8
-    outdented = [
-        any(line.left < o.left - _step(lines) for o in lines[max(0, i - 2) : i + 3] if o.column == line.column)
-        for i, line in enumerate(lines)
-    ]
-    starts = [
-        (bool(mark) and (out or not any(outdented))) or (spaced and line.gap)
-        for line, mark, out in zip(lines, marks, outdented, strict=True)
-    ]
-    groups = _cut(lines, starts)
+    groups = _cut(lines, _starts_on_scan(lines, labelled))
     groups[-1] = _unbroken(groups[-1])
     # What has no label and does not begin with a name is a running head, or specks.
     groups = [group for group in groups if _MISREAD_LABEL.match(group[0].text) or _names_first(group)]
-    read = [_MISREAD_LABEL.match(group[0].text) for group in groups]
-    # Each label that was read votes for the number of the first entry.
-    votes = Counter(int(mark[1]) - i for i, mark in enumerate(read) if mark and mark[1].isdecimal() and i < 8)
-    number, found = max(0, max(votes, key=votes.__getitem__, default=1) - 1), []
-    for mark, (first, *rest) in zip(read, groups, strict=True):
-        stated = int(mark[1]) if mark and mark[1].isdecimal() else 0
-        number = stated if number <= stated <= number + 3 else number + 1
-        found.append(ListEntry(str(number), [replace(first, text=first.text[mark.end() :]) if mark else first, *rest]))
+    labels = [_MISREAD_LABEL.match(group[0].text) for group in groups]
+    return [
+        ListEntry(str(number), _without_label(group, label) if label else group)
+        for number, label, group in zip(_counted(labels), labels, groups, strict=True)
+    ]
+
+
+def _by_labels(lines: list[Line]) -> list[ListEntry]:
+    labels = _labels(lines)
+    found = []
+    for start, end in pairwise([*labels, len(lines)]):
+        group = lines[start:end]
+        # On a page, other text follows only the last entry. In typed text it may follow any.
+        if end == len(lines) or not lines[0].page:
+            group = _unbroken(group)
+        found.append(ListEntry(labels[start][1], _without_label(group, labels[start])))
     return found
 
 
 def entries(lines: list[Line]) -> list[ListEntry]:
     if not lines:
         return []
-    if lines[0].ocr is not None and (found := _recognised(lines)):
-        return found
-    if labels := _labels(lines):
-        found = []
-        for start, end in pairwise([*labels, len(lines)]):
-            first, *rest = _unbroken(lines[start:end]) if end == len(lines) or not lines[0].page else lines[start:end]
-            found.append(ListEntry(labels[start][1], [replace(first, text=first.text[labels[start].end() :]), *rest]))
-        return found
-    return [
-        ListEntry("", group)
-        for group in _cut(lines, _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines))
-    ]
+    scanned = lines[0].ocr is not None
+    labelled = (scanned and _recognised(lines)) or _by_labels(lines)
+    if labelled:
+        return labelled
+    starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)
+    return [ListEntry("", group) for group in _cut(lines, starts)]

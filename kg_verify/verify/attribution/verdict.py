@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kg_verify.language.splitting import LONGEST_SENTENCE
-from kg_verify.model import Attribution, ClaimVerdict, Clause, Passage, Stance
+from kg_verify.model import Attribution, Citation, ClaimVerdict, Clause, Passage, Stance
 from kg_verify.normalise.text import fold
 from kg_verify.resolve import votes
 from kg_verify.verify.attribution import citations, classifier, entailment, neural
@@ -15,6 +15,10 @@ from kg_verify.verify.claims.parts import UNDECIDED
 
 STANCES: dict[ClaimVerdict, Stance] = {"supported": "for", "refuted": "against", "unknown": "related"}
 _MOST_MARKERS = 3
+# How much more confidence makes another source better than a cited one that supports the claim.
+_CLEARLY_BETTER = 0.15
+# Latin letters and their accents end at this character.
+_LAST_LATIN = "\u036f"
 
 
 class Voice(NamedTuple):
@@ -32,8 +36,9 @@ def vote(opinion: Opinion) -> votes.Vote[Voice]:
 def settle(cast: Iterable[votes.Vote[Voice]]) -> tuple[ClaimVerdict, float]:
     """The verdict that votes for and against come to, and the weight behind it."""
     first, *rest = sorted(votes.pools(cast), key=lambda pool: -pool.weight)
-    close = rest and rest[0].weight >= votes.CLOSE_TO_WINNER * first.weight
-    return "disputed" if close else first.votes[0].value, first.weight
+    if rest and rest[0].weight >= votes.CLOSE_TO_WINNER * first.weight:
+        return "disputed", first.weight
+    return first.votes[0].value, first.weight
 
 
 def undecided(claim: str, reason: str) -> Attribution:
@@ -43,19 +48,19 @@ def undecided(claim: str, reason: str) -> Attribution:
 def unreadable(claim: str) -> str | None:
     if len(claim) > LONGEST_SENTENCE:
         return f"It is longer than {LONGEST_SENTENCE:,} characters."
-    if not (letters := [letter for letter in claim if letter.isalpha()]):
+    letters = [letter for letter in claim if letter.isalpha()]
+    if not letters:
         return None if fold(claim) else "It has no words."
-    if (
-        2 * sum(letter > "\u036f" for letter in letters) > len(letters)
-        and neural.name("entailment") == neural.DEFAULTS["entailment"]
-    ):
+    other_script = sum(letter > _LAST_LATIN for letter in letters) > len(letters) / 2
+    if other_script and neural.name("entailment") == neural.DEFAULTS["entailment"]:
         return "The default models read only English. docs/attribution.md names multilingual ones."
     return None
 
 
 def opinions(claim: str, passage_index: PassageIndex, cited: Sequence[SourceText] = ()) -> list[Opinion]:
     """The first is by the cited texts, or by all if none is cited."""
-    if not (first := entailment.read(claim, passage_index, cited or None)):
+    first = entailment.read(claim, passage_index, cited or None)
+    if not first:
         return []
     found = [classifier.opinion(first, main=True)]
     heard = {*found[0].texts}
@@ -66,11 +71,44 @@ def opinions(claim: str, passage_index: PassageIndex, cited: Sequence[SourceText
     return found + [classifier.opinion(one) for one in readings if one]
 
 
+def _passages(shown: list[Opinion]) -> list[Passage]:
+    return [
+        Passage(span.text.name, span.start, span.end, span.text.content[span.start : span.end], STANCES[one.verdict])
+        for one in shown
+        for span in one.evidence
+    ]
+
+
+def _citations(heard: list[Opinion], cited: dict[SourceText, str]) -> list[Citation]:
+    """One for each text that is cited or that decides the claim, the most reliable first."""
+    # Reversed, so that the first opinion on a text is the one that stays.
+    by_text = {text: one for one in reversed(heard) for text in one.texts if one.verdict != "unknown" or text in cited}
+    silent = Opinion("unknown", {"supported": 0, "unknown": 1}, [], [])
+    listed = [
+        citations.citation(text, by_text.get(text, silent), heard, cited.get(text)) for text in {**cited, **by_text}
+    ]
+    return sorted(listed, key=lambda one: -one.confidence)
+
+
+def _better_source(listed: list[Citation], as_cited: ClaimVerdict) -> str | None:
+    """A source that is not cited, and supports the claim better than those that are."""
+    best = listed[0]
+    if best.marker or best.verdict != "supported":
+        return None
+    best_cited = max(one.confidence for one in listed if one.marker)
+    if as_cited != "supported" or best.confidence - best_cited > _CLEARLY_BETTER:
+        return best.source
+    return None
+
+
 def attribution(claim: str, passage_index: PassageIndex, cited: dict[SourceText, str]) -> Attribution:
     """`cited` gives each cited text's marker."""
     cited = {text: marker for text, marker in cited.items() if text.spans}
-    if (reason := unreadable(claim)) or not (heard := opinions(claim, passage_index, list(cited))):
-        return undecided(claim, reason or "There is no text to hold it against.")
+    if reason := unreadable(claim):
+        return undecided(claim, reason)
+    heard = opinions(claim, passage_index, list(cited))
+    if not heard:
+        return undecided(claim, "There is no text to hold it against.")
     decided = [one for one in heard if one.verdict != "unknown"]
     verdict = settle(map(vote, decided))[0] if decided else "unknown"
     shown = sorted(decided, key=lambda one: one.verdict != verdict) or heard[:1]
@@ -78,22 +116,11 @@ def attribution(claim: str, passage_index: PassageIndex, cited: dict[SourceText,
         confidence = min(one.confidence for one in decided)
         clauses = [Clause(claim, verdict, "The sources disagree.")]
     else:
-        confidence, clauses = shown[0].confidence, shown[0].clauses
-    evidence = [
-        Passage(span.text.name, span.start, span.end, span.text.content[span.start : span.end], STANCES[one.verdict])
-        for one in shown
-        for span in one.evidence
-    ]
-    by_text = {text: one for one in reversed(heard) for text in one.texts if one.verdict != "unknown" or text in cited}
-    silent = Opinion("unknown", {"supported": 0, "unknown": 1}, [], [])
-    listed = [
-        citations.citation(text, by_text.get(text, silent), heard, cited.get(text)) for text in {**cited, **by_text}
-    ]
-    listed.sort(key=lambda one: -one.confidence)
-    found = Attribution("", claim, verdict, round(confidence, 3), evidence, clauses, listed)
+        confidence = shown[0].confidence
+        clauses = shown[0].clauses
+    listed = _citations(heard, cited)
+    found = Attribution("", claim, verdict, round(confidence, 3), _passages(shown), clauses, listed)
     if cited:
-        found.as_cited, best = heard[0].verdict, listed[0]
-        own = max((one for one in listed if one.marker), key=lambda one: one.confidence)
-        gains = found.as_cited != "supported" or best.confidence - own.confidence > 0.15
-        found.better = best.source if best.verdict == "supported" and not best.marker and gains else None
+        found.as_cited = heard[0].verdict
+        found.better = _better_source(listed, found.as_cited)
     return found

@@ -1,18 +1,20 @@
 """The resolved facts that bear on a question, with their sources, to put into a prompt."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from kg_verify.language import relations, tokens
 from kg_verify.language.relations import Relation
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.link import candidates
 from kg_verify.link.entities import Referent
-from kg_verify.link.identity import Neighbourhood
-from kg_verify.model import Context, ContextFact, KgVerifyError
+from kg_verify.link.identity import Cluster, Neighbourhood
+from kg_verify.model import OTHERS, Context, ContextFact, KgVerifyError
 from kg_verify.normalise import authors
 from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.resolve import notices
 from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.work_versions import Version, Witness
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import entity_values, publication_words
 from kg_verify.verify.claims.work_verdicts import ClaimedWork
@@ -20,6 +22,10 @@ from kg_verify.verify.claims.work_verdicts import ClaimedWork
 _HOPS = 3
 _MOST_VALUES = 8
 _MOST_FOLLOWED = 6
+_MOST_AUTHORS = 10
+# The ranks of facts, in the order in which they get room: those that the question asks for, those of works, an
+# entity's other facts, and those that have it as their value.
+_ASKED, _OF_WORK, _OUTWARD, _INWARD = range(4)
 
 
 def _facts(
@@ -34,77 +40,97 @@ def _facts(
         )
 
 
-def _of_entities(knowledge: Knowledge, question: str) -> Iterator[tuple[int, ContextFact]]:
-    """Each with a rank: first the relations that the question names, along up to three hops, and then the rest."""
-    found = tokens.tokens(question, knowledge.lexicon, knowledge.linker.known)
-    things = [thing for token in found if token.kind == "name" for thing in knowledge.linker.candidates(token.text)[:3]]
-    words = [word for token in found if token.kind == "word" for word in token.word.split()]
-    asked = {relation.name: relation for word in words for relation in knowledge.lexicon.evoked(word)}
-    frontier, seen = things, set(things)
+def _along(knowledge: Knowledge, things: list[Referent], asked: list[Relation]) -> Iterator[ContextFact]:
+    """The facts that the asked relations lead to from the things. Only the things themselves are followed backward."""
+    frontier = things
+    seen = set(things)
     for _ in range(_HOPS):
         following = []
-        for thing in frontier[: _MOST_FOLLOWED * 2]:
-            for relation in asked.values():
-                for swapped in (False, True):
-                    if len(votes := knowledge.gather(thing, relation.name, swapped).votes) > 0 and (
-                        thing in things or not swapped
-                    ):
-                        yield from ((0, fact) for fact in _facts(knowledge, thing, relation, swapped, narrow=False))
-                        following += [vote.value for vote in votes[:_MOST_FOLLOWED] if vote.value not in seen]
-        seen.update(frontier := list(dict.fromkeys(following)))
+        for thing, relation, swapped in product(frontier[: _MOST_FOLLOWED * 2], asked, (False, True)):
+            votes = knowledge.gather(thing, relation.name, swapped).votes
+            if votes and (thing in things or not swapped):
+                yield from _facts(knowledge, thing, relation, swapped, narrow=False)
+                following += [vote.value for vote in votes[:_MOST_FOLLOWED] if vote.value not in seen]
+        frontier = list(dict.fromkeys(following))
+        seen.update(frontier)
+
+
+def _of_entities(knowledge: Knowledge, question: str) -> Iterator[tuple[int, ContextFact]]:
+    """Each with a rank: first the relations that the question names, along up to three hops, and then the rest."""
+    things: list[Referent] = []
+    asked: dict[str, Relation] = {}
+    for token in tokens.tokens(question, knowledge.lexicon, knowledge.linker.known):
+        if token.kind == "name":
+            things += knowledge.linker.candidates(token.text)[:3]
+        elif token.kind == "word":
+            for word in token.word.split():
+                asked |= {relation.name: relation for relation in knowledge.lexicon.evoked(word)}
+    for fact in _along(knowledge, things, list(asked.values())):
+        yield _ASKED, fact
     for thing in things:
         for relation, swapped in entity_values.relations_of(knowledge, thing):
-            yield from ((2 + swapped, fact) for fact in _facts(knowledge, thing, relation, swapped, narrow=True))
+            rank = _INWARD if swapped else _OUTWARD
+            for fact in _facts(knowledge, thing, relation, swapped, narrow=True):
+                yield rank, fact
+
+
+def _on_topic(near: Neighbourhood, question: str) -> list[Cluster]:
+    """The works whose titles and authors have at least half of the question's words."""
+    searched = terms(fold(question))
+    words = {relations.singular(word) for word in searched if word not in STOP_WORDS and word not in tokens.CLASS_OF}
+    iris = []
+    for hit in near.reader.search(searched, 5):
+        common = words & {*map(relations.singular, hit.title.split()), *hit.families}
+        if len(words) > 1 and len(common) >= len(words) / 2:
+            iris.append(hit.iri)
+    near.fetch(iris)
+    return candidates.clusters(near, iris)
+
+
+def _source(witness: Witness) -> str:
+    source = witness.source
+    named = f"{source.name}, {source.date}"
+    return f"{named} {source.url}" if source.url else named
+
+
+def _of_version(version: Version) -> Iterator[ContextFact]:
+    work = version.work()
+    people = work.authors
+    if len(people) > _MOST_AUTHORS:
+        people = [*people[:_MOST_AUTHORS], OTHERS]
+    doi = f"(doi:{work.doi})" if work.doi else ""
+    place = " ".join(str(part) for part in (work.venue, work.year, doi) if part)
+    said = [("status", found.message) for found in notices.findings(version) if found.severity == "error"]
+    said += [("authors", authors.display(people)), ("published in", place)]
+    sources = list(dict.fromkeys(map(_source, version.witnesses)))[:2]
+    for relation, value in said:
+        if value:
+            yield ContextFact(f"“{work.title}”", relation, value, False, sources)
 
 
 def _of_works(reader: Reader, question: str, linked: bool) -> Iterator[tuple[int, ContextFact]]:
+    """A question that names no work, and is not `linked` to an entity either, is taken to be about a topic."""
     near = Neighbourhood(reader)
     clusters = [cluster for item in publication_words.read(question, near) for cluster in item.works[:3]]
     if not clusters and not linked:
-        # A question about a topic gets the works whose titles have most of its words.
-        words = {
-            relations.singular(word)
-            for word in terms(fold(question))
-            if word not in STOP_WORDS and word not in tokens.CLASS_OF
-        }
-        hits = [
-            hit.iri
-            for hit in reader.search(terms(fold(question)), 5)
-            if 2 * len(words & {*map(relations.singular, hit.title.split()), *hit.families}) >= len(words) > 1
-        ]
-        near.fetch(hits)
-        clusters = candidates.clusters(near, hits)
-    for work in (ClaimedWork(cluster, reader) for cluster in clusters):
-        for version in work.versions[:3]:
-            sources = list(
-                dict.fromkeys(
-                    " ".join(filter(None, (f"{w.source.name}, {w.source.date}", w.source.url)))
-                    for w in version.witnesses
-                )
-            )[:2]
-            known = version.work()
-            people = authors.display(known.authors if len(known.authors) <= 10 else [*known.authors[:10], "others"])
-            place = " ".join(
-                str(part) for part in (known.venue, known.year, known.doi and f"(doi:{known.doi})") if part
-            )
-            said = [("status", found.message) for found in notices.findings(version) if found.severity == "error"]
-            for relation, value in (*said, ("authors", people), ("published in", place)):
-                if value:
-                    yield 1, ContextFact(f"“{known.title}”", relation, value, False, sources)
+        clusters = _on_topic(near, question)
+    for cluster in clusters:
+        for version in ClaimedWork(cluster, reader).versions[:3]:
+            for fact in _of_version(version):
+                yield _OF_WORK, fact
 
 
 def _written(facts: list[ContextFact]) -> str:
-    numbers = {
-        source: number for number, source in enumerate(dict.fromkeys(s for fact in facts for s in fact.sources), 1)
-    }
-    lines = [
-        f"{fact.subject} | {fact.predicate} | {fact.object}{' (disputed)' * fact.disputed} "
-        + "".join(f"[{numbers[source]}]" for source in fact.sources)
-        for fact in facts
-    ]
-    return "\n".join(
-        " ".join(line.split()) for line in [*lines, *(f"[{number}] {source}" for source, number in numbers.items())]
-    )
+    """A line for each fact, and then a numbered line for each source."""
+    sources = dict.fromkeys(source for fact in facts for source in fact.sources)
+    numbers = {source: number for number, source in enumerate(sources, 1)}
+    lines = []
+    for fact in facts:
+        disputed = " (disputed)" if fact.disputed else ""
+        markers = "".join(f"[{numbers[source]}]" for source in fact.sources)
+        lines.append(f"{fact.subject} | {fact.predicate} | {fact.object}{disputed} {markers}")
+    lines += [f"[{number}] {source}" for source, number in numbers.items()]
+    return "\n".join(" ".join(line.split()) for line in lines)
 
 
 def context(reader: Reader, knowledge: Knowledge, question: str, budget: int) -> Context:

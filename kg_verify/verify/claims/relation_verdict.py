@@ -19,6 +19,9 @@ from kg_verify.store.authority import TO_CONTRADICT, TO_VERIFY
 from kg_verify.verify.claims import parts
 
 _RANK = ("unknown", "refuted", "disputed", "supported")
+# The weight from which several weak sources that agree can contradict, as one alone cannot.
+_TO_CONTRADICT_TOGETHER = 0.9
+# Words in the name of a place that is larger than a town.
 _WIDE = re.compile(
     r"(?i)\b(?:county|province|state|region|district|department|territory|empire|kingdom|republic|island)s?\b"
 )
@@ -46,42 +49,59 @@ def words(name: str) -> set[str]:
 
 
 def _named(goal: Referent, value: Referent) -> bool:
-    """Whether a name that is no entity's is the other's."""
-    ours, theirs = (entity_names.country_of(thing.name) or thing.name for thing in (goal, value))
-    if entity_names.key(ours) == entity_names.key(theirs):
-        return not (goal.iris and value.iris) or (ours, theirs) != (goal.name, value.name)
+    """Whether the two are the same by their names. That cannot make two of the graph's entities one."""
+    ours = entity_names.country_of(goal.name) or goal.name
+    theirs = entity_names.country_of(value.name) or value.name
+    same_key = entity_names.key(ours) == entity_names.key(theirs)
     if goal.iris and value.iris:
-        return False
-    listed = [] if value.iris else re.split(r", (?:and )?| and |; ?", value.name)
-    short = set() if goal.iris else {*entity_names.short_forms(theirs), entity_names.family_name(theirs)}
+        # Except that "French" stands for France, even if both are entities.
+        return same_key and (ours, theirs) != (goal.name, value.name)
     plural = ours.islower() and words(ours) == words(theirs)
-    return plural or not goal.keys.isdisjoint(
-        {*value.keys, *short, *map(entity_names.key, listed), *entity_names.short_forms(theirs)}
-    )
+    if same_key or plural:
+        return True
+    keys: set[str | None] = {*value.keys, *entity_names.short_forms(theirs)}
+    if not value.iris:  # A text may list several: "Ann, Bob and Cy".
+        keys.update(map(entity_names.key, re.split(r", (?:and )?| and |; ?", value.name)))
+    if not goal.iris:
+        keys.add(entity_names.family_name(theirs))
+    return not goal.keys.isdisjoint(keys)
+
+
+def _placed_in(place: Referent, wider: Referent) -> bool:
+    """Whether a place's name says that it lies in the other, as "Wheeler, Texas" does."""
+    return not wider.keys.isdisjoint(map(entity_names.key, entity_names.qualifiers(place.name)))
+
+
+def _may_be_same(goal: Referent, value: Referent) -> bool:
+    """Whether one name is part of the other, or a misspelling of it. Two entities need the very same words."""
+    ours, theirs = set(fold(goal.name).split()), set(fold(value.name).split())
+    if goal.iris and value.iris:
+        return ours == theirs
+    if ours <= theirs or theirs <= ours:
+        return True
+    return any(entity_names.misspelt(a, b) for a in goal.keys for b in value.keys if a and b)
 
 
 def matches(goal: Referent, value: Referent, relation: Relation) -> bool | None:
-    """None where the two cannot be compared."""
+    """None where the two cannot be compared, or may be the same thing. That is no ground for a refutation."""
     if goal.value and value.value:
         return quantities.agrees(goal.value, value.value)
     if not goal.iris.isdisjoint(value.iris) or _named(goal, value):
         return True
-    if relation.range == "Place" and not goal.keys.isdisjoint(
-        map(entity_names.key, entity_names.qualifiers(value.name))
-    ):
+    if relation.range == "Place" and _placed_in(value, goal):
         return True
-    # A name that is part of the other may be the same thing, which is no ground for a refutation.
-    ours, theirs = set(fold(goal.name).split()), set(fold(value.name).split())
-    same_name = (
-        ours <= theirs
-        or theirs <= ours
-        or any(entity_names.misspelt(a, b) for a in goal.keys for b in value.keys if a and b)
-    )
-    return (
-        None
-        if goal.value or value.value or (same_name and not (goal.iris and value.iris and ours != theirs))
-        else False
-    )
+    if goal.value or value.value or _may_be_same(goal, value):
+        return None
+    return False
+
+
+def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> list[Vote[Stated]]:
+    return [vote for vote in votes if matches(goal, vote.value, claimed)]
+
+
+def _negated(vote: Vote[Stated]) -> bool:
+    sentence = vote.witness.sentence
+    return sentence is not None and sentence.modality == "negated"
 
 
 class RelationJudge:
@@ -90,69 +110,89 @@ class RelationJudge:
 
     def _levels(self, place: Referent) -> tuple[set[str], list[Referent]]:
         """The levels of the large places that a place is or lies in, and all that it lies in."""
-        gather = self._knowledge
-        wider = [vote.value for vote in gather.implied(gather.gather(place, "location").votes, "location")]
+        stated = self._knowledge.gather(place, "location").votes
+        wider = [vote.value for vote in self._knowledge.implied(stated, "location")]
         named = [name for thing in (place, *wider) for name in (thing.name, *entity_names.qualifiers(thing.name))]
-        return {found.level for name in named if (found := entity_names.region(name))}, wider
+        return {region.level for region in map(entity_names.region, named) if region}, wider
 
     def _apart(self, claimed: Referent, stated: Referent) -> bool:
         """Whether neither place lies in the other. Two that nothing is known of are taken for towns."""
-        (ours, above), (theirs, _) = self._levels(claimed), self._levels(stated)
-        large, other = entity_names.region(claimed.name), entity_names.region(stated.name)
-        if stated in above or not stated.keys.isdisjoint(map(entity_names.key, entity_names.qualifiers(claimed.name))):
+        claimed_levels, around_claimed = self._levels(claimed)
+        stated_levels, _ = self._levels(stated)
+        if stated in around_claimed or _placed_in(claimed, stated):
             return False
-        if known := large or other:
-            return known.level != "region" and known.level in (theirs if large else ours)
+        # A country rules out only a place that is known to be in some country, and so on. Regions overlap.
+        if large := entity_names.region(claimed.name):
+            return large.level != "region" and large.level in stated_levels
+        if large := entity_names.region(stated.name):
+            return large.level != "region" and large.level in claimed_levels
         return not (_WIDE.search(claimed.name) or _WIDE.search(stated.name))
 
     def _excludes(self, vote: Vote[Stated], goal: Referent, claimed: Relation, backed: bool) -> bool:
-        """Whether a vote for another value is one against this."""
+        """Whether a vote for another value is one against this. `backed`: others give the claimed one in its place."""
         stated = vote.witness.relation
         large = entity_names.region(goal.name)
-        fitting = stated.name == claimed.name or backed or bool(stated.level and large and large.level == stated.level)
-        measured = bool(vote.value.value) and not (stated.range or stated.traits or vote.witness.sentence)
-        if not fitting or not (fact_votes.single(stated) or measured or vote.witness.document.complete):
+        same_level = large is not None and bool(stated.level) and large.level == stated.level
+        if not (stated.name == claimed.name or backed or same_level):
             return False
-        return matches(goal, vote.value, claimed) is False and (
-            stated.range != "Place" or backed or self._apart(goal, vote.value)
-        )
+        # A number or a date in a table, under a property that nothing is known of, is taken to be the only one.
+        measured = bool(vote.value.value) and not (stated.range or stated.traits or vote.witness.sentence)
+        if not (fact_votes.single(stated) or measured or vote.witness.document.complete):
+            return False
+        if matches(goal, vote.value, claimed) is not False:
+            return False
+        return stated.range != "Place" or backed or self._apart(goal, vote.value)
+
+    def _backing(
+        self, stated: list[Vote[Stated]], relation: Relation, goal: Referent, claimed: Relation, past: bool
+    ) -> list[Vote[Stated]]:
+        """The votes for the claimed value, or failing that those from which it follows."""
+        knowledge = self._knowledge
+        counted = fact_votes.credible(stated) if "ListProperty" in relation.traits else stated
+        if not past:
+            label = knowledge.lexicon.label
+            counted = [vote for vote in counted if not label(vote.witness.fact.property).startswith("former")]
+        backing = _matching(counted, goal, claimed)
+        if backing or goal.value:
+            return backing
+        following = knowledge.implied(stated, knowledge.along(claimed))[len(stated) :]
+        return _matching(following, goal, claimed)
+
+    def _opposing(
+        self,
+        stated: list[Vote[Stated]],
+        backing: list[Vote[Stated]],
+        relation: Relation,
+        goal: Referent,
+        claimed: Relation,
+    ) -> list[Vote[Stated]]:
+        """The votes for values that exclude the claimed one, from sources that do not back it as well."""
+        voices = {vote.witness.document.voice for vote in backing}
+        others = [vote for vote in stated if vote.witness.document.voice not in voices]
+        if relation.range == "Place":
+            # A place that is only implied, or a large one, is no rival to the towns that others name.
+            backed = any(not vote.witness.onward for vote in backing) and not entity_names.region(goal.name)
+        else:
+            backed = bool(backing)
+        return [vote for vote in others if self._excludes(vote, goal, claimed, backed)]
 
     def _narrow(
         self, stated: list[Vote[Stated]], denials: list[Vote[Stated]], goal: Referent, claimed: Relation, past: bool
     ) -> Judged:
-        """From the votes of one of the relations that imply the claimed one."""
+        """The verdict from the votes of one of the relations that imply the claimed one."""
         relation = (stated or denials)[0].witness.relation
-        counted = fact_votes.credible(stated) if "ListProperty" in relation.traits else stated
-        label = self._knowledge.lexicon.label
-        counted = [vote for vote in counted if past or not label(vote.witness.fact.property).startswith("former")]
-        backing = [vote for vote in counted if matches(goal, vote.value, claimed)]
-        if not backing and not goal.value:
-            implied = self._knowledge.implied(stated, self._knowledge.along(claimed))
-            backing = [vote for vote in implied[len(stated) :] if matches(goal, vote.value, claimed)]
-        voices = {vote.witness.document.voice for vote in backing}
-        # What has changed since was still so once.
-        others = (
-            []
-            if past and fact_votes.changing(relation)
-            else [v for v in stated if v.witness.document.voice not in voices]
-        )
-        direct = any(not vote.witness.onward for vote in backing) and not entity_names.region(goal.name)
-        opposed = fact_votes.rivals(
-            [
-                vote
-                for vote in others
-                if self._excludes(vote, goal, claimed, direct or (bool(backing) and relation.range != "Place"))
-            ]
-        )
-        negated = [v for v in denials if v.witness.sentence and v.witness.sentence.modality == "negated"]
-        denied = pooled(
-            [vote for vote in negated if matches(goal, vote.value, claimed) and relation.name == claimed.name]
-        )
-        ours, theirs = pooled(backing), max([*opposed[:1], denied], key=lambda pool: pool.weight)
-        suggested = [vote for vote in denials if vote not in negated and matches(goal, vote.value, claimed)]
-        return _decided(ours, theirs)._replace(
-            beside=tuple(suggested or fact_votes.credible(stated))[:5] if not ours.votes else ()
-        )
+        backing = self._backing(stated, relation, goal, claimed, past)
+        # A value that has changed since does not refute a claim about the past.
+        may_have_changed = past and fact_votes.changing(relation)
+        opposing = [] if may_have_changed else self._opposing(stated, backing, relation, goal, claimed)
+        mentions = _matching(denials, goal, claimed)
+        denying = [vote for vote in mentions if _negated(vote) and relation.name == claimed.name]
+        strongest = max([*fact_votes.rivals(opposing)[:1], pooled(denying)], key=lambda pool: pool.weight)
+        judged = _decided(pooled(backing), strongest)
+        if backing:
+            return judged
+        suggesting = [vote for vote in mentions if not _negated(vote)]
+        return judged._replace(beside=tuple(suggesting or fact_votes.credible(stated))[:5])
 
     def judge(self, start: Referent, relation: Relation, goal: Referent, *, past: bool = False) -> Judged:
         if not fact_votes.fits(relation, goal) and not (relation.range == "Date" and goal.value):
@@ -161,20 +201,19 @@ class RelationJudge:
         if found.cut and goal.iris:
             found = self._knowledge.gather(start, relation.name, False, goal)
         narrow: dict[str, tuple[list[Vote[Stated]], list[Vote[Stated]]]] = defaultdict(lambda: ([], []))
-        for side, votes in enumerate((found.votes, found.denials)):
-            for vote in votes:
-                narrow[vote.witness.relation.name][side].append(vote)
-        judged = best([self._narrow(*votes, goal, relation, past) for votes in narrow.values()])
+        for vote in found.votes:
+            narrow[vote.witness.relation.name][0].append(vote)
+        for vote in found.denials:
+            narrow[vote.witness.relation.name][1].append(vote)
+        judged = best([self._narrow(stated, denials, goal, relation, past) for stated, denials in narrow.values()])
         large = entity_names.region(entity_names.country_of(goal.name) or goal.name)
         if judged.verdict == "unknown" and large and large.level == relation.level:
             # What lies in France has France as its country.
-            wider = (
-                self.judge(start, self._knowledge.lexicon.relation(name), goal)
-                for name in self._knowledge.lexicon.wider(relation.name)
-            )
-            return next(
-                (one for one in wider if one.verdict == "supported"), judged._replace(queries=tuple(found.queries))
-            )
+            lexicon = self._knowledge.lexicon
+            for name in lexicon.wider(relation.name):
+                wider = self.judge(start, lexicon.relation(name), goal)
+                if wider.verdict == "supported":
+                    return wider
         return judged._replace(queries=tuple(found.queries))
 
     def reverse(self, value: Referent, relation: Relation, name: Referent) -> Judged:
@@ -185,7 +224,7 @@ class RelationJudge:
 
 
 def chance(pool: Pool[Stated]) -> float:
-    """That not all of a pool's independent voices are wrong."""
+    """The probability that at least one of a pool's independent sources is right."""
     heaviest = {vote.witness.origin: vote for vote in reversed(pool.votes)}
     return 1 - prod(1 - parts.chance(vote.weight) for vote in heaviest.values())
 
@@ -200,12 +239,9 @@ def _decided(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:
         return sides._replace(
             verdict="disputed", confidence=min(chance(ours), chance(theirs)), reason="Credible sources disagree."
         )
-    # Several weak sources that agree can contradict, as one alone cannot.
-    enough = (
-        winner.authority >= TO_VERIFY
-        if winner is ours
-        else winner.authority >= TO_CONTRADICT or (winner.authority >= TO_VERIFY and winner.weight >= 0.9)
-    )
+    enough = winner.authority >= TO_VERIFY
+    if winner is not ours:
+        enough = winner.authority >= TO_CONTRADICT or (enough and winner.weight >= _TO_CONTRADICT_TOGETHER)
     if not enough:
         return sides._replace(reason="Only a source of little authority speaks of it.")
     return sides._replace(verdict="supported" if winner is ours else "refuted", confidence=chance(winner) * share)

@@ -8,6 +8,7 @@ from kg_verify.language.logic import IS, IS_A, Atom, Term, Triple, Variable, Wor
 from kg_verify.language.relations import Relation, generic_nouns
 from kg_verify.language.tokens import Token
 from kg_verify.link.entities import Referent, unlinked
+from kg_verify.model import ClaimVerdict
 from kg_verify.normalise import entity_names
 from kg_verify.resolve import fact_votes
 from kg_verify.resolve.fact_votes import Knowledge
@@ -21,6 +22,7 @@ from kg_verify.verify.claims.relation_verdict import Judged, RelationJudge
 _MOST_CANDIDATES = 12
 # How many statements are tried for one sentence.
 _BUDGET = 600
+# Words that make a noun mean something else: a vice president is no president.
 _OTHERWISE = {"vice", "deputy", "assistant", "former", "ex", "non", "fake", "anti"}
 
 # None for a description that nothing fits.
@@ -54,35 +56,57 @@ def _undecided(outcomes: list[AtomVerdict], term: Term, reason: str) -> list[Ato
     ]
 
 
+def _passed_over(reading: Triple, found: AtomVerdict) -> bool:
+    """A less likely subject is tried only where the graph says nothing of a likelier one."""
+    other_subject = reading.subject is not found.reading.subject and reading.wording == found.reading.wording
+    return other_subject and bool(found.judged.beside or found.judged.against)
+
+
+def _improves(reading: Triple, judged: Judged, found: AtomVerdict) -> bool:
+    """A later reading wins if it is supported, or if it decides what was unknown of the same subject."""
+    if judged.verdict == "supported":
+        return True
+    decides = found.judged.verdict == "unknown" and judged.verdict != "unknown"
+    return decides and reading.subject is found.reading.subject
+
+
 class Solver:
     """For one sentence."""
 
     def __init__(self, knowledge: Knowledge, atoms: list[Atom]) -> None:
-        self._knowledge, self._scales, self._atoms, self._budget = knowledge, RelationJudge(knowledge), atoms, _BUDGET
+        self._knowledge = knowledge
+        self._relations = RelationJudge(knowledge)
+        self._atoms = atoms
+        self._budget = _BUDGET
 
     def _meanings(self, wording: Wording) -> list[tuple[Relation, bool]]:
         sense, swapped = wording.sense
         return [(relation, swapped != other) for relation, other in self._knowledge.lexicon.meanings(sense)]
 
     def _candidates(self, token: Token) -> list[Referent]:
-        kind = any(atom.readings[0][1:] == (IS_A, token) for atom in self._atoms)
-        found = [] if token.value or kind else self._knowledge.linker.candidates(token.text)
-        country = None if found else entity_names.country_of(token.text)
-        return (
-            found
-            or (self._knowledge.linker.candidates(country) if country else [])
-            or [unlinked(token.text, token.value)]
-        )
+        """The entities that a name may mean, or else the country of a word such as "French", or else the bare text."""
+        linker = self._knowledge.linker
+        names_kind = any(atom.readings[0][1:] == (IS_A, token) for atom in self._atoms)
+        found = [] if token.value or names_kind else linker.candidates(token.text)
+        if found:
+            return found
+        if country := entity_names.country_of(token.text):
+            found = linker.candidates(country)
+        return found or [unlinked(token.text, token.value)]
 
     def _kinds(self, thing: Referent) -> Iterator[tuple[set[str], Vote[Stated]]]:
         """Words for what it is: its types, what its relations show, and the relations that it is the value of."""
         knowledge = self._knowledge
         stated = knowledge.implied(fact_votes.credible(knowledge.gather(thing, "type").votes), "subclass")
         yield from ((relation_verdict.words(vote.value.name), vote) for vote in stated)
-        for iri, outward in knowledge.store.properties(thing.iris) if thing.iris else ():
+        if not thing.iris:
+            return
+        for iri, outward in knowledge.store.properties(thing.iris):
             for relation, backward in knowledge.lexicon.homes(iri):
                 has = outward != backward
-                nouns = [*knowledge.lexicon.nouns(relation.name, swapped=has), *relation.subjects * has]
+                nouns = knowledge.lexicon.nouns(relation.name, swapped=has)
+                if has:
+                    nouns += relation.subjects
                 # "Mercury (planet)" and "Béarnaise sauce" say it themselves.
                 nouns += re.findall(r"(?<=\()[^()]*(?=\)$)|(?<= )[a-z]+$", thing.name)
                 for vote in fact_votes.credible(knowledge.gather(thing, relation.name, not has).votes)[:1]:
@@ -90,7 +114,8 @@ class Solver:
 
     def _kind(self, thing: Referent, noun: str, describing: bool) -> Judged:
         every = relation_verdict.words(noun)
-        wanted, backing = set(every), list[Vote[Stated]]()
+        wanted = set(every)
+        backing = []
         if describing and len(every) > 1:
             wanted -= relation_verdict.words(noun.split()[-1]) & generic_nouns()
         for words, vote in self._kinds(thing):
@@ -102,13 +127,14 @@ class Solver:
                 and words == relation_verdict.words(vote.value.name)
             )
             if words & wanted and (words <= every or narrower):
-                wanted, backing = wanted - words, [*backing, vote]
+                wanted -= words
+                backing.append(vote)
             if not wanted:
                 break
         typed = self._knowledge.gather(thing, "type")
-        return self._exists([] if wanted else backing, typed.queries)._replace(
-            beside=tuple(typed.votes[:5]) if wanted else ()
-        )
+        if wanted:
+            return Judged(beside=tuple(typed.votes[:5]), queries=tuple(typed.queries))
+        return self._exists(backing, typed.queries)
 
     @staticmethod
     def _exists(votes: list[Vote[Stated]], queries: list[str]) -> Judged:
@@ -119,24 +145,28 @@ class Solver:
 
     def _between(self, subject: Referent, wording: Wording, value: Referent, atom: Atom) -> Judged:
         past = atom.past or "former" in wording.words
-        if wording in (IS_A, IS) and (
-            (kind := self._kind(subject, value.name, atom.describing)).backing or wording == IS_A
-        ):
-            return kind
-        if wording == IS and subject.iris & value.iris:
-            return Judged("supported", 0.95, reason="Both are names of one entity.")
-        if wording == IS:
-            wording = (
-                Wording(("is",), "from")
-                if entity_names.country_of(value.name) or entity_names.region(value.name)
-                else Wording(("name",))
-            )
-        if not (meanings := self._meanings(wording)):
+        if wording in (IS_A, IS):
+            kind = self._kind(subject, value.name, atom.describing)
+            if kind.backing or wording == IS_A:
+                return kind
+            if subject.iris & value.iris:
+                return Judged("supported", 0.95, reason="Both are names of one entity.")
+            # "is French" says where it is from. Anything else after "is" may be its name.
+            is_place = entity_names.country_of(value.name) or entity_names.region(value.name)
+            wording = Wording(("is",), "from") if is_place else Wording(("name",))
+        return self._related(subject, wording, value, past)
+
+    def _related(self, subject: Referent, wording: Wording, value: Referent, past: bool) -> Judged:
+        """The verdict by whichever of the wording's meanings the graph says most for."""
+        meanings = self._meanings(wording)
+        if not meanings:
             return Judged(reason=f"No relation is known as “{wording}”.")
-        sides = [(relation, *((value, subject) if swapped else (subject, value))) for relation, swapped in meanings]
-        each = [self._scales.judge(start, relation, goal, past=past) for relation, start, goal in sides]
+        sides = [
+            (value, relation, subject) if swapped else (subject, relation, value) for relation, swapped in meanings
+        ]
+        each = [self._relations.judge(start, relation, goal, past=past) for start, relation, goal in sides]
         # The graph may have the other side only as text.
-        each += [self._scales.reverse(goal, relation, start) for relation, start, goal in sides if not start.iris]
+        each += [self._relations.reverse(goal, relation, start) for start, relation, goal in sides if not start.iris]
         return relation_verdict.best(each)
 
     def _options(
@@ -144,14 +174,16 @@ class Solver:
     ) -> tuple[dict[Referent, Judged], bool, list[str]]:
         """What the other side of a statement can be, whether those are all, and the queries."""
         found: dict[Referent, list[Vote[Stated]]] = {}
-        whole, queries = True, list[str]()
+        whole = True
+        queries: list[str] = []
         for relation, swapped in self._meanings(wording):
             gathered = self._knowledge.gather(start, relation.name, swapped != backward)
             votes = gathered.votes if swapped != backward else fact_votes.credible(gathered.votes)
             along = self._knowledge.along(relation) if swapped == backward and wording.preposition else None
             for vote in self._knowledge.implied(votes, along):
                 found.setdefault(vote.value, []).append(vote)
-            whole, queries = whole and not gathered.cut, queries + gathered.queries
+            whole = whole and not gathered.cut
+            queries += gathered.queries
         options = {thing: self._exists(votes, queries) for thing, votes in found.items()}
         return {thing: judged for thing, judged in options.items() if judged.backing}, whole, queries
 
@@ -166,7 +198,8 @@ class Solver:
         options, _, queries = self._options(known, reading.wording, not subject)
         if options:
             return self._exists([vote for judged in options.values() for vote in judged.backing][:5], queries)
-        if self._meanings(reading.wording) and (listed := self._knowledge.whole_description(known)):
+        listed = self._knowledge.whole_description(known) if self._meanings(reading.wording) else None
+        if listed:
             return Judged(
                 "refuted",
                 relation_verdict.chance(pooled([listed])),
@@ -179,47 +212,40 @@ class Solver:
         """Whether the sentence only says that there is such a thing."""
         return isinstance(term, Variable) and sum(term in _terms(atom) for atom in self._atoms) <= 1
 
-    def _outcome(self, atom: Atom, bound: Bound) -> AtomVerdict:
-        """A less likely subject is tried only where the graph says nothing of a likelier one."""
-        self._budget -= 1
+    def _best_reading(self, atom: Atom, bound: Bound) -> AtomVerdict:
         found: AtomVerdict | None = None
         for reading in atom.readings:
-            if (
-                found
-                and reading.subject is not found.reading.subject
-                and found.reading.wording == reading.wording
-                and (found.judged.beside or found.judged.against)
-            ):
+            if found and _passed_over(reading, found):
                 continue
-            named = {term: self._candidates(term)[0] for term in (reading[0], reading[2]) if isinstance(term, Token)}
+            ends = (reading.subject, reading.object)
+            named: Bound = {term: self._candidates(term)[0] for term in ends if isinstance(term, Token)}
             judged = self._reading(atom, reading, named | bound)
-            if (
-                not found
-                or judged.verdict == "supported"
-                or (
-                    found.judged.verdict == "unknown"
-                    and judged.verdict != "unknown"
-                    and reading.subject is found.reading.subject
-                )
-            ):
+            if not found or _improves(reading, judged, found):
                 found = AtomVerdict(atom, reading, judged, named | bound)
             if judged.verdict in ("supported", "disputed"):
                 break
         assert found
-        if not atom.negated or found.judged.verdict not in ("supported", "refuted"):
-            return found
-        judged = found.judged
+        return found
+
+    def _denied(self, atom: Atom, judged: Judged) -> Judged:
+        """The verdict on a negated atom, from the verdict on what it denies."""
+        if judged.verdict not in ("supported", "refuted"):
+            return judged
         if any(isinstance(term, Variable) and not (term.definite or self._lone(term)) for term in _terms(atom)):
-            return found._replace(judged=Judged(queries=judged.queries, reason="It is not clear what is denied."))
-        flipped = judged._replace(backing=judged.against, against=judged.backing)
-        return found._replace(
-            judged=flipped._replace(verdict="refuted" if judged.verdict == "supported" else "supported")
-        )
+            return Judged(queries=judged.queries, reason="It is not clear what is denied.")
+        opposite: ClaimVerdict = "refuted" if judged.verdict == "supported" else "supported"
+        return judged._replace(verdict=opposite, backing=judged.against, against=judged.backing)
+
+    def _outcome(self, atom: Atom, bound: Bound) -> AtomVerdict:
+        self._budget -= 1
+        found = self._best_reading(atom, bound)
+        return found._replace(judged=self._denied(atom, found.judged)) if atom.negated else found
 
     def _open(self, atom: Atom, bound: Bound) -> list[Term]:
         return [term for term in _terms(atom) if term not in bound and not self._lone(term)]
 
     def _choose(self, term: Term, tries: Iterator[list[AtomVerdict]], size: int, whole: bool) -> list[AtomVerdict]:
+        """The best of a term's `size` candidates. It refutes only if they are `whole`, all tried, and all refute."""
         each = []
         for outcomes in tries:
             each.append(outcomes)
@@ -245,18 +271,23 @@ class Solver:
             for one in chosen
         ]
 
+    def _referent(self, term: Term, bound: Bound) -> Referent | None:
+        """What a term is bound to, or else the likeliest meaning of a name."""
+        found = bound.get(term)
+        if not found and isinstance(term, Token):
+            return self._candidates(term)[0]
+        return found
+
     def _described(self, atom: Atom, term: Term, rest: list[Atom], bound: Bound) -> list[AtomVerdict]:
+        """Solves the rest for each thing that the atom's description fits; empty if it fits none."""
         for reading in atom.readings:
             backward = reading.subject is term
-            other = reading.object if backward else reading.subject
-            start = bound.get(other) or (self._candidates(other)[0] if isinstance(other, Token) else None)
-            options, whole, _ = (
-                self._options(start, reading.wording, backward) if start and term in reading else ({}, True, [])
-            )
-            # "died in a city" does not mean the date.
-            options = {
-                thing: judged for thing, judged in options.items() if not (thing.value and reading.wording.preposition)
-            }
+            start = self._referent(reading.object if backward else reading.subject, bound)
+            if not start or term not in reading:
+                continue
+            options, whole, _ = self._options(start, reading.wording, backward)
+            if reading.wording.preposition:  # "died in a city" does not mean the date.
+                options = {thing: judged for thing, judged in options.items() if not thing.value}
             if options:
                 self._budget -= 1
                 each = ((bound | {term: thing}, judged) for thing, judged in options.items())
@@ -267,28 +298,35 @@ class Solver:
                 return self._choose(term, tries, len(options), whole and definite)
         return []
 
-    def solve(self, atoms: list[Atom], bound: Bound) -> list[AtomVerdict]:
-        if not atoms:
-            return []
-        if token := next((t for atom in atoms for t in self._open(atom, bound) if isinstance(t, Token)), None):
-            return self._named(token, atoms, bound)
-        if ready := [atom for atom in atoms if not self._open(atom, bound)]:
-            return [
-                *(self._outcome(atom, bound) for atom in ready),
-                *self.solve([a for a in atoms if a not in ready], bound),
-            ]
-        usable = [
-            a
-            for a in atoms
-            if len(self._open(a, bound)) == 1 and not a.negated and a.readings[0].wording not in (IS, IS_A)
-        ]
-        for atom in sorted(usable, key=lambda a: (not a.describing, a.readings[0].subject not in bound)):
+    def _can_bind(self, atom: Atom, bound: Bound) -> bool:
+        """Whether the graph can be asked what the atom's one open term is."""
+        return len(self._open(atom, bound)) == 1 and not atom.negated and atom.readings[0].wording not in (IS, IS_A)
+
+    def _by_description(self, atoms: list[Atom], bound: Bound) -> list[AtomVerdict]:
+        """Binds one description, by the first atom that gives it candidates."""
+        usable = [atom for atom in atoms if self._can_bind(atom, bound)]
+        for atom in sorted(usable, key=lambda one: (not one.describing, one.readings[0].subject not in bound)):
             [term] = self._open(atom, bound)
-            if found := self._described(atom, term, [other for other in atoms if other is not atom], bound):
+            rest = [other for other in atoms if other is not atom]
+            if found := self._described(atom, term, rest, bound):
                 return found
             if atom.describing:
                 return self.solve(atoms, bound | {term: None})
         return self.solve(atoms, bound | {term: None for atom in atoms for term in self._open(atom, bound)})
+
+    def solve(self, atoms: list[Atom], bound: Bound) -> list[AtomVerdict]:
+        """Binds the names first, then judges the atoms that have no open term, and then binds a description."""
+        if not atoms:
+            return []
+        for atom in atoms:
+            for term in self._open(atom, bound):
+                if isinstance(term, Token):
+                    return self._named(term, atoms, bound)
+        ready = [atom for atom in atoms if not self._open(atom, bound)]
+        if not ready:
+            return self._by_description(atoms, bound)
+        outcomes = [self._outcome(atom, bound) for atom in ready]
+        return outcomes + self.solve([atom for atom in atoms if atom not in ready], bound)
 
 
 def solve(knowledge: Knowledge, atoms: list[Atom]) -> list[AtomVerdict]:

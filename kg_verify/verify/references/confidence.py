@@ -9,40 +9,59 @@ from kg_verify.verify.references.matching import Resemblance
 UNDECIDED = 0.5
 
 
+def _of_match(evidence: Resemblance | None, comparison: Comparison | None) -> dict[str, bool]:
+    """How securely the work was identified."""
+    if not comparison:
+        return {}
+    version = comparison.pair.version
+    return {
+        "identifier_agrees": bool(evidence and evidence.identified),
+        "several_sources": len({witness.snapshot.source for witness in version.witnesses}) > 1,
+        "preprint_only": version.preprint,
+    }
+
+
+def _of_verified(findings: list[Finding], comparison: Comparison | None) -> dict[str, bool]:
+    """How much was compared, and what was let pass."""
+    compared = comparison.compared if comparison else []
+    cites_arxiv = bool(comparison and comparison.pair.case.cited.arxiv)
+    return {
+        "venue_agrees": "venue" in compared,
+        "authors_unchecked": "authors" not in compared,
+        "year_unchecked": "year" not in compared,
+        "identifier_unchecked": cites_arxiv and "arxiv" not in compared,
+        "tolerated_difference": any(f.code in ("title-shortened", "other-version", "sources-differ") for f in findings),
+    }
+
+
+def _of_flagged(
+    verdict: Verdict, findings: list[Finding], evidence: Resemblance | None, comparison: Comparison | None
+) -> dict[str, bool]:
+    """What is wrong, and how gravely."""
+    charged = [found for found in findings if found.severity != "note"]
+    fields = {found.field for found in charged}
+    return {
+        "has_error": any(found.severity == "error" for found in charged),
+        "several_fields": len(fields) > 1,
+        "not_listed": verdict == "not_found",
+        "no_author_in_common": bool(evidence and comparison and evidence.author_overlap == 0),
+        "only_authors": fields == {"authors"},
+        "only_identifier": fields <= {"doi", "arxiv", "pmid"},
+        "impossible": any(found.code == "year-impossible" for found in charged),
+    }
+
+
 def features(
     verdict: Verdict, findings: list[Finding], evidence: Resemblance | None, comparison: Comparison | None
 ) -> dict[str, float]:
     """The features that are not zero."""
     if verdict == "unverifiable":
         return {}
-    charged = [found for found in findings if found.severity != "note"]
-    compared = comparison.compared if comparison else []
-    witnesses = comparison.pair.version.witnesses if comparison else []
-    values = {
-        "identifier_agrees": bool(comparison and evidence and evidence.identified),
-        "several_sources": len({witness.snapshot.source for witness in witnesses}) > 1,
-        "preprint_only": bool(comparison and comparison.pair.version.preprint),
-    }
+    values = _of_match(evidence, comparison)
     if verdict == "verified":
-        values |= {
-            "venue_agrees": "venue" in compared,
-            "authors_unchecked": "authors" not in compared,
-            "year_unchecked": "year" not in compared,
-            "identifier_unchecked": bool(comparison and comparison.pair.case.cited.arxiv) and "arxiv" not in compared,
-            "tolerated_difference": any(
-                f.code in ("title-shortened", "other-version", "sources-differ") for f in findings
-            ),
-        }
+        values |= _of_verified(findings, comparison)
     else:
-        values |= {
-            "has_error": any(found.severity == "error" for found in charged),
-            "several_fields": len({found.field for found in charged}) > 1,
-            "not_listed": verdict == "not_found",
-            "no_author_in_common": bool(evidence and comparison and evidence.author_overlap == 0),
-            "only_authors": {found.field for found in charged} == {"authors"},
-            "only_identifier": {found.field for found in charged} <= {"doi", "arxiv", "pmid"},
-            "impossible": any(found.code == "year-impossible" for found in charged),
-        }
+        values |= _of_flagged(verdict, findings, evidence, comparison)
     return {name: 1.0 for name, value in values.items() if value}
 
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from kg_verify.model import Finding
 from kg_verify.normalise import titles, venues
-from kg_verify.normalise.venues import VenueRelation
+from kg_verify.normalise.titles import Likeness
+from kg_verify.normalise.venues import Identity, VenueRelation
 from kg_verify.resolve.work_versions import Version, show
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import finding
@@ -17,8 +18,10 @@ FieldFindings = list[Finding] | None
 
 class Pairing:
     def __init__(self, case: CitationCase, version: Version, versions: list[Version]) -> None:
-        self.case, self.cited = case, case.cited
-        self.version, self.versions = version, versions
+        self.case = case
+        self.cited = case.cited
+        self.version = version
+        self.versions = versions
         self.relation = case.relation(version)
 
     @cached_property
@@ -46,28 +49,25 @@ class Pairing:
             return bool(self.case.coverage)
         if self.cited.doi and self.cited.doi == version.value("doi"):
             return True
-        known, same_year = venues.identify_venue(version.value("venue")), self.cited.year == version.value("year")
-        # A paper often goes from a workshop to a conference, and later to a journal, whose listing may have a
-        # gap. It does not go to a second conference, or to two outlets in one year.
-        if (
-            venue.kind == "Journal"
-            and known.kind == "Conference"
-            and (self.cited.year or 0) > (version.value("year") or 0)
-        ):
+        known = venues.identify_venue(version.value("venue"))
+        # A paper often goes from a conference to a journal later, and the journal's listing may have a gap.
+        later = (self.cited.year or 0) > (version.value("year") or 0)
+        if later and known.kind == "Conference" and venue.kind == "Journal":
             return False
-        if self.case.coverage:
-            return True
-        # A workshop that names its host may have taken the paper as well. One that names none is any unknown meeting.
-        if (
-            known.track
-            or (venue.track == "workshop" and (venue.ids or not same_year))
-            or self.cited.type in ("book", "thesis", "report")
-        ):
+        return bool(self.case.coverage) or self._would_be_published_twice(venue, known)
+
+    def _would_be_published_twice(self, venue: Identity, known: Identity) -> bool:
+        """A paper may go from a workshop to a conference, but not to a second one, or to two venues in one year."""
+        if known.track or self.cited.type in ("book", "thesis", "report"):
+            return False
+        same_year = self.cited.year == self.version.value("year")
+        # A workshop may have taken the paper as well. In the same year, it has to name its host to be believed.
+        if venue.track == "workshop" and (venue.ids or not same_year):
             return False
         if venue.kind == "Conference":
             return known.kind == "Conference" or same_year
-        same_title = titles.compare(self.cited.title or "", version.value("title") or "")
-        return same_year and bool(venue.kind and known.kind and same_title)
+        likeness = titles.compare(self.cited.title or "", self.version.value("title") or "")
+        return same_year and bool(venue.kind and known.kind) and likeness is not Likeness.DIFFERENT
 
     def say(self, field: str, code: str, message: str) -> list[Finding]:
         cited, expected = getattr(self.cited, field), self.version.value(field)

@@ -6,35 +6,64 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kg_verify.model import Reference
+from kg_verify.model import Reference, Venue
 from kg_verify.normalise import authors, identifiers, titles, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
+from kg_verify.normalise.venues import VenueRelation
 from kg_verify.readers import freetext
 from kg_verify.resolve.work_versions import Version
 
-_DATE = re.compile(rf"[(\[]?\b{YEAR}[a-z]?\b(?:,? [A-Z][a-z]+\.?(?: \d+)?(?=\)))?[)\]]?|\(n\.d\.\)")
+_DATE = re.compile(
+    rf"""
+      [(\[]? \b{YEAR}[a-z]?\b                        # "2019", "(2019a"
+      (?: ,?[ ][A-Z][a-z]+\.? (?:[ ]\d+)? (?=\)) )?  # ", March 14", before a closing bracket
+      [)\]]?
+    | \(n\.d\.\)                                     # "(n.d.)"
+    """,
+    re.VERBOSE,
+)
 # What may stand on either side of a title. A word there would be part of it, as "Un" is of "Unsupervised".
 _BEFORE = re.compile(r"(?:\A|[.,:;)\]\"“”'‘’«*_，。：]|\d{4}[a-z]?)[\s\"“'‘«*_(\[$]*\Z")
 _AFTER = re.compile(rf"\s*(?:\Z|[.,;?!\"”'’»*_(\[，。]|\)\s*[.,]|[)$]?\s*(?:[.,]|In\b|arXiv|{YEAR}\b))")
+# After a title that comes first: " by Jane", " – Jane".
 _BY = re.compile(r" (?:by|[–—-]) [A-Z]")
+# A year that is not one end of a range.
+_LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _MOST_LINES = 12
 
 
-def _spans(text: str, wanted: set[str]) -> Iterator[tuple[int, int]]:
-    """Where the text spells out one of the title keys, whatever its spacing and hyphens."""
+def _offsets(text: str) -> list[int]:
+    """For each letter of the text's title key, the position in the text that it comes from."""
+    offsets = []
+    for i, char in enumerate(text):
+        letters = "and" if char == "&" else fold_char(char).strip()
+        for _ in letters:
+            offsets.append(i)
+    return offsets
+
+
+def _stands_apart(text: str, start: int, end: int) -> bool:
+    if not _BEFORE.search(text, max(0, start - 12), start):
+        return False
+    return bool(_AFTER.match(text, end) or (start < 3 and _BY.match(text, end)))
+
+
+def _span(text: str, wanted: set[str]) -> tuple[int, int] | None:
+    """Where the text spells out one of the title keys, whatever its spacing and hyphens. The longest wins."""
     squashed = titles.key(text)
     for key in sorted(wanted, key=len, reverse=True):
-        if key and (at := squashed.find(key)) >= 0:
-            offsets = [i for i, char in enumerate(text) for _ in ("and" if char == "&" else fold_char(char).strip())]
-            if len(offsets) != len(squashed):  # Letters that combine, as Korean's can.
-                return
-            start, end = offsets[at], offsets[at + len(key) - 1] + 1
-            if _BEFORE.search(text, max(0, start - 12), start) and (
-                _AFTER.match(text, end) or (start < 3 and _BY.match(text, end))
-            ):
-                yield start, end
+        at = squashed.find(key)
+        if not key or at < 0:
+            continue
+        offsets = _offsets(text)
+        if len(offsets) != len(squashed):  # Letters that combine, as Korean's can.
+            return None
+        start, end = offsets[at], offsets[at + len(key) - 1] + 1
+        if _stands_apart(text, start, end):
+            return start, end
+    return None
 
 
 def _texts(raw: str) -> Iterator[str]:
@@ -46,13 +75,75 @@ def _texts(raw: str) -> Iterator[str]:
             yield freetext.prepare("\n".join(lines[:i] + lines[i + 1 :])).text
 
 
+def _cut_at_title(cited: Reference, known: set[str], alike: bool) -> tuple[str, str, str] | None:
+    """The text before the title, the title, and the text after it."""
+    wanted = {titles.key(title) for title in known}
+    for text in _texts(cited.raw):
+        if span := _span(text, wanted):
+            start, end = span
+            return text[:start], text[start:end], text[end:]
+    text = freetext.prepare(cited.raw).text
+    if alike and cited.title and cited.title in text:
+        return text.partition(cited.title)
+    return None
+
+
+def _first_reading_holds(cited: Reference, title: str, after: str, known: set[str]) -> bool:
+    """Whether the first reading had the title, or near enough to it that the venue was still read after it."""
+    if titles.key(title) == titles.key(cited.title or ""):
+        return True
+    if not (cited.title and cited.venue and cited.venue in after):
+        return False
+    return any(titles.compare(cited.title, other) > Likeness.DIFFERENT for other in known)
+
+
 def _nearest_authors(first: list[str], text: str, known: set[tuple[str, ...]]) -> list[str]:
+    def distance(option: list[str]) -> tuple[int, int]:
+        alignments = (authors.align(option, people) for people in known)
+        return min((-alignment.matched, alignment.differences) for alignment in alignments)
+
     options = [option for option in (first, *authors.readings(_DATE.sub("", text).strip(" .,:;"))) if option]
     if not known or not options:
         return first
-    return min(
-        options, key=lambda option: min((-(a := authors.align(option, p)).matched, a.differences) for p in known)
-    )
+    return min(options, key=distance)
+
+
+def _nearest_year(first: int | None, text: str, known: set[int], numbers: set[str]) -> int | None:
+    """`numbers` are the work's pages and volumes."""
+    if first in known:
+        return first
+    years = [int(year) for year in _LONE_YEAR.findall(text)]
+    # A meeting's year may stand beside its volume's, and a page may pass for a year. Any other year is as written.
+    if first and not any(str(first) in number for number in numbers):
+        years = [year for year in years if abs(year - first) <= 1]
+    return next((year for year in years if year in known), first)
+
+
+def _nearest_venue(first: str | None, after: str, known: set[Venue]) -> str | None:
+    """The whole of what follows the title may name the venue, where the part that was read as one does not."""
+    read = venues.identify(first or "")
+    if read.ids and read.kind == "Conference":
+        return first
+    theirs = [venues.identify_venue(venue) for venue in known]
+    for name in (first, after.strip(' .,;"”')):
+        if name and any(venues.relate(venues.identify(name), other) is VenueRelation.SAME for other in theirs):
+            return name
+    return first
+
+
+def _nearest_pages(first: str, words: set[str], known: set[str]) -> str:
+    """A first page of the work that is among the words, though another was read."""
+    read = identifiers.first_page(first)
+    for page in map(identifiers.first_page, sorted(known)):
+        if page != read and page in words:
+            return page
+    return first
+
+
+def _nearest_doi(cited: Reference, known: set[str]) -> str | None:
+    """A DOI of the work that is in the text, though line breaks may have cut it."""
+    unwrapped = "".join(cited.raw.lower().split())
+    return next((doi for doi in sorted(known) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
 
 
 def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Reference:
@@ -64,52 +155,23 @@ def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Referen
     def values(field: str) -> set[Any]:
         return {vote.value for version in versions for vote in version.credible(field)}
 
-    known = values("title")
-    wanted = {titles.key(title) for title in known}
-    same = cited.title and any(titles.compare(cited.title, title) > Likeness.DIFFERENT for title in known)
-    found = next(((text, span) for text in _texts(cited.raw) for span in _spans(text, wanted)), None)
-    text = freetext.prepare(cited.raw).text
-    if not found and alike and cited.title and (at := text.find(cited.title)) >= 0:
-        found = text, (at, at + len(cited.title))
-    if not found:
+    known_titles = values("title")
+    pieces = _cut_at_title(cited, known_titles, alike)
+    if not pieces:
         return cited
-    text, (start, end) = found
-    before, title, after = text[:start], text[start:end], text[end:]
-    moved = titles.key(title) != titles.key(cited.title or "")
-    revised = replace(cited, title=title)
-    if moved and not (same and cited.venue and cited.venue in after):
+    before, title, after = pieces
+    if _first_reading_holds(cited, title, after, known_titles):
+        revised = replace(cited, title=title)
+    else:
         revised = replace(freetext.around_title(cited, before, after), title=title)
+    volumes, pages = values("volume"), values("pages")
     revised.authors = _nearest_authors(revised.authors, before, values("authors"))
-    rest = f"{before} {after}"
-    years = [int(year) for year in re.findall(rf"(?<![\d–-]){YEAR}(?![\d–-])", rest)]
-    # A meeting's year may stand beside its volume's, and a page may pass for a year. Any other year is as written.
-    first = revised.year
-    if first and str(first) not in " ".join(values("pages") | values("volume")):
-        years = [year for year in years if abs(year - first) <= 1]
-    revised.year = next((year for year in (first, *years) if year in values("year")), first)
-    # The whole of what follows the title may name the venue, where the part that was read as one does not.
-    options = [name for name in (revised.venue, after.strip(' .,;"”')) if name]
-    theirs = [venues.identify_venue(venue) for venue in values("venue")]
-    agreeing = (
-        n
-        for n in options
-        if any(venues.relate(venues.identify(n), other) is venues.VenueRelation.SAME for other in theirs)
-    )
-    read = venues.identify(revised.venue or "")
-    if not (read.ids and read.kind == "Conference"):
-        revised.venue = next(agreeing, revised.venue)
-    numbers = set(re.findall(r"\w+", after))
-    revised.volume = next((v for v in sorted(values("volume")) if revised.volume and v in numbers), revised.volume)
-    revised.pages = next(
-        (
-            identifiers.first_page(p)
-            for p in sorted(values("pages"))
-            if revised.pages and identifiers.first_page(revised.pages) != identifiers.first_page(p) in numbers
-        ),
-        revised.pages,
-    )
-    unwrapped = "".join(cited.raw.lower().split())
-    revised.doi = next(
-        (doi for doi in sorted(values("doi")) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi
-    )
+    revised.year = _nearest_year(revised.year, f"{before} {after}", values("year"), pages | volumes)
+    revised.venue = _nearest_venue(revised.venue, after, values("venue"))
+    words = set(re.findall(r"\w+", after))
+    if revised.volume:
+        revised.volume = min(volumes & words, default=revised.volume)
+    if revised.pages:
+        revised.pages = _nearest_pages(revised.pages, words, pages)
+    revised.doi = _nearest_doi(cited, values("doi"))
     return revised

@@ -10,7 +10,7 @@ from kg_verify.verify.references.pairing import FieldFindings, Pairing
 # Styles and exports cut author lists, though none shorter than this.
 _LONG_LIST = 7
 _SHOWN = 6
-# Lists that were scraped or typed have misspelt names of their own.
+# The weight that a list needs to correct a spelling, since scraped or typed lists have misspelt names of their own.
 _TO_CORRECT_SPELLING = 0.85
 
 
@@ -33,13 +33,40 @@ def _differences(found: Alignment) -> Iterator[tuple[str, str]]:
         yield "authors-reordered", "The authors are in another order."
 
 
+def _may_have_changed(pair: Pairing, found: Alignment) -> bool:
+    """People join a paper between versions, and now and then leave it. Their given names do not change."""
+    if found.renamed:
+        return False
+    joined, left, stayed = len(found.invented), len(found.dropped), found.recognised
+    # A publication that the graph lacks may have up to twice the authors.
+    if pair.stand_in and not pair.case.preprint and not left and joined <= stayed:
+        return True
+    return joined <= stayed // 3 and left <= stayed
+
+
+def _by_another_version(pair: Pairing, found: Alignment, message: str) -> FieldFindings:
+    """A milder finding, if the cited list may be that of a version which the graph lacks."""
+    if not _may_have_changed(pair, found):
+        return None
+    say = partial(pair.say, "authors")
+    all_known = not found.invented and not found.misspelt
+    if pair.stand_in and pair.case.preprint and all_known:
+        return say("other-version", f"The publication's list differs from the cited preprint's. {message}")
+    cites_preprint = pair.case.preprint or (all_known and not pair.case.venue)
+    if pair.stand_in or (pair.revised and cites_preprint):
+        return say("unconfirmed", f"{message} The graph may not hold the cited version: see its own list.")
+    return None
+
+
 def author_list(pair: Pairing) -> FieldFindings:
-    cited, say = pair.cited.authors, partial(pair.say, "authors")
+    cited = pair.cited.authors
+    say = partial(pair.say, "authors")
 
     def same(known: tuple[str, ...]) -> bool:
         return not authors.align(cited, known).differences
 
-    if not (lists := sorted({vote.value for vote in pair.version.credible("authors")})):
+    lists = sorted({vote.value for vote in pair.version.credible("authors")})
+    if not lists:
         return None
     best = min((authors.align(cited, known) for known in lists), key=lambda alignment: alignment.differences)
     if not best.differences:
@@ -50,16 +77,7 @@ def author_list(pair: Pairing) -> FieldFindings:
         return say("authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
     codes, sentences = zip(*_differences(best), strict=True)
     message = " ".join(sentences)
-    if best.differences == len(best.misspelt) == 1 and pair.version.pools("authors")[0].weight < _TO_CORRECT_SPELLING:
+    one_misspelling = best.differences == len(best.misspelt) == 1
+    if one_misspelling and pair.version.pools("authors")[0].weight < _TO_CORRECT_SPELLING:
         return say("unconfirmed", f"{message} The one source may be at fault: see the work itself.")
-    grown = pair.stand_in and not pair.case.preprint and not best.dropped and len(best.invented) <= best.recognised
-    # People join a paper between versions, and now and then leave it. Their given names do not change.
-    if not best.renamed and (
-        grown or (len(best.invented) <= best.recognised // 3 and len(best.dropped) <= best.recognised)
-    ):
-        all_known = not best.invented and not best.misspelt
-        if pair.stand_in and pair.case.preprint and all_known:
-            return say("other-version", f"The publication's list differs from the cited preprint's. {message}")
-        if pair.stand_in or (pair.revised and (pair.case.preprint or (all_known and not pair.case.venue))):
-            return say("unconfirmed", f"{message} The graph may not hold the cited version: see its own list.")
-    return say(codes[0], message)
+    return _by_another_version(pair, best, message) or say(codes[0], message)

@@ -4,7 +4,7 @@ import pytest
 
 import kg_verify
 from benchmarks import bibliographic, generator
-from tests.conftest import arxiv, crossref, dblp, paper
+from tests.conftest import arxiv, crossref, dblp, entry, paper
 
 ATTENTION = '"Attention Is All You Need"'
 
@@ -118,3 +118,10 @@ def test_a_list_of_references_is_one_unknown_row():
     with kg_verify.open_sample() as graph:
         found = [(claim.text, claim.verdict) for claim in graph.claim(f"{said}\n\n{listed}\n\n{said}")]
     assert found == [(said, "supported"), (listed, "unknown"), (said, "supported")]
+
+
+@pytest.mark.parametrize(("place", "verdict"), [("first", "refuted"), ("second", "unknown"), ("third", "unknown")])
+def test_a_list_that_is_cut_short_rules_nobody_out_of_a_later_place(space, place, verdict):
+    space.load(entry("Tidal Sensors at Scale", "Mara Quill and others"), authority=0.9)
+    with space.open() as graph:
+        assert graph.claim_whole(f'Ada Marsh is the {place} author of "Tidal Sensors at Scale".').verdict == verdict

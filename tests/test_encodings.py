@@ -135,6 +135,24 @@ def test_no_misreading_flags_a_right_reference(space):
         assert sum(result.flagged for result in graph.check_references(sure)) > len(misread) / 2
 
 
+@pytest.mark.parametrize(
+    "name", ["Daniel Sánchez", "Paul Röttger", "Sebastian Padó", "Anders Søgaard", "José Hernández-Lobato"]
+)
+@pytest.mark.parametrize("encoding", ["cp850", "mac_roman", "cp1257"])
+def test_a_letter_that_is_misread_as_a_sign_or_a_space_flags_nothing(space, name, encoding):
+    space.load(dblp(paper("a", TIDE, f"Mara Quill, {name}")).encode("ascii", "xmlcharrefreplace"), complete=True)
+    given, family = name.split()
+    for text in (cited(TIDE, f"Mara Quill, {name}"), f'M. Quill and {given[0]}. {family}, "{TIDE}," in ICSE, 2021.'):
+        assert [result.flagged for result in checked(space, text.encode(encoding, "xmlcharrefreplace"))] == [False]
+
+
+def test_a_misread_sign_that_moves_the_end_of_a_field_flags_nothing(space):
+    space.load(dblp(paper("a", TIDE, "Mara Quill, José Miguel Hernández-Lobato, Tobias Renn")).encode("latin1"))
+    quoted = f"M. Quill, et al., “{TIDE},” in ICSE, pp. 12–19, 2021.".encode("mac_roman")
+    inverted = f"Quill, Mara, Hernández-Lobato, José Miguel, and Renn, Tobias. {TIDE}. In ICSE, 2021.".encode("cp850")
+    assert [checked(space, data)[0].flagged for data in (quoted, inverted)] == [False, False]
+
+
 def test_a_misread_source_accuses_nobody_until_its_encoding_is_named(space):
     people = "Mara Quill, Łukasz Wałęsa"
     source = space.write(cited(TIDE, people).encode("cp852"), "lab.bib")

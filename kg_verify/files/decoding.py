@@ -133,13 +133,3 @@ class InputFile:
             self._text = text.replace("\r\n", "\n").replace("\r", "\n")
             self.guessed_encoding = encoding.guess
         return self._text
-
-
-def has_doubtful_letters(text: str | None) -> bool:
-    """Whether a wrong guess at the encoding could have changed a word of the text."""
-    return any(not sign.isascii() and sign not in " \xa0‘’“”–—…" for sign in text or "")
-
-
-def advice(guess: str) -> str:
-    """What to say in place of a flag that may come from a wrong guess."""
-    return f"A file's encoding was guessed to be {guess}, which may be at fault. Name it with --encoding."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from kg_verify.ingest.options import LoadOptions, recalled
-from kg_verify.model import Coverage, LoadReport, Mirrored, Plan, Refreshed, Status
+from kg_verify.model import Coverage, LoadReport, Mirrored, Plan, Refreshed, Snapshot, SourceStatus, Status
 from kg_verify.normalise import venues
 from kg_verify.reports.terminal import count, safe, styled
 
@@ -27,38 +27,53 @@ def by_venue(coverage: list[Coverage]) -> dict[str, set[int]]:
 
 
 def _filters(options: LoadOptions) -> str:
+    """As the options of the command line."""
     years = ["-".join("" if year in (1, 9999) else str(year) for year in options.years)] if options.years else []
     given = {"year": years, "type": options.types, "venue": options.venues, "doi-prefix": options.doi_prefixes}
-    return (
-        "".join(f" --{name} {shlex.quote(value)}" for name, values in given.items() for value in values) or " no filter"
-    )
+    return " ".join(f"--{name} {shlex.quote(value)}" for name, values in given.items() for value in values)
+
+
+def _snapshot(snapshot: Snapshot) -> Iterator[str]:
+    line = f"  {safe(snapshot.file)}: as of {snapshot.date}, loaded {snapshot.retrieved[:10]}"
+    filters = [_filters(options) for options in recalled(snapshot.selection)]
+    if any(filters):
+        line += ", with " + safe(" or ".join(one or "no filter" for one in filters))
+    yield line
+    if snapshot.guessed_encoding:
+        yield f"    Its encoding was guessed to be {snapshot.guessed_encoding}. Name it with --encoding."
+
+
+def _heading(source: SourceStatus, venue_years: int) -> str:
+    parts = []
+    if source.records or not source.documents:
+        parts.append(count(source.records, "record"))
+        parts.append(f"{count(venue_years, 'venue-year')} listed in full" if venue_years else "no coverage")
+    if source.documents:
+        parts.append(count(source.documents, "document"))
+    if source.snapshots[0].authority is not None:
+        parts.append(f"authority {source.snapshots[0].authority:g}")
+    return f"{styled(source.name, 'bold')}: {', '.join(parts)}"
+
+
+def _source(source: SourceStatus, *, coverage: bool) -> Iterator[str]:
+    years = by_venue(source.coverage)
+    yield _heading(source, sum(map(len, years.values())))
+    if figures := source.snapshots[0].learned:
+        yield f"  learned authority: {', '.join(f'{field} {figure:g}' for field, figure in figures)}"
+    if days := sorted(snapshot.date for snapshot in source.snapshots if snapshot.kind == "live"):
+        yield f"  looked up on {days[0]}" if len(days) == 1 else f"  looked up from {days[0]} to {days[-1]}"
+    for snapshot in source.snapshots:
+        if snapshot.kind != "live":
+            yield from _snapshot(snapshot)
+    if coverage:
+        yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
 
 
 def status(held: Status, *, coverage: bool) -> Iterator[str]:
     yield f"{safe(held.path or 'The bundled sample graph')}: {count(held.records, 'record')}"
     for source in held.sources:
-        years = by_venue(source.coverage)
-        covered = f"{count(sum(map(len, years.values())), 'venue-year')} listed in full" if years else "no coverage"
-        vouched = source.snapshots[0].authority
         yield ""
-        parts = [f"{count(source.records, 'record')}, {covered}"] * bool(source.records or not source.documents)
-        parts += [count(source.documents, "document")] * bool(source.documents)
-        yield f"{styled(source.name, 'bold')}: {', '.join(parts)}" + (
-            "" if vouched is None else f", authority {vouched:g}"
-        )
-        if figures := source.snapshots[0].learned:
-            yield f"  learned authority: {', '.join(f'{field} {figure:g}' for field, figure in figures)}"
-        if days := sorted(snapshot.date for snapshot in source.snapshots if snapshot.kind == "live"):
-            yield f"  looked up {f'on {days[0]}' if len(days) == 1 else f'from {days[0]} to {days[-1]}'}"
-        for snapshot in (snapshot for snapshot in source.snapshots if snapshot.kind != "live"):
-            kept = " or".join(map(_filters, recalled(snapshot.selection)))
-            yield f"  {safe(snapshot.file)}: as of {snapshot.date}, loaded {snapshot.retrieved[:10]}" + (
-                f", with{safe(kept)}" if "-" in kept else ""
-            )
-            if snapshot.guessed_encoding:
-                yield f"    Its encoding was guessed to be {snapshot.guessed_encoding}. Name it with --encoding."
-        if coverage:
-            yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
+        yield from _source(source, coverage=coverage)
     for name in held.unfinished:
         yield f"\nA write to {safe(name)} is running or was cut off. Until it ends, its coverage does not count."
     if held.decisions:

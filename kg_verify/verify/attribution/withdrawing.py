@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from kg_verify.files import decoding
 from kg_verify.model import Attribution
+from kg_verify.normalise import misreading
 from kg_verify.verify.attribution.texts import SourceText
 
 
@@ -26,9 +26,9 @@ def discount_misread(found: Attribution, guessed_encoding: str, sources: Iterabl
         return
     guesses = {source.name: source.guessed_encoding for source in sources}
     read = [(found.text, guessed_encoding), *((one.text, guesses.get(one.source, "")) for one in found.evidence)]
-    guess = next((guess for text, guess in read if guess and decoding.has_doubtful_letters(text)), "")
+    guess = next((guess for text, guess in read if guess and misreading.is_doubtful(text)), "")
     if not guess:
         return
     if found.verdict in ("refuted", "disputed"):
-        withdraw(found, decoding.advice(guess))
+        withdraw(found, misreading.advice(guess))
     found.as_cited = None

@@ -6,11 +6,11 @@ from math import prod
 
 import msgspec
 
-from kg_verify.files import decoding
 from kg_verify.files.decoding import InputFile
 from kg_verify.language import splitting, tokens
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
+from kg_verify.normalise import misreading
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
 from kg_verify.resolve.fact_votes import Knowledge
@@ -66,15 +66,15 @@ class Claims:
     def knowledge(self) -> Knowledge:
         return Knowledge(Documents(self._reader.store, self._reader.snapshots))
 
-    def _discount_misread(self, parts: list[ClaimPart], guessed_encoding: str) -> None:
+    def _discount_misread(self, sentence: str, parts: list[ClaimPart], guessed_encoding: str) -> None:
         """Withdraws what a wrong guess at the encoding of the claim's file, or of a source's, could explain."""
         for part in parts:
-            if guessed_encoding and decoding.has_doubtful_letters(part.object or part.text):
-                withdraw([part], decoding.advice(guessed_encoding))
+            if guessed_encoding and misreading.is_doubtful(part.object or part.text, sentence):
+                withdraw([part], misreading.advice(guessed_encoding))
             for one in part.evidence:
                 guess = self._reader.guessed_encodings.get(one.source)
-                if guess and one.stance == "against" and decoding.has_doubtful_letters(one.object):
-                    withdraw([part], decoding.advice(guess))
+                if guess and one.stance == "against" and misreading.is_doubtful(one.object):
+                    withdraw([part], misreading.advice(guess))
 
     def sentences(self, text: str, guessed_encoding: str = "") -> Iterator[Claim]:
         """Each is read as a claim about publications and about facts, and the better reading counts."""
@@ -94,7 +94,7 @@ class Claims:
                 parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
                 if self._fallback and worst([part.verdict for part in parts] or ["unknown"]) == "unknown":
                     parts = self._fallback(line, parts)
-                self._discount_misread(parts, guessed_encoding)
+                self._discount_misread(sentence, parts, guessed_encoding)
             yield self._settle(_whole(str(number), sentence, start, parts))
 
     def whole(self, text: str, key: str, guessed_encoding: str = "") -> Claim:

@@ -54,6 +54,13 @@ def _in_role(people: tuple[str, ...], role: str) -> tuple[str, ...]:
     return people
 
 
+def _may_leave_out(people: tuple[str, ...], role: str) -> bool:
+    """Whether an author list may be cut short before the author who has the role."""
+    if role in ("author", "last"):
+        return OTHERS in people or len(people) > _LONGEST_WHOLE_LIST
+    return role in _PLACES and OTHERS in people[: _PLACES[role] + 1]
+
+
 def _is_organisation(name: str) -> bool:
     if names.parse(name).group:
         return True
@@ -112,9 +119,7 @@ class ClaimedWork:
             listed = _in_role(people, role)
             return max((names.match(person, name) for name in listed if name != OTHERS), default=Match.DIFFERENT)
 
-        cut = role in ("author", "last") and all(
-            OTHERS in vote.value or len(vote.value) > _LONGEST_WHOLE_LIST for vote in votes
-        )
+        cut = all(_may_leave_out(vote.value, role) for vote in votes)
         nearly = any(likeness(vote.value) is Match.MISSPELT for vote in votes)
         # Author lists do not say where people work, so they cannot rule an organisation out.
         closed = not (cut or nearly or _is_organisation(person))

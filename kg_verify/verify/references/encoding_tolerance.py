@@ -3,12 +3,11 @@
 The guess may be about the file that the reference is in, or about a file that a source was loaded from.
 """
 
-import unicodedata
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from kg_verify.files import decoding
 from kg_verify.model import Finding, Reference, Work
-from kg_verify.normalise import authors, titles
+from kg_verify.normalise import authors, misreading, names, titles
 from kg_verify.verify.references.codes import finding
 
 # These say that the title is in no listing, or is not that of the identifier's work.
@@ -17,26 +16,30 @@ _ABOUT_IDENTITY = ("not-listed", "identifier-of-other-work")
 _ENOUGH_WORDS = 5
 
 
-class _Doubts:
+class _Doubts(NamedTuple):
     """Which words may be misread, among the cited ones and among a source's."""
 
-    def __init__(self, cited: Reference, *, source_guessed: bool) -> None:
-        self._cited_guessed, self._source_guessed = bool(cited.guessed_encoding), source_guessed
-        # Reading free text turns some signs into ASCII: "Micha³", a misread "Michał", becomes "Micha3".
-        misread = (unicodedata.normalize("NFKC", word) for word in cited.raw.split() if not word.isascii())
-        self._flattened = {titles.key(word) for word in misread if word.isascii()} - {""}
+    cited: Reference
+    source_guessed: bool
 
     def in_cited(self, text: str | None) -> bool:
-        if not self._cited_guessed or not text:
-            return False
-        return not text.isascii() or any(titles.key(word) in self._flattened for word in text.split())
+        return bool(self.cited.guessed_encoding) and misreading.is_doubtful(text, self.cited.raw)
 
     def in_source(self, text: str | None) -> bool:
-        return self._source_guessed and not (text or "").isascii()
+        return self.source_guessed and misreading.is_doubtful(text)
 
     def in_either(self, text: str | None) -> bool:
         """For a cited value whose counterpart in the source was not found, and so cannot be looked at."""
         return self.in_cited(text) or self.in_source(text)
+
+
+def _may_be_cut_wrongly(cited: Reference) -> bool:
+    """In free text, a misread sign after the names may be a quotation mark, and so move the ends of the title."""
+    if cited.type is not None or not cited.guessed_encoding:
+        return False
+    people = titles.key(" ".join(cited.authors))
+    words = (word for word in misreading.doubtful_words(cited.raw) if any(map(str.isalpha, word)))
+    return any(titles.key(word) not in people for word in words)
 
 
 def _identity_stands(cited: Reference, doubts: _Doubts, *, near_miss: bool) -> bool:
@@ -69,7 +72,9 @@ def _authors_stand(cited: list[str], known: list[str], doubts: _Doubts) -> bool:
     for ours, theirs in found.misspelt + found.renamed:
         if not doubts.in_cited(ours) and not doubts.in_source(theirs):
             return True
-    invented = [doubts.in_cited(name) for name in found.invented]
+    # A misread letter may also have split a list at other places, which leaves pieces of the right names.
+    pieces = {word for name in known for word in names.parse(name).words}
+    invented = [doubts.in_cited(name) or pieces.issuperset(names.parse(name).words) for name in found.invented]
     dropped = [doubts.in_source(name) for name in found.dropped]
     surely_invented = not all(invented) and not any(dropped)
     surely_dropped = not all(dropped) and not any(invented)
@@ -77,6 +82,8 @@ def _authors_stand(cited: list[str], known: list[str], doubts: _Doubts) -> bool:
 
 
 def _stands(found: Finding, cited: Reference, work: Work | None, doubts: _Doubts, *, near_miss: bool) -> bool:
+    if (found.field in ("title", "venue") or found.code in _ABOUT_IDENTITY) and _may_be_cut_wrongly(cited):
+        return False
     if found.code in _ABOUT_IDENTITY:
         return _identity_stands(cited, doubts, near_miss=near_miss)
     if found.field == "title":
@@ -98,7 +105,7 @@ def discount(
         if guess and found.severity != "note":
             doubts = _Doubts(cited, source_guessed=bool(source_guess))
             if not _stands(found, cited, work, doubts, near_miss=near_miss):
-                message = f"{found.message} {decoding.advice(guess)}"
+                message = f"{found.message} {misreading.advice(guess)}"
                 found = finding(found.field, "unconfirmed", message, found.cited, found.expected, found.sources)
         kept.append(found)
     return kept

@@ -259,3 +259,16 @@ def test_a_list_is_not_taken_for_one_reference(text):
 def test_a_text_in_place_of_a_path():
     with pytest.raises(kg_verify.KgVerifyError, match="too long"):
         list(kg_verify.extract("tide " * 100))
+
+
+@pytest.mark.parametrize(
+    ("text", "titles"),
+    [
+        ("Title\nTides, fog; and moss\nDunes\n", ["Tides, fog; and moss", "Dunes"]),
+        ('Title\r\n"Tides, fog"\r\nDunes\r\n', ["Tides, fog", "Dunes"]),
+        ('My "list, of 2021\n\nTitle;Authors\nTides, fog;Quill, Mara\n', ["Tides, fog"]),
+        ("Title,Authors\nTides,Quill M; Renn T; Marsh A\nFog,Quill M; Renn T; Marsh A\n", ["Tides", "Fog"]),
+    ],
+)
+def test_the_separator_is_the_one_under_which_the_rows_fit(space, text, titles):
+    assert [cited.title for cited in read(space, text)] == titles

@@ -32,7 +32,7 @@ def fit(examples):
     return dict(zip(model.classes_.tolist(), [{"base": 0}, *rows][-len(model.classes_) :], strict=True))
 
 
-def _shelf(item):
+def _passage_index(item):
     return PassageIndex(SourceText(name, text) for name, text in item.sources.items())
 
 
@@ -49,11 +49,13 @@ def main():
         (item.fold, (one.features, "evidence" if item.is_gold(one.span.start, one.span.end) else "other", weight))
         for item, weight in items
         if item.gold
-        for one in entailment.ranked(item.claim, _shelf(item))
+        for one in entailment.ranked(item.claim, _passage_index(item))
     ]
     rankers = _by_fold(ranked)
     logistic.models("attribution")["passage"] = rankers[-1]
-    readings = [(item, weight, read) for item, weight in items if (read := entailment.read(item.claim, _shelf(item)))]
+    readings = [
+        (item, weight, read) for item, weight in items if (read := entailment.read(item.claim, _passage_index(item)))
+    ]
     models = {"passage": rankers}
     for name, finish in (("verdict", lambda read: read), ("refereed", entailment.refereed)):
         judged = [

@@ -1,4 +1,4 @@
-"""What can be said of a snapshot once all its records have been read."""
+"""Works out a snapshot's date, coverage and authority, once all its records have been read."""
 
 from datetime import date
 

@@ -1,4 +1,4 @@
-"""The last step of every loader."""
+"""Cleans a record that a loader has made, so that all sources spell their values alike."""
 
 from kg_verify.model import Notice, Record
 from kg_verify.normalise import identifiers, titles, venues

@@ -1,4 +1,4 @@
-"""What every layer shares: the error that users see, and progress."""
+"""What every layer shares: errors as users see them, and progress."""
 
 from collections.abc import Callable
 

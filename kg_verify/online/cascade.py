@@ -200,7 +200,7 @@ class Cascade:
         estimated: Callable[[Estimate], None] | None = None,
         progress: Progress | None = None,
     ) -> None:
-        """Fills the journal with what can settle the references."""
+        """Fetches the live records that can settle the references."""
         self._open, self._wanted, self._answers, self._progress = {}, defaultdict(set), 0, progress
         self._asker.begin()
         self._judge(references)

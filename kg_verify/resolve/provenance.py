@@ -1,4 +1,4 @@
-"""The whole case for a work's resolved values, losers included."""
+"""Lists every value that the sources give for each field of a work, with its weight, for `why`."""
 
 from kg_verify.link.identity import Cluster
 from kg_verify.model import Alternative, Provenance, Snapshot, Statement, VersionProvenance

@@ -1,4 +1,4 @@
-"""Writes records."""
+"""Writes records into a store and its index, skipping those that are unchanged."""
 
 import sqlite3
 from abc import ABC, abstractmethod

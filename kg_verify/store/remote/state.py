@@ -1,4 +1,4 @@
-"""What stands in for generations: who is writing, and which sources a write has left unfinished."""
+"""A shared graph's write lock, and the list of sources that an unfinished write has changed."""
 
 import socket
 import threading

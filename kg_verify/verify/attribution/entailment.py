@@ -1,4 +1,4 @@
-"""Reads a claim beside the best passages for it. This measures, and leaves the verdict to the judge."""
+"""Runs the entailment model on a claim and its best passages. `classifier` turns the scores into a verdict."""
 
 import math
 from collections.abc import Collection, Sequence

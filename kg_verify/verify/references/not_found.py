@@ -1,4 +1,4 @@
-"""What it shows that a work was not found, and what would settle it."""
+"""Decides whether a work that was not found is known to be absent, and if not, says what would settle it."""
 
 from collections.abc import Iterator
 from datetime import date

@@ -1,4 +1,4 @@
-"""Synthetic claims about a graph's works, half of them false. The phrasings in `held_out` are not used in development."""
+"""Synthetic claims about a graph's works, half of them false, in two sets of phrasings."""
 
 import argparse
 import random

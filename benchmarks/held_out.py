@@ -1,4 +1,4 @@
-"""Phrasings that were written after the reader of bibliographic claims. Do not tune it on them."""
+"""Phrasings that were written after the reader of bibliographic claims. Their results have been seen, so they count as tuned."""
 
 PHRASINGS = [
     'The paper "{title}" was authored by {PERSON}.',

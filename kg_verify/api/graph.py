@@ -40,6 +40,7 @@ from kg_verify.store import live_records
 from kg_verify.store.embedded import generations
 from kg_verify.store.live_records import LiveRecords
 from kg_verify.store.opening import is_shared, opened
+from kg_verify.store.rdf import now
 from kg_verify.store.reader import Reader
 from kg_verify.store.reviews import Reviews
 from kg_verify.verify.papers import runner
@@ -265,8 +266,6 @@ class Graph:
         return self._reviews.decisions()
 
     def withdraw(self, id: str) -> None:
-        from kg_verify.store.snapshots import now
-
         self._reviews.withdraw(id, now())
 
     def import_decisions(self, text: str, name: str = "decisions") -> tuple[int, list[str]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import jinja2
 
 from kg_verify.model import Paper
+from kg_verify.readers import signatures
 from kg_verify.reports import html, status_text, why_text
 from kg_verify.reports.summary import PaperTally, total, urgency
 from kg_verify.reports.terminal import count
@@ -25,7 +26,7 @@ def templates(loader: jinja2.BaseLoader) -> jinja2.Environment:
 def cuttings(paper: Paper, most: int) -> dict[str, bytes]:
     """If the paper is a PDF: a picture of each reference where it stands, by its text, the problems first."""
     data = Path(paper.file).read_bytes()
-    if b"%PDF-" not in data[:1024]:
+    if not signatures.is_pdf(data):
         return {}
     from kg_verify.readers.documents import pdf
 

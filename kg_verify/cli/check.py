@@ -119,7 +119,6 @@ def extract(paths: Sequence[Path], timeout: float, encoding: str | None) -> int:
 @common.encoding_option
 def fix(path: Path, graph: Path | None, sample: bool, online: bool, write: bool, encoding: str | None) -> int:
     """Print a diff that corrects a .bib file."""
-
     with common.opened(graph, sample, online) as opened:
         correction = opened.fix(path, write=write, encoding=encoding)
     sys.stdout.buffer.write(output.diff(correction, printable=sys.stdout.isatty()))

@@ -33,7 +33,6 @@ def claim(
     encoding: str | None,
 ) -> int:
     """Give each sentence of a text a verdict, part by part."""
-
     if (text is None) == (file is None):
         raise click.UsageError("Give either a TEXT or --file.")
     status = 0

@@ -25,7 +25,6 @@ def why(subject: str, field: str | None, graph: Path | None, sample: bool, forma
 
     SUBJECT is a DOI, an arXiv id, a title, a whole citation, or an entity's name. FIELD picks one field or relation.
     """
-
     with common.opened(graph, sample) as opened:
         explanation = opened.why(subject, field)
     if field and field not in api.FIELDS and not explanation.entities:

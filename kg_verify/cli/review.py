@@ -86,7 +86,6 @@ def queue(
     paths: Sequence[Path], are_claims: bool, ask: bool, by: str, graph: Path | None, format: str, encoding: str | None
 ) -> int:
     """List the disputed and low-confidence results in PATHS that nobody has decided, least sure first."""
-
     outcome = check.ExitStatus()
     with api.open_graph(graph) as opened:
         every: Iterator[Result | Claim] = (

@@ -18,8 +18,8 @@ from kg_verify.ingest.pipeline import DumpInput, Pipeline, SnapshotTotals, forge
 from kg_verify.model import Progress, Snapshot
 from kg_verify.store import rdf
 from kg_verify.store.embedded.draft_writer import DraftWriter
+from kg_verify.store.rdf import now
 from kg_verify.store.reader import Reader
-from kg_verify.store.snapshots import now
 from kg_verify.store.writer import Writer
 
 

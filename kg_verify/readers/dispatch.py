@@ -11,7 +11,7 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.bibliography import bibtex
-from kg_verify.readers.signatures import LATEX, PICTURES, needs_native_code
+from kg_verify.readers.signatures import LATEX, PICTURES, is_office, is_pdf
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
@@ -76,11 +76,11 @@ def _references(file: InputFile, path: Path, root: Path | None) -> Iterable[Refe
         from kg_verify.readers.documents import ocr
 
         return ocr.read(data, name)
-    if needs_native_code(data):
+    if is_pdf(data):
         from kg_verify.readers.documents import pdf
 
         return pdf.read(data, name)
-    if data.startswith(b"PK\x03\x04"):
+    if is_office(data):
         return _from_office(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KgVerifyError(f"{name}: the Office file is encrypted, or in the old format. Save it as .docx or .xlsx.")

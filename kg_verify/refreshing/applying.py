@@ -16,7 +16,7 @@ from kg_verify.ingest.pipeline import DumpInput, Pipeline, SnapshotTotals, forge
 from kg_verify.model import KgVerifyError, Progress, Snapshot
 from kg_verify.refreshing.feeds import Release
 from kg_verify.store import authority, rdf, reader
-from kg_verify.store.snapshots import now
+from kg_verify.store.rdf import now
 from kg_verify.store.writer import Writer
 
 # A source may lose this share of its records at once, and two more.

@@ -9,7 +9,7 @@ import msgspec
 
 from kg_verify.model import FLAGGED, Claim, ClaimVerdict, Decision, KgVerifyError, Result, Ruling, Verdict, Work
 from kg_verify.resolve.work_versions import FIELDS
-from kg_verify.store.snapshots import now
+from kg_verify.store.rdf import now
 
 _REVERSED: dict[str, Verdict | ClaimVerdict] = {"verified": "mismatch", "supported": "refuted", "refuted": "supported"}
 _REVERSED |= dict.fromkeys(FLAGGED, "verified")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Iterable
+from datetime import UTC, datetime
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import count
@@ -48,6 +49,11 @@ def iri(kind: str, *names: str) -> str:
 def snapshot_iri(source: str, taken: Container[str]) -> str:
     """Snapshots are numbered, not named for their data, so that a refresh need not rewrite unchanged records."""
     return next(found for number in count(1) if (found := iri("snapshot", source, str(number))) not in taken)
+
+
+def now() -> str:
+    """The time, as the graph and the decisions keep it."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def last_name(resource: str) -> str:

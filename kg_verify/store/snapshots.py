@@ -1,7 +1,6 @@
 """Writes what is not part of a record: venues, sources, snapshots and coverage."""
 
 from collections.abc import Collection, Iterable, Iterator
-from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -21,10 +20,6 @@ class CoveredYear(NamedTuple):
     year: int
     records: int
     doi_prefix: str | None
-
-
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 @cache

@@ -17,7 +17,7 @@ from kg_verify.ingest.pipeline import MAX_LOCATED
 from kg_verify.model import KgVerifyError, Progress, Skipped, Snapshot
 from kg_verify.readers.documents import prose
 from kg_verify.store import authority, facts, rdf, reader
-from kg_verify.store.snapshots import now
+from kg_verify.store.rdf import now
 from kg_verify.store.writer import Writer
 
 # Ends the name of a file that stands for a database. Wherever it lies, it is the same source.

@@ -14,6 +14,7 @@ from kg_verify.files.tables import Row
 from kg_verify.language import relations
 from kg_verify.model import OTHERS, KgVerifyError
 from kg_verify.normalise import authors, names, quantities
+from kg_verify.readers import signatures
 from kg_verify.store import facts, rdf
 from kg_verify.store.queries import Term
 from kg_verify.store.snapshots import typed
@@ -245,7 +246,7 @@ class _Table:
 
 def read(file: InputFile, scope: str) -> Iterator[Cell | Problem]:
     """Ids are unique within `scope`."""
-    if file.data.startswith(b"PK\x03\x04"):
+    if signatures.is_office(file.data):
         with archives.office(file.data, file.name):
             sheets = tables.from_workbook(file.data, file.name)
     else:

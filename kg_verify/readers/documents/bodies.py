@@ -42,7 +42,7 @@ def read(file: InputFile, path: Path, root: Path | None) -> str:
     """Nothing for a list of references that is no paper."""
     if path.suffix.lower() in _LISTS:
         return ""
-    is_text = not signatures.needs_native_code(file.data) and not file.data.startswith(b"PK\x03\x04")
+    is_text = not signatures.needs_native_code(file.data) and not signatures.is_office(file.data)
     if is_text and path.is_file() and signatures.LATEX.search(file.text):
         project = latex.Project(path, root or path.parent, file.name, file.encoding)
         return "\n\n".join(map(_spoken, project.texts.values()))

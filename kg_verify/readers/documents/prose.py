@@ -104,12 +104,12 @@ def read(file: InputFile, *, markup: bool = False) -> Prose:
         from kg_verify.readers.documents import ocr
 
         return Prose(_joined(ocr.picture_lines(data, name)))
-    if signatures.needs_native_code(data):
+    if signatures.is_pdf(data):
         from kg_verify.readers.documents import pdf
 
         text = _joined(pdf.all_lines(data, name))
         return Prose(text, "peer-reviewed" if _OWN_DOI.search(text[:4000]) else "document")
-    if data.startswith(b"PK\x03\x04"):
+    if signatures.is_office(data):
         from kg_verify.readers.documents import word
 
         with archives.office(data, name) as archive:

@@ -14,6 +14,7 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.language import cutting, splitting
 from kg_verify.readers import dispatch
 from kg_verify.readers.documents import bodies, markers
+from kg_verify.readers.folder import InputFolder
 from kg_verify.verify.attribution import citing
 from tests import documents
 from tests.conftest import CASES, ROOT, arxiv, crossref, dblp, entry, openalex, paper
@@ -85,13 +86,15 @@ def test_readers(sample, space, name):
     for text in damaged(LISTS[name], ROUNDS):
         path, file = space.write(text, name), InputFile(text.encode(), name)
         try:
-            references = dispatch.read(file, path)
+            references = dispatch.read(file, path, InputFolder.around(file, path)).references
         except KgVerifyError as error:
             assert name in str(error)
             continue
         read += 1
         assert len(list(sample.check_references(references))) == len(references) > 0
-        assert set(citing.of_paper(bodies.read(file, path, None), references)) <= set(range(len(references)))
+        assert set(citing.of_paper(bodies.read(file, path, InputFolder.around(file, path)), references)) <= set(
+            range(len(references))
+        )
         if name == "a.bib" and references[0].raw.startswith("@"):
             assert sample.fix(path).before == text
     assert read >= ROUNDS / 4

@@ -17,7 +17,7 @@ needs_ocr = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract 
 
 def read(space, document):
     """In this process, which saves starting a worker for each."""
-    return dispatch.read(InputFile(document, "paper.pdf"), space.write(document))
+    return dispatch.read(InputFile(document, "paper.pdf"), space.write(document)).references
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3])
@@ -141,7 +141,7 @@ def test_real_papers():
     counts = [0, 0, 0]
     for file, _, gold in extraction.papers():
         missed, spurious = extraction.compare(
-            gold, [(cited.title, cited.raw) for cited in dispatch.read(InputFile.read(file), file)]
+            gold, [(cited.title, cited.raw) for cited in dispatch.read(InputFile.read(file), file).references]
         )
         counts = [total + len(items) for total, items in zip(counts, (gold, missed, spurious), strict=True)]
     assert (counts[1] / counts[0] <= 0.03, counts[2] / counts[0] <= 0.02) == (True, True)

@@ -23,7 +23,8 @@ def readable(papers: Iterable[Paper]) -> Iterator[Paper]:
 
 def extract(path: StrPath, *, encoding: str | None = None) -> Iterator[Reference]:
     """The references that `Graph.check` would check. Needs no graph."""
-    return (cited for paper in readable(extract_papers(path, encoding=encoding)) for cited in paper.references)
+    papers = readable(extract_papers(path, encoding=encoding))
+    return (cited for paper in papers for cited in (*paper.references, *paper.unread_rest()))
 
 
 def extract_papers(

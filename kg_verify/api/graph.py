@@ -92,7 +92,8 @@ class Graph:
 
     def check(self, path: StrPath, *, encoding: str | None = None) -> Iterator[Result]:
         """A result for each reference in a paper, a list, a folder or an archive. Raises at one that cannot be read."""
-        return (result for paper in readable(self.check_papers(path, encoding=encoding)) for result in paper.results)
+        papers = readable(self.check_papers(path, encoding=encoding))
+        return (result for paper in papers for result in (*paper.results, *self._check(paper.unread_rest())))
 
     def check_papers(
         self,

@@ -26,16 +26,22 @@ timeout_option = click.option(
 class ExitStatus:
     """Watches papers go by for the exit status. One that cannot be read is reported, and the rest go on."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, with_notes: bool) -> None:
+        """`with_notes` is for output that has no place for a paper's notes."""
         self.failed = self.flagged = False
+        self._with_notes = with_notes
 
     def watch(self, papers: Iterable[Paper]) -> Iterator[Paper]:
         passed_over = []
         for paper in papers:
             if paper.error:
                 common.complain(KgVerifyError(paper.error))
+            if paper.shortfall:
+                common.complain(KgVerifyError(f"{paper.file}: {paper.shortfall}."))
+            if self._with_notes and paper.notes:
+                common.show([output.safe(f"{paper.file}: {note}") for note in paper.notes], err=True)
             references = paper.references or [result.reference for result in paper.results]
-            self.failed |= bool(paper.error) or any(cited.problem for cited in references)
+            self.failed |= bool(paper.error or paper.shortfall) or any(cited.problem for cited in references)
             self.flagged |= any(result.flagged for result in paper.results)
             if paper.passed_over:
                 passed_over.append(paper.file)
@@ -79,7 +85,7 @@ def check(
 
     PATHS are papers, reference lists, folders or archives, in any supported form; - is standard input.
     """
-    outcome = ExitStatus()
+    outcome = ExitStatus(with_notes=format in ("jsonl", "csv"))
     with common.opened(graph, sample, online) as opened, common.progress_bar() as progress:
         if sample:
             common.show(["Checking against the sample graph, which holds about a hundred works.", ""], err=True)
@@ -102,7 +108,7 @@ def check(
 @common.encoding_option
 def extract(paths: Sequence[Path], timeout: float, encoding: str | None) -> int:
     """Print the references as they are read, as JSON Lines."""
-    outcome = ExitStatus()
+    outcome = ExitStatus(with_notes=True)
     with common.progress_bar() as progress:
         for paper in outcome.watch(api.extract_papers(*paths, timeout=timeout, progress=progress, encoding=encoding)):
             for cited in paper.references:

@@ -86,7 +86,7 @@ def queue(
     paths: Sequence[Path], are_claims: bool, ask: bool, by: str, graph: Path | None, format: str, encoding: str | None
 ) -> int:
     """List the disputed and low-confidence results in PATHS that nobody has decided, least sure first."""
-    outcome = check.ExitStatus()
+    outcome = check.ExitStatus(with_notes=True)
     with api.open_graph(graph) as opened:
         every: Iterator[Result | Claim] = (
             (claim for path in paths for claim in opened.claim_file(path, encoding=encoding))

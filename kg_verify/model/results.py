@@ -111,6 +111,14 @@ class Paper(Struct):
     passed_over: bool = False
     # Its running text, where its citing sentences are wanted.
     text: str = ""
+    # Why its list looks longer than what was read, and where reading stopped.
+    shortfall: str | None = None
+    # What there is to say of the list as a whole, such as a citation that has no entry.
+    notes: list[str] = []
+
+    def unread_rest(self) -> list[Reference]:
+        """The shortfall as an unreadable reference, for callers who see references and no papers."""
+        return [Reference(self.file, "rest", problem=self.shortfall)] if self.shortfall else []
 
 
 class Found(Struct):

@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec import UNSET
 
 from kg_verify.files.decoding import InputFile
-from kg_verify.model import KgVerifyError, Reference
-from kg_verify.readers import freetext
-from kg_verify.readers.bibliography import bibtex
+from kg_verify.model import KgVerifyError, Paper, Reference
+from kg_verify.readers import entry_works, freetext
+from kg_verify.readers.bibliography import bbl, bibtex
+from kg_verify.readers.folder import InputFolder
 from kg_verify.readers.signatures import LATEX, PICTURES, is_office, is_pdf
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
@@ -26,51 +27,52 @@ def read_one(text: str) -> Reference:
     entries = list(islice(bibtex.read(text), 2)) if _BIBTEX.match(text.lstrip()) else []
     if len(entries) > 1 or (not entries and "\n" in text and _TWO_ITEMS.search(text[: freetext.MAX_CHARACTERS])):
         return Reference(raw=text[:200], problem="it holds several references, and each has to be given apart")
-    return entries[0] if entries else freetext.read(text)
+    return entries[0] if entries else entry_works.read_one(text)
 
 
-def _from_text(file: InputFile, path: Path, root: Path | None) -> Iterable[Reference]:
+def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper:
+    """Without a `folder`, the text is in no file and can include none."""
     text, name = file.text, file.name
     if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)):
         text = fenced[1]
     if _JSON.match(text):
         from kg_verify.readers.bibliography import json_lists
 
-        return json_lists.read(text, name, read_one)
+        return Paper(name, list(json_lists.read(text, name, read_one)))
     if _XML.match(text):
         from kg_verify.readers.bibliography import xml_lists
 
-        return xml_lists.read(text, name)
+        return Paper(name, list(xml_lists.read(text, name)))
     if _BIBTEX.search(text) and "\\begin{document}" not in text:
-        return bibtex.read(text)
-    if LATEX.search(text) and path.is_file():
+        from kg_verify.readers import mixed_bibtex
+
+        return Paper(name, mixed_bibtex.read(text, name))
+    if LATEX.search(text) and folder and path.is_file():
         from kg_verify.readers.documents.latex import Project
 
-        root = root or path.parent
-        depth = len(path.relative_to(root).parts)
-        return Project(path, root, str(Path(name).parents[depth - 1]), file.encoding).references()
-    if "\\bibitem" in text or "\\entry{" in text:
-        from kg_verify.readers.bibliography import bbl
-
-        return bbl.read(text)
+        return Project(path, folder).paper()
+    if bbl.has_entries(text):
+        return Paper(name, list(bbl.read(text)))
     from kg_verify.readers.bibliography import spreadsheets, tagged
-    from kg_verify.readers.layout import lists
+    from kg_verify.readers.layout import typed
 
-    return list(tagged.read(text)) or list(spreadsheets.from_text(text, name)) or lists.from_text(text)
+    listed = list(tagged.read(text)) or list(spreadsheets.from_text(text, name))
+    return Paper(name, listed) if listed else typed.from_text(text, name)
 
 
-def _from_office(data: bytes, name: str) -> Iterable[Reference]:
+def _from_office(data: bytes, name: str) -> Paper:
     from kg_verify.files import archives
     from kg_verify.readers.bibliography import spreadsheets
     from kg_verify.readers.documents import word
 
     with archives.office(data, name) as archive:
         if "word/document.xml" in archive.namelist():
-            return word.read(archive, name)
-        return spreadsheets.from_workbook(data, name) if "xl/workbook.xml" in archive.namelist() else []
+            return Paper(name, word.read(archive, name))
+        is_workbook = "xl/workbook.xml" in archive.namelist()
+        return Paper(name, list(spreadsheets.from_workbook(data, name)) if is_workbook else [])
 
 
-def _references(file: InputFile, path: Path, root: Path | None) -> Iterable[Reference]:
+def _paper(file: InputFile, path: Path, folder: InputFolder | None) -> Paper:
     data, name = file.data, file.name
     if data.startswith(PICTURES):
         from kg_verify.readers.documents import ocr
@@ -84,7 +86,7 @@ def _references(file: InputFile, path: Path, root: Path | None) -> Iterable[Refe
         return _from_office(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KgVerifyError(f"{name}: the Office file is encrypted, or in the old format. Save it as .docx or .xlsx.")
-    return _from_text(file, path, root)
+    return _from_text(file, path, folder)
 
 
 def labelled(references: Iterable[Reference], name: str, guessed_encoding: str) -> Iterator[Reference]:
@@ -101,11 +103,12 @@ def labelled(references: Iterable[Reference], name: str, guessed_encoding: str) 
 
 def read_text(text: str, name: str) -> list[Reference]:
     """The references in a text that is in no file."""
-    file = InputFile(text.encode(errors="replace"), name)
-    return list(labelled(_from_text(file, Path(), None), name, ""))
+    paper = _from_text(InputFile(text.encode(errors="replace"), name), Path(), None)
+    return [*labelled(paper.references, name, ""), *paper.unread_rest()]
 
 
-def read(file: InputFile, path: Path, root: Path | None = None) -> list[Reference]:
-    """The references in the file at `path`. A LaTeX file may include others from below `root`."""
-    references = _references(file, path, root)
-    return list(labelled(references, file.name, file.guessed_encoding))
+def read(file: InputFile, path: Path, folder: InputFolder | None = None) -> Paper:
+    """The references in the file at `path`, which may include others from `folder`."""
+    paper = _paper(file, path, folder)
+    paper.file, paper.references = file.name, list(labelled(paper.references, file.name, file.guessed_encoding))
+    return paper

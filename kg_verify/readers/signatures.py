@@ -3,6 +3,11 @@
 import re
 
 LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s*[\[{]")
+# The files of a folder that are read. One that the user names is read whatever its suffix.
+SUFFIXES = {
+    ".pdf", ".docx", ".doc", ".txt", ".md", ".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".csv",
+    ".tsv", ".xlsx", ".png", ".jpg", ".jpeg", ".tex", ".bib", ".bbl",
+}  # fmt: skip
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 

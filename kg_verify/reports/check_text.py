@@ -96,11 +96,14 @@ def _paper(paper: Paper, tally: PaperTally, everything: bool) -> Iterator[str]:
 
 
 def _ending(tallies: list[PaperTally], unavailable: int, dates: Dates) -> Iterator[str]:
+    for tally in tallies:
+        yield from (f"{safe(tally.file)}: {styled('note', 'cyan')} {safe(note)}" for note in tally.notes)
     if len(tallies) > 1:
         yield styled(f"{count(len(tallies), 'paper')}, by how much needs a look:", "bold")
         for tally in sorted(tallies, key=lambda tally: tally.need):
             outcome = styled("could not be read", "red") if tally.error else _counts(tally.verdicts)
-            yield f"  {safe(tally.file)}: {outcome}"
+            short = styled("; its list looks longer than that", "red") if tally.shortfall else ""
+            yield f"  {safe(tally.file)}: {outcome}{short}"
     if verdicts := summary.total(tallies):
         if sources := summary.as_of(dates()):
             yield styled(f"Sources: {sources}.", "dim")
@@ -110,6 +113,8 @@ def _ending(tallies: list[PaperTally], unavailable: int, dates: Dates) -> Iterat
             )
         unread = sum(tally.urgencies[2] for tally in tallies)
         yield _counts(verdicts) + (f" ({unread:,} could not be read)" if unread else "")
+        if short_lists := sum(bool(tally.shortfall) for tally in tallies):
+            yield styled(f"This is not all: {count(short_lists, 'list')} could be read only in part.", "red")
 
 
 def _duration(seconds: int) -> str:

@@ -64,5 +64,6 @@ def report(papers: Iterable[Paper]) -> Iterator[str]:
     # Excel needs the mark to read UTF-8.
     yield "\ufeff" + ",".join(_HEADER) + "\r\n"
     for paper in papers:
-        failed = {"file": paper.file, "findings": paper.error}
-        yield _written([map(failed.get, _HEADER)] if paper.error else map(_row, paper.results))
+        if problem := paper.error or paper.shortfall:
+            yield _written([map({"file": paper.file, "findings": problem}.get, _HEADER)])
+        yield _written(map(_row, paper.results))

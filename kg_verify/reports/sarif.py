@@ -34,6 +34,10 @@ def _result(result: Result, found: Finding) -> dict[str, Any]:
     }
 
 
+def _notification(level: str, text: str, paper: Paper) -> dict[str, Any]:
+    return {"level": level, "message": _message(text), "locations": [_location(paper.file, None)]}
+
+
 def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -41,17 +45,16 @@ def _json(value: object) -> str:
 def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
     yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"results":['
     rules: dict[str, None] = {}
-    failures = []
+    failures, notes = [], []
     for paper in papers:
-        if paper.error:
-            failures.append(
-                {"level": "error", "message": _message(paper.error), "locations": [_location(paper.file, None)]}
-            )
+        if problem := paper.error or paper.shortfall:
+            failures.append(_notification("error", problem, paper))
+        notes += [_notification("note", note, paper) for note in paper.notes]
         for result in paper.results:
             for found in result.findings:
                 yield ("," if rules else "") + "\n" + _json(_result(result, found))
                 rules[found.code] = None
     tool = {"driver": {"name": "kg-verify", "rules": [{"id": code} for code in rules]}}
-    invocation: dict[str, Any] = {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+    invocation: dict[str, Any] = {"executionSuccessful": not failures, "toolExecutionNotifications": failures + notes}
     invocation["properties"] = {"snapshots": dates()}
     yield f'\n],"tool":{_json(tool)},"invocations":[{_json(invocation)}]}}]}}\n'

@@ -46,13 +46,17 @@ class PaperTally(NamedTuple):
     verdicts: Counter[str]
     urgencies: Counter[int]
     error: str | None
+    shortfall: str | None
+    notes: list[str]
 
     @classmethod
     def of(cls, paper: Paper) -> "PaperTally":
         verdicts = Counter[str](
             "accepted" if result.accepted is not None else result.verdict for result in paper.results
         )
-        return cls(paper.file, verdicts, Counter(map(urgency, paper.results)), paper.error)
+        return cls(
+            paper.file, verdicts, Counter(map(urgency, paper.results)), paper.error, paper.shortfall, paper.notes
+        )
 
     @property
     def flagged(self) -> int:
@@ -60,8 +64,9 @@ class PaperTally(NamedTuple):
 
     @property
     def need(self) -> tuple[int, ...]:
-        """Sorts first the paper with most errors, then slips, then what could not be read or checked."""
-        return -self.urgencies[0], -self.urgencies[1], -bool(self.error), -self.urgencies[2], -self.urgencies[3]
+        """Sorts first a paper whose list looks cut short, then by errors, slips, and what was not read or checked."""
+        errors, slips, unread, unchecked = (self.urgencies[urgency] for urgency in range(4))
+        return -bool(self.shortfall), -errors, -slips, -bool(self.error), -unread, -unchecked
 
 
 def total(tallies: list[PaperTally]) -> Counter[str]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from kg_verify.model import OTHERS, Reference
 from kg_verify.normalise.tex import detex
-from kg_verify.readers import freetext
+from kg_verify.readers import entry_works
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
-from kg_verify.readers.layout import lists
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
 _ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^{}\]]|" + _GROUP + r"){0,500}+\])?\s*\{(?P<key>[^{}]*)\}")
@@ -45,9 +44,9 @@ def _items(text: str) -> Iterator[tuple[int, Reference]]:
     previous = None
     for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(text)], strict=False):
         tex = text[mark.end() : end].partition("\\end{thebibliography}")[0]
-        previous = freetext.read(lists.with_same_authors(_printed(tex.replace("\\bysame", "---")), previous))
-        previous.key = mark["key"].strip()
-        yield mark.start(), previous
+        works = entry_works.read(_printed(tex.replace("\\bysame", "---")), mark["key"].strip(), previous)
+        yield from ((mark.start(), cited) for cited in works)
+        previous = works[-1]
 
 
 def _biber_names(block: str, role: str) -> str:
@@ -76,6 +75,10 @@ def _entries(text: str) -> Iterator[tuple[int, Reference]]:
         cited = bibtex.reference(BibEntry(mark[2], mark[1], 0, 0, 0, fields))
         cited.raw = ". ".join(str(part) for part in (cited.title, cited.venue, cited.year) if part)
         yield mark.start(), cited
+
+
+def has_entries(text: str) -> bool:
+    return "\\bibitem" in text or "\\entry{" in text
 
 
 def read(text: str) -> Iterator[Reference]:

@@ -7,6 +7,7 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.normalise.tex import detex
 from kg_verify.readers import signatures
 from kg_verify.readers.documents import latex, markers, prose
+from kg_verify.readers.folder import InputFolder
 
 # What is not part of any sentence.
 _UNSPOKEN = re.compile(
@@ -38,13 +39,13 @@ def _spoken(source: str) -> str:
     return "\n\n".join(filter(None, map(detex, re.split(r"\n\s*\n", text))))
 
 
-def read(file: InputFile, path: Path, root: Path | None) -> str:
+def read(file: InputFile, path: Path, folder: InputFolder) -> str:
     """Nothing for a list of references that is no paper."""
     if path.suffix.lower() in _LISTS:
         return ""
     is_text = not signatures.needs_native_code(file.data) and not signatures.is_office(file.data)
     if is_text and path.is_file() and signatures.LATEX.search(file.text):
-        project = latex.Project(path, root or path.parent, file.name, file.encoding)
+        project = latex.Project(path, folder)
         return "\n\n".join(map(_spoken, project.texts.values()))
     text = prose.read(file, markup=True).text
     return text[: markers.list_start(text)]

@@ -9,7 +9,7 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
-from kg_verify.model import KgVerifyError, Reference
+from kg_verify.model import KgVerifyError, Paper
 from kg_verify.readers.layout import pages
 from kg_verify.readers.layout.lines import Line
 
@@ -110,5 +110,5 @@ def picture_lines(data: bytes, name: str) -> list[Line]:
     return lines(picture, 1, name)
 
 
-def read(data: bytes, name: str) -> list[Reference]:
-    return pages.references(_Picture(picture_lines(data, name)))
+def read(data: bytes, name: str) -> Paper:
+    return Paper(name, pages.references(_Picture(picture_lines(data, name))))

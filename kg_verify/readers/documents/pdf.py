@@ -12,7 +12,7 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from kg_verify.model import KgVerifyError, Reference
+from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.readers.documents import ocr
 from kg_verify.readers.layout import pages
 from kg_verify.readers.layout.lines import Line, heads_list
@@ -178,9 +178,11 @@ def _opened(data: bytes, name: str) -> Iterator[_Document]:
         raise KgVerifyError(f"{name}: the PDF {reason}.") from error
 
 
-def read(data: bytes, name: str) -> list[Reference]:
+def read(data: bytes, name: str) -> Paper:
     with _opened(data, name) as document:
-        return pages.references(document) or (pages.references(document) if document.recognise(name) else [])
+        return Paper(
+            name, pages.references(document) or (pages.references(document) if document.recognise(name) else [])
+        )
 
 
 def all_lines(data: bytes, name: str) -> list[Line]:

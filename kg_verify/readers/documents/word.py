@@ -11,7 +11,7 @@ from kg_verify.files import xml
 from kg_verify.model import Reference
 from kg_verify.normalise import titles
 from kg_verify.readers.bibliography import csl, xml_lists
-from kg_verify.readers.layout import lists
+from kg_verify.readers.layout import typed
 from kg_verify.readers.layout.lines import Line
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -67,7 +67,7 @@ def read(archive: zipfile.ZipFile, name: str) -> list[Reference]:
     for cited in (cited for part in parts for code in _instructions(part) for cited in _cited(code, name)):
         cited.key = ""
         distinct.setdefault(f"{titles.key(cited.title)} {cited.year}" if cited.title else cited.raw, cited)
-    typed = lists.in_text(list(_lines(parts[0])), unheaded=not distinct)
+    listed = typed.in_text(list(_lines(parts[0])), unheaded=not distinct)
     # Fields are the better copy. The list still counts for what was added to it by hand.
     known = [key for cited in distinct.values() if (key := titles.key(cited.title or ""))]
-    return [*distinct.values(), *(cited for cited in typed if not any(key in titles.key(cited.raw) for key in known))]
+    return [*distinct.values(), *(cited for cited in listed if not any(key in titles.key(cited.raw) for key in known))]

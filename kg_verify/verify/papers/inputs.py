@@ -11,14 +11,12 @@ from kg_verify.files import archives
 from kg_verify.files.archives import ArchiveWalker
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper
+from kg_verify.readers import signatures
+from kg_verify.readers.folder import InputFolder
 
 _PICTURES = {".png", ".jpg", ".jpeg"}
 _TEX = {".tex", ".bib", ".bbl"}
 _ARCHIVES = {".zip", ".tar", ".gz", ".tgz"}
-_DOCUMENTS = {
-    ".pdf", ".docx", ".doc", ".txt", ".md", ".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".csv",
-    ".tsv", ".xlsx", *_PICTURES, *_TEX,
-}  # fmt: skip
 _ABOUT_THE_FOLDER = re.compile(r"\d*(?:readme|licen[cs]e|changelog|requirements)\b|~\$", re.I)
 
 
@@ -54,7 +52,7 @@ def _projects(
         try:
             if not latex.is_main(InputFile.read(main, shown, encoding).text):
                 continue
-            source = "".join(latex.Project(main, folder, name, encoding).texts.values())
+            source = "".join(latex.Project(main, InputFolder(folder, name, encoding)).texts.values())
         except KgVerifyError as error:
             projects.append(Paper(shown, error=str(error)))
             owned.add(main)
@@ -122,7 +120,9 @@ class InputFinder:
             shown, suffix = (name / file.relative_to(folder)).as_posix(), file.suffix.lower()
             if suffix in _ARCHIVES:
                 yield from self._entered(file, shown, walker, depth)
-            elif (suffix in _DOCUMENTS or (depth and len(files) == 1)) and not _ABOUT_THE_FOLDER.match(file.name):
+            elif (suffix in signatures.SUFFIXES or (depth and len(files) == 1)) and not _ABOUT_THE_FOLDER.match(
+                file.name
+            ):
                 yield PaperInput(file, shown, folder, (file,))
             else:
                 yield Paper(shown, passed_over=True)

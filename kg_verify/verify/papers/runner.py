@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Progress, unexpected
 from kg_verify.readers import dispatch, signatures
+from kg_verify.readers.folder import InputFolder
 from kg_verify.store.reader import Reader
 from kg_verify.verify.papers.inputs import InputFinder, PaperInput, head_of
 from kg_verify.verify.references import checker
@@ -40,11 +41,12 @@ class ReadOptions(NamedTuple):
 def _read(item: PaperInput, options: ReadOptions) -> Paper:
     try:
         file = InputFile.read(item.path, item.name, options.encoding)
-        paper = Paper(item.name, dispatch.read(file, item.path, item.root))
+        folder = InputFolder.around(file, item.path, item.root)
+        paper = dispatch.read(file, item.path, folder)
         if options.with_text:
             from kg_verify.readers.documents import bodies
 
-            paper.text = bodies.read(file, item.path, item.root)
+            paper.text = bodies.read(file, item.path, folder)
         return paper
     except KgVerifyError as error:
         return Paper(item.name, error=str(error))

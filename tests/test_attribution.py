@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 import kg_verify
 from kg_verify import KgVerifyError
+from kg_verify.readers.documents import marked_text
 from kg_verify.verify.attribution import neural
 from tests import documents
 from tests.conftest import ROOT, cli, crossref, rows
@@ -374,5 +375,5 @@ def test_cutting_any_text_loses_no_word():
         spans = list(splitting.passages(text))
         assert all(0 < end - start <= 702 for start, end in spans)
         assert [c for start, end in spans for c in text[start:end] if c.isalpha()] == [c for c in text if c.isalpha()]
-        for sentence in markers.sentences(text, markers.find(text, ())):
+        for sentence in marked_text.sentences(text, markers.find(text, ())):
             assert all(written in sentence.words for written, _ in cutting.clauses(sentence.words))

@@ -13,7 +13,7 @@ from kg_verify import KgVerifyError
 from kg_verify.files.decoding import InputFile
 from kg_verify.language import cutting, splitting
 from kg_verify.readers import dispatch
-from kg_verify.readers.documents import bodies, markers
+from kg_verify.readers.documents import bodies, marked_text, markers
 from kg_verify.readers.folder import InputFolder
 from kg_verify.verify.attribution import citing
 from tests import documents
@@ -128,7 +128,7 @@ def test_sentences(sample):
         assert len(sample.context(question, budget=500).text) <= 500
         assert all(work.versions for work in sample.why(text).works)
         assert all(start < end for start, end in splitting.passages(text))
-        for sentence in markers.sentences(text, markers.find(text, ())):
+        for sentence in marked_text.sentences(text, markers.find(text, ())):
             assert cutting.clauses(sentence.words)
 
 

@@ -1,15 +1,12 @@
-"""Citation markers in running text, and the sentences that they belong to."""
+"""Citation markers in running text."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from kg_verify.language import splitting
 from kg_verify.normalise import quantities
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
-from kg_verify.readers.documents import prose
 from kg_verify.readers.layout.lines import heads_list, like_reference
 
 _NUMBERS = r"(?P<numbers>[1-9]\d{0,2}(?: ?[,;，–-] ?[1-9]\d{0,2}){0,30})"
@@ -24,7 +21,9 @@ _CITED_YEAR = rf"{YEAR}[a-z]?\b"
 _YEARS = rf"(?P<years>{_CITED_YEAR}(?:, ?{_CITED_YEAR})*)"
 _AUTHOR_YEAR = re.compile(rf"\b(?!(?:In|Since|From|See|{quantities.MONTH})\b){_PEOPLE},? {_YEARS}")
 _PARENTHESIS = re.compile(r"[(\[（][^()\[\]（）]{6,600}[)\]）]")
-_NARRATIVE = re.compile(rf"\b{_PEOPLE}(?:['’]s)? (?P<mark>[(\[]{_YEARS}(?:, pp?\. ?[\d–-]+)?[)\]])")
+_NARRATIVE_MARK = re.compile(rf"[(\[]{_YEARS}(?:, pp?\. ?[\d–-]+)?[)\]]")
+_NARRATIVE_NAMES = re.compile(rf"\b{_PEOPLE}(?:['’]s)? {_NARRATIVE_MARK.pattern}$")
+_LONGEST_NAMES = 100
 
 
 class Marker(NamedTuple):
@@ -40,15 +39,7 @@ class Marker(NamedTuple):
         return f"[{self.label}]" if self.label else f"{self.family} {self.year}"
 
 
-class MarkedSentence(NamedTuple):
-    start: int
-    end: int
-    # On one line, without markers or markup. The markers' offsets are into the whole text.
-    words: str
-    markers: list[Marker]
-
-
-def _numbered(text: str, style: re.Pattern[str]) -> Iterator[Marker]:
+def numbered(text: str, style: re.Pattern[str]) -> Iterator[Marker]:
     for found in style.finditer(text):
         for first, last in re.findall(r"(\d+)(?: ?[–-] ?(\d+))?", found["numbers"]):
             yield from (Marker(*found.span(), str(n)) for n in range(int(first), int(last or first) + 1)[:50])
@@ -61,47 +52,26 @@ def _keyed(text: str, labels: Collection[str]) -> Iterator[Marker]:
                 yield Marker(*found.span(), key.lstrip("@^"))
 
 
-def _by_author(text: str) -> Iterator[Marker]:
+def author_year_citations(text: str) -> Iterator[tuple[tuple[int, int], re.Match[str]]]:
+    """Each "Smith et al. (2019)" or "(Smith 2019)", after the span of its brackets. Its groups are family and years."""
     flat = re.sub(r"\s", " ", text)
-    found = [(one.span("mark"), one) for one in _NARRATIVE.finditer(flat)]
+    # The names are looked for only before a year, since most capitals begin no citation.
+    for mark in _NARRATIVE_MARK.finditer(flat):
+        if one := _NARRATIVE_NAMES.search(flat, max(0, mark.start() - _LONGEST_NAMES), mark.end()):
+            yield mark.span(), one
     for outer in _PARENTHESIS.finditer(flat):
-        found += [(outer.span(), one) for one in _AUTHOR_YEAR.finditer(outer[0])]
-    for span, one in found:
+        if re.search(YEAR, outer[0]):
+            yield from ((outer.span(), one) for one in _AUTHOR_YEAR.finditer(outer[0]))
+
+
+def _by_author(text: str) -> Iterator[Marker]:
+    for span, one in author_year_citations(text):
         yield from (Marker(*span, "", one["family"], year) for year in re.findall(_CITED_YEAR, one["years"]))
 
 
 def find(text: str, labels: Collection[str], style: re.Pattern[str] = BRACKETS) -> list[Marker]:
     """`labels` are the keys that may stand in brackets."""
-    return sorted([*_numbered(text, style), *_keyed(text, labels), *_by_author(text)], key=lambda one: one.start)
-
-
-def blanked(text: str, markers: Sequence[Marker]) -> str:
-    letters = list(text)
-    for start, end in {marker[:2] for marker in markers}:
-        letters[start:end] = " " * (end - start)
-    return prose.without_markup("".join(letters))
-
-
-def tidy(words: str) -> str:
-    """Closes the gaps that markers and emphasis leave."""
-    return re.sub(r"(?: ,)* (?=[.,;:!?](?: |$)|[。，])", "", " ".join(re.sub(r"\*+|`|\0", "", words).split()))
-
-
-def sentences(text: str, markers: Sequence[Marker]) -> list[MarkedSentence]:
-    """A marker after a full stop belongs to the sentence before."""
-    bare = blanked(text, markers)
-    spans = list(splitting.sentences(bare))
-    starts, owned = [start for start, _ in spans], [list[Marker]() for _ in spans]
-    for marker in markers if spans else ():
-        place = bisect_right(starts, marker.start) - 1
-        opens_next = place + 1 < len(spans) and (place < 0 or "\n" in text[spans[place][1] : marker.start])
-        owned[place + opens_next].append(marker)
-    return [
-        MarkedSentence(
-            min([start, *(m.start for m in own)]), max([end, *(m.end for m in own)]), tidy(bare[start:end]), own
-        )
-        for (start, end), own in zip(spans, owned, strict=True)
-    ]
+    return sorted([*numbered(text, style), *_keyed(text, labels), *_by_author(text)], key=lambda one: one.start)
 
 
 def list_start(text: str) -> int:

@@ -10,15 +10,22 @@ from statistics import median
 from typing import Any
 
 from kg_verify.model import KgVerifyError, Paper
-from kg_verify.readers.layout import pages
-from kg_verify.readers.layout.lines import Line
+from kg_verify.readers.documents import completeness
+from kg_verify.readers.layout.lines import OCR_SURE, Line
 
 # The longer side of a page in pixels, which is about 300 to the inch.
 SIDE = 3300
 MAX_PIXELS = 80_000_000
 # The longer side of a page in points, which is what layout is measured in.
 _POINTS = 800
+# Signs that no word has inside it: "qua1ity", "ana~ysis", "met|hod".
+_GARBLED = re.compile(r"[a-z]{2}[\d~|!^§£€$]+[a-z]{2}|[\ufffd■•]\w")
 _LOOSE_LABEL = re.compile(r"[\[(]?\d{1,3}[\]).]$|\. ")
+
+
+def confidence_in_layer(text: str) -> float:
+    """A scan's own text layer does not say how sure its OCR was, so that is judged by how its words look."""
+    return 0 if _GARBLED.search(text) else OCR_SURE
 
 
 def require(name: str) -> None:
@@ -111,4 +118,4 @@ def picture_lines(data: bytes, name: str) -> list[Line]:
 
 
 def read(data: bytes, name: str) -> Paper:
-    return Paper(name, pages.references(_Picture(picture_lines(data, name))))
+    return completeness.checked_reading(_Picture(picture_lines(data, name)), name)

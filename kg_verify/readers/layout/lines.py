@@ -8,6 +8,8 @@ from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
 from kg_verify.normalise.names import PARTICLE
 
 Box = tuple[float, float, float, float]
+# From this confidence of OCR on, words are as they stand on the page but for a letter here and there.
+OCR_SURE = 0.8
 
 
 class Line(Struct):

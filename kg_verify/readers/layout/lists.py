@@ -27,20 +27,16 @@ _BACK_REFERENCES = re.compile(
 )
 
 
-def _text(entry: ListEntry) -> str:
-    return " ".join(line.text for line in entry.lines)
-
-
 def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
     """A list's entries without the prose around them; none if this is no list of references."""
-    likely = [like_reference(_text(entry)) for entry in entries]
+    likely = [like_reference(entry.text) for entry in entries]
     if entries and entries[0].label + "".join(e.label for e in entries[:3]):
         return entries if sum(likely) >= len(entries) / (3 if headed else 1.5) else []
     if headed and not any(likely[:4]):
         return []
     kept, strays = [], 0
     for entry, plausible in zip(entries, likely, strict=True):
-        named = bool(NAME_FIRST.match(text := _text(entry)))
+        named = bool(NAME_FIRST.match(text := entry.text))
         undated = named and not strays and text.count(".") > 1 and len(text) > 30 and not is_prose(text)
         # After a run of other text, only what begins as references do takes the list up again.
         if (plausible and (named or strays < 3)) or undated:
@@ -60,12 +56,21 @@ def _place(cited: Reference, lines: list[Line]) -> None:
     cited.ocr = min((line.ocr for line in lines if line.ocr is not None), default=None)
 
 
-def references(lines: list[Line], *, headed: bool, join: Callable[[list[str]], str] = "\n".join) -> list[Reference]:
-    """The references in the lines of one list."""
+def entries(lines: list[Line], *, headed: bool) -> list[ListEntry]:
+    """The entries in the lines of one list."""
+    return _kept(segments.entries(lines), headed)
+
+
+def references(lines: list[Line], *, headed: bool) -> list[Reference]:
+    """The references in the lines of one typed list."""
+    return references_in(entries(lines, headed=headed), "\n".join)
+
+
+def references_in(listed: list[ListEntry], join: Callable[[list[str]], str]) -> list[Reference]:
     found: list[Reference] = []
     last = None
-    for entry in _kept(segments.entries(lines), headed):
-        raw = join([line.text for line in entry.lines if line.text])
+    for entry in listed:
+        raw = join([text for text in entry.texts if text])
         if tail := _BACK_REFERENCES.search(raw, max(0, len(raw) - 100)):
             raw = raw[: tail.start()]
         works = entry_works.read(raw, entry.label, found[-1] if found else None)

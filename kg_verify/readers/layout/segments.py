@@ -5,8 +5,6 @@ from collections import Counter
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
 
 _NUMBERED = [
@@ -34,6 +32,36 @@ _SAMPLE = 60
 class ListEntry(NamedTuple):
     label: str
     lines: list[Line]
+    # How many characters of the first line the label takes.
+    start: int = 0
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.lines[0].text[self.start :], *(line.text for line in self.lines[1:])]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.texts)
+
+    @property
+    def page(self) -> int:
+        """The page that it ends on, from 0."""
+        return (self.lines[-1].page or 1) - 1
+
+
+def label_style(line: Line) -> int | None:
+    """Which way of writing a number a line begins with."""
+    return next((style for style, pattern in enumerate(_NUMBERED) if pattern.match(line.text)), None)
+
+
+def is_above(line: Line, below: Line) -> bool:
+    """Whether a line on a page stands directly above another, in the same type and at its margin or indent."""
+    return (
+        line.column == below.column
+        and 0 < below.baseline - line.baseline < 2.6 * below.size
+        and abs(line.size - below.size) < 0.1 * below.size
+        and abs(line.left - below.left) < 5 * below.size
+    )
 
 
 def _step(lines: list[Line]) -> float:
@@ -196,11 +224,6 @@ def _names_first(group: list[Line]) -> bool:
     return len(group) > 1 and bool(NAME_FIRST.match(text)) and like_reference(text)
 
 
-def _without_label(group: list[Line], label: re.Match[str]) -> list[Line]:
-    first, *rest = group
-    return [replace(first, text=first.text[label.end() :]), *rest]
-
-
 def _outdented(lines: list[Line]) -> list[bool]:
     """Which lines begin further left than one of the two above or below them."""
     step = _step(lines)
@@ -248,7 +271,7 @@ def _recognised(lines: list[Line]) -> list[ListEntry]:
     groups = [group for group in groups if _MISREAD_LABEL.match(group[0].text) or _names_first(group)]
     labels = [_MISREAD_LABEL.match(group[0].text) for group in groups]
     return [
-        ListEntry(str(number), _without_label(group, label) if label else group)
+        ListEntry(str(number), group, label.end() if label else 0)
         for number, label, group in zip(_counted(labels), labels, groups, strict=True)
     ]
 
@@ -261,7 +284,7 @@ def _by_labels(lines: list[Line]) -> list[ListEntry]:
         # On a page, other text follows only the last entry. In typed text it may follow any.
         if end == len(lines) or not lines[0].page:
             group = _unbroken(group)
-        found.append(ListEntry(labels[start][1], _without_label(group, labels[start])))
+        found.append(ListEntry(labels[start][1], group, labels[start].end()))
     return found
 
 

@@ -11,8 +11,9 @@ from kg_verify.language import cutting, tokens
 from kg_verify.model import Answer, Attribution, KgVerifyError, Progress, Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.bibliography import json_lists
-from kg_verify.readers.documents import markers, prose
-from kg_verify.readers.documents.markers import MarkedSentence, Marker
+from kg_verify.readers.documents import marked_text, markers, prose
+from kg_verify.readers.documents.marked_text import MarkedSentence
+from kg_verify.readers.documents.markers import Marker
 from kg_verify.verify.attribution import citing, given_sources, neural, rewriting, withdrawing
 from kg_verify.verify.attribution.given_sources import SourceRow
 from kg_verify.verify.attribution.libraries import Library, OwnTexts
@@ -77,7 +78,7 @@ def attribute(
     body = text[: markers.list_start(text)]
     entries = _entries(text[len(body) :])
     marks = markers.find(body, {label for given in library.given for label in given.labels})
-    sentences = markers.sentences(body, marks)
+    sentences = marked_text.sentences(body, marks)
     claims = list(_claims(body, sentences)) or [(sentence, sentence.words) for sentence in sentences]
     results: list[Attribution] = []
     for sentence, claim in claims:

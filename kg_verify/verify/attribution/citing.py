@@ -9,8 +9,9 @@ from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.model import Reference
 from kg_verify.normalise import names
 from kg_verify.normalise.text import fold
-from kg_verify.readers.documents import markers
-from kg_verify.readers.documents.markers import MarkedSentence, Marker
+from kg_verify.readers.documents import marked_text, markers
+from kg_verify.readers.documents.marked_text import MarkedSentence
+from kg_verify.readers.documents.markers import Marker
 
 # The opening of a sentence that only says who found something.
 _REPORT = re.compile(
@@ -60,17 +61,17 @@ def _cited_for(text: str, sentence: MarkedSentence, marker: Marker) -> str:
     if len(sentence.words) > LONGEST_SENTENCE:
         return sentence.words
     own = [Marker(one.start - sentence.start, one.end - sentence.start) for one in sentence.markers]
-    bare, at = markers.blanked(text[sentence.start : sentence.end], own), marker.start - sentence.start
+    bare, at = marked_text.blanked(text[sentence.start : sentence.end], own), marker.start - sentence.start
     if not fold(bare[own[0].start :]):
         return sentence.words
     # A marker before a conjunction closes a clause, even one whose verb is not known.
     cuts = [joint.span() for one in own if (joint := _JOINT.match(bare, one.end))]
     start = max((end for _, end in cuts if end <= at), default=0)
-    piece = markers.tidy(bare[start : min((cut for cut, _ in cuts if cut > at), default=len(bare))])
+    piece = marked_text.tidy(bare[start : min((cut for cut, _ in cuts if cut > at), default=len(bare))])
     if cuts and cutting.subject(piece) and len(piece.split()) > 3:
         return f"{piece[0].upper()}{piece[1:].rstrip('.')}."
     clauses, before = cutting.clauses(sentence.words), bare[:at]
-    reached, place = len(markers.tidy(before)), 0
+    reached, place = len(marked_text.tidy(before)), 0
     for written, standing_alone in clauses:
         place = sentence.words.index(written, place) + len(written)
         if place >= reached - 1:
@@ -92,7 +93,7 @@ def of_paper(text: str, entries: Sequence[Reference]) -> dict[int, list[tuple[Ma
     places = {id(entry): place for place, entry in enumerate(entries)}
     named = {name: entry_for(marker, entries) for name, marker in {str(marker): marker for marker in marks}.items()}
     found = defaultdict(list)
-    for sentence in markers.sentences(text, [marker for marker in marks if named[str(marker)] or marker.family]):
+    for sentence in marked_text.sentences(text, [marker for marker in marks if named[str(marker)] or marker.family]):
         for name, marker in {str(marker): marker for marker in sentence.markers}.items():
             if entry := named[name]:
                 found[places[id(entry)]].append((sentence, without_report(_cited_for(text, sentence, marker))))

@@ -1,0 +1,54 @@
+"""Whether a list on pages was read whole, by signs that do not depend on how it was read."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from kg_verify.model import Paper, Reference
+from kg_verify.readers.documents import citations
+from kg_verify.readers.layout.page_bodies import Pages
+from kg_verify.readers.layout.pages import ListFinder
+
+
+def _gaps(references: list[Reference]) -> Iterator[str]:
+    numbers = [number for cited in references if (number := citations.number_of(cited)) is not None]
+    for before, after in pairwise(numbers):
+        if after > before + 1:
+            yield f"the numbering jumps from {before} to {after}"
+
+
+def _anchored(references: list[Reference], anchors: Sequence[Counter[int]]) -> int:
+    """How many entries the links lead to. Anchors elsewhere than the list are those of something else."""
+    first = min(cited.page or 1 for cited in references)
+    counts = [0]
+    for family in anchors:
+        if sum(family[cited.page or 1] > 0 for cited in references) > len(references) / 2:
+            counts.append(sum(count for page, count in family.items() if page >= first - 1))
+    return max(counts)
+
+
+def _stopped_at(references: list[Reference]) -> str:
+    last = references[-1]
+    words = " ".join(last.raw.split())
+    return f"{len(references):,} were read, and reading stopped on page {last.page} after “{words[:50]}…”"
+
+
+def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = ()) -> Paper:
+    finder = ListFinder(pages)
+    lists = finder.lists()
+    references = [cited for found in lists for cited in found]
+    if not references:
+        return Paper(name)
+    cited = citations.compare(finder.other_text(), references)
+    signs = [gap for found in lists for gap in _gaps(found)][:3]
+    if (expected := _anchored(references, anchors)) > len(references):
+        signs.append(f"the PDF's links lead to {expected:,} entries")
+    if cited.short:
+        signs.append(f"the text cites {cited.cited:,} works, and no entry was found for {cited.shown()}")
+    if not signs:
+        return Paper(name, references, notes=citations.noted(cited))
+    return Paper(
+        name,
+        references,
+        shortfall=f"the list looks longer than what was read: {'; '.join(signs)}. {_stopped_at(references)}",
+    )

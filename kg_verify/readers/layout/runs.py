@@ -1,0 +1,94 @@
+"""The lines on a document's pages that belong together as one stretch of a list."""
+
+import re
+from collections.abc import Container, Iterator
+from itertools import pairwise
+from statistics import median
+
+from kg_verify.readers.layout.lines import Line, dated, heads_list, heads_other
+from kg_verify.readers.layout.page_bodies import MARGIN, PageBodies
+
+# The share by which a list's type may seem larger than it is. OCR measures it roughly.
+_SIZE_TOLERANCE = 0.07
+_SIZE_TOLERANCE_OCR = 0.25
+# A line that is this many times the usual distance below the one before has a gap above it.
+_GAP = 1.12
+_GAP_OCR = 1.3
+# A list has ended after more pages than this in a row without a date.
+_MOST_UNDATED_PAGES = 2
+_CAPTION = re.compile(r"(?:Figure|Fig\.|FIG\.|Table|TABLE) [A-Z]?\d+[.:]")
+
+
+def _after(bodies: PageBodies, page: int, start: int) -> Iterator[Line]:
+    """The lines from a place on, until the pages stop holding dates."""
+    yield from bodies.body(page)[start:]
+    undated_pages = 0
+    for later in range(page + 1, len(bodies.texts)):
+        lines = bodies.body(later)
+        has_date = any(dated(line.text) for line in lines)
+        undated_pages = 0 if has_date else undated_pages + 1
+        if undated_pages > _MOST_UNDATED_PAGES:
+            return
+        # A few lines without a date may be the end of an entry. More are a figure or a table.
+        if has_date or len(lines) <= 4:
+            yield from lines
+
+
+def _tolerance(line: Line) -> float:
+    return _SIZE_TOLERANCE if line.ocr is None else _SIZE_TOLERANCE_OCR
+
+
+def has_size(line: Line, size: float) -> bool:
+    return abs(line.size - size) <= 2 * _tolerance(line) * size
+
+
+def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int]) -> list[Line]:
+    """The lines from a place on that are in one size of type, up to a heading or a line whose id is `taken`."""
+    lines: list[Line] = []
+    size = 0.0
+    for line in _after(bodies, page, start):
+        assert line.box
+        if id(line) in taken:
+            break
+        if heads_list(line.text):
+            if line.box[1] < MARGIN and line.size <= 1.05 * size:  # A running head.
+                continue
+            break
+        if len(lines) in (1, 2, 3, 5, 8):  # The first lines settle the list's size of type.
+            size = median(other.size for other in lines)
+        larger = size and line.size > (1 + _tolerance(line)) * size
+        if heads_other(line.text) or (larger and _is_title(line)):
+            break
+        if len(lines) < 3 or has_size(line, size):
+            lines.append(line)
+    _mark_gaps(lines)
+    return list(_without_captions(lines))
+
+
+def _mark_gaps(lines: list[Line]) -> None:
+    steps = [
+        b.baseline - a.baseline for a, b in pairwise(lines) if a.column == b.column and b.baseline > a.baseline + 1
+    ]
+    # The distance within an entry is one of the smaller steps, since many steps are between entries.
+    pitch = sorted(steps)[len(steps) // 5] if steps else 0
+    for previous, line in pairwise(lines):
+        factor = _GAP if line.ocr is None else _GAP_OCR
+        line.gap = line.column == previous.column and line.baseline - previous.baseline > factor * pitch + 0.2
+
+
+def _without_captions(lines: list[Line]) -> Iterator[Line]:
+    caption = None
+    for line in lines:
+        if _CAPTION.match(line.text):
+            caption = line
+        elif not caption or line.gap or line.column != caption.column:
+            caption = None
+            yield line
+
+
+def _is_title(line: Line) -> bool:
+    """Whether a line in larger type is a heading. It may also be a figure's label or caption, inside the list."""
+    has_word = re.search(r"[^\W\d_]{4}", line.text)
+    if not has_word or re.match(r"Fig|Table|[a-z(]", line.text):
+        return False
+    return (line.heading or len(line.text) < 60) and not dated(line.text)

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+import sys
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -45,19 +46,22 @@ class PdfPage:
     def __init__(self, page: Any, number: int) -> None:
         self._page, self._number = page, number
         self._text = page.get_textpage()
-        self._handle = self._text.raw
-        count = self._text.count_chars()
-        buffer = (ctypes.c_ushort * (count + 1))()
-        size = pdfium.FPDFText_GetText(self._handle, 0, count, buffer) - 1 if count else 0
-        # One character for each UTF-16 unit, since that is what PDFium counts.
-        self._units = bytes(buffer)[: 2 * size].decode("utf-16-le", "surrogatepass")
-        if len(self._units) != size:
-            self._units = "".join(map(chr, buffer[:size]))
-        self._every_character = size == count
+        self._handle, self._count = self._text.raw, self._text.count_chars()
+        buffer = (ctypes.c_ushort * (self._count + 1))()
+        size = pdfium.FPDFText_GetText(self._handle, 0, self._count, buffer) - 1 if self._count else 0
+        self._words = bytes(buffer)[: 2 * size].decode("utf-16-le", "surrogatepass")
         self._x, self._y, self._matrix = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX()
 
+    @cached_property
+    def _units(self) -> str:
+        """One character for each that PDFium counts. Its quick way to the text leaves some out, or joins them."""
+        if len(self._words) == self._count:
+            return self._words
+        codes = (pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(self._count))
+        return "".join(chr(code) if code <= sys.maxunicode else " " for code in codes)
+
     def text(self) -> str:
-        return _clean(self._units)
+        return _clean(self._words)
 
     def close(self) -> None:
         self._page.close()
@@ -67,20 +71,17 @@ class PdfPage:
         left, bottom, right, top = self._page.get_cropbox()
         return left, bottom, right, top
 
-    def _index(self, offset: int) -> int:
-        return offset if self._every_character else pdfium.FPDFText_GetCharIndexFromTextIndex(self._handle, offset)
-
     def _origin(self, offset: int) -> tuple[float, float]:
         """Where a character stands, in points from the left and from the top."""
-        pdfium.FPDFText_GetCharOrigin(self._handle, self._index(offset), self._x, self._y)
+        pdfium.FPDFText_GetCharOrigin(self._handle, offset, self._x, self._y)
         return self._x.value - self._box[0], self._box[3] - self._y.value
 
     def _size(self, offset: int) -> float:
         """A character's size of type, or 0 if it is sideways."""
-        index, matrix = self._index(offset), self._matrix
-        if index < 0 or not pdfium.FPDFText_GetMatrix(self._handle, index, matrix) or abs(matrix.b) > abs(matrix.a):
+        matrix = self._matrix
+        if not pdfium.FPDFText_GetMatrix(self._handle, offset, matrix) or abs(matrix.b) > abs(matrix.a):
             return 0
-        return float(pdfium.FPDFText_GetFontSize(self._handle, index) * math.hypot(matrix.c, matrix.d))
+        return float(pdfium.FPDFText_GetFontSize(self._handle, offset) * math.hypot(matrix.c, matrix.d))
 
     def _line_starts(self, start: int, end: int, size: float) -> list[int]:
         """Where new lines begin inside a run. PDFium misses the break before one that begins with a superscript."""
@@ -112,8 +113,8 @@ class PdfPage:
         middle = letters.start() if letters else start
         if not (size := self._size(middle)):
             return  # Sideways text is a stamp or a figure's label.
-        # Small capitals are in smaller type, but for each word's first letter.
-        if first and letters and letters[0].isupper():
+        # Small capitals and addresses are in smaller type than the line's first letter.
+        if first:
             size = min(max(size, self._size(first.start())), 1.45 * size)
         (left, top), (right, bottom) = self._origin(start), self._origin(end - 1)
         if not whole and bottom - top > 0.5 * size and (breaks := self._line_starts(start, end, size)):
@@ -123,10 +124,9 @@ class PdfPage:
         if label := self._raised_label(start, end, size):
             text = f"{text[:label]} {text[label:].lstrip()}"
         line = Line(text, left, right + size / 2, page=self._number + 1, size=size, baseline=self._origin(middle)[1])
-        index = self._index(middle)
-        line.heading = pdfium.FPDFText_GetFontWeight(self._handle, index) >= _BOLD
+        line.heading = pdfium.FPDFText_GetFontWeight(self._handle, middle) >= _BOLD
         # Text that is not painted lies over a scan, and came from someone's OCR.
-        if pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(self._handle, index)) == _INVISIBLE:
+        if pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(self._handle, middle)) == _INVISIBLE:
             line.ocr = ocr.confidence_in_layer(text)
         yield line
 

@@ -93,7 +93,8 @@ _PROSE = re.compile(r"\b(?:we|our|you|this|these|that|which|was|were|is|are|it|h
 _SENTENCE = re.compile(
     r"""
     \W*
-    (?: (?:Figure|Fig\.|Table|Algorithm|Received|Copyright|Cite[ ]this|Note)\b  # A caption or a notice
+    (?: (?:Figure|Fig\.|Table|Algorithm) [ ]? [A-Z]? [\dIVX]                    # A caption
+      | (?:Received|Copyright|Cite[ ]this|Note)\b                               # A notice
       | ©
       | (?:\w+[ ])? (?:[a-z]{2,}[ ]){4}                                         # "We thank all of our "
     )
@@ -107,13 +108,26 @@ NAME_FIRST = re.compile(
     rf"""
     [\W_]*
     (?:{PARTICLE}[ ])*                                                # "van der "
-    (?: {_CAPITAL}[\w'’-]* (?:[ ]{_CAPITAL}[\w'’-]*){{0,2}}           # "Smith", "García Márquez",
+    (?: {_CAPITAL}[\w'’´`¨˜ˇ-]* (?:[ ]{_CAPITAL}[\w'’´`¨˜ˇ-]*){{0,2}}           # "Smith", "García Márquez",
         ,?[ ] {_CAPITAL} (?:\b|[A-Z])                                 # and then ", J" or " JK"
       | {_CAPITAL}\. [ -]? {_CAPITAL}                                 # "J. S", "J.-P"
-      | {_CAPITAL}[\w'’-]+ (?:[ ]{_CAPITAL}[\w'’.-]*){{1,3}}          # "Jane Smith",
+      | {_CAPITAL}[\w'’´`¨˜ˇ-]+ (?:[ ]{_CAPITAL}[\w'’.-]*){{1,3}}          # "Jane Smith",
         (?: , | [ ]and[ ] | [ ]&[ ] | [ ]et[ ]al | \.[ ]\(?\d{{4}} )  # and then " and " or ". 2019"
-      | {_CAPITAL}[\w'’-]+ ,[ ] {_CAPITAL}[\w-]+ [,.]                 # "Smith, Jane."
+      | {_CAPITAL}[\w'’´`¨˜ˇ-]+ ,[ ] {_CAPITAL}[\w-]+                      # "Smith, Jane",
+        (?:[ ]{_CAPITAL}[\w-]*)? (?: [,.] | [ ]and[ ] | [ ]\(\d )     # and then "." or " Q and "
       | [\u2e80-\ud7af]{{2,4}} [,，.．]                               # "王小明，"
+    )
+    """,
+    re.VERBOSE,
+)
+# How an author's biography begins: "Jane Q. Smith (Member, IEEE) received the ".
+BIOGRAPHY = re.compile(
+    rf"""
+    (?: (?:{_CAPITAL}[\w'’.-]* | {PARTICLE}) [ ] ){{2,5}}
+    (?: \( [^()]* (?:IEEE|[’']\d\d) [^()]* \)
+      | (?:received|obtained|earned|holds|completed) [ ] (?:the|his|her|their|an?|[BM]\.|Ph\.?D)
+      | is [ ] (?:currently|with|an?[ ](?:\S+[ ]){{0,2}}(?i:professor|research|lecturer|student|candidate|scientist))
+      | was[ ]born | graduated[ ](?:from|in)
     )
     """,
     re.VERBOSE,

@@ -9,6 +9,18 @@ from kg_verify.readers.layout import segments
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, is_prose, like_reference
 from kg_verify.readers.layout.segments import ListEntry
 
+# How an entry begins whose authors are a rule that is drawn, and so no text: ", “Title", "and Tom Lee".
+_AFTER_DRAWN_RULE = re.compile(r"[,.] |and [A-Z]|\(\d{4}[a-z]?\)")
+# A line of a paper's own history: "Handling Editor: Jane Smith", "Accepted 8 May 2025".
+_NOTICE = re.compile(
+    r"""
+      [^\W\d_a-z][a-z]+ (?:[ ][A-Za-z][a-z]+){0,4} :[ ]
+    | \W* (?:Manuscript|Revised|Accepted|Submitted|Published|Reprint|How[ ]to[ ]cite) \b
+    """,
+    re.VERBOSE,
+)
+# A word that is not part of an address.
+_WORD = re.compile(r"(?<![^\s(“])[^\W\d_]+(?=[.,:;]*(?:\s|$))")
 # What follows a reference and is no part of it: the pages that cite it, or a publisher's links.
 _BACK_REFERENCES = re.compile(
     r"""
@@ -27,23 +39,44 @@ _BACK_REFERENCES = re.compile(
 )
 
 
+def _in_the_midst(entries: list[ListEntry], at: int, likely: list[bool]) -> bool:
+    """Whether an entry on a page stands between two references in one column, and is too long for a heading."""
+    if not (0 < at < len(entries) - 1 and likely[at - 1] and likely[at + 1] and entries[at].lines[0].page):
+        return False
+    return entries[at - 1].lines[-1].column == entries[at + 1].lines[0].column and len(entries[at].text) > 30
+
+
 def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
     """A list's entries without the prose around them; none if this is no list of references."""
     likely = [like_reference(entry.text) for entry in entries]
-    if entries and entries[0].label + "".join(e.label for e in entries[:3]):
+    if any(entry.label for entry in entries[:3]):
         return entries if sum(likely) >= len(entries) / (3 if headed else 1.5) else []
     if headed and not any(likely[:4]):
         return []
     kept, strays = [], 0
-    for entry, plausible in zip(entries, likely, strict=True):
-        named = bool(NAME_FIRST.match(text := entry.text))
+    for at, (entry, plausible) in enumerate(zip(entries, likely, strict=True)):
+        text = entry.text
+        named = bool(NAME_FIRST.match(text))
         undated = named and not strays and text.count(".") > 1 and len(text) > 30 and not is_prose(text)
         # After a run of other text, only what begins as references do takes the list up again.
-        if (plausible and (named or strays < 3)) or undated:
+        if (plausible and (named or strays < 3)) or undated or _in_the_midst(entries, at, likely):
             kept.append(entry)
             strays = 0
         else:
             strays += 1
+    return _without_imprint(kept) if kept and kept[0].lines[0].page else kept
+
+
+def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
+    """Without what a publisher prints in the list's type: at the edge of a column, or after the last entry."""
+    while len(entries) > 1 and _NOTICE.match(entries[-1].text):
+        entries = entries[:-1]
+    kept = []
+    for at, entry in enumerate(entries):
+        around = entries[max(0, at - 1) : at + 2]
+        at_edge = len(around) < 3 or around[0].lines[-1].column != around[-1].lines[0].column
+        if not at_edge or len(_WORD.findall(entry.text)) >= 3:
+            kept.append(entry)
     return kept
 
 
@@ -73,6 +106,8 @@ def references_in(listed: list[ListEntry], join: Callable[[list[str]], str]) -> 
         raw = join([text for text in entry.texts if text])
         if tail := _BACK_REFERENCES.search(raw, max(0, len(raw) - 100)):
             raw = raw[: tail.start()]
+        if found and entry.lines[0].page and _AFTER_DRAWN_RULE.match(raw):
+            raw = f"——— {raw}"
         works = entry_works.read(raw, entry.label, found[-1] if found else None)
         for cited in works:
             _place(cited, entry.lines)

@@ -22,7 +22,7 @@ _LARGEST_JUMP = 3
 _LONGEST_BREAK = 12
 # In a page's text, a line may still have its number from the margin.
 _LINE_START = r"(?m)^[ ]*(?:\d{1,4}[ ]+)?"
-_FIRST_LABEL = r"(?:\[S?1\]|\(1\)|1[.)]?(?=[ ]?[^\W\d_]))"
+_FIRST_LABEL = r"(?:\[S?1\]|\(1\)|1[.)]?(?=\s?[^\W\d_]))"
 _FIRST_ENTRY = re.compile(rf"{_FIRST_LABEL}\s*\S")
 # What publishers print around a paper: lists of other papers, which it does not cite.
 _OTHER_PAPERS = re.compile(
@@ -62,6 +62,8 @@ class ListFinder:
         # The ids of the lines that are in a list's entries.
         self._taken: set[int] = set()
         self._lists: list[list[ListEntry]] = []
+        # What follows a heading but hardly reads as references. It counts if there is nothing better.
+        self._doubtful: list[ListEntry] = []
 
     def _entries_from(self, page: int, start: int, *, headed: bool) -> list[ListEntry]:
         return lists.entries(runs.run_from(self._bodies, page, start, self._taken), headed=headed)
@@ -135,14 +137,18 @@ class ListFinder:
         self._lists.append(entries)
 
     def _find_headed(self) -> None:
+        doubtful = []
         for page, text in enumerate(self._texts):
             if not _may_have_heading(text):
                 continue
             for i, line in self._free_lines(page):
-                if heads_list(line.text):
-                    entries = self._entries_from(page, i + 1, headed=True)
-                    if entries and (entries[0].label or _share_of_works(entries) >= 0.4):
+                if heads_list(line.text) and (entries := self._entries_from(page, i + 1, headed=True)):
+                    if _share_of_works(entries) >= 0.4 or (entries[0].label and len(entries) >= _FEWEST_UNHEADED):
                         self._add(entries)
+                    else:
+                        doubtful.append(entries)
+        # The heading may be that of a table's column, or a line of the contents.
+        self._doubtful = max(doubtful, key=len, default=[])
 
     def _find_numbered(self) -> None:
         """Lists without a heading that begin with the number 1."""
@@ -194,6 +200,8 @@ class ListFinder:
             return [bare]
         if not self._lists:
             self._find_by_author()
+        if not self._lists and self._doubtful:
+            self._add(self._doubtful)
         self._lists.sort(key=lambda entries: entries[0].page)
         return [lists.references_in(entries, self._bodies.join) for entries in self._lists]
 

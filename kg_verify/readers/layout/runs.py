@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from itertools import pairwise
 from statistics import median
 
-from kg_verify.readers.layout.lines import Line, dated, heads_list, heads_other
+from kg_verify.readers.layout.lines import BIOGRAPHY, Line, dated, heads_list, heads_other
 from kg_verify.readers.layout.page_bodies import MARGIN, PageBodies
 
 # The share by which a list's type may seem larger than it is. OCR measures it roughly.
@@ -42,6 +42,12 @@ def has_size(line: Line, size: float) -> bool:
     return abs(line.size - size) <= 2 * _tolerance(line) * size
 
 
+def _is_next_line(last: Line, line: Line, size: float) -> bool:
+    """Whether a line in other type, such as an address, follows on in the list."""
+    directly_below = line.column == last.column and 0 < line.baseline - last.baseline < 1.5 * size
+    return directly_below and abs(line.left - last.left) < 4 * size and 0.7 * size < line.size < 1.3 * size
+
+
 def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int]) -> list[Line]:
     """The lines from a place on that are in one size of type, up to a heading or a line whose id is `taken`."""
     lines: list[Line] = []
@@ -57,9 +63,9 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int]) -
         if len(lines) in (1, 2, 3, 5, 8):  # The first lines settle the list's size of type.
             size = median(other.size for other in lines)
         larger = size and line.size > (1 + _tolerance(line)) * size
-        if heads_other(line.text) or (larger and _is_title(line)):
+        if heads_other(line.text) or BIOGRAPHY.match(line.text) or (larger and _is_title(line)):
             break
-        if len(lines) < 3 or has_size(line, size):
+        if len(lines) < 3 or has_size(line, size) or _is_next_line(lines[-1], line, size):
             lines.append(line)
     _mark_gaps(lines)
     return list(_without_captions(lines))

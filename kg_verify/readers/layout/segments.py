@@ -13,7 +13,7 @@ _NUMBERED = [
         r"(?:[-*•] )?\**[\[［]\^?[A-Z]?\s?(\d{1,4})\s?[\]］]\**:?\s*",  # "[12]", "- **[S12]**", "[^12]:"
         r"\**(\d{1,4})\s?\\?[.)]\**(?:\s+|$|(?=[^\d\s]))",  # "12.", "12)"
         r"\((\d{1,4})\)\s*",  # "(12)"
-        r"(\d{1,4})(?:\s+|$|(?=[A-Z][a-z.]))",  # "12 Smith", "12Smith"
+        r"(\d{1,4})(?:\s+|$|(?=[A-Z][a-z.]|\(a\)))",  # "12 Smith", "12Smith", "12(a)"
     )
 ]
 # Labels that do not count: a key such as "[Smi20]", and a bullet.
@@ -178,7 +178,16 @@ def _by_indent(lines: list[Line]) -> list[bool] | None:
             # Only a line at the indent goes on with the entry before it. One at neither margin does not.
             wrapped = any(abs(line.left - left - indent) < abs(indent) / 2 for left in lefts)
             starts.append(not wrapped)
-    return starts
+    return _with_gaps(lines, starts)
+
+
+def _with_gaps(lines: list[Line], starts: list[bool]) -> list[bool]:
+    """Where gaps part the entries, one at the indent is an entry too. A drawn rule stands for its authors."""
+    marked = sum(line.gap and start for line, start in zip(lines, starts, strict=True))
+    if not lines[0].page or marked < 0.8 * max(sum(starts), sum(line.gap for line in lines)):
+        return starts
+    ended = [False, *(line.text.endswith(".") for line in lines)]
+    return [start or (line.gap and after_stop) for line, start, after_stop in zip(lines, starts, ended, strict=False)]
 
 
 def _one_a_line(lines: list[Line]) -> list[bool] | None:

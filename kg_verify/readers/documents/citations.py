@@ -90,6 +90,11 @@ def _names_people(citation: str, words: list[str], text: str) -> bool:
     return bool(re.search(r" et al| & ", citation)) or (len(words) == 1 + (" and " in citation) and words[0].isascii())
 
 
+def _has_trace(entry: Reference, letters: str) -> bool:
+    """The second author counts too, since the first one's accents may be lost in one place and not the other."""
+    return any(titles.key(names.family_name(person)) in letters for person in entry.authors[:2])
+
+
 def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
     entries = [titles.key(entry.raw) for entry in references]
     cited, unlisted = set(), set()
@@ -100,13 +105,13 @@ def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
         for year in re.findall(r"\d{4}", citation["years"]):
             if any(year in entry and any(key in entry for key in keys) for entry in entries):
                 cited.add(f"{citation['family']} {year}")
-            elif _names_people(citation[0], words, text):
+            elif _names_people(citation[0], words, text) and not citation.string.endswith(" of ", 0, citation.start()):
                 unlisted.add(f"{citation['family']} {year}")
     if len(cited) < len(references) / 3:
         return None
     letters = titles.key(text)
     people = (entry for entry in references if entry.authors and entry.year and "," in entry.authors[0])
-    uncited = [entry for entry in people if titles.key(names.family_name(entry.authors[0])) not in letters]
+    uncited = [entry for entry in people if not _has_trace(entry, letters)]
     total = len(cited) + len(unlisted)
     short = len(unlisted) >= max(5, total / 4) or _are_after_the_end(unlisted, references)
     return CitationCheck(total, sorted(unlisted), uncited, short)

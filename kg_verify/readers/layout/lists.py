@@ -19,8 +19,8 @@ _NOTICE = re.compile(
     """,
     re.VERBOSE,
 )
-# A word that is not part of an address.
-_WORD = re.compile(r"(?<![^\s(“])[^\W\d_]+(?=[.,:;]*(?:\s|$))")
+# A word that is not part of an address, or a Chinese or Japanese character.
+_WORD = re.compile(r"(?<![^\s(“])[^\W\d_]+(?=[.,:;]*(?:\s|$))|[\u2e80-\ud7af]")
 # What follows a reference and is no part of it: the pages that cite it, or a publisher's links.
 _BACK_REFERENCES = re.compile(
     r"""

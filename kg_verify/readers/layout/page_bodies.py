@@ -24,7 +24,8 @@ class Pages(Protocol):
 
 
 def _signature(text: str) -> str:
-    return re.sub(r"[\d\s]+", "", text)
+    """The text without digits and spaces. Bytes are the quickest way."""
+    return text.encode().translate(None, b"0123456789 \t").decode()
 
 
 def _text_beside(label: Line, texts: list[Line]) -> Line | None:
@@ -56,7 +57,8 @@ def _with_labels(lines: list[Line]) -> list[Line]:
 class PageBodies:
     def __init__(self, pages: Pages) -> None:
         self._pages, self.texts = pages, pages.texts
-        signed = [list(filter(None, re.sub(r"[\d ]+", "", text).split("\n"))) for text in pages.texts]
+        self._signatures = [_signature(text).split("\n") for text in pages.texts]
+        signed = [list(filter(None, page)) for page in self._signatures]
         times = Counter(s for page in signed for s in page)
         spread = Counter(s for page in signed for s in set(page))
         # On how many pages each line stands, digits aside. One that stands often on a page is no running head.
@@ -111,6 +113,11 @@ class PageBodies:
                 line.column = column
             self._body[page] = lines
         return self._body[page]
+
+    def plain_text(self, page: int) -> str:
+        """A page's words without running heads, which costs less than its lines."""
+        lines = zip(self.texts[page].split("\n"), self._signatures[page], strict=True)
+        return "\n".join(line for line, signature in lines if self._repeats[signature] < 3 or len(signature) < 20)
 
     def join(self, texts: list[str]) -> str:
         """Lines as one text. A hyphen at a line's end stays if the document uses it elsewhere, or in an address."""

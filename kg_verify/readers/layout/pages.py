@@ -16,6 +16,8 @@ from kg_verify.readers.layout.segments import ListEntry
 _FEWEST_UNHEADED = 3
 # Up to this many pages may be nothing but a list.
 _BARE_LIST_PAGES = 10
+# So many lines show whether a list begins.
+_TRIAL = 30
 # So many numbers may be missing where a list goes on.
 _LARGEST_JUMP = 3
 # A list without numbers goes on within so many pages, or not at all.
@@ -68,6 +70,14 @@ class ListFinder:
     def _entries_from(self, page: int, start: int, *, headed: bool) -> list[ListEntry]:
         return lists.entries(runs.run_from(self._bodies, page, start, self._taken), headed=headed)
 
+    def _entries_at(self, page: int, start: int, *, headed: bool) -> list[ListEntry]:
+        """The entries from a line on, if one begins there. The first few lines are tried first, as most begin none."""
+        first = self._bodies.body(page)[start]
+        trial = lists.entries(runs.run_from(self._bodies, page, start, self._taken, _TRIAL), headed=headed)
+        if not trial or trial[0].lines[0] is not first or not any(map(_is_work, trial[:4])):
+            return []
+        return self._entries_from(page, start, headed=headed)
+
     def _take(self, entries: list[ListEntry]) -> None:
         self._taken.update(id(line) for entry in entries for line in entry.lines)
 
@@ -85,7 +95,7 @@ class ListFinder:
             for i, line in self._free_lines(page):
                 if not re.match(label, line.text) or segments.label_style(line) != segments.label_style(last.lines[0]):
                     continue
-                more = self._entries_from(page, i, headed=True)
+                more = self._entries_at(page, i, headed=True)
                 if not more or more[0].label not in numbers:
                     continue
                 follows = more[0].label == numbers[0] and runs.has_size(line, size)
@@ -108,8 +118,8 @@ class ListFinder:
                     continue
                 if (tried := tried + 1) > 3:
                     break
-                more = self._entries_from(page, i, headed=True)
-                if not more or more[0].label or more[0].lines[0] is not line or not _begins_with_name(more[0]):
+                more = self._entries_at(page, i, headed=True)
+                if not more or more[0].label or not _begins_with_name(more[0]):
                     continue
                 in_order = earliest is not None and _is_alphabetical([*entries[-8:], *more])
                 if len(more) >= (1 if in_order else 2) and sum(map(_begins_with_name, more)) > 0.7 * len(more):
@@ -153,13 +163,13 @@ class ListFinder:
     def _find_numbered(self) -> None:
         """Lists without a heading that begin with the number 1."""
         for page, text in enumerate(self._texts):
-            starts = re.finditer(_LINE_START + _FIRST_LABEL, text)
-            if not any(dated(text[start.end() : start.end() + 600]) for start in starts):
+            starts = (text[start.end() : start.end() + 600] for start in re.finditer(_LINE_START + _FIRST_LABEL, text))
+            if not any(dated(start) and (not self._lists or NAME_FIRST.match(start)) for start in starts):
                 continue
             for i, line in self._free_lines(page):
                 if not _FIRST_ENTRY.match(line.text) or self._lists_other_papers(page, i):
                     continue
-                entries = self._entries_from(page, i, headed=False)
+                entries = self._entries_at(page, i, headed=False)
                 named = sum(map(_begins_with_name, entries))
                 # Beside a list that has a heading, numbered text is more likely to be notes or steps.
                 if (
@@ -180,7 +190,7 @@ class ListFinder:
                 continue
             starts = [i for i, line in self._free_lines(page) if _AUTHOR_LINE.match(line.text)]
             for i in starts[:6]:
-                entries = self._entries_from(page, i, headed=False)
+                entries = self._entries_at(page, i, headed=False)
                 if len(entries) >= 5 and sum(map(_begins_with_name, entries)) > 0.7 * len(entries):
                     self._add(entries)
                     break
@@ -207,7 +217,7 @@ class ListFinder:
 
     def other_text(self) -> str:
         """The document's text without its lists."""
-        texts = list(self._texts)
+        texts = [self._bodies.plain_text(page) for page in range(len(self._texts))]
         for page in {(line.page or 1) - 1 for found in self._lists for entry in found for line in entry.lines}:
             texts[page] = "\n".join(line.text for _, line in self._free_lines(page))
         return "\n".join(texts)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median
 
 from kg_verify.readers.layout.lines import BIOGRAPHY, Line, dated, heads_list, heads_other
@@ -48,11 +48,14 @@ def _is_next_line(last: Line, line: Line, size: float) -> bool:
     return directly_below and abs(line.left - last.left) < 4 * size and 0.7 * size < line.size < 1.3 * size
 
 
-def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int]) -> list[Line]:
-    """The lines from a place on that are in one size of type, up to a heading or a line whose id is `taken`."""
+def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], most: int | None = None) -> list[Line]:
+    """The lines from a place on that are in one size of type, up to a heading or a line whose id is `taken`.
+
+    No more than `most` lines are looked at.
+    """
     lines: list[Line] = []
     size = 0.0
-    for line in _after(bodies, page, start):
+    for line in islice(_after(bodies, page, start), most):
         assert line.box
         if id(line) in taken:
             break

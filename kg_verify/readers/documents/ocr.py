@@ -11,6 +11,7 @@ from typing import Any
 
 from kg_verify.model import KgVerifyError, Paper
 from kg_verify.readers.documents import completeness
+from kg_verify.readers.layout.columns import even_out_sizes
 from kg_verify.readers.layout.lines import OCR_SURE, Line
 
 # The longer side of a page in pixels, which is about 300 to the inch.
@@ -28,8 +29,12 @@ def confidence_in_layer(text: str) -> float:
     return 0 if _GARBLED.search(text) else OCR_SURE
 
 
+def is_installed() -> bool:
+    return bool(find_spec("pytesseract") and find_spec("PIL") and shutil.which("tesseract"))
+
+
 def require(name: str) -> None:
-    if not (find_spec("pytesseract") and find_spec("PIL") and shutil.which("tesseract")):
+    if not is_installed():
         raise KgVerifyError(
             f"{name}: reading a picture or a scan needs the `ocr` extra (in kg-verify's folder: pip install '.[ocr]')"
             " and the Tesseract program."
@@ -84,10 +89,7 @@ def lines(picture: Any, page: int, name: str) -> list[Line]:
     if sum(bool(_LOOSE_LABEL.match(line.text)) for line in found) > 1:
         columns = _columns(found, _POINTS / max(picture.size))
         found = [line for column in columns for line in _recognise(picture, page, name, column)] or found
-    # Heights depend on which letters a line happens to have, so only a much larger one is another size of type.
-    usual = median([line.size for line in found] or [0])
-    for line in found:
-        line.size = usual if line.size < 1.5 * usual else line.size
+    even_out_sizes(found)
     return found
 
 

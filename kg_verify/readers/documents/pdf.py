@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from copy import copy
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -26,7 +28,7 @@ _HEADING = re.compile(r"(?:References|REFERENCES|Bibliography)\s*\n")
 class _Document:
     def __init__(self, document: Any) -> None:
         self._document = document
-        self._recognised: dict[int, list[Line]] = {}
+        self._known: dict[int, list[Line]] = {}
         self.texts: list[str] = []
         # Opening a page is most of the cost, so the first pages of what looks like the list stay open.
         self._kept: dict[int, PdfPage] = {}
@@ -39,27 +41,38 @@ class _Document:
                 page.close()
 
     def lines(self, page: int) -> list[Line]:
-        if page in self._recognised:
-            return self._recognised[page]
+        if page in self._known:
+            # Copies, since reading a list changes its lines.
+            return [copy(line) for line in self._known[page]]
         with closing(self._kept.pop(page) if page in self._kept else PdfPage(self._document[page], page)) as opened:
             return opened.lines()
+
+    def rearrange(self) -> None:
+        """From now on, gives each page's lines by where they stand, whatever order the PDF stores them in."""
+        for number in range(len(self.texts)):
+            with closing(PdfPage(self._document[number], number)) as page:
+                self._know(number, page.lines(by_position=True))
+
+    def _know(self, page: int, lines: list[Line]) -> None:
+        self._known[page], self.texts[page] = lines, "\n".join(line.text for line in lines)
 
     def anchors(self) -> list[Counter[int]]:
         return pdf_anchors.pages_of_entries(self._document)
 
     def recognise(self, name: str, *, every: bool = False) -> bool:
         """Reads scanned pages, from the last back to the list's heading. Says whether there were any."""
+        found = False
         for number in reversed(range(len(self.texts))):
             with closing(self._document[number]) as page:
                 if len(self.texts[number]) >= _FEW_CHARACTERS or not any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])):
                     continue
                 ocr.require(name)
                 picture = page.render(ocr.SIDE / max(page.get_size()), grayscale=True).to_pil()
-            lines = self._recognised[number] = ocr.lines(picture, number + 1, name)
-            self.texts[number] = "\n".join(line.text for line in lines)
+            self._know(number, lines := ocr.lines(picture, number + 1, name))
+            found = True
             if not every and any(heads_list(line.text) for line in lines):
                 break
-        return bool(self._recognised)
+        return found
 
 
 @contextmanager
@@ -74,11 +87,22 @@ def _opened(data: bytes, name: str) -> Iterator[_Document]:
         raise KgVerifyError(f"{name}: the PDF {reason}.") from error
 
 
+def _is_better(second: Paper, first: Paper) -> bool:
+    more = len(second.references) - len(first.references)
+    return more > 0 or (more == 0 and not second.shortfall)
+
+
 def read(data: bytes, name: str) -> Paper:
+    """If the list is not found, or looks short, the pages are read again by position, and then by OCR."""
     with _opened(data, name) as document:
-        paper = completeness.checked_reading(document, name, document.anchors())
-        if not paper.references and document.recognise(name):
-            return completeness.checked_reading(document, name)
+        reading = partial(completeness.checked_reading, document, name, document.anchors())
+        paper = reading()
+        if not paper.references or paper.shortfall:
+            document.rearrange()
+            paper = second if _is_better(second := reading(), paper) else paper
+        wanting = not paper.references or (paper.shortfall and ocr.is_installed())
+        if wanting and document.recognise(name):
+            paper = third if _is_better(third := reading(), paper) else paper
         return paper
 
 
@@ -101,7 +125,6 @@ def cuttings(data: bytes, references: list[Reference]) -> Iterator[bytes | None]
                 yield None
                 continue
             with closing(document[cited.page - 1]) as page:
-                page.set_rotation(0)
                 (width, height), (left, top, right, bottom) = page.get_size(), cited.box
                 edges = (left * width, (1 - bottom) * height, (1 - right) * width, top * height)
                 crop = [max(0, edge - margin) for edge, margin in zip(edges, (4, 1, 4, 1), strict=True)]

@@ -30,6 +30,7 @@ def pages_of_entries(document: Any) -> list[Counter[int]]:
         destination = pdfium.FPDF_GetNamedDest(document, index, buffer, ctypes.byref(size))
         name = buffer.raw[: max(0, size.value - 2)].decode("utf-16-le", "ignore")
         if destination and _OF_AN_ENTRY.search(name):
-            family = "cite" if name.startswith("cite.") else re.sub(r"\d+", "", name)
+            # Elsevier's typesetter gives each entry a second anchor.
+            family = "cite" if re.match(r"cite\.(?!TeXFolio)", name) else re.sub(r"\d+", "", name)
             families[family][pdfium.FPDFDest_GetDestPageIndex(document, destination) + 1] += 1
     return list(families.values())

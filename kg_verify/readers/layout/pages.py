@@ -18,6 +18,8 @@ _FEWEST_UNHEADED = 3
 _BARE_LIST_PAGES = 10
 # So many lines show whether a list begins.
 _TRIAL = 30
+# So many lines of a page are tried as a list's beginning.
+_MOST_TRIES = 8
 # So many numbers may be missing where a list goes on.
 _LARGEST_JUMP = 3
 # A list without numbers goes on within so many pages, or not at all.
@@ -31,9 +33,24 @@ _OTHER_PAPERS = re.compile(
     r"cited by|citing articles|may (?:also )?be interested in|(?:related|recommended|similar) (?:articles|content)",
     re.I,
 )
-# The start of an entry in a list by author: "Smith, J.", "Smith JK", "Jane Smith, Tom Lee".
+# A heading that says more than that: "Cited and General References", "REFERENCES FOR THE APPENDIX".
+_LOOSE_HEADING = re.compile(
+    r"""
+    [\d.IVX ]* (?=[A-Z]) (?:[^\W\d]+[ ]|&[ ]){0,3}
+    (?i: references | bibliography )
+    (?: [ ](?i:and|&|for|to|of|from|cited|in) (?:[ ][\w.]+){1,4} | [ ]\([\w ]+\) )? :?
+    """,
+    re.VERBOSE,
+)
+# The start of an entry in a list without numbers.
 _AUTHOR_LINE = re.compile(
-    r"^ *(?:[a-z]{2,3} )*[^\W\d_a-z][\w'’-]+(?:,? [A-Z](?:\.|[A-Z]{0,2}[,. ])|,? [A-Z]\w+[,.] )", re.M
+    r"""
+    ^[ ]* (?: \[[A-Z][\w+]{0,12}\d\d[a-z]?\][ ]             # "[Smi20] "
+            | (?:[a-z]{2,3}[ ])* [^\W\d_a-z][\w'’-]+ ,?[ ]  # "van Dijk, ", and then
+              [A-Z] (?: \. | [A-Z]{0,2}[,. ] | \w+[,.][ ] ) # "J.", "JK," or "Jan, "
+          )
+    """,
+    re.M | re.VERBOSE,
 )
 
 
@@ -78,6 +95,10 @@ class ListFinder:
             return []
         return self._entries_from(page, start, headed=headed)
 
+    def _may_be_work(self, page: int, start: int) -> bool:
+        lines = self._bodies.body(page)[start : start + 5]
+        return any(_is_work(ListEntry("", lines[:count])) for count in (1, 2, 3, 5))
+
     def _take(self, entries: list[ListEntry]) -> None:
         self._taken.update(id(line) for entry in entries for line in entry.lines)
 
@@ -116,7 +137,9 @@ class ListFinder:
                     continue
                 if earliest and fold(line.text[:4])[:1] < earliest:
                     continue
-                if (tried := tried + 1) > 3:
+                if not self._may_be_work(page, i):
+                    continue
+                if (tried := tried + 1) > _MOST_TRIES:
                     break
                 more = self._entries_at(page, i, headed=True)
                 if not more or more[0].label or not _begins_with_name(more[0]):
@@ -152,7 +175,7 @@ class ListFinder:
             if not _may_have_heading(text):
                 continue
             for i, line in self._free_lines(page):
-                if heads_list(line.text) and (entries := self._entries_from(page, i + 1, headed=True)):
+                if _may_head_list(line.text) and (entries := self._entries_from(page, i + 1, headed=True)):
                     if _share_of_works(entries) >= 0.4 or (entries[0].label and len(entries) >= _FEWEST_UNHEADED):
                         self._add(entries)
                     else:
@@ -189,7 +212,8 @@ class ListFinder:
             if len(_AUTHOR_LINE.findall(text)) < _FEWEST_UNHEADED:
                 continue
             starts = [i for i, line in self._free_lines(page) if _AUTHOR_LINE.match(line.text)]
-            for i in starts[:6]:
+            starts = [i for i in starts if self._may_be_work(page, i)]
+            for i in starts[:_MOST_TRIES]:
                 entries = self._entries_at(page, i, headed=False)
                 if len(entries) >= 5 and sum(map(_begins_with_name, entries)) > 0.7 * len(entries):
                     self._add(entries)
@@ -215,6 +239,30 @@ class ListFinder:
         self._lists.sort(key=lambda entries: entries[0].page)
         return [lists.references_in(entries, self._bodies.join) for entries in self._lists]
 
+    def left_over(self) -> list[Line]:
+        """Where text begins that reads as references and is in no list, from a list's start to the page after it."""
+        found: dict[int, Line] = {}
+        for entries in self._lists:
+            first = entries[0].lines[0]
+            size = median(entry.lines[0].size for entry in entries)
+            for page in range((first.page or 1) - 1, min(entries[-1].page + 2, len(self._texts))):
+                if page > entries[-1].page and not _AUTHOR_LINE.search(self._texts[page]):
+                    continue
+                body = self._bodies.body(page)
+                start = body.index(first) if first.page == page + 1 else 0
+                for i, line in self._free_lines(page):
+                    if i > start - 1 and runs.has_size(line, size) and self._begins_work(page, i):
+                        found[id(line)] = line
+        return list(found.values())
+
+    def _begins_work(self, page: int, start: int) -> bool:
+        body = self._bodies.body(page)
+        text = body[start].text
+        if not NAME_FIRST.match(text, re.match(r"\W?\d*\W*", text).end()) or self._lists_other_papers(page, start):
+            return False
+        opens = start == 0 or body[start - 1].column != body[start].column or not body[start - 1].text.endswith((",", "-", ";"))
+        return opens and self._may_be_work(page, start)
+
     def other_text(self) -> str:
         """The document's text without its lists."""
         texts = [self._bodies.plain_text(page) for page in range(len(self._texts))]
@@ -223,7 +271,11 @@ class ListFinder:
         return "\n".join(texts)
 
 
+def _may_head_list(text: str) -> bool:
+    return heads_list(text) or (len(text) < 60 and bool(_LOOSE_HEADING.fullmatch(text)))
+
+
 def _may_have_heading(page_text: str) -> bool:
     """Judged by a page's words alone, among which a line may still have its number from the margin."""
     lines = (line.strip() for line in page_text.split("\n") if 3 < len(line) < 60)
-    return any(heads_list(line) or (line[:1].isdigit() and heads_list(line.lstrip("0123456789 "))) for line in lines)
+    return any(_may_head_list(line.lstrip("0123456789 ")) for line in lines)

@@ -44,7 +44,7 @@ def has_size(line: Line, size: float) -> bool:
 
 def _is_next_line(last: Line, line: Line, size: float) -> bool:
     """Whether a line in other type, such as an address, follows on in the list."""
-    directly_below = line.column == last.column and 0 < line.baseline - last.baseline < 1.5 * size
+    directly_below = line.column == last.column and 0 < line.baseline - last.baseline < 1.6 * size
     return directly_below and abs(line.left - last.left) < 4 * size and 0.7 * size < line.size < 1.3 * size
 
 
@@ -66,7 +66,11 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], m
         if len(lines) in (1, 2, 3, 5, 8):  # The first lines settle the list's size of type.
             size = median(other.size for other in lines)
         larger = size and line.size > (1 + _tolerance(line)) * size
-        if heads_other(line.text) or BIOGRAPHY.match(line.text) or (larger and _is_title(line)):
+        if (
+            heads_other(line.text)
+            or BIOGRAPHY.match(line.text)
+            or (larger and _is_title(line) and not _is_next_line(lines[-1], line, size))
+        ):
             break
         if len(lines) < 3 or has_size(line, size) or _is_next_line(lines[-1], line, size):
             lines.append(line)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
@@ -12,7 +12,7 @@ _NUMBERED = [
     for pattern in (
         r"(?:[-*•] )?\**[\[［]\^?[A-Z]?\s?(\d{1,4})\s?[\]］]\**:?\s*",  # "[12]", "- **[S12]**", "[^12]:"
         r"\**(\d{1,4})\s?\\?[.)]\**(?:\s+|$|(?=[^\d\s]))",  # "12.", "12)"
-        r"\((\d{1,4})\)\s*",  # "(12)"
+        r"[(<](\d{1,4})[)>]\s*",  # "(12)", "<12>"
         r"(\d{1,4})(?:\s+|$|(?=[A-Z][a-z.]|\(a\)))",  # "12 Smith", "12Smith", "12(a)"
     )
 ]
@@ -184,7 +184,7 @@ def _by_indent(lines: list[Line]) -> list[bool] | None:
 def _with_gaps(lines: list[Line], starts: list[bool]) -> list[bool]:
     """Where gaps part the entries, one at the indent is an entry too. A drawn rule stands for its authors."""
     marked = sum(line.gap and start for line, start in zip(lines, starts, strict=True))
-    if not lines[0].page or marked < 0.8 * max(sum(starts), sum(line.gap for line in lines)):
+    if not lines[0].page or marked < 0.7 * sum(starts) or marked < 0.6 * sum(line.gap for line in lines):
         return starts
     ended = [False, *(line.text.endswith(".") for line in lines)]
     return [start or (line.gap and after_stop) for line, start, after_stop in zip(lines, starts, ended, strict=False)]
@@ -230,7 +230,7 @@ def _cut(lines: list[Line], starts: list[bool]) -> list[list[Line]]:
 
 def _names_first(group: list[Line]) -> bool:
     text = " ".join(line.text for line in group)
-    return len(group) > 1 and bool(NAME_FIRST.match(text)) and like_reference(text)
+    return bool(NAME_FIRST.match(text)) and like_reference(text)
 
 
 def _outdented(lines: list[Line]) -> list[bool]:
@@ -277,7 +277,7 @@ def _recognised(lines: list[Line]) -> list[ListEntry]:
     groups = _cut(lines, _starts_on_scan(lines, labelled))
     groups[-1] = _unbroken(groups[-1])
     # What has no label and does not begin with a name is a running head, or specks.
-    groups = [group for group in groups if _MISREAD_LABEL.match(group[0].text) or _names_first(group)]
+    groups = [group for group in groups if _MISREAD_LABEL.match(group[0].text) or (group[1:] and _names_first(group))]
     labels = [_MISREAD_LABEL.match(group[0].text) for group in groups]
     return [
         ListEntry(str(number), group, label.end() if label else 0)
@@ -285,23 +285,78 @@ def _recognised(lines: list[Line]) -> list[ListEntry]:
     ]
 
 
+def _without_foreign_columns(group: list[Line], following: Line) -> list[Line]:
+    """An entry that goes on elsewhere, without what lies between: only the lines above the next label are its own."""
+    own = list(takewhile(lambda line: line.column == group[0].column, group))
+    start = len(group)
+    while start > len(own) and is_above(group[start - 1], group[start] if start < len(group) else following):
+        start -= 1
+    between = group[len(own) : start]
+    # The entry may end at the top of a column that holds nothing else of the list.
+    unfinished = start == len(group) and not (own[-1].text.endswith(".") and any(dated(line.text) for line in own))
+    return [*_unbroken(own + between if unfinished else own), *group[start:]]
+
+
+def _unlabelled_starts(group: list[Line], indent: float) -> list[int]:
+    """The lines of an entry on a page that stand at its label's margin, where the list's other lines are indented."""
+    margin = group[0]
+    return [
+        i
+        for i, line in enumerate(group)
+        if i and indent and line.column == margin.column and abs(line.left - margin.left) < indent / 2
+    ]
+
+
+def _usual_indent(groups: list[list[Line]]) -> float:
+    """How far right of their label nearly all the entries' second lines begin, or 0."""
+    shifts = sorted(b.left - a.left for a, b, *_ in filter(lambda g: len(g) > 1, groups) if a.column == b.column)
+    least = shifts[len(shifts) // 4] if shifts else 0
+    return least if least > 0.5 * groups[0][0].size else 0
+
+
+def _with_lost_labels(entries: list[ListEntry]) -> list[ListEntry]:
+    """Parts the entries on a page that have swallowed another, whose number is lost or misread."""
+    indent = _usual_indent([entry.lines for entry in entries])
+    found = []
+    for entry, following in zip(entries, [*entries[1:], None], strict=True):
+        starts = _unlabelled_starts(entry.lines, indent)
+        labels = [""] * len(starts)
+        counted = following and entry.label.isdecimal() and following.label.isdecimal()
+        if following and counted and int(following.label) == int(entry.label) + len(starts) + 1:
+            labels = [str(int(entry.label) + step) for step in range(1, len(starts) + 1)]
+        else:
+            starts = [i for i in starts if _is_whole(entry.lines[:i]) and _names_first(entry.lines[i:])]
+        parts = [entry.lines[start:end] for start, end in pairwise([0, *starts, len(entry.lines)])]
+        found.append(entry._replace(lines=parts[0]))
+        for label, part in zip(labels, parts[1:], strict=False):
+            misread = _MISREAD_LABEL.match(part[0].text) if label else None
+            found.append(ListEntry(label, part, misread.end() if misread else 0))
+    return found
+
+
+def _is_whole(lines: list[Line]) -> bool:
+    return any(dated(line.text) for line in lines) and not lines[-1].text.endswith((",", ";", "-"))
+
+
 def _by_labels(lines: list[Line]) -> list[ListEntry]:
     labels = _labels(lines)
     found = []
     for start, end in pairwise([*labels, len(lines)]):
         group = lines[start:end]
-        # On a page, other text follows only the last entry. In typed text it may follow any.
+        # On a page, other text follows only the last entry of a column. In typed text it may follow any.
         if end == len(lines) or not lines[0].page:
             group = _unbroken(group)
+        elif lines[end].column != group[0].column:
+            group = _without_foreign_columns(group, lines[end])
         found.append(ListEntry(labels[start][1], group, labels[start].end()))
-    return found
+    return _with_lost_labels(found) if found and lines[0].page else found
 
 
 def entries(lines: list[Line]) -> list[ListEntry]:
     if not lines:
         return []
     scanned = lines[0].ocr is not None
-    labelled = (scanned and _recognised(lines)) or _by_labels(lines)
+    labelled = max(_by_labels(lines), _recognised(lines) if scanned else [], key=len)
     if labelled:
         return labelled
     starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)

@@ -106,7 +106,7 @@ def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
             if any(year in entry and any(key in entry for key in keys) for entry in entries):
                 cited.add(f"{citation['family']} {year}")
             elif _names_people(citation[0], words, text) and not citation.string.endswith(" of ", 0, citation.start()):
-                unlisted.add(f"{citation['family']} {year}")
+                unlisted.add(f"{words[0]} {year}")
     if len(cited) < len(references) / 3:
         return None
     letters = titles.key(text)

@@ -9,6 +9,9 @@ from kg_verify.readers.documents import citations
 from kg_verify.readers.layout.page_bodies import Pages
 from kg_verify.readers.layout.pages import ListFinder
 
+# So many stray references show by themselves that part of a list was missed.
+_FEWEST_LEFT_OVER = 3
+
 
 def _gaps(references: list[Reference]) -> Iterator[str]:
     numbers = [number for cited in references if (number := citations.number_of(cited)) is not None]
@@ -43,7 +46,11 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
     signs = [gap for found in lists for gap in _gaps(found)][:3]
     if (expected := _anchored(references, anchors)) > len(references):
         signs.append(f"the PDF's links lead to {expected:,} entries")
-    if cited.short:
+    left_over = finder.left_over()
+    if len(left_over) >= (1 if signs or cited.short else _FEWEST_LEFT_OVER):
+        signs.append(f"page {left_over[0].page} has more that reads as references, such as “{left_over[0].text[:50]}…”")
+    # Some journals print the rest of the numbers in a separate supplement.
+    if cited.short and (signs or not references[-1].key or not finder.ends_within_a_column()):
         signs.append(f"the text cites {cited.cited:,} works, and no entry was found for {cited.shown()}")
     if not signs:
         return Paper(name, references, notes=citations.noted(cited))

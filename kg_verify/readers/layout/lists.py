@@ -6,7 +6,7 @@ from collections.abc import Callable
 from kg_verify.model import Reference
 from kg_verify.readers import entry_works
 from kg_verify.readers.layout import segments
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, is_prose, like_reference
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, is_prose, like_reference
 from kg_verify.readers.layout.segments import ListEntry
 
 # How an entry begins whose authors are a rule that is drawn, and so no text: ", “Title", "and Tom Lee".
@@ -75,7 +75,7 @@ def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
     for at, entry in enumerate(entries):
         around = entries[max(0, at - 1) : at + 2]
         at_edge = len(around) < 3 or around[0].lines[-1].column != around[-1].lines[0].column
-        if not at_edge or len(_WORD.findall(entry.text)) >= 3:
+        if not at_edge or len(_WORD.findall(entry.text)) >= 3 or (NAME_FIRST.match(entry.text) and dated(entry.text)):
             kept.append(entry)
     return kept
 

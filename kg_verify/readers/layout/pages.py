@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice
 from statistics import median
+from typing import NamedTuple
 
 from kg_verify.model import Reference
-from kg_verify.normalise.text import fold
-from kg_verify.readers.layout import lists, runs, segments
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, like_reference
+from kg_verify.readers.layout import entry_signs, lists, runs, segments
+from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, OTHER_PAPERS, share_of_named_works, share_of_works
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated
 from kg_verify.readers.layout.page_bodies import PageBodies, Pages
 from kg_verify.readers.layout.segments import ListEntry
 
@@ -16,9 +17,8 @@ from kg_verify.readers.layout.segments import ListEntry
 _FEWEST_UNHEADED = 3
 # Up to this many pages may be nothing but a list.
 _BARE_LIST_PAGES = 10
-# So many lines show whether a list begins.
+# So many lines show whether a list begins, and so many lines of a page are tried as its first.
 _TRIAL = 30
-# So many lines of a page are tried as a list's beginning.
 _MOST_TRIES = 8
 # So many numbers may be missing where a list goes on.
 _LARGEST_JUMP = 3
@@ -27,51 +27,18 @@ _LONGEST_BREAK = 12
 # In a page's text, a line may still have its number from the margin.
 _LINE_START = r"(?m)^[ ]*(?:\d{1,4}[ ]+)?"
 _FIRST_LABEL = r"(?:\[S?1\]|\(1\)|1[.)]?(?=\s?[^\W\d_]))"
-_FIRST_ENTRY = re.compile(rf"{_FIRST_LABEL}\s*\S")
-# What publishers print around a paper: lists of other papers, which it does not cite.
-_OTHER_PAPERS = re.compile(
-    r"cited by|citing articles|may (?:also )?be interested in|(?:related|recommended|similar) (?:articles|content)",
-    re.I,
-)
-# A heading that says more than that: "Cited and General References", "REFERENCES FOR THE APPENDIX".
-_LOOSE_HEADING = re.compile(
-    r"""
-    [\d.IVX ]* (?=[A-Z]) (?:[^\W\d]+[ ]|&[ ]){0,3}
-    (?i: references | bibliography )
-    (?: [ ](?i:and|&|for|to|of|from|cited|in) (?:[ ][\w.]+){1,4} | [ ]\([\w ]+\) )? :?
-    """,
-    re.VERBOSE,
-)
-# The start of an entry in a list without numbers.
-_AUTHOR_LINE = re.compile(
-    r"""
-    ^[ ]* (?: \[[A-Z][\w+]{0,12}\d\d[a-z]?\][ ]             # "[Smi20] "
-            | (?:[a-z]{2,3}[ ])* [^\W\d_a-z][\w'’-]+ ,?[ ]  # "van Dijk, ", and then
-              [A-Z] (?: \. | [A-Z]{0,2}[,. ] | \w+[,.][ ] ) # "J.", "JK," or "Jan, "
-          )
-    """,
-    re.M | re.VERBOSE,
-)
 
 
-def _is_work(entry: ListEntry) -> bool:
-    """Whether an entry reads as a reference by itself. A table's row has names and years too, but no punctuation."""
-    text = entry.text
-    marks = len(re.findall(r"[^\W\d][.,:] |\d\)[.,:]? [^\W\d]", text))
-    return like_reference(text) and marks >= 2 and sum(map(str.isalpha, text)) > 0.35 * len(text)
+class Resumption(NamedTuple):
+    """Where a list goes on: the page, the line's place on it, and the entries from there."""
+
+    page: int
+    start: int
+    entries: list[ListEntry]
 
 
-def _share_of_works(entries: list[ListEntry]) -> float:
-    return sum(map(_is_work, entries)) / len(entries) if entries else 0
-
-
-def _begins_with_name(entry: ListEntry) -> bool:
-    return bool(NAME_FIRST.match(entry.text)) and _is_work(entry)
-
-
-def _is_alphabetical(entries: list[ListEntry]) -> bool:
-    initials = [fold(entry.text[:4])[:1] for entry in entries]
-    return sum(a > b for a, b in pairwise(initials)) <= len(entries) / 8
+def _size(entries: list[ListEntry]) -> float:
+    return median(line.size for entry in entries for line in entry.lines)
 
 
 class ListFinder:
@@ -81,72 +48,70 @@ class ListFinder:
         # The ids of the lines that are in a list's entries.
         self._taken: set[int] = set()
         self._lists: list[list[ListEntry]] = []
-        # What follows a heading but hardly reads as references. It counts if there is nothing better.
-        self._doubtful: list[ListEntry] = []
+        # From this page on, the publisher lists other papers.
+        self._end = len(pages.texts)
 
-    def _entries_from(self, page: int, start: int, *, headed: bool) -> list[ListEntry]:
-        return lists.entries(runs.run_from(self._bodies, page, start, self._taken), headed=headed)
+    def _entries_from(self, page: int, start: int, *, headed: bool, most: int | None = None) -> list[ListEntry]:
+        return lists.entries(runs.run_from(self._bodies, page, start, self._taken, most), headed=headed)
 
     def _entries_at(self, page: int, start: int, *, headed: bool) -> list[ListEntry]:
-        """The entries from a line on, if one begins there. The first few lines are tried first, as most begin none."""
-        first = self._bodies.body(page)[start]
-        trial = lists.entries(runs.run_from(self._bodies, page, start, self._taken, _TRIAL), headed=headed)
-        if not trial or trial[0].lines[0] is not first or not any(map(_is_work, trial[:4])):
+        """The entries from a line on, if one begins there. A few lines are tried first, as most begin none."""
+        trial = self._entries_from(page, start, headed=headed, most=_TRIAL)
+        if not trial or trial[0].lines[0] is not self._bodies.body(page)[start] or not share_of_works(trial[:4]):
             return []
         return self._entries_from(page, start, headed=headed)
-
-    def _may_be_work(self, page: int, start: int) -> bool:
-        lines = self._bodies.body(page)[start : start + 5]
-        return any(_is_work(ListEntry("", lines[:count])) for count in (1, 2, 3, 5))
-
-    def _take(self, entries: list[ListEntry]) -> None:
-        self._taken.update(id(line) for entry in entries for line in entry.lines)
 
     def _free_lines(self, page: int) -> Iterator[tuple[int, Line]]:
         return ((i, line) for i, line in enumerate(self._bodies.body(page)) if id(line) not in self._taken)
 
-    def _by_next_number(self, entries: list[ListEntry], size: float) -> tuple[int, int, list[ListEntry]] | None:
-        """Where the numbering goes on, however much later, and the entries there."""
+    def _possible_starts(self, page: int, after: int = -1) -> Iterator[tuple[int, Line]]:
+        """The first few free lines of a page that could begin an entry without a number."""
+        body = self._bodies.body(page)
+        named = (
+            (i, line)
+            for i, line in self._free_lines(page)
+            if i > after and (AUTHOR_LINE.match(line.text) or (line.text[0].isalpha() and NAME_FIRST.match(line.text)))
+        )
+        return islice(((i, line) for i, line in named if entry_signs.may_begin_work(body[i : i + 5])), _MOST_TRIES)
+
+    def _by_next_number(self, entries: list[ListEntry], size: float) -> Resumption | None:
+        """Where the numbering goes on, however much later."""
         last = entries[-1]
+        style = segments.label_style(next(entry for entry in entries if entry.start).lines[0])
         numbers = [str(int(last.label) + step) for step in range(1, _LARGEST_JUMP + 2)]
         label = rf"[\[(]?S?(?:{'|'.join(numbers)})(?!\d)"
-        for page in range(last.page, len(self._texts)):
+        for page in range(last.page, self._end):
             if not re.search(_LINE_START + label, self._texts[page]):
                 continue
             for i, line in self._free_lines(page):
-                if not re.match(label, line.text) or segments.label_style(line) != segments.label_style(last.lines[0]):
+                if not re.match(label, line.text) or segments.label_style(line) != style:
                     continue
                 more = self._entries_at(page, i, headed=True)
                 if not more or more[0].label not in numbers:
                     continue
                 follows = more[0].label == numbers[0] and runs.has_size(line, size)
-                if (follows and any(map(_begins_with_name, more))) or (len(more) > 1 and _share_of_works(more) > 0.6):
-                    return page, i, more
+                if (follows and share_of_named_works(more)) or (len(more) > 1 and share_of_works(more) > 0.6):
+                    return Resumption(page, i, more)
         return None
 
-    def _by_next_name(self, entries: list[ListEntry], size: float) -> tuple[int, int, list[ListEntry]] | None:
+    def _by_next_name(self, entries: list[ListEntry], size: float) -> Resumption | None:
         """Where a list without numbers goes on: in its type, and in the order of the alphabet if it has that."""
         last = entries[-1]
-        earliest = min(fold(entry.text[:4])[:1] for entry in entries[-3:]) if _is_alphabetical(entries) else None
-        for page in range(last.page, min(len(self._texts), last.page + _LONGEST_BREAK + 1)):
-            if not _AUTHOR_LINE.search(self._texts[page]):
+        earliest = min(entry_signs.initial(entry.text) for entry in entries[-3:])
+        in_order = entry_signs.is_alphabetical(entries)
+        for page in range(last.page, min(self._end, last.page + _LONGEST_BREAK + 1)):
+            if page > last.page + 1 and not AUTHOR_LINE.search(self._texts[page]):
                 continue
-            tried = 0
-            for i, line in self._free_lines(page):
-                if not runs.has_size(line, size) or not NAME_FIRST.match(line.text) or not line.text[0].isalpha():
+            after = self._bodies.body(page).index(last.lines[-1]) if page == last.page else -1
+            for i, line in self._possible_starts(page, after):
+                if not runs.has_size(line, size) or (in_order and entry_signs.initial(line.text) < earliest):
                     continue
-                if earliest and fold(line.text[:4])[:1] < earliest:
-                    continue
-                if not self._may_be_work(page, i):
-                    continue
-                if (tried := tried + 1) > _MOST_TRIES:
-                    break
                 more = self._entries_at(page, i, headed=True)
-                if not more or more[0].label or not _begins_with_name(more[0]):
+                if not more or more[0].label or share_of_named_works(more) < 0.7:
                     continue
-                in_order = earliest is not None and _is_alphabetical([*entries[-8:], *more])
-                if len(more) >= (1 if in_order else 2) and sum(map(_begins_with_name, more)) > 0.7 * len(more):
-                    return page, i, more
+                # One entry by itself has to open the next page.
+                if len(more) > 1 or (page == last.page + 1 and i < 4):
+                    return Resumption(page, i, more)
         return None
 
     def _lines_above(self, page: int, start: int) -> list[Line]:
@@ -157,85 +122,97 @@ class ListFinder:
             first -= 1
         return body[first:start]
 
+    def _take(self, entries: list[ListEntry]) -> None:
+        self._taken.update(id(line) for entry in entries for line in entry.lines)
+
     def _add(self, entries: list[ListEntry]) -> None:
         """Keeps a list, with all that continues it."""
         self._take(entries)
-        size = median(line.size for entry in entries for line in entry.lines)
-        resumption = self._by_next_number if entries[-1].label.isdecimal() else self._by_next_name
-        while resumed := resumption(entries, size):
-            page, start, more = resumed
-            entries[-1].lines.extend(self._lines_above(page, start))
-            self._take([entries[-1], *more])
-            entries += more
+        if not self._lists:
+            later = range(entries[-1].page + 1, self._end)
+            self._end = next((page for page in later if OTHER_PAPERS.search(self._texts[page][:500])), self._end)
+        size = _size(entries)
+        while resumed := (self._by_next_number if entries[-1].label.isdecimal() else self._by_next_name)(entries, size):
+            entries[-1].lines.extend(self._lines_above(resumed.page, resumed.start))
+            self._take([entries[-1], *resumed.entries])
+            entries += resumed.entries
         self._lists.append(entries)
 
-    def _find_headed(self) -> None:
+    def _under_heading(self, page: int, heading: int) -> list[ListEntry]:
+        """The entries that follow a heading, at once or after some words of introduction."""
+        entries = self._entries_from(page, heading + 1, headed=True)
+        if len(entries) < _FEWEST_UNHEADED:
+            for i, _ in self._possible_starts(page, heading + 1):
+                later = self._entries_at(page, i, headed=False) if i < heading + _TRIAL else []
+                if len(later) >= _FEWEST_UNHEADED and share_of_named_works(later) > 0.7:
+                    return later
+        return entries
+
+    def _find_headed(self) -> list[ListEntry]:
+        """Returns the most that follows a heading and hardly reads as references. It counts for want of better."""
         doubtful = []
         for page, text in enumerate(self._texts):
-            if not _may_have_heading(text):
+            if page >= self._end or not entry_signs.may_have_heading(text):
                 continue
             for i, line in self._free_lines(page):
-                if _may_head_list(line.text) and (entries := self._entries_from(page, i + 1, headed=True)):
-                    if _share_of_works(entries) >= 0.4 or (entries[0].label and len(entries) >= _FEWEST_UNHEADED):
+                if entry_signs.may_head_list(line.text) and (entries := self._under_heading(page, i)):
+                    # The heading may be that of a table's column, a line of the contents, or a sentence's last word.
+                    if len(entries) < _FEWEST_UNHEADED:
+                        is_list = share_of_named_works(entries) > 0
+                    else:
+                        is_list = bool(entries[0].label) or share_of_works(entries) >= 0.4
+                    if is_list:
                         self._add(entries)
                     else:
                         doubtful.append(entries)
-        # The heading may be that of a table's column, or a line of the contents.
-        self._doubtful = max(doubtful, key=len, default=[])
+        return max(doubtful, key=len, default=[])
 
     def _find_numbered(self) -> None:
         """Lists without a heading that begin with the number 1."""
         for page, text in enumerate(self._texts):
             starts = (text[start.end() : start.end() + 600] for start in re.finditer(_LINE_START + _FIRST_LABEL, text))
-            if not any(dated(start) and (not self._lists or NAME_FIRST.match(start)) for start in starts):
+            if page >= self._end or not any(dated(s) and (not self._lists or NAME_FIRST.match(s)) for s in starts):
                 continue
+            body = self._bodies.body(page)
             for i, line in self._free_lines(page):
-                if not _FIRST_ENTRY.match(line.text) or self._lists_other_papers(page, i):
+                above = body[max(0, i - 3) : i]
+                if not re.match(_FIRST_LABEL, line.text) or any(OTHER_PAPERS.match(other.text) for other in above):
                     continue
                 entries = self._entries_at(page, i, headed=False)
-                named = sum(map(_begins_with_name, entries))
-                # Beside a list that has a heading, numbered text is more likely to be notes or steps.
-                if (
-                    len(entries) >= _FEWEST_UNHEADED
-                    and entries[0].label
-                    and named >= 0.6 * len(entries) * bool(self._lists)
-                ):
+                # Beside another list, numbered text is more likely to be notes or steps.
+                is_list = share_of_named_works(entries) >= 0.6 or not self._lists
+                if is_list and len(entries) >= _FEWEST_UNHEADED and entries[0].label:
                     self._add(entries)
 
-    def _lists_other_papers(self, page: int, start: int) -> bool:
-        above = self._bodies.body(page)[max(0, start - 3) : start]
-        return any(_OTHER_PAPERS.search(line.text) for line in above)
-
     def _find_by_author(self) -> None:
-        """A list without a heading or numbers."""
-        for page, text in enumerate(self._texts):
-            if len(_AUTHOR_LINE.findall(text)) < _FEWEST_UNHEADED:
+        """Lists without a heading or numbers. Beside another list, only what is near it or after it counts."""
+        first = min(((entries[0].lines[0].page or 1) - 2 for entries in self._lists), default=0)
+        for page in range(max(0, first), self._end):
+            if len(AUTHOR_LINE.findall(self._texts[page])) < _FEWEST_UNHEADED:
                 continue
-            starts = [i for i, line in self._free_lines(page) if _AUTHOR_LINE.match(line.text)]
-            starts = [i for i in starts if self._may_be_work(page, i)]
-            for i in starts[:_MOST_TRIES]:
+            for i, _ in self._possible_starts(page):
                 entries = self._entries_at(page, i, headed=False)
-                if len(entries) >= 5 and sum(map(_begins_with_name, entries)) > 0.7 * len(entries):
+                by_author = sum(bool(AUTHOR_LINE.match(entry.lines[0].text)) for entry in entries)
+                if by_author >= max(_FEWEST_UNHEADED, len(entries) / 2) and share_of_works(entries) > 0.8:
                     self._add(entries)
                     break
 
-    def _bare_list(self) -> list[Reference]:
+    def _bare_list(self) -> list[ListEntry]:
         """A screenshot, or a few pages that are nothing but a list."""
         first = next((i for i, line in enumerate(self._bodies.body(0)) if NAME_FIRST.search(line.text)), 0)
-        found = lists.references_in(self._entries_from(0, first, headed=False), self._bodies.join)
-        covered = sum(len(cited.raw) for cited in found if cited.authors)
-        return found if covered > 0.6 * sum(map(len, self._texts)) else []
+        entries = self._entries_from(0, first, headed=False)
+        covered = sum(len(entry.text) for entry in entries if NAME_FIRST.match(entry.text))
+        return entries if covered > 0.6 * sum(map(len, self._texts)) else []
 
     def lists(self) -> list[list[Reference]]:
         """Each list's references."""
-        self._find_headed()
+        doubtful = self._find_headed()
         self._find_numbered()
-        if not self._lists and len(self._texts) <= _BARE_LIST_PAGES and (bare := self._bare_list()):
-            return [bare]
-        if not self._lists:
-            self._find_by_author()
-        if not self._lists and self._doubtful:
-            self._add(self._doubtful)
+        if not self._lists and 0 < len(self._texts) <= _BARE_LIST_PAGES and (bare := self._bare_list()):
+            self._add(bare)
+        self._find_by_author()
+        if not self._lists and doubtful:
+            self._add(doubtful)
         self._lists.sort(key=lambda entries: entries[0].page)
         return [lists.references_in(entries, self._bodies.join) for entries in self._lists]
 
@@ -244,38 +221,24 @@ class ListFinder:
         found: dict[int, Line] = {}
         for entries in self._lists:
             first = entries[0].lines[0]
-            size = median(entry.lines[0].size for entry in entries)
-            for page in range((first.page or 1) - 1, min(entries[-1].page + 2, len(self._texts))):
-                if page > entries[-1].page and not _AUTHOR_LINE.search(self._texts[page]):
-                    continue
+            for page in range((first.page or 1) - 1, min(entries[-1].page + 2, self._end)):
                 body = self._bodies.body(page)
                 start = body.index(first) if first.page == page + 1 else 0
                 for i, line in self._free_lines(page):
-                    if i > start - 1 and runs.has_size(line, size) and self._begins_work(page, i):
+                    opens = i == 0 or not re.search(r"[a-z,;-]$", body[i - 1].text) or body[i - 1].column != line.column
+                    if i >= start and opens and entry_signs.plainly_begins_work(body[i : i + 5]):
                         found[id(line)] = line
         return list(found.values())
 
-    def _begins_work(self, page: int, start: int) -> bool:
-        body = self._bodies.body(page)
-        text = body[start].text
-        if not NAME_FIRST.match(text, re.match(r"\W?\d*\W*", text).end()) or self._lists_other_papers(page, start):
-            return False
-        opens = start == 0 or body[start - 1].column != body[start].column or not body[start - 1].text.endswith((",", "-", ";"))
-        return opens and self._may_be_work(page, start)
+    def ends_within_a_column(self) -> bool:
+        """Whether other text follows the last entry in its column, so that no later page should hold more of it."""
+        last = self._lists[-1][-1]
+        body = self._bodies.body(last.page)
+        return any(line.column == last.lines[-1].column for line in body[body.index(last.lines[-1]) + 1 :])
 
     def other_text(self) -> str:
         """The document's text without its lists."""
-        texts = [self._bodies.plain_text(page) for page in range(len(self._texts))]
+        texts = [self._bodies.plain_text(page) for page in range(self._end)]
         for page in {(line.page or 1) - 1 for found in self._lists for entry in found for line in entry.lines}:
-            texts[page] = "\n".join(line.text for _, line in self._free_lines(page))
+            texts[page : page + 1] = ["\n".join(line.text for _, line in self._free_lines(page))]
         return "\n".join(texts)
-
-
-def _may_head_list(text: str) -> bool:
-    return heads_list(text) or (len(text) < 60 and bool(_LOOSE_HEADING.fullmatch(text)))
-
-
-def _may_have_heading(page_text: str) -> bool:
-    """Judged by a page's words alone, among which a line may still have its number from the margin."""
-    lines = (line.strip() for line in page_text.split("\n") if 3 < len(line) < 60)
-    return any(_may_head_list(line.lstrip("0123456789 ")) for line in lines)

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from itertools import islice, pairwise
 from statistics import median
 
+from kg_verify.readers.layout.entry_signs import OTHER_PAPERS
 from kg_verify.readers.layout.lines import BIOGRAPHY, Line, dated, heads_list, heads_other
 from kg_verify.readers.layout.page_bodies import MARGIN, PageBodies
 
@@ -68,6 +69,7 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], m
         larger = size and line.size > (1 + _tolerance(line)) * size
         if (
             heads_other(line.text)
+            or OTHER_PAPERS.match(line.text)
             or BIOGRAPHY.match(line.text)
             or (larger and _is_title(line) and not _is_next_line(lines[-1], line, size))
         ):

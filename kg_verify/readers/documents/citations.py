@@ -107,12 +107,12 @@ def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
                 cited.add(f"{citation['family']} {year}")
             elif _names_people(citation[0], words, text) and not citation.string.endswith(" of ", 0, citation.start()):
                 unlisted.add(f"{words[0]} {year}")
-    if len(cited) < len(references) / 3:
+    total = len(cited) + len(unlisted)
+    if total < len(references) / 3:
         return None
     letters = titles.key(text)
     people = (entry for entry in references if entry.authors and entry.year and "," in entry.authors[0])
     uncited = [entry for entry in people if not _has_trace(entry, letters)]
-    total = len(cited) + len(unlisted)
     short = len(unlisted) >= max(5, total / 4) or _are_after_the_end(unlisted, references)
     return CitationCheck(total, sorted(unlisted), uncited, short)
 

@@ -23,6 +23,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
 _WORD_START = re.compile(r"(?<= )\S|(?<=[a-z.)])[A-Z]")
+_MARKS = re.compile(r"[.´`¨˜ˆˇ˘˙˚¸ ]+(?=\S)")
 _INVISIBLE = 3
 _BOLD = 600
 # Bitmap fonts may state a size that is far smaller than any type.
@@ -132,6 +133,10 @@ class PdfPage:
         """A run of text, cut into lines unless it is known to be `whole`, and if asked at gutters too."""
         units = self._units[start:end]
         start, end = start + len(units) - len(units.lstrip()), start + len(units.rstrip())
+        # A loose accent, or a dot of a rule, may be stored before a line that begins further left.
+        marks = _MARKS.match(self._units, start, end)
+        if marks and self._origin(marks.end())[0] < self._origin(start)[0]:
+            start = marks.end()
         if not (text := _clean(self._units[start:end]).strip()):
             return
         # Letters from the middle stand for the line, since its ends may be labels or superscripts.

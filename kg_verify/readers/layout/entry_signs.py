@@ -49,6 +49,8 @@ _PLAIN_START = re.compile(
 
 
 def may_head_list(text: str) -> bool:
+    if text[:1].islower() and text.endswith((".", ",")):  # A sentence's last word.
+        return False
     return heads_list(text) or (len(text) < 60 and bool(_LOOSE_HEADING.fullmatch(text)))
 
 
@@ -76,6 +78,12 @@ def share_of_works(entries: list[ListEntry]) -> float:
 
 def share_of_named_works(entries: list[ListEntry]) -> float:
     return sum(map(is_named_work, entries)) / len(entries) if entries else 0
+
+
+def are_works(entries: list[ListEntry]) -> bool:
+    """Whether they are a list, and no prose that cites much. Its lines have years too, but begin anyhow."""
+    begun = sum(not entry.text[:1].islower() for entry in entries) / len(entries)
+    return share_of_named_works(entries) >= 0.25 or (begun > 0.8 and share_of_works(entries) >= 0.5)
 
 
 def may_begin_work(lines: list[Line]) -> bool:

@@ -19,6 +19,7 @@ _NOTICE = re.compile(
     """,
     re.VERBOSE,
 )
+_MID_SENTENCE = re.compile(r"[a-z]{3,},? [a-z]{2}")
 # A word that is not part of an address, or a Chinese or Japanese character.
 _WORD = re.compile(r"(?<![^\s(“])[^\W\d_]+(?=[.,:;]*(?:\s|$))|[\u2e80-\ud7af]")
 # What follows a reference and is no part of it: the pages that cite it, or a publisher's links.
@@ -54,29 +55,41 @@ def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
     if headed and not any(likely[:4]):
         return []
     kept, strays = [], 0
+    on_page = bool(entries and entries[0].lines[0].page)
+    last_named = max((at for at, entry in enumerate(entries) if likely[at] and NAME_FIRST.match(entry.text)), default=0)
     for at, (entry, plausible) in enumerate(zip(entries, likely, strict=True)):
         text = entry.text
         named = bool(NAME_FIRST.match(text))
         undated = named and not strays and text.count(".") > 1 and len(text) > 30 and not is_prose(text)
         # After a run of other text, only what begins as references do takes the list up again.
-        if (plausible and (named or strays < 3)) or undated or _in_the_midst(entries, at, likely):
+        allowed = 1 if on_page and at > last_named else 3
+        goes_on = strays < allowed and not (on_page and _MID_SENTENCE.match(text))
+        if (plausible and (named or goes_on)) or undated or _in_the_midst(entries, at, likely):
             kept.append(entry)
             strays = 0
         else:
             strays += 1
-    return _without_imprint(kept) if kept and kept[0].lines[0].page else kept
+    return _without_imprint(kept) if kept and on_page else kept
+
+
+def _is_afterthought(entry: ListEntry, spaced: bool) -> bool:
+    """Whether what ends a list on a page is something else: a notice, a table's first row, or text set apart."""
+    if _NOTICE.match(entry.text) or not re.search(r"[.,，．]", entry.text):
+        return True
+    return entry.lines[0].gap and not spaced and not NAME_FIRST.match(entry.text)
 
 
 def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
     """Without what a publisher prints in the list's type: at the edge of a column, or after the last entry."""
-    while len(entries) > 1 and _NOTICE.match(entries[-1].text):
-        entries = entries[:-1]
     kept = []
     for at, entry in enumerate(entries):
         around = entries[max(0, at - 1) : at + 2]
         at_edge = len(around) < 3 or around[0].lines[-1].column != around[-1].lines[0].column
         if not at_edge or len(_WORD.findall(entry.text)) >= 3 or (NAME_FIRST.match(entry.text) and dated(entry.text)):
             kept.append(entry)
+    spaced = sum(entry.lines[0].gap for entry in kept) > len(kept) / 4
+    while len(kept) > 1 and _is_afterthought(kept[-1], spaced):
+        kept.pop()
     return kept
 
 

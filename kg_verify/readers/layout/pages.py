@@ -74,13 +74,13 @@ class ListFinder:
         )
         return islice(((i, line) for i, line in named if entry_signs.may_begin_work(body[i : i + 5])), _MOST_TRIES)
 
-    def _by_next_number(self, entries: list[ListEntry], size: float) -> Resumption | None:
+    def _by_next_number(self, entries: list[ListEntry], size: float, end: int) -> Resumption | None:
         """Where the numbering goes on, however much later."""
         last = entries[-1]
         style = segments.label_style(next(entry for entry in entries if entry.start).lines[0])
         numbers = [str(int(last.label) + step) for step in range(1, _LARGEST_JUMP + 2)]
         label = rf"[\[(]?S?(?:{'|'.join(numbers)})(?!\d)"
-        for page in range(last.page, self._end):
+        for page in range(last.page, end):
             if not re.search(_LINE_START + label, self._texts[page]):
                 continue
             for i, line in self._free_lines(page):
@@ -94,12 +94,12 @@ class ListFinder:
                     return Resumption(page, i, more)
         return None
 
-    def _by_next_name(self, entries: list[ListEntry], size: float) -> Resumption | None:
+    def _by_next_name(self, entries: list[ListEntry], size: float, end: int) -> Resumption | None:
         """Where a list without numbers goes on: in its type, and in the order of the alphabet if it has that."""
         last = entries[-1]
         earliest = min(entry_signs.initial(entry.text) for entry in entries[-3:])
         in_order = entry_signs.is_alphabetical(entries)
-        for page in range(last.page, min(self._end, last.page + _LONGEST_BREAK + 1)):
+        for page in range(last.page, min(end, last.page + _LONGEST_BREAK + 1)):
             if page > last.page + 1 and not AUTHOR_LINE.search(self._texts[page]):
                 continue
             after = self._bodies.body(page).index(last.lines[-1]) if page == last.page else -1
@@ -114,29 +114,47 @@ class ListFinder:
                     return Resumption(page, i, more)
         return None
 
+    def _resumption(self, entries: list[ListEntry], size: float, end: int) -> Resumption | None:
+        if entries[-1].label.isdecimal():
+            return self._by_next_number(entries, size, end)
+        return self._by_next_name(entries, size, end)
+
     def _lines_above(self, page: int, start: int) -> list[Line]:
         """The lines that stand directly above an entry, and so end the one before it."""
         body = self._bodies.body(page)
         first = start
         while first > 0 and id(body[first - 1]) not in self._taken and segments.is_above(body[first - 1], body[first]):
             first -= 1
+        # Whatever begins a work of its own is not swallowed. It stays free, to be read or reported.
+        if any(
+            entry_signs.plainly_begins_work(body[i:start])
+            for i in range(first, start)
+            if body[i].left < body[start].left + 1
+        ):
+            return []
         return body[first:start]
 
     def _take(self, entries: list[ListEntry]) -> None:
         self._taken.update(id(line) for entry in entries for line in entry.lines)
 
     def _add(self, entries: list[ListEntry]) -> None:
-        """Keeps a list, with all that continues it."""
         self._take(entries)
         if not self._lists:
             later = range(entries[-1].page + 1, self._end)
-            self._end = next((page for page in later if OTHER_PAPERS.search(self._texts[page][:500])), self._end)
-        size = _size(entries)
-        while resumed := (self._by_next_number if entries[-1].label.isdecimal() else self._by_next_name)(entries, size):
-            entries[-1].lines.extend(self._lines_above(resumed.page, resumed.start))
-            self._take([entries[-1], *resumed.entries])
-            entries += resumed.entries
+            self._end = next((page for page in later if OTHER_PAPERS.search(self._texts[page])), self._end)
         self._lists.append(entries)
+
+    def _extend(self) -> None:
+        """Adds to each list all that continues it, as far as the page where the next one begins."""
+        self._lists.sort(key=lambda entries: entries[0].lines[0].page or 0)
+        end = self._end
+        for entries in reversed(self._lists):
+            size = _size(entries)
+            while resumed := self._resumption(entries, size, end):
+                entries[-1].lines.extend(self._lines_above(resumed.page, resumed.start))
+                self._take([entries[-1], *resumed.entries])
+                entries += resumed.entries
+            end = min(end, entries[0].lines[0].page or end)
 
     def _under_heading(self, page: int, heading: int) -> list[ListEntry]:
         """The entries that follow a heading, at once or after some words of introduction."""
@@ -160,7 +178,7 @@ class ListFinder:
                     if len(entries) < _FEWEST_UNHEADED:
                         is_list = share_of_named_works(entries) > 0
                     else:
-                        is_list = bool(entries[0].label) or share_of_works(entries) >= 0.4
+                        is_list = bool(entries[0].label) or entry_signs.are_works(entries[:12])
                     if is_list:
                         self._add(entries)
                     else:
@@ -210,10 +228,11 @@ class ListFinder:
         self._find_numbered()
         if not self._lists and 0 < len(self._texts) <= _BARE_LIST_PAGES and (bare := self._bare_list()):
             self._add(bare)
+        self._extend()
         self._find_by_author()
         if not self._lists and doubtful:
             self._add(doubtful)
-        self._lists.sort(key=lambda entries: entries[0].page)
+        self._extend()
         return [lists.references_in(entries, self._bodies.join) for entries in self._lists]
 
     def left_over(self) -> list[Line]:

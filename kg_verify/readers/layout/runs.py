@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from itertools import islice, pairwise
 from statistics import median
 
-from kg_verify.readers.layout.entry_signs import OTHER_PAPERS
+from kg_verify.readers.layout.entry_signs import OTHER_PAPERS, may_head_list
 from kg_verify.readers.layout.lines import BIOGRAPHY, Line, dated, heads_list, heads_other
 from kg_verify.readers.layout.page_bodies import MARGIN, PageBodies
 
@@ -46,7 +46,11 @@ def has_size(line: Line, size: float) -> bool:
 def _is_next_line(last: Line, line: Line, size: float) -> bool:
     """Whether a line in other type, such as an address, follows on in the list."""
     directly_below = line.column == last.column and 0 < line.baseline - last.baseline < 1.6 * size
-    return directly_below and abs(line.left - last.left) < 4 * size and 0.7 * size < line.size < 1.3 * size
+    return directly_below and abs(line.left - last.left) < 4 * size and 0.65 * size < line.size < 1.4 * size
+
+
+def _ends_lists(text: str) -> bool:
+    return heads_other(text) or bool(OTHER_PAPERS.match(text) or BIOGRAPHY.match(text))
 
 
 def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], most: int | None = None) -> list[Line]:
@@ -60,19 +64,14 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], m
         assert line.box
         if id(line) in taken:
             break
-        if heads_list(line.text):
+        if heads_list(line.text) and may_head_list(line.text):
             if line.box[1] < MARGIN and line.size <= 1.05 * size:  # A running head.
                 continue
             break
         if len(lines) in (1, 2, 3, 5, 8):  # The first lines settle the list's size of type.
             size = median(other.size for other in lines)
         larger = size and line.size > (1 + _tolerance(line)) * size
-        if (
-            heads_other(line.text)
-            or OTHER_PAPERS.match(line.text)
-            or BIOGRAPHY.match(line.text)
-            or (larger and _is_title(line) and not _is_next_line(lines[-1], line, size))
-        ):
+        if _ends_lists(line.text) or (larger and _is_title(line) and not _is_next_line(lines[-1], line, size)):
             break
         if len(lines) < 3 or has_size(line, size) or _is_next_line(lines[-1], line, size):
             lines.append(line)
@@ -81,14 +80,20 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], m
 
 
 def _mark_gaps(lines: list[Line]) -> None:
+    # The first lines set the measure, since the last may be a table's.
     steps = [
-        b.baseline - a.baseline for a, b in pairwise(lines) if a.column == b.column and b.baseline > a.baseline + 1
+        b.baseline - a.baseline
+        for a, b in pairwise(lines[:100])
+        if a.column == b.column and b.baseline > a.baseline + 1
     ]
     # The distance within an entry is one of the smaller steps, since many steps are between entries.
     pitch = sorted(steps)[len(steps) // 5] if steps else 0
+    # Word processors vary that distance, so a gap is nearer to the usual one between entries.
+    wide = min(sorted(steps)[len(steps) * 17 // 20], 2.2 * pitch) if steps else 0
     for previous, line in pairwise(lines):
         factor = _GAP if line.ocr is None else _GAP_OCR
-        line.gap = line.column == previous.column and line.baseline - previous.baseline > factor * pitch + 0.2
+        least = max(factor * pitch + 0.2, pitch + 0.4 * (wide - pitch))
+        line.gap = line.column == previous.column and line.baseline - previous.baseline > least
 
 
 def _without_captions(lines: list[Line]) -> Iterator[Line]:

@@ -20,6 +20,8 @@ _NUMBERED = [
 _MARKED = [re.compile(r"\[([^\W\d][^\]]{0,40})\]\s+(?!\()"), re.compile(r"[-*•+]()\s+")]
 # A number as OCR may read it: "[12]", "{12|", "lO.".
 _MISREAD_LABEL = re.compile(r"[\[({|]?(\d{1,3}|[\dlLItOS]{2}|(?=\.))\s?[\])}|.,]+\s+")
+# A line that ends with a word, a comma or an open bracket, and not with an address.
+_MID_SENTENCE = re.compile(r"(?:^| )(?:[^\W\d_]+[,:-]?|\(\w+)$")
 _IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 # How far a number may jump ahead.
 _LARGEST_GAP = 5
@@ -134,12 +136,15 @@ def _follows(previous: Line, line: Line, width: float) -> bool:
 def _indent(lines: list[Line], step: float) -> float | None:
     """How far right of an entry's first line its others begin: negative if the first is the indented one."""
     sample = lines[:_SAMPLE]
-    shifts = [b.left - a.left for a, b in pairwise(sample) if a.column == b.column]
-    shifts = [shift for shift in shifts if step < abs(shift) < 16 * step]
-    if len(shifts) < len(sample) / 8:
+    shifted = [(a, b) for a, b in pairwise(sample) if a.column == b.column and step < abs(b.left - a.left) < 16 * step]
+    if len(shifted) < len(sample) / 8:
         return None
-    [(steps, _)] = Counter(round(abs(shift) / step) for shift in shifts).most_common(1)
-    return steps * step if shifts[0] > 0 else -steps * step
+    [(steps, _)] = Counter(round(abs(b.left - a.left) / step) for a, b in shifted).most_common(1)
+    # Entries begin at the margin where the names are. Failing that, the list's first line shows it.
+    pairs = [sorted(pair, key=lambda line: line.left) for pair in shifted]
+    names = sum(bool(NAME_FIRST.match(outer.text)) - bool(NAME_FIRST.match(inner.text)) for outer, inner in pairs)
+    hangs = names > 0 if abs(names) > len(pairs) / 4 else pairs[0][0] is shifted[0][0]
+    return steps * step if hangs else -steps * step
 
 
 def _margins(lines: list[Line], indent: float, step: float) -> Counter[tuple[int, int]]:
@@ -212,6 +217,13 @@ def _by_gaps_or_words(lines: list[Line]) -> list[bool]:
             starts.append(seen_date and (line.gap or _follows(previous, line, width)))
         seen_date = dated(line.text) or (seen_date and not starts[-1])
     return starts
+
+
+def _runs_on(previous: Line, line: Line) -> bool:
+    """Whether a line on a page goes on with the sentence above it, though its place suggests a new entry."""
+    if not is_above(previous, line) or NAME_FIRST.match(line.text) or not _MID_SENTENCE.search(previous.text):
+        return False
+    return not line.gap or line.text[0].islower() or line.text[0] == ")"
 
 
 def _unbroken(lines: list[Line]) -> list[Line]:
@@ -360,4 +372,6 @@ def entries(lines: list[Line]) -> list[ListEntry]:
     if labelled:
         return labelled
     starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)
+    if lines[0].page:
+        starts = [start and not (i and _runs_on(lines[i - 1], lines[i])) for i, start in enumerate(starts)]
     return [ListEntry("", group) for group in _cut(lines, starts)]

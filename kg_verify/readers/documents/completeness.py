@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from kg_verify.model import Paper, Reference
-from kg_verify.readers.documents import citations
+from kg_verify.readers.documents import cited_works
 from kg_verify.readers.layout.page_bodies import Pages
 from kg_verify.readers.layout.pages import ListFinder
 
@@ -14,7 +14,7 @@ _FEWEST_LEFT_OVER = 3
 
 
 def _gaps(references: list[Reference]) -> Iterator[str]:
-    numbers = [number for cited in references if (number := citations.number_of(cited)) is not None]
+    numbers = [number for cited in references if (number := cited_works.number_of(cited)) is not None]
     for before, after in pairwise(numbers):
         if after > before + 1:
             yield f"the numbering jumps from {before} to {after}"
@@ -42,7 +42,7 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
     references = [cited for found in lists for cited in found]
     if not references:
         return Paper(name)
-    cited = citations.compare(finder.other_text(), references)
+    cited = cited_works.compare(finder.other_text(), references)
     signs = [gap for found in lists for gap in _gaps(found)][:3]
     if (expected := _anchored(references, anchors)) > len(references):
         signs.append(f"the PDF's links lead to {expected:,} entries")
@@ -53,7 +53,7 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
     if cited.short and (signs or not references[-1].key or not finder.ends_within_a_column()):
         signs.append(f"the text cites {cited.cited:,} works, and no entry was found for {cited.shown()}")
     if not signs:
-        return Paper(name, references, notes=citations.noted(cited))
+        return Paper(name, references, notes=cited_works.noted(cited))
     return Paper(
         name,
         references,

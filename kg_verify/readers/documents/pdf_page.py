@@ -20,6 +20,7 @@ from kg_verify.readers.layout.lines import Line
 _FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
+_ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]+ ?")
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
 _WORD_START = re.compile(r"(?<= )\S|(?<=[a-z.)])[A-Z]")
@@ -37,6 +38,7 @@ _SAMPLE = 4
 def _clean(units: str) -> str:
     text = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    text = _ODD_SPACE.sub(" ", text)
     return _CONTROL.sub("", text.replace("\x02", "-\n").replace("\ufffe", "-\n"))
 
 

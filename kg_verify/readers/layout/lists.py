@@ -41,10 +41,14 @@ _BACK_REFERENCES = re.compile(
 
 
 def _in_the_midst(entries: list[ListEntry], at: int, likely: list[bool]) -> bool:
-    """Whether an entry on a page stands between two references in one column, and is too long for a heading."""
+    """Whether an entry on a page stands between two references: in one column, or in the order of the alphabet."""
     if not (0 < at < len(entries) - 1 and likely[at - 1] and likely[at + 1] and entries[at].lines[0].page):
         return False
-    return entries[at - 1].lines[-1].column == entries[at + 1].lines[0].column and len(entries[at].text) > 30
+    before, entry, after = entries[at - 1 : at + 2]
+    if before.text[:2].lower() <= entry.text[:2].lower() <= after.text[:2].lower() and "." in entry.text:
+        return True
+    # Anything shorter may be a heading.
+    return before.lines[-1].column == after.lines[0].column and len(entry.text) > 30
 
 
 def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
@@ -63,7 +67,7 @@ def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
         undated = named and not strays and text.count(".") > 1 and len(text) > 30 and not is_prose(text)
         # After a run of other text, only what begins as references do takes the list up again.
         allowed = 1 if on_page and at > last_named else 3
-        goes_on = strays < allowed and not (on_page and _MID_SENTENCE.match(text))
+        goes_on = strays < allowed and not (on_page and not entry.start and _MID_SENTENCE.match(text))
         if (plausible and (named or goes_on)) or undated or _in_the_midst(entries, at, likely):
             kept.append(entry)
             strays = 0
@@ -85,7 +89,8 @@ def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
     for at, entry in enumerate(entries):
         around = entries[max(0, at - 1) : at + 2]
         at_edge = len(around) < 3 or around[0].lines[-1].column != around[-1].lines[0].column
-        if not at_edge or len(_WORD.findall(entry.text)) >= 3 or (NAME_FIRST.match(entry.text) and dated(entry.text)):
+        begins_as_entry = entry.start or (NAME_FIRST.match(entry.text) and dated(entry.text))
+        if not at_edge or begins_as_entry or len(_WORD.findall(entry.text)) >= 3:
             kept.append(entry)
     spaced = sum(entry.lines[0].gap for entry in kept) > len(kept) / 4
     while len(kept) > 1 and _is_afterthought(kept[-1], spaced):

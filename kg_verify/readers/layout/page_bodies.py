@@ -87,7 +87,9 @@ class PageBodies:
             if line.box[1] > MARGIN and line.box[3] < 1 - MARGIN:
                 return False
             signature = _signature(line.text)
-            often = self._repeats[signature] >= min(3, max(2, len(self._pages.texts) // 2))
+            # Two references may begin or end in the same words.
+            of_entry = len(self.texts) > 5 and re.search(r"\.$|[A-Z]\.[,;] ", line.text)
+            often = self._repeats[signature] >= (3 if of_entry else 2)
             return often and len(signature) > 5 and not heads_list(line.text)
 
         def numbers_page(line: Line) -> bool:

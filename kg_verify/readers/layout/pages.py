@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kg_verify.model import Reference
 from kg_verify.readers.layout import entry_signs, lists, runs, segments
 from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, OTHER_PAPERS, share_of_named_works, share_of_works
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
 from kg_verify.readers.layout.page_bodies import PageBodies, Pages
 from kg_verify.readers.layout.segments import ListEntry
 
@@ -163,7 +163,9 @@ class ListFinder:
             for i, _ in self._possible_starts(page, heading + 1):
                 later = self._entries_at(page, i, headed=False) if i < heading + _TRIAL else []
                 if len(later) >= _FEWEST_UNHEADED and share_of_named_works(later) > 0.7:
-                    return later
+                    shared = {id(line) for entry in later for line in entry.lines}
+                    before = [entry for entry in entries if shared.isdisjoint(map(id, entry.lines))]
+                    return [entry for entry in before if like_reference(entry.text)] + later
         return entries
 
     def _find_headed(self) -> list[ListEntry]:
@@ -176,12 +178,12 @@ class ListFinder:
                 if entry_signs.may_head_list(line.text) and (entries := self._under_heading(page, i)):
                     # The heading may be that of a table's column, a line of the contents, or a sentence's last word.
                     if len(entries) < _FEWEST_UNHEADED:
-                        is_list = share_of_named_works(entries) > 0
+                        is_list = any(entry_signs.is_named_work(entry) and len(entry.text) < 500 for entry in entries)
                     else:
                         is_list = bool(entries[0].label) or entry_signs.are_works(entries[:12])
                     if is_list:
                         self._add(entries)
-                    else:
+                    elif entries[0].label or not any(entry.text[:1].islower() for entry in entries):
                         doubtful.append(entries)
         return max(doubtful, key=len, default=[])
 

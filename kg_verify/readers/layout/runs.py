@@ -1,11 +1,12 @@
 """The lines on a document's pages that belong together as one stretch of a list."""
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import islice, pairwise
 from statistics import median
 
-from kg_verify.readers.layout.entry_signs import OTHER_PAPERS, may_head_list
+from kg_verify.readers.layout.entry_signs import OTHER_PAPERS, may_head_list, plainly_begins_work
 from kg_verify.readers.layout.lines import BIOGRAPHY, Line, dated, heads_list, heads_other
 from kg_verify.readers.layout.page_bodies import MARGIN, PageBodies
 
@@ -17,7 +18,7 @@ _GAP = 1.12
 _GAP_OCR = 1.3
 # A list has ended after more pages than this in a row without a date.
 _MOST_UNDATED_PAGES = 2
-_CAPTION = re.compile(r"(?:Figure|Fig\.|FIG\.|Table|TABLE) [A-Z]?\d+[.:]")
+_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|FIG(?:URE|\.)|F I G U R E|Table|TABLE|TA B L E) [A-Z]?\d+(?:[.:]| [A-Z|(])")
 
 
 def _after(bodies: PageBodies, page: int, start: int) -> Iterator[Line]:
@@ -76,7 +77,7 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], m
         if len(lines) < 3 or has_size(line, size) or _is_next_line(lines[-1], line, size):
             lines.append(line)
     _mark_gaps(lines)
-    return list(_without_captions(lines))
+    return list(_without_footers(list(_without_captions(lines))))
 
 
 def _mark_gaps(lines: list[Line]) -> None:
@@ -103,6 +104,15 @@ def _without_captions(lines: list[Line]) -> Iterator[Line]:
             caption = line
         elif not caption or line.gap or line.column != caption.column:
             caption = None
+            yield line
+
+
+def _without_footers(lines: list[Line]) -> Iterator[Line]:
+    """A list does not begin a column at the foot of a page, so a line that is by itself there is no part of it."""
+    per_column = Counter(line.column for line in lines)
+    for i, line in enumerate(lines):
+        assert line.box
+        if i == 0 or per_column[line.column] > 1 or line.box[1] < 1 - MARGIN or plainly_begins_work([line]):
             yield line
 
 

@@ -223,7 +223,10 @@ def _runs_on(previous: Line, line: Line) -> bool:
     """Whether a line on a page goes on with the sentence above it, though its place suggests a new entry."""
     if not is_above(previous, line) or NAME_FIRST.match(line.text) or not _MID_SENTENCE.search(previous.text):
         return False
-    return not line.gap or line.text[0].islower() or line.text[0] == ")"
+    if line.text[0].islower() or line.text[0] == ")":
+        return True
+    # An organisation's name is followed by the year.
+    return not line.gap and not dated(line.text[:80])
 
 
 def _unbroken(lines: list[Line]) -> list[Line]:
@@ -373,5 +376,7 @@ def entries(lines: list[Line]) -> list[ListEntry]:
         return labelled
     starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)
     if lines[0].page:
-        starts = [start and not (i and _runs_on(lines[i - 1], lines[i])) for i, start in enumerate(starts)]
+        for i, (previous, line) in enumerate(pairwise(lines), 1):
+            far_below = line.gap and line.baseline - previous.baseline > 3 * line.size and previous.text[-1] not in ",-"
+            starts[i] = far_below or (starts[i] and not _runs_on(previous, line))
     return [ListEntry("", group) for group in _cut(lines, starts)]

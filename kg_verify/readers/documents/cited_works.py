@@ -19,6 +19,7 @@ _LONGEST_RANGE = 100
 _MOST_SHOWN = 10
 _NUMBER_OR_RANGE = re.compile(r"(\d{1,4})(?:\s?[–—−‐-]{1,2}\s?(\d{1,4}))?")
 _IN_BRACKETS = re.compile(r"\[[^\[\]]{1,300}\]")
+_BEFORE_NO_WORK = re.compile(r"(?:[A-Z](?:[a-z]+|\.) [a-z]{3,}(?:us|um|a|ae|is|i|es|x|ns|or) | of [A-Z]\w+ )$")
 _BRACKETED_RANGE = re.compile(r"\] ?[–—−-] ?\[")
 
 
@@ -90,6 +91,11 @@ def _names_people(citation: str, words: list[str], text: str) -> bool:
     return bool(re.search(r" et al| & ", citation)) or (len(words) == 1 + (" and " in citation) and words[0].isascii())
 
 
+def _is_no_work(citation: str, text: str, start: int) -> bool:
+    """Whether the words before it make it a species' authority, or part of a name: "Declaration of Helsinki (2008)"."""
+    return " et al" not in citation and bool(_BEFORE_NO_WORK.search(text, max(0, start - 80), start))
+
+
 def _has_trace(entry: Reference, letters: str) -> bool:
     """The second author counts too, since the first one's accents may be lost in one place and not the other."""
     return any(titles.key(names.family_name(person)) in letters for person in entry.authors[:2])
@@ -98,14 +104,14 @@ def _has_trace(entry: Reference, letters: str) -> bool:
 def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
     entries = [titles.key(entry.raw) for entry in references]
     cited, unlisted = set(), set()
-    for _, citation in markers.author_year_citations(text):
+    for (start, _), citation in markers.author_year_citations(text):
         # The sentence's first word may have been taken for a name: "Following Smith (2019)".
         words = re.findall(r"[^\W\d_a-z][\w-]+", citation[0])
         keys = [titles.key(word) for word in words]
         for year in re.findall(r"\d{4}", citation["years"]):
             if any(year in entry and any(key in entry for key in keys) for entry in entries):
                 cited.add(f"{citation['family']} {year}")
-            elif _names_people(citation[0], words, text) and not citation.string.endswith(" of ", 0, citation.start()):
+            elif _names_people(citation[0], words, text) and not _is_no_work(citation[0], text, start):
                 unlisted.add(f"{words[0]} {year}")
     total = len(cited) + len(unlisted)
     if total < len(references) / 3:

@@ -10,7 +10,7 @@ from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, is_prose, li
 from kg_verify.readers.layout.segments import ListEntry
 
 # How an entry begins whose authors are a rule that is drawn, and so no text: ", “Title", "and Tom Lee".
-_AFTER_DRAWN_RULE = re.compile(r"[,.] |and [A-Z]|\(\d{4}[a-z]?\)")
+_AFTER_DRAWN_RULE = re.compile(r"[,.] |and [A-Z]|\(?\d{4}[a-z]?\b")
 # A line of a paper's own history: "Handling Editor: Jane Smith", "Accepted 8 May 2025".
 _NOTICE = re.compile(
     r"""
@@ -117,14 +117,20 @@ def references(lines: list[Line], *, headed: bool) -> list[Reference]:
     return references_in(entries(lines, headed=headed), "\n".join)
 
 
+def _is_indented(entry: ListEntry, neighbours: list[ListEntry]) -> bool:
+    first = entry.lines[0]
+    margin = min(other.lines[0].left for other in neighbours if other.lines[0].column == first.column)
+    return bool(first.page) and not entry.start and first.left > margin + first.size / 2
+
+
 def references_in(listed: list[ListEntry], join: Callable[[list[str]], str]) -> list[Reference]:
     found: list[Reference] = []
     last = None
-    for entry in listed:
+    for at, entry in enumerate(listed):
         raw = join([text for text in entry.texts if text])
         if tail := _BACK_REFERENCES.search(raw, max(0, len(raw) - 100)):
             raw = raw[: tail.start()]
-        if found and entry.lines[0].page and _AFTER_DRAWN_RULE.match(raw):
+        if _AFTER_DRAWN_RULE.match(raw) and _is_indented(entry, listed[max(0, at - 5) : at + 5]):
             raw = f"——— {raw}"
         works = entry_works.read(raw, entry.label, found[-1] if found else None)
         for cited in works:

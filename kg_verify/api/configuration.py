@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kg_verify.net import settings_file
 from kg_verify.store import opening
+from kg_verify.verify.papers.inputs import is_config
 
 StrPath = str | os.PathLike[str]
 
@@ -32,12 +33,11 @@ def online_by_default() -> bool:
     return settings.read().online
 
 
-def project_config() -> Path | None:
-    """From the working folder upwards, and never from an input: a submission must not accept its own references."""
+def project_config(*inputs: StrPath) -> Path | None:
+    """From the working folder upwards, and never from one of the inputs: a submission must not accept itself."""
+    given = [Path(os.path.realpath(path)) for path in inputs]
     for folder in (Path.cwd(), *Path.cwd().parents):
-        own, pyproject = folder / "kg-verify.toml", folder / "pyproject.toml"
-        if own.is_file():
-            return own
-        if pyproject.is_file() and b"tool.kg-verify" in pyproject.read_bytes():
-            return pyproject
+        for file in (folder / "kg-verify.toml", folder / "pyproject.toml"):
+            if is_config(file) and not any(map(folder.is_relative_to, given)):
+                return file
     return None

@@ -1,6 +1,7 @@
 """Commands that read a user's references."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -23,6 +24,19 @@ timeout_option = click.option(
 )
 
 
+def _passed_over(papers: list[Paper]) -> Iterator[str]:
+    """Every name, under its reason, with a line for each folder."""
+    names: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for paper in papers:
+        folder, slash, name = paper.file.rpartition("/")
+        names[paper.notes[0]][folder + slash].append(name)
+    yield f"Passed over {output.count(len(papers), 'file')}:"
+    for reason, folders in names.items():
+        yield f"  {reason}:"
+        for folder, files in folders.items():
+            yield f"    {folder}{files[0]}" if len(files) == 1 else f"    {folder or './'}: {', '.join(files)}"
+
+
 class ExitStatus:
     """Watches papers go by for the exit status. One that cannot be read is reported, and the rest go on."""
 
@@ -38,18 +52,17 @@ class ExitStatus:
                 common.complain(KgVerifyError(paper.error))
             if paper.shortfall:
                 common.complain(KgVerifyError(f"{paper.file}: {paper.shortfall}."))
-            if self._with_notes and paper.notes:
+            if self._with_notes and paper.notes and not paper.passed_over:
                 common.show([output.safe(f"{paper.file}: {note}") for note in paper.notes], err=True)
             references = paper.references or [result.reference for result in paper.results]
             self.failed |= bool(paper.error or paper.shortfall) or any(cited.problem for cited in references)
             self.flagged |= any(result.flagged for result in paper.results)
             if paper.passed_over:
-                passed_over.append(paper.file)
+                passed_over.append(paper)
             else:
                 yield paper
         if passed_over:
-            shown = output.safe(", ".join(passed_over[:3])) + (", …" if len(passed_over) > 3 else "")
-            common.show([f"Passed over {output.count(len(passed_over), 'file')} of other kinds: {shown}"], err=True)
+            common.show(map(output.safe, _passed_over(passed_over)), err=True)
 
 
 def _announce(estimate: Estimate) -> None:
@@ -90,7 +103,7 @@ def check(
         if sample:
             common.show(["Checking against the sample graph, which holds about a hundred works.", ""], err=True)
         papers = opened.check_papers(
-            *paths, config=config or api.project_config(), progress=progress, estimated=_announce, **batch
+            *paths, config=config or api.project_config(*paths), progress=progress, estimated=_announce, **batch
         )
         for piece in output.check_report(outcome.watch(papers), format, opened.dates, everything=everything):
             if format == "text":

@@ -131,6 +131,7 @@ class ArchiveWalker:
         self._most_bytes = max(MIN_EXPANSION, MAX_RATIO * size)
         self._most_members = max(MIN_MEMBERS, size >> 10)
         self._bytes = self._members = 0
+        self._links: list[str] = []
 
     def _spend(self, size: int, members: int = 0) -> None:
         self._bytes += size
@@ -146,7 +147,7 @@ class ArchiveWalker:
         with zipfile.ZipFile(stream) as archive:
             for info in archive.infolist():
                 self._spend(0, members=1)
-                if info.is_dir() or hidden(info.filename):
+                if info.is_dir():
                     continue
                 if info.flag_bits & 1:
                     yield info.filename, None
@@ -158,8 +159,10 @@ class ArchiveWalker:
         with tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictHeader) as archive:
             for item in archive:
                 self._spend(0, members=1)
-                if item.isfile() and not hidden(item.name):
+                if item.isfile():
                     yield item.name, self._metered(name, archive.extractfile(item))
+                elif item.issym() or item.islnk():
+                    self._links.append(f"{name}/{item.name}")
         while stream.read(HEAD):  # A gzip checksum comes last.
             pass
 
@@ -190,6 +193,8 @@ class ArchiveWalker:
                 yield name, stream
                 return
             for path, member in self._members_of(name, stream, depth):
+                if hidden(path):
+                    continue
                 if member is None:
                     raise KgVerifyError(f"{name}: the archive is encrypted.")
                 if not path:
@@ -206,12 +211,12 @@ class ArchiveWalker:
             metered = _Metered(self._name, source, counted, seekable=True)
             yield from self._streams(self._name, io.BufferedReader(metered, HEAD), 0, only)
 
-    def unpack(self, archive: Path, name: str, folder: Path, depth: int) -> list[str]:
+    def unpack(self, archive: Path, name: str, folder: Path, depth: int) -> tuple[list[str], list[str]]:
         """Unpacks the file, or an archive that came out of it, into an empty folder.
 
-        Returns a message for each member that could not be unpacked.
+        Returns a message for each member that could not be unpacked, and the names of the links, which are left out.
         """
-        failures = []
+        failures, self._links = [], []
         with archive.open("rb") as stream:
             for path, member in self._members_of(name, stream, depth):
                 path = path or archive.name.removesuffix(".gz")
@@ -226,4 +231,4 @@ class ArchiveWalker:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     with target.open("wb") as output:
                         shutil.copyfileobj(member, output)
-        return failures
+        return failures, self._links

@@ -1,9 +1,26 @@
 """The folder around a document, from which it may include other files. No path leads out of it."""
 
+import os
+from hashlib import blake2b
 from pathlib import Path
 from typing import Self
 
+from msgspec import Struct
+
 from kg_verify.files.decoding import InputFile
+from kg_verify.model import KgVerifyError
+
+_FIGURE_SUFFIXES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".PDF", ".PNG", ".JPG", "-eps-converted-to.pdf")
+
+
+class FileUse(Struct):
+    """What a document asked of its folder. Paths start at the folder, which may be another temporary one next time."""
+
+    # Each path that was tried, and the file that it led to, if any.
+    sought: dict[str, str | None] = {}
+    # Each file that was read, and a digest of its bytes.
+    read: dict[str, bytes] = {}
+    figures: set[str] = set()
 
 
 class InputFolder:
@@ -11,6 +28,7 @@ class InputFolder:
 
     def __init__(self, root: Path, name: str, encoding: str | None) -> None:
         self._root, self._name, self._encoding = root.resolve(), name, encoding
+        self.use = FileUse()
 
     @classmethod
     def around(cls, file: InputFile, path: Path, root: Path | None = None) -> Self:
@@ -19,17 +37,46 @@ class InputFolder:
         depth = len(path.relative_to(root).parts)
         return cls(root, str(Path(file.name).parents[depth - 1]), file.encoding)
 
+    def _within(self, file: Path) -> str:
+        return file.resolve().relative_to(self._root).as_posix()
+
     def shown(self, file: Path) -> str:
-        return (Path(self._name) / file.resolve().relative_to(self._root)).as_posix()
+        return (Path(self._name) / self._within(file)).as_posix()
 
     def read(self, file: Path) -> InputFile:
-        return InputFile.read(file, self.shown(file), self._encoding)
+        found = InputFile.read(file, self.shown(file), self._encoding)
+        self.use.read.setdefault(self._within(file), blake2b(found.data).digest())
+        return found
+
+    def _target(self, path: str) -> str | None:
+        """The file in the folder that a path leads to."""
+        file = self._root / path
+        return self._within(file) if os.path.isfile(file) and file.resolve().is_relative_to(self._root) else None
 
     def find(self, written: str, suffix: str, *beside: Path) -> Path | None:
         """The file that a document names, with or without its suffix, next to one of the files `beside`."""
         for neighbour in beside:
+            start = os.path.relpath(neighbour.parent.resolve(), self._root)
             for name in (written.strip() + suffix, written.strip()):
-                file = (neighbour.parent / name).resolve()
-                if file.is_relative_to(self._root) and file.is_file():
-                    return file
+                path = os.path.normpath(os.path.join(start, name))
+                target = self.use.sought[path] = self._target(path)
+                if target:
+                    return self._root / target
         return None
+
+    def note_figure(self, written: str, *beside: Path) -> None:
+        """Notes the files that a document means by a figure's name, in whichever formats it is there."""
+        for suffix in _FIGURE_SUFFIXES:
+            if figure := self.find(written + suffix, "", *beside):
+                self.use.figures.add(self._within(figure))
+
+    def is_as_in(self, use: FileUse) -> bool:
+        """Whether a document would find and read the same now."""
+        if any(self._target(path) != target for path, target in use.sought.items()):
+            return False
+        try:
+            for path in filter(self._target, use.read):
+                self.read(self._root / path)
+        except KgVerifyError:
+            return False
+        return self.use.read == use.read

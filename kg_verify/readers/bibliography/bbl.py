@@ -1,18 +1,19 @@
-"""What BibTeX and biber write for LaTeX: \\bibitem lists and biblatex's \\entry blocks."""
+"""What BibTeX and biber write for LaTeX: \\bibitem lists, amsrefs lists and biblatex's \\entry blocks."""
 
 import re
 from collections.abc import Iterator
+from heapq import merge
+from operator import itemgetter
 
 from kg_verify.model import OTHERS, Reference
 from kg_verify.normalise.tex import detex
-from kg_verify.readers import entry_works
-from kg_verify.readers.bibliography import bibtex
+from kg_verify.readers import entry_works, tex_syntax
+from kg_verify.readers.bibliography import amsrefs, bibtex
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
 _ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^{}\]]|" + _GROUP + r"){0,500}+\])?\s*\{(?P<key>[^{}]*)\}")
 _ENTRY = re.compile(r"\\entry\{([^{}]*)\}\{(\w*)\}")
-_COMMENT = re.compile(r"(?<!\\)%.*")
 # Markup whose first argument is not printed.
 _UNPRINTED = re.compile(
     r"\\(?:bib(?:info|field)|BibitemShut|natexlab|selectlanguage)\s*\{[^{}]*\}|\\penalty\s*-?\d+|\\[hv]skip[^\\]*\\relax"
@@ -25,10 +26,6 @@ _BIBER_MACROS = {
     r"\\bibinitperiod\s*": ".",
     r"\\bib(?:namedelim\w|initdelim|rangessep)\s*": " ",
 }
-
-
-def without_comments(text: str) -> str:
-    return _COMMENT.sub("", text)
 
 
 def _printed(tex: str) -> str:
@@ -78,16 +75,14 @@ def _entries(text: str) -> Iterator[tuple[int, Reference]]:
 
 
 def has_entries(text: str) -> bool:
-    return "\\bibitem" in text or "\\entry{" in text
+    return "\\bibitem" in text or "\\entry{" in text or bool(amsrefs.ENTRY.search(text))
 
 
 def read(text: str) -> Iterator[Reference]:
-    # An address may hold a per cent sign, which is then no comment.
-    text = without_comments(
-        re.sub(r"(?:\\(?:url|href)\s*\{|\\verb )[^\s}]*", lambda m: m[0].replace("%", "\0"), text)
-    ).replace("\0", "\\%")
+    text = tex_syntax.without_comments(text)
+    listed = _entries(text) if _ENTRY.search(text) else _items(text)
     line, counted = 1, 0
-    for offset, cited in _entries(text) if _ENTRY.search(text) else _items(text):
+    for offset, cited in merge(listed, amsrefs.read(text), key=itemgetter(0)):
         line, counted = line + text.count("\n", counted, offset), offset
         cited.line = line
         yield cited

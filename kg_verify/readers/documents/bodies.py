@@ -6,7 +6,8 @@ from pathlib import Path
 from kg_verify.files.decoding import InputFile
 from kg_verify.normalise.tex import detex
 from kg_verify.readers import signatures
-from kg_verify.readers.documents import latex, markers, prose
+from kg_verify.readers.documents import markers, prose, tex_citations
+from kg_verify.readers.documents.tex_sources import TexSources
 from kg_verify.readers.folder import InputFolder
 
 # What is not part of any sentence.
@@ -26,16 +27,18 @@ _LABEL = re.compile(r"\\(?:label|[a-zA-Z]*ref|url)\{[^{}]*\}")
 
 
 def _marker(command: re.Match[str]) -> str:
-    if command[1] == "nocite":
+    if command["name"] == "nocite":
         return ""
     # Such a command prints the authors' names, which the sentence needs.
-    named = "The authors " * bool(re.match(r"(?i)citet|textcite|newcite|citeauthor", command[1]))
+    named = "The authors " * bool(re.match(r"(?i)citet|textcite|newcite|citeauthor", command["name"]))
+    keys, later = tex_citations.arguments(command)
     # Escaped, since the keys pass through the reading of TeX.
-    return named + "[" + "; ".join("@" + key.replace("_", r"\_") for key in latex.cited_keys(command)) + "]"
+    marker = "[" + "; ".join("@" + key.replace("_", r"\_") for key in keys) + "]"
+    return named + " ".join([*later, marker])
 
 
 def _spoken(source: str) -> str:
-    text = _LABEL.sub("", _UNSPOKEN.sub("\n\n", latex.CITE.sub(_marker, source)))
+    text = _LABEL.sub("", _UNSPOKEN.sub("\n\n", tex_citations.CITE.sub(_marker, source)))
     return "\n\n".join(filter(None, map(detex, re.split(r"\n\s*\n", text))))
 
 
@@ -45,7 +48,6 @@ def read(file: InputFile, path: Path, folder: InputFolder) -> str:
         return ""
     is_text = not signatures.needs_native_code(file.data) and not signatures.is_office(file.data)
     if is_text and path.is_file() and signatures.LATEX.search(file.text):
-        project = latex.Project(path, folder)
-        return "\n\n".join(map(_spoken, project.texts.values()))
+        return "\n\n".join(map(_spoken, TexSources(path, folder).texts.values()))
     text = prose.read(file, markup=True).text
     return text[: markers.list_start(text)]

@@ -1,142 +1,169 @@
-"""A LaTeX project: the works that its text cites, from its .bib or .bbl files. No path leads out of its folder."""
+"""A LaTeX project: the works that its text cites, from its .bib or .bbl files, and the lists that it prints."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import UNSET
 
 from kg_verify.model import KgVerifyError, Paper, Reference
-from kg_verify.readers.bibliography import bbl, bibtex
-from kg_verify.readers.documents import citation_keys
+from kg_verify.normalise.tex import detex
+from kg_verify.readers.bibliography import bbl, bibtex, bibtex_syntax
+from kg_verify.readers.documents import citation_keys, tex_citations
+from kg_verify.readers.documents.known_works import KnownWorks
+from kg_verify.readers.documents.tex_sources import Place, TexSources
 from kg_verify.readers.folder import InputFolder
+from kg_verify.readers.layout import typed
+from kg_verify.readers.layout.lines import heads_list
+from kg_verify.readers.tex_syntax import line_breaks, without_comments
 
-_MOST_FILES = 2000
-_UNTYPESET = re.compile(
-    r"""
-      \\begin\{(verbatim|comment|lstlisting|minted)\} .*? (?:\\end\{\1\}|\Z)
-    | \\iffalse\b .*? (?:\\(?:fi|else)\b|\Z)    # \iffalse an old draft \fi
-    | \\verb\*?(\W) [^\n]*? \2                  # \verb|\cite{x}|
-    """,
-    re.DOTALL | re.VERBOSE,
+_MAIN = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}+\])?\s*\{(?P<class>[^{}]*)|\\begin\{document\}")
+_EMBEDDED = re.compile(
+    r"\\begin\{filecontents\*?\}\s*(?:\[[^\]]{0,100}\])?\s*\{([^{}]*)\.bib\}(.*?)(?:\\end\{filecontents|\Z)", re.S
 )
-_INPUT = re.compile(
-    r"""
-      \\(?:input|include|subfile)\s*
-        (?: \{(?P<braced>[^{}\#\\]+)\}      # \input{intro}
-          | (?<=\s)(?P<bare>[\w./-]+) )     # \input intro
-    | \\(?:sub)?import\*? \s*\{(?P<folder>[^{}]*)\} \s*\{(?P<file>[^{}]+)\}     # \import{parts/}{intro}
-    """,
-    re.VERBOSE,
-)
-_BIBLIOGRAPHY = re.compile(r"\\(?:bibliography|addbibresource|addglobalbib)\s*(?:\[[^\]]*\])?\s*\{([^{}]+)\}")
-_OPTIONS = r"(?:\s*(?:\[[^\]]{0,300}+\]|<[^<>]*+>))*"
-# Its groups are the command's name, and all of its arguments.
-CITE = re.compile(
-    rf"""
-    \\(?!(?:set)?citestyle|citetext|citename|citeauthoryear|Declare|New|newcites)   # these cite nothing
-    ([a-zA-Z]*[cC]ite[a-zA-Z]*)\*?      # \cite, \citep*, \textcites
-    (?:\([^()]*\))*                     # biblatex's (notes) on a whole group
-    ((?:{_OPTIONS}\s*\{{[^{{}}]*\}})+)  # [p. 2]{{first,second}}, any number of times
-    """,
-    re.VERBOSE,
+_HEADING = re.compile(r"\\(?:(?:sub)*section|chapter|paragraph)\*?\s*\{(?P<title>(?:[^{}]|\{[^{}]*+\}){0,200}+)\}")
+_LAYOUT = re.compile(
+    r"\\(?:begin|end|label|[hv]space|setlength|addcontentsline)\*?(?:\{[^{}\n]*+\}|\[[^\]\n]{0,200}+\])+"
 )
 
 
 def is_main(text: str) -> bool:
-    typeset = bbl.without_comments(text)
-    return bool(re.search(r"\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{(?!subfiles|standalone)", typeset))
+    start = _MAIN.search(without_comments(text))
+    return bool(start and start["class"] not in ("subfiles", "standalone"))
 
 
-def has_references(source: str) -> bool:
-    return bool(CITE.search(source) or _BIBLIOGRAPHY.search(source)) or "\\bibitem" in source
+def _aliases(text: str) -> dict[str, str]:
+    """For each of biblatex's `ids`, in lower case, the entry's own key."""
+    entries = bibtex_syntax.entries(text) if re.search(r"(?i)\bids\s*=", text) else ()
+    return {alias.strip().lower(): entry.key for entry in entries for alias in entry.fields.get("ids", "").split(",")}
 
 
-def cited_keys(command: re.Match[str]) -> list[str]:
-    groups = re.findall(r"\{([^{}]*)\}", re.sub(r"\[[^\]]*\]", "", command[2]))
-    keys = map(str.strip, ",".join(groups if command[1].endswith("s") else groups[:1]).split(","))
-    return [key for key in keys if key and "#" not in key and "\\" not in key]
+def _typed_lists(text: str, name: str) -> Iterator[Reference]:
+    """Lists written by hand under a heading such as "References"."""
+    headings = list(_HEADING.finditer(text))
+    for heading, end in zip(headings, [*(heading.start() for heading in headings[1:]), len(text)], strict=False):
+        section = text[heading.end() : end]
+        if heads_list(detex(heading["title"])) and not bbl.has_entries(section):
+            section = re.sub(r"\\item\b\s*?(?:\[[^\]\n]{0,50}\])?", "- ", _LAYOUT.sub("", section))
+            lines = "\n".join(map(detex, section.split("\n")))
+            listed = typed.from_text(f"{line_breaks(text[: heading.end()])}References\n{lines}", name).references
+            for cited in listed if any(cited.year for cited in listed) else ():
+                cited.line = cited.line and cited.line - 1
+                yield cited
+
+
+def _is_copy(printed: Reference, entry: Reference | None) -> bool:
+    return bool(entry and KnownWorks([entry]).has(printed))
 
 
 class Project:
-    """A main file and all that it includes."""
-
     def __init__(self, main: Path, folder: InputFolder) -> None:
         self._main, self._folder = main, folder
-        # What each file typesets, without its comments.
-        self.texts: dict[Path, str] = {}
-        self._missing: list[Reference] = []
-        queue = [main.resolve()]
-        for file in queue:
-            if len(queue) > _MOST_FILES:
-                raise KgVerifyError(f"{folder.shown(main)}: the project includes more than {_MOST_FILES:,} files.")
-            text = _UNTYPESET.sub(lambda m: "\n" * m[0].count("\n"), bbl.without_comments(folder.read(file).text))
-            self.texts[file] = text = re.split(r"(?m)^\s*\\end\{document\}", text)[0]
-            for match in _INPUT.finditer(text):
-                written = match["braced"] or match["bare"] or f"{match['folder']}/{match['file']}"
-                found = folder.find(written, ".tex", main, file)
-                if found and found not in queue:
-                    queue.append(found)
-                # In the preamble, or without braces, it is mostly one of TeX's own files.
-                elif not found and not match["bare"] and match.start() > text.find("\\begin{document}"):
-                    self._missing.append(self._absent(file, match, f"{match[0]} is missing, or outside the input"))
+        self._sources = TexSources(main, folder)
+        self._breaks: dict[Path, list[int]] = {}
+        self._aliases: dict[str, str] = {}
+        # The macros that only set their argument in type.
+        self._plain = self._sources.macros.made_of(tex_citations.PLAIN.fullmatch)
 
-    def _absent(self, file: Path, match: re.Match[str], problem: str | None, key: str = "") -> Reference:
-        line = self.texts[file].count("\n", 0, match.start()) + 1
-        return Reference(self._folder.shown(file), key, line, raw=match[0], type="other", problem=problem)
+    def _row(self, place: Place, problem: str | None, key: str = "") -> Reference:
+        file, command = place
+        if file not in self._breaks:
+            self._breaks[file] = [found.start() for found in re.finditer("\n", command.string)]
+        line = bisect_left(self._breaks[file], command.start()) + 1
+        return Reference(self._folder.shown(file), key, line, raw=command[0], type="other", problem=problem)
 
-    def _citations(self) -> dict[str, Reference]:
+    def _keys(self, command: re.Match[str]) -> list[str]:
+        written = tex_citations.arguments(command)[0] if command["name"] not in self._plain else []
+        keys = (key.strip() for key in self._sources.macros.spelt_out(",".join(written)).split(","))
+        return [key for key in keys if key and "#" not in key and "\\" not in key]
+
+    def _citations(self, defined: dict[str, Reference]) -> dict[str, Reference]:
         """Each cited key, with where it is first cited."""
         found: dict[str, Reference] = {}
-        for file, text in self.texts.items():
-            for match in CITE.finditer(text):
-                for key in cited_keys(match):
+        for file, text in self._sources.texts.items():
+            for command in tex_citations.commands(text):
+                for written in self._keys(command):
+                    key = written if written.lower() in defined else self._aliases.get(written.lower(), written)
                     if key not in found:
-                        found[key] = self._absent(file, match, None, key)
+                        found[key] = self._row(Place(file, command), None, key)
         return found
 
-    def _entries(self, path: Path, read: Callable[[str], Iterator[Reference]]) -> Iterator[Reference]:
-        file = self._folder.read(path)
-        for cited in read(file.text):
-            cited.file, cited.guessed_encoding = file.name, file.guessed_encoding or UNSET
-            yield cited
+    def _possibly_cited(self, entries: dict[str, Reference]) -> Iterator[Reference]:
+        """Those of the entries, by their keys as written, that a command of unknown meaning names."""
+        for text in (*self._sources.written.values(), *self._sources.texts.values()):
+            for key, command in tex_citations.possible_keys(text, entries, self._plain):
+                entry = entries.pop(key)
+                entry.remarks.append(f"It is taken as cited, since its key is an argument of \\{command}.")
+                yield entry
 
-    def _bibliographies(self) -> tuple[list[Path], list[Reference]]:
-        """The .bib files that the project names, and a row for each that is missing."""
-        found, missing = [], []
-        for file, text in self.texts.items():
-            for match in _BIBLIOGRAPHY.finditer(text):
-                for name in match[1].split(","):
-                    if bibliography := self._folder.find(name, ".bib", self._main, file):
-                        found.append(bibliography)
-                    else:
-                        missing.append(self._absent(file, match, f"{name} is missing, or outside the input"))
-        return list(dict.fromkeys(found)), missing
+    def _placed(self, path: Path, entries: Iterable[Reference]) -> list[Reference]:
+        found = list(entries)
+        if found:
+            file = self._folder.read(path)
+            _ = file.text  # Decoding tells whether the encoding is a guess.
+            for cited in found:
+                cited.file, cited.guessed_encoding = file.name, file.guessed_encoding or UNSET
+        return found
+
+    def _databases(self) -> tuple[list[Reference], list[Reference]]:
+        """The entries of the bibliographies that the project names, and a row for each that is missing."""
+        embedded = {
+            self._sources.macros.spelt_out(found[1]): (file, line_breaks(text[: found.start(2)]) + found[2])
+            for file, text in self._sources.texts.items()
+            for found in _EMBEDDED.finditer(text)
+        }
+        sources, missing = [], []
+        for name, path, place in self._sources.bibliographies():
+            if within := embedded.get(name.removesuffix(".bib")):
+                sources.append(within)
+            if path:
+                sources.append((path, self._folder.read(path).text))
+            elif not within:
+                missing.append(self._row(place, f"{name} is missing, or outside the input"))
+        # One file may hold the @string macros of the next.
+        macros: dict[str, str] = {}
+        entries = []
+        for path, text in dict.fromkeys(sources):
+            entries += self._placed(path, bbl.read(text) if path.suffix == ".ltb" else bibtex.read(text, macros))
+            self._aliases |= _aliases(text)
+        return entries, missing
 
     def _printed(self, *, with_compiled: bool) -> list[Reference]:
-        """The entries of `thebibliography` lists, and if asked, those of the compiled .bbl file."""
-        files = list(self.texts)
-        compiled = self._folder.find(self._main.stem + ".bbl", "", self._main)
-        if with_compiled and compiled and compiled not in files:
-            files.append(compiled)
-        return [entry for file in files for entry in self._entries(file, bbl.read)]
+        """The entries of the lists in the text, and if asked, those of the compiled .bbl file."""
+        texts = dict(self._sources.texts)
+        if with_compiled and (compiled := self._folder.find(self._main.stem + ".bbl", "", self._main)):
+            texts[compiled] = self._folder.read(compiled).text
+        return [
+            entry
+            for file, text in texts.items()
+            for entry in self._placed(file, [*bbl.read(text), *_typed_lists(text, self._folder.shown(file))])
+        ]
 
     def paper(self) -> Paper:
-        name, cited = self._folder.shown(self._main), self._citations()
-        bibliographies, missing = self._bibliographies()
-        # One file may hold the @string macros of the next.
-        read = partial(bibtex.read, macros={})
-        defined = citation_keys.by_key(entry for file in bibliographies for entry in self._entries(file, read))
+        name = self._folder.shown(self._main)
+        self._sources.note_figures()
+        entries, missing = self._databases()
+        defined = citation_keys.by_key(entries)
+        cited = self._citations(defined)
         found = citation_keys.cited_entries(cited, defined)
-        notes = citation_keys.uncited_notes(found, defined)
+        taken = {entry.key for entry in found}
+        found += self._possibly_cited({entry.key: entry for entry in defined.values() if entry.key not in taken})
         # A printed list counts whole, since readers see all of it.
-        printed = self._printed(with_compiled=bool(missing) or not bibliographies)
-        for entry in printed:
-            if entry.key.lower() not in defined:
-                defined[entry.key.lower()] = entry
-                found.append(entry)
-        unread = self._missing if printed else self._missing + missing
-        if not defined and not unread:
-            raise KgVerifyError(f"{name}: found no references, since it names no bibliography.")
-        return Paper(name, [*found, *citation_keys.undefined(cited, defined), *unread], notes=notes)
+        printed = self._printed(with_compiled=bool(missing) or not entries)
+        checked = citation_keys.by_key(found)
+        found += [entry for entry in printed if not _is_copy(entry, checked.get(entry.key.lower()))]
+        notes = citation_keys.uncited_notes([*found, *printed], defined)
+        undefined = citation_keys.undefined(cited, citation_keys.by_key(printed) | defined)
+        unread = [
+            self._row(place, f"{place.command[0]} is missing, or outside the input") for place in self._sources.missing
+        ]
+        # A file that holds no cited entry, such as a publisher's list of abbreviations, comes with TeX.
+        if printed or (found and not undefined and citation_keys.EVERY_ENTRY not in cited):
+            notes += [f"{row.problem}." for row in missing if not printed]
+        else:
+            unread += missing
+        if not entries and not printed and not unread:
+            problem = "it cites works, but names no bibliography" if cited else "found no references"
+            raise KgVerifyError(f"{name}: {problem}.")
+        return Paper(name, [*found, *undefined, *unread], notes=notes)

@@ -12,7 +12,7 @@ from kg_verify.model import KgVerifyError
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import prose
 from kg_verify.verify.attribution.texts import SourceText
-from kg_verify.verify.papers.inputs import files_in
+from kg_verify.verify.papers.listing import files_in
 
 T = TypeVar("T")
 MOST_CHARACTERS = 50_000_000

@@ -1,9 +1,10 @@
-"""Turns the paths that a user gives into single inputs: the files and LaTeX projects in folders and archives."""
+"""Turns the paths that a user gives into single inputs: the files in folders and archives."""
 
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,120 +13,36 @@ from kg_verify.files.archives import ArchiveWalker
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper
 from kg_verify.readers import signatures
-from kg_verify.readers.folder import InputFolder
+from kg_verify.verify.papers import listing
+from kg_verify.verify.papers.projects import COMPILED, PaperInput, Projects
 
-_PICTURES = {".png", ".jpg", ".jpeg"}
-_TEX = {".tex", ".bib", ".bbl"}
+OTHER_KIND = "no kind of paper or list"
 _ARCHIVES = {".zip", ".tar", ".gz", ".tgz"}
-_ABOUT_THE_FOLDER = re.compile(r"\d*(?:readme|licen[cs]e|changelog|requirements)\b|~\$", re.I)
+# Documents that may include other files, or cite from them.
+_SOURCES = {".tex", ".typ", ".md", ".markdown", ".qmd", ".rmd"}
+# What macOS and Word leave beside a document, under a name like its own.
+_SIDE_FILE = b"\x00\x05\x16\x07"
+_LOCK_FILE = "~$"
+_MOST_LOCK_BYTES = 200
 
 
-class PaperInput(NamedTuple):
-    path: Path
-    # How it is shown: the way to it from what the user gave.
-    name: str
-    # The folder that a LaTeX file may include others from.
-    root: Path | None = None
-    # The files that it is made of.
-    parts: tuple[Path, ...] = ()
+class Step(NamedTuple):
+    """An input, or a `Paper` that says why there is none, and the projects of the folder that it is in."""
 
+    item: PaperInput | Paper
+    projects: Projects | None = None
 
-def files_in(folder: Path) -> list[Path]:
-    """Without hidden files, and links that lead outside."""
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name != "__MACOSX"]
-        found += [Path(parent, name) for name in names if name[0] != "."]
-    return sorted(file for file in found if file.is_file() and file.resolve().is_relative_to(folder.resolve()))
+    @property
+    def is_ready(self) -> bool:
+        """What a file of a folder is, is known only once the sources there are read."""
+        return isinstance(self.item, Paper) or self.item.is_source or not (self.projects and self.projects.waiting)
 
-
-def _projects(
-    folder: Path, name: str, files: list[Path], encoding: str | None
-) -> tuple[list[PaperInput | Paper], set[Path]]:
-    """The LaTeX projects, and the files that are theirs: sources, figures, data and the compiled paper."""
-    from kg_verify.readers.documents import latex
-
-    projects: list[PaperInput | Paper] = []
-    owned: set[Path] = set()
-    for main in (file for file in files if file.suffix.lower() == ".tex"):
-        shown = (name / main.relative_to(folder)).as_posix()
-        try:
-            if not latex.is_main(InputFile.read(main, shown, encoding).text):
-                continue
-            source = "".join(latex.Project(main, InputFolder(folder, name, encoding)).texts.values())
-        except KgVerifyError as error:
-            projects.append(Paper(shown, error=str(error)))
-            owned.add(main)
-            continue
-        beside = [file for file in files if file.is_relative_to(main.parent)]
-        # A cover letter is a document too, and has no references to miss.
-        if latex.has_references(source):
-            projects.append(
-                PaperInput(main, shown, folder, tuple(file for file in beside if file.suffix.lower() in _TEX))
-            )
-        owned.update(
-            file
-            for file in beside
-            if file.suffix.lower() in _TEX | _PICTURES
-            or file.stem == main.stem
-            or file.stem in source
-            or file.parent.name.lower().startswith(("fig", "im", "plot"))
-        )
-    return projects, owned if projects else set()
-
-
-class InputFinder:
-    """Archives are unpacked into the folder that `scratch` gives, which has to outlive the inputs."""
-
-    def __init__(self, scratch: Callable[[], Path], encoding: str | None) -> None:
-        self._scratch, self._encoding = scratch, encoding
-
-    def inputs(self, paths: Sequence[Path]) -> Iterator[PaperInput | Paper]:
-        """Each input, or a `Paper` that says why there is none."""
-        for path in paths:
-            if os.path.isdir(path) or _is_archive(path):
-                yield from self._entered(path, str(path), None, 0)
-            else:
-                yield PaperInput(path, str(path), None, (path,))
-
-    def _entered(self, path: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[PaperInput | Paper]:
-        """The inputs in a folder or an archive. `walker` is that of the archive that it came out of, if any."""
-        empty = True
-        try:
-            folder = path
-            if not path.is_dir():
-                walker = walker or ArchiveWalker(path, name)
-                folder = Path(tempfile.mkdtemp(dir=self._scratch()))
-                for failure in walker.unpack(path, name, folder, depth):
-                    yield Paper(name, error=failure)
-                depth += 1
-            for found in self._in_folder(folder, name, walker, depth):
-                empty &= isinstance(found, Paper) and found.passed_over
-                yield found
-        except KgVerifyError as error:
-            yield Paper(name, error=str(error))
-        except OSError as error:
-            yield Paper(name, error=f"{name}: {error.strerror}.")
-        else:
-            if empty:
-                yield Paper(name, error=f"{name}: holds no paper and no reference list.")
-
-    def _in_folder(
-        self, folder: Path, name: str, walker: ArchiveWalker | None, depth: int
-    ) -> Iterator[PaperInput | Paper]:
-        files = files_in(folder)
-        projects, owned = _projects(folder, name, files, self._encoding)
-        yield from projects
-        for file in (file for file in files if file not in owned):
-            shown, suffix = (name / file.relative_to(folder)).as_posix(), file.suffix.lower()
-            if suffix in _ARCHIVES:
-                yield from self._entered(file, shown, walker, depth)
-            elif (suffix in signatures.SUFFIXES or (depth and len(files) == 1)) and not _ABOUT_THE_FOLDER.match(
-                file.name
-            ):
-                yield PaperInput(file, shown, folder, (file,))
-            else:
-                yield Paper(shown, passed_over=True)
+    @property
+    def counts(self) -> bool:
+        """Whether it is likely to be read by itself."""
+        if isinstance(self.item, Paper) or self.item.reason:
+            return False
+        return self.item.is_source or self.item.path.suffix.lower() != ".tex"
 
 
 def head_of(path: Path) -> bytes:
@@ -141,3 +58,90 @@ def _is_archive(path: Path) -> bool:
         return False
     with path.open("rb") as stream:
         return archives.is_archive(stream)
+
+
+def is_config(file: Path) -> bool:
+    """Whether it is a file that may list accepted entries."""
+    if file.name == "pyproject.toml" and head_of(file):
+        return b"tool.kg-verify" in file.read_bytes()
+    return file.name == "kg-verify.toml" and os.path.isfile(file)
+
+
+def _has_no_suffix(file: Path) -> bool:
+    """As "thesis", or "2101.01234v2"."""
+    return not re.fullmatch(r"\.[^\W\d].*|\.7z", file.suffix) and not file.name.startswith(".")
+
+
+def _reason_to_pass(file: Path, *, alone: bool) -> str:
+    """Why a regular file is not read, if it is not. `alone` says that an archive holds nothing else."""
+    head = head_of(file)
+    if is_config(file):
+        return "configuration inside an input, which counts only if --config names it"
+    if head.startswith(_SIDE_FILE) or (file.name.startswith(_LOCK_FILE) and len(head) < _MOST_LOCK_BYTES):
+        return OTHER_KIND
+    known = file.suffix.lower() in signatures.SUFFIXES | _ARCHIVES
+    return "" if known or alone or _has_no_suffix(file) or head.startswith(b"%PDF-") else OTHER_KIND
+
+
+class InputFinder:
+    """Archives are unpacked into the folder that `scratch` gives, which has to outlive the inputs."""
+
+    def __init__(self, scratch: Callable[[], Path], encoding: str | None) -> None:
+        self._scratch, self._encoding = scratch, encoding
+
+    def steps(self, path: Path, given: set[Path]) -> Iterator[Step]:
+        """The inputs in one of the paths that were `given`."""
+        if os.path.isdir(path) or _is_archive(path):
+            yield from self._entered(path, str(path), None, 0)
+        elif path.suffix.lower() in _SOURCES and os.path.isfile(path):
+            beside = [path.with_suffix(suffix) for suffix in COMPILED]
+            compiled = [file for file in beside if os.path.isfile(file) and not file.is_symlink() and file not in given]
+            items = [PaperInput(path, str(path), is_source=True), *(PaperInput(file, str(file)) for file in compiled)]
+            projects = Projects(path.parent, items, named=True)
+            yield from (Step(item, projects) for item in items)
+        else:
+            yield Step(PaperInput(path, str(path)))
+
+    def _entered(self, path: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[Step]:
+        """The inputs in a folder or an archive. `walker` is that of the archive that it came out of, if any."""
+        try:
+            folder = path
+            if not path.is_dir():
+                walker = walker or ArchiveWalker(path, name)
+                folder = Path(tempfile.mkdtemp(dir=self._scratch()))
+                failures, links = walker.unpack(path, name, folder, depth)
+                yield from (Step(Paper(name, error=failure)) for failure in failures)
+                yield from (Step(Paper(link, passed_over=True, notes=["a link in an archive"])) for link in links)
+                depth += 1
+            yield from self._in_folder(folder, name, walker, depth)
+        except KgVerifyError as error:
+            yield Step(Paper(name, error=str(error)))
+        except OSError as error:
+            yield Step(Paper(name, error=f"{name}: {error.strerror}."))
+
+    def _is_source(self, file: Path) -> bool:
+        """Of LaTeX's files, only a whole document is one."""
+        if file.suffix.lower() == ".tex":
+            from kg_verify.readers.documents import latex
+
+            with suppress(KgVerifyError):  # Its reader will say why.
+                return latex.is_main(InputFile.read(file, "", self._encoding).text)
+        return file.suffix.lower() in _SOURCES
+
+    def _in_folder(self, folder: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[Step]:
+        contents, items = listing.contents(folder), []
+        for file, reason, failure in contents:
+            shown = (name / file.relative_to(folder)).as_posix()
+            if failure:
+                yield Step(Paper(shown, error=f"{shown}: {failure}."))
+                continue
+            reason = reason or _reason_to_pass(file, alone=bool(depth) and len(contents) == 1)
+            items.append(PaperInput(file, shown, folder, not reason and self._is_source(file), reason))
+        projects = Projects(folder, items)
+        # Sources come first, since what they include is no paper of its own.
+        for item in sorted(items, key=lambda item: not item.is_source):
+            file = item.path
+            if not item.reason and (file.suffix.lower() in _ARCHIVES or (_has_no_suffix(file) and _is_archive(file))):
+                yield from self._entered(file, item.name, walker, depth)
+            else:
+                yield Step(item, projects)

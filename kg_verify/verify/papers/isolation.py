@@ -10,7 +10,7 @@ from kg_verify import workers
 from kg_verify.model import Paper
 from kg_verify.store import reader
 from kg_verify.store.embedded import generation_reader
-from kg_verify.verify.papers.inputs import PaperInput
+from kg_verify.verify.papers.projects import InputReading, PaperInput
 from kg_verify.verify.references import checker
 
 _MOST_WORKERS = 8
@@ -21,13 +21,14 @@ def _reader(generation: Path) -> reader.Reader:
     return generation_reader.at(generation)
 
 
-def _work(read: Callable[[PaperInput], Paper], item: PaperInput, generation: Path | None) -> Paper:
-    paper = read(item)
+def _work(read: Callable[[PaperInput], InputReading], item: PaperInput, generation: Path | None) -> InputReading:
+    reading = read(item)
+    paper = reading.paper
     if generation:
         paper.results, paper.references = list(checker.check(paper.references, _reader(generation))), []
     # A closed PDF is kept by a reference cycle, and is large.
     gc.collect(1)
-    return paper
+    return reading
 
 
 class Workers(workers.Killable):
@@ -35,17 +36,17 @@ class Workers(workers.Killable):
         super().__init__(workers.worker_count(_MOST_WORKERS), timeout)
         self._generation = generation
 
-    def start(self, read: Callable[[PaperInput], Paper], item: PaperInput) -> Callable[[], Paper]:
+    def start(self, read: Callable[[PaperInput], InputReading], item: PaperInput) -> Callable[[], InputReading]:
         """Returns what waits for the paper."""
         future = self.submit(_work, read, item, self._generation)
 
-        def paper() -> Paper:
+        def reading() -> InputReading:
             try:
                 return future.result()
             except TimeoutError:
                 reason = f"gave up after {self._timeout:g} seconds. Raise --timeout to allow more"
             except BrokenExecutor:
                 reason = "it crashed its reader"
-            return Paper(item.name, error=f"{item.name}: {reason}.")
+            return InputReading(Paper(item.name, error=f"{item.name}: {reason}."))
 
-        return paper
+        return reading

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +15,9 @@ from kg_verify.model import KgVerifyError, Paper, Progress, unexpected
 from kg_verify.readers import dispatch, signatures
 from kg_verify.readers.folder import InputFolder
 from kg_verify.store.reader import Reader
-from kg_verify.verify.papers.inputs import InputFinder, PaperInput, head_of
+from kg_verify.verify.papers import incidental
+from kg_verify.verify.papers.inputs import InputFinder, Step, head_of
+from kg_verify.verify.papers.projects import InputReading, PaperInput
 from kg_verify.verify.references import checker
 
 if TYPE_CHECKING:
@@ -38,21 +41,31 @@ class ReadOptions(NamedTuple):
     with_text: bool = False
 
 
-def _read(item: PaperInput, options: ReadOptions) -> Paper:
+def _paper(file: InputFile, item: PaperInput, folder: InputFolder, options: ReadOptions) -> Paper:
+    paper = dispatch.read(file, item.path, folder)
+    if item.root and incidental.is_noise(file, item.path, paper):
+        raise KgVerifyError(f"{item.name}: {incidental.NO_REFERENCES}.")
+    if options.with_text:
+        from kg_verify.readers.documents import bodies
+
+        paper.text = bodies.read(file, item.path, folder)
+    return paper
+
+
+def _read(item: PaperInput, options: ReadOptions) -> InputReading:
     try:
         file = InputFile.read(item.path, item.name, options.encoding)
         folder = InputFolder.around(file, item.path, item.root)
-        paper = dispatch.read(file, item.path, folder)
-        if options.with_text:
-            from kg_verify.readers.documents import bodies
-
-            paper.text = bodies.read(file, item.path, folder)
-        return paper
+        try:
+            return InputReading(_paper(file, item, folder, options), folder.use)
+        except KgVerifyError as error:
+            excuse = incidental.excuse(file, item.path, str(error)) if item.root else "nowhere"
+            return InputReading(Paper(item.name, error=str(error)), folder.use, excuse)
     except KgVerifyError as error:
-        return Paper(item.name, error=str(error))
+        return InputReading(Paper(item.name, error=str(error)))
     except Exception as error:  # A bug that one file meets is reported as a bug, and the other files are still read.
         _log.debug("Reading %s failed", item.name, exc_info=True)
-        return Paper(item.name, error=f"{item.name}: {unexpected(error)}")
+        return InputReading(Paper(item.name, error=f"{item.name}: {unexpected(error)}"))
 
 
 class _Batch:
@@ -78,27 +91,47 @@ class _Batch:
         generation = self._reader.folder if self._reader else None
         return self._stack.enter_context(closing(Workers(generation, self._options.timeout)))
 
-    def _finish(self, read: Callable[[], Paper], identity: bytes | None) -> Paper:
-        paper = read()
+    def _finish(self, read: Callable[[], InputReading], identity: bytes | None) -> InputReading:
+        reading = read()
+        paper = reading.paper
         if self._reader and paper.references:
             paper.results, paper.references = list(checker.check(paper.references, self._reader)), []
-        if self._finished and identity and not paper.error:
-            self._finished.put(identity, paper)
-        return paper
+        # Any other error may be gone next time.
+        if self._finished and identity and (not paper.error or incidental.NO_REFERENCES in paper.error):
+            self._finished.put(identity, reading)
+        return reading
 
-    def start(self, item: PaperInput | Paper, *, many: bool) -> Callable[[], Paper]:
-        """Starts on an input, in a worker if that is safer or quicker. Returns what waits for its paper."""
-        if isinstance(item, Paper):
-            return lambda: item
-        identity = None
-        if self._finished and item.path.is_file():
+    def _start_reading(self, item: PaperInput, many: bool) -> Callable[[], InputReading]:
+        """Starts on an input, in a worker if that is safer or quicker."""
+        identity, head = None, head_of(item.path)
+        if self._finished and head:
             identity = self._finished.identify(item)
-            if done := self._finished.get(identity):
+            if done := self._finished.get(identity, item):
                 return lambda: done
-        read, head = partial(_read, options=self._options), head_of(item.path)
+        read = partial(_read, options=self._options)
         if head and (many or signatures.needs_native_code(head)):
             return partial(self._finish, self._workers.start(read, item), identity)
         return partial(self._finish, partial(read, item), identity)
+
+    def _start(self, step: Step, many: bool) -> Callable[[], list[Paper]]:
+        """Returns what waits for the papers that there are to report after this step."""
+        item, projects = step
+        if isinstance(item, Paper):
+            return lambda: [item]
+        if projects and (settled := projects.without_reading(item)) is not None:
+            return lambda: settled
+        reading = self._start_reading(item, many)
+        return lambda: projects.after_reading(item, reading()) if projects else [reading().paper]
+
+    def run(self, steps: list[Step]) -> Iterator[list[Paper]]:
+        """The papers of each step."""
+        many = sum(step.counts for step in steps) > _FEW
+        coming = deque(steps)
+        started: deque[Callable[[], list[Paper]]] = deque()
+        while coming or started:
+            while coming and len(started) < _AHEAD and coming[0].is_ready:
+                started.append(self._start(coming.popleft(), many))
+            yield started.popleft()()
 
 
 def papers(
@@ -107,12 +140,16 @@ def papers(
     """A paper for each input: with results if there is a graph to check against, and else with references."""
     with ExitStack() as stack:
         batch = _Batch(stack, reader, options, resume)
-        inputs = list(InputFinder(lambda: batch.scratch, options.encoding).inputs(paths))
-        start = partial(batch.start, many=len(inputs) > _FEW)
-        started = deque(map(start, inputs[:_AHEAD]))
-        for number in range(len(inputs)):
-            if number + _AHEAD < len(inputs):
-                started.append(start(inputs[number + _AHEAD]))
-            yield started.popleft()()
-            if progress:
-                progress(number + 1, len(inputs), f"{number + 1:,} of {len(inputs):,} papers")
+        finder, given = InputFinder(lambda: batch.scratch, options.encoding), set(paths)
+        by_path = [list(finder.steps(path, given)) for path in paths]
+        steps = list(chain.from_iterable(by_path))
+        finished = enumerate(batch.run(steps), 1)
+        for path, own in zip(paths, by_path, strict=True):
+            empty = True
+            for number, found in islice(finished, len(own)):
+                empty &= all(paper.passed_over for paper in found)
+                yield from found
+                if progress:
+                    progress(number, len(steps), f"{number:,} of {len(steps):,} files")
+            if empty:
+                yield Paper(str(path), error=f"{path}: holds no paper and no reference list.")

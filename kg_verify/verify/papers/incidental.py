@@ -1,0 +1,78 @@
+"""Tells the files that merely lie in a folder, such as notes, data and figures, from papers that were not understood."""
+
+import re
+from pathlib import Path
+
+from kg_verify.files.decoding import InputFile
+from kg_verify.model import Paper, Reference
+from kg_verify.readers import signatures
+from kg_verify.readers.layout.lines import heads_list, like_reference
+from kg_verify.verify.papers.projects import Excuse
+
+NO_REFERENCES = "found no references"
+# Files that are there for their references.
+_LISTS = {".bib", ".bbl", ".ris", ".nbib", ".enw", ".nxml"}
+_PROSE = {".txt", ".md", ".markdown", ".qmd", ".rmd", ".typ", ".tex"}
+_OFFICE = {".doc", ".docx", ".odt"}
+_ABOUT_THE_FOLDER = re.compile(r"(?:\d*readme.*|(?:licen[cs]e|copying|changelog|requirements)(?:[-_.]\w{1,7})?)", re.I)
+_CITATION = re.compile(r"\[@\w|\bet al\.,? \(?(?:19|20)\d\d|[a-z] \[\d{1,3}\][ .,]")
+_FEW_CITATIONS = 3
+_FIELDS = (re.compile(rb"(?i)\b(?:title|doi)\b"), re.compile(rb"(?i)\b(?:authors?|doi)\b"))
+_HEAD = 1 << 20
+
+
+def _has_list(text: str) -> bool:
+    """Whether a heading such as "References" has a dated line soon after it."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    return any(heads_list(line) and any(map(like_reference, lines[at + 1 : at + 4])) for at, line in enumerate(lines))
+
+
+def _cites(text: str) -> bool:
+    return _has_list(text) or len(_CITATION.findall(text)) >= _FEW_CITATIONS
+
+
+def _names_a_work(cited: Reference) -> bool:
+    if cited.doi or cited.arxiv or cited.pmid:
+        return True
+    if cited.type:
+        return bool(cited.title and (cited.authors or cited.year or len(cited.title.split()) > 3))
+    return bool(cited.authors and (cited.year or (cited.title and cited.venue))) or bool(cited.title and cited.year)
+
+
+def is_noise(file: InputFile, path: Path, paper: Paper) -> bool:
+    """Whether all that was read as references is something else, such as the numbered clauses of a licence."""
+    if signatures.needs_native_code(file.data) or path.suffix.lower() in _OFFICE or paper.shortfall:
+        return False
+    if any(map(_names_a_work, paper.references)):
+        return False
+    if path.suffix.lower() in _LISTS | _PROSE and any(cited.problem and cited.type for cited in paper.references):
+        return False
+    return signatures.is_office(file.data) or not any(heads_list(line.strip()) for line in file.text.split("\n"))
+
+
+def _is_one_plain_page(data: bytes) -> bool:
+    import pypdfium2
+
+    try:
+        with pypdfium2.PdfDocument(data) as document:
+            return len(document) == 1 and not _has_list(document[0].get_textpage().get_text_range())
+    except pypdfium2.PdfiumError:
+        return False
+
+
+def excuse(file: InputFile, path: Path, error: str) -> Excuse:
+    """Where a file that ended in this error may be passed over."""
+    suffix, is_empty = path.suffix.lower(), NO_REFERENCES in error
+    if is_empty and _ABOUT_THE_FOLDER.fullmatch(path.stem):
+        return "anywhere"
+    if file.data.startswith(signatures.PICTURES):
+        return "in a project"
+    if signatures.is_pdf(file.data):
+        return "in a project" if _is_one_plain_page(file.data) else "nowhere"
+    if suffix in _LISTS:
+        return "in a project" if is_empty else "nowhere"
+    if suffix in _OFFICE or suffix == ".pdf" or (suffix in _PROSE and not is_empty):
+        return "nowhere"
+    if not is_empty:
+        return "nowhere" if all(field.search(file.data, 0, _HEAD) for field in _FIELDS) else "anywhere"
+    return "nowhere" if suffix in _PROSE and _cites(file.text) else "anywhere"

@@ -14,11 +14,14 @@ from kg_verify.resolve.work_versions import FIELDS
 from kg_verify.review.deciding import needs_review
 from kg_verify.review.settling import apply_decision
 from kg_verify.store.reviews import subject_of, text_of
+from kg_verify.verify.papers.inputs import OTHER_KIND, SOURCE_SUFFIXES
 from kg_verify.verify.papers.runner import TIMEOUT
 from kg_verify.workers import Killable, log_for_debugging, spare_collections, worker_count
 
 __all__ = [
     "FIELDS",
+    "OTHER_KIND",
+    "SOURCE_SUFFIXES",
     "TIMEOUT",
     "Graph",
     "InputFile",

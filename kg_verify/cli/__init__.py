@@ -1,10 +1,12 @@
 """The command line: a thin caller of the public API."""
 
+import gc
 import io
 import logging
 import os
+import signal
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -13,6 +15,7 @@ from kg_verify.cli import attribute, check, claim, common, explore, load, review
 from kg_verify.model import KgVerifyError, unexpected
 
 _log = logging.getLogger(__name__)
+_ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 class _Commands(click.Group):
@@ -60,7 +63,30 @@ def _add_debug_option(command: click.Command) -> None:
 _add_debug_option(app)
 
 
+class _Ended(SystemExit):
+    """Raised by a signal, so that workers are stopped and temporary files removed on the way out."""
+
+
+def _end(number: int, _: object) -> None:
+    for ending in _ENDING_SIGNALS:  # A second one must not cut the cleaning short.
+        signal.signal(ending, lambda *_: None)
+    raise _Ended(128 + number)
+
+
 def main() -> None:
+    for number in _ENDING_SIGNALS:
+        if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` has SIGHUP ignored.
+            signal.signal(number, _end)
+    try:
+        _run()
+    except _Ended as ended:
+        status = ended.code
+    # An unfinished batch is a generator, which cleans up only when it is collected.
+    gc.collect()
+    sys.exit(status)
+
+
+def _run() -> NoReturn:
     api.spare_collections()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -28,21 +28,30 @@ class _Wording(NamedTuple):
         new = [word for word in words - self.words if word.isdigit() or word not in self.letters]
         return len(new) / max(len(words), 1)
 
-    def differs_from(self, cited: Reference) -> bool:
-        """Whether it has another title, other authors or another year."""
+    def differs_from(self, cited: Reference, *, titled: bool) -> bool:
+        """Whether it has another title, other authors or another year. `titled` says that it holds this title."""
+        # What was taken for its title may be something else, beside the real one.
+        title = "" if titled and self.title not in _letters(cited.title or "") else cited.title or ""
         return (
-            self.new_share(_words(cited.title or "")) >= _MOST_NEW
+            self.new_share(_words(title)) >= _MOST_NEW
             or self.new_share(_words(" ".join(cited.authors)) - {OTHERS}) > 2 * _MOST_NEW
             or bool(cited.year and str(cited.year) not in self.letters)
         )
 
 
+def _folded(text: str) -> str:
+    """Without the letters of ligatures, which some PDFs lose."""
+    return re.sub("f+[il]|ff", "", fold(text))
+
+
 def _words(text: str) -> set[str]:
-    return {word for word in terms(fold(text)) if len(word) > 2 or not (word.isascii() and word.isalpha())} - STOP_WORDS
+    return {
+        word for word in terms(_folded(text)) if len(word) > 2 or not (word.isascii() and word.isalpha())
+    } - STOP_WORDS
 
 
 def _letters(text: str) -> str:
-    return fold(text).replace(" ", "")
+    return _folded(text).replace(" ", "")
 
 
 def _wording(cited: Reference) -> _Wording:
@@ -70,7 +79,7 @@ class KnownWorks:
         words, letters = _words(cited.raw), _letters(cited.raw)
         for known in self._candidates(words):
             titled = bool(known.title) and known.title in letters
-            if (titled or known.new_share(words) <= _MOST_NEW) and not known.differs_from(cited):
+            if (titled or known.new_share(words) <= _MOST_NEW) and not known.differs_from(cited, titled=titled):
                 return True
         return False
 

@@ -84,13 +84,13 @@ class Project:
         for file, text in self._sources.texts.items():
             for command in tex_citations.commands(text):
                 for written in self._keys(command):
-                    key = written if written.lower() in defined else self._aliases.get(written.lower(), written)
+                    key = written if written in defined else self._aliases.get(written.lower(), written)
                     if key not in found:
                         found[key] = self._row(Place(file, command), None, key)
         return found
 
     def _possibly_cited(self, entries: dict[str, Reference]) -> Iterator[Reference]:
-        """Those of the entries, by their keys as written, that a command of unknown meaning names."""
+        """Those of the entries, by their keys, that a command of unknown meaning names."""
         for text in (*self._sources.written.values(), *self._sources.texts.values()):
             for key, command in tex_citations.possible_keys(text, entries, self._plain):
                 entry = entries.pop(key)
@@ -148,12 +148,14 @@ class Project:
         cited = self._citations(defined)
         found = citation_keys.cited_entries(cited, defined)
         taken = {entry.key for entry in found}
-        found += self._possibly_cited({entry.key: entry for entry in defined.values() if entry.key not in taken})
+        found += self._possibly_cited({key: entry for key, entry in defined.items() if key not in taken})
         # A printed list counts whole, since readers see all of it.
         printed = self._printed(with_compiled=bool(missing) or not entries)
         checked = citation_keys.by_key(found)
-        found += [entry for entry in printed if not _is_copy(entry, checked.get(entry.key.lower()))]
+        found += [entry for entry in printed if not _is_copy(entry, checked.get(entry.key))]
         notes = citation_keys.uncited_notes([*found, *printed], defined)
+        if repeated := [entry.key for entry in entries if entry is not defined[entry.key]]:
+            notes.append(f"Only the first entry of a key counts, and these are repeated: {', '.join(repeated[:5])}.")
         undefined = citation_keys.undefined(cited, citation_keys.by_key(printed) | defined)
         unread = [
             self._row(place, f"{place.command[0]} is missing, or outside the input") for place in self._sources.missing

@@ -16,10 +16,12 @@ _MOST_FILES = 2000
 _MOST_ROUNDS = 4
 _UNTYPESET = re.compile(
     r"""
-      \\begin\{([vV]erbatim\*?|comment|lstlisting|minted)\} .*? (?:\\end\{\1\}|\Z)
+      \\begin\{([vV]erbatim\*?|comment|lstlisting|minted)\}
+        (?P<options>\[(?:[^\]{}]|\{(?:[^{}]|\{[^{}]*+\}){0,2000}+\}){0,2000}+\])?     # [caption={From \cite{x}}]
+        .*? (?:\\end\{\1\}|\Z)
     | (?P<switch>\\let\s*\\[a-zA-Z@]+\s*=?\s*\\iffalse)     # starts no skipped text
     | \\iffalse\b .*? (?:\\(?:fi|else)\b|\Z)                # \iffalse an old draft \fi
-    | \\(?:verb\*?|lstinline) ([^\w\s{\[]) (?=(?:(?!\3)[^\n]){0,500}?\\[a-zA-Z]) [^\n]{0,500}? \3   # \verb|\cite{x}|
+    | \\(?:verb\*?|lstinline) ([^\w\s{\[]) (?=(?:(?!\4)[^\n]){0,500}?\\[a-zA-Z]) [^\n]{0,500}? \4   # \verb|\cite{x}|
     """,
     re.DOTALL | re.VERBOSE,
 )
@@ -62,8 +64,13 @@ def _is_fixed(name: str, body: str) -> bool:
     return "@" in name + body and bool(tex_citations.NAME.fullmatch(name.replace("@", "")))
 
 
+def _typeset_part(found: re.Match[str]) -> str:
+    kept = found["switch"] or found["options"] or ""
+    return kept + line_breaks(found[0].replace(kept, "", 1))
+
+
 def _typeset(source: str) -> str:
-    text = _UNTYPESET.sub(lambda found: found["switch"] or line_breaks(found[0]), without_comments(source))
+    text = _UNTYPESET.sub(_typeset_part, without_comments(source))
     return re.split(r"(?m)^[ \t]*\\end\{document\}", text)[0]
 
 

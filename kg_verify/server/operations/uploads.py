@@ -3,7 +3,9 @@
 A worker does one thing at a time, so it can change its working folder.
 """
 
-from contextlib import chdir, suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -49,16 +51,38 @@ def _add_for_page(graph: Graph, checked: Checked, uploaded: list[str]) -> None:
                     checked.corrected[place] = correction.content(), len(correction.fixed)
 
 
+@contextmanager
+def _temporary_files_in(folder: str) -> Iterator[None]:
+    """The server removes that folder, even if this worker is killed."""
+    usual, tempfile.tempdir = tempfile.tempdir, folder
+    try:
+        yield
+    finally:
+        tempfile.tempdir = usual
+
+
+def _with_passed_over(papers: list[Paper]) -> list[Paper]:
+    """A file of an unknown kind counts as unread. A project's figures and the like are only noted."""
+    first = next(paper for paper in papers if not paper.passed_over)
+    for paper in (paper for paper in papers if paper.passed_over):
+        reason = paper.notes.pop()
+        if reason == api.OTHER_KIND:
+            paper.error = f"{paper.file}: passed over, since it is {reason}."
+        else:
+            first.notes.append(f"{paper.file} is passed over: {reason}.")
+    return [paper for paper in papers if paper.error or not paper.passed_over]
+
+
 def check(graph: Graph, request: Uploads) -> Checked:
     def tell(*progress: object) -> None:
         Path(request.folder, PROGRESS).write_bytes(msgspec.json.encode(progress))
 
-    # A LaTeX file comes with those that it includes.
-    paths = ["."] if any(name.lower().endswith(".tex") for name in request.names) else request.names
-    with chdir(Path(request.folder, FILES)):
-        papers = list(graph.check_papers(*paths, progress=tell))
-        for paper in (paper for paper in papers if paper.passed_over):
-            paper.error = f"{paper.file}: passed over, since it is no kind of paper or list."
+    # A source comes with the files that it includes.
+    together = len(request.names) > 1 and any(
+        Path(name).suffix.lower() in api.SOURCE_SUFFIXES for name in request.names
+    )
+    with chdir(Path(request.folder, FILES)), _temporary_files_in(request.folder):
+        papers = _with_passed_over(list(graph.check_papers(*(["."] if together else request.names), progress=tell)))
         checked = Checked(papers, graph.dates())
         if request.for_page:
             _add_for_page(graph, checked, request.names)

@@ -1,6 +1,7 @@
 """Runs each input in a worker that can be killed, so that one that hangs or crashes costs only itself."""
 
 import gc
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from functools import cache
@@ -21,7 +22,11 @@ def _reader(generation: Path) -> reader.Reader:
     return generation_reader.at(generation)
 
 
-def _work(read: Callable[[PaperInput], InputReading], item: PaperInput, generation: Path | None) -> InputReading:
+def _work(
+    read: Callable[[PaperInput], InputReading], item: PaperInput, generation: Path | None, scratch: Path
+) -> InputReading:
+    # A worker that is killed cannot remove its files, such as the pages that OCR is given.
+    tempfile.tempdir = str(scratch)
     reading = read(item)
     paper = reading.paper
     if generation:
@@ -32,13 +37,13 @@ def _work(read: Callable[[PaperInput], InputReading], item: PaperInput, generati
 
 
 class Workers(workers.Killable):
-    def __init__(self, generation: Path | None, timeout: float) -> None:
+    def __init__(self, generation: Path | None, timeout: float, scratch: Path) -> None:
         super().__init__(workers.worker_count(_MOST_WORKERS), timeout)
-        self._generation = generation
+        self._generation, self._scratch = generation, scratch
 
     def start(self, read: Callable[[PaperInput], InputReading], item: PaperInput) -> Callable[[], InputReading]:
         """Returns what waits for the paper."""
-        future = self.submit(_work, read, item, self._generation)
+        future = self.submit(_work, read, item, self._generation, self._scratch)
 
         def reading() -> InputReading:
             try:

@@ -43,7 +43,8 @@ class ReadOptions(NamedTuple):
 
 def _paper(file: InputFile, item: PaperInput, folder: InputFolder, options: ReadOptions) -> Paper:
     paper = dispatch.read(file, item.path, folder)
-    if item.root and incidental.is_noise(file, item.path, paper):
+    # What a source cites is never noise.
+    if item.root and not folder.use.read and incidental.is_noise(file, item.path, paper):
         raise KgVerifyError(f"{item.name}: {incidental.NO_REFERENCES}.")
     if options.with_text:
         from kg_verify.readers.documents import bodies
@@ -89,7 +90,7 @@ class _Batch:
         from kg_verify.verify.papers.isolation import Workers
 
         generation = self._reader.folder if self._reader else None
-        return self._stack.enter_context(closing(Workers(generation, self._options.timeout)))
+        return self._stack.enter_context(closing(Workers(generation, self._options.timeout, self.scratch)))
 
     def _finish(self, read: Callable[[], InputReading], identity: bytes | None) -> InputReading:
         reading = read()

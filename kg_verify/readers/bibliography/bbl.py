@@ -41,7 +41,9 @@ def _items(text: str) -> Iterator[tuple[int, Reference]]:
     previous = None
     for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(text)], strict=False):
         tex = text[mark.end() : end].partition("\\end{thebibliography}")[0]
-        works = entry_works.read(_printed(tex.replace("\\bysame", "---")), mark["key"].strip(), previous)
+        works = entry_works.read(
+            _printed(tex.replace("\\bysame", "---")), mark["key"].replace("\n", "").strip(), previous
+        )
         yield from ((mark.start(), cited) for cited in works)
         previous = works[-1]
 

@@ -180,6 +180,17 @@ def test_a_signal_leaves_no_copy_and_no_worker(space, name):
     assert time.monotonic() - start < 20
 
 
+@linux
+def test_a_signal_ends_a_server_that_waits_for_input(space):
+    command = ["env", "--default-signal", f"TMPDIR={space.folder}", *COMMAND, "mcp", "--sample"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as running:
+        running.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        running.stdin.flush()
+        running.stdout.readline()
+        running.terminate()
+        assert (running.wait(30), list(space.folder.iterdir())) == (143, [])
+
+
 def test_the_library_leaves_signals_to_its_caller(space):
     before = signal.getsignal(signal.SIGTERM)
     list(kg_verify.extract(written(space, {"a.pdf": documents.pdf(references(1))}, "zip")))

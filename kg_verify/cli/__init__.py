@@ -4,18 +4,16 @@ import gc
 import io
 import logging
 import os
-import signal
 import sys
 from typing import Any, NoReturn
 
 import click
 
 from kg_verify import api
-from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve
+from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve, signals
 from kg_verify.model import KgVerifyError, unexpected
 
 _log = logging.getLogger(__name__)
-_ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 class _Commands(click.Group):
@@ -67,16 +65,12 @@ class _Ended(SystemExit):
     """Raised by a signal, so that workers are stopped and temporary files removed on the way out."""
 
 
-def _end(number: int, _: object) -> None:
-    for ending in _ENDING_SIGNALS:  # A second one must not cut the cleaning short.
-        signal.signal(ending, lambda *_: None)
-    raise _Ended(128 + number)
+def _end(status: int) -> NoReturn:
+    raise _Ended(status)
 
 
 def main() -> None:
-    for number in _ENDING_SIGNALS:
-        if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` has SIGHUP ignored.
-            signal.signal(number, _end)
+    signals.on_ending(_end)
     try:
         _run()
     except _Ended as ended:

@@ -1,5 +1,6 @@
 """Commands that keep running, for a browser, a program or an agent."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kg_verify import api
-from kg_verify.cli import common
+from kg_verify.cli import common, signals
 from kg_verify.cli.common import graph_option, online_option, sample_option
 
 if TYPE_CHECKING:
@@ -61,7 +62,15 @@ def mcp(graph: Path | None, sample: bool, online: bool) -> None:
     """Give an agent read-only tools, over standard input and output."""
     from kg_verify.server.mcp import server
 
-    with _service(graph, sample, online) as service:
+    with ExitStack() as held:
+        service = held.enter_context(_service(graph, sample, online))
+
+        def end(status: int) -> None:
+            """The server would wait for its input to close, even with an exception on its way."""
+            held.close()
+            os._exit(status)
+
+        signals.on_ending(end)
         server(service, online=online).run()
 
 

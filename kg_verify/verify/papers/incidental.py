@@ -47,7 +47,7 @@ def _may_be_a_work(cited: Reference) -> bool:
     if cited.type and cited.problem:  # A Python decorator starts as a BibTeX entry does.
         return not cited.raw.startswith("@") or "title" in cited.raw.lower()
     if cited.type:
-        return bool((cited.title and (cited.authors or cited.year or len(cited.title.split()) > 3)))
+        return bool(cited.title and (cited.authors or cited.year or len(cited.title.split()) > 3))
     return bool(cited.title and (cited.year or (cited.authors and cited.venue))) or bool(cited.authors and cited.year)
 
 

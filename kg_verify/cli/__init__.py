@@ -1,15 +1,16 @@
 """The command line: a thin caller of the public API."""
 
+import gc
 import io
 import logging
 import os
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from kg_verify import api
-from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve
+from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve, signals
 from kg_verify.model import KgVerifyError, unexpected
 
 _log = logging.getLogger(__name__)
@@ -60,7 +61,26 @@ def _add_debug_option(command: click.Command) -> None:
 _add_debug_option(app)
 
 
+class _Ended(SystemExit):
+    """Raised by a signal, so that workers are stopped and temporary files removed on the way out."""
+
+
+def _end(status: int) -> NoReturn:
+    raise _Ended(status)
+
+
 def main() -> None:
+    signals.on_ending(_end)
+    try:
+        _run()
+    except _Ended as ended:
+        status = ended.code
+    # An unfinished batch is a generator, which cleans up only when it is collected.
+    gc.collect()
+    sys.exit(status)
+
+
+def _run() -> NoReturn:
     api.spare_collections()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

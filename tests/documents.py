@@ -6,6 +6,7 @@ import zipfile
 from xml.sax.saxutils import escape
 
 import pypdfium2
+from reportlab.pdfbase.pdfdoc import PDFDictionary
 from reportlab.pdfgen.canvas import Canvas
 
 _PEOPLE = ["Mara Quill", "Tobias Renn", "Ines Valcor", "Nadia Orlo", "Peter Skarn", "Lena Ostrav", "Karl Dunmer"]
@@ -39,6 +40,7 @@ class Typesetter:
         self._columns, self._height, self._line_numbers = columns, height, line_numbers
         self._column = self._page = self._count = 0
         self._y, self._head_gap = height - 60, head_gap
+        self._anchors = {}
 
     def _end_page(self):
         self._page += 1
@@ -64,16 +66,38 @@ class Typesetter:
         self._y -= space
         return self
 
+    def drawn(self, text, x, y, size=9, mode=0):
+        """Text at a place of its own, outside the flow. Mode 3 leaves it unpainted."""
+        written = self._canvas.beginText(x, y)
+        written.setFont("Helvetica", size)
+        written.setTextRenderMode(mode)
+        written.textOut(text)
+        written.setTextRenderMode(0)
+        self._canvas.drawText(written)
+        return self
+
+    def new_page(self):
+        self._end_page()
+        self._column, self._y = 0, self._height - 60
+        return self
+
+    def anchor(self, name):
+        """A named place that a link can lead to."""
+        self._anchors[name] = self._canvas.bookmarkPage(name)
+        return self
+
     def heading(self, text):
         return self.paragraph(text, size=13, space=4)
 
-    def entries(self, texts, label="", hang=12, space=0):
-        for number, text in enumerate(texts, 1):
+    def entries(self, texts, label="", hang=12, space=0, first=1):
+        for number, text in enumerate(texts, first):
             self.paragraph(label.format(number) + text, hang=hang, space=space)
         return self
 
     def done(self):
         self._end_page()
+        if self._anchors:
+            self._canvas._doc.Catalog.Dests = PDFDictionary(self._anchors)
         self._canvas.save()
         return self._output.getvalue()
 

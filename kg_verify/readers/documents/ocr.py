@@ -26,7 +26,8 @@ _LOOSE_LABEL = re.compile(r"[\[(]?\d{1,3}[\]).]$|\. ")
 
 def confidence_in_layer(text: str) -> float:
     """A scan's own text layer does not say how sure its OCR was, so that is judged by how its words look."""
-    return 0 if _GARBLED.search(text) else OCR_SURE
+    # One garbled word does not keep a work from being found by the others.
+    return 0 if len(_GARBLED.findall(text)) > 1 else OCR_SURE
 
 
 def is_installed() -> bool:

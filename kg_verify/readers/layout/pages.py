@@ -27,6 +27,7 @@ _LONGEST_BREAK = 12
 # In a page's text, a line may still have its number from the margin.
 _LINE_START = r"(?m)^[ ]*(?:\d{1,4}[ ]+)?"
 _FIRST_LABEL = r"(?:\[S?1\]|\(1\)|1[.)]?(?=\s?[^\W\d_]))"
+_UNFINISHED = re.compile(r"[a-z,;-]$")
 
 
 class Resumption(NamedTuple):
@@ -246,8 +247,10 @@ class ListFinder:
                 body = self._bodies.body(page)
                 start = body.index(first) if first.page == page + 1 else 0
                 for i, line in self._free_lines(page):
-                    opens = i == 0 or not re.search(r"[a-z,;-]$", body[i - 1].text) or body[i - 1].column != line.column
-                    if i >= start and opens and entry_signs.plainly_begins_work(body[i : i + 5]):
+                    mid_sentence = (
+                        i > 0 and segments.is_above(body[i - 1], line) and _UNFINISHED.search(body[i - 1].text)
+                    )
+                    if i >= start and not mid_sentence and entry_signs.plainly_begins_work(body[i : i + 5]):
                         found[id(line)] = line
         return list(found.values())
 

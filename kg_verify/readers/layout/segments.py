@@ -212,7 +212,10 @@ def _by_gaps_or_words(lines: list[Line]) -> list[bool]:
     seen_date = dated(lines[0].text)
     for previous, line in pairwise(lines):
         if spaced and line.column == previous.column:
-            starts.append(line.gap)
+            # The gap may have been forgotten.
+            after_short = line.page and previous.right - previous.left < 0.6 * width
+            plain_start = seen_date and after_short and _follows(previous, line, width) and dated(line.text)
+            starts.append(line.gap or bool(plain_start))
         else:
             starts.append(seen_date and (line.gap or _follows(previous, line, width)))
         seen_date = dated(line.text) or (seen_date and not starts[-1])

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from kg_verify.normalise.text import fold
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, like_reference
-from kg_verify.readers.layout.segments import ListEntry
+from kg_verify.readers.layout.list_entry import ListEntry
 
 # A heading that says more than the usual ones: "Cited and General References", "REFERENCES FOR THE APPENDIX".
 _LOOSE_HEADING = re.compile(

@@ -10,6 +10,8 @@ from kg_verify.readers.layout.lines import Line, heads_list
 MARGIN = 0.13
 # The usual distance between lines is at most this many times their size of type.
 _LINE_SPACING = 1.4
+# A word that is on most pages and in larger type than this, in points, is stamped across them.
+_WATERMARK_SIZE = 18
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,5}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.I)
 _LABEL = re.compile(r"[\[(]?\d{1,4}[\]).]?|\w\w\.")
 _MOST_LABELS = 400
@@ -33,7 +35,9 @@ def _text_beside(label: Line, texts: list[Line]) -> Line | None:
     reach = (2 if label.text.isdigit() else 5) * label.size
     for text in texts:
         if abs(text.baseline - label.baseline) < text.size / 2 and -2 < text.left - label.right < reach:
-            return text
+            # The number of an equation in the other column is in larger type, or stands before another label.
+            foreign = label.size > 1.1 * text.size or re.match(r"\[\d+\]|\d+\. ", text.text)
+            return None if foreign and label.text.startswith("(") else text
     return None
 
 
@@ -79,6 +83,9 @@ class PageBodies:
             for near in sorted(range(count), key=lambda other: abs(other - page))[1:3]
         )
 
+    def _is_watermark(self, line: Line) -> bool:
+        return line.size > _WATERMARK_SIZE and self._repeats[_signature(line.text)] >= max(2, len(self.texts) / 2)
+
     def _without_furniture(self, lines: list[Line], page: int) -> list[Line]:
         """Running heads and page numbers are in the margin, recur on other pages, and have no text further out."""
 
@@ -95,6 +102,7 @@ class PageBodies:
         def numbers_page(line: Line) -> bool:
             return bool(_PAGE_NUMBER.fullmatch(line.text)) and line.text[-1] not in ".]"
 
+        lines = [line for line in lines if not self._is_watermark(line)]
         text = [line.baseline for line in lines if not recurs(line) and not numbers_page(line)]
         top, bottom = min(text, default=0), max(text, default=-1)
         # A line that follows the text at the usual distance is text, unless it keeps its place from page to page.

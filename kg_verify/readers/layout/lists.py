@@ -76,9 +76,9 @@ def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
     return _without_imprint(kept) if kept and on_page else kept
 
 
-def _is_afterthought(entry: ListEntry, before: ListEntry, spaced: bool) -> bool:
+def _is_afterthought(entry: ListEntry, before: list[ListEntry], spaced: bool) -> bool:
     """Whether what ends a list on a page is something else: a notice, a table's first row, or text set apart."""
-    out_of_order = entry.text[:1] < before.text[:1]
+    out_of_order = any(entry.text[:1] < other.text[:1] for other in before)
     if (_NOTICE.match(entry.text) and out_of_order) or not re.search(r"[.,，．]", entry.text):
         return True
     return entry.lines[0].gap and not spaced and not NAME_FIRST.match(entry.text)
@@ -94,7 +94,7 @@ def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
         if not at_edge or begins_as_entry or len(_WORD.findall(entry.text)) >= 3:
             kept.append(entry)
     spaced = sum(entry.lines[0].gap for entry in kept) > len(kept) / 4
-    while len(kept) > 1 and _is_afterthought(kept[-1], kept[-2], spaced):
+    while len(kept) > 1 and _is_afterthought(kept[-1], kept[-6:-1], spaced):
         kept.pop()
     return kept
 

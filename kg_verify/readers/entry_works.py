@@ -1,10 +1,13 @@
 """The works in one entry of a list, which may lean on the entry before it."""
 
 import re
+from collections.abc import Sequence
 
 from kg_verify.model import Reference
 from kg_verify.readers import freetext
+from kg_verify.readers.layout.lines import NAME_FIRST, like_reference
 
+_SIGNAL = re.compile(r"(?:\A|[.;]\s)\s*(?:see(?: also)?|cf\.|vgl\.|siehe)\s|;\s", re.I)
 _SAME_AUTHORS = re.compile(r"\s*(?:[—―⸺⸻]+|[–_-]{2,})[\s.,]*")
 
 
@@ -26,3 +29,12 @@ def read(raw: str, label: str, previous: Reference | None) -> list[Reference]:
 def read_one(raw: str) -> Reference:
     """An entry that has to give exactly one row."""
     return freetext.read(raw)
+
+
+def read_note(text: str, label: str, previous_works: Sequence[Reference]) -> list[Reference]:
+    """A reference for each full citation in a footnote. `previous_works` are those of the notes before it."""
+    parts = [part for part in _SIGNAL.split(text) if NAME_FIRST.match(part) and like_reference(part)]
+    works = [freetext.read(part) for part in parts]
+    for number, cited in enumerate(works):
+        cited.key = label + chr(ord("a") + number) if label and len(works) > 1 else label
+    return works

@@ -17,14 +17,15 @@ _ET_AL = re.compile(
       \bet\.?\s*al\b\.?                                    # "et al."
     | (?:\band|&) \s+ (?:\d+\s+)? (?:others|colleagues)\b  # "and 12 others"
     | \bu\.\s?a\.                                          # German "u. a."
+    | \b(?:и[ ]др|та[ ]ін)\b\.?                            # Russian and Ukrainian
     | (?:\.\s?){3} | …                                     # An ellipsis
     | 等\.?\s*$                                            # Chinese for "et al."
     """,
     re.I | re.VERBOSE,
 )
-_ROLE = re.compile(r"\((?:eds?|editors?|hrsg)\.?\)|,\s*(?:eds?\.|editors?\b)", re.I)
+_ROLE = re.compile(r"\((?:eds?|editors?|hrsg|hgg?)\.?\)|,\s*(?:eds?\.|editors?\b)", re.I)
 # What parts two names for certain, as a comma does not.
-_SEPARATOR = re.compile(r"\s*(?:[;；，、&·]|(?<![^\s,.])(?:and|AND|et|und)\s)\s*")
+_SEPARATOR = re.compile(r"\s*(?:[;；，、&·/]|(?<![^\s,.])(?:and|AND|et|und|и)\s)\s*")
 # "J. K.", "JK", "Yu.", "J.-p."
 _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.|\b|(?=[A-Z]))[\s.‐-]*(?:-[a-z]\.?)?){1,4}")
 # "J. Smith", "Smith JK"

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+from kg_verify.normalise import journal_macros
 from kg_verify.normalise.text import plain
 
 _LETTER = r"(?:\\[ij](?![a-zA-Z]) ?|[a-zA-Z])"
@@ -58,7 +59,7 @@ def _replace(match: re.Match[str]) -> str:
 
 def detex(text: str) -> str:
     """The text that TeX would print, on one line."""
-    text = _ATOM.sub(_replace, text)
+    text = _ATOM.sub(_replace, journal_macros.expanded(text) if "\\" in text else text)
     for written, printed in _PUNCTUATION:
         text = text.replace(written, printed)
     return plain(text)

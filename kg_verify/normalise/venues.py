@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kg_verify.files import bundled
 from kg_verify.model import Venue
+from kg_verify.normalise import journal_macros
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import STOP_WORDS, fold
 
@@ -282,6 +283,7 @@ def _identify(name: str) -> Identity:
 
 @lru_cache(maxsize=8192)
 def identify(name: str) -> Identity:
+    name = journal_macros.in_full(name)
     # A hyphen may be the name's own, or left from the end of a line.
     return _merged([_identify(form) for form in dict.fromkeys((name, _BROKEN_WORD.sub("", name)))])
 

@@ -1,40 +1,88 @@
-"""The works in one entry of a list, which may lean on the entry before it."""
+"""The works in one entry of a list, or in one footnote, which may lean on the work before."""
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
+
+from msgspec.structs import replace
 
 from kg_verify.model import Reference
+from kg_verify.normalise import names, titles
 from kg_verify.readers import freetext
-from kg_verify.readers.layout.lines import NAME_FIRST, like_reference
+from kg_verify.readers.citations import repeats, styles
 
-_SIGNAL = re.compile(r"(?:\A|[.;]\s)\s*(?:see(?: also)?|cf\.|vgl\.|siehe)\s|;\s", re.I)
-_SAME_AUTHORS = re.compile(r"\s*(?:[—―⸺⸻]+|[–_-]{2,})[\s.,]*")
+# Nearly every entry has one date and no "(b)", and so needs no closer look.
+_DATE = re.compile(r"[12](?<![\d/]\d)\d{3}(?!\d)|[Ii]n press|npublished|to appear|b\) ")
+_LONGEST_QUOTE = 120
 
 
-def _with_same_authors(raw: str, previous: Reference | None) -> str:
-    """Writes out a dash that stands for the authors of the entry before."""
-    if previous and previous.authors and (dash := _SAME_AUTHORS.match(raw)):
-        people = "; ".join(previous.authors).replace("; others", " et al")
-        return f"{people.rstrip('.')}. {raw[dash.end() :]}"
-    return raw
+def _parts(raw: str) -> list[str]:
+    first = _DATE.search(raw)
+    if not first or not _DATE.search(raw, first.end() + 8) or len(raw) > freetext.MAX_CHARACTERS:
+        return [raw]
+    from kg_verify.readers.citations import splitting
+
+    return splitting.parts(raw)
+
+
+def _keyed(works: list[Reference], label: str) -> list[Reference]:
+    """Keys the works 12a, 12b and so on; after 12z comes 12aa."""
+    for place, cited in enumerate(works):
+        rounds, letter = divmod(place, len(ascii_lowercase))
+        cited.key = label + ascii_lowercase[letter] * (rounds + 1) if label and len(works) > 1 else label
+    return works
 
 
 def read(raw: str, label: str, previous: Reference | None) -> list[Reference]:
-    """A reference for each work in the entry, keyed by its label."""
-    cited = freetext.read(_with_same_authors(raw, previous))
-    cited.key = label
-    return [cited]
+    """A reference for each work in the entry, keyed by its label. There is always at least one."""
+    if previous and repeats.is_bare(raw):
+        return [replace(previous, key=label, remarks=[f"“{raw.strip()}” was read as the work before it."])]
+    works: list[Reference] = []
+    for part in _parts(raw):
+        previous = styles.read(repeats.written_out(part, previous, same_entry=bool(works)) if previous else part)
+        works.append(previous)
+    return _keyed(works, label)
+
+
+def several_works(other: str) -> str:
+    """The problem with an entry that has one row, though the text `other` in it looks like another work."""
+    quoted = " ".join(other.split())
+    quoted = quoted if len(quoted) <= _LONGEST_QUOTE else quoted[:_LONGEST_QUOTE] + "…"
+    return f"“{quoted}” looks like another work, which has to be given apart"
 
 
 def read_one(raw: str) -> Reference:
     """An entry that has to give exactly one row."""
-    return freetext.read(raw)
+    first, *others = _parts(raw)
+    if others:
+        return replace(styles.read(first), raw=raw, problem=several_works(others[0]))
+    return styles.read(raw)
+
+
+def _shortens(cited: Reference, earlier: Reference) -> bool:
+    """Whether a citation repeats an earlier one, or some of it, and says nothing new."""
+    if not (cited.title and cited.authors and earlier.title and earlier.authors) or cited.year != earlier.year:
+        return False
+    if any(getattr(cited, field) not in (None, getattr(earlier, field)) for field in ("venue", "volume", "doi")):
+        return False
+    if not set(titles.words(cited.title)) <= set(titles.words(earlier.title)):
+        return False
+    known = {word for person in earlier.authors for word in names.parse(person).words} | {"others"}
+    return all(known.issuperset(names.parse(person).words) for person in cited.authors)
 
 
 def read_note(text: str, label: str, previous_works: Sequence[Reference]) -> list[Reference]:
     """A reference for each full citation in a footnote. `previous_works` are those of the notes before it."""
-    parts = [part for part in _SIGNAL.split(text) if NAME_FIRST.match(part) and like_reference(part)]
-    works = [freetext.read(part) for part in parts]
-    for number, cited in enumerate(works):
-        cited.key = label + chr(ord("a") + number) if label and len(works) > 1 else label
-    return works
+    from kg_verify.readers.citations import footnote_citations
+
+    if len(text) > freetext.MAX_CHARACTERS:
+        return _keyed([freetext.read(text)], label)
+    works: list[Reference] = []
+    for clause in footnote_citations.clauses(" ".join(text.split())):
+        if repeats.is_bare(clause):
+            continue
+        previous = (works or previous_works or [None])[-1]
+        for cited in footnote_citations.read(repeats.written_out(clause, previous, same_entry=bool(works)) if previous else clause):
+            if not any(_shortens(cited, earlier) for earlier in previous_works):
+                works.append(cited)
+    return _keyed(works, label)

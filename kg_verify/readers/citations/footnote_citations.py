@@ -1,0 +1,185 @@
+"""Finds the full citations among a footnote's commentary, in Chicago, OSCOLA, Bluebook and German styles."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from kg_verify.model import Reference
+from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise.identifiers import YEAR
+from kg_verify.normalise.names import PARTICLE
+from kg_verify.readers import freetext
+from kg_verify.readers.citations import bylines, german, splitting, styles
+from kg_verify.readers.citations.bylines import CAPITAL
+from kg_verify.readers.layout.lines import is_prose
+
+_CLAUSE_END = re.compile(rf";\s(?!\d) | (?<![\w“\"‘-]){splitting.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies))", re.VERBOSE)
+_NAME_START = re.compile(rf"(?<![\w'’./-])(?:{CAPITAL}|{PARTICLE}\s)")
+_SENTENCE_START = re.compile(r"\A|(?<=\w\w[.:?!])\s|(?<=[)”]\.)\s")
+_AFTER_NAMES = r"(?:,?[ ](?:eds?\.|\((?:eds?|Hrsg|Hgg?)\.?\)))?"
+_PIN = r"(?:[,:]?[ ](?:at[ ]|pp?\.[ ]?)?\d+(?:[–-]\d+)?)"
+_IMPRINT = rf"\([^()]{{0,120}}?(?P<year>{YEAR})\)"
+_QUOTED = re.compile(rf"""{_AFTER_NAMES}[,:.]?[ ][“"‘'«][ ]?(?P<title>.{{4,300}}?)[,.]?[ ]?[”"’'»](?!\w),?[ ]""")
+# What may follow a quoted title.
+_HOSTS = [
+    re.compile(pattern, re.VERBOSE)
+    for pattern in (
+        # "(2005) 121(3) LQR 45"
+        rf"""[(\[](?P<year>{YEAR})[)\]][ ] (?:(?P<volume>\d+)[ ]?(?:\([\d–-]+\))?[ ])?
+             (?P<venue>{CAPITAL}[^\d;]{{1,100}}?)[ ] (?P<pages>\d+)""",
+        # "in J Smith (ed), Tides (OUP 2009)", "in Tides, ed. Jane Smith (London: Gull, 2009)"
+        rf"""in[ ] (?:[^()]{{3,150}}\(eds?\.?\),[ ])? (?P<venue>[^()]{{3,200}}?)
+             (?:,[ ](?:eds?\.|edited|trans\.|vol\.)[^()]{{0,150}})? [ ]{_IMPRINT}""",
+        # "Journal of Tides 12, no. 3 (May 2001): 45"
+        rf"""(?P<venue>{CAPITAL}[^\d()]{{1,120}}?) ,?[ ](?:vol\.[ ])?(?P<volume>\d{{1,4}})
+             (?:,[ ]nos?\.[ ][\d–/-]+)? [ ]{_IMPRINT}""",
+    )
+]
+_TITLE = rf"(?P<title>(?:{CAPITAL}|\d)(?:[^().;]|\.(?![ ]{CAPITAL}\w)){{2,250}}?)"
+# What may follow the authors, where no title is quoted.
+_UNQUOTED = [
+    re.compile(rf"{_AFTER_NAMES},[ ]{pattern}", re.VERBOSE)
+    for pattern in (
+        # "Tides, 89 Harv. L. Rev. 1685, 1700 (1976)"
+        rf"""{_TITLE},[ ] (?P<volume>\d+)[ ] (?P<venue>{CAPITAL}[^\d()]{{1,60}}?)[ ] (?P<pages>\d+) {_PIN}?
+             [ ]{_IMPRINT}""",
+        # "Tides, 2nd ed. (London: Gull, 2009)"
+        rf"""{_TITLE} (?:,[ ](?:eds?\.|trans\.|vol\.|rev\.|\d+\w*[ ](?:ed|vols))[^()]{{0,100}})?
+             (?:[ ]\d{{1,3}}(?:[–-]\d+)?)? [ ]{_IMPRINT}""",
+        # "NJW 2004, 123"
+        rf"(?P<venue>[A-Z]\w?[A-Z]\w{{0,4}})[ ] (?P<year>{YEAR}) ,[ ](?:S\.[ ])? (?P<pages>\d+)",
+    )
+]
+# The rest of a German citation: ", Titel, in: Zeitschrift 12 (2004), S. 33–58", ": Titel, Berlin 2004".
+_GERMAN = re.compile(
+    rf"""
+    {_AFTER_NAMES} [,:][ ]
+    (?P<rest> (?:{CAPITAL}|[„»\d]) [^;]{{2,400}}?
+        (?: [,.][ ][Ii]n:[ ] [^;]{{2,300}}? {YEAR}\)? (?:,[ ](?:H\.|Heft|Nr\.)[ ]\d+)?
+            (?:,[ ](?:Sp?\.[ ]?)?\d+(?:[–-]\d+)?)?
+          | [,.][ ] (?:\d+\.[ ]Aufl\.|{CAPITAL}[^\d,;()]{{2,50}}?) [ ]\d?{YEAR} (?=,[ ](?:Sp?\.|Rn\.|§|pp?\.|\d)|\.|\Z)
+        )
+    )
+    """,
+    re.VERBOSE,
+)
+_ADDRESS_NEXT = re.compile(rf"{_PIN}{{0,2}}[,.]?[ ]<?(?:(?:doi|DOI):?[ ]?)?_{{5,}}")
+_CITED_BEFORE = re.compile(r"\((?:n|wie Anm|Anm|Fn|note)\.? ?\d|\b(?:supra|op\. ?cit|loc\. ?cit|a\. ?a\. ?O)\b")
+_SENTENCE_END = re.compile(r"(?<=[\d)_])\.(?:\s(?![\d_]|doi|DOI|arXiv|URL|Vol|No|[PpSСТ]p?\.|[–—№-])|\Z)|\Z")
+
+
+def _fields(cited: Reference, people: str, found: dict[str, str | None]) -> Reference:
+    return replace(
+        cited,
+        title=found.get("title"),
+        authors=authors.split(people),
+        year=identifiers.year(found.get("year") or ""),
+        venue=found.get("venue"),
+        volume=found.get("volume"),
+        pages=found.get("pages"),
+    )
+
+
+def _cited(text: str, mask: str, start: int, end: int) -> tuple[Reference, int]:
+    """A first reading of the span, which takes in an address that follows it; and where that ends."""
+    address = _ADDRESS_NEXT.match(mask, end)
+    end = address.end() if address else end
+    return freetext.read(text[start:end]), end
+
+
+def _with_quoted_title(text: str, mask: str, start: int, names_end: int) -> tuple[Reference, int] | None:
+    quoted = _QUOTED.match(mask, names_end)
+    if not quoted:
+        return None
+    people, title = text[start:names_end], quoted["title"]
+    for pattern in _HOSTS:
+        if host := pattern.match(mask, quoted.end()):
+            cited, end = _cited(text, mask, start, host.end())
+            return _fields(cited, people, host.groupdict() | {"title": title}), end
+    end = next(_SENTENCE_END.finditer(mask, quoted.end())).start()
+    if not splitting.DATE.search(mask, quoted.end(), min(end, quoted.end() + 200)) or is_prose(mask[quoted.end() : end]):
+        return None
+    cited = freetext.around_title(freetext.read(text[start:end]), f"{people}. ", f". {text[quoted.end() : end]}")
+    return replace(cited, title=title, authors=authors.split(people), pages=None), end
+
+
+def _with_plain_title(text: str, mask: str, start: int, names_end: int) -> tuple[Reference, int] | None:
+    people = text[start:names_end]
+    for pattern in _UNQUOTED:
+        found = pattern.match(mask, names_end)
+        if not found or is_prose(found[0]) or ", in: " in found[0]:
+            continue
+        # With no publisher and no given name, this is a short form or a remark.
+        if found[0].endswith(f"({found['year']})") and "venue" not in found.groupdict() and " " not in people:
+            continue
+        cited, end = _cited(text, mask, start, found.end())
+        return _fields(cited, people, found.groupdict()), end
+    if (found := _GERMAN.match(mask, names_end)) and not is_prose(found[0]):
+        cited, end = _cited(text, mask, start, found.end())
+        if read := german.after_authors(cited, people, found["rest"]):
+            whole = "-" in (read.pages or "") or mask.startswith((" ff", ", hier", " ("), found.end())
+            return replace(read, pages=read.pages if whole else None), end
+    return None
+
+
+def _citation_at(text: str, mask: str, start: int) -> tuple[Reference, int] | None:
+    for names in filter(None, (bylines.at(mask, start), bylines.surnames(mask, start))):
+        for end in reversed(names.ends):
+            if found := _with_quoted_title(text, mask, start, end):
+                return found
+        for end in names.before_title(mask):
+            if found := _with_plain_title(text, mask, start, end):
+                return found
+    return None
+
+
+def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | None:
+    """A citation in the style of a reference list, as in "Smith, J. (2001). Tides. Gull Press"."""
+    names = bylines.at(mask, start)
+    opening = mask[names.end : names.end + 8] if names else ""
+    named = bool(names and re.match(rf"[.,:]|\s\({YEAR}|\s{CAPITAL}|\s{YEAR}\.", opening))
+    date = splitting.DATE.search(mask, start, start + splitting.REACH)
+    if not date or not (named or (start == 0 and mask[:1] in '“"*[')):
+        return None
+    end = next(_SENTENCE_END.finditer(mask, date.end() + 3 * bool(names and date.start() < names.end + 4))).start()
+    cited = styles.read(text[start:end])
+    words = len((cited.title or "").split())
+    placed = cited.venue or cited.doi or cited.arxiv or cited.type
+    whole = (words > 1 and placed) or (words > 2 and names and names.initialled) or (cited.volume and cited.pages)
+    if not whole or (is_prose(mask[start:end]) and not (names and names.initialled)):
+        return None
+    return cited, end
+
+
+def _in_clause(text: str) -> Iterator[Reference]:
+    mask = splitting.masked(text)
+    last_date = max((date.start() for date in splitting.DATE.finditer(mask)), default=0)
+    sentences = {start.end() for start in _SENTENCE_START.finditer(mask)}
+    done = 0
+    for start in sorted({0} | {name.start() for name in _NAME_START.finditer(mask, 0, last_date)}):
+        if start < done or not splitting.DATE.search(mask, start, start + splitting.REACH):
+            continue
+        found = _citation_at(text, mask, start) or (_as_in_a_list(text, mask, start) if start in sentences else None)
+        if found and not _CITED_BEFORE.search(found[0].raw):
+            cited, done = found
+            yield cited
+    if not done and (cited := freetext.read(text)) and (cited.doi or cited.arxiv or cited.pmid):
+        yield cited if not is_prose(mask) else Reference(raw=text, doi=cited.doi, arxiv=cited.arxiv, pmid=cited.pmid)
+
+
+def clauses(note: str) -> Iterator[str]:
+    """The note cut at semicolons and at words such as "see also", but not within brackets or a list of authors."""
+    mask, start = splitting.masked(note), 0
+    for end in _CLAUSE_END.finditer(mask):
+        before = mask[max(start, end.start() - splitting.REACH) : end.start()]
+        among_names = not re.search(r"\d|__|\b[a-z]{4}", before) or (before[-1:] == "." and before[-3:-2] in " .")
+        if not (end[0][0] == ";" and (among_names or splitting.is_open(before) or before[-1:] == " ")):
+            yield note[start : end.start()].strip()
+            start = end.end()
+    yield note[start:].strip()
+
+
+def read(clause: str) -> list[Reference]:
+    """The full citations in a clause. A page that is only pointed to is not taken for the work's pages."""
+    return [cited for part in splitting.parts(clause) for cited in _in_clause(part)]

@@ -1,0 +1,105 @@
+"""GOST and the other ISBD styles: "Heading. Title / Authors // Journal. – 2018. – Vol. 41, № 3. – P. 211–229"."""
+
+import re
+
+from msgspec.structs import replace
+
+from kg_verify.model import Reference, WorkType
+from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise.identifiers import YEAR
+from kg_verify.normalise.names import PARTICLE
+from kg_verify.readers.citations.bylines import CAPITAL
+
+# Initials follow the family name, so the last of them is the last word before the title.
+_HEADING = re.compile(
+    rf"""
+    (?: (?:{PARTICLE}[ ])* {CAPITAL}[\w'’-]+ (?:[ ]{CAPITAL}[\w'’-]+)?? ,?[ ]?  # "Holvane, "
+        (?: (?:{CAPITAL}|Y[ua]|Дж|Вяч) (?:-\w)? \.[ ]?-? ){{1,3}}               # "M. K. "
+        (?: [,;][ ]? (?:(?:and|&)[ ])? | (?:and|и|&)[ ] )?
+    ){{1,100}}
+    (?: \[? (?:et[ ]al|и[ ]др|та[ ]ін) \.? \]? \.?[ ] )?
+    """,
+    re.VERBOSE,
+)
+_HOST = re.compile(r"(?<!:)(?<!:\s)\s?//\s?")
+_STATEMENT = re.compile(rf"(?<!\d)\s?/\s|\s/\s?|(?<=[\w\]])/(?={CAPITAL}\.)")
+# What says how the work is stored, or when it was seen.
+_ASIDE = re.compile(
+    r"""
+      \s? \[ (?:Текст|Text|[ЭЕ]лектронн\w+[ ]ресурс|Electronic[ ]resource) \]
+    | \.?[ ][–—-][ ] (?:Текст|Text) [ ]?:[ ] \w+
+    | \( (?:дата|date|accessed) [^()]{0,60} \)?
+    """,
+    re.I | re.VERBOSE,
+)
+_PLACE = rf"(?:{CAPITAL}[\w-]{{0,20}}\.?(?:[ ;/-]{{1,3}}(?:{CAPITAL}|н/)[\w-]{{0,20}}\.?)?)"
+# Where the title and the names end, and the facts of publication begin.
+_IMPRINT = re.compile(
+    rf"""
+      (?<=[.?!\]]) [ ]?[–—-] (?=[ ]|\d|{CAPITAL}\w{{0,2}}\.)                # ". – "
+    | [ ][–—-][ ] (?={YEAR}\b | {_PLACE}[ ]?[:,][^.]{{0,60}}{YEAR})
+    | (?<=[.?!])[ ] {_PLACE} (?:[ ]?:[^:]{{1,80}}?)? ,[ ]?{YEAR}\b          # ". М.: Наука, 1990"
+    | [.,][ ] {YEAR} (?=[.,;]|\Z)                                           # ". 2018."
+    | [.,][ ] (?: \d+-\w+[ ]изд | (?:[ТСP]|Vol|No|Вып)\.?[ ]?\d )           # ". 2-е изд.", ", Vol. 4"
+    """,
+    re.VERBOSE,
+)
+# What a title's colon may introduce in place of a subtitle: "a textbook", "a thesis".
+_GENRE = re.compile(r"[ ]?[:.][ ]?(?:учеб|навч|монограф|пособие|практикум|(?P<thesis>дис+(?:ерт\w+)?\b|автореф))", re.I)
+_ROLE = re.compile(r"\[?(?:под|ред|отв|сост|пер|науч|гл|за|ed|edited|comp|trans)\b", re.I)
+_PUBLISHED = re.compile(rf"(?:[.,–—-][ ]?|\A[ ]?)({YEAR})(?=[.,;]|[ ][–—г-]|[ ]?\Z)")
+_VOLUME = re.compile(r"\b(?:[ТT]|Том|Vol|V|Bd)\.?[ ]?(\d+)", re.I)
+_ISSUE = re.compile(r"\b(?:No|N|Вып|Вип|Iss)\.?[ ]?\d")
+_PAGES = re.compile(r"\b(?:[СCPРS]|[Pp]p|[сp])\.[ ]?([A-Za-z]?\d+(?:[ ]?[–—−-]+[ ]?[A-Za-z]?\d+)?)")
+
+
+def _until_imprint(text: str) -> tuple[str, str]:
+    imprint = _IMPRINT.search(text)
+    at = imprint.start() if imprint else len(text)
+    return text[:at].strip(" ,"), text[at:]
+
+
+def _responsible(statement: str) -> list[str]:
+    """The authors after the slash. Editors, translators and institutions follow a semicolon, or a word for the role."""
+    named = re.split(r"[ ]?;|\b(?:[Пп]од|[Пп]ер|[Рр]ед)\b", statement)[0]
+    if _ROLE.match(statement) or not re.search(rf"\b{CAPITAL}\.", named):
+        return []
+    return authors.split(named.replace("[", "").replace("]", ""))
+
+
+def read(cited: Reference, text: str) -> Reference | None:
+    """The reference with the fields of `text`, if that is in this style."""
+    text = _ASIDE.sub("", text)
+    heading = _HEADING.match(text)
+    own, *hosts = _HOST.split(text[heading.end() if heading else 0 :], maxsplit=1)
+    own, facts = (own, hosts[0]) if hosts else _until_imprint(own)
+    title, *statement = _STATEMENT.split(own, maxsplit=1)
+    listed = _responsible(statement[0]) if statement else []
+    venue = ""
+    if hosts:
+        venue, facts = _until_imprint(facts)
+        venue = _STATEMENT.split(venue)[0]
+    elif not statement and (_VOLUME.search(facts) or _ISSUE.search(facts)) and _PAGES.search(facts):
+        title, _, venue = title.partition(". ")  # DSTU 8302 has a full stop before the journal.
+    if not (heading or listed or (hosts and not text.isascii())) or not (facts or hosts) or len(title) < 3:
+        return None
+    genre = _GENRE.search(title)
+    headed = authors.split(heading[0].replace("[", "").replace("]", "")) if heading else []
+    year = _PUBLISHED.search(facts)
+    volume, pages = _VOLUME.search(facts), _PAGES.search(facts)
+    kind: WorkType | None = None
+    if genre and genre["thesis"]:
+        kind = "thesis"
+    elif listed:
+        # With a type, the text is not read again, which would take the heading for all of the authors.
+        kind = "book" if not hosts else "article" if volume or _ISSUE.search(facts) else "other"
+    return replace(
+        cited,
+        type=kind,
+        title=title[: genre.start() if genre else None].strip(" .,") or None,
+        authors=listed if len(listed) >= len(headed) else headed,
+        year=int(year[1]) if year else identifiers.year(_PAGES.sub("", venue + facts)),
+        venue=venue.strip(" .,") or None,
+        volume=volume[1] if volume and venue else None,
+        pages=identifiers.pages(pages[1]) if pages and venue else None,
+    )

@@ -1,0 +1,250 @@
+"""Cuts an entry into its works. A cut needs a finished citation before it, and a whole one after it."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from string import ascii_lowercase
+
+from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
+from kg_verify.normalise.names import PARTICLE
+from kg_verify.readers.citations import bylines, repeats
+from kg_verify.readers.citations.bylines import CAPITAL
+from kg_verify.readers.layout.lines import is_prose
+
+_ADDRESS = re.compile(rf"(?:https?:\s?//\s?|www\.|\b{DOI_PREFIX}/)\S*[^\s.,;)\]]")
+DATE = re.compile(
+    rf"""
+      (?<![\d/]) {YEAR} (?!\d|\.\d{{4}})              # "2019", but not in "2019.01234"
+    | arXiv:\s?[\w./-]*\d{{4}}
+    | \b(?: [Ii]n\s(?:press|preparation) | [Uu]npublished | [Ff]orthcoming
+          | to\s(?:appear|be\spublished) | n\.\s?d\. )
+    """,
+    re.VERBOSE,
+)
+# What leads up to a citation: "see also", "For a review, see:", "vgl. auch".
+SIGNAL = r"""
+    (?i: (?:for\s[^.;:]{1,80}?[,:]?\s)? (?:but\s|and\s)?
+         (?: see | cf\. | compare | vgl\. | siehe | s\.(?=\sauch) | см\. | ср\. )
+         (?: [,:]?\s (?:also|generally|further|esp\.|especially|e\.\s?g\.|for\s(?:example|instance)|auch|dazu|hierzu
+                       |etwa|ferner|nur|z\.\s?B\.|также|например) ){0,3}
+         [,:]*\s+ )
+"""
+_BREAK = re.compile(
+    rf"""
+    (?: (?P<semicolon>;)\s* | (?<=[.)\]\d_])\s+ | \s*\n\s* | (?<=\d\.)(?={CAPITAL}) | (?<=[\d)]),\s+(?=and\s|[Ii]bid) )
+    (?P<lead> {SIGNAL} | (?:and|also)\s+ | \[\d{{1,3}}\]\s* | \(\d{{1,3}}\)\s+(?!\d) | (?<=\.\s)\d{{1,3}}\.\s+ )?
+    (?= {CAPITAL} | {PARTICLE} | ib|id|eadem|ebd|ders|dies|там | (?<=;\s)\d | [“"] )
+    """,
+    re.VERBOSE,
+)
+_LETTER = re.compile(r"(?:\A|(?<=[\s.;:,]))[(\[]?([a-z])[)\]]\s*(?=[^\W\d]|[“\"*])")
+# Words after which names belong to the same work: its editors, a reprint, a translation or an erratum.
+SAME_WORK = re.compile(
+    r"""
+    \b(?: in | by | von | v | dans | eds? | edited | hrsg | hg | ред | with | from | of | as | and | on | to | at
+        | trans(?:l|lated|lation)? | übers(?:etzt|etzung)? | пер | repr(?:int|inted)? | republished
+        | orig(?:inal|inally)? | errat(?:um|a) | corrigend(?:um|a) | correction | addendum | (?:super|ad)vis[eo]rs? )
+    [\s.:,]*\Z
+    """,
+    re.I | re.VERBOSE,
+)
+_EDITORS = re.compile(r"[\s,.]*[(\[]?\s*(?:eds?|editors?|hrsg|hgg?|dir|ред|trans|translators?|chairs?)\b", re.I)
+_DATE_FIRST = re.compile(rf"[\s,.]*[(\[]?\s?{YEAR}[a-z]?(?:,\s[\w\s]{{3,12}}(?=\)))?\s?(?:[)\]]|[.,:]\s|\s(?={CAPITAL}))")
+_BEFORE_TITLE = re.compile(r'\.\s|.[.:]\s|.,?\s[“"‘]')
+_LOCATOR = re.compile(r"\d\s*[,:(]\s*(?:pp?\.\s*)?[A-Za-z]?\d|\d\)[,:]?\s*\d|\d\s?[–-]\s?\d")
+_ENDS_IN_NUMBER = re.compile(r"(?:[\d_][a-z]?[)\]]?|\d\s(?:pp?|[сs]))[\s.,]*\Z")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SMALL_WORD = re.compile(r"(?<![\w.])[a-zа-яß-ÿ]{3,}")
+_TITLE_WORD = re.compile(rf"(?<![\w.-])(?<!-\s)(?!and|und|others|eds|editors?|{PARTICLE})[a-zа-я]{{3,}}|[“\"]")
+_STOP = re.compile(r"\w\w(?<!\bal)(?<!Jr)[.?]\s")
+_NUMBER = re.compile(r"\d+")
+# What stands for a publisher or a meeting, though it has the form of a name.
+_BODY = re.compile(
+    r"""\b(?: Press | Publish\w+ | Publications? | Verlag | Inc | Ltd | Sons | Books | Universit\w+ | Associat\w+
+            | Society | Conference | Proceedings | Workshop | Symposium | Journal | Report | Thesis | Notes | Series
+            | Accessed | Retrieved | Available | Published | Online | Edition | Volume | Vol | Part | Section | USA
+            | PubMed | ISBN | ISSN )\b""",
+    re.VERBOSE,
+)
+# Physics leaves out what is as before: "…, 345 (1990); Phys. Rev. B 13, 456 (1991); 14, 567 (1992)".
+_PAGE_AND_YEAR = re.compile(rf"\d\s?\({YEAR}\)\s*\Z")
+_NO_AUTHORS = re.compile(rf"(?:{CAPITAL}[\w.]*\s){{0,6}}\d+,\s[A-Z]?\d+\s\({YEAR}\)")
+# Journals that print another journal's articles in English.
+_TRANSLATED = re.compile(r"Sov(?:iet|\.)|JETP|Russ(?:ian|\.)|Usp|Dokl|Engl|[Tt]ransl|Int\.\sEd|\(E\)")
+_FIRST_SENTENCE = re.compile(rf"[\s.,:]*(?:\(?{YEAR}[a-z]?\)?[.,:]?\s)?(?:[^.?!\d]|\d(?!\d))+")
+_MEETING = re.compile(r"\b(?:Proc|Conf|International|Annual|Meeting|Congress|Transactions|Institute|Department)\b")
+# Words that add to what is known of the same work.
+_ABOUT_THE_SAME = re.compile(
+    r"""
+    \b(?: \Ain\b | errat | corrig | correction | retract | reprint | republ | transl | original | also\s(?:in|as|publ|avail|appear)
+        | access | retriev | available | published | presented | special\s | version | edit(?:ed|ion) | reply | comment
+        | cited | review\sof | epub | \Awith\b )
+    """,
+    re.I | re.VERBOSE,
+)
+# How far a citation's date may be from its authors.
+REACH = 450
+
+
+def masked(text: str) -> str:
+    """The text with underscores for its addresses, whose digits and stops would mislead."""
+    return _ADDRESS.sub(lambda address: "_" * len(address[0]), text)
+
+
+def is_open(text: str) -> bool:
+    """Whether the text ends inside a bracket or a quotation."""
+    tail = text[-REACH:]
+    return any(tail.rfind(opening) > tail.rfind(closing) for opening, closing in ("()", "[]", "“”", "«»"))
+
+
+def _after_byline(before: str) -> str:
+    """A citation without its authors and year, if its style begins with both."""
+    date = DATE.search(before)
+    if not date or len(_STOP.findall(before, 0, date.start())) > 1 + date.start() // 200:
+        return before
+    return before if len(_TITLE_WORD.findall(before, 0, date.start())) > date.start() // 100 else before[date.end() :]
+
+
+def _is_finished(before: str) -> bool:
+    """Whether a citation could end here."""
+    if before[-1:] in ",:&-" or SAME_WORK.search(before, max(0, len(before) - 30)) or is_open(before):
+        return False
+    rest = _after_byline(before)
+    return len(_WORD.findall(rest)) > 2 or bool(_LOCATOR.search(before[-30:])) or _ends_in_date(before)
+
+
+def _ends_in_date(before: str) -> bool:
+    """As in "J. Smith, Thesis (1990)", and unlike "Smith, J. (1990)"."""
+    names = bylines.at(before)
+    return bool(names and not _DATE_FIRST.match(before + " ", names.end) and DATE.search(before[-10:]))
+
+
+def _has_ended(before: str) -> bool:
+    """Whether the citation has had its last part: pages, an address, or a date and at most a publisher."""
+    tail = _after_byline(before)[-70:]
+    return bool(_ENDS_IN_NUMBER.search(before[-20:]) or DATE.search(tail) or _LOCATOR.search(tail) or "__" in tail)
+
+
+def _repeats_numbers(before: str, after: str) -> bool:
+    """Whether this is the same citation in another language or script."""
+    ours = _NUMBER.findall(after[:REACH])
+    if len(ours) > 2 and set(ours) <= set(_NUMBER.findall(before)):
+        return True
+    latin = [sum(map(str.isascii, words)) > len(words) / 2 for words in map(_WORD.findall, (before, after[:REACH]))]
+    return latin[0] != latin[1] and bool(ours) and ours[0] in before
+
+
+def _begins_work(before: str, after: str, announced: bool) -> bool:
+    """`announced` says that a semicolon, a label or "see also" stands between the two."""
+    names = bylines.at(after)
+    if not names or _BODY.search(after, 0, min(names.end, 30)) or _repeats_numbers(before, after):
+        return False
+    editors = _EDITORS.match(after, names.end)
+    dated_first = _DATE_FIRST.match(after, editors.end() + 2 if editors else names.end)
+    if dated_first:
+        rest = after[dated_first.end() :][:120]
+        words = len(_WORD.findall(rest))
+        if not names.personal:
+            return words > 4 and not editors and (len(_SMALL_WORD.findall(rest)) > 1 or _has_ended(before))
+        return words > 3 or (words > 0 and bool(_LOCATOR.search(rest)))
+    date = DATE.search(after, names.end, names.end + REACH)
+    if editors or not date or not _has_ended(before):
+        return False
+    body = after[names.end : date.start()]
+    located = bool(_LOCATOR.search(after, names.end, date.end() + 20))
+    words, small = len(_WORD.findall(body)), len(_SMALL_WORD.findall(body))
+    if names.initialled:
+        return (words > 3 and (small > 0 or names.people > 1 or announced or located or "“" in body[:3])) or (
+            located and words > 0 and (announced or names.people > 1 or body[:1] == ",")
+        )
+    if names.people < 3 and _BODY.search(body, 0, 25):
+        return False
+    titled = bool(_BEFORE_TITLE.match(after, names.end - 1, names.end + 3))
+    return titled and ((names.personal and words > 3) or (small > 1 and words > 4))
+
+
+def _leans_on(before: str, after: str, semicolon: bool) -> bool:
+    """Whether a new work follows that leaves out the authors or the journal of the one before."""
+    own = after[:REACH].partition(";")[0]
+    if _TRANSLATED.search(own[:60]):
+        return False
+    if repeats.LEADING.match(own):
+        return repeats.cites_anew(own) and not _EDITORS.match(own, own.find(".") + 1)
+    return semicolon and bool(_PAGE_AND_YEAR.search(before[-20:]) and _NO_AUTHORS.match(own))
+
+
+def _run_together(text: str, mask: str) -> list[str]:
+    found, start = [], 0
+    date = DATE.search(mask)
+    for gap in _BREAK.finditer(mask, date.end() if date else len(mask)):
+        if date is None:
+            break
+        if gap.start() < date.end():
+            continue
+        before, after = mask[max(start, gap.start() - 4 * REACH) : gap.start()], mask[gap.end() :][: 8 * REACH]
+        semicolon = bool(gap["semicolon"])
+        begins = _leans_on(before, after, semicolon) or _begins_work(before, after, semicolon or bool(gap["lead"]))
+        if begins and _is_finished(before):
+            found.append(text[start : gap.start()])
+            start, date = gap.end(), DATE.search(mask, gap.end())
+    return [*found, text[start:]]
+
+
+def _lettered(mask: str) -> list[tuple[int, int]]:
+    """The spans of the parts "(a) … (b) …". The first letter may be missing, and a remark may come before it."""
+    marks: list[re.Match[str]] = []
+    for mark in _LETTER.finditer(mask):
+        expected = ascii_lowercase[(ascii_lowercase.index(marks[-1][1]) + 1) % 26] if marks else "ab"
+        before = mask[marks[-1].end() if marks else 0 : mark.start()].rstrip()
+        if mark[1] not in expected:
+            continue
+        if mark[1] == "a" and not marks:
+            if not before or before[-1] in ":.," or before.endswith("see"):
+                marks.append(mark)
+        elif DATE.search(before) and before[-1] in ".;,)]_0123456789":
+            marks.append(mark)
+    if not marks:
+        return []
+    starts = [(0, 0), *(mark.span() for mark in marks), (len(mask), 0)]
+    spans = [(start, end) for (_, start), (end, _) in pairwise(starts)]
+    cited = [span for span in spans if DATE.search(mask, *span) or "__" in mask[slice(*span)]]
+    named = any(bylines.at(mask, start) or repeats.LEADING.match(mask, start) for start, _ in cited if start)
+    if not named and not (marks[0].start() == 0 and len(cited) > 1):
+        return []
+    # A part with neither a date nor an author is a remark.
+    return [span for span in spans if span in cited or (span[0] and bylines.at(mask, span[0]))]
+
+
+def parts(text: str) -> list[str]:
+    """The text of each work in an entry."""
+    mask = masked(text)
+    spans = _lettered(mask) or [(0, len(text))]
+    found = [part for start, end in spans for part in _run_together(text[start:end], mask[start:end])]
+    return found if found == [text] else [part.strip().rstrip(";,") for part in found]
+
+
+def _could_begin(before: str, after: str) -> bool:
+    """A milder test than `_begins_work`, which asks for no date, or else for no authors."""
+    if _ABOUT_THE_SAME.match(after) or _ABOUT_THE_SAME.search(before[-60:]) or _repeats_numbers(before, after):
+        return False
+    names = bylines.at(after)
+    if names and _EDITORS.match(after, names.end):
+        return False
+    named = bool(names and names.personal and not _BODY.search(after, 0, min(names.end, 30)))
+    rest = after[names.end :] if names and named else after
+    title = _FIRST_SENTENCE.match(rest)
+    if not title or is_prose(title[0]) or _BODY.search(title[0]) or _MEETING.search(title[0]):
+        return False
+    words, small = len(_WORD.findall(title[0])), len(_SMALL_WORD.findall(title[0]))
+    if named and (small > 1 or words > 4):
+        return True
+    return _has_ended(before) and (small > 2 or words > 5) and bool(DATE.search(rest, 0, REACH))
+
+
+def possible_works(text: str, start: int) -> Iterator[str]:
+    """The text from each place after `start` where another work could begin, though too unsurely for a cut."""
+    date = DATE.search(text)
+    for gap in _BREAK.finditer(text, max(start + 1, date.end() if date else 0)):
+        before, after = text[max(0, gap.start() - 4 * REACH) : gap.start()], text[gap.end() :][: 2 * REACH]
+        if len(after) > 25 and _could_begin(before, after) and _is_finished(before):
+            yield after

@@ -8,9 +8,10 @@ from itertools import islice
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from kg_verify.normalise.text import STOP_WORDS, fold, terms
+from kg_verify.normalise.text import STOP_WORDS, UNSPACED_RUN, fold, terms
 
 _PART_BREAK = re.compile(r"[:：?!]\s*|\.\s+|\s[-–—]+\s|—+|\s(?=\([^()]*\)\W*$)")
+_OTHER_SCRIPT = re.compile(rf"[Ѐ-ӿ]+|{UNSPACED_RUN.pattern}")
 _NUMBERED_PART = re.compile(r"\b(?:part|vol|volume) (?:\d+|[ivx]+)\b|^(?:\d|[ivx]+)\b")
 # What a work calls itself when it is about another work, whose title it repeats: "Erratum to: …".
 _FOLLOW_UPS = (
@@ -71,9 +72,24 @@ def split_status(title: str) -> tuple[str, str]:
     return (title[match.end() :], match[1].lower()) if match else (title, "")
 
 
+def _translations(title: str) -> list[str]:
+    """The halves of a title that is given in Latin letters and in another script: "Saline soils [盐土]"."""
+    if title.isascii():
+        return []
+    foreign = list(_OTHER_SCRIPT.finditer(title))
+    if sum(len(run[0]) for run in foreign) < 4:
+        return []
+    start, end = foreign[0].start(), foreign[-1].end()
+    latin = max(title[:start], title[end:], key=len)
+    if len(words(latin).split()) < 3 or len(words(title[:start] + title[end:])) > len(words(latin)) + 8:
+        return []
+    return [latin, title.replace(latin, "")]
+
+
 def short_forms(title: str) -> list[str]:
-    """The title without its subtitle, and without a leading article, label or name."""
+    """The title without its subtitle or translation, and without a leading article, label or name."""
     forms = [title[article.end() :]] if (article := _ARTICLE.match(title)) else []
+    forms += _translations(title)
     for gap in islice(_PART_BREAK.finditer(title), 6):
         head, tail = title[: gap.start()], title[gap.end() :]
         # An erratum or Part II is another work, so those words are never optional.

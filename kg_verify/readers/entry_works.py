@@ -13,6 +13,7 @@ from kg_verify.readers.citations import repeats, styles
 
 # Nearly every entry has one date and no "(b)", and so needs no closer look.
 _DATE = re.compile(r"[12](?<![\d/]\d)\d{3}(?!\d)|[Ii]n press|npublished|to appear|b\) ")
+_SEVERAL = "looks like another work, which has to be given apart"
 _LONGEST_QUOTE = 120
 
 
@@ -48,7 +49,7 @@ def several_works(other: str) -> str:
     """The problem with an entry that has one row, though the text `other` in it looks like another work."""
     quoted = " ".join(other.split())
     quoted = quoted if len(quoted) <= _LONGEST_QUOTE else quoted[:_LONGEST_QUOTE] + "…"
-    return f"“{quoted}” looks like another work, which has to be given apart"
+    return f"“{quoted}” {_SEVERAL}"
 
 
 def read_one(raw: str) -> Reference:
@@ -57,6 +58,13 @@ def read_one(raw: str) -> Reference:
     if others:
         return replace(styles.read(first), raw=raw, problem=several_works(others[0]))
     return styles.read(raw)
+
+
+def first_work(cited: Reference) -> Reference:
+    """What can still be checked of an entry that `read_one` found several works in. Any other is left as it is."""
+    if not (cited.problem or "").endswith(_SEVERAL):
+        return cited
+    return replace(cited, raw=_parts(cited.raw)[0], problem=None)
 
 
 def _shortens(cited: Reference, earlier: Reference) -> bool:

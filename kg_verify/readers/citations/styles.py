@@ -22,7 +22,7 @@ _GERMAN = re.compile(
     re.VERBOSE,
 )
 # "Name, Vorname: Titel. Berlin 2004"
-_GERMAN_BOOK = re.compile(r"(?:[\w'’-]+(?: [\w-]+)?, [\w -]{2,30}(?: \w\.)?(?: ?/ ?|; )?){1,6}: [^:]*(?:: [^:]*)?\d{4}\.?\Z")
+_GERMAN_BOOK = re.compile(r"(?:(?:v[oa]n )?[\w'’-]++, \w[\w -]{1,30}+\.?(?: ?/ ?|; )?+){1,6}+: .*\d{4}\.?\Z")
 
 
 def read(raw: str) -> Reference:

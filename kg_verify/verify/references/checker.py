@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
 
-from msgspec.structs import replace
-
 from kg_verify.link import candidates
 from kg_verify.link.identity import Neighbourhood
-from kg_verify.model import FLAGGED, Reference, Result
+from kg_verify.model import Reference, Result
 from kg_verify.readers import entry_works
-from kg_verify.verify.references import confidence, leftover
+from kg_verify.verify.references import leftover
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references.codes import finding
 from kg_verify.verify.references.judge import judge
@@ -19,32 +17,13 @@ _BATCH = 200
 _LONGEST_FIELD = 5000
 
 
-def _with_leftover(result: Result) -> Result:
-    """A match says nothing of other text in the entry. Where nothing else draws the eye, that text has to."""
-    cited = result.reference
-    if cited.type is not None or not result.work or result.verdict in FLAGGED:
-        return result
-    other = leftover.find(cited, result.work)
-    if not other:
-        return result
-    problem = entry_works.several_works(other)
-    unsettled = finding("entry", "leftover", f"Only one work in the entry was checked: {problem}.")
-    return replace(
-        result,
-        verdict="unverifiable",
-        confidence=confidence.UNDECIDED,
-        reference=replace(cited, problem=problem),
-        findings=[unsettled, *result.findings],
-        features={},
-    )
-
-
 def _judged(batch: list[Reference], reader: Reader) -> list[Result]:
     near = Neighbourhood(reader)
-    seeds = reader.each(lambda cited: [] if cited.problem else candidates.seeds(near, cited), batch)
+    works = list(map(entry_works.first_work, batch))
+    seeds = reader.each(lambda cited: [] if cited.problem else candidates.seeds(near, cited), works)
     near.fetch(iri for found in seeds for iri in found)
-    results = reader.each(lambda at: judge(batch[at], candidates.clusters(near, seeds[at]), reader), range(len(batch)))
-    return list(map(_with_leftover, results))
+    results = reader.each(lambda at: judge(works[at], candidates.clusters(near, seeds[at]), reader), range(len(batch)))
+    return list(map(leftover.noted, batch, results))
 
 
 def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:

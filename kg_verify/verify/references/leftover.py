@@ -2,9 +2,13 @@
 
 import re
 
-from kg_verify.model import Reference, Work
+from msgspec.structs import replace
+
+from kg_verify.model import FLAGGED, Reference, Result, Work
 from kg_verify.normalise import identifiers, titles
-from kg_verify.readers import freetext
+from kg_verify.readers import entry_works, freetext
+from kg_verify.verify.references import confidence
+from kg_verify.verify.references.codes import finding
 
 # Less than this after a title is a venue and its numbers.
 _SHORTEST = 45
@@ -23,7 +27,7 @@ def _second_doi(cited: Reference, work: Work, addresses: list[str]) -> str:
     return ""
 
 
-def find(cited: Reference, work: Work) -> str:
+def _find(cited: Reference, work: Work) -> str:
     """The part of a written-out reference that the work does not account for, if it reads like a citation."""
     text, addresses = freetext.prepare(cited.raw)
     if doi := _second_doi(cited, work, addresses):
@@ -33,9 +37,27 @@ def find(cited: Reference, work: Work) -> str:
         return ""
     from kg_verify.readers.citations import splitting
 
-    known = set(titles.words(f"{work.title} {work.venue}"))
+    known = set(titles.words(f"{work.title} {work.venue}").split())
     for rest in splitting.possible_works(text, title_end):
-        words = titles.words(rest)
+        words = titles.words(rest).split()
         if sum(word not in known for word in words) > len(words) / 2:
             return rest
     return ""
+
+
+def noted(entry: Reference, result: Result) -> Result:
+    """The result for the whole entry, given that for one work in it. A flag on that work stands."""
+    cited, problem = result.reference, entry.problem
+    if cited.problem or cited.type is not None and not problem:
+        return result
+    if not problem and result.work and (other := _find(cited, result.work)):
+        problem = entry_works.several_works(other)
+    if not problem:
+        return result
+    unchecked = finding("entry", "leftover", f"Only one work in the entry was checked: {problem}.")
+    result = replace(
+        result, reference=replace(cited, raw=entry.raw, problem=problem), findings=[*result.findings, unchecked]
+    )
+    if result.verdict in FLAGGED:
+        return result
+    return replace(result, verdict="unverifiable", confidence=confidence.UNDECIDED, features={})

@@ -75,6 +75,8 @@ def author_list(pair: Pairing) -> FieldFindings:
         return say("other-version", "The cited authors are those of another version of the work.")
     if len(cited) >= _LONG_LIST and len(best.dropped) > 2 and any(same(known[: len(cited)]) for known in lists):
         return say("authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
+    if all(authors.one_romanised(cited, known) for known in lists):
+        return say("unconfirmed", "The source has the names in another script. See the work itself.")
     codes, sentences = zip(*_differences(best), strict=True)
     message = " ".join(sentences)
     one_misspelling = best.differences == len(best.misspelt) == 1

@@ -7,19 +7,19 @@ from string import ascii_lowercase
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import names, titles
+from kg_verify.normalise import authors, titles
 from kg_verify.readers import freetext
 from kg_verify.readers.citations import repeats, styles
 
 # Nearly every entry has one date and no "(b)", and so needs no closer look.
-_DATE = re.compile(r"[12](?<![\d/]\d)\d{3}(?!\d)|[Ii]n press|npublished|to appear|b\) ")
+_DATE = re.compile(r"[12](?<![\d/]\d)\d{3}(?!\d)|[Ii]n press|npublished|to appear|b\) |bid\.")
 _SEVERAL = "looks like another work, which has to be given apart"
 _LONGEST_QUOTE = 120
 
 
 def _parts(raw: str) -> list[str]:
     first = _DATE.search(raw)
-    if not first or not _DATE.search(raw, first.end() + 8) or len(raw) > freetext.MAX_CHARACTERS:
+    if not first or not _DATE.search(raw, first.end() + 1) or len(raw) > freetext.MAX_CHARACTERS:
         return [raw]
     from kg_verify.readers.citations import splitting
 
@@ -42,7 +42,10 @@ def read(raw: str, label: str, previous: Reference | None) -> list[Reference]:
     for part in _parts(raw):
         previous = styles.read(repeats.written_out(part, previous, same_entry=bool(works)) if previous else part)
         works.append(previous)
-    return _keyed(works, label)
+    _keyed(works, label)
+    if not label.isdecimal():
+        works[0].key = label  # The text cites the entry by this key.
+    return works
 
 
 def several_works(other: str) -> str:
@@ -60,11 +63,12 @@ def read_one(raw: str) -> Reference:
     return styles.read(raw)
 
 
-def first_work(cited: Reference) -> Reference:
-    """What can still be checked of an entry that `read_one` found several works in. Any other is left as it is."""
-    if not (cited.problem or "").endswith(_SEVERAL):
-        return cited
-    return replace(cited, raw=_parts(cited.raw)[0], problem=None)
+def works_in(entry: Reference) -> list[Reference]:
+    """The works of an entry that `read_one` found several in, or else the entry itself."""
+    if not (entry.problem or "").endswith(_SEVERAL):
+        return [entry]
+    place = {field: getattr(entry, field) for field in ("file", "key", "line", "guessed_encoding")}
+    return [replace(cited, **place) for cited in read(entry.raw, "", None)]
 
 
 def _shortens(cited: Reference, earlier: Reference) -> bool:
@@ -73,10 +77,9 @@ def _shortens(cited: Reference, earlier: Reference) -> bool:
         return False
     if any(getattr(cited, field) not in (None, getattr(earlier, field)) for field in ("venue", "volume", "doi")):
         return False
-    if not set(titles.words(cited.title)) <= set(titles.words(earlier.title)):
+    if not titles.words(earlier.title).startswith(titles.words(cited.title)):
         return False
-    known = {word for person in earlier.authors for word in names.parse(person).words} | {"others"}
-    return all(known.issuperset(names.parse(person).words) for person in cited.authors)
+    return not authors.align(cited.authors, earlier.authors).invented
 
 
 def read_note(text: str, label: str, previous_works: Sequence[Reference]) -> list[Reference]:
@@ -87,10 +90,9 @@ def read_note(text: str, label: str, previous_works: Sequence[Reference]) -> lis
         return _keyed([freetext.read(text)], label)
     works: list[Reference] = []
     for clause in footnote_citations.clauses(" ".join(text.split())):
-        if repeats.is_bare(clause):
-            continue
-        previous = (works or previous_works or [None])[-1]
-        for cited in footnote_citations.read(repeats.written_out(clause, previous, same_entry=bool(works)) if previous else clause):
+        before = works or previous_works
+        full = repeats.written_out(clause, before[-1], same_entry=bool(works)) if before else clause
+        for cited in footnote_citations.read(full):
             if not any(_shortens(cited, earlier) for earlier in previous_works):
                 works.append(cited)
     return _keyed(works, label)

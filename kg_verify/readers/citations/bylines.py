@@ -11,7 +11,9 @@ CAPITAL = r"[^\W\d_a-zß-ÿα-ωа-џ]"
 _WORD = rf"{CAPITAL}(?:[\w'’´¨˜ˆˇ]|-\s?(?=\w))++(?<!\d)"
 _FAMILY = rf"(?:{PARTICLE}\s){{0,2}}{_WORD}(?:\s(?:{PARTICLE}\s){{0,2}}{_WORD})?"
 _INITIALS = rf"(?:(?:{CAPITAL}|Y[ua]|[CPT]h)(?:-\w)?\.\s?-?){{1,4}}(?<![\s-])"
-_CLOSED = r"(?=\s*[,.;:&/(“\"‘]|\s(?:and|und|et|и|u\.|\d{4})\W|\s*\Z)"
+# What may follow a name.
+_CLOSED = r"""(?= \s*[,.;:&/(“"‘] | \s*\Z | \s(?:u\.|др\.|\d{4}\b)
+                | \s(?:and|und|et|и)\s+ (?:[^a-z]|al|others|v[oa]n|d[ei]) )"""
 _INITIALLED = re.compile(
     rf"""
       {_INITIALS} \s? {_FAMILY} {_CLOSED}                 # "J. K. Smith"
@@ -26,7 +28,8 @@ _WRITTEN_OUT = re.compile(
       {_CLOSED}                                           # "Jane K. Smith"
     | {_FAMILY} ,\s {_WORD} (?: \s{_INITIALS} | (?:\s{_WORD})?{_CLOSED} )
                                                           # "Smith, Jane"
-    | {_FAMILY} (?= ,?\set\.?\sal | \su\.\s?a\. | (?<![A-Z])\s?/ | \s(?:and|&)\s{_WORD},?\s\( )  # "Smith et al.", "Smith/Jones"
+    | {_FAMILY}                                           # "Smith et al.", "Smith/Jones"
+      (?= ,?\set\.?\sal | \su\.\s?a\. | (?<![A-Z])\s?/ | \s(?:and|&)\s{_WORD},?\s\( )
     """,
     re.VERBOSE,
 )
@@ -34,13 +37,19 @@ _SURNAME = re.compile(_FAMILY)
 _BETWEEN = re.compile(r"\s*[,;]?\s*(?:(?:and|und|et|и)\s|[&/])\s*|\s*[,;]\s*")
 _LAST_JOIN = re.compile(r",?\s*(?:[&/;]|(?:and|und|et|u\.)\s)")
 _AND_OTHERS = re.compile(r",?\s*(?:et\.?\s?al\b\.?|and\sothers|u\.\s?a\.|и\sдр\.)")
-# What has the form of a name, and is the start of a title, a place, or a publisher's acronym.
-_NO_NAME = re.compile(
+# Words that open a title or a sentence, and no name.
+_OPENER = re.compile(
     r"""
-      (?: In | The | On | At | For | From | With | See | Also | As | But | Cf | Vgl | Der | Die | Das | Les? | Towards?
-        | This | Unlike | While | Although | According | Both | Thus | However | Siehe | So | Dazu ) [\s,:]
-    | [A-Z]{2,6} ,?\s [A-Z][a-z]{2}
-    | [\w ]{2,20} ,\s (?:[A-Z]{2,3}|[A-Z]\.[A-Z]\.(?=:)) (?: : | [,.]?\s(?:USA|\d{4}\W*\Z|pp?\b) )
+    (?: In | The | On | At | For | From | With | See | Also | As | But | Cf | Towards? | This | Unlike | While | Although
+      | According | Both | Thus | However | Vgl | Siehe | Dazu | [Dd](?:er|ie|as) | Zu[mr]?
+      | So | Näher | Ähnlich | Ebenso | Anders | Grundlegend | Ausführlich ) [\s,:]
+    """,
+    re.VERBOSE,
+)
+_IMPRINT = re.compile(
+    r"""
+      [A-Z]{2,6} ,?\s [A-Z][a-z]{2}                                                           # "ACM, New York"
+    | [\w ]{2,20} ,\s (?:[A-Z]{2,3}|[A-Z]\.[A-Z]\.(?=:)) (?: : | [,.]?\s(?:USA|\d{4}\W*\Z|pp?\b) )  # "Cambridge, MA:"
     """,
     re.VERBOSE,
 )
@@ -68,7 +77,7 @@ class Byline(NamedTuple):
     def before_title(self, text: str) -> list[int]:
         """Where the names may end if a comma and a title follow, which can pass for one more name. Likeliest first."""
         if self.initialled:
-            return [self.end]
+            return self.ends[:-3:-1]
         joined = [end for start, end in pairwise(self.ends) if _LAST_JOIN.match(text, start)]
         return [*reversed(joined), self.ends[0]]
 
@@ -80,7 +89,7 @@ def _name_end(text: str, start: int, forms: tuple[re.Pattern[str], ...]) -> int:
 
 def _list_ends(text: str, start: int, forms: tuple[re.Pattern[str], ...]) -> list[int]:
     ends: list[int] = []
-    while len(ends) < _MOST_PEOPLE and (end := _name_end(text, start, forms)):
+    while len(ends) < _MOST_PEOPLE and not _OPENER.match(text, start) and (end := _name_end(text, start, forms)):
         ends.append(end)
         if others := _AND_OTHERS.match(text, end):
             return [*ends, others.end()]
@@ -92,13 +101,13 @@ def _list_ends(text: str, start: int, forms: tuple[re.Pattern[str], ...]) -> lis
 
 def surnames(text: str, start: int) -> Byline | None:
     """Names with no given names, as footnotes have them: "Smith", "Smith/Jones"."""
-    ends = [] if _NO_NAME.match(text, start) else _list_ends(text, start, (_SURNAME,))
+    ends = _list_ends(text, start, (_SURNAME,))
     return Byline(ends, False) if ends else None
 
 
 def at(text: str, start: int = 0) -> Byline | None:
     """The names that begin at `start`. Capitalised words that are no names may pass for some."""
-    if _NO_NAME.match(text, start):
+    if _IMPRINT.match(text, start):
         return None
     # A list keeps to one form, so what follows "J. Smith, " in full is a title or a journal.
     initialled = _name_end(text, start, (_INITIALLED,)) >= _name_end(text, start, (_WRITTEN_OUT,))

@@ -12,15 +12,24 @@ from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import freetext
 from kg_verify.readers.citations import bylines, german, splitting, styles
 from kg_verify.readers.citations.bylines import CAPITAL
-from kg_verify.readers.layout.lines import is_prose
+from kg_verify.readers.citations.splitting import is_remark
 
-_CLAUSE_END = re.compile(rf";\s(?!\d) | (?<![\w“\"‘-]){splitting.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies))", re.VERBOSE)
-_NAME_START = re.compile(rf"(?<![\w'’./-])(?:{CAPITAL}|{PARTICLE}\s)")
+_CLAUSE_END = re.compile(
+    rf";\s(?!\d) | (?<![\w“\"‘-]){splitting.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies))", re.VERBOSE
+)
+_NAME_START = re.compile(rf"(?<![\w'’./-])(?:{CAPITAL}|{PARTICLE}\s|[“‘\"](?=\w))")
 _SENTENCE_START = re.compile(r"\A|(?<=\w\w[.:?!])\s|(?<=[)”]\.)\s")
 _AFTER_NAMES = r"(?:,?[ ](?:eds?\.|\((?:eds?|Hrsg|Hgg?)\.?\)))?"
 _PIN = r"(?:[,:]?[ ](?:at[ ]|pp?\.[ ]?)?\d+(?:[–-]\d+)?)"
 _IMPRINT = rf"\([^()]{{0,120}}?(?P<year>{YEAR})\)"
-_QUOTED = re.compile(rf"""{_AFTER_NAMES}[,:.]?[ ][“"‘'«][ ]?(?P<title>.{{4,300}}?)[,.]?[ ]?[”"’'»](?!\w),?[ ]""")
+_QUOTED = re.compile(
+    rf"""
+    (?: {_AFTER_NAMES} [,:.]? [ ] )?
+    (?: (?P<single>[‘']) | [“"«] ) [ ]? (?P<title>.{{4,300}}?) [,.]? [ ]? (?(single)[’']|[”"»])
+    ,?[ ] (?=in[ ]|[^a-z])
+    """,
+    re.VERBOSE,
+)
 # What may follow a quoted title.
 _HOSTS = [
     re.compile(pattern, re.VERBOSE)
@@ -33,10 +42,10 @@ _HOSTS = [
              (?:,[ ](?:eds?\.|edited|trans\.|vol\.)[^()]{{0,150}})? [ ]{_IMPRINT}""",
         # "Journal of Tides 12, no. 3 (May 2001): 45"
         rf"""(?P<venue>{CAPITAL}[^\d()]{{1,120}}?) ,?[ ](?:vol\.[ ])?(?P<volume>\d{{1,4}})
-             (?:,[ ]nos?\.[ ][\d–/-]+)? [ ]{_IMPRINT}""",
+             (?:(?:,[ ]nos?\.[ ]|[.:])[\d–/-]+)? [ ]{_IMPRINT}""",
     )
 ]
-_TITLE = rf"(?P<title>(?:{CAPITAL}|\d)(?:[^().;]|\.(?![ ]{CAPITAL}\w)){{2,250}}?)"
+_TITLE = rf"(?P<title>(?:{CAPITAL}|\d(?!\w*[ ]ed))(?:[^().;]|\.(?![ ]{CAPITAL}\w)){{2,250}}?)"
 # What may follow the authors, where no title is quoted.
 _UNQUOTED = [
     re.compile(rf"{_AFTER_NAMES},[ ]{pattern}", re.VERBOSE)
@@ -44,23 +53,35 @@ _UNQUOTED = [
         # "Tides, 89 Harv. L. Rev. 1685, 1700 (1976)"
         rf"""{_TITLE},[ ] (?P<volume>\d+)[ ] (?P<venue>{CAPITAL}[^\d()]{{1,60}}?)[ ] (?P<pages>\d+) {_PIN}?
              [ ]{_IMPRINT}""",
+        # "Tides, Harv. L. Rev. 89 (1976) 1685"
+        rf"""{_TITLE},[ ] (?P<venue>{CAPITAL}[^\d(),;]{{1,80}}?)[ ] (?P<volume>\d{{1,3}})[ ]
+             \((?P<year>{YEAR})(?:/\d+)?\) (?=[,:]?[ ](?:S\.[ ])?\d)""",
+        # "Gezeiten, NJW 2004, 123"
+        rf"(?:{_TITLE},[ ])? (?P<venue>[A-Z][a-z]{{0,4}}[A-Z]\w{{0,5}}\.?)[ ] (?P<year>{YEAR}) ,[ ](?:S\.[ ])? \d+",
         # "Tides, 2nd ed. (London: Gull, 2009)"
         rf"""{_TITLE} (?:,[ ](?:eds?\.|trans\.|vol\.|rev\.|\d+\w*[ ](?:ed|vols))[^()]{{0,100}})?
              (?:[ ]\d{{1,3}}(?:[–-]\d+)?)? [ ]{_IMPRINT}""",
-        # "NJW 2004, 123"
-        rf"(?P<venue>[A-Z]\w?[A-Z]\w{{0,4}})[ ] (?P<year>{YEAR}) ,[ ](?:S\.[ ])? (?P<pages>\d+)",
     )
 ]
 # The rest of a German citation: ", Titel, in: Zeitschrift 12 (2004), S. 33–58", ": Titel, Berlin 2004".
 _GERMAN = re.compile(
     rf"""
     {_AFTER_NAMES} [,:][ ]
-    (?P<rest> (?:{CAPITAL}|[„»\d]) [^;]{{2,400}}?
+    (?P<rest> (?:{CAPITAL}|[„»\d]) (?:(?!{YEAR}\))[^;]){{2,400}}?
         (?: [,.][ ][Ii]n:[ ] [^;]{{2,300}}? {YEAR}\)? (?:,[ ](?:H\.|Heft|Nr\.)[ ]\d+)?
             (?:,[ ](?:Sp?\.[ ]?)?\d+(?:[–-]\d+)?)?
           | [,.][ ] (?:\d+\.[ ]Aufl\.|{CAPITAL}[^\d,;()]{{2,50}}?) [ ]\d?{YEAR} (?=,[ ](?:Sp?\.|Rn\.|§|pp?\.|\d)|\.|\Z)
         )
     )
+    """,
+    re.VERBOSE,
+)
+# A book that a sentence mentions: "in her History of Tides (London: Gull, 2009)".
+_MENTIONED = re.compile(
+    rf"""
+    (?!In[ ])
+    (?P<title> {CAPITAL}[\w'’-]* [:,]? (?:[ ](?:{CAPITAL}[\w'’-]*|\d+|of|the|and|an?|in|on|to|for|from)[:,]?){{1,25}} )
+    [ ]\( (?: [^():]{{2,40}}:[ ][^():]{{2,60}} | [^():]{{0,50}}(?:Press|UP) ) ,?[ ](?P<year>{YEAR}) \)
     """,
     re.VERBOSE,
 )
@@ -97,8 +118,12 @@ def _with_quoted_title(text: str, mask: str, start: int, names_end: int) -> tupl
         if host := pattern.match(mask, quoted.end()):
             cited, end = _cited(text, mask, start, host.end())
             return _fields(cited, people, host.groupdict() | {"title": title}), end
+    if not people:
+        return None
     end = next(_SENTENCE_END.finditer(mask, quoted.end())).start()
-    if not splitting.DATE.search(mask, quoted.end(), min(end, quoted.end() + 200)) or is_prose(mask[quoted.end() : end]):
+    if not splitting.DATE.search(mask, quoted.end(), min(end, quoted.end() + 200)) or is_remark(
+        mask[quoted.end() : end]
+    ):
         return None
     cited = freetext.around_title(freetext.read(text[start:end]), f"{people}. ", f". {text[quoted.end() : end]}")
     return replace(cited, title=title, authors=authors.split(people), pages=None), end
@@ -108,14 +133,14 @@ def _with_plain_title(text: str, mask: str, start: int, names_end: int) -> tuple
     people = text[start:names_end]
     for pattern in _UNQUOTED:
         found = pattern.match(mask, names_end)
-        if not found or is_prose(found[0]) or ", in: " in found[0]:
+        if not found or is_remark(found[0]) or ", in: " in found[0]:
             continue
-        # With no publisher and no given name, this is a short form or a remark.
-        if found[0].endswith(f"({found['year']})") and "venue" not in found.groupdict() and " " not in people:
+        # With no publisher, no given name and few words, this is a short form or a remark.
+        if found[0].endswith(f"({found['year']})") and " " not in people and len(found[0].split()) < 7:
             continue
         cited, end = _cited(text, mask, start, found.end())
         return _fields(cited, people, found.groupdict()), end
-    if (found := _GERMAN.match(mask, names_end)) and not is_prose(found[0]):
+    if (found := _GERMAN.match(mask, names_end)) and not is_remark(found[0]):
         cited, end = _cited(text, mask, start, found.end())
         if read := german.after_authors(cited, people, found["rest"]):
             whole = "-" in (read.pages or "") or mask.startswith((" ff", ", hier", " ("), found.end())
@@ -131,7 +156,7 @@ def _citation_at(text: str, mask: str, start: int) -> tuple[Reference, int] | No
         for end in names.before_title(mask):
             if found := _with_plain_title(text, mask, start, end):
                 return found
-    return None
+    return _with_quoted_title(text, mask, start, start)
 
 
 def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | None:
@@ -147,7 +172,7 @@ def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | N
     words = len((cited.title or "").split())
     placed = cited.venue or cited.doi or cited.arxiv or cited.type
     whole = (words > 1 and placed) or (words > 2 and names and names.initialled) or (cited.volume and cited.pages)
-    if not whole or (is_prose(mask[start:end]) and not (names and names.initialled)):
+    if not whole or (named and not cited.authors) or (is_remark(mask[start:end]) and not (names and names.initialled)):
         return None
     return cited, end
 
@@ -161,11 +186,13 @@ def _in_clause(text: str) -> Iterator[Reference]:
         if start < done or not splitting.DATE.search(mask, start, start + splitting.REACH):
             continue
         found = _citation_at(text, mask, start) or (_as_in_a_list(text, mask, start) if start in sentences else None)
+        if not found and (book := _MENTIONED.match(mask, start)):
+            found = _fields(freetext.read(text[start : book.end()]), "", book.groupdict()), book.end()
         if found and not _CITED_BEFORE.search(found[0].raw):
             cited, done = found
             yield cited
     if not done and (cited := freetext.read(text)) and (cited.doi or cited.arxiv or cited.pmid):
-        yield cited if not is_prose(mask) else Reference(raw=text, doi=cited.doi, arxiv=cited.arxiv, pmid=cited.pmid)
+        yield cited if not is_remark(mask) else Reference(raw=text, doi=cited.doi, arxiv=cited.arxiv, pmid=cited.pmid)
 
 
 def clauses(note: str) -> Iterator[str]:

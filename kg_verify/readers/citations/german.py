@@ -11,24 +11,29 @@ from kg_verify.readers.citations import bylines
 from kg_verify.readers.citations.bylines import CAPITAL
 
 _EDITED = r"\((?:Hrsg|Hrg|Hgg?|[Ee]ds?)\.?\)"
-_YEAR_FIRST = re.compile(rf"(?P<names>[^\d:]{{3,400}}?)[ .,]*[(\[]?(?P<year>{YEAR})[a-z]?(?:[ /\[]+{YEAR}\]?)?[)\]]?[:.] ")
-_YEAR_LAST = re.compile(rf"(?P<names>[^\d:]{{3,400}}): ")
+_YEAR_FIRST = re.compile(
+    rf"(?P<names>[^\d:]{{3,400}}?)[ .,]*[(\[]?(?P<year>{YEAR})[a-z]?(?:[ /\[]+{YEAR}\]?)?[)\]]?[:.] "
+)
+_YEAR_LAST = re.compile(r"(?P<names>[^\d:]{{3,400}}): ")
 _IN = re.compile(r"(?:[.,;]|(?<=[?!“”\"«»]))\s?[Ii]n: ?| [Ii]n: ")
 _EDITORS = re.compile(rf".{{0,300}}?{_EDITED}(?: \({YEAR}\))?[:,.]? ")
-_PLACE = rf"{CAPITAL}[\w-]*\.?(?:(?:[ /]|,[ ]|[ ]?[–;][ ]?)(?:{CAPITAL}[\w-]*\.?|am|an[ ]der|im|und|[aiu]\.(?:[ ]?\w\.)?)){{0,4}}"
+_PLACE_WORD = rf"{CAPITAL}(?:\w{{0,3}}\.|[\w-]*)"
+_PLACE = rf"{_PLACE_WORD}(?:(?:[ /]|[ ]?[–;][ ]?)(?:{_PLACE_WORD}|am|an[ ]der|im|und|[aiu]\.(?:[ ]?\w\.)?)){{0,4}}"
 # What follows a book's title.
 _IMPRINT = re.compile(
     rf"""
     (?: [.,] | (?<=[?!]) ) [ ]
     (?: \d+\.,?[ ]? [\w .,]{{0,50}}? Aufl                            # "2., erw. Aufl."
       | (?:[Hh]rsg|[Hh]g)\.[ ] | (?:Bd\.|Band)[ ]\d | Diss(?:\.|ertation)
-      | (?P<place>{_PLACE}) (?: [ ]?:[ ][^.:]{{2,60}}(?:\.[^.:]{{0,20}})? | [ ]\([^()]{{2,40}}\) )?
+      | (?:(?<=\.[ ])\w+,[ ](?:\w+,[ ])?)? {_PLACE}                   # "Berlin, Heidelberg"
+        (?: [ ]?:[ ][^.:]{{2,80}}(?:\.[^.:]{{0,20}})? | [ ]\([^()]{{2,40}}\) )?
         (?: ,?[ ][²³⁴\d]?{YEAR} )?                                   # "Berlin: Verlag 2004"
         (?= \.?[ ]?\Z | [.,;][ ](?:S\.|Sp\.|\(|Online|ISBN|\d) | [ ]\( )
     )
     """,
     re.VERBOSE,
 )
+_BRACKETED_IMPRINT = re.compile(rf" \((?:\d\. Aufl\.,? )?({CAPITAL}[^()\d]{{2,60}} {YEAR})\)?")
 _JOURNAL_END = re.compile(r"[ ,.(]+(?:(?:Jg|Jahrgang|Bd|Band|Vol|H|Heft|Nr|S|N\.[ ]?F|vom)\b\.?[ ]?)?\d")
 _VOLUME = re.compile(
     r"""
@@ -54,9 +59,10 @@ def _book(text: str) -> tuple[str, str] | None:
 def _host(text: str) -> tuple[str, str | None, str]:
     """The name of what follows "In:", its volume, and the rest."""
     if editors := _EDITORS.match(text):
-        text = text[editors.end() :]
+        text = _BRACKETED_IMPRINT.sub(r". \1", text[editors.end() :])
         name, rest = _book(text) or (_PAGES.split(text)[0], text)
         return name, None, f"{editors[0]} {rest}"
+    text = _BRACKETED_IMPRINT.sub(r". \1", text)
     numbers = _JOURNAL_END.search(text)
     at = numbers.start() if numbers else len(text)
     volume = _VOLUME.search(text[at:])
@@ -80,7 +86,7 @@ def after_authors(cited: Reference, people: str, text: str, year: int | None = N
     return replace(
         cited,
         title=(quoted[1] if quoted else title).strip(" .,") or None,
-        authors=authors.split(people),
+        authors=authors.split(re.sub(rf"\b({CAPITAL})\Z", r"\1.", people)),
         year=year or identifiers.year(re.sub(rf"\b\d(?={YEAR})", "", _PAGES.sub("", rest))),
         venue=venue.strip(" .,") or None,
         volume=volume,

@@ -10,14 +10,16 @@ from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers.citations.bylines import CAPITAL
 
-# Initials follow the family name, so the last of them is the last word before the title.
+# Initials follow the family name, so the last of them is the last word before the title: "Holvane, M. K. ".
+_NAME = rf"""
+    (?:{PARTICLE}[ ])* {CAPITAL}[\w'’-]+ (?:[ ]{CAPITAL}[\w'’-]+)?? ,?[ ]?
+    (?: (?:{CAPITAL}|Y[ua]|Дж|Вяч) (?:-\w)? \.[ ]?-? ){{1,3}}
+"""
 _HEADING = re.compile(
     rf"""
-    (?: (?:{PARTICLE}[ ])* {CAPITAL}[\w'’-]+ (?:[ ]{CAPITAL}[\w'’-]+)?? ,?[ ]?  # "Holvane, "
-        (?: (?:{CAPITAL}|Y[ua]|Дж|Вяч) (?:-\w)? \.[ ]?-? ){{1,3}}               # "M. K. "
-        (?: [,;][ ]? (?:(?:and|&)[ ])? | (?:and|и|&)[ ] )?
-    ){{1,100}}
-    (?: \[? (?:et[ ]al|и[ ]др|та[ ]ін) \.? \]? \.?[ ] )?
+    {_NAME}
+    (?: (?: [,;][ ]? (?:(?:and|&)[ ])? | (?:and|и|&)[ ] ) {_NAME} ){{0,100}}+
+    (?: ,?[ ]? \[? (?:et[ ]al|и[ ]др|та[ ]ін) \.? \]? \.?[ ] )?
     """,
     re.VERBOSE,
 )
@@ -50,7 +52,7 @@ _ROLE = re.compile(r"\[?(?:под|ред|отв|сост|пер|науч|гл|з
 _PUBLISHED = re.compile(rf"(?:[.,–—-][ ]?|\A[ ]?)({YEAR})(?=[.,;]|[ ][–—г-]|[ ]?\Z)")
 _VOLUME = re.compile(r"\b(?:[ТT]|Том|Vol|V|Bd)\.?[ ]?(\d+)", re.I)
 _ISSUE = re.compile(r"\b(?:No|N|Вып|Вип|Iss)\.?[ ]?\d")
-_PAGES = re.compile(r"\b(?:[СCPРS]|[Pp]p|[сp])\.[ ]?([A-Za-z]?\d+(?:[ ]?[–—−-]+[ ]?[A-Za-z]?\d+)?)")
+_PAGES = re.compile(r"\b(?:[СCPРS]|[Pp]p|Сс|Стр|[сp])\.[ ]?([A-Za-z]?\d+(?:[ ]?[–—−-]+[ ]?[A-Za-z]?\d+)?)")
 
 
 def _until_imprint(text: str) -> tuple[str, str]:
@@ -81,7 +83,11 @@ def read(cited: Reference, text: str) -> Reference | None:
         venue = _STATEMENT.split(venue)[0]
     elif not statement and (_VOLUME.search(facts) or _ISSUE.search(facts)) and _PAGES.search(facts):
         title, _, venue = title.partition(". ")  # DSTU 8302 has a full stop before the journal.
-    if not (heading or listed or (hosts and not text.isascii())) or not (facts or hosts) or len(title) < 3:
+    if (
+        not (heading or listed or ((hosts or statement or " : " in title) and not text.isascii()))
+        or not (facts or hosts)
+        or len(title) < 3
+    ):
         return None
     genre = _GENRE.search(title)
     headed = authors.split(heading[0].replace("[", "").replace("]", "")) if heading else []

@@ -9,7 +9,6 @@ from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers.citations import bylines, repeats
 from kg_verify.readers.citations.bylines import CAPITAL
-from kg_verify.readers.layout.lines import is_prose
 
 _ADDRESS = re.compile(rf"(?:https?:\s?//\s?|www\.|\b{DOI_PREFIX}/)\S*[^\s.,;)\]]")
 DATE = re.compile(
@@ -39,7 +38,7 @@ _BREAK = re.compile(
 )
 _LETTER = re.compile(r"(?:\A|(?<=[\s.;:,]))[(\[]?([a-z])[)\]]\s*(?=[^\W\d]|[“\"*])")
 # Words after which names belong to the same work: its editors, a reprint, a translation or an erratum.
-SAME_WORK = re.compile(
+_SAME_WORK = re.compile(
     r"""
     \b(?: in | by | von | v | dans | eds? | edited | hrsg | hg | ред | with | from | of | as | and | on | to | at
         | trans(?:l|lated|lation)? | übers(?:etzt|etzung)? | пер | repr(?:int|inted)? | republished
@@ -49,7 +48,9 @@ SAME_WORK = re.compile(
     re.I | re.VERBOSE,
 )
 _EDITORS = re.compile(r"[\s,.]*[(\[]?\s*(?:eds?|editors?|hrsg|hgg?|dir|ред|trans|translators?|chairs?)\b", re.I)
-_DATE_FIRST = re.compile(rf"[\s,.]*[(\[]?\s?{YEAR}[a-z]?(?:,\s[\w\s]{{3,12}}(?=\)))?\s?(?:[)\]]|[.,:]\s|\s(?={CAPITAL}))")
+_DATE_FIRST = re.compile(
+    rf"[\s,.]*[(\[]?\s?{YEAR}[a-z]?(?:,\s[\w\s]{{3,12}}(?=\)))?\s?(?:[)\]]|[.,:]\s|\s(?={CAPITAL}))"
+)
 _BEFORE_TITLE = re.compile(r'\.\s|.[.:]\s|.,?\s[“"‘]')
 _LOCATOR = re.compile(r"\d\s*[,:(]\s*(?:pp?\.\s*)?[A-Za-z]?\d|\d\)[,:]?\s*\d|\d\s?[–-]\s?\d")
 _ENDS_IN_NUMBER = re.compile(r"(?:[\d_][a-z]?[)\]]?|\d\s(?:pp?|[сs]))[\s.,]*\Z")
@@ -66,21 +67,28 @@ _BODY = re.compile(
             | PubMed | ISBN | ISSN )\b""",
     re.VERBOSE,
 )
-# Physics leaves out what is as before: "…, 345 (1990); Phys. Rev. B 13, 456 (1991); 14, 567 (1992)".
 _PAGE_AND_YEAR = re.compile(rf"\d\s?\({YEAR}\)\s*\Z")
-_NO_AUTHORS = re.compile(rf"(?:{CAPITAL}[\w.]*\s){{0,6}}\d+,\s[A-Z]?\d+\s\({YEAR}\)")
 # Journals that print another journal's articles in English.
 _TRANSLATED = re.compile(r"Sov(?:iet|\.)|JETP|Russ(?:ian|\.)|Usp|Dokl|Engl|[Tt]ransl|Int\.\sEd|\(E\)")
 _FIRST_SENTENCE = re.compile(rf"[\s.,:]*(?:\(?{YEAR}[a-z]?\)?[.,:]?\s)?(?:[^.?!\d]|\d(?!\d))+")
-_MEETING = re.compile(r"\b(?:Proc|Conf|International|Annual|Meeting|Congress|Transactions|Institute|Department)\b")
+_MEETING = re.compile(
+    r"\b(?:Proc|Conf|International|Annual|Meeting|Congress|Transactions|Institute|Department|Ministry|Library|Technical)\b"
+)
 # Words that add to what is known of the same work.
 _ABOUT_THE_SAME = re.compile(
     r"""
-    \b(?: \Ain\b | errat | corrig | correction | retract | reprint | republ | transl | original | also\s(?:in|as|publ|avail|appear)
-        | access | retriev | available | published | presented | special\s | version | edit(?:ed|ion) | reply | comment
-        | cited | review\sof | epub | \Awith\b )
+    \b(?: \Ain\b | \Awith\b | errat | corrig | correction | retract | reprint | republ | transl | original
+        | also\s(?:in|as|publ|avail|appear) | access | retriev | available | published | presented | special\s
+        | version | edit(?:ed|ion) | reply | comment | cited | review\sof | epub )
     """,
     re.I | re.VERBOSE,
+)
+_UNFINISHED = re.compile(rf"(?:[,:&-]|\s{CAPITAL}\.)\Z")
+_SHORTEST = 25
+_REMARK_WORD = re.compile(
+    r"""\b(?: [Ww]e | [Tt]his | [Tt]hese | [Ii]t | s?he | they | our | that | which | who | is | are | was | were | has
+            | have | had | not | also | ist | sind | war | wurde | hat | nicht | auch | dass )\b""",
+    re.VERBOSE,
 )
 # How far a citation's date may be from its authors.
 REACH = 450
@@ -89,6 +97,11 @@ REACH = 450
 def masked(text: str) -> str:
     """The text with underscores for its addresses, whose digits and stops would mislead."""
     return _ADDRESS.sub(lambda address: "_" * len(address[0]), text)
+
+
+def is_remark(text: str) -> bool:
+    """Whether these few words are a sentence of the author's, and no title. A title has one such word at most."""
+    return len(_REMARK_WORD.findall(text)) > 1 + len(text) // 150
 
 
 def is_open(text: str) -> bool:
@@ -107,7 +120,7 @@ def _after_byline(before: str) -> str:
 
 def _is_finished(before: str) -> bool:
     """Whether a citation could end here."""
-    if before[-1:] in ",:&-" or SAME_WORK.search(before, max(0, len(before) - 30)) or is_open(before):
+    if _UNFINISHED.search(before[-4:]) or _SAME_WORK.search(before, max(0, len(before) - 30)) or is_open(before):
         return False
     rest = _after_byline(before)
     return len(_WORD.findall(rest)) > 2 or bool(_LOCATOR.search(before[-30:])) or _ends_in_date(before)
@@ -164,13 +177,13 @@ def _begins_work(before: str, after: str, announced: bool) -> bool:
 
 
 def _leans_on(before: str, after: str, semicolon: bool) -> bool:
-    """Whether a new work follows that leaves out the authors or the journal of the one before."""
+    """Whether a citation follows that leaves out the authors or the journal of the one before."""
     own = after[:REACH].partition(";")[0]
     if _TRANSLATED.search(own[:60]):
         return False
     if repeats.LEADING.match(own):
-        return repeats.cites_anew(own) and not _EDITORS.match(own, own.find(".") + 1)
-    return semicolon and bool(_PAGE_AND_YEAR.search(before[-20:]) and _NO_AUTHORS.match(own))
+        return repeats.is_bare(own) or (repeats.cites_anew(own) and not _EDITORS.match(own, own.find(".") + 1))
+    return semicolon and bool(_PAGE_AND_YEAR.search(before[-20:]) and repeats.NO_AUTHORS.match(own))
 
 
 def _run_together(text: str, mask: str) -> list[str]:
@@ -220,25 +233,30 @@ def parts(text: str) -> list[str]:
     mask = masked(text)
     spans = _lettered(mask) or [(0, len(text))]
     found = [part for start, end in spans for part in _run_together(text[start:end], mask[start:end])]
-    return found if found == [text] else [part.strip().rstrip(";,") for part in found]
+    if found == [text]:
+        return found
+    return [part.strip().rstrip(";,") for part in found if not repeats.is_bare(part)] or [text]
 
 
 def _could_begin(before: str, after: str) -> bool:
     """A milder test than `_begins_work`, which asks for no date, or else for no authors."""
-    if _ABOUT_THE_SAME.match(after) or _ABOUT_THE_SAME.search(before[-60:]) or _repeats_numbers(before, after):
-        return False
     names = bylines.at(after)
-    if names and _EDITORS.match(after, names.end):
+    if _repeats_numbers(before, after) or (names and _EDITORS.match(after, names.end)):
         return False
-    named = bool(names and names.personal and not _BODY.search(after, 0, min(names.end, 30)))
-    rest = after[names.end :] if names and named else after
+    if names and (_BODY.search(after, 0, min(names.end, 30)) or _MEETING.search(after, 0, names.end)):
+        return False
+    rest = after[names.end :] if names else after
     title = _FIRST_SENTENCE.match(rest)
-    if not title or is_prose(title[0]) or _BODY.search(title[0]) or _MEETING.search(title[0]):
+    if not title or is_remark(title[0]) or _BODY.search(title[0]) or _MEETING.search(title[0]):
         return False
     words, small = len(_WORD.findall(title[0])), len(_SMALL_WORD.findall(title[0]))
-    if named and (small > 1 or words > 4):
+    if names and names.personal and small > 1:
         return True
-    return _has_ended(before) and (small > 2 or words > 5) and bool(DATE.search(rest, 0, REACH))
+    if not _has_ended(before) or not DATE.search(rest, 0, REACH):
+        return False
+    if names and (rest[:1] == "." or "et al" in after[: names.end]):
+        return words > (2 if names.personal else 3)
+    return small > 2 or words > 5 or (words > 3 and after[:1] in '“"')
 
 
 def possible_works(text: str, start: int) -> Iterator[str]:
@@ -246,5 +264,9 @@ def possible_works(text: str, start: int) -> Iterator[str]:
     date = DATE.search(text)
     for gap in _BREAK.finditer(text, max(start + 1, date.end() if date else 0)):
         before, after = text[max(0, gap.start() - 4 * REACH) : gap.start()], text[gap.end() :][: 2 * REACH]
-        if len(after) > 25 and _could_begin(before, after) and _is_finished(before):
+        if len(after) < _SHORTEST or _ABOUT_THE_SAME.match(after):
+            continue
+        if _ABOUT_THE_SAME.search(text, max(start, gap.start() - 60), gap.start()):
+            continue
+        if _could_begin(before, after) and _is_finished(before):
             yield after

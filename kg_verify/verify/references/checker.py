@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from kg_verify.link import candidates
 from kg_verify.link.identity import Neighbourhood
 from kg_verify.model import Reference, Result
 from kg_verify.readers import entry_works
-from kg_verify.verify.references import leftover
 from kg_verify.store.reader import Reader
+from kg_verify.verify.references import leftover
 from kg_verify.verify.references.codes import finding
 from kg_verify.verify.references.judge import judge
 
@@ -19,11 +19,14 @@ _LONGEST_FIELD = 5000
 
 def _judged(batch: list[Reference], reader: Reader) -> list[Result]:
     near = Neighbourhood(reader)
-    works = list(map(entry_works.first_work, batch))
+    by_entry = list(map(entry_works.works_in, batch))
+    works = list(chain.from_iterable(by_entry))
     seeds = reader.each(lambda cited: [] if cited.problem else candidates.seeds(near, cited), works)
     near.fetch(iri for found in seeds for iri in found)
-    results = reader.each(lambda at: judge(works[at], candidates.clusters(near, seeds[at]), reader), range(len(batch)))
-    return list(map(leftover.noted, batch, results))
+    results = iter(
+        reader.each(lambda at: judge(works[at], candidates.clusters(near, seeds[at]), reader), range(len(works)))
+    )
+    return [leftover.noted(entry, list(islice(results, len(own)))) for entry, own in zip(batch, by_entry, strict=True)]
 
 
 def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:

@@ -11,7 +11,7 @@ from kg_verify.verify.references import confidence
 from kg_verify.verify.references.codes import finding
 
 # Less than this after a title is a venue and its numbers.
-_SHORTEST = 45
+_SHORTEST = 35
 # A reference may give the identifier of its erratum, its data or its preprint as well.
 _RELATED = re.compile(r"errat|corrig|correct|retract|data|code|supplement|preprint|version|original", re.I)
 
@@ -45,16 +45,17 @@ def _find(cited: Reference, work: Work) -> str:
     return ""
 
 
-def noted(entry: Reference, result: Result) -> Result:
-    """The result for the whole entry, given that for one work in it. A flag on that work stands."""
+def noted(entry: Reference, results: list[Result]) -> Result:
+    """The one result for an entry, given one for each work that was read in it. A flag on any of them stands."""
+    result = next((result for result in results if result.verdict in FLAGGED), results[0])
     cited, problem = result.reference, entry.problem
-    if cited.problem or cited.type is not None and not problem:
+    if cited.problem or (cited.type and not problem):
         return result
     if not problem and result.work and (other := _find(cited, result.work)):
         problem = entry_works.several_works(other)
     if not problem:
         return result
-    unchecked = finding("entry", "leftover", f"Only one work in the entry was checked: {problem}.")
+    unchecked = finding("entry", "leftover", f"This result is for only one work: {problem}.")
     result = replace(
         result, reference=replace(cited, raw=entry.raw, problem=problem), findings=[*result.findings, unchecked]
     )

@@ -12,7 +12,7 @@ from kg_verify.readers import freetext
 from kg_verify.readers.citations import repeats, styles
 
 # Nearly every entry has one date and no "(b)", and so needs no closer look.
-_DATE = re.compile(r"[12](?<![\d/]\d)\d{3}(?!\d)|[Ii]n press|npublished|to appear|b\) |bid\.")
+_DATE = re.compile(r"[12](?<![\d/]\d)\d{3}(?!\d)|[Ii]n press|npublished|to appear|b\) |bid\.|bd\.|ам же|arXiv:[a-z]")
 _SEVERAL = "looks like another work, which has to be given apart"
 _LONGEST_QUOTE = 120
 
@@ -89,7 +89,7 @@ def read_note(text: str, label: str, previous_works: Sequence[Reference]) -> lis
     if len(text) > freetext.MAX_CHARACTERS:
         return _keyed([freetext.read(text)], label)
     works: list[Reference] = []
-    for clause in footnote_citations.clauses(" ".join(text.split())):
+    for clause in footnote_citations.clauses(text):
         before = works or previous_works
         full = repeats.written_out(clause, before[-1], same_entry=bool(works)) if before else clause
         for cited in footnote_citations.read(full):

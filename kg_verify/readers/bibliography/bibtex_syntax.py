@@ -31,9 +31,9 @@ _STRAY = re.compile(
     """,
     re.I | re.M | re.VERBOSE,
 )
-_COMMENTED_HEADER = re.compile(r"@|\w\s*\{[^\s,]*,")
+_COMMENTED_HEADER = re.compile(r"@\w+\s*[{(]|\w\s?\{[^\s,]{1,200},")
 _NO_HEADER = "its first line, with the type and the key, is missing"
-_SHORTEST_STRAY, _LONGEST_STRAY = 15, 20_000
+_SHORTEST_STRAY = 15
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NOT_INHERITED = frozenset({"crossref", "doi", "eprint", "pages", "pmid", "subtitle", "title", "url"})
 
@@ -126,15 +126,20 @@ def _stray_at(text: str, mark: re.Match[str], limit: int, macros: dict[str, str]
 
 def _strays(text: str, at: int, limit: int, macros: dict[str, str]) -> Iterator[BibEntry]:
     """The entries in the text between two headers, except those that were commented out."""
+    marks = list(_STRAY.finditer(text, at, limit))
+    limits = [limit, *(mark.start() for mark in reversed(marks) if mark["header"])]
     commented = False
-    while mark := _STRAY.search(text, at, limit):
+    for mark in marks:
+        if mark["header"]:
+            limits.pop()
+        elif mark.start() < at:
+            continue
         if mark["comment"]:
             # People often comment out only an entry's first line.
             commented |= bool(_COMMENTED_HEADER.search(mark["comment"]))
-            at = mark.end()
             continue
-        entry = _stray_at(text, mark, min(limit, mark.end() + _LONGEST_STRAY), macros)
-        at = max([mark.end() + 1, *(end for _, end in entry.spans.values())])
+        entry = _stray_at(text, mark, limits[-1], macros)
+        at = entry.end
         names_work = len(entry.fields) > 1 and not entry.fields.keys().isdisjoint(("title", "author"))
         if names_work and (mark["header"] or (entry.problem == _NO_HEADER and not commented)):
             yield entry

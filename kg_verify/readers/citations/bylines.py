@@ -19,15 +19,16 @@ _INITIALLED = re.compile(
       {_INITIALS} \s? {_FAMILY} {_CLOSED}                 # "J. K. Smith"
     | {_FAMILY} (?:,\s?|\s) {_INITIALS} (?:,?\sJr\.)?     # "Smith, J. K."
     | {_FAMILY} ,?\s {CAPITAL}{{1,3}} {_CLOSED}           # "Smith JK"
+    | {_WORD} \s Collaboration                            # As sure a sign of an author as initials are
     """,
     re.VERBOSE,
 )
 _WRITTEN_OUT = re.compile(
     rf"""
-      (?:{_WORD}|{CAPITAL}\b) (?: \s (?:{_INITIALS}|{CAPITAL}\b|{PARTICLE}|{_WORD}) ){{0,3}} \s{_WORD}
-      {_CLOSED}                                           # "Jane K. Smith"
-    | {_FAMILY} ,\s {_WORD} (?: \s{_INITIALS} | (?:\s{_WORD})?{_CLOSED} )
-                                                          # "Smith, Jane"
+      (?:{_WORD}|{CAPITAL}\b)                             # "Jane K. Smith"
+      (?: \s (?:{_INITIALS}|{CAPITAL}\b|{PARTICLE}|{_WORD}) ){{0,3}} \s{_WORD} {_CLOSED}
+    | {_FAMILY} ,\s {_WORD}                               # "Smith, Jane"
+      (?: \s{_INITIALS} | (?:\s{_WORD})?{_CLOSED} )
     | {_FAMILY}                                           # "Smith et al.", "Smith/Jones"
       (?= ,?\set\.?\sal | \su\.\s?a\. | (?<![A-Z])\s?/ | \s(?:and|&)\s{_WORD},?\s\( )
     """,
@@ -48,8 +49,9 @@ _OPENER = re.compile(
 )
 _IMPRINT = re.compile(
     r"""
-      [A-Z]{2,6} ,?\s [A-Z][a-z]{2}                                                           # "ACM, New York"
-    | [\w ]{2,20} ,\s (?:[A-Z]{2,3}|[A-Z]\.[A-Z]\.(?=:)) (?: : | [,.]?\s(?:USA|\d{4}\W*\Z|pp?\b) )  # "Cambridge, MA:"
+      [A-Z]{2,6} ,?\s (?!Collab) [A-Z][a-z]{2}            # "ACM, New York"
+    | [\w ]{2,20} ,\s (?:[A-Z]{2,3}|[A-Z]\.[A-Z]\.(?=:))  # "Cambridge, MA: "
+      (?: : | [,.]?\s(?:USA|\d{4}\W*\Z|pp?\b) )
     """,
     re.VERBOSE,
 )
@@ -110,6 +112,8 @@ def at(text: str, start: int = 0) -> Byline | None:
     if _IMPRINT.match(text, start):
         return None
     # A list keeps to one form, so what follows "J. Smith, " in full is a title or a journal.
-    initialled = _name_end(text, start, (_INITIALLED,)) >= _name_end(text, start, (_WRITTEN_OUT,))
+    short = _name_end(text, start, (_INITIALLED,))
+    # In Cyrillic, initials are never a middle name's: the word after "Иванов И." is the title's.
+    initialled = short >= _name_end(text, start, (_WRITTEN_OUT,)) or (short > 0 and "Ѐ" <= text[start] <= "ӿ")
     ends = _list_ends(text, start, (_INITIALLED,) if initialled else (_INITIALLED, _WRITTEN_OUT))
     return Byline(ends, initialled) if ends else None

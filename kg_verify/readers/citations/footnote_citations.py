@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import freetext
@@ -165,14 +165,18 @@ def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | N
     opening = mask[names.end : names.end + 8] if names else ""
     named = bool(names and re.match(rf"[.,:]|\s\({YEAR}|\s{CAPITAL}|\s{YEAR}\.", opening))
     date = splitting.DATE.search(mask, start, start + splitting.REACH)
-    if not date or not (named or (start == 0 and mask[:1] in '“"*[')):
+    if not date or not (named or start == 0):
         return None
     end = next(_SENTENCE_END.finditer(mask, date.end() + 3 * bool(names and date.start() < names.end + 4))).start()
     cited = styles.read(text[start:end])
     words = len((cited.title or "").split())
     placed = cited.venue or cited.doi or cited.arxiv or cited.type
-    whole = (words > 1 and placed) or (words > 2 and names and names.initialled) or (cited.volume and cited.pages)
-    if not whole or (named and not cited.authors) or (is_remark(mask[start:end]) and not (names and names.initialled)):
+    if not (named and cited.authors) and mask[start] not in '“"[':
+        # With no authors, only a title on its own before a well-known venue is a citation.
+        alone = text.startswith((f"{cited.title}. ", f"{cited.title}, "), start)
+        return (cited, end) if alone and words > 2 and venues.identify(cited.venue or "").ids else None
+    whole = (words > 1 and placed) or (words > 0 and names and names.initialled) or (cited.volume and cited.pages)
+    if not whole or (is_remark(mask[start:end]) and not (names and names.initialled)):
         return None
     return cited, end
 
@@ -197,6 +201,7 @@ def _in_clause(text: str) -> Iterator[Reference]:
 
 def clauses(note: str) -> Iterator[str]:
     """The note cut at semicolons and at words such as "see also", but not within brackets or a list of authors."""
+    note = " ".join(note.replace("*", "").split())
     mask, start = splitting.masked(note), 0
     for end in _CLAUSE_END.finditer(mask):
         before = mask[max(start, end.start() - splitting.REACH) : end.start()]

@@ -14,7 +14,7 @@ _EDITED = r"\((?:Hrsg|Hrg|Hgg?|[Ee]ds?)\.?\)"
 _YEAR_FIRST = re.compile(
     rf"(?P<names>[^\d:]{{3,400}}?)[ .,]*[(\[]?(?P<year>{YEAR})[a-z]?(?:[ /\[]+{YEAR}\]?)?[)\]]?[:.] "
 )
-_YEAR_LAST = re.compile(r"(?P<names>[^\d:]{{3,400}}): ")
+_YEAR_LAST = re.compile(r"(?P<names>[^\d:]{3,400}): ")
 _IN = re.compile(r"(?:[.,;]|(?<=[?!“”\"«»]))\s?[Ii]n: ?| [Ii]n: ")
 _EDITORS = re.compile(rf".{{0,300}}?{_EDITED}(?: \({YEAR}\))?[:,.]? ")
 _PLACE_WORD = rf"{CAPITAL}(?:\w{{0,3}}\.|[\w-]*)"
@@ -44,7 +44,13 @@ _VOLUME = re.compile(
     re.VERBOSE,
 )
 _PAGES = re.compile(r"\b(?:Sp?|pp?)\.[ ]?(\d+(?:[ ]?[–—−-]+[ ]?\d+)?)|[.,:][ ](\d+[ ]?[–-][ ]?\d+)")
-_SEEN = re.compile(r"[(\[]?(?:[Zz]uletzt|[Ll]etzter|[Aa]bgerufen|Abruf|Zugriff|Stand:|[Oo]nline).*")
+_SEEN = re.compile(
+    r"""
+    [ (\[]* \b(?: (?:zuletzt|letzter)[ ](?:geprüft|abgerufen|aufgerufen|Zugriff|Abruf) | abgerufen | Stand:
+               | (?:Abruf|Zugriff)(?:[ ]am|:) | (?:online|verfügbar|abrufbar)[ ](?:verfügbar|unter) ) .*
+    """,
+    re.I | re.VERBOSE,
+)
 # The numbers of an article, or the book of a chapter, in a citation that lacks the "In:".
 _ARTICLE = re.compile(rf"\d ?\({YEAR}\)|\d\)?[:,] ?\d+ ?[–-] ?\d|\b(?:pp\.|pages|[Vv]ol\.|Jg\.)|[.,”\"] [Ii]n ")
 _QUOTED = re.compile(r'[„»"“‚](.*)[“«"”‘]')
@@ -74,11 +80,14 @@ def _host(text: str) -> tuple[str, str | None, str]:
 def after_authors(cited: Reference, people: str, text: str, year: int | None = None) -> Reference | None:
     """The reference, given its authors and the text from its title on."""
     venue, volume = "", None
+    text, online = _SEEN.subn("", text)
     if within := _IN.search(text):
         title = text[: within.start()]
-        venue, volume, rest = _host(_SEEN.sub("", text[within.end() :]))
+        venue, volume, rest = _host(text[within.end() :])
     elif (book := _book(text)) and not _ARTICLE.search(text):
         title, rest = book
+    elif online and year and not _ARTICLE.search(text):
+        title, rest = text, ""
     else:
         return None
     pages = _PAGES.search(rest) if venue else None

@@ -14,7 +14,8 @@ _ADDRESS = re.compile(rf"(?:https?:\s?//\s?|www\.|\b{DOI_PREFIX}/)\S*[^\s.,;)\]]
 DATE = re.compile(
     rf"""
       (?<![\d/]) {YEAR} (?!\d|\.\d{{4}})              # "2019", but not in "2019.01234"
-    | arXiv:\s?[\w./-]*\d{{4}}
+    | arXiv:\s?[\w./-]{{0,20}}\d{{4}}
+    | (?://|[Ii]n:)\s (?:Там\sже|[Ee]bd\.)          # The date is that of the work before
     | \b(?: [Ii]n\s(?:press|preparation) | [Uu]npublished | [Ff]orthcoming
           | to\s(?:appear|be\spublished) | n\.\s?d\. )
     """,
@@ -36,7 +37,7 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_LETTER = re.compile(r"(?:\A|(?<=[\s.;:,]))[(\[]?([a-z])[)\]]\s*(?=[^\W\d]|[“\"*])")
+_LETTER = re.compile(rf"(?:\A|(?<=[\s.;:,]))[(\[]?([a-z])[)\]]\s*(?:{SIGNAL})?(?=[^\W\d]|[“\"*])", re.VERBOSE)
 # Words after which names belong to the same work: its editors, a reprint, a translation or an erratum.
 _SAME_WORK = re.compile(
     r"""
@@ -85,11 +86,16 @@ _ABOUT_THE_SAME = re.compile(
 )
 _UNFINISHED = re.compile(rf"(?:[,:&-]|\s{CAPITAL}\.)\Z")
 _SHORTEST = 25
+# A source of a word or two, with its date.
+_LONGEST_SOURCE = 40
 _REMARK_WORD = re.compile(
     r"""\b(?: [Ww]e | [Tt]his | [Tt]hese | [Ii]t | s?he | they | our | that | which | who | is | are | was | were | has
             | have | had | not | also | ist | sind | war | wurde | hat | nicht | auch | dass )\b""",
     re.VERBOSE,
 )
+# After "Smith et al. (2019)" in a remark: " showed that".
+_SENTENCE_GOES_ON = re.compile(rf"(?:\s?\({YEAR}[a-z]?\))?,?\s[a-z]+\s")
+_VENUE_NEXT = re.compile(r"\. In:? [A-Z]")
 # How far a citation's date may be from its authors.
 REACH = 450
 
@@ -113,7 +119,7 @@ def is_open(text: str) -> bool:
 def _after_byline(before: str) -> str:
     """A citation without its authors and year, if its style begins with both."""
     date = DATE.search(before)
-    if not date or len(_STOP.findall(before, 0, date.start())) > 1 + date.start() // 200:
+    if not date or not date[0].isdigit() or len(_STOP.findall(before, 0, date.start())) > 1 + date.start() // 200:
         return before
     return before if len(_TITLE_WORD.findall(before, 0, date.start())) > date.start() // 100 else before[date.end() :]
 
@@ -123,13 +129,17 @@ def _is_finished(before: str) -> bool:
     if _UNFINISHED.search(before[-4:]) or _SAME_WORK.search(before, max(0, len(before) - 30)) or is_open(before):
         return False
     rest = _after_byline(before)
-    return len(_WORD.findall(rest)) > 2 or bool(_LOCATOR.search(before[-30:])) or _ends_in_date(before)
+    if len(_WORD.findall(rest)) > 2 or _LOCATOR.search(before[-30:]):
+        return True
+    return bool(_ENDS_IN_NUMBER.search(rest[-20:])) or _ends_in_date(before)
 
 
 def _ends_in_date(before: str) -> bool:
     """As in "J. Smith, Thesis (1990)", and unlike "Smith, J. (1990)"."""
     names = bylines.at(before)
-    return bool(names and not _DATE_FIRST.match(before + " ", names.end) and DATE.search(before[-10:]))
+    if not names or not names.initialled or len(before) - names.end > _LONGEST_SOURCE:
+        return False
+    return not _DATE_FIRST.match(before + " ", names.end) and bool(DATE.search(before, names.end))
 
 
 def _has_ended(before: str) -> bool:
@@ -156,6 +166,8 @@ def _begins_work(before: str, after: str, announced: bool) -> bool:
     dated_first = _DATE_FIRST.match(after, editors.end() + 2 if editors else names.end)
     if dated_first:
         rest = after[dated_first.end() :][:120]
+        if _SENTENCE_GOES_ON.match(rest):
+            return False
         words = len(_WORD.findall(rest))
         if not names.personal:
             return words > 4 and not editors and (len(_SMALL_WORD.findall(rest)) > 1 or _has_ended(before))
@@ -166,6 +178,8 @@ def _begins_work(before: str, after: str, announced: bool) -> bool:
     body = after[names.end : date.start()]
     located = bool(_LOCATOR.search(after, names.end, date.end() + 20))
     words, small = len(_WORD.findall(body)), len(_SMALL_WORD.findall(body))
+    if names.initialled and announced and body[:1] == "," and _ENDS_IN_NUMBER.search(before[-20:]):
+        return True
     if names.initialled:
         return (words > 3 and (small > 0 or names.people > 1 or announced or located or "“" in body[:3])) or (
             located and words > 0 and (announced or names.people > 1 or body[:1] == ",")
@@ -247,7 +261,13 @@ def _could_begin(before: str, after: str) -> bool:
         return False
     rest = after[names.end :] if names else after
     title = _FIRST_SENTENCE.match(rest)
-    if not title or is_remark(title[0]) or _BODY.search(title[0]) or _MEETING.search(title[0]):
+    if (
+        not title
+        or _SENTENCE_GOES_ON.match(rest)
+        or is_remark(title[0])
+        or _BODY.search(title[0])
+        or _MEETING.search(title[0])
+    ):
         return False
     words, small = len(_WORD.findall(title[0])), len(_SMALL_WORD.findall(title[0]))
     if names and names.personal and small > 1:
@@ -256,7 +276,8 @@ def _could_begin(before: str, after: str) -> bool:
         return False
     if names and (rest[:1] == "." or "et al" in after[: names.end]):
         return words > (2 if names.personal else 3)
-    return small > 2 or words > 5 or (words > 3 and after[:1] in '“"')
+    set_apart = after[:1] in '“"' or bool(_VENUE_NEXT.match(rest, title.end()))
+    return small > 2 or words > 5 or (words > 2 and set_apart)
 
 
 def possible_works(text: str, start: int) -> Iterator[str]:

@@ -127,3 +127,9 @@ def test_a_bilingual_reference_is_not_accused(space):
     )
     result = space.check(cited)
     assert result.work and result.verdict == "unverifiable"
+
+
+def test_a_russian_reference_is_not_accused_by_its_english_record(space):
+    space.load(crossref("10.99999/a", "Drift of lichens on basalt", "Mikhail Kholvanov, Yuri Petrov"))
+    result = space.check("Холванов М., Петров Ю. Дрейф лишайников // Вестник берега. 2021. № 4. DOI: 10.99999/a")
+    assert result.work and result.verdict == "unverifiable"

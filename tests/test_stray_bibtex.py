@@ -69,3 +69,11 @@ def test_fix_leaves_an_entry_without_its_header_as_it_is(space):
     path = space.write(OTHER[1:] + GOOD.replace("2021", "2019"), "a.bib")
     cli("fix", "--graph", space.graph, "--write", path, status=2)
     assert path.read_text() == OTHER[1:] + GOOD
+
+
+def test_braces_in_a_lost_entry_are_not_taken_for_another(space):
+    lost = entry("{Salt} {Tolerance}", key="other")[1:]
+    assert [row["key"] for row in rows(cli("extract", space.write(GOOD + lost, "a.bib"), status=2))] == [
+        "good",
+        "other",
+    ]

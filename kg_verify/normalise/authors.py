@@ -130,11 +130,6 @@ def display(people: Sequence[str]) -> str:
     return ", ".join("et al." if name == OTHERS else names.display(name) for name in people)
 
 
-def one_romanised(cited: Sequence[str], known: Sequence[str]) -> bool:
-    """Whether only one of the lists is in Chinese, Japanese or Korean script, whose names have several readings."""
-    return any(name[:1] >= _FIRST_CJK for name in cited) != any(name[:1] >= _FIRST_CJK for name in known)
-
-
 class Alignment(NamedTuple):
     """How a cited list differs from a known one. Groups and what "et al." stands for are left out."""
 

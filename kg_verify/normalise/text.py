@@ -24,6 +24,7 @@ _TAG = re.compile(
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+OTHER_SCRIPT = re.compile(f"[Ѐ-ӿ{_UNSPACED}]+")
 # A PDF leaves accents beside their letters, and apostrophes do not part words.
 SILENT = "'`’‘ʼ´¨˜ˆˇ˘˙˚¸˝¯\u00ad\u200b\ufeff"
 _ASCII = bytes(ord(chr(c).lower()) if c < 128 and chr(c).isalnum() else 32 for c in range(256))
@@ -76,6 +77,15 @@ def fold(text: str, *, romanise: bool = False) -> str:
     if text.isascii():
         return " ".join(text.encode().translate(_ASCII, b"'`").decode().split())
     return " ".join(unicodedata.normalize("NFC", text).translate(_LATIN if romanise else _COMPARABLE).split())
+
+
+def one_in_latin(first: str, second: str) -> bool:
+    """Whether one text is in Latin letters and the other is not, so that it may be its translation."""
+
+    def foreign(text: str) -> bool:
+        return not text.isascii() and sum(map(len, OTHER_SCRIPT.findall(text))) > len(text) / 3
+
+    return foreign(first) != foreign(second)
 
 
 def fold_char(char: str) -> str:

@@ -8,10 +8,9 @@ from itertools import islice
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
-from kg_verify.normalise.text import STOP_WORDS, UNSPACED_RUN, fold, terms
+from kg_verify.normalise.text import OTHER_SCRIPT, STOP_WORDS, fold, terms
 
 _PART_BREAK = re.compile(r"[:：?!]\s*|\.\s+|\s[-–—]+\s|—+|\s(?=\([^()]*\)\W*$)")
-_OTHER_SCRIPT = re.compile(rf"[Ѐ-ӿ]+|{UNSPACED_RUN.pattern}")
 _NUMBERED_PART = re.compile(r"\b(?:part|vol|volume) (?:\d+|[ivx]+)\b|^(?:\d|[ivx]+)\b")
 # What a work calls itself when it is about another work, whose title it repeats: "Erratum to: …".
 _FOLLOW_UPS = (
@@ -76,7 +75,7 @@ def _translations(title: str) -> list[str]:
     """The halves of a title that is given in Latin letters and in another script: "Saline soils [盐土]"."""
     if title.isascii():
         return []
-    foreign = list(_OTHER_SCRIPT.finditer(title))
+    foreign = list(OTHER_SCRIPT.finditer(title))
     if sum(len(run[0]) for run in foreign) < 4:
         return []
     start, end = foreign[0].start(), foreign[-1].end()

@@ -25,7 +25,7 @@ _STRAY = re.compile(
           (?: @[A-Za-z]{2,20} [ \t]*+ \{                               # "@article{" after other text
             | (?:^|(?<=[\r}])) [ \t]*+ [^\s{}%=]{0,20}+ [ \t]*+ \{     # "article{", "@{"
             | ^[ \t]*+ @[A-Za-z]{2,20}+ (?=[ \t])                      # "@article" with no brace
-          ) \s*+ (?P<key>[^\s,=%]{1,200}+) \s*+ ,
+          ) \s*+ (?P<key> (?:[^\s,=%{}]|\{[^\s,{}]*+\}){1,200}+ ) \s*+ ,
       ) (?= \s*+ [A-Za-z][\w-]*+ \s*+ = )
     | ^[ \t]*+ (?= [A-Za-z][\w-]*+ [ \t]*+ = [ \t]*+ [{"] )            # A field of no entry
     """,
@@ -141,7 +141,8 @@ def _strays(text: str, at: int, limit: int, macros: dict[str, str]) -> Iterator[
         entry = _stray_at(text, mark, limits[-1], macros)
         at = entry.end
         names_work = len(entry.fields) > 1 and not entry.fields.keys().isdisjoint(("title", "author"))
-        if names_work and (mark["header"] or (entry.problem == _NO_HEADER and not commented)):
+        headless = entry.problem == _NO_HEADER and text[entry.end - 1] == "}" and not commented
+        if names_work and (mark["header"] or headless):
             yield entry
 
 

@@ -41,8 +41,8 @@ _AND_OTHERS = re.compile(r",?\s*(?:et\.?\s?al\b\.?|and\sothers|u\.\s?a\.|и\sд�
 # Words that open a title or a sentence, and no name.
 _OPENER = re.compile(
     r"""
-    (?: In | The | On | At | For | From | With | See | Also | As | But | Cf | Towards? | This | Unlike | While | Although
-      | According | Both | Thus | However | Vgl | Siehe | Dazu | [Dd](?:er|ie|as) | Zu[mr]?
+    (?: In | The | On | At | For | From | With | See | Also | As | But | Cf | Towards? | This | Unlike | While
+      | Although | According | Both | Thus | However | Vgl | Siehe | Dazu | [Dd](?:er|ie|as) | Zu[mr]?
       | So | Näher | Ähnlich | Ebenso | Anders | Grundlegend | Ausführlich ) [\s,:]
     """,
     re.VERBOSE,

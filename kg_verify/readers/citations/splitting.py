@@ -137,9 +137,11 @@ def _is_finished(before: str) -> bool:
 def _ends_in_date(before: str) -> bool:
     """As in "J. Smith, Thesis (1990)", and unlike "Smith, J. (1990)"."""
     names = bylines.at(before)
-    if not names or not names.initialled or len(before) - names.end > _LONGEST_SOURCE:
+    if not names or _DATE_FIRST.match(before + " ", names.end) or not DATE.search(before, names.end):
         return False
-    return not _DATE_FIRST.match(before + " ", names.end) and bool(DATE.search(before, names.end))
+    # What follows the names may be more of them, in a form that was not recognised.
+    titled = before.startswith(". ", names.end) or before.endswith("al.", 0, names.end)
+    return titled or (names.initialled and len(before) - names.end <= _LONGEST_SOURCE)
 
 
 def _has_ended(before: str) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 
 from kg_verify.normalise import authors, names
 from kg_verify.normalise.authors import Alignment
+from kg_verify.normalise.text import one_in_latin
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
 # Styles and exports cut author lists, though none shorter than this.
@@ -75,7 +76,7 @@ def author_list(pair: Pairing) -> FieldFindings:
         return say("other-version", "The cited authors are those of another version of the work.")
     if len(cited) >= _LONG_LIST and len(best.dropped) > 2 and any(same(known[: len(cited)]) for known in lists):
         return say("authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
-    if all(authors.one_romanised(cited, known) for known in lists):
+    if all(one_in_latin("".join(cited), "".join(known)) for known in lists):
         return say("unconfirmed", "The source has the names in another script. See the work itself.")
     codes, sentences = zip(*_differences(best), strict=True)
     message = " ".join(sentences)

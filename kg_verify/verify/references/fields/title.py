@@ -3,6 +3,7 @@
 from functools import partial
 
 from kg_verify.normalise import titles
+from kg_verify.normalise.text import one_in_latin
 from kg_verify.normalise.titles import Likeness
 from kg_verify.verify.references.fields import authors
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
@@ -45,6 +46,8 @@ def title(pair: Pairing) -> FieldFindings:
         return say("other-version", "The cited title is that of another version of the work.")
     if pair.stand_in or _cites_earlier_preprint(pair):
         return say("unconfirmed", "The version that the graph holds has another title. See the cited one.")
+    if all(one_in_latin(cited, vote.value) for vote in pair.version.credible("title")):
+        return say("unconfirmed", "The source has the title in another script. See the work itself.")
     if retitled := _retitled(pair, cited):
         return retitled
     if likeness is Likeness.MISSPELT:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from kg_verify.normalise import identifiers, venues
+from kg_verify.normalise.text import one_in_latin
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
@@ -21,6 +22,9 @@ def venue(pair: Pairing) -> FieldFindings:
     # Workshops are never listed in full, and a paper may have been at one as well.
     if pair.relation is VenueRelation.OTHER_TRACK and case.venue.track != "workshop":
         return say("venue-track", "The work appeared in another track of the meeting.")
+    known = version.credible("venue")
+    if known and all(one_in_latin(pair.cited.venue or "", vote.value.name) for vote in known):
+        return say("unconfirmed", "The source has the venue's name in another script. See the work itself.")
     if pair.ruled_out:
         message = "Only a preprint is known." if version.preprint else "The work appeared elsewhere."
         if sources := " and ".join(sorted({fact.source for fact in case.coverage})):

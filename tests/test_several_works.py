@@ -135,8 +135,8 @@ def test_a_second_doi_is_another_work(space):
     assert "leftover" in codes(space.check(f"{cited}; doi:10.99999/salt.2020"))
 
 
-@pytest.mark.parametrize("piece", ["A. Quill, ", "1990. Quill, M., ", "(a) 1990 (b) ", "; 1990", f"{FIRST} "])
+@pytest.mark.parametrize("piece", ["A. Quill, ", "1990. Quill, M., ", "(a) 1990 (b) ", "; 1990", "\n", f"{FIRST} "])
 def test_time_stays_linear(sample, piece):
     started = time.process_time()
-    list(sample.check_references([f"{FIRST} {piece * (19_000 // len(piece))} 1990."]))
+    list(sample.check_references([f"{FIRST} {piece * (19_000 // len(piece))}, 1990."]))
     assert time.process_time() - started < 5

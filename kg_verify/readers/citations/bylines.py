@@ -35,7 +35,7 @@ _WRITTEN_OUT = re.compile(
     re.VERBOSE,
 )
 _SURNAME = re.compile(_FAMILY)
-_BETWEEN = re.compile(r"\s*[,;]?\s*(?:(?:and|und|et|и)\s|[&/])\s*|\s*[,;]\s*")
+_BETWEEN = re.compile(r"\s*+[,;]?\s*+(?:(?:and|und|et|и)\s|[&/])\s*|\s*[,;]\s*")
 _LAST_JOIN = re.compile(r",?\s*(?:[&/;]|(?:and|und|et|u\.)\s)")
 _AND_OTHERS = re.compile(r",?\s*(?:et\.?\s?al\b\.?|and\sothers|u\.\s?a\.|и\sдр\.)")
 # Words that open a title or a sentence, and no name.

@@ -46,7 +46,7 @@ _VOLUME = re.compile(
 _PAGES = re.compile(r"\b(?:Sp?|pp?)\.[ ]?(\d+(?:[ ]?[–—−-]+[ ]?\d+)?)|[.,:][ ](\d+[ ]?[–-][ ]?\d+)")
 _SEEN = re.compile(
     r"""
-    [ (\[]* \b(?: (?:zuletzt|letzter)[ ](?:geprüft|abgerufen|aufgerufen|Zugriff|Abruf) | abgerufen | Stand:
+    [ (\[]{0,3} \b(?: (?:zuletzt|letzter)[ ](?:geprüft|abgerufen|aufgerufen|Zugriff|Abruf) | abgerufen | Stand:
                | (?:Abruf|Zugriff)(?:[ ]am|:) | (?:online|verfügbar|abrufbar)[ ](?:verfügbar|unter) ) .*
     """,
     re.I | re.VERBOSE,

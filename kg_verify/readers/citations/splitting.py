@@ -27,11 +27,12 @@ SIGNAL = r"""
          (?: see | cf\. | compare | vgl\. | siehe | s\.(?=\sauch) | см\. | ср\. )
          (?: [,:]?\s (?:also|generally|further|esp\.|especially|e\.\s?g\.|for\s(?:example|instance)|auch|dazu|hierzu
                        |etwa|ferner|nur|z\.\s?B\.|также|например) ){0,3}
-         [,:]*\s+ )
+         [,:]*+\s++ )
 """
 _BREAK = re.compile(
     rf"""
-    (?: (?P<semicolon>;)\s* | (?<=[.)\]\d_])\s+ | \s*\n\s* | (?<=\d\.)(?={CAPITAL}) | (?<=[\d)]),\s+(?=and\s|[Ii]bid) )
+    (?: (?P<semicolon>;)\s*+ | (?<=[.)\]\d_])\s++ | (?<!\s)[^\S\n]*+\n\s*+
+      | (?<=\d\.)(?={CAPITAL}) | (?<=[\d)]),\s++(?=and\s|[Ii]bid) )
     (?P<lead> {SIGNAL} | (?:and|also)\s+ | \[\d{{1,3}}\]\s* | \(\d{{1,3}}\)\s+(?!\d) | (?<=\.\s)\d{{1,3}}\.\s+ )?
     (?= {CAPITAL} | {PARTICLE} | ib|id|eadem|ebd|ders|dies|там | (?<=;\s)\d | [“"] )
     """,
@@ -48,7 +49,7 @@ _SAME_WORK = re.compile(
     """,
     re.I | re.VERBOSE,
 )
-_EDITORS = re.compile(r"[\s,.]*[(\[]?\s*(?:eds?|editors?|hrsg|hgg?|dir|ред|trans|translators?|chairs?)\b", re.I)
+_EDITORS = re.compile(r"[\s,.]*+[(\[]?\s*+(?:eds?|editors?|hrsg|hgg?|dir|ред|trans|translators?|chairs?)\b", re.I)
 _DATE_FIRST = re.compile(
     rf"[\s,.]*[(\[]?\s?{YEAR}[a-z]?(?:,\s[\w\s]{{3,12}}(?=\)))?\s?(?:[)\]]|[.,:]\s|\s(?={CAPITAL}))"
 )

@@ -40,7 +40,7 @@ SEVERAL = [
 
 def test_each_work_of_an_entry_gets_a_row(space):
     found = extracted(space, *SEVERAL)
-    assert [row["key"] for row in found] == [f"{n}{letter}" for n in range(1, len(SEVERAL) + 1) for letter in "ab"]
+    assert [row["key"] for row in found] == [f"{n}{letter}" for n in range(1, len(SEVERAL) + 1) for letter in ("", "b")]
     assert all("Quill" in row["authors"][0] for row in found[::2])
     assert all("Lisk" in row["authors"][0] for row in found[1::2])
 
@@ -77,7 +77,7 @@ def test_what_is_left_out_comes_from_the_work_before(space):
         "Ibid., 45.",
     )
     assert [(row["key"], row["authors"], row["venue"], row["year"]) for row in found] == [
-        ("1a", ["M. Quill"], "Phys. Rev. B", 1990),
+        ("1", ["M. Quill"], "Phys. Rev. B", 1990),
         ("1b", ["M. Quill"], "Phys. Rev. B", 1991),
         ("1c", ["M. Quill"], "Phys. Rev. B", 1992),
         ("1d", ["M. Quill"], "Nature", 1993),

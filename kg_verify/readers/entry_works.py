@@ -27,10 +27,10 @@ def _parts(raw: str) -> list[str]:
 
 
 def _keyed(works: list[Reference], label: str) -> list[Reference]:
-    """Keys the works 12a, 12b and so on; after 12z comes 12aa."""
+    """Keys the works 12, 12b, 12c and so on, since the text cites the entry as 12. After 12z comes 12aa."""
     for place, cited in enumerate(works):
         rounds, letter = divmod(place, len(ascii_lowercase))
-        cited.key = label + ascii_lowercase[letter] * (rounds + 1) if label and len(works) > 1 else label
+        cited.key = label + ascii_lowercase[letter] * (rounds + 1) if label and place else label
     return works
 
 
@@ -42,10 +42,7 @@ def read(raw: str, label: str, previous: Reference | None) -> list[Reference]:
     for part in _parts(raw):
         previous = styles.read(repeats.written_out(part, previous, same_entry=bool(works)) if previous else part)
         works.append(previous)
-    _keyed(works, label)
-    if not label.isdecimal():
-        works[0].key = label  # The text cites the entry by this key.
-    return works
+    return _keyed(works, label)
 
 
 def several_works(other: str) -> str:

@@ -69,6 +69,8 @@ _BODY = re.compile(
             | PubMed | ISBN | ISSN )\b""",
     re.VERBOSE,
 )
+# A publisher's place, whose state looks like initials: "New York, NY, USA", "Cary, NC: SAS".
+_PLACE = re.compile(r"[A-Z][a-z]+(?:\s[A-Z][a-z]+)?,\s[A-Z]{2}(?:,\sUSA|:)")
 _PAGE_AND_YEAR = re.compile(rf"\d\s?\({YEAR}\)\s*\Z")
 # Journals that print another journal's articles in English.
 _TRANSLATED = re.compile(r"Sov(?:iet|\.)|JETP|Russ(?:ian|\.)|Usp|Dokl|Engl|[Tt]ransl|Int\.\sEd|\(E\)")
@@ -85,7 +87,7 @@ _ABOUT_THE_SAME = re.compile(
     """,
     re.I | re.VERBOSE,
 )
-_UNFINISHED = re.compile(rf"(?:[,:&-]|\s{CAPITAL}\.)\Z")
+_UNFINISHED = re.compile(rf"(?:[,:&-]|[\s-]{CAPITAL}\.)\Z")
 _SHORTEST = 25
 # A source of a word or two, with its date.
 _LONGEST_SOURCE = 40
@@ -163,7 +165,15 @@ def _repeats_numbers(before: str, after: str) -> bool:
 def _begins_work(before: str, after: str, announced: bool) -> bool:
     """`announced` says that a semicolon, a label or "see also" stands between the two."""
     names = bylines.at(after)
-    if not names or _BODY.search(after, 0, min(names.end, 30)) or _repeats_numbers(before, after):
+    if (
+        not names
+        or _BODY.search(after, 0, min(names.end, 30))
+        or _PLACE.match(after)
+        or _repeats_numbers(before, after)
+    ):
+        return False
+    # A mere line break parts two works only before what is plainly a person.
+    if not (announced or names.initialled or before.endswith((".", ")", "]", "_")) or "et al" in after[: names.end]):
         return False
     editors = _EDITORS.match(after, names.end)
     dated_first = _DATE_FIRST.match(after, editors.end() + 2 if editors else names.end)

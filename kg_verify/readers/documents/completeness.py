@@ -13,6 +13,11 @@ from kg_verify.readers.layout.pages import ListFinder
 _FEWEST_LEFT_OVER = 3
 
 
+def entry_count(references: list[Reference]) -> int:
+    """The works of one entry share its place."""
+    return len({(cited.page, cited.box) for cited in references})
+
+
 def _gaps(references: list[Reference]) -> Iterator[str]:
     numbers = [number for cited in references if (number := cited_works.number_of(cited)) is not None]
     for before, after in pairwise(numbers):
@@ -33,7 +38,7 @@ def _anchored(references: list[Reference], anchors: Sequence[Counter[int]]) -> i
 def _stopped_at(references: list[Reference]) -> str:
     last = references[-1]
     words = " ".join(last.raw.split())
-    return f"{len(references):,} were read, and reading stopped on page {last.page} after “{words[:50]}…”"
+    return f"{entry_count(references):,} were read, and reading stopped on page {last.page} after “{words[:50]}…”"
 
 
 def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = ()) -> Paper:
@@ -44,7 +49,7 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
         return Paper(name)
     cited = cited_works.compare(finder.other_text(), references)
     signs = [gap for found in lists for gap in _gaps(found)][:3]
-    if (expected := _anchored(references, anchors)) > len(references):
+    if (expected := _anchored(references, anchors)) > entry_count(references):
         signs.append(f"the PDF's links lead to {expected:,} entries")
     left_over = finder.left_over()
     if len(left_over) >= (1 if signs or cited.short else _FEWEST_LEFT_OVER):

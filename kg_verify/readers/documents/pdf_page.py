@@ -21,6 +21,8 @@ _FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]+ ?")
+# Some publishers' fonts do not say which glyphs are the brackets. Those around a year can be told.
+_UNNAMED_BRACKETS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f](\d{4})[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
 _WORD_START = re.compile(r"(?<= )\S|(?<=[a-z.)])[A-Z]")
@@ -55,24 +57,24 @@ class PdfPage:
         self._estimated = 0
 
     def text(self) -> str:
-        return _clean(self._with_ligatures(self._words))
+        return _clean(self._with_lost_signs(self._words))
 
     def close(self) -> None:
         self._page.close()
 
-    def _with_ligatures(self, text: str) -> str:
+    def _with_lost_signs(self, text: str) -> str:
         # A bitmap font has no name, which leaves only the closing zero. The page's middle stands for all of it.
         samples = range(self._count // 2, min(self._count, self._count // 2 + 4))
         named = any(pdfium.FPDFText_GetFontInfo(self._handle, index, None, 0, None) > 1 for index in samples)
-        return text if named else tex_fonts.restored(text)
+        return _UNNAMED_BRACKETS.sub(r"(\1)", text) if named else tex_fonts.restored(text)
 
     @cached_property
     def _units(self) -> str:
         """One character for each that PDFium counts. Its quick way to the text leaves some out, or joins them."""
         if len(self._words) == self._count:
-            return self._with_ligatures(self._words)
+            return self._with_lost_signs(self._words)
         codes = (pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(self._count))
-        return self._with_ligatures("".join(chr(code) if code <= sys.maxunicode else " " for code in codes))
+        return self._with_lost_signs("".join(chr(code) if code <= sys.maxunicode else " " for code in codes))
 
     @cached_property
     def _frame(self) -> tuple[int, float, float, float, float]:

@@ -114,7 +114,7 @@ NAME_FIRST = re.compile(
       | {_CAPITAL}[\w'’´`¨˜ˇ-]+ (?:[ ]{_CAPITAL}[\w'’.-]*){{1,3}}          # "Jane Smith",
         (?: , | [ ]and[ ] | [ ]&[ ] | [ ]et[ ]al | \.[ ]\(?\d{{4}} )  # and then " and " or ". 2019"
       | {_CAPITAL}[\w'’´`¨˜ˇ-]+ ,[ ] {_CAPITAL}[\w-]+                      # "Smith, Jane",
-        (?:[ ]{_CAPITAL}[\w-]*)? (?: [,.:] | [ ](?:and|&|\(?\d{{4}})\b ) # and then "." or " Q and "
+        (?:[ ]{_CAPITAL}[\w-]*)? (?: [,.:;] | [ ](?:and|&|\(?\d{{4}})\b ) # and then "." or " Q and "
       | [\u2e80-\ud7af]{{2,4}} [,，.．]                               # "王小明，"
     )
     """,

@@ -19,6 +19,8 @@ _NOTICE = re.compile(
     """,
     re.VERBOSE,
 )
+# A key after an entry's number: "[Smith and Lee, 2019] ".
+_SECOND_LABEL = re.compile(r"\[[^\W\d][^\[\]]{0,60}\d\d[a-z]?\]\s+(?=\w)")
 _MID_SENTENCE = re.compile(r"[a-z]{3,},? [a-z]{2}")
 # A word that is not part of an address, or a Chinese or Japanese character.
 _WORD = re.compile(r"(?<![^\s(“])[^\W\d_]+(?=[.,:;]*(?:\s|$))|[\u2e80-\ud7af]")
@@ -129,6 +131,8 @@ def references_in(listed: list[ListEntry], join: Callable[[list[str]], str]) -> 
     last = None
     for at, entry in enumerate(listed):
         raw = join([text for text in entry.texts if text])
+        if entry.label and (key := _SECOND_LABEL.match(raw)):
+            raw = raw[key.end() :]
         if tail := _BACK_REFERENCES.search(raw, max(0, len(raw) - 100)):
             raw = raw[: tail.start()]
         if _AFTER_DRAWN_RULE.match(raw) and _is_indented(entry, listed[max(0, at - 5) : at + 5]):

@@ -1,0 +1,85 @@
+"""Tells people's names in running text from other capitalised words."""
+
+import re
+from collections.abc import Iterator
+
+from kg_verify.normalise import names
+from kg_verify.normalise.names import PARTICLE
+
+_CAPITAL = r"[^\W\d_a-zß-öø-ÿ]"
+_SMALL = r"[^\W\d_A-Z]"
+# Capitalised words that begin a sentence or stand in a title, and are nobody's name.
+_NO_NAME = r"(?:The|In|On|Of|For|From|With|By|And|Is|Are|As|At|See|Read|Also|Then|Later|Both|Via|Your|This|Their|Its|Cf)\b"
+_WORD = rf"""
+    (?: {_CAPITAL}\.(?:-?{_CAPITAL}\.){{0,3}}                # "J.", "J.-P."
+      | (?!{_NO_NAME})
+        (?:Mc|Mac|De|Le|La|Di|Du|Van|[ODdN]['’])?            # "Le" in "LeCun"
+        {_CAPITAL}{_SMALL}{{0,25}}+
+        (?:[-‐‑][^\W\d_]{{1,20}}+|['’](?!s\b){_SMALL}++){{0,3}}+  # "Al-Rfou", "Hyun-woo"
+        (?![\w-])
+    )"""
+_NAME = rf"""
+    (?:{PARTICLE}[ ]){{0,2}} {_WORD} (?:[ ](?:{PARTICLE}[ ]){{0,2}}{_WORD}){{0,3}}+
+    (?:[ ][A-Z]{{2}}(?=[,.]|[ ]et[ ]al))?                    # "Smith JK"
+    """
+_BETWEEN = r"(?:[,;]?[ ](?:and|&|und|et(?![ ]al)|y)[ ]|,[ ](?:(?:\.\.\.|…)[ ](?:&[ ])?)?)"
+_OTHERS = r"""
+    ,?[ ]+ (?: et\.?[ ]al\b\.?
+             | (?:and|&)[ ](?:(?:his|her|their|many|\d+)[ ])?(?:others|colleagues|co-?authors|co-?workers|collaborators)
+           )"""
+_LIST = re.compile(
+    rf"(?<![\w-]) (?P<names>{_NAME} (?:{_BETWEEN}{_NAME})*+) (?P<others>{_OTHERS})?",
+    re.VERBOSE,
+)
+_SEPARATOR = re.compile(_BETWEEN)
+_CUT_SHORT = re.compile(_OTHERS, re.VERBOSE)
+_INITIAL = re.compile(rf"(?<![\w-]){_CAPITAL}\.")
+# Endings that common nouns and adjectives have, and names hardly ever.
+_COMMON_WORD = re.compile(r"\w{3}(?:[ts]ions?|ments|ness|ity|ical|ology|[ts]ive|i[sz]ed|ics|works|[dt]els|\wing)\b(?<!mming)")
+
+
+def lists(text: str) -> Iterator[re.Match[str]]:
+    """Each run of words that is shaped as a list of names. Its group `others` is any "et al."."""
+    return _LIST.finditer(text)
+
+
+def people(text: str) -> list[str]:
+    return _SEPARATOR.split(text)
+
+
+def is_list(text: str) -> bool:
+    return bool(_LIST.fullmatch(text))
+
+
+def has_initials(text: str) -> bool:
+    return bool(_INITIAL.search(text)) and any(len(word) > 2 or word.isalpha() for word in text.split())
+
+
+def is_cut_short(text: str) -> bool:
+    return bool(_CUT_SHORT.search(text))
+
+
+def is_plausible(text: str) -> bool:
+    """Whether words that nothing marks as a byline could be one."""
+    if not is_list(text):
+        return False
+    listed = people(text)
+    odd = sum(names.parse(name).group or bool(_COMMON_WORD.search(name)) for name in listed)
+    return odd * 2 < len(listed) or (odd * 2 == len(listed) and "&" in text)
+
+
+def start_of_last(text: str) -> int:
+    """Where the names before "et al." begin. In "Tidal Sensors, Quill et al.", the first are no name."""
+    listed = people(text)
+    if has_initials(text):
+        return 0
+    kept = len(listed) - 1
+    while kept and (" " in listed[kept - 1]) == (" " in listed[-1]) and not _COMMON_WORD.search(listed[kept - 1]):
+        kept -= 1
+    # Several names before "et al." are listed with commas only.
+    return [0, *(gap.end() for gap in _SEPARATOR.finditer(text))][kept]
+
+
+def as_cited(text: str) -> str:
+    """The list without affiliations in brackets, and with "et al." for its synonyms."""
+    return _CUT_SHORT.sub(" et al.", re.sub(r"\s*\([^()]*\)|[*_†‡`]", "", text)).strip(" ,;:-–—")

@@ -1,0 +1,305 @@
+"""Finds the works that a passage cites in no fixed style: a title, with a byline, venue or year somewhere beside it."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from msgspec import Struct
+
+from kg_verify.normalise import identifiers, names, venues
+from kg_verify.normalise.text import STOP_WORDS
+from kg_verify.readers import bylines, citation_parts
+from kg_verify.readers.citation_parts import Part
+
+# Words that only tie a citation's fields together: "which was published at".
+_TIES = re.compile(
+    r"""
+    (?:\b(?: a|an|the|and|by|in|at|of|on|from|to|as|is|was|it|its|this|that|which|their|his|her|s|see|also|first|later|then
+           | originally|paper|article|work|study|titled|entitled|called|published|presented|appeared|appears|accepted
+           | written|authored|released|available|oral|spotlight|poster|preprint|conference|journal|proceedings|main|track
+           | link|pdf|code|doi|url|online|here|abstract|von|par|por|no
+        )\b\W*)+
+    """,
+    re.I | re.VERBOSE,
+)
+# How a remark on a work reads, as a title seldom does.
+_REMARK = re.compile(
+    r"""
+      \A (?: This|These|That|It|Its|They|Their|Here|There|If|I|You|Note|Let|Hope|Sure|Yes|Also ) \b
+    | \A [A-Z][a-z]+(?:ed|[^isu\W]s) [ ] (?:the|an?|that|how|why|what) [ ]      # "Introduces the"
+    | \b (?: which|we|your|our|was|were|has|have|it|its|they|this|these|should|I ) \b
+    """,
+    re.VERBOSE,
+)
+_CLAUSE_END = re.compile(r"[|\n;。]|[.?!][\"”*_)\]]*\s")
+_MARK_SCORES = {"known": 100, "quote": 5, "link": 4, "italic": 4, "bold": 3}
+# A name of up to so many words may be what a work is known as, and not its title.
+SHORT_NAME = 3
+_MOST_PARTS = 2000
+
+
+class Mention(Struct):
+    """One work in a passage. Its fields are as written, and empty where there are none."""
+
+    start: int
+    end: int
+    title: str = ""
+    mark: str = ""
+    authors: str = ""
+    venue: str = ""
+    year: str = ""
+    volume: str = ""
+    pages: str = ""
+    address: str = ""
+    # The fields whose words may be something else: a short name or a remark, an organisation.
+    doubtful: set[str] = set()
+    # Whether the byline stands before the title, as in a bibliography.
+    authors_first: bool = False
+
+    @property
+    def identified(self) -> bool:
+        return bool(identifiers.doi(self.address) or identifiers.arxiv(self.address) or "PMID" in self.address)
+
+    @property
+    def cites(self) -> bool:
+        """Whether so much is said that it is a reference wherever it stands."""
+        placed = bool(self.venue and self.year)
+        if not self.title or "title" in self.doubtful:
+            return self.identified or (placed and bool(self.authors or self.mark))
+        byline = bool(self.authors) and "authors" not in self.doubtful
+        if self.mark:
+            return placed or self.identified or byline or bool(self.venue) or bool(self.authors and self.year)
+        return placed or self.identified or bool(self.authors and (self.year or self.venue or self.address))
+
+
+def is_title_case(text: str) -> bool:
+    words = [word for word in text.split() if word not in STOP_WORDS and word[0].isalpha()]
+    return sum(not word.islower() for word in words) > 0.7 * len(words)
+
+
+def is_tie(part: Part) -> bool:
+    return part.kind == "words" and (bool(_TIES.fullmatch(part.text)) or not any(map(str.isalpha, part.text)))
+
+
+def is_remark(part: Part) -> bool:
+    first = part.text.split()[0]
+    if part.mark in ("quote", "known") or is_title_case(part.text):
+        return False
+    return (first.islower() and first.isalpha()) or (not part.mark and bool(_REMARK.search(part.text)))
+
+
+def _length(text: str) -> int:
+    """In words, of which Chinese and Japanese have one in about two characters."""
+    return len(text.split()) + sum(letter >= "\u2e80" for letter in text) // 2
+
+
+class _Passage:
+    def __init__(self, text: str, title: tuple[int, int] | None) -> None:
+        self.text = text
+        self.parts = citation_parts.cut(text, title)[:_MOST_PARTS]
+        self.claimed: set[int] = set()
+        self.clauses = [0]
+        for before, part in pairwise(self.parts):
+            # A full stop inside quotation marks ends no clause, nor does one inside brackets.
+            inside = text.count("(", 0, part.start) > text.count(")", 0, part.start)
+            self.clauses.append(self.clauses[-1] + (not inside and bool(_CLAUSE_END.search(self.gap(before, part)))))
+
+    def gap(self, before: Part, after: Part) -> str:
+        return self.text[before.end : after.start]
+
+    def is_topic(self, part: Part) -> bool:
+        return part.text.endswith(":") or self.text[part.end : part.end + 1] == ":"
+
+    def score(self, at: int) -> float:
+        """How much a part looks like a title; 0 if it cannot be one."""
+        part = self.parts[at]
+        if part.mark == "known":
+            return _MARK_SCORES["known"]
+        if part.kind != "words" or part.mark == "byline" or is_tie(part) or part.label not in ("", "work", "source"):
+            return 0
+        if is_remark(part) and part.label != "work":
+            return 0
+        length = _length(part.text)
+        score: float = _MARK_SCORES.get(part.mark, 1) + 10 * (part.label == "work")
+        if length > SHORT_NAME:
+            score += 3 if is_title_case(part.text) else 1
+        else:
+            score += length / 2 - 1.5 + is_title_case(part.text) / 2
+        score -= 2 * (self.is_topic(part) and part.mark != "quote") + 3 * (length > 30)
+        if bylines.is_plausible(part.text):
+            score -= 3 if len(bylines.people(part.text)) > 1 else 0.25
+        return max(0.1, score - 1.5 * (not part.mark and self.trails(at)))
+
+    def trails(self, at: int) -> bool:
+        """Whether a part comes when a citation is complete, where remarks stand."""
+        before = self.parts[max(0, at - 8) : at]
+        kinds = {part.kind for part in before}
+        return "venue" in kinds or ("year" in kinds and any(part.kind == "words" and part.mark for part in before))
+
+    def _role(self, at: int, found: dict[str, int], title: int) -> str:
+        """The field that a part beside a title gives. Words give one only by their place."""
+        part = self.parts[at]
+        if part.kind != "words":
+            return part.kind
+        if is_tie(part):
+            return "tie"
+        following = self.parts[at + 1] if at + 1 < len(self.parts) else None
+        dated = bool(following and following.kind in ("year", "venue", "volume") and len(self.gap(part, following)) < 6)
+        if "authors" not in found and (part.mark == "byline" or bylines.is_plausible(part.text)):
+            several = len(bylines.people(part.text)) > 1
+            if at < title and part.mark != "byline":
+                lead_in = part.mark == "bold" or self.is_topic(part)
+                topic = lead_in and not (several and re.search("[&,]", part.text))
+                if dated or (not topic and (several or self.gap(part, self.parts[at + 1]).strip() in (",", "."))):
+                    return "authors"
+            elif not (part.mark == "italic" and dated and not several) and not (self.is_topic(part) and part.mark == "bold"):
+                return "authors"
+        outlet = at > title and "venue" not in found and is_title_case(part.text) and _length(part.text) < 12
+        numbered = bool(following and following.kind == "volume")
+        if outlet and not names.parse(part.text).group and (numbered or (part.mark == "italic" and dated)):
+            return "venue"
+        if outlet and dated and following and following.kind == "year" and self.gap(part, following) == " ":
+            return "venue"
+        return "aside" if _length(part.text) <= SHORT_NAME and not is_remark(part) else "remark"
+
+    def _starts_another(self, at: int, title: int, peers: list[int]) -> bool:
+        """Whether a byline after a title is the subject of a sentence of its own."""
+        if self.parts[at].kind != "authors" and self.parts[at].mark != "byline":
+            return False
+        if self.parts[at].label or re.search(r"(?:\bby |\()[*_]*\Z", self.text[: self.parts[at].start]):
+            return False
+        rest = [i for i in range(at + 1, min(at + 4, len(self.parts))) if self.parts[i].kind == "words"]
+        goes_on = bool(rest) and self.clauses[rest[0]] == self.clauses[at] and self.parts[rest[0]].text[0].islower()
+        apart = self.clauses[at] != self.clauses[title] and "|" not in self.text[self.parts[title].end : self.parts[at].start]
+        return goes_on and (apart or any(peer > at for peer in peers))
+
+    def _walk(self, title: int, step: int, peers: list[int], found: dict[str, int], *, far: bool) -> list[int]:
+        """Takes the fields on one side of a title. Only `far` goes past a remark, and only within the clause."""
+        taken, near = [], True
+        peer_clauses = {self.clauses[peer] for peer in peers} - {self.clauses[title]}
+        for at in range(title + step, len(self.parts) if step > 0 else -1, step):
+            part, own_clause = self.parts[at], self.clauses[at] == self.clauses[title]
+            if at in self.claimed or at in peers or self.clauses[at] in peer_clauses or (far and not own_clause):
+                break
+            if step > 0 and self._starts_another(at, title, peers):
+                break
+            if self.clauses[at] != self.clauses[at - step]:
+                near = step > 0 or self._only_fields(self.clauses[at])
+            role = self._role(at, found, title)
+            if role == "authors" and found.get(role, at) != at and any(peer > title for peer in peers) and step > 0:
+                break
+            if role == "remark":
+                near = False
+            elif role not in ("tie", "aside") and (near or far or part.label or (role == "address" and step > 0)):
+                taken.append(at)
+                if self._is_better(role, at, found):
+                    found[role] = at
+        return taken
+
+    def _only_fields(self, clause: int) -> bool:
+        parts = (part for part, number in zip(self.parts, self.clauses, strict=True) if number == clause)
+        return all(part.kind != "words" or is_tie(part) or is_title_case(part.text) for part in parts)
+
+    def _is_better(self, role: str, at: int, found: dict[str, int]) -> bool:
+        """The nearest value holds, unless this is surer: labelled, a publication's rather than a preprint's."""
+        if role not in found:
+            return True
+        part, held = self.parts[at], self.parts[found[role]]
+        if role == "year":
+            return found.get("venue") == at - 1 and found[role] < at and (found[role] == 0 or self.parts[found[role] - 1].kind == "venue")
+        if role == "venue" and venues.identify(held.text).kind == "Repository":
+            return True
+        if role == "venue" and not held.label and self.text[held.start : held.end].istitle() and held.start < part.start:
+            return found.get("year") != found[role] + 1 and found[role] == 0
+        return (part.label == role and held.label != role) or (held.kind == "words" and part.kind == role)
+
+    def mention(self, title: int, peers: list[int]) -> tuple[Mention, list[int]]:
+        """The work whose title is this part, and the parts that belong to it."""
+        found: dict[str, int] = {}
+        taken = [title, *self._walk(title, -1, peers, found, far=False), *self._walk(title, 1, peers, found, far=False)]
+        near = dict(found)
+        if "authors" not in found:
+            taken += self._walk(title, -1, peers, found, far=True)
+        if "year" not in found:
+            taken += self._walk(title, 1, peers, found, far=True)
+        found |= near
+        part = self.parts[title]
+        mention = Mention(self.parts[min(taken)].start, self.parts[max(taken)].end, part.text.rstrip(":"), part.mark or part.label)
+        for field, at in found.items():
+            setattr(mention, field, self.parts[at].text)
+        mention.address = " ".join(self.parts[at].text for at in taken if self.parts[at].kind == "address")
+        if "authors" in found:
+            at = found["authors"]
+            mention.authors_first = at < title
+            lone = self.parts[at].kind == "words" and len(bylines.people(mention.authors)) == 1
+            in_remark = "authors" not in near and at > title and self.text[self.parts[at].start - 1] != "("
+            if lone or in_remark:
+                mention.doubtful.add("authors")
+        if part.mark != "known" and not part.mark and not mention.authors:
+            _peel_byline(mention)
+        if self._may_be_no_title(title, mention):
+            mention.doubtful.add("title")
+        return mention, taken
+
+    def _may_be_no_title(self, at: int, mention: Mention) -> bool:
+        part = self.parts[at]
+        if part.mark == "known" or (part.mark == "quote" and not part.text.islower()):
+            return False
+        if _length(mention.title) <= SHORT_NAME or part.text.islower():
+            return True
+        if part.label == "work" or is_title_case(mention.title):
+            return self.is_topic(part) and not mention.authors
+        # A statement that ends with its source in brackets.
+        statement = re.match(r" \([^()]*\)[.,]|,? (?:as|and) ", self.text[part.end :]) and not part.mark
+        runs_on = re.search(r" (?:in|by|of|from|the|to|as|is|with|see|and|at)\Z", part.text)
+        return bool(statement or runs_on) or self.is_topic(part) or (not part.mark and self.trails(at))
+
+
+def _peel_byline(mention: Mention) -> None:
+    """Names that only a comma or a colon parts from an unmarked title."""
+    title = mention.title
+    for found in bylines.lists(title):
+        listed = bylines.people(found[0])
+        if found.start() == 0:
+            # The title's first words may look like one more name.
+            ends = [found.end(), *(gap.start() for gap in reversed(list(re.finditer(", ", found[0]))))]
+            for end in ends:
+                if re.match(r"[,:] \S+ \S+", title[end:]) and bylines.is_plausible(title[:end]) and " " in title[:end]:
+                    mention.authors, mention.title, mention.authors_first = title[:end], title[end + 2 :], True
+                    if len(bylines.people(title[:end])) == 1:
+                        mention.doubtful.add("authors")
+                    return
+        elif found.end() == len(title) and len(listed) > 1:
+            start = found.start() if title[: found.start()].endswith(", ") else found.start() + len(listed[0]) + 2
+            if title[:start].endswith(", ") and bylines.is_plausible(title[start:]):
+                mention.authors, mention.title = title[start:], title[: start - 2]
+                return
+
+
+@lru_cache(maxsize=1024)
+def mentions(text: str, title: tuple[int, int] | None = None) -> list[Mention]:
+    """The works in a passage. If it cites none, its likeliest title. `title` is the span of one that is known."""
+    passage = _Passage(text, title)
+    scores = {at: score for at in range(len(passage.parts)) if (score := passage.score(at))}
+    found: list[Mention] = []
+    likeliest: list[Mention] = []
+    while scores:
+        # Titles that are set alike are read in order, so that each finds the fields of the one before it taken.
+        best = max(scores, key=lambda at: scores[at])
+        alike = (at for at in scores if passage.parts[at].mark == passage.parts[best].mark)
+        peers = [at for at in alike if at == best or (scores[at] >= max(4, scores[best] - 3) and not bylines.is_plausible(passage.parts[at].text))]
+        if len(peers) > 1:
+            peers = [at for at in peers if at == best or len(passage.mention(at, [at])[1]) > 1]
+        for at in peers:
+            mention, taken = passage.mention(at, peers)
+            likeliest = likeliest or [mention]
+            if mention.cites and not (found and "title" in mention.doubtful and not mention.authors):
+                found.append(mention)
+                passage.claimed.update(taken)
+        if title:
+            break
+        scores = {at: score for at, score in scores.items() if at not in peers and at not in passage.claimed}
+        # What is weaker than a title that has its byline or year is a remark on it.
+        if not found and likeliest[0].mark and (likeliest[0].authors or likeliest[0].year) and "title" not in likeliest[0].doubtful:
+            break
+    return sorted(found, key=lambda mention: mention.start) or likeliest

@@ -38,6 +38,23 @@ _INITIAL = re.compile(rf"(?<![\w-]){_CAPITAL}\.")
 _COMMON_WORD = re.compile(r"\w{3}(?:[ts]ions?|ments|ness|ity|ical|ology|[ts]ive|i[sz]ed|ics|works|[dt]els|\wing)\b(?<!mming)")
 
 
+# How a bibliography's entry begins: with a name that has initials, or with full names and then a stop or a year.
+_ENTRY = re.compile(
+    rf"""
+      (?:{PARTICLE}[ ]){{0,2}} (?:[^\W\d][\w'’´`¨˜ˇ-]*[ ]){{0,2}}? {_CAPITAL}[\w'’´`¨˜ˇ-]+
+        (?: ,[ ]?{_CAPITAL}(?:[.,-]|[A-Z]{{0,2}}[.,]|[ ][A-Z(]\b)            # "Smith, J."
+          | [ ]{_CAPITAL}{{1,3}} (?:[,.]|[ ]\(\d|[ ]et[ ]al|[ ]and[ ]) )    # "Smith JK,"
+    | {_CAPITAL}\.[ -]?{_CAPITAL}                                           # "J. Smith"
+    | (?:{_WORD},[ ])? {_WORD}[ ]{_NAME} (?:{_BETWEEN}{_NAME})++ (?:{_OTHERS})? (?:\.[ ]|(?<=\.)[ ]|,?[ ]\(?\d{{4}})
+    """,
+    re.VERBOSE,
+)
+
+
+def opens_entry(text: str) -> bool:
+    return bool(_ENTRY.match(text.replace("\n", " ")))
+
+
 def lists(text: str) -> Iterator[re.Match[str]]:
     """Each run of words that is shaped as a list of names. Its group `others` is any "et al."."""
     return _LIST.finditer(text)

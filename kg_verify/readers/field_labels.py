@@ -40,3 +40,8 @@ def leading(text: str) -> list[str]:
     """The fields that the label at the start of a line names, if it has one."""
     label = LABEL.match(text)
     return fields(label["name"]) if label else []
+
+
+def may_hold_fields(name: str) -> bool:
+    """Whether a column's name has a field's word among others, as "Lead researchers and year" does."""
+    return not name or any(fields(word) or fields(word.removesuffix("s")) for word in name.split() if word.lower() not in ("by", "who", "when", "where"))

@@ -13,7 +13,8 @@ from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
-from kg_verify.readers import tagger
+from kg_verify.readers import bylines, field_labels, informal, tagger
+from kg_verify.readers.informal import Mention
 
 # Room for a thousand authors.
 MAX_CHARACTERS = 20_000
@@ -80,6 +81,8 @@ _BYLINE = re.compile(
     re.VERBOSE,
 )
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
+# What no bibliography style prints: Markdown, dashes and pipes between fields, a title or "et al." at the start.
+_INFORMAL = re.compile(r"""\*|\]\(|\s[|·→–—-]\s|—|[\U0001f300-\U0001faff]|\A\W*["“_]|\A\S+ (?:et al|(?:&|and) \S+[ ,])""")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -185,22 +188,70 @@ def around_title(cited: Reference, before: str, after: str) -> Reference:
     return _with_fields(cited, before + _STAND_IN + closed, _STAND_IN)
 
 
-def read(raw: str) -> Reference:
-    if len(raw) > MAX_CHARACTERS:
-        return Reference(raw=raw[:200], problem=f"it is longer than {MAX_CHARACTERS:,} characters")
-    text, addresses = prepare(raw)
+def is_styled(raw: str) -> bool:
+    """Whether a text begins as the entries of a bibliography do, and labels none of its fields."""
+    return bylines.opens_entry(_LABEL.sub("", raw[:400]).lstrip("*_")) and not _has_labels(raw)
+
+
+def _has_labels(raw: str) -> bool:
+    return " | " in raw or any({"work", "authors"} & {*field_labels.fields(found["name"])} for found in field_labels.LABEL.finditer(raw))
+
+
+def passage(raw: str) -> str:
+    """The text as `informal` reads it, in which a line break parts two fields unless the text was only wrapped."""
+    return raw if "*" in raw or _has_labels(raw) else raw.replace("\n", " ")
+
+
+def mention_in(raw: str) -> Mention | None:
+    """The informal reading of a text, unless it is in a style that the tagger knows."""
+    if len(raw) > MAX_CHARACTERS or is_styled(raw):
+        return None
+    for mention in informal.mentions(passage(raw))[:1]:
+        title_first = mention.authors and not mention.authors_first and "authors" not in mention.doubtful
+        if _INFORMAL.search(raw) or _has_labels(raw) or (title_first and mention.start < 8) or mention.mark == "quote":
+            return mention
+    return None
+
+
+def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
     dois = (
         identifiers.doi(address) if address[:3] == "10." else identifiers.doi_in_url(address) for address in addresses
     )
     doi, arxiv = identifiers.split_doi(next(filter(None, dois), ""))
     pmid = _PMID.search(text)
-    cited = Reference(
+    return Reference(
         raw=raw,
         doi=doi or None,
         arxiv=arxiv or identifiers.arxiv(re.sub(r"(?<=\d{4}\.) (?=\d{4})", "", " ".join([text, *addresses]))) or None,
         pmid=pmid[1] if pmid else None,
         url=next((address.rstrip(".,;") for address in addresses if address[:3] != "10."), None),
     )
+
+
+def from_mention(raw: str, mention: Mention) -> Reference:
+    cited = _identified(raw, *prepare(mention.address))
+    return replace(
+        cited,
+        title=_unmarked(mention.title) or None,
+        authors=authors.split(bylines.as_cited(mention.authors)),
+        year=identifiers.year(mention.year),
+        venue=_unmarked(mention.venue) or ("arXiv" if cited.arxiv else None),
+        volume=mention.volume or None,
+        pages=identifiers.pages(mention.pages) or None,
+    )
+
+
+def _unmarked(value: str) -> str:
+    return plain(detex(value) if "\\" in value or "{" in value else value).replace("*", "").replace("\0", "")
+
+
+def read(raw: str) -> Reference:
+    if len(raw) > MAX_CHARACTERS:
+        return Reference(raw=raw[:200], problem=f"it is longer than {MAX_CHARACTERS:,} characters")
+    if mention := mention_in(raw):
+        return from_mention(raw, mention)
+    text, addresses = prepare(raw)
+    cited = _identified(raw, text, addresses)
     first = _with_fields(cited, text)
     before, title, after = text.partition(_BY_NAME.split(first.title or "")[0] or "\0")
     # Chatbots put the title first, and the tagger then overlooks the authors.

@@ -119,6 +119,8 @@ class _Passage:
             return 0
         if is_remark(part) and part.label != "work":
             return 0
+        if part.mark == "italic" and self._is_outlet(at):
+            return 0
         length = _length(part.text)
         score: float = _MARK_SCORES.get(part.mark, 1) + 10 * (part.label == "work")
         if length > SHORT_NAME:
@@ -129,6 +131,13 @@ class _Passage:
         if bylines.is_plausible(part.text):
             score -= 3 if len(bylines.people(part.text)) > 1 else 0.25
         return max(0.1, score - 1.5 * (not part.mark and self.trails(at)))
+
+    def _is_outlet(self, at: int) -> bool:
+        """Whether italics are a journal's or a book's, in "Smith (2019). A plain title. *Journal*, 12"."""
+        before = [part for part in self.parts[max(0, at - 2) : at] if part.text != "In"][-1:]
+        titled = any(part.kind == "words" and _length(part.text) > SHORT_NAME and not is_remark(part) and not bylines.is_plausible(part.text) and re.fullmatch(r"[.,?] (?:In:? )?", self.gap(part, self.parts[at])) for part in before)
+        following = self.parts[at + 1 : at + 2]
+        return any(part.kind == "volume" for part in following) or (titled and any(part.kind in ("authors", "year") for part in self.parts[:at]) and not any(part.kind == "venue" for part in following))
 
     def trails(self, at: int) -> bool:
         """Whether a part comes when a citation is complete, where remarks stand."""
@@ -156,7 +165,7 @@ class _Passage:
                 return "authors"
         outlet = at > title and "venue" not in found and is_title_case(part.text) and _length(part.text) < 12
         numbered = bool(following and following.kind == "volume")
-        if outlet and not names.parse(part.text).group and (numbered or (part.mark == "italic" and dated)):
+        if outlet and not names.parse(part.text).group and (numbered or (part.mark == "italic" and (dated or self._is_outlet(at)))):
             return "venue"
         if outlet and dated and following and following.kind == "year" and self.gap(part, following) == " ":
             return "venue"
@@ -245,7 +254,8 @@ class _Passage:
         part = self.parts[at]
         if part.mark == "known" or (part.mark == "quote" and not part.text.islower()):
             return False
-        if _length(mention.title) <= SHORT_NAME or part.text.islower():
+        set_as_title = part.mark == "italic" or part.label == "work" or mention.authors_first
+        if _length(mention.title) <= SHORT_NAME - set_as_title or part.text.islower():
             return True
         if part.label == "work" or is_title_case(mention.title):
             return self.is_topic(part) and not mention.authors

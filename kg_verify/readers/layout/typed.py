@@ -1,26 +1,41 @@
-"""Finds the reference lists in typed text: plain text, Markdown, and the paragraphs of a Word file."""
+"""Finds the references in typed text: plain text, Markdown, and the paragraphs of a Word file.
+
+Lists in a bibliography's style are read first. Every other line is then searched for works that it cites informally.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from itertools import groupby
+
+from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
-from kg_verify.readers import freetext
-from kg_verify.readers.layout import lists
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose, like_reference
+from kg_verify.readers import citation_parts, freetext, informal, repeats
+from kg_verify.readers.informal import Mention
+from kg_verify.readers.layout import lists, markdown_lines, outline
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, heads_other, is_prose, like_reference
+from kg_verify.readers.layout.outline import Item
+from kg_verify.readers.layout.segments import ListEntry
+
+_SIGNAL = re.compile(r"\A(?:See|Cf\.|Compare)(?: also)?,? (?:e\.g\.,? )?")
+# An item up to this long is kept whole as its reference's text.
+_LONGEST_ITEM = 700
 
 
-def _sections(lines: list[Line]) -> Iterator[list[Line]]:
-    for i, line in enumerate(lines):
-        if heads_list(line.text):
-            rest = (lines[j] for j in range(i + 1, len(lines)))
-            # A heading inside the list, such as "Books", is one that more references follow.
-            section: list[Line] = []
-            for other in takewhile(lambda other: not heads_list(other.text) and not heads_other(other.text), rest):
-                if section and section[-1].heading and not other.heading and is_prose(other.text):
-                    break
-                section.append(other)
-            yield [other for other in section if not other.heading]
+def _sections(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
+    """All lines in stretches, each with whether it stands under a heading such as "References"."""
+    headed, section = False, list[Line]()
+    for line in lines:
+        opens = heads_list(line.text)
+        # A heading inside the list, such as "Books", is one that more references follow.
+        moves_on = bool(section) and section[-1].heading and not line.heading and is_prose(line.text)
+        if opens or (headed and (moves_on or heads_other(line.text))):
+            carried = [section.pop()] if moves_on and not opens else []
+            yield headed, section
+            headed, section = opens, carried
+        if not opens:
+            section.append(line)
+    yield headed, section
 
 
 def _blocks(lines: list[Line]) -> Iterable[list[Line]]:
@@ -37,31 +52,138 @@ def _blocks(lines: list[Line]) -> Iterable[list[Line]]:
     return filter(None, blocks)
 
 
+def _is_complete(text: str) -> bool:
+    """Whether a text reads as a reference in a bibliography's style, with all that such a one has."""
+    if not like_reference(text) or freetext.mention_in(text):
+        return False
+    cited = freetext.read(text)
+    titled = cited.title and not cited.title.split()[0].islower()
+    return bool(cited.authors and ((titled and (cited.venue or cited.url or cited.doi)) or (cited.venue and cited.volume)))
+
+
+def _own_lines(entry: ListEntry) -> ListEntry:
+    """An entry without the bullets below it, or a following reference that has lost its number."""
+    for at, line in enumerate(entry.lines[1:20], 1):
+        head = entry._replace(lines=entry.lines[:at])
+        if re.match(r"[-*+•◦] ", line.text):
+            return head
+        rest = " ".join(other.text for other in entry.lines[at:])
+        ended = dated(head.text) and re.search(r"[.)]\Z|http\S+\Z|\b10\.\d+/\S+\Z", head.text)
+        if ended and _is_complete(head.text) and (_is_complete(rest) or any(mention.cites and not mention.doubtful and mention.authors for mention in informal.mentions(rest))):
+            return head
+    return entry
+
+
+def _without_remark(text: str) -> str:
+    """A bibliography's entry without a sentence on the work that follows its venue."""
+    parts = citation_parts.cut(text[: freetext.MAX_CHARACTERS].replace("\n", " "))
+    fields = [at for at, part in enumerate(parts) if part.kind in ("venue", "volume", "pages")]
+    for part in parts[fields[-1] + 1 :] if fields else ():
+        sentence = part.kind == "words" and len(part.text.split()) > 2 and not informal.is_title_case(part.text)
+        if sentence and re.search(r"(?:[.:)\n]|\s[–—-])\s*[*_]*\Z", text[: part.start]) and not dated(text[part.start :]):
+            return text[: part.start].rstrip(" \n*_:–—-")
+    return text
+
+
+def _joined(texts: list[str]) -> str:
+    return _without_remark("\n".join(texts))
+
+
+def _styled_list(lines: list[Line], headed: bool) -> list[ListEntry]:
+    """The entries of a list in a bibliography's style, if these lines are one."""
+    entries = lists.entries(lines, headed=headed)
+    styled = [freetext.is_styled(entry.text) or (not freetext.mention_in(entry.text) and (headed or _is_complete(entry.text))) for entry in entries]
+    if sum(styled) <= len(entries) / 2 or any(entry.lines[0].text.startswith("[^") for entry in entries):
+        return []
+    kept = [entry for entry, is_styled in zip(entries, styled, strict=True) if is_styled or (len(entry.lines) > 1 and not re.search(r"\*|\|", entry.text))]
+    if not headed and not any(_is_complete(entry.text) for entry in kept[:20]):
+        return []
+    return [_own_lines(entry) for entry in kept]
+
+
+def _excerpt(text: str, mention: Mention) -> str:
+    """A mention with the marks and brackets that open and close it."""
+    before, after = text[: mention.start], text[mention.end :]
+    start = len(before.rstrip('*_"“[('))
+    return text[start : len(text) - len(after.lstrip('*_"”])'))]
+
+
+def _from_mention(item: Item, mention: Mention, alone: bool) -> Reference:
+    raw = item.text if alone and len(item.text) <= _LONGEST_ITEM else _excerpt(item.text, mention)
+    return replace(freetext.from_mention(raw, mention), line=item.line.number, key=item.label if alone else "")
+
+
+def _as_entry(item: Item) -> list[Reference]:
+    entry = ListEntry(item.label, [replace(item.line, text=_SIGNAL.sub("", item.text))])
+    return lists.references_in([entry], _joined)
+
+
+def _cited(item: Item) -> list[Reference]:
+    """The works of which an item says enough to be a reference wherever it stands."""
+    text = _SIGNAL.sub("", item.text)
+    if freetext.is_styled(text) and _is_complete(_without_remark(text)):
+        return _as_entry(item)
+    found = [mention for mention in informal.mentions(item.text[: freetext.MAX_CHARACTERS]) if mention.cites]
+    if found:
+        return [_from_mention(item, mention, len(found) == 1) for mention in found]
+    return _as_entry(item) if _is_complete(text) and NAME_FIRST.match(text) else []
+
+
+def _cited_by_place(item: Item, headed: bool, among_references: bool) -> list[Reference]:
+    """A work of which little is said, in an item that stands where references do."""
+    mention = next(iter(informal.mentions(item.text[: freetext.MAX_CHARACTERS])), None)
+    leads = bool(mention and not re.search(r"\w", item.text[: mention.start].removeprefix("Read ")))
+    if mention and leads and not item.text.rstrip("*_").endswith(":"):
+        titled = "title" not in mention.doubtful and (bool(mention.mark) or informal.is_title_case(mention.title))
+        named = bool(mention.authors and mention.year and (mention.mark or informal.is_title_case(mention.title)))
+        said = mention.year or mention.authors or mention.address
+        if item.listed and (named or (titled and (said or among_references))):
+            return [_from_mention(item, mention, True)]
+        if titled and said and (headed or mention.mark in ("quote", "work")):
+            return [_from_mention(item, mention, True)]
+    if item.note or item.heading or not (headed or among_references):
+        return []
+    undated = freetext.is_styled(item.text) and not is_prose(item.text)
+    return _as_entry(item) if undated or (headed and (item.label or like_reference(item.text))) else []
+
+
+def _in_items(items: list[Item], headed: bool) -> Iterator[Reference]:
+    cited = [_cited(item) for item in items]
+    for at, (item, found) in enumerate(zip(items, cited, strict=True)):
+        around = range(max(0, at - 4), min(len(items), at + 5))
+        alike = [bool(cited[i]) for i in around if i != at and items[i].listed == item.listed and items[i].line.left == item.line.left and bool(items[i].label) == bool(item.label)]
+        has_children = at + 1 < len(items) and items[at + 1].line.left > item.line.left and bool(cited[at + 1])
+        if found or not has_children:
+            yield from found or _cited_by_place(item, headed, item.listed and sum(alike) > 0.7 * len(alike))
+
+
+def _in_section(lines: list[Line], headed: bool) -> tuple[list[Reference], list[Reference]]:
+    """(the references in styled lists, all others)."""
+    listed, taken = [], set()
+    for block in [[line for line in lines if not line.heading]] if headed else _blocks(lines):
+        entries = _styled_list(block, headed)
+        listed += lists.references_in(entries, _joined)
+        taken |= {line.number for entry in entries for line in entry.lines}
+    runs = (list(run) for is_taken, run in groupby(lines, lambda line: line.number in taken) if not is_taken)
+    return listed, [cited for run in runs for cited in _in_items(outline.items(run), headed)]
+
+
 def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
-    """The lists under headings such as "References", or failing that whatever reads as one."""
-    found = [cited for section in _sections(lines) for cited in lists.references(section, headed=True)]
-    if found or not unheaded:
-        return found
-    found = [cited for block in _blocks(lines) for cited in lists.references(block, headed=False)]
-    return [
-        cited for cited in found if cited.key or cited.authors or cited.doi or cited.arxiv or cited.url or cited.pmid
-    ]
+    """The references in order. Without `unheaded`, only those under a heading such as "References"."""
+    # Lines are numbered by their place, since those of a Word file have no number.
+    placed = [replace(line, number=at) for at, line in enumerate(lines)]
+    listed, others = [], []
+    for headed, section in _sections(placed):
+        if headed or unheaded:
+            in_lists, in_items = _in_section(section, headed)
+            listed += in_lists + in_items * headed
+            others += in_items * (not headed)
+    found = sorted([*listed, *repeats.new(others, listed)], key=lambda cited: cited.line or 0)
+    for cited in found:
+        cited.line = lines[cited.line or 0].number
+    return found
 
 
 def from_text(text: str, name: str) -> Paper:
     """Plain text or Markdown."""
-    lines, gap = [], False
-    # Numbers on every line are the margin's, unless every line is a whole reference.
-    if sum(map(like_reference, text.split("\n"))) < 0.7 * text.count("\n"):
-        text = freetext.without_line_numbers(text)
-    for number, written in enumerate(text.expandtabs().split("\n"), 1):
-        content = written.strip().removeprefix("> ")
-        # Rules, fences and a page number on a line of its own.
-        if re.fullmatch(r"[\s=_*-]*|```\w*|\d{1,3}", content):
-            gap = gap or not content.isdigit()
-            continue
-        heading = bool(re.fullmatch(r"#{1,6} .*|\*\*[^*]{1,60}\*\*:?", content))
-        left = len(written) - len(written.lstrip())
-        lines.append(Line(content, left, left + len(content), gap=gap, heading=heading, number=number))
-        gap = False
-    return Paper(name, in_text(lines))
+    return Paper(name, in_text(list(markdown_lines.read(text))))

@@ -14,6 +14,7 @@ from kg_verify.store import authority
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import (
     confidence,
+    doubtful_fields,
     encoding_tolerance,
     fields,
     matching,
@@ -178,6 +179,7 @@ def _result(case: CitationCase, findings: list[Finding], best: Candidate | None 
     cited, comparison = case.cited, best and best.comparison
     compared = comparison.compared if comparison else []
     work = comparison.pair.version.work() if comparison else None
+    findings = doubtful_fields.discount(findings, cited, best and best.evidence, case.reader)
     if cited.ocr is not None:
         findings = ocr_tolerance.discount(findings, cited.ocr)
     if cited.guessed_encoding or case.reader.guessed_encodings:
@@ -200,6 +202,12 @@ def _result(case: CitationCase, findings: list[Finding], best: Candidate | None 
     )
 
 
+def _holds_title(nearest: Candidate) -> bool:
+    """Whether free text that would be `not_found` has the nearest work's very title, and so cites that work."""
+    case = nearest.case
+    return case.cited.type is None and nearest.evidence.likeness is Likeness.SAME and bool(case.coverage)
+
+
 def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     case = CitationCase(cited, reader)
     if cited.problem:
@@ -212,6 +220,8 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
         elif any(titles.key(record.title) == titles.key(cited.title or "") for record in cluster.records.values()):
             unvouched += [witness.source for version in found for witness in version.witnesses]
     best = max(candidates, key=_rank, default=None)
+    if best and not best.comparison and _holds_title(best):
+        best = best._replace(comparison=compare(best.case, best.versions))
     if not best or not best.comparison:
         findings = _foreign_identifiers(case, candidates, [])
         findings = [

@@ -12,7 +12,7 @@ from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
-from kg_verify.readers import freetext
+from kg_verify.readers import bylines, freetext, informal
 from kg_verify.resolve.work_versions import Version
 
 _DATE = re.compile(
@@ -32,6 +32,10 @@ _BY = re.compile(r" (?:by|[–—-]) [A-Z]")
 # A year that is not one end of a range.
 _LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _MOST_LINES = 12
+# The same for an informal citation, whose title may also stand in a sentence.
+_OPENS_PART = re.compile(r"(?:\A|[^\w\s-]|\s-|_|\d{4}|\b(?:in|paper|[Rr]ead|[Ss]ee|is|with|and|titled))\s*\Z")
+_CLOSES_PART = re.compile(r"\s*(?:\Z|[^\w\s:-]|_|- |(?:by|from|at|is|was|in (?=\d)|[a-z]+ed)\b)|:(?=\W*\Z| [a-z])")
+_INFORMAL_FIELDS = ("title", "year", "venue", "volume", "pages")
 
 
 def _offsets(text: str) -> list[int]:
@@ -50,20 +54,17 @@ def _stands_apart(text: str, start: int, end: int) -> bool:
     return bool(_AFTER.match(text, end) or (start < 3 and _BY.match(text, end)))
 
 
-def _span(text: str, wanted: set[str]) -> tuple[int, int] | None:
-    """Where the text spells out one of the title keys, whatever its spacing and hyphens. The longest wins."""
+def _spans(text: str, wanted: set[str]) -> Iterator[tuple[int, int]]:
+    """Where the text spells out one of the title keys, whatever its spacing and hyphens. The longest come first."""
     squashed = titles.key(text)
     for key in sorted(wanted, key=len, reverse=True):
-        at = squashed.find(key)
-        if not key or at < 0:
+        if not key or key not in squashed:
             continue
         offsets = _offsets(text)
         if len(offsets) != len(squashed):  # Letters that combine, as Korean's can.
-            return None
-        start, end = offsets[at], offsets[at + len(key) - 1] + 1
-        if _stands_apart(text, start, end):
-            return start, end
-    return None
+            return
+        for found in re.finditer(re.escape(key), squashed):
+            yield offsets[found.start()], offsets[found.end() - 1] + 1
 
 
 def _texts(raw: str) -> Iterator[str]:
@@ -79,9 +80,9 @@ def _cut_at_title(cited: Reference, known: set[str], alike: bool) -> tuple[str, 
     """The text before the title, the title, and the text after it."""
     wanted = {titles.key(title) for title in known}
     for text in _texts(cited.raw):
-        if span := _span(text, wanted):
-            start, end = span
-            return text[:start], text[start:end], text[end:]
+        for start, end in _spans(text, wanted):
+            if _stands_apart(text, start, end):
+                return text[:start], text[start:end], text[end:]
     text = freetext.prepare(cited.raw).text
     if alike and cited.title and cited.title in text:
         return text.partition(cited.title)
@@ -146,6 +147,22 @@ def _nearest_doi(cited: Reference, known: set[str]) -> str | None:
     return next((doi for doi in sorted(known) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
 
 
+def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, ...]]) -> Reference:
+    """An informal citation, read around the work's title. A title that is only part of the cited one is another's."""
+    text, read = freetext.passage(cited.raw), titles.key(cited.title or "")
+    for start, end in _spans(text, set(map(titles.key, known))):
+        if not (_OPENS_PART.search(text[:start]) and _CLOSES_PART.match(text, end)):
+            continue
+        mention = informal.mentions(text, (start, end))[0]
+        revised = freetext.from_mention(cited.raw, mention)
+        # A remark may name another work, which has none of the citation's fields.
+        if titles.key(mention.title) != read and any(getattr(cited, field) and not getattr(revised, field) for field in ("year", "venue")):
+            continue
+        people = _nearest_authors(revised.authors, bylines.as_cited(mention.authors), teams)
+        return replace(cited, authors=people, **{field: getattr(revised, field) for field in _INFORMAL_FIELDS})
+    return cited
+
+
 def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Reference:
     """The reading of the text that is nearest to the work. Every value in it is still the text's own.
 
@@ -156,6 +173,8 @@ def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Referen
         return {vote.value for version in versions for vote in version.credible(field)}
 
     known_titles = values("title")
+    if freetext.mention_in(cited.raw):
+        return _informal_reading(cited, known_titles, values("authors"))
     pieces = _cut_at_title(cited, known_titles, alike)
     if not pieces:
         return cited

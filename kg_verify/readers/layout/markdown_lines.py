@@ -1,0 +1,103 @@
+"""The lines of plain text or Markdown. A table's row becomes one line, with each cell after its column's name."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from kg_verify.readers import field_labels, freetext
+from kg_verify.readers.layout.lines import Line, like_reference
+
+# Only tables, underlined headings and links that are defined elsewhere need a parser.
+_NEEDS_PARSER = re.compile(r"(?m)^[ >]*(?:\|?[ :]*-+[ :]*\||={3,}\s*$|\[[^\]^\n]{1,80}\]: *<?http)")
+_NO_TEXT = re.compile(r"[\s=_*─━—-]*|(?:```|~~~)\w*|\d{1,3}")
+_HEADING = re.compile(r"#{1,6} .*|\*\*[^*]{1,60}\*\*:?")
+_QUOTE_MARKS = re.compile(r"\A(?:> ?)+")
+_NAMED_LINK = re.compile(r"\[([^\[\]]{1,500})\]\[([^\[\]]{0,80})\]")
+_INLINE_TAGS = [
+    (re.compile(pattern, re.I), markdown)
+    for pattern, markdown in (
+        (r"""<a [^<>]{0,200}?href=["']([^"'<>]{1,500})["'][^<>]{0,200}>(.{1,500}?)</a>""", r"[\2](\1)"),
+        (r"</?(?:b|strong)>", "**"),
+        (r"</?(?:i|em|cite)>", "*"),
+        (r"<br ?/?>", " | "),
+        (r"<li>", "- "),
+        (r"<sup>\[?(\d{1,3})\]?</sup>", r"[\1]"),
+        (r"<(http[^<>\s]{1,500})>", r"\1"),
+        (r"</?(?:details|summary|div|span|p|ul|ol|li|u|su[bp]|small|a|img|h\d|blockquote)\b[^<>]{0,500}>", ""),
+    )
+]
+
+
+def _row(header: list[str], cells: list[str]) -> str:
+    """Cells under a name that is no field's are left out, if a column is known to hold the works."""
+    named = [bool(field_labels.fields(name)) for name in header]
+    has_works = any("work" in field_labels.fields(name) for name in header)
+    kept = []
+    for name, known, cell in zip(header, named, cells, strict=False):
+        if re.search(r"\w", cell) and not re.fullmatch(r"(?i)n/?a|\d{1,3}\.?", cell):
+            if known:
+                kept.append(f"{name}: {cell}")
+            elif not has_works or field_labels.may_hold_fields(name):
+                kept.append(cell)
+    return "- " + " | ".join(kept)
+
+
+def _parsed(lines: list[str]) -> list[str]:
+    """The same lines, with what spans several of them written out on each."""
+    from markdown_it import MarkdownIt
+
+    found: dict[str, dict[str, dict[str, str]]] = {}
+    tokens = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block", "code"]).parse("\n".join(lines), found)
+    header: list[str] = []
+    cells: list[str] = []
+    at = 0
+    for token in tokens:
+        if token.type == "tr_open" and token.map:
+            at, cells = token.map[0], []
+        elif token.type == "inline":
+            cells.append(token.content)
+        elif token.type == "thead_close":
+            header, lines[at], lines[at + 1] = [name.strip("*_ ") for name in cells], "", ""
+        elif token.type == "table_open":
+            header = []
+        elif token.type == "tr_close" and header:
+            lines[at] = _row(header, cells)
+        elif token.type == "heading_open" and token.markup == "=" and token.map:
+            lines[token.map[1] - 2] = "# " + lines[token.map[1] - 2]
+    targets = found.get("references", {})
+    used = set()
+
+    def written_out(link: re.Match[str]) -> str:
+        name = (link[2] or link[1]).upper()
+        if name not in targets or link[1].isdecimal():
+            return link[0]
+        used.add(name)
+        return f"[{link[1]}]({targets[name]['href']})"
+
+    lines = [_NAMED_LINK.sub(written_out, line) for line in lines]
+    return ["" if line.lstrip("[").partition("]:")[0].upper() in used and "]:" in line else line for line in lines]
+
+
+def _without_html(line: str) -> str:
+    if "<" in line:
+        for tag, markdown in _INLINE_TAGS:
+            line = tag.sub(markdown, line)
+    return re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), line).replace("\xa0", " ")
+
+
+def read(text: str) -> Iterator[Line]:
+    # Numbers on every line are the margin's, unless every line is a whole reference.
+    if sum(map(like_reference, text.split("\n"))) < 0.7 * text.count("\n"):
+        text = freetext.without_line_numbers(text)
+    lines = text.expandtabs().split("\n")
+    gap = False
+    for number, written in enumerate(_parsed(lines) if _NEEDS_PARSER.search(text) else lines, 1):
+        written = _without_html(written)
+        content = _QUOTE_MARKS.sub("", written.strip()).strip()
+        # Rules, fences and a page number on a line of its own.
+        if _NO_TEXT.fullmatch(content):
+            gap = gap or not content.isdigit()
+            continue
+        left = len(written.rstrip()) - len(content)
+        yield Line(content, left, left + len(content), gap=gap, heading=bool(_HEADING.fullmatch(content)), number=number)
+        gap = False

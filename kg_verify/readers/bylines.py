@@ -44,6 +44,7 @@ _ENTRY = re.compile(
       (?:{PARTICLE}[ ]){{0,2}} (?:[^\W\d][\w'’´`¨˜ˇ-]*[ ]){{0,2}}? {_CAPITAL}[\w'’´`¨˜ˇ-]+
         (?: ,[ ]?{_CAPITAL}(?:[.,-]|[A-Z]{{0,2}}[.,]|[ ][A-Z(]\b)            # "Smith, J."
           | [ ]{_CAPITAL}{{1,3}} (?:[,.]|[ ]\(\d|[ ]et[ ]al|[ ]and[ ]) )    # "Smith JK,"
+    | {_WORD},[ ]{_WORD} (?:[ ]{_WORD})? (?:\.|(?<=\.)|,[ ]et[ ]al\.)[ ]["“*]  # "Smith, Jane. “"
     | {_CAPITAL}\.[ -]?{_CAPITAL}                                           # "J. Smith"
     | (?:{_WORD},[ ])? {_WORD}[ ]{_NAME} (?:{_BETWEEN}{_NAME})++ (?:{_OTHERS})? (?:\.[ ]|(?<=\.)[ ]|,?[ ]\(?\d{{4}})
     """,

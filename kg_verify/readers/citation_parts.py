@@ -166,7 +166,7 @@ class _Cutter:
 
     def venues(self) -> None:
         for found in _ABBREVIATED.finditer(self.free):
-            if venues.identify(found["name"]).ids or found["name"].count(".") > 2 > len(re.findall(r"\b[A-Z]\.", found[0])):
+            if venues.identify(found["name"]).ids and not bylines.is_list(found["name"]):
                 self.take(*found.span(), "venue")
         for found in _VENUE.finditer(self.free):
             start, end = found.span()
@@ -175,7 +175,9 @@ class _Cutter:
             placed = self.opens(start) or self.follows(_OPENS_IN_PROSE, start) or year or found.start("name") > start
             ended = glued or year or re.match(r" \d| (?:by|and|as|paper|in \d)", self.free[end : end + 6]) or _CLOSES.match(self.free, end)
             topic = re.match(r"[*_]*:", self.free[end : end + 3]) and not glued
-            if _TAKEN in self.free[start:end] or not (placed and ended) or topic or not _names_venue(found["name"]):
+            # "Chi" is a person, and "CHI" a meeting.
+            person = found["name"].istitle() and " " not in found["name"] and venues.identify(found["name"]).kind == "Conference" and not year
+            if _TAKEN in self.free[start:end] or not (placed and ended) or topic or person or not _names_venue(found["name"]):
                 continue
             after = year.end() if year else end
             track = _TRACK.match(self.free, after)

@@ -81,8 +81,8 @@ _BYLINE = re.compile(
     re.VERBOSE,
 )
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
-# What no bibliography style prints: Markdown, dashes and pipes between fields, a title or "et al." at the start.
-_INFORMAL = re.compile(r"""\*|\]\(|\s[|·→–—-]\s|—|[\U0001f300-\U0001faff]|\A\W*["“_]|\A\S+ (?:et al|(?:&|and) \S+[ ,])""")
+# Markdown's emphasis and links, arrows, and emoji.
+_CHAT_MARKS = re.compile(r"\*[^\s*][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -206,11 +206,23 @@ def mention_in(raw: str) -> Mention | None:
     """The informal reading of a text, unless it is in a style that the tagger knows."""
     if len(raw) > MAX_CHARACTERS or is_styled(raw):
         return None
-    for mention in informal.mentions(passage(raw))[:1]:
-        title_first = mention.authors and not mention.authors_first and "authors" not in mention.doubtful
-        if _INFORMAL.search(raw) or _has_labels(raw) or (title_first and mention.start < 8) or mention.mark == "quote":
-            return mention
+    found = informal.mentions(passage(raw))
+    if found and (_CHAT_MARKS.search(raw) or _has_labels(raw) or _is_unprinted(found[0], raw)):
+        return found[0]
     return None
+
+
+def _is_unprinted(mention: Mention, raw: str) -> bool:
+    """Whether a citation in plain text has what no style prints: the title first, or only family names."""
+    if mention.volume or mention.pages or re.search(r"\d ?[-–] ?\d{1,3}\b|\b(?:[Ee]d|[Tt]rans|[Tt]ranslated|[Ee]dited)\b", prepare(raw).text):
+        return False
+    placed = bool(mention.year and venues.identify(mention.venue).ids)
+    if not mention.authors:
+        return placed or (mention.mark == "quote" and raw.startswith(('"', "“")))
+    family_names = bool(re.fullmatch(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+", mention.authors))
+    leads = not mention.authors_first and mention.start < 8 and bool(mention.year or mention.mark)
+    in_sentence = mention.mark == "quote" and bool(re.search(r"[a-z] [a-z]+,? [\"“]", raw))
+    return placed or family_names or in_sentence or (leads and (not mention.doubtful or mention.mark == "quote"))
 
 
 def _identified(raw: str, text: str, addresses: list[str]) -> Reference:

@@ -250,6 +250,11 @@ class _Passage:
             mention.doubtful.add("title")
         return mention, taken
 
+    def _in_sentence(self, part: Part) -> bool:
+        """Whether plain words are the start of a sentence that goes on after their source in brackets."""
+        rest = self.text[part.end : part.end + 200]
+        return not is_title_case(part.text) and bool(re.match(r" \([^()]*\)(?:[.,]| [a-z])", rest))
+
     def _may_be_no_title(self, at: int, mention: Mention) -> bool:
         part = self.parts[at]
         if part.mark == "known" or (part.mark == "quote" and not part.text.islower()):
@@ -257,12 +262,12 @@ class _Passage:
         set_as_title = part.mark == "italic" or part.label == "work" or mention.authors_first
         if _length(mention.title) <= SHORT_NAME - set_as_title or part.text.islower():
             return True
+        if not part.mark and not part.label and self._in_sentence(part):
+            return True
         if part.label == "work" or is_title_case(mention.title):
             return self.is_topic(part) and not mention.authors
-        # A statement that ends with its source in brackets.
-        statement = re.match(r" \([^()]*\)[.,]|,? (?:as|and) ", self.text[part.end :]) and not part.mark
         runs_on = re.search(r" (?:in|by|of|from|the|to|as|is|with|see|and|at)\Z", part.text)
-        return bool(statement or runs_on) or self.is_topic(part) or (not part.mark and self.trails(at))
+        return bool(runs_on) or self.is_topic(part) or (not part.mark and self.trails(at))
 
 
 def _peel_byline(mention: Mention) -> None:

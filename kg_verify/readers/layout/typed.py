@@ -121,12 +121,10 @@ def _as_entry(item: Item) -> list[Reference]:
 def _cited(item: Item) -> list[Reference]:
     """The works of which an item says enough to be a reference wherever it stands."""
     text = _SIGNAL.sub("", item.text)
-    if freetext.is_styled(text) and _is_complete(_without_remark(text)):
+    if NAME_FIRST.match(text) and _is_complete(_without_remark(text)):
         return _as_entry(item)
     found = [mention for mention in informal.mentions(item.text[: freetext.MAX_CHARACTERS]) if mention.cites]
-    if found:
-        return [_from_mention(item, mention, len(found) == 1) for mention in found]
-    return _as_entry(item) if _is_complete(text) and NAME_FIRST.match(text) else []
+    return [_from_mention(item, mention, len(found) == 1) for mention in found]
 
 
 def _cited_by_place(item: Item, headed: bool, among_references: bool) -> list[Reference]:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from kg_verify.normalise import venues
 from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
-from kg_verify.readers import bylines, field_labels
+from kg_verify.readers import field_labels, name_lists
 
 PartKind = Literal["words", "authors", "venue", "year", "volume", "pages", "address"]
 # Stands in for the characters of a part that has been found.
@@ -29,7 +29,7 @@ _MARKER = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|【[^】]{0,40}】|(?
 _MARKS = {
     "quote": re.compile(
         r"""
-          [“„] [^“”„]{1,500} [”“] | (?<!\w) " (?=\S) [^"]{1,500} " | [«《「] [^»》」]{1,500} [»》」]
+          “ (?:[^“”]|“[^“”]{1,100}”){1,500}+ ” | „ [^“”„]{1,500} [”“] | (?<!\w) " (?=\S) [^"]{1,500} " | [«《「] [^»》」]{1,500} [»》」]
         | (?<![\w"“]) ['‘] (?=\w) (?:[^'‘’]|(?<=\w)['’](?=\w)){8,500}+ ['’] (?!\w)
         """,
         re.VERBOSE,
@@ -68,6 +68,7 @@ _VOLUME = re.compile(
     r"[*_]*(?: ?\([\d–-]{1,3}\)|,? no\. ?\d+)?(?=[,:.)]|\Z| \(| \|)"
 )
 _YEAR = re.compile(rf"(?<![\w./–-])(?P<month>(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?)?(?P<value>{YEAR})[a-z]?(?![\w–-]|\.\d)")
+_TEAM = re.compile(r"(?:\A|\bby |[|(*.–—-] ?)(?!by )(?P<names>\w(?:[\w'’&-]|[ ,]++(?=[\w&])|(?<=\b[A-Z])\.)*+)")
 _BY = re.compile(r"(?:\b[Bb]y|\bfrom|\bvon|\bpar|\bpor) [*_]*\Z")
 _VERB_OR_POSSESSIVE = re.compile(r"['’]s?(?!\w)| (?:[a-z]+ed|show|propose|introduce|present|wrote|found)s?\b")
 # Where a run of plain words ends.
@@ -75,12 +76,13 @@ _BREAK = re.compile(
     r"""
       [\0|·•\n;→⇒()\[\]`。，（）]+ | \*+ | (?<!\w)_+ | _+(?!\w) | \s[–—-]+>?\s | — | [^\x00-\u2bff\w]+ | [☀-➿⬀-⯿]+
     | (?<!\bvs)(?<!\b[A-Z])(?<!e\.g)(?<!i\.e) \.(?=\s|\Z)
+    | (?<=[?!])[ ](?=[A-Z]\S*[ ](?:\S+[ ])?[a-z]\S{3,}[ ][a-z])    # A remark after a title that is a question
     """,
     re.VERBOSE,
 )
 
 
-class Part(NamedTuple):
+class CitationPart(NamedTuple):
     start: int
     end: int
     kind: PartKind
@@ -101,7 +103,7 @@ class _Cutter:
     def __init__(self, text: str) -> None:
         self.text = text
         self.free = re.sub(r"[*_](et al\.?)[*_]", r" \1 ", text)
-        self.parts: list[Part] = []
+        self.parts: list[CitationPart] = []
         # Triples of (start, end, field) for the labels' values, and of (start, end, mark) for spans of several parts.
         self.labelled: list[tuple[int, int, str]] = []
         self.marked: list[tuple[int, int, str]] = []
@@ -111,7 +113,7 @@ class _Cutter:
 
     def take(self, start: int, end: int, kind: PartKind, value: str = "", mark: str = "") -> None:
         label = next((field for left, right, field in self.labelled if left <= start < right), "")
-        self.parts.append(Part(start, end, kind, value or self.free[start:end], mark, label))
+        self.parts.append(CitationPart(start, end, kind, value or self.free[start:end], mark, label))
         self.hide(start, end)
 
     def opens(self, at: int) -> bool:
@@ -157,7 +159,7 @@ class _Cutter:
             return mark != "quote" or "et al" in inner
         if mark == "quote":
             return False
-        if re.search(r"[\"”*] (?:by|[–—(-])|[:,–—-] [\"“*]", inner) or (bylines.is_list(inner) and bylines.has_initials(inner)):
+        if re.search(r"[\"”*] (?:by|[–—(-])|[:,–—-] [\"“*]", inner) or (name_lists.is_list(inner) and name_lists.has_initials(inner)):
             return True
         last = list(_VENUE.finditer(inner))[-1:]
         dated = last and _YEAR_AFTER.fullmatch(inner, last[0].end())
@@ -166,7 +168,7 @@ class _Cutter:
 
     def venues(self) -> None:
         for found in _ABBREVIATED.finditer(self.free):
-            if venues.identify(found["name"]).ids and not bylines.is_list(found["name"]):
+            if venues.identify(found["name"]).ids and not name_lists.is_list(found["name"]):
                 self.take(*found.span(), "venue")
         for found in _VENUE.finditer(self.free):
             start, end = found.span()
@@ -219,18 +221,21 @@ class _Cutter:
                 self.take(left, left + len(written), "venue", written.rstrip("."))
 
     def bylines(self) -> None:
-        for found in bylines.lists(self.free):
+        for run in _TEAM.finditer(self.free):
+            if name_lists.is_team(run["names"]) and not name_lists.is_list(run["names"]):
+                self.take(*run.span("names"), "authors")
+        for found in name_lists.lists(self.free):
             start, end = found.span()
             names, closed = found["names"], _CLOSES.match(self.free, end)
-            several = len(bylines.people(names)) > 1
+            several = len(name_lists.people(names)) > 1
             if found["others"]:
-                self.take(start + bylines.start_of_last(names), end, "authors")
-            elif bylines.has_initials(names) and (self.opens(start) or self.follows(_BY, start)) and (closed or several):
+                self.take(start + name_lists.start_of_last(names), end, "authors")
+            elif name_lists.has_initials(names) and (self.opens(start) or self.follows(_BY, start)) and (closed or several):
                 self.take(start, end, "authors")
-            elif self.follows(_BY, start) and bylines.is_plausible(names):
+            elif self.follows(_BY, start) and name_lists.is_plausible(names):
                 if closed or re.match(r" (?:and|at|in|from|is|was|[a-z]+(?:s|ed))\b", self.free[end : end + 20]):
                     self.take(start, end, "authors" if several else "words", mark="" if several else "byline")
-            elif bylines.is_plausible(names):
+            elif name_lists.is_plausible(names):
                 spoken_of = _VERB_OR_POSSESSIVE.match(self.free, end) and (several or " " in names or self.free[end] != " ")
                 in_prose = self.follows(re.compile(r"\b[a-z]+(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bwith)(?<!\bin) \Z"), start)
                 if spoken_of or (in_prose and several and re.match(r" ?\(\0|, [*\0]", self.free[end : end + 3])):
@@ -250,7 +255,7 @@ class _Cutter:
 
 
 @lru_cache(maxsize=1024)
-def cut(text: str, title: tuple[int, int] | None = None) -> list[Part]:
+def cut(text: str, title: tuple[int, int] | None = None) -> list[CitationPart]:
     """The parts in order. `title` is the span of a title that is known."""
     cutter = _Cutter(text)
     if title:

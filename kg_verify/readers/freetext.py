@@ -13,8 +13,9 @@ from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
-from kg_verify.readers import bylines, field_labels, informal, tagger
-from kg_verify.readers.informal import Mention
+from kg_verify.readers import field_labels, informal, name_lists, tagger
+from kg_verify.readers.informal import WorkMention
+from kg_verify.readers.layout.lines import NAME_FIRST
 
 # Room for a thousand authors.
 MAX_CHARACTERS = 20_000
@@ -83,6 +84,7 @@ _BYLINE = re.compile(
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 # Markdown's emphasis and links, arrows, and emoji.
 _CHAT_MARKS = re.compile(r"\*[^\s*][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
+_PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| ')
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -190,11 +192,11 @@ def around_title(cited: Reference, before: str, after: str) -> Reference:
 
 def is_styled(raw: str) -> bool:
     """Whether a text begins as the entries of a bibliography do, and labels none of its fields."""
-    return bylines.opens_entry(_LABEL.sub("", raw[:400]).lstrip("*_")) and not _has_labels(raw)
+    return name_lists.opens_entry(_LABEL.sub("", raw[:400]).lstrip("*_")) and not _has_labels(raw)
 
 
 def _has_labels(raw: str) -> bool:
-    return " | " in raw or any({"work", "authors"} & {*field_labels.fields(found["name"])} for found in field_labels.LABEL.finditer(raw))
+    return bool(_PIPE.search(raw)) or any({"work", "authors"} & {*field_labels.fields(found["name"])} for found in field_labels.LABEL.finditer(raw))
 
 
 def passage(raw: str) -> str:
@@ -202,27 +204,31 @@ def passage(raw: str) -> str:
     return raw if "*" in raw or _has_labels(raw) else raw.replace("\n", " ")
 
 
-def mention_in(raw: str) -> Mention | None:
+def mention_in(raw: str) -> WorkMention | None:
     """The informal reading of a text, unless it is in a style that the tagger knows."""
     if len(raw) > MAX_CHARACTERS or is_styled(raw):
         return None
+    marked = _CHAT_MARKS.search(raw) or _has_labels(raw)
+    # In plain text, only a title that comes first is no printed style's.
+    if not marked and NAME_FIRST.match(raw):
+        return None
     found = informal.mentions(passage(raw))
-    if found and (_CHAT_MARKS.search(raw) or _has_labels(raw) or _is_unprinted(found[0], raw)):
-        return found[0]
-    return None
+    if not found or marked:
+        return next(iter(found), None)
+    mention = found[0]
+    leads = mention.start < 8 and mention.authors and not mention.authors_first and not mention.doubtful
+    return mention if leads and mention.year and not name_lists.has_initials(mention.authors) else None
 
 
-def _is_unprinted(mention: Mention, raw: str) -> bool:
-    """Whether a citation in plain text has what no style prints: the title first, or only family names."""
-    if mention.volume or mention.pages or re.search(r"\d ?[-–] ?\d{1,3}\b|\b(?:[Ee]d|[Tt]rans|[Tt]ranslated|[Ee]dited)\b", prepare(raw).text):
-        return False
-    placed = bool(mention.year and venues.identify(mention.venue).ids)
-    if not mention.authors:
-        return placed or (mention.mark == "quote" and raw.startswith(('"', "“")))
-    family_names = bool(re.fullmatch(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+", mention.authors))
-    leads = not mention.authors_first and mention.start < 8 and bool(mention.year or mention.mark)
-    in_sentence = mention.mark == "quote" and bool(re.search(r"[a-z] [a-z]+,? [\"“]", raw))
-    return placed or family_names or in_sentence or (leads and (not mention.doubtful or mention.mark == "quote"))
+def mention_of(cited: Reference) -> WorkMention | None:
+    """The informal reading that a reference's fields come from, if they come from one."""
+    if cited.type is not None or cited.problem:
+        return None
+    if mention := mention_in(cited.raw):
+        return mention
+    typed = cited.page is None and cited.line is not None and not is_styled(cited.raw)
+    found = informal.mentions(passage(cited.raw)) if typed else []
+    return next((mention for mention in found if _unmarked(mention.title) == (cited.title or "")), None)
 
 
 def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
@@ -240,12 +246,12 @@ def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
     )
 
 
-def from_mention(raw: str, mention: Mention) -> Reference:
+def from_mention(raw: str, mention: WorkMention) -> Reference:
     cited = _identified(raw, *prepare(mention.address))
     return replace(
         cited,
         title=_unmarked(mention.title) or None,
-        authors=authors.split(bylines.as_cited(mention.authors)),
+        authors=authors.split(name_lists.as_cited(mention.authors)),
         year=identifiers.year(mention.year),
         venue=_unmarked(mention.venue) or ("arXiv" if cited.arxiv else None),
         volume=mention.volume or None,

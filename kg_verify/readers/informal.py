@@ -1,6 +1,7 @@
 """Finds the works that a passage cites in no fixed style: a title, with a byline, venue or year somewhere beside it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -8,8 +9,8 @@ from msgspec import Struct
 
 from kg_verify.normalise import identifiers, names, venues
 from kg_verify.normalise.text import STOP_WORDS
-from kg_verify.readers import bylines, citation_parts
-from kg_verify.readers.citation_parts import Part
+from kg_verify.readers import citation_parts, name_lists
+from kg_verify.readers.citation_parts import CitationPart
 
 # Words that only tie a citation's fields together: "which was published at".
 _TIES = re.compile(
@@ -38,7 +39,7 @@ SHORT_NAME = 3
 _MOST_PARTS = 2000
 
 
-class Mention(Struct):
+class WorkMention(Struct):
     """One work in a passage. Its fields are as written, and empty where there are none."""
 
     start: int
@@ -77,11 +78,11 @@ def is_title_case(text: str) -> bool:
     return sum(not word.islower() for word in words) > 0.7 * len(words)
 
 
-def is_tie(part: Part) -> bool:
+def is_tie(part: CitationPart) -> bool:
     return part.kind == "words" and (bool(_TIES.fullmatch(part.text)) or not any(map(str.isalpha, part.text)))
 
 
-def is_remark(part: Part) -> bool:
+def is_remark(part: CitationPart) -> bool:
     first = part.text.split()[0]
     if part.mark in ("quote", "known") or is_title_case(part.text):
         return False
@@ -104,10 +105,10 @@ class _Passage:
             inside = text.count("(", 0, part.start) > text.count(")", 0, part.start)
             self.clauses.append(self.clauses[-1] + (not inside and bool(_CLAUSE_END.search(self.gap(before, part)))))
 
-    def gap(self, before: Part, after: Part) -> str:
+    def gap(self, before: CitationPart, after: CitationPart) -> str:
         return self.text[before.end : after.start]
 
-    def is_topic(self, part: Part) -> bool:
+    def is_topic(self, part: CitationPart) -> bool:
         return part.text.endswith(":") or self.text[part.end : part.end + 1] == ":"
 
     def score(self, at: int) -> float:
@@ -128,14 +129,14 @@ class _Passage:
         else:
             score += length / 2 - 1.5 + is_title_case(part.text) / 2
         score -= 2 * (self.is_topic(part) and part.mark != "quote") + 3 * (length > 30)
-        if bylines.is_plausible(part.text):
-            score -= 3 if len(bylines.people(part.text)) > 1 else 0.25
+        if name_lists.is_plausible(part.text):
+            score -= 3 if len(name_lists.people(part.text)) > 1 else 0.25
         return max(0.1, score - 1.5 * (not part.mark and self.trails(at)))
 
     def _is_outlet(self, at: int) -> bool:
         """Whether italics are a journal's or a book's, in "Smith (2019). A plain title. *Journal*, 12"."""
         before = [part for part in self.parts[max(0, at - 2) : at] if part.text != "In"][-1:]
-        titled = any(part.kind == "words" and _length(part.text) > SHORT_NAME and not is_remark(part) and not bylines.is_plausible(part.text) and re.fullmatch(r"[.,?] (?:In:? )?", self.gap(part, self.parts[at])) for part in before)
+        titled = any(part.kind == "words" and _length(part.text) > SHORT_NAME and not is_remark(part) and not name_lists.is_plausible(part.text) and re.fullmatch(r"[.,?] (?:In:? )?", self.gap(part, self.parts[at])) for part in before)
         following = self.parts[at + 1 : at + 2]
         return any(part.kind == "volume" for part in following) or (titled and any(part.kind in ("authors", "year") for part in self.parts[:at]) and not any(part.kind == "venue" for part in following))
 
@@ -154,8 +155,8 @@ class _Passage:
             return "tie"
         following = self.parts[at + 1] if at + 1 < len(self.parts) else None
         dated = bool(following and following.kind in ("year", "venue", "volume") and len(self.gap(part, following)) < 6)
-        if "authors" not in found and (part.mark == "byline" or bylines.is_plausible(part.text)):
-            several = len(bylines.people(part.text)) > 1
+        if "authors" not in found and (part.mark == "byline" or name_lists.is_plausible(part.text)):
+            several = len(name_lists.people(part.text)) > 1
             if at < title and part.mark != "byline":
                 lead_in = part.mark == "bold" or self.is_topic(part)
                 topic = lead_in and not (several and re.search("[&,]", part.text))
@@ -222,7 +223,7 @@ class _Passage:
             return found.get("year") != found[role] + 1 and found[role] == 0
         return (part.label == role and held.label != role) or (held.kind == "words" and part.kind == role)
 
-    def mention(self, title: int, peers: list[int]) -> tuple[Mention, list[int]]:
+    def mention(self, title: int, peers: list[int]) -> tuple[WorkMention, list[int]]:
         """The work whose title is this part, and the parts that belong to it."""
         found: dict[str, int] = {}
         taken = [title, *self._walk(title, -1, peers, found, far=False), *self._walk(title, 1, peers, found, far=False)]
@@ -233,14 +234,14 @@ class _Passage:
             taken += self._walk(title, 1, peers, found, far=True)
         found |= near
         part = self.parts[title]
-        mention = Mention(self.parts[min(taken)].start, self.parts[max(taken)].end, part.text.rstrip(":"), part.mark or part.label)
+        mention = WorkMention(self.parts[min(taken)].start, self.parts[max(taken)].end, part.text.rstrip(":"), part.mark or part.label)
         for field, at in found.items():
             setattr(mention, field, self.parts[at].text)
         mention.address = " ".join(self.parts[at].text for at in taken if self.parts[at].kind == "address")
         if "authors" in found:
             at = found["authors"]
             mention.authors_first = at < title
-            lone = self.parts[at].kind == "words" and len(bylines.people(mention.authors)) == 1
+            lone = self.parts[at].kind == "words" and len(name_lists.people(mention.authors)) == 1
             in_remark = "authors" not in near and at > title and self.text[self.parts[at].start - 1] != "("
             if lone or in_remark:
                 mention.doubtful.add("authors")
@@ -250,12 +251,31 @@ class _Passage:
             mention.doubtful.add("title")
         return mention, taken
 
-    def _in_sentence(self, part: Part) -> bool:
+    def untitled(self) -> Iterator[WorkMention]:
+        """Each run of fields that belongs to no title, as in "Quill et al. (ICSE 2021) show"."""
+        mention = None
+        for at, part in enumerate(self.parts):
+            field = "authors" if part.kind == "words" and (part.mark == "byline" or name_lists.is_plausible(part.text)) else part.kind
+            if is_tie(part):
+                continue
+            if mention and (at in self.claimed or field == "words" or getattr(mention, field)):
+                yield mention
+                mention = None
+            if at not in self.claimed and field != "words":
+                mention = mention or WorkMention(part.start, part.end)
+                mention.end = part.end
+                setattr(mention, field, part.text)
+                if part.kind == "words":
+                    mention.doubtful.add("authors")
+        if mention:
+            yield mention
+
+    def _in_sentence(self, part: CitationPart) -> bool:
         """Whether plain words are the start of a sentence that goes on after their source in brackets."""
         rest = self.text[part.end : part.end + 200]
         return not is_title_case(part.text) and bool(re.match(r" \([^()]*\)(?:[.,]| [a-z])", rest))
 
-    def _may_be_no_title(self, at: int, mention: Mention) -> bool:
+    def _may_be_no_title(self, at: int, mention: WorkMention) -> bool:
         part = self.parts[at]
         if part.mark == "known" or (part.mark == "quote" and not part.text.islower()):
             return False
@@ -270,39 +290,39 @@ class _Passage:
         return bool(runs_on) or self.is_topic(part) or (not part.mark and self.trails(at))
 
 
-def _peel_byline(mention: Mention) -> None:
+def _peel_byline(mention: WorkMention) -> None:
     """Names that only a comma or a colon parts from an unmarked title."""
     title = mention.title
-    for found in bylines.lists(title):
-        listed = bylines.people(found[0])
+    for found in name_lists.lists(title):
+        listed = name_lists.people(found[0])
         if found.start() == 0:
             # The title's first words may look like one more name.
             ends = [found.end(), *(gap.start() for gap in reversed(list(re.finditer(", ", found[0]))))]
             for end in ends:
-                if re.match(r"[,:] \S+ \S+", title[end:]) and bylines.is_plausible(title[:end]) and " " in title[:end]:
+                if re.match(r"[,:] \S+ \S+", title[end:]) and name_lists.is_plausible(title[:end]) and " " in title[:end]:
                     mention.authors, mention.title, mention.authors_first = title[:end], title[end + 2 :], True
-                    if len(bylines.people(title[:end])) == 1:
+                    if len(name_lists.people(title[:end])) == 1:
                         mention.doubtful.add("authors")
                     return
         elif found.end() == len(title) and len(listed) > 1:
             start = found.start() if title[: found.start()].endswith(", ") else found.start() + len(listed[0]) + 2
-            if title[:start].endswith(", ") and bylines.is_plausible(title[start:]):
+            if title[:start].endswith(", ") and name_lists.is_plausible(title[start:]):
                 mention.authors, mention.title = title[start:], title[: start - 2]
                 return
 
 
 @lru_cache(maxsize=1024)
-def mentions(text: str, title: tuple[int, int] | None = None) -> list[Mention]:
+def mentions(text: str, title: tuple[int, int] | None = None) -> list[WorkMention]:
     """The works in a passage. If it cites none, its likeliest title. `title` is the span of one that is known."""
     passage = _Passage(text, title)
     scores = {at: score for at in range(len(passage.parts)) if (score := passage.score(at))}
-    found: list[Mention] = []
-    likeliest: list[Mention] = []
+    found: list[WorkMention] = []
+    likeliest: list[WorkMention] = []
     while scores:
         # Titles that are set alike are read in order, so that each finds the fields of the one before it taken.
         best = max(scores, key=lambda at: scores[at])
         alike = (at for at in scores if passage.parts[at].mark == passage.parts[best].mark)
-        peers = [at for at in alike if at == best or (scores[at] >= max(4, scores[best] - 3) and not bylines.is_plausible(passage.parts[at].text))]
+        peers = [at for at in alike if at == best or (scores[at] >= max(4, scores[best] - 3) and not name_lists.is_plausible(passage.parts[at].text))]
         if len(peers) > 1:
             peers = [at for at in peers if at == best or len(passage.mention(at, [at])[1]) > 1]
         for at in peers:
@@ -317,4 +337,6 @@ def mentions(text: str, title: tuple[int, int] | None = None) -> list[Mention]:
         # What is weaker than a title that has its byline or year is a remark on it.
         if not found and likeliest[0].mark and (likeliest[0].authors or likeliest[0].year) and "title" not in likeliest[0].doubtful:
             break
+    if not title:
+        found += (mention for mention in passage.untitled() if mention.cites)
     return sorted(found, key=lambda mention: mention.start) or likeliest

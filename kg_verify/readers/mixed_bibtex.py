@@ -34,8 +34,8 @@ def read(text: str, name: str) -> list[Reference]:
         prose = _COMMAND.sub(lambda command: "\n" * command[0].count("\n"), prose)
     if not re.search(r"\w", prose):
         return entries
-    from kg_verify.readers import repeats
+    from kg_verify.readers import second_mentions
     from kg_verify.readers.layout import typed
 
-    mentioned = repeats.new(typed.from_text(prose, name).references, entries)
+    mentioned = second_mentions.new(typed.from_text(prose, name).references, entries)
     return sorted([*entries, *mentioned], key=lambda cited: cited.line or 0)

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from kg_verify.readers import field_labels, freetext
 from kg_verify.readers.layout.lines import Line, like_reference
 
-# Only tables, underlined headings and links that are defined elsewhere need a parser.
-_NEEDS_PARSER = re.compile(r"(?m)^[ >]*(?:\|?[ :]*-+[ :]*\||={3,}\s*$|\[[^\]^\n]{1,80}\]: *<?http)")
+_TABLE_RULE = re.compile(r"(?m)^[ >]*+\|?[ :]*+-++[ :]*+\|")
+# Besides tables, only underlined headings and links that are defined elsewhere need a parser.
+_SPANS_LINES = re.compile(r"(?m)^(?:={3,}+\s*$|\[[^\]^\n]{1,80}\]: *<?http)")
+_SENTENCE_LINE = re.compile(r"(?m)^[^\t\n]{20,}[.:!?]\r?$")
 _NO_TEXT = re.compile(r"[\s=_*─━—-]*|(?:```|~~~)\w*|\d{1,3}")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*]{1,60}\*\*:?")
 _QUOTE_MARKS = re.compile(r"\A(?:> ?)+")
@@ -28,6 +30,30 @@ _INLINE_TAGS = [
 ]
 
 
+def _is_header(cells: list[str]) -> bool:
+    return sum(bool(field_labels.fields(cell.strip())) for cell in cells) > 1
+
+
+def has_table(text: str, name: str) -> bool:
+    """Whether a text has a table of Markdown's, or one that was copied with the sentences around it."""
+    if name.lower().endswith((".csv", ".tsv")):
+        return False
+    rows = [line.split("\t") for line in text[:10_000].split("\n") if "\t" in line]
+    return bool(_TABLE_RULE.search(text) or (rows and _is_header(rows[0]) and _SENTENCE_LINE.search(text)))
+
+
+def _tabbed(lines: list[str]) -> Iterator[str]:
+    """The lines, with the rows of a table that was copied from a page written out."""
+    header: list[str] = []
+    for line in lines:
+        cells = [cell.strip() for cell in line.split("\t")]
+        if header and len(cells) > 1:
+            yield _row(header, cells)
+        else:
+            header = cells if len(cells) > 1 and _is_header(cells) else []
+            yield "" if header else line.expandtabs()
+
+
 def _row(header: list[str], cells: list[str]) -> str:
     """Cells under a name that is no field's are left out, if a column is known to hold the works."""
     named = [bool(field_labels.fields(name)) for name in header]
@@ -39,7 +65,7 @@ def _row(header: list[str], cells: list[str]) -> str:
                 kept.append(f"{name}: {cell}")
             elif not has_works or field_labels.may_hold_fields(name):
                 kept.append(cell)
-    return "- " + " | ".join(kept)
+    return "| " + " | ".join(kept)
 
 
 def _parsed(lines: list[str]) -> list[str]:
@@ -89,9 +115,11 @@ def read(text: str) -> Iterator[Line]:
     # Numbers on every line are the margin's, unless every line is a whole reference.
     if sum(map(like_reference, text.split("\n"))) < 0.7 * text.count("\n"):
         text = freetext.without_line_numbers(text)
-    lines = text.expandtabs().split("\n")
+    lines = list(_tabbed(text.split("\n")))
+    if _TABLE_RULE.search(text) or _SPANS_LINES.search(text):
+        lines = _parsed(lines)
     gap = False
-    for number, written in enumerate(_parsed(lines) if _NEEDS_PARSER.search(text) else lines, 1):
+    for number, written in enumerate(lines, 1):
         written = _without_html(written)
         content = _QUOTE_MARKS.sub("", written.strip()).strip()
         # Rules, fences and a page number on a line of its own.

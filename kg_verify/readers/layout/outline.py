@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from kg_verify.readers import bylines, citation_parts, field_labels, freetext, informal
+from kg_verify.readers import citation_parts, field_labels, freetext, informal, name_lists
 from kg_verify.readers.layout.lines import Line
 
 MARKER = re.compile(
     r"""
     (?P<heading>\#{1,6}[ ]+)?
-    (?P<bullet> [-*+•◦▪‣●○■►▸–—→↳✓✔·][ ]+ (?:\[[ xX]\][ ]+)? )?
+    (?P<bullet> [-*+|•◦▪‣●○■►▸–—→↳✓✔·][ ]+ (?:\[[ xX]\][ ]+)? )?
     (?: \[\^ (?P<note>[^\]\s]{1,40}) \]:[ ]*                             # A footnote
       | (?:\*\*)? [\[(]? (?P<number>\d{1,3}) (?:\\?[.)\]:]|\ufe0f?\u20e3) :? (?:\*\*[ ]+|[ ]+)  # "12.", "**[12]**"
       | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3}) [ ]*
@@ -28,7 +28,7 @@ _MOST_REMARKS = 6
 _WIDTHS = range(45, 121)
 
 
-class Item(Struct):
+class OutlineItem(Struct):
     line: Line
     text: str
     label: str = ""
@@ -61,7 +61,7 @@ def _marker(line: Line) -> re.Match[str]:
     return marker
 
 
-def _paragraphs(lines: list[Line]) -> Iterator[Item]:
+def _paragraphs(lines: list[Line]) -> Iterator[OutlineItem]:
     """An item for each line as its author meant it, and one for each footnote that is written into it."""
     width = _width(lines)
     groups: list[list[Line]] = []
@@ -77,19 +77,20 @@ def _paragraphs(lines: list[Line]) -> Iterator[Item]:
             text = "**" + text
         label = marker["note"] or marker["number"] or ""
         listed = bool(marker[0]) and marker[0] != marker["heading"]
-        yield Item(first, _INLINE_NOTE.sub("", text), label, listed, bool(marker["note"]), first.heading)
-        yield from (Item(first, note, listed=True, note=True) for note in _INLINE_NOTE.findall(text))
+        yield OutlineItem(first, _INLINE_NOTE.sub("", text), label, listed, bool(marker["note"]), first.heading)
+        yield from (OutlineItem(first, note, listed=True, note=True) for note in _INLINE_NOTE.findall(text))
 
 
-def _fields_given(item: Item) -> set[str]:
+def _fields_given(item: OutlineItem) -> set[str]:
     """The fields that a line gives, if it has no title of its own."""
     if labelled := set(field_labels.leading(item.text)) - {"work"}:
-        return labelled if labelled != {"source"} or not has_title(item) else set()
+        mention = _likeliest(item)
+        return set() if mention and mention.mark and has_title(item) else labelled
     given = set()
     for part in citation_parts.cut(item.text[: freetext.MAX_CHARACTERS]):
         if part.kind != "words":
             given.add(part.kind)
-        elif part.mark == "byline" or (part.mark not in ("bold", "quote") and bylines.is_plausible(part.text)):
+        elif part.mark == "byline" or (part.mark not in ("bold", "quote") and name_lists.is_plausible(part.text)):
             given.add("authors")
         elif informal.is_tie(part) or (given and (informal.is_remark(part) or len(part.text.split()) < 3)):
             continue
@@ -100,16 +101,16 @@ def _fields_given(item: Item) -> set[str]:
     return given
 
 
-def _likeliest(item: Item) -> informal.Mention | None:
+def _likeliest(item: OutlineItem) -> informal.WorkMention | None:
     return next(iter(informal.mentions(item.text[: freetext.MAX_CHARACTERS])), None)
 
 
-def has_title(item: Item) -> bool:
+def has_title(item: OutlineItem) -> bool:
     mention = _likeliest(item)
     return bool(mention and "title" not in mention.doubtful and (mention.mark or informal.is_title_case(mention.title) or mention.cites or not item.text.endswith(".")))
 
 
-def _is_remark(item: Item) -> bool:
+def _is_remark(item: OutlineItem) -> bool:
     mention = _likeliest(item)
     if not mention:
         return not _fields_given(item)
@@ -119,17 +120,17 @@ def _is_remark(item: Item) -> bool:
     return bool(labelled) or (not mention.mark and item.text.endswith((".", "!")) and not informal.is_title_case(mention.title))
 
 
-def _stated(item: Item) -> set[str]:
+def _stated(item: OutlineItem) -> set[str]:
     mention = _likeliest(item)
     if not mention or _fields_given(item):
         return _fields_given(item)
     return {field for field in ("authors", "venue", "year") if getattr(mention, field)}
 
 
-def _belongs(item: Item, owner: Item, previous: Item) -> bool:
+def _belongs(item: OutlineItem, owner: OutlineItem, previous: OutlineItem) -> bool:
     """Whether a line goes on with the citation that `owner` begins."""
     beside = item.line.left <= owner.line.left and not owner.heading
-    if item.note or owner.note or item.text.startswith("#") or (item.label and owner.listed and beside) or (item.heading and item.line.gap):
+    if item.note or owner.note or item.line.text.startswith(("#", "|")) or (item.label and owner.listed and beside) or (item.heading and item.line.gap):
         return False
     labelled = field_labels.leading(item.text)
     sibling = beside and ((item.listed and owner.listed) or item.line.gap)
@@ -150,9 +151,9 @@ def _belongs(item: Item, owner: Item, previous: Item) -> bool:
     return not sibling or (not owner.label and not item.listed and not given <= stated | {"address"})
 
 
-def items(lines: list[Line]) -> Iterable[Item]:
-    found: list[Item] = []
-    owner: Item | None = None
+def items(lines: list[Line]) -> Iterable[OutlineItem]:
+    found: list[OutlineItem] = []
+    owner: OutlineItem | None = None
     remarks = 0
     for item in _paragraphs(lines):
         if owner and remarks <= _MOST_REMARKS and len(owner.text) < freetext.MAX_CHARACTERS and _belongs(item, owner, found[-1]):

@@ -10,14 +10,17 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
-from kg_verify.readers import citation_parts, freetext, informal, repeats
-from kg_verify.readers.informal import Mention
+from kg_verify.normalise import venues
+from kg_verify.readers import citation_parts, freetext, informal, second_mentions
+from kg_verify.readers.informal import WorkMention
 from kg_verify.readers.layout import lists, markdown_lines, outline
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, heads_other, is_prose, like_reference
-from kg_verify.readers.layout.outline import Item
+from kg_verify.readers.layout.outline import OutlineItem
 from kg_verify.readers.layout.segments import ListEntry
 
 _SIGNAL = re.compile(r"\A(?:See|Cf\.|Compare)(?: also)?,? (?:e\.g\.,? )?")
+_PRINTED = re.compile(r"\d ?[-–:] ?\d{1,3}\b|\b(?:[Ee]ds?|[Tt]rans|[Tt]ranslated|[Ee]dited)\b")
+_FAMILY_NAMES = re.compile(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+")
 # An item up to this long is kept whole as its reference's text.
 _LONGEST_ITEM = 700
 
@@ -52,9 +55,23 @@ def _blocks(lines: list[Line]) -> Iterable[list[Line]]:
     return filter(None, blocks)
 
 
+def _is_informal(text: str) -> bool:
+    """Whether a citation has what no style prints: Markdown, only family names, a venue and year and nothing else."""
+    if freetext.is_styled(text):
+        return False
+    if freetext.mention_in(text):
+        return True
+    mention = next(iter(informal.mentions(freetext.passage(text[: freetext.MAX_CHARACTERS]))), None)
+    if not mention or mention.volume or mention.pages or _PRINTED.search(freetext.prepare(text).text):
+        return False
+    placed = mention.year and venues.identify(mention.venue).ids
+    leads = not NAME_FIRST.match(text) and mention.authors and not mention.authors_first
+    return bool(placed or leads or _FAMILY_NAMES.fullmatch(mention.authors))
+
+
 def _is_complete(text: str) -> bool:
     """Whether a text reads as a reference in a bibliography's style, with all that such a one has."""
-    if not like_reference(text) or freetext.mention_in(text):
+    if not like_reference(text) or _is_informal(text):
         return False
     cited = freetext.read(text)
     titled = cited.title and not cited.title.split()[0].islower()
@@ -92,7 +109,7 @@ def _joined(texts: list[str]) -> str:
 def _styled_list(lines: list[Line], headed: bool) -> list[ListEntry]:
     """The entries of a list in a bibliography's style, if these lines are one."""
     entries = lists.entries(lines, headed=headed)
-    styled = [freetext.is_styled(entry.text) or (not freetext.mention_in(entry.text) and (headed or _is_complete(entry.text))) for entry in entries]
+    styled = [freetext.is_styled(entry.text) or (not _is_informal(entry.text) and (headed or _is_complete(entry.text))) for entry in entries]
     if sum(styled) <= len(entries) / 2 or any(entry.lines[0].text.startswith("[^") for entry in entries):
         return []
     kept = [entry for entry, is_styled in zip(entries, styled, strict=True) if is_styled or (len(entry.lines) > 1 and not re.search(r"\*|\|", entry.text))]
@@ -101,24 +118,24 @@ def _styled_list(lines: list[Line], headed: bool) -> list[ListEntry]:
     return [_own_lines(entry) for entry in kept]
 
 
-def _excerpt(text: str, mention: Mention) -> str:
+def _excerpt(text: str, mention: WorkMention) -> str:
     """A mention with the marks and brackets that open and close it."""
     before, after = text[: mention.start], text[mention.end :]
     start = len(before.rstrip('*_"“[('))
     return text[start : len(text) - len(after.lstrip('*_"”])'))]
 
 
-def _from_mention(item: Item, mention: Mention, alone: bool) -> Reference:
+def _from_mention(item: OutlineItem, mention: WorkMention, alone: bool) -> Reference:
     raw = item.text if alone and len(item.text) <= _LONGEST_ITEM else _excerpt(item.text, mention)
     return replace(freetext.from_mention(raw, mention), line=item.line.number, key=item.label if alone else "")
 
 
-def _as_entry(item: Item) -> list[Reference]:
+def _as_entry(item: OutlineItem) -> list[Reference]:
     entry = ListEntry(item.label, [replace(item.line, text=_SIGNAL.sub("", item.text))])
     return lists.references_in([entry], _joined)
 
 
-def _cited(item: Item) -> list[Reference]:
+def _cited(item: OutlineItem) -> list[Reference]:
     """The works of which an item says enough to be a reference wherever it stands."""
     text = _SIGNAL.sub("", item.text)
     if NAME_FIRST.match(text) and _is_complete(_without_remark(text)):
@@ -127,7 +144,7 @@ def _cited(item: Item) -> list[Reference]:
     return [_from_mention(item, mention, len(found) == 1) for mention in found]
 
 
-def _cited_by_place(item: Item, headed: bool, among_references: bool) -> list[Reference]:
+def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> list[Reference]:
     """A work of which little is said, in an item that stands where references do."""
     mention = next(iter(informal.mentions(item.text[: freetext.MAX_CHARACTERS])), None)
     leads = bool(mention and not re.search(r"\w", item.text[: mention.start].removeprefix("Read ")))
@@ -145,7 +162,7 @@ def _cited_by_place(item: Item, headed: bool, among_references: bool) -> list[Re
     return _as_entry(item) if undated or (headed and (item.label or like_reference(item.text))) else []
 
 
-def _in_items(items: list[Item], headed: bool) -> Iterator[Reference]:
+def _in_items(items: list[OutlineItem], headed: bool) -> Iterator[Reference]:
     cited = [_cited(item) for item in items]
     for at, (item, found) in enumerate(zip(items, cited, strict=True)):
         around = range(max(0, at - 4), min(len(items), at + 5))
@@ -176,7 +193,7 @@ def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
             in_lists, in_items = _in_section(section, headed)
             listed += in_lists + in_items * headed
             others += in_items * (not headed)
-    found = sorted([*listed, *repeats.new(others, listed)], key=lambda cited: cited.line or 0)
+    found = sorted([*listed, *second_mentions.new(others, listed)], key=lambda cited: cited.line or 0)
     for cited in found:
         cited.line = lines[cited.line or 0].number
     return found

@@ -19,7 +19,7 @@ def _is_unknown_team(cited: Reference, reader: Reader) -> bool:
 def discount(findings: list[Finding], cited: Reference, evidence: Resemblance | None, reader: Reader) -> list[Finding]:
     """The findings, with a note in place of each charge against words that may not be the field at all."""
     charged = {found.field for found in findings if found.severity != "note"} & {"title", "authors"}
-    mention = freetext.mention_in(cited.raw) if charged and cited.type is None else None
+    mention = freetext.mention_of(cited) if charged else None
     if not mention:
         return findings
     doubts = {}

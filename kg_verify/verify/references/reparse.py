@@ -12,7 +12,7 @@ from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
-from kg_verify.readers import bylines, freetext, informal
+from kg_verify.readers import freetext, informal, name_lists
 from kg_verify.resolve.work_versions import Version
 
 _DATE = re.compile(
@@ -158,7 +158,7 @@ def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, .
         # A remark may name another work, which has none of the citation's fields.
         if titles.key(mention.title) != read and any(getattr(cited, field) and not getattr(revised, field) for field in ("year", "venue")):
             continue
-        people = _nearest_authors(revised.authors, bylines.as_cited(mention.authors), teams)
+        people = _nearest_authors(revised.authors, name_lists.as_cited(mention.authors), teams)
         return replace(cited, authors=people, **{field: getattr(revised, field) for field in _INFORMAL_FIELDS})
     return cited
 
@@ -173,7 +173,7 @@ def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Referen
         return {vote.value for version in versions for vote in version.credible(field)}
 
     known_titles = values("title")
-    if freetext.mention_in(cited.raw):
+    if freetext.mention_of(cited):
         return _informal_reading(cited, known_titles, values("authors"))
     pieces = _cut_at_title(cited, known_titles, alike)
     if not pieces:

@@ -20,7 +20,7 @@ def _keys(cited: Reference) -> Iterator[str]:
 
 
 def _has_title(cited: Reference) -> bool:
-    mention = freetext.mention_in(cited.raw) if cited.type is None else None
+    mention = freetext.mention_of(cited)
     return bool(cited.title) and not (mention and "title" in mention.doubtful)
 
 

@@ -15,12 +15,12 @@ _WORD = rf"""
       | (?!{_NO_NAME})
         (?:Mc|Mac|De|Le|La|Di|Du|Van|[ODdN]['’])?            # "Le" in "LeCun"
         {_CAPITAL}{_SMALL}{{0,25}}+
-        (?:[-‐‑][^\W\d_]{{1,20}}+|['’](?!s\b){_SMALL}++){{0,3}}+  # "Al-Rfou", "Hyun-woo"
+        (?:[-‐‑][^\W\d_]{{1,20}}+|['’](?!s\b)[^\W\d_]++){{0,3}}+  # "Al-Rfou", "Hyun-woo"
         (?![\w-])
     )"""
 _NAME = rf"""
     (?:{PARTICLE}[ ]){{0,2}} {_WORD} (?:[ ](?:{PARTICLE}[ ]){{0,2}}{_WORD}){{0,3}}+
-    (?:[ ][A-Z]{{2}}(?=[,.]|[ ]et[ ]al))?                    # "Smith JK"
+    (?:[ ](?:III|Jr\.|[A-Z]{{2}}(?=[,.]|[ ]et[ ]al)))?        # "Smith III", "Smith JK"
     """
 _BETWEEN = r"(?:[,;]?[ ](?:and|&|und|et(?![ ]al)|y)[ ]|,[ ](?:(?:\.\.\.|…)[ ](?:&[ ])?)?)"
 _OTHERS = r"""
@@ -75,6 +75,14 @@ def has_initials(text: str) -> bool:
 
 def is_cut_short(text: str) -> bool:
     return bool(_CUT_SHORT.search(text))
+
+
+def is_team(text: str) -> bool:
+    """Whether a text is a list of full names, though a few of them have an unusual form."""
+    listed = people(text)
+    usual = [" " in name and is_list(name) and not _COMMON_WORD.search(name) for name in listed]
+    short = all(1 < len(name.split()) < 5 and ":" not in name for name in listed)
+    return short and len(listed) > 2 and 3 * sum(usual) >= 2 * len(listed) and (usual[0] or len(listed[0].split()) == 2)
 
 
 def is_plausible(text: str) -> bool:

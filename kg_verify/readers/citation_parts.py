@@ -35,8 +35,8 @@ _MARKS = {
         re.VERBOSE,
     ),
     "link": re.compile(r"\[(?:[^\[\]]|\[[^\[\]]{0,40}\]){1,500}+\](?=\0)"),
-    "bold": re.compile(r"\*\*(?=\S)(?:[^*]|\*(?!\*)){1,500}+\*\*+|(?<!\w)__[^_]{1,500}__"),
-    "italic": re.compile(r"(?<!\*)\*(?=[^\s*])[^*]{1,500}(?<=\S)\*|(?<!\w)_(?=[^\s_])[^_]{1,500}_(?!\w)"),
+    "bold": re.compile(r"\*\*(?=\S)(?:[^*]|\*(?!\*)){1,500}+\*\*+"),
+    "italic": re.compile(r"(?<!\*)\*(?=[^\s*])[^*]{1,500}(?<=\S)\*"),
 }
 EDGES = " *_`\"“”„«»《》「」[]\0"
 # Signs that a marked span holds more of a citation than its title.
@@ -74,7 +74,7 @@ _VERB_OR_POSSESSIVE = re.compile(r"['’]s?(?!\w)| (?:[a-z]+ed|show|propose|intr
 # Where a run of plain words ends.
 _BREAK = re.compile(
     r"""
-      [\0|·•\n;→⇒()\[\]`。，（）]+ | \*+ | (?<!\w)_+ | _+(?!\w) | \s[–—-]+>?\s | — | [^\x00-\u2bff\w]+ | [☀-➿⬀-⯿]+
+      [\0|·•\n;→⇒()\[\]`。，（）]+ | \*+ | \s[–—-]+>?\s | — | [^\x00-\u2bff\w]+ | [☀-➿⬀-⯿]+
     | (?<!\bvs)(?<!\b[A-Z])(?<!e\.g)(?<!i\.e) \.(?=\s|\Z)
     | (?<=[?!])[ ](?=[A-Z]\S*[ ](?:\S+[ ])?[a-z]\S{3,}[ ][a-z])    # A remark after a title that is a question
     """,
@@ -102,7 +102,8 @@ class _Cutter:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.free = re.sub(r"[*_](et al\.?)[*_]", r" \1 ", text)
+        starred = re.sub(r"(?<![^\W_])(?<![/=])_++(?=\S)|(?<=\S)_++(?![\w/])", lambda marks: "*" * len(marks[0]), text)
+        self.free = re.sub(r"\*(et al\.?)\*", r" \1 ", starred)
         self.parts: list[CitationPart] = []
         # Triples of (start, end, field) for the labels' values, and of (start, end, mark) for spans of several parts.
         self.labelled: list[tuple[int, int, str]] = []
@@ -198,7 +199,7 @@ class _Cutter:
             placed = self.opens(start) or self.follows(_OPENS_IN_PROSE, start) or self.follows(re.compile(r"In \Z"), start)
             paged = self.follows(re.compile(r"pp?\. ?\Z"), start)
             closed = _CLOSES.match(self.free, end)
-            if not paged and ((placed and (closed or self.free[end + 1 : end + 2].islower())) or (closed and self.free[:start].rsplit(" ", 2)[-2:][0][:1] != " " and self.free[end : end + 1] in ")|.,")):
+            if not paged and ((placed and (closed or self.free[end + 1 : end + 2].islower())) or (closed and self.free[:start].rsplit(" ", 2)[-2:][0][:1] != " " and self.free[end : end + 1] in ")|.,;")):
                 self.take(start, end, "year", year["value"])
         for volume in _VOLUME.finditer(self.free):
             self.take(*volume.span(), "volume", volume["value"])
@@ -238,7 +239,9 @@ class _Cutter:
             elif name_lists.is_plausible(names):
                 spoken_of = _VERB_OR_POSSESSIVE.match(self.free, end) and (several or " " in names or self.free[end] != " ")
                 in_prose = self.follows(re.compile(r"\b[a-z]+(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bwith)(?<!\bin) \Z"), start)
-                if spoken_of or (in_prose and several and re.match(r" ?\(\0|, [*\0]", self.free[end : end + 3])):
+                dated = several and re.match(r",? ?\(?\0{4}|, [*\0]" if in_prose else r",? ?\(?\0{4}", self.free[end : end + 7])
+                bracketed = self.free.rfind("(", 0, start) > self.free.rfind(")", 0, start)
+                if spoken_of or (dated and (in_prose or bracketed or len(name_lists.people(names)) > 2)):
                     self.take(start, end, "words", mark="byline")
 
     def words(self) -> None:
@@ -247,7 +250,10 @@ class _Cutter:
         free = re.sub(r"(?<=\w )\([\w -]{1,30}\)(?=:? \w)|(?<=\w)\(\w{1,9}\)", lambda found: "x" * len(found[0]), self.free)
         for gap in [*_BREAK.finditer(free), None]:
             end = gap.start() if gap else len(free)
-            if run := re.search(r"[^\W_](?:.*[\w?!+)$])?", self.free[start:end]):
+            written = self.free[start:end]
+            if self.free[end : end + 1] == _TAKEN:
+                written = re.sub(r"(?<=\w),? by \Z", "", written)
+            if run := re.search(r"[^\W_](?:.*[\w?!+)$])?", written):
                 left, right = start + run.start(), start + run.end()
                 mark = next((mark for first, last, mark in reversed(self.marked) if first <= left < last), "")
                 self.take(left, right, "words", mark=mark)

@@ -84,7 +84,7 @@ _BYLINE = re.compile(
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 # Markdown's emphasis and links, arrows, and emoji.
 _CHAT_MARKS = re.compile(r"\*[^\s*][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
-_PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| ')
+_PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| (?![a-z]{3,} [a-z])')
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -215,9 +215,7 @@ def mention_in(raw: str) -> WorkMention | None:
     found = informal.mentions(passage(raw))
     if not found or marked:
         return next(iter(found), None)
-    mention = found[0]
-    leads = mention.start < 8 and mention.authors and not mention.authors_first and not mention.doubtful
-    return mention if leads and mention.year and not name_lists.has_initials(mention.authors) else None
+    return found[0] if found[0].title_first and not found[0].doubtful and not name_lists.has_initials(found[0].authors) else None
 
 
 def mention_of(cited: Reference) -> WorkMention | None:
@@ -251,7 +249,7 @@ def from_mention(raw: str, mention: WorkMention) -> Reference:
     return replace(
         cited,
         title=_unmarked(mention.title) or None,
-        authors=authors.split(name_lists.as_cited(mention.authors)),
+        authors=name_lists.split(mention.authors),
         year=identifiers.year(mention.year),
         venue=_unmarked(mention.venue) or ("arXiv" if cited.arxiv else None),
         volume=mention.volume or None,

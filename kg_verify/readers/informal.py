@@ -36,6 +36,11 @@ _CLAUSE_END = re.compile(r"[|\n;。]|[.?!][\"”*_)\]]*\s")
 _MARK_SCORES = {"known": 100, "quote": 5, "link": 4, "italic": 4, "bold": 3}
 # A name of up to so many words may be what a work is known as, and not its title.
 SHORT_NAME = 3
+_SMALL_WORDS = STOP_WORDS | {
+    "about", "across", "between", "beyond", "into", "not", "or", "over", "through", "towards", "under", "using", "vs.",
+    "without",
+}  # fmt: skip
+_LONGEST_TITLE = 35
 _MOST_PARTS = 2000
 
 
@@ -56,6 +61,10 @@ class WorkMention(Struct):
     doubtful: set[str] = set()
     # Whether the byline stands before the title, as in a bibliography.
     authors_first: bool = False
+    # Whether the title opens the passage, and the byline and then the year follow it.
+    title_first: bool = False
+    # Whether a sentence comes before the title, or runs on after it.
+    in_prose: bool = False
 
     @property
     def identified(self) -> bool:
@@ -64,18 +73,22 @@ class WorkMention(Struct):
     @property
     def cites(self) -> bool:
         """Whether so much is said that it is a reference wherever it stands."""
-        placed = bool(self.venue and self.year)
+        outlet = bool(self.venue) and not ("venue" in self.doubtful and self.in_prose)
+        placed = outlet and bool(self.year)
         if not self.title or "title" in self.doubtful:
-            return self.identified or (placed and bool(self.authors or self.mark))
+            return self.identified or (placed and "venue" not in self.doubtful and bool(self.authors or self.mark))
+        if self.identified or (placed and bool(self.mark or self.authors or not self.in_prose)):
+            return True
         byline = bool(self.authors) and "authors" not in self.doubtful
         if self.mark:
-            return placed or self.identified or byline or bool(self.venue) or bool(self.authors and self.year)
-        return placed or self.identified or bool(self.authors and (self.year or self.venue or self.address))
+            return byline or outlet or bool(self.authors and self.year and _length(self.title) > SHORT_NAME)
+        set_apart = not self.in_prose and is_title_case(self.title)
+        return (byline and outlet and is_title_case(self.title)) or (set_apart and bool(self.authors and (self.year or self.address)))
 
 
 def is_title_case(text: str) -> bool:
-    words = [word for word in text.split() if word not in STOP_WORDS and word[0].isalpha()]
-    return sum(not word.islower() for word in words) > 0.7 * len(words)
+    words = [word for word in text.split() if word not in _SMALL_WORDS and word[0].isalpha()]
+    return sum(not word.islower() for word in words) > 0.75 * len(words)
 
 
 def is_tie(part: CitationPart) -> bool:
@@ -84,9 +97,9 @@ def is_tie(part: CitationPart) -> bool:
 
 def is_remark(part: CitationPart) -> bool:
     first = part.text.split()[0]
-    if part.mark in ("quote", "known") or is_title_case(part.text):
+    if part.mark == "known" or is_title_case(part.text) or name_lists.is_list(part.text):
         return False
-    return (first.islower() and first.isalpha()) or (not part.mark and bool(_REMARK.search(part.text)))
+    return bool(re.fullmatch(r"[a-z.,-]+", first)) or (not part.mark and bool(_REMARK.search(part.text)))
 
 
 def _length(text: str) -> int:
@@ -128,10 +141,23 @@ class _Passage:
             score += 3 if is_title_case(part.text) else 1
         else:
             score += length / 2 - 1.5 + is_title_case(part.text) / 2
-        score -= 2 * (self.is_topic(part) and part.mark != "quote") + 3 * (length > 30)
+        score -= 2 * (self.is_topic(part) and part.mark != "quote") + 3 * (length > _LONGEST_TITLE)
         if name_lists.is_plausible(part.text):
             score -= 3 if len(name_lists.people(part.text)) > 1 else 0.25
-        return max(0.1, score - 1.5 * (not part.mark and self.trails(at)))
+        if self.trails(at) and not part.label:
+            score -= 3 if self._follows_words(at) else 1.5 * (not part.mark)
+        # A short name gives way to the words between it and the byline.
+        later = self.parts[at + 1 : at + 3]
+        if length <= SHORT_NAME and len(later) == 2 and later[0].kind == "words" and not self._is_names(later[0]):
+            score -= 2.5 * (_length(later[0].text) > 1 and (later[1].kind != "words" or self._is_names(later[1])) and not is_remark(later[0]) and not is_tie(later[0]) and self.clauses[at] == self.clauses[at + 2] and not later[0].mark and "(" not in self.gap(part, later[0]))
+        return max(0.1, score)
+
+    def _is_names(self, part: CitationPart) -> bool:
+        return part.kind == "authors" or part.mark == "byline" or (part.kind == "words" and name_lists.is_plausible(part.text))
+
+    def _follows_words(self, at: int) -> bool:
+        """Whether a part stands inside a sentence."""
+        return at > 0 and self.parts[at - 1].kind == "words" and self.gap(self.parts[at - 1], self.parts[at]) == " "
 
     def _is_outlet(self, at: int) -> bool:
         """Whether italics are a journal's or a book's, in "Smith (2019). A plain title. *Journal*, 12"."""
@@ -142,6 +168,8 @@ class _Passage:
 
     def trails(self, at: int) -> bool:
         """Whether a part comes when a citation is complete, where remarks stand."""
+        if any(map(self._is_names, self.parts[at + 1 : at + 2])) and self.clauses[at + 1] == self.clauses[at]:
+            return False
         before = self.parts[max(0, at - 8) : at]
         kinds = {part.kind for part in before}
         return "venue" in kinds or ("year" in kinds and any(part.kind == "words" and part.mark for part in before))
@@ -162,19 +190,20 @@ class _Passage:
                 topic = lead_in and not (several and re.search("[&,]", part.text))
                 if dated or (not topic and (several or self.gap(part, self.parts[at + 1]).strip() in (",", "."))):
                     return "authors"
-            elif not (part.mark == "italic" and dated and not several) and not (self.is_topic(part) and part.mark == "bold"):
+            elif not (part.mark == "italic" and dated and not several and following.kind != "venue") and not (self.is_topic(part) and part.mark == "bold"):
                 return "authors"
         outlet = at > title and "venue" not in found and is_title_case(part.text) and _length(part.text) < 12
         numbered = bool(following and following.kind == "volume")
         if outlet and not names.parse(part.text).group and (numbered or (part.mark == "italic" and (dated or self._is_outlet(at)))):
             return "venue"
-        if outlet and dated and following and following.kind == "year" and self.gap(part, following) == " ":
+        after_year = self.parts[at - 1].kind == "year"
+        if outlet and following and following.kind == "year" and self.gap(part, following) == " " and not after_year and not part.text.split()[-1].islower():
             return "venue"
         return "aside" if _length(part.text) <= SHORT_NAME and not is_remark(part) else "remark"
 
     def _starts_another(self, at: int, title: int, peers: list[int]) -> bool:
         """Whether a byline after a title is the subject of a sentence of its own."""
-        if self.parts[at].kind != "authors" and self.parts[at].mark != "byline":
+        if not self._is_names(self.parts[at]):
             return False
         if self.parts[at].label or re.search(r"(?:\bby |\()[*_]*\Z", self.text[: self.parts[at].start]):
             return False
@@ -241,11 +270,16 @@ class _Passage:
         if "authors" in found:
             at = found["authors"]
             mention.authors_first = at < title
+            mention.title_first = title == 0 and at < found.get("year", 0) and at <= 2
             lone = self.parts[at].kind == "words" and len(name_lists.people(mention.authors)) == 1
             in_remark = "authors" not in near and at > title and self.text[self.parts[at].start - 1] != "("
             if lone or in_remark:
                 mention.doubtful.add("authors")
-        if part.mark != "known" and not part.mark and not mention.authors:
+        if "venue" in found and self.parts[found["venue"]].kind == "words":
+            mention.doubtful.add("venue")
+        before = [other for other in self.parts[:title] if other.kind == "words" and not self._is_names(other)]
+        mention.in_prose = self._runs_on(max(taken)) or any(_length(other.text) > SHORT_NAME and not other.mark and not is_tie(other) for other in before)
+        if not part.mark and not part.label and not mention.authors and (mention.year or mention.venue):
             _peel_byline(mention)
         if self._may_be_no_title(title, mention):
             mention.doubtful.add("title")
@@ -270,24 +304,28 @@ class _Passage:
         if mention:
             yield mention
 
-    def _in_sentence(self, part: CitationPart) -> bool:
-        """Whether plain words are the start of a sentence that goes on after their source in brackets."""
-        rest = self.text[part.end : part.end + 200]
-        return not is_title_case(part.text) and bool(re.match(r" \([^()]*\)(?:[.,]| [a-z])", rest))
+    def _runs_on(self, at: int) -> bool:
+        """Whether a sentence goes on after a part."""
+        return bool(re.match(r"\)?,? [a-z]", self.text[self.parts[at].end :]))
 
     def _may_be_no_title(self, at: int, mention: WorkMention) -> bool:
         part = self.parts[at]
-        if part.mark == "known" or (part.mark == "quote" and not part.text.islower()):
+        if part.mark == "known":
             return False
-        set_as_title = part.mark == "italic" or part.label == "work" or mention.authors_first
-        if _length(mention.title) <= SHORT_NAME - set_as_title or part.text.islower():
+        length = _length(mention.title)
+        if part.mark == "quote" or part.label == "work":
+            return length < 2 or length > _LONGEST_TITLE or (length <= SHORT_NAME and not mention.venue and not part.label)
+        if length <= SHORT_NAME - (part.mark == "italic" or mention.authors_first) or length > _LONGEST_TITLE:
             return True
-        if not part.mark and not part.label and self._in_sentence(part):
+        if self.is_topic(part) and part.mark and not is_title_case(mention.title):
             return True
-        if part.label == "work" or is_title_case(mention.title):
-            return self.is_topic(part) and not mention.authors
-        runs_on = re.search(r" (?:in|by|of|from|the|to|as|is|with|see|and|at)\Z", part.text)
-        return bool(runs_on) or self.is_topic(part) or (not part.mark and self.trails(at))
+        if part.mark or is_title_case(mention.title):
+            return False
+        # Plain words may be a statement that gives its source, or what a short name stands for.
+        statement = re.match(r" \([^()]*\)(?:,| [a-z])", self.text[part.end :]) or mention.in_prose
+        ends_open = mention.title.split()[-1] in _SMALL_WORDS
+        explains = any(other.mark == "bold" and not self._is_names(other) for other in self.parts[:at])
+        return bool(statement or ends_open or explains or self.is_topic(part) or self.trails(at))
 
 
 def _peel_byline(mention: WorkMention) -> None:
@@ -299,9 +337,10 @@ def _peel_byline(mention: WorkMention) -> None:
             # The title's first words may look like one more name.
             ends = [found.end(), *(gap.start() for gap in reversed(list(re.finditer(", ", found[0]))))]
             for end in ends:
-                if re.match(r"[,:] \S+ \S+", title[end:]) and name_lists.is_plausible(title[:end]) and " " in title[:end]:
+                several = len(name_lists.people(title[:end])) > 1
+                if re.match(r"[,:] [^a-z\s]\S* \S+", title[end:]) and (several or title[end] == ",") and name_lists.is_plausible(title[:end]) and " " in title[:end]:
                     mention.authors, mention.title, mention.authors_first = title[:end], title[end + 2 :], True
-                    if len(name_lists.people(title[:end])) == 1:
+                    if not several:
                         mention.doubtful.add("authors")
                     return
         elif found.end() == len(title) and len(listed) > 1:

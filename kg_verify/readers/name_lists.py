@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from kg_verify.normalise import names
+from kg_verify.normalise import authors, names
 from kg_verify.normalise.names import PARTICLE
+from kg_verify.normalise.text import STOP_WORDS
 
 _CAPITAL = r"[^\W\d_a-zß-öø-ÿ]"
 _SMALL = r"[^\W\d_A-Z]"
 # Capitalised words that begin a sentence or stand in a title, and are nobody's name.
-_NO_NAME = r"(?:The|In|On|Of|For|From|With|By|And|Is|Are|As|At|See|Read|Also|Then|Later|Both|Via|Your|This|Their|Its|Cf)\b"
+_NO_NAME = r"(?:The|In|On|Of|For|From|With|By|And|Is|Are|As|At|See|Read|Also|Then|Later|Both|Via|Your|This|Their|Its|Cf|[A-Z][a-z]{3,}ly(?=,)|However|Here|Next|Thus|Following|While|Although|When)\b"
 _WORD = rf"""
     (?: {_CAPITAL}\.(?:-?{_CAPITAL}\.){{0,3}}                # "J.", "J.-P."
       | (?!{_NO_NAME})
         (?:Mc|Mac|De|Le|La|Di|Du|Van|[ODdN]['’])?            # "Le" in "LeCun"
-        {_CAPITAL}{_SMALL}{{0,25}}+
+        {_CAPITAL} (?:{_SMALL}{{1,25}}+|(?!-))
         (?:[-‐‑][^\W\d_]{{1,20}}+|['’](?!s\b)[^\W\d_]++){{0,3}}+  # "Al-Rfou", "Hyun-woo"
         (?![\w-])
     )"""
@@ -43,7 +44,7 @@ _ENTRY = re.compile(
     rf"""
       (?:{PARTICLE}[ ]){{0,2}} (?:[^\W\d][\w'’´`¨˜ˇ-]*[ ]){{0,2}}? {_CAPITAL}[\w'’´`¨˜ˇ-]+
         (?: ,[ ]?{_CAPITAL}(?:[.,-]|[A-Z]{{0,2}}[.,]|[ ][A-Z(]\b)            # "Smith, J."
-          | [ ]{_CAPITAL}{{1,3}} (?:[,.]|[ ]\(\d|[ ]et[ ]al|[ ]and[ ]) )    # "Smith JK,"
+          | [ ]{_CAPITAL}{{1,3}} (?:,|\.[ ]|[ ]\(\d|[ ]et[ ]al|[ ]and[ ]) )    # "Smith JK,"
     | {_WORD},[ ]{_WORD} (?:[ ]{_WORD})? (?:\.|(?<=\.)|,[ ]et[ ]al\.)[ ]["“*]  # "Smith, Jane. “"
     | {_CAPITAL}\.[ -]?{_CAPITAL}                                           # "J. Smith"
     | (?:{_WORD},[ ])? {_WORD}[ ]{_NAME} (?:{_BETWEEN}{_NAME})++ (?:{_OTHERS})? (?:\.[ ]|(?<=\.)[ ]|,?[ ]\(?\d{{4}})
@@ -82,6 +83,7 @@ def is_team(text: str) -> bool:
     listed = people(text)
     usual = [" " in name and is_list(name) and not _COMMON_WORD.search(name) for name in listed]
     short = all(1 < len(name.split()) < 5 and ":" not in name for name in listed)
+    short = short and not any(STOP_WORDS.intersection(name.split()) for name in listed)
     return short and len(listed) > 2 and 3 * sum(usual) >= 2 * len(listed) and (usual[0] or len(listed[0].split()) == 2)
 
 
@@ -109,3 +111,11 @@ def start_of_last(text: str) -> int:
 def as_cited(text: str) -> str:
     """The list without affiliations in brackets, and with "et al." for its synonyms."""
     return _CUT_SHORT.sub(" et al.", re.sub(r"\s*\([^()]*\)|[*_†‡`]", "", text)).strip(" ,;:-–—")
+
+
+def split(text: str) -> list[str]:
+    """The names in a byline. In "Quill, Renn and Orlo", which no bibliography prints, each word is a person."""
+    cited = as_cited(text)
+    listed = people(cited)
+    family_names = all(len([word for word in name.split() if word not in names.PARTICLES]) == 1 for name in listed)
+    return listed if len(listed) > 2 and family_names and "." not in cited else authors.split(cited)

@@ -26,7 +26,9 @@ def _has_title(cited: Reference) -> bool:
 
 def _says_nothing_else(cited: Reference, known: Reference) -> bool:
     """Whether checking the known citation checks this one too."""
-    if _has_title(cited) and titles.compare(cited.title or "", known.title or "") < Likeness.SHORTENED:
+    # Words in quotation marks before "(Quill, 2021)" are as often quoted from a listed work as they are a title.
+    points = cited.authors and cited.year and not cited.venue and known.type is None and freetext.is_styled(known.raw)
+    if _has_title(cited) and not points and titles.compare(cited.title or "", known.title or "") < Likeness.SHORTENED:
         return False
     if not _has_title(cited) and not _has_title(known) and cited.title != known.title:
         return False

@@ -5,13 +5,14 @@ Lists in a bibliography's style are read first. Every other line is then searche
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
 from kg_verify.normalise import venues
-from kg_verify.readers import citation_parts, freetext, informal, second_mentions
+from kg_verify.readers import citation_parts, field_labels, freetext, informal, second_mentions
+from kg_verify.readers.citation_parts import CitationPart
 from kg_verify.readers.informal import WorkMention
 from kg_verify.readers.layout import lists, markdown_lines, outline
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, heads_other, is_prose, like_reference
@@ -20,22 +21,30 @@ from kg_verify.readers.layout.segments import ListEntry
 
 _SIGNAL = re.compile(r"\A(?:See|Cf\.|Compare)(?: also)?,? (?:e\.g\.,? )?")
 _PRINTED = re.compile(r"\d ?[-–:] ?\d{1,3}\b|\b(?:[Ee]ds?|[Tt]rans|[Tt]ranslated|[Ee]dited)\b")
+_IN_TEXT = re.compile(r"\([^()]*(?:et al\.?|[a-z],) [^()]*\d{4}[a-z]?\)|\d{4}\) [a-z]")
 _FAMILY_NAMES = re.compile(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+")
 # An item up to this long is kept whole as its reference's text.
 _LONGEST_ITEM = 700
+# How many items on each side show what kind of list an item is in.
+_AROUND = 8
+
+
+def _level(line: Line) -> int:
+    """That of a Markdown heading; 0 for any other line."""
+    return len(line.text) - len(line.text.lstrip("#")) if line.heading else 0
 
 
 def _sections(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
     """All lines in stretches, each with whether it stands under a heading such as "References"."""
-    headed, section = False, list[Line]()
+    headed, level, section = False, 0, list[Line]()
     for line in lines:
         opens = heads_list(line.text)
         # A heading inside the list, such as "Books", is one that more references follow.
         moves_on = bool(section) and section[-1].heading and not line.heading and is_prose(line.text)
-        if opens or (headed and (moves_on or heads_other(line.text))):
+        if opens or (headed and (moves_on or heads_other(line.text) or 0 < _level(line) <= level)):
             carried = [section.pop()] if moves_on and not opens else []
             yield headed, section
-            headed, section = opens, carried
+            headed, level, section = opens, _level(line), carried
         if not opens:
             section.append(line)
     yield headed, section
@@ -65,8 +74,7 @@ def _is_informal(text: str) -> bool:
     if not mention or mention.volume or mention.pages or _PRINTED.search(freetext.prepare(text).text):
         return False
     placed = mention.year and venues.identify(mention.venue).ids
-    leads = not NAME_FIRST.match(text) and mention.authors and not mention.authors_first
-    return bool(placed or leads or _FAMILY_NAMES.fullmatch(mention.authors))
+    return bool(placed or mention.title_first or (mention.start == 0 and mention.authors_first and _FAMILY_NAMES.fullmatch(mention.authors)))
 
 
 def _is_complete(text: str) -> bool:
@@ -75,6 +83,8 @@ def _is_complete(text: str) -> bool:
         return False
     cited = freetext.read(text)
     titled = cited.title and not cited.title.split()[0].islower()
+    if not freetext.is_styled(text) and (_IN_TEXT.search(text) or not (cited.volume or cited.pages or cited.url or cited.doi or _PRINTED.search(text) or venues.identify(cited.venue or "").kind or ": " in text[-40:])):
+        return False
     return bool(cited.authors and ((titled and (cited.venue or cited.url or cited.doi)) or (cited.venue and cited.volume)))
 
 
@@ -82,7 +92,7 @@ def _own_lines(entry: ListEntry) -> ListEntry:
     """An entry without the bullets below it, or a following reference that has lost its number."""
     for at, line in enumerate(entry.lines[1:20], 1):
         head = entry._replace(lines=entry.lines[:at])
-        if re.match(r"[-*+•◦] ", line.text):
+        if re.match(r"[^\w\s&(\[]{1,2} (?!\d)", line.text) or field_labels.leading(line.text)[:1] in (["authors"], ["work"], ["venue"]):
             return head
         rest = " ".join(other.text for other in entry.lines[at:])
         ended = dated(head.text) and re.search(r"[.)]\Z|http\S+\Z|\b10\.\d+/\S+\Z", head.text)
@@ -91,14 +101,22 @@ def _own_lines(entry: ListEntry) -> ListEntry:
     return entry
 
 
+def _says_nothing(parts: list[CitationPart], first: CitationPart) -> bool:
+    """Whether the parts from one on are a remark, and neither more of the reference nor another."""
+    rest = [part for part in parts if part.start >= first.start]
+    kinds = {part.kind for part in rest}
+    year_first = any(part.kind == "year" for part in parts if part.start < first.start)
+    return kinds == {"words"} or (year_first and kinds <= {"words", "year"} and is_prose(" ".join(part.text for part in rest) + " it it"))
+
+
 def _without_remark(text: str) -> str:
     """A bibliography's entry without a sentence on the work that follows its venue."""
     parts = citation_parts.cut(text[: freetext.MAX_CHARACTERS].replace("\n", " "))
-    fields = [at for at, part in enumerate(parts) if part.kind in ("venue", "volume", "pages")]
-    for part in parts[fields[-1] + 1 :] if fields else ():
+    fields = [at for at, part in enumerate(parts) if part.kind in ("venue", "volume", "pages") and at > 1]
+    for part in parts[fields[0] + 1 :] if fields else ():
         sentence = part.kind == "words" and len(part.text.split()) > 2 and not informal.is_title_case(part.text)
-        if sentence and re.search(r"(?:[.:)\n]|\s[–—-])\s*[*_]*\Z", text[: part.start]) and not dated(text[part.start :]):
-            return text[: part.start].rstrip(" \n*_:–—-")
+        if sentence and re.search(r"(?:[.:)\n]|\s[–—-])[\s*_]*\Z", text[: part.start]) and _says_nothing(parts, part):
+            return re.sub(r"[\s:–—-]+[*_]*\Z", "", text[: part.start])
     return text
 
 
@@ -109,7 +127,8 @@ def _joined(texts: list[str]) -> str:
 def _styled_list(lines: list[Line], headed: bool) -> list[ListEntry]:
     """The entries of a list in a bibliography's style, if these lines are one."""
     entries = lists.entries(lines, headed=headed)
-    styled = [freetext.is_styled(entry.text) or (not _is_informal(entry.text) and (headed or _is_complete(entry.text))) for entry in entries]
+    plain = headed and not any(line.text.startswith("**") or field_labels.leading(line.text)[:1] in (["authors"], ["venue"]) for line in lines)
+    styled = [freetext.is_styled(entry.text) or (not _is_informal(entry.text) and (plain or _is_complete(entry.text))) for entry in entries]
     if sum(styled) <= len(entries) / 2 or any(entry.lines[0].text.startswith("[^") for entry in entries):
         return []
     kept = [entry for entry, is_styled in zip(entries, styled, strict=True) if is_styled or (len(entry.lines) > 1 and not re.search(r"\*|\|", entry.text))]
@@ -151,7 +170,7 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     if mention and leads and not item.text.rstrip("*_").endswith(":"):
         titled = "title" not in mention.doubtful and (bool(mention.mark) or informal.is_title_case(mention.title))
         named = bool(mention.authors and mention.year and (mention.mark or informal.is_title_case(mention.title)))
-        said = mention.year or mention.authors or mention.address
+        said = mention.year or mention.address or (mention.authors and "authors" not in mention.doubtful)
         if item.listed and (named or (titled and (said or among_references))):
             return [_from_mention(item, mention, True)]
         if titled and said and (headed or mention.mark in ("quote", "work")):
@@ -159,40 +178,42 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     if item.note or item.heading or not (headed or among_references):
         return []
     undated = freetext.is_styled(item.text) and not is_prose(item.text)
-    return _as_entry(item) if undated or (headed and (item.label or like_reference(item.text))) else []
+    return _as_entry(item) if undated or (headed and (item.label or (like_reference(item.text) and not outline.is_remark(item)))) else []
 
 
 def _in_items(items: list[OutlineItem], headed: bool) -> Iterator[Reference]:
-    cited = [_cited(item) for item in items]
-    for at, (item, found) in enumerate(zip(items, cited, strict=True)):
-        around = range(max(0, at - 4), min(len(items), at + 5))
-        alike = [bool(cited[i]) for i in around if i != at and items[i].listed == item.listed and items[i].line.left == item.line.left and bool(items[i].label) == bool(item.label)]
-        has_children = at + 1 < len(items) and items[at + 1].line.left > item.line.left and bool(cited[at + 1])
-        if found or not has_children:
-            yield from found or _cited_by_place(item, headed, item.listed and sum(alike) > 0.7 * len(alike))
+    """The references of the items that are no entries of a styled list."""
+    cited = [[] if item.entry else _cited(item) for item in items]
+    is_reference = [bool(item.entry or found) for item, found in zip(items, cited, strict=True)]
+    for at, item in enumerate(items):
+        yield from cited[at]
+        groups_others = at + 1 < len(items) and items[at + 1].line.left > item.line.left and is_reference[at + 1]
+        if is_reference[at] or groups_others:
+            continue
+        sides = range(at - 1, max(-1, at - _AROUND), -1), range(at + 1, min(len(items), at + _AROUND))
+        around = [i for side in sides for i in takewhile(lambda i: not items[i].heading, side)]
+        alike = [is_reference[i] for i in around if _is_alike(items[i], item)]
+        yield from _cited_by_place(item, headed, item.listed and sum(alike) > 0.7 * len(alike))
 
 
-def _in_section(lines: list[Line], headed: bool) -> tuple[list[Reference], list[Reference]]:
-    """(the references in styled lists, all others)."""
-    listed, taken = [], set()
-    for block in [[line for line in lines if not line.heading]] if headed else _blocks(lines):
-        entries = _styled_list(block, headed)
-        listed += lists.references_in(entries, _joined)
-        taken |= {line.number for entry in entries for line in entry.lines}
-    runs = (list(run) for is_taken, run in groupby(lines, lambda line: line.number in taken) if not is_taken)
-    return listed, [cited for run in runs for cited in _in_items(outline.items(run), headed)]
+def _is_alike(one: OutlineItem, other: OutlineItem) -> bool:
+    return (one.listed, one.line.left, bool(one.label)) == (other.listed, other.line.left, bool(other.label))
 
 
 def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
     """The references in order. Without `unheaded`, only those under a heading such as "References"."""
     # Lines are numbered by their place, since those of a Word file have no number.
     placed = [replace(line, number=at) for at, line in enumerate(lines)]
-    listed, others = [], []
+    listed: list[Reference] = []
+    others: list[Reference] = []
     for headed, section in _sections(placed):
-        if headed or unheaded:
-            in_lists, in_items = _in_section(section, headed)
-            listed += in_lists + in_items * headed
-            others += in_items * (not headed)
+        if not headed and not unheaded:
+            continue
+        blocks = [[line for line in section if not line.heading]] if headed else _blocks(section)
+        items = outline.items(section, [entry for block in blocks for entry in _styled_list(block, headed)])
+        listed += lists.references_in([item.entry for item in items if item.entry], _joined)
+        for cited in _in_items(items, headed):
+            (listed if headed and cited.key else others).append(cited)
     found = sorted([*listed, *second_mentions.new(others, listed)], key=lambda cited: cited.line or 0)
     for cited in found:
         cited.line = lines[cited.line or 0].number

@@ -25,7 +25,7 @@ _ADDRESS = re.compile(
     re.I | re.VERBOSE,
 )
 # What says nothing of the work: "[3]", "[^3]", "【3†source】", and the number of an item.
-_MARKER = re.compile(r"\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|【[^】]{0,40}】|(?:\A|(?<=\A\*\*))#?\d{1,3}[.):](?= )")
+_MARKER = re.compile(r"\[\d{4}\.\d{4,5}\]|\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|【[^】]{0,40}】|(?:\A|(?<=\A\*\*))#?\d{1,3}[.):](?= )")
 _MARKS = {
     "quote": re.compile(
         r"""
@@ -36,7 +36,7 @@ _MARKS = {
     ),
     "link": re.compile(r"\[(?:[^\[\]]|\[[^\[\]]{0,40}\]){1,500}+\](?=\0)"),
     "bold": re.compile(r"\*\*(?=\S)(?:[^*]|\*(?!\*)){1,500}+\*\*+"),
-    "italic": re.compile(r"(?<!\*)\*(?=[^\s*])[^*]{1,500}(?<=\S)\*"),
+    "italic": re.compile(r"(?<![*\w])\*(?=[^\s*])[^*]{1,500}(?<=\S)\*"),
 }
 EDGES = " *_`\"“”„«»《》「」[]\0"
 # Signs that a marked span holds more of a citation than its title.
@@ -64,13 +64,22 @@ _OPENS_IN_PROSE = re.compile(r"\b(?:in|at|to|from|an?|the|their|his|her) \Z")
 _CLOSES = re.compile(rf"\s*(?:\Z|[.?!]|{_BOUNDARY})")
 _PAGES = re.compile(r"(?:\b(?:pp?\.|pages?) ?|(?<=[\d)\0][,:]) ?)(?P<value>[A-Za-z]?\d+(?: ?[-–]+ ?\d+|(?<!\d{4})\b))(?![\w%])")
 _VOLUME = re.compile(
-    rf"(?:\b[Vv]ol(?:\.|ume) ?|(?<=[\0;])[*_,.]* ?[*_]*|(?<=[*_,]) (?=\d+ ?\(\d))(?!{YEAR})(?P<value>\d{{1,4}})"
-    r"[*_]*(?: ?\([\d–-]{1,3}\)|,? no\. ?\d+)?(?=[,:.)]|\Z| \(| \|)"
+    rf"(?:\b[Vv]ol(?:\.|ume) ?|(?<=[\0;])[*_,.]* ?[*_]*|(?<=[\w*,]) (?=\d+\(\d))(?!{YEAR})(?P<value>\d{{1,4}})"
+    r"[*_]*(?: ?\((?!(?:19|20)\d\d\))[\d–-]{1,5}\)|,? no\. ?\d+)?(?=[,:.)]|\Z| \(| \|)"
 )
 _YEAR = re.compile(rf"(?<![\w./–-])(?P<month>(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?)?(?P<value>{YEAR})[a-z]?(?![\w–-]|\.\d)")
-_TEAM = re.compile(r"(?:\A|\bby |[|(*.–—-] ?)(?!by )(?P<names>\w(?:[\w'’&-]|[ ,]++(?=[\w&])|(?<=\b[A-Z])\.)*+)")
+_TEAM = re.compile(r"(?:\A|\bby |[|(*.–—-] ?)(?!by )(?P<names>\w(?:[\w'’&-]|[*†]?[ ,]++(?=[\w&])|(?<=\b[A-Z])\.)*+)")
 _BY = re.compile(r"(?:\b[Bb]y|\bfrom|\bvon|\bpar|\bpor) [*_]*\Z")
 _VERB_OR_POSSESSIVE = re.compile(r"['’]s?(?!\w)| (?:[a-z]+ed|show|propose|introduce|present|wrote|found)s?\b")
+# Capitalised words that end a sentence, after a word that leads to a title: "see Tides in Sensors".
+_TITLE_IN_SENTENCE = re.compile(
+    r"""
+    \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|wrote|recommend|suggest|[Tt]ry|out
+        | (?:[a-z]+ed|[Ss]tart|[Bb]egin|[Ss]tarting) [ ] (?:in|with) | (?:paper|one|reference|point|read) [ ] is ) ,? [ ]
+    (?P<title> [A-Z]\S*+ (?: [ ] (?:[^\sa-z]\S*+|an?|and|are|as|at|for|from|in|is|of|on|the|to|via|with|through|using)(?!\S) ){2,30}+ ) \Z
+    """,
+    re.VERBOSE,
+)
 # Where a run of plain words ends.
 _BREAK = re.compile(
     r"""
@@ -127,7 +136,7 @@ class _Cutter:
         for marker in _MARKER.finditer(self.free):
             self.hide(*marker.span())
         for address in _ADDRESS.finditer(self.text):
-            self.take(*address.span(), "address", address[0])
+            self.take(*address.span(), "address", address[0][1:-1].split()[0] if address[0][0] == "(" else address[0])
 
     def labels(self) -> None:
         found = list(field_labels.LABEL.finditer(self.free))
@@ -160,6 +169,8 @@ class _Cutter:
             return mark != "quote" or "et al" in inner
         if mark == "quote":
             return False
+        if mark == "link" and re.search(r" \| | - \S+\Z", inner):
+            return True
         if re.search(r"[\"”*] (?:by|[–—(-])|[:,–—-] [\"“*]", inner) or (name_lists.is_list(inner) and name_lists.has_initials(inner)):
             return True
         last = list(_VENUE.finditer(inner))[-1:]
@@ -169,7 +180,9 @@ class _Cutter:
 
     def venues(self) -> None:
         for found in _ABBREVIATED.finditer(self.free):
-            if venues.identify(found["name"]).ids and not name_lists.is_list(found["name"]):
+            last = found["name"].split()[-1]
+            own_name = venues.identify(last).ids and not found["name"].startswith("Proc")
+            if venues.identify(found["name"]).ids and not own_name and not name_lists.is_list(found["name"]):
                 self.take(*found.span(), "venue")
         for found in _VENUE.finditer(self.free):
             start, end = found.span()
@@ -223,7 +236,7 @@ class _Cutter:
 
     def bylines(self) -> None:
         for run in _TEAM.finditer(self.free):
-            if name_lists.is_team(run["names"]) and not name_lists.is_list(run["names"]):
+            if name_lists.is_team(run["names"]) and ("*" in run[0][1:] or not name_lists.is_list(run["names"])):
                 self.take(*run.span("names"), "authors")
         for found in name_lists.lists(self.free):
             start, end = found.span()
@@ -256,6 +269,9 @@ class _Cutter:
             if run := re.search(r"[^\W_](?:.*[\w?!+)$])?", written):
                 left, right = start + run.start(), start + run.end()
                 mark = next((mark for first, last, mark in reversed(self.marked) if first <= left < last), "")
+                if not mark and (titled := _TITLE_IN_SENTENCE.search(run[0][-300:])):
+                    self.take(right - len(titled["title"]), right, "words")
+                    right -= len(titled["title"]) + 1
                 self.take(left, right, "words", mark=mark)
             start = gap.end() if gap else end
 

@@ -146,6 +146,10 @@ class _Passage:
             score -= 3 if len(name_lists.people(part.text)) > 1 else 0.25
         if self.trails(at) and not part.label:
             score -= 3 if self._follows_words(at) else 1.5 * (not part.mark)
+        # In "The Tide Consortium (2019). A title. Nature", the first words are the author.
+        kinds = [other.kind for other in self.parts[at + 1 : at + 4]]
+        if kinds == ["year", "words", "venue"] and self.gap(*self.parts[at + 1 : at + 3]).strip("*) ") == "." and _length(self.parts[at + 2].text) > SHORT_NAME and not is_remark(self.parts[at + 2]) and not is_tie(self.parts[at + 2]):
+            return 0.1
         # A short name gives way to the words between it and the byline.
         later = self.parts[at + 1 : at + 3]
         if length <= SHORT_NAME and len(later) == 2 and later[0].kind == "words" and not self._is_names(later[0]):
@@ -171,7 +175,13 @@ class _Passage:
         if any(map(self._is_names, self.parts[at + 1 : at + 2])) and self.clauses[at + 1] == self.clauses[at]:
             return False
         before = self.parts[max(0, at - 8) : at]
+        # A byline after a venue begins the next citation.
+        kinds_in_order = "".join(part.kind[0] if part.kind in ("venue", "year") else "a" * self._is_names(part) for part in before)
+        if re.search(r"[vy]a\w*\Z", kinds_in_order) and "v" not in kinds_in_order.rpartition("a")[2] and self.clauses[at] == self.clauses[at - 1] and self.gap(before[-1], self.parts[at]) == " ":
+            return False
         kinds = {part.kind for part in before}
+        if any(part.kind == "venue" for part in self.parts[at + 1 : at + 2]) and "venue" not in kinds:
+            return False
         return "venue" in kinds or ("year" in kinds and any(part.kind == "words" and part.mark for part in before))
 
     def _role(self, at: int, found: dict[str, int], title: int) -> str:
@@ -190,7 +200,7 @@ class _Passage:
                 topic = lead_in and not (several and re.search("[&,]", part.text))
                 if dated or (not topic and (several or self.gap(part, self.parts[at + 1]).strip() in (",", "."))):
                     return "authors"
-            elif not (part.mark == "italic" and dated and not several and following.kind != "venue") and not (self.is_topic(part) and part.mark == "bold"):
+            elif not (part.mark == "italic" and dated and not several and following.kind != "venue") and not (self.is_topic(part) and (part.mark == "bold" or dated)):
                 return "authors"
         outlet = at > title and "venue" not in found and is_title_case(part.text) and _length(part.text) < 12
         numbered = bool(following and following.kind == "volume")
@@ -229,15 +239,24 @@ class _Passage:
                 break
             if role == "remark":
                 near = False
-            elif role not in ("tie", "aside") and (near or far or part.label or (role == "address" and step > 0)):
+            elif role == "address":
+                if (near and self._same_work(at, found)) or (step > 0 and role not in found and not self._runs_on(at)):
+                    taken.append(at)
+                    found.setdefault(role, at)
+            elif role not in ("tie", "aside") and (near or far or part.label):
                 taken.append(at)
                 if self._is_better(role, at, found):
                     found[role] = at
         return taken
 
+    def _same_work(self, at: int, found: dict[str, int]) -> bool:
+        """A work may have several addresses, but one identifier of a kind."""
+        pair = self.parts[at].text, self.parts[found.get("address", at)].text
+        return all(len(set(filter(None, map(read, pair)))) < 2 for read in (identifiers.arxiv, identifiers.doi))
+
     def _only_fields(self, clause: int) -> bool:
         parts = (part for part, number in zip(self.parts, self.clauses, strict=True) if number == clause)
-        return all(part.kind != "words" or is_tie(part) or is_title_case(part.text) for part in parts)
+        return all(part.kind != "words" or is_tie(part) or (_length(part.text) <= SHORT_NAME and not is_remark(part)) or self._is_names(part) for part in parts)
 
     def _is_better(self, role: str, at: int, found: dict[str, int]) -> bool:
         """The nearest value holds, unless this is surer: labelled, a publication's rather than a preprint's."""
@@ -245,7 +264,7 @@ class _Passage:
             return True
         part, held = self.parts[at], self.parts[found[role]]
         if role == "year":
-            return found.get("venue") == at - 1 and found[role] < at and (found[role] == 0 or self.parts[found[role] - 1].kind == "venue")
+            return found.get("venue") == at - 1 and found[role] < at
         if role == "venue" and venues.identify(held.text).kind == "Repository":
             return True
         if role == "venue" and not held.label and self.text[held.start : held.end].istitle() and held.start < part.start:
@@ -279,11 +298,24 @@ class _Passage:
             mention.doubtful.add("venue")
         before = [other for other in self.parts[:title] if other.kind == "words" and not self._is_names(other)]
         mention.in_prose = self._runs_on(max(taken)) or any(_length(other.text) > SHORT_NAME and not other.mark and not is_tie(other) for other in before)
+        if "authors" in found:
+            self._refine_byline(mention, self.parts[found["authors"]])
         if not part.mark and not part.label and not mention.authors and (mention.year or mention.venue):
             _peel_byline(mention)
         if self._may_be_no_title(title, mention):
             mention.doubtful.add("title")
         return mention, taken
+
+    def _refine_byline(self, mention: WorkMention, byline: CitationPart) -> None:
+        before, after = self.text[: byline.start], self.text[byline.end :]
+        mention.in_prose |= after.startswith(("'s", "’s")) and "authors" in mention.doubtful
+        if re.search(r"(?i)\b(?:first|lead|main|key) authors?\W*\Z|\bled by \Z", before[-30:]) and not name_lists.is_cut_short(mention.authors):
+            mention.authors += " et al."
+        # One word after full names is their publisher or journal.
+        *people, last = name_lists.people(mention.authors)
+        if byline.kind == "words" and people and " " not in last and not mention.venue and mention.authors.endswith(", " + last) and all(" " in name and name[0].isupper() for name in people):
+            mention.authors, mention.venue = mention.authors.removesuffix(", " + last), last
+            mention.doubtful.add("venue")
 
     def untitled(self) -> Iterator[WorkMention]:
         """Each run of fields that belongs to no title, as in "Quill et al. (ICSE 2021) show"."""
@@ -324,7 +356,7 @@ class _Passage:
         # Plain words may be a statement that gives its source, or what a short name stands for.
         statement = re.match(r" \([^()]*\)(?:,| [a-z])", self.text[part.end :]) or mention.in_prose
         ends_open = mention.title.split()[-1] in _SMALL_WORDS
-        explains = any(other.mark == "bold" and not self._is_names(other) for other in self.parts[:at])
+        explains = any(other.mark == "bold" and not self._is_names(other) for other in self.parts[max(0, at - 1) : at])
         return bool(statement or ends_open or explains or self.is_topic(part) or self.trails(at))
 
 

@@ -23,10 +23,10 @@ _NAME = rf"""
     (?:{PARTICLE}[ ]){{0,2}} {_WORD} (?:[ ](?:{PARTICLE}[ ]){{0,2}}{_WORD}){{0,3}}+
     (?:[ ](?:III|Jr\.|[A-Z]{{2}}(?=[,.]|[ ]et[ ]al)))?        # "Smith III", "Smith JK"
     """
-_BETWEEN = r"(?:[,;]?[ ](?:and|&|und|et(?![ ]al)|y)[ ]|,[ ](?:(?:\.\.\.|…)[ ](?:&[ ])?)?)"
+_BETWEEN = r"[*†]?(?:[,;]?[ ](?:and|&|und|et(?![ ]al)|y)[ ]|,[ ](?:(?:\.\.\.|…)[ ](?:&[ ])?)?)"
 _OTHERS = r"""
     ,?[ ]+ (?: et\.?[ ]al\b\.?
-             | (?:and|&)[ ](?:(?:his|her|their|many|\d+)[ ])?(?:others|colleagues|co-?authors|co-?workers|collaborators)
+             | (?:and|&)[ ](?:(?:his|her|their|many|\d+)[ ])?(?:others|team|colleagues|co-?authors|co-?workers|collaborators)
            )"""
 _LIST = re.compile(
     rf"(?<![\w-]) (?P<names>{_NAME} (?:{_BETWEEN}{_NAME})*+) (?P<others>{_OTHERS})?",
@@ -36,7 +36,7 @@ _SEPARATOR = re.compile(_BETWEEN)
 _CUT_SHORT = re.compile(_OTHERS, re.VERBOSE)
 _INITIAL = re.compile(rf"(?<![\w-]){_CAPITAL}\.")
 # Endings that common nouns and adjectives have, and names hardly ever.
-_COMMON_WORD = re.compile(r"\w{3}(?:[ts]ions?|ments|ness|ity|ical|ology|[ts]ive|i[sz]ed|ics|works|[dt]els|\wing)\b(?<!mming)")
+_COMMON_WORD = re.compile(r"\w{3}(?:[ts]ions?|ments|ness|ity|ical|ology|[ts]ive|i[sz]ed|ics|works|[dt]els|\w\wing(?! [A-Z]))\b")
 
 
 # How a bibliography's entry begins: with a name that has initials, or with full names and then a stop or a year.

@@ -68,26 +68,34 @@ def _row(header: list[str], cells: list[str]) -> str:
     return "| " + " | ".join(kept)
 
 
+def _written_out(rows: dict[int, list[str]]) -> dict[int, str]:
+    """The new text of a table's lines. Its fields are named in the first row, or else in the first column."""
+    (top, header), *body = rows.items()
+    names = [cells[0].strip("*_: ") for cells in rows.values()]
+    if sum(bool(field_labels.fields(name)) for name in names[1:]) > 1:
+        columns = list(zip(*rows.values(), strict=False))[1:]
+        return dict.fromkeys([*rows, top + 1], "") | {top: "\n".join(_row(names, list(cells)) for cells in columns)}
+    names = [name.strip("*_: ") for name in header]
+    return {top: "", top + 1: ""} | {at: _row(names, cells) for at, cells in body}
+
+
 def _parsed(lines: list[str]) -> list[str]:
     """The same lines, with what spans several of them written out on each."""
     from markdown_it import MarkdownIt
 
     found: dict[str, dict[str, dict[str, str]]] = {}
-    tokens = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block", "code"]).parse("\n".join(lines), found)
-    header: list[str] = []
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block", "code", "fence"])
+    rows: dict[int, list[str]] = {}
     cells: list[str] = []
-    at = 0
-    for token in tokens:
+    for token in parser.parse("\n".join(lines), found):
         if token.type == "tr_open" and token.map:
-            at, cells = token.map[0], []
-        elif token.type == "inline":
+            cells = rows[token.map[0]] = []
+        elif token.type == "inline" and rows:
             cells.append(token.content)
-        elif token.type == "thead_close":
-            header, lines[at], lines[at + 1] = [name.strip("*_ ") for name in cells], "", ""
-        elif token.type == "table_open":
-            header = []
-        elif token.type == "tr_close" and header:
-            lines[at] = _row(header, cells)
+        elif token.type == "table_close":
+            for at, text in _written_out(rows).items():
+                lines[at] = text
+            rows = {}
         elif token.type == "heading_open" and token.markup == "=" and token.map:
             lines[token.map[1] - 2] = "# " + lines[token.map[1] - 2]
     targets = found.get("references", {})
@@ -115,11 +123,12 @@ def read(text: str) -> Iterator[Line]:
     # Numbers on every line are the margin's, unless every line is a whole reference.
     if sum(map(like_reference, text.split("\n"))) < 0.7 * text.count("\n"):
         text = freetext.without_line_numbers(text)
-    lines = list(_tabbed(text.split("\n")))
+    lines = list(_tabbed(re.split(r"\r\n?|\n", text)))
     if _TABLE_RULE.search(text) or _SPANS_LINES.search(text):
         lines = _parsed(lines)
     gap = False
-    for number, written in enumerate(lines, 1):
+    numbered = ((number, written) for number, line in enumerate(lines, 1) for written in line.split("\n"))
+    for number, written in numbered:
         written = _without_html(written)
         content = _QUOTE_MARKS.sub("", written.strip()).strip()
         # Rules, fences and a page number on a line of its own.

@@ -23,6 +23,7 @@ MARKER = re.compile(
     re.VERBOSE,
 )
 _INLINE_NOTE = re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]*\]){1,2000}+)\]")
+_SIGNAL = re.compile(r"\A(?:See|Cf\.|Compare)(?: also)?[,:]? (?:e\.g\.,? )?")
 _OTHER_LABEL = re.compile(r"\W*\*\*[^*]{1,40}(?::\*\*|\*\*:)|\W*(?:TL;DR|[A-Z][a-z]+(?: [a-z]+){0,3}): ")
 # How many remarks may stand between a title and its next field.
 _MOST_REMARKS = 6
@@ -40,6 +41,7 @@ class OutlineItem(Struct):
     heading: bool = False
     # Set while it is no more than an entry of a list in a bibliography's style.
     entry: ListEntry | None = None
+    group: "OutlineItem | None" = None
 
 
 def _is_wrapped(line: Line, following: Line, width: float) -> bool:
@@ -75,7 +77,7 @@ def _paragraphs(lines: list[Line], entries: list[ListEntry]) -> Iterator[Outline
         if line.number in entry_at or previous in entry_at:
             if entry_at.get(line.number) is not entry_at.get(previous):
                 groups.append([line])
-        elif groups and not _marker(line)[0] and _is_wrapped(groups[-1][-1], line, width):
+        elif groups and not _marker(line)[0] and (_is_wrapped(groups[-1][-1], line, width) or (_marker(groups[-1][0])["note"] and line.left > groups[-1][0].left)):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -87,6 +89,7 @@ def _paragraphs(lines: list[Line], entries: list[ListEntry]) -> Iterator[Outline
         text = " ".join([first.text[marker.end() :], *(line.text for line in rest)])
         if marker[0].count("**") == 1:
             text = "**" + text
+        text = _SIGNAL.sub("", text)
         label = marker["note"] or marker["number"] or ""
         listed = bool(marker[0]) and marker[0] != marker["heading"]
         yield OutlineItem(first, _INLINE_NOTE.sub("", text), label, listed, bool(marker["note"]), first.heading)
@@ -217,6 +220,8 @@ def items(lines: list[Line], entries: list[ListEntry]) -> list[OutlineItem]:
     found: list[OutlineItem] = []
     owner: OutlineItem | None = None
     remarks = 0
+    # A heading or an outer bullet such as "ICSE 2021" speaks for the works below it.
+    group: OutlineItem | None = None
     for item, following in pairwise([*_paragraphs(lines, entries), None]):
         assert item
         if owner and remarks <= _MOST_REMARKS and _belongs(item, owner, found[-1]):
@@ -224,8 +229,18 @@ def items(lines: list[Line], entries: list[ListEntry]) -> list[OutlineItem]:
             owner.entry = None
             continue
         found.append(item)
+        if group and (item.heading or (item.line.left <= group.line.left and item.listed == group.listed and not group.heading)):
+            group = None
+        item.group = group
+        below = following and (item.heading or following.line.left > item.line.left or following.listed > item.listed)
+        if below and not item.entry and "year" in (given := _fields_given(item)) and given <= {"venue", "year"}:
+            group, owner = item, None
+            continue
         if owner and not (item.label or item.heading or item.entry) and (is_remark(item) or _interrupts(item, owner, following)):
             remarks += 1
         else:
             owner, remarks = item, 0
+    for item in found:
+        if item.group and not item.entry and has_title(item) and _stated(item).isdisjoint(_fields_given(item.group)):
+            item.text += " | " + item.group.text
     return found

@@ -6,6 +6,7 @@ Lists in a bibliography's style are read first. Every other line is then searche
 import re
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from string import ascii_lowercase
 
 from msgspec.structs import replace
 
@@ -19,9 +20,9 @@ from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, 
 from kg_verify.readers.layout.outline import OutlineItem
 from kg_verify.readers.layout.segments import ListEntry
 
-_SIGNAL = re.compile(r"\A(?:See|Cf\.|Compare)(?: also)?,? (?:e\.g\.,? )?")
 _PRINTED = re.compile(r"\d ?[-–:] ?\d{1,3}\b|\b(?:[Ee]ds?|[Tt]rans|[Tt]ranslated|[Ee]dited)\b")
 _IN_TEXT = re.compile(r"\([^()]*(?:et al\.?|[a-z],) [^()]*\d{4}[a-z]?\)|\d{4}\) [a-z]")
+_LEAD_IN = re.compile(r"(?:[a-z]{3}[.:]|\b[Ss]ee(?: also)?|\b[Cc]f\.)[*_]* (?=[A-Z])")
 _FAMILY_NAMES = re.compile(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+")
 # An item up to this long is kept whole as its reference's text.
 _LONGEST_ITEM = 700
@@ -150,17 +151,34 @@ def _from_mention(item: OutlineItem, mention: WorkMention, alone: bool) -> Refer
 
 
 def _as_entry(item: OutlineItem) -> list[Reference]:
-    entry = ListEntry(item.label, [replace(item.line, text=_SIGNAL.sub("", item.text))])
+    entry = ListEntry(item.label, [replace(item.line, text=item.text)])
     return lists.references_in([entry], _joined)
+
+
+def _start_of_entry(text: str) -> int | None:
+    """Where a reference in a bibliography's style begins: at the start, or after a sentence or "see"."""
+    starts = [lead.end() for lead in _LEAD_IN.finditer(text) if freetext.is_styled(text[lead.end() : lead.end() + 400])]
+    for start in [0] * bool(NAME_FIRST.match(text)) + starts[:3]:
+        if _is_complete(_without_remark(text[start:])):
+            return start
+    return None
 
 
 def _cited(item: OutlineItem) -> list[Reference]:
     """The works of which an item says enough to be a reference wherever it stands."""
-    text = _SIGNAL.sub("", item.text)
-    if NAME_FIRST.match(text) and _is_complete(_without_remark(text)):
-        return _as_entry(item)
+    start = _start_of_entry(item.text) if " | " not in item.text and dated(item.text) else None
+    if start is None:
+        return _mentioned(item)
+    lead_in = replace(item, text=item.text[:start], label="")
+    return _mentioned(lead_in) + _as_entry(replace(item, text=item.text[start:]))
+
+
+def _mentioned(item: OutlineItem) -> list[Reference]:
     found = [mention for mention in informal.mentions(item.text[: freetext.MAX_CHARACTERS]) if mention.cites]
-    return [_from_mention(item, mention, len(found) == 1) for mention in found]
+    works = [_from_mention(item, mention, len(found) == 1) for mention in found]
+    for letter, cited in zip(ascii_lowercase, works if item.label and len(works) > 1 else [], strict=False):
+        cited.key = item.label + letter
+    return works
 
 
 def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> list[Reference]:
@@ -169,7 +187,7 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     leads = bool(mention and not re.search(r"\w", item.text[: mention.start].removeprefix("Read ")))
     if mention and leads and not item.text.rstrip("*_").endswith(":"):
         titled = "title" not in mention.doubtful and (bool(mention.mark) or informal.is_title_case(mention.title))
-        named = bool(mention.authors and mention.year and (mention.mark or informal.is_title_case(mention.title)))
+        named = bool(mention.authors and mention.year and (mention.mark or (among_references and len(mention.title.split()) < informal.SHORT_NAME)))
         said = mention.year or mention.address or (mention.authors and "authors" not in mention.doubtful)
         if item.listed and (named or (titled and (said or among_references))):
             return [_from_mention(item, mention, True)]
@@ -185,15 +203,24 @@ def _in_items(items: list[OutlineItem], headed: bool) -> Iterator[Reference]:
     """The references of the items that are no entries of a styled list."""
     cited = [[] if item.entry else _cited(item) for item in items]
     is_reference = [bool(item.entry or found) for item, found in zip(items, cited, strict=True)]
-    for at, item in enumerate(items):
-        yield from cited[at]
-        groups_others = at + 1 < len(items) and items[at + 1].line.left > item.line.left and is_reference[at + 1]
-        if is_reference[at] or groups_others:
-            continue
-        sides = range(at - 1, max(-1, at - _AROUND), -1), range(at + 1, min(len(items), at + _AROUND))
-        around = [i for side in sides for i in takewhile(lambda i: not items[i].heading, side)]
-        alike = [is_reference[i] for i in around if _is_alike(items[i], item)]
-        yield from _cited_by_place(item, headed, item.listed and sum(alike) > 0.7 * len(alike))
+    for among in (False, True):
+        for at, item in enumerate(items):
+            groups_others = at + 1 < len(items) and items[at + 1].line.left > item.line.left and is_reference[at + 1]
+            if is_reference[at] or groups_others:
+                continue
+            sides = range(at - 1, max(-1, at - _AROUND), -1), range(at + 1, min(len(items), at + _AROUND))
+            around = (i for side in sides for i in takewhile(lambda i: not _parts_lists(items[i], item), side))
+            if not among:
+                cited[at] = _cited_by_place(item, headed, False)
+            elif item.listed and any(is_reference[i] and _is_alike(items[i], item) for i in around):
+                cited[at] = _cited_by_place(item, headed, True)
+            is_reference[at] = bool(cited[at])
+    return (one for found in cited for one in found)
+
+
+def _parts_lists(other: OutlineItem, item: OutlineItem) -> bool:
+    """Whether another item ends the list that this one is in."""
+    return other.heading or other.line.left < item.line.left or (not other.listed and other.line.gap and other.line.left == item.line.left and other.text.endswith((":", "**")))
 
 
 def _is_alike(one: OutlineItem, other: OutlineItem) -> bool:
@@ -215,8 +242,12 @@ def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
         for cited in _in_items(items, headed):
             (listed if headed and cited.key else others).append(cited)
     found = sorted([*listed, *second_mentions.new(others, listed)], key=lambda cited: cited.line or 0)
-    for cited in found:
+    keyed = any(cited.key for cited in found)
+    for place, cited in enumerate(found, 1):
         cited.line = lines[cited.line or 0].number
+        # Its place, which is the usual key, may be another's number.
+        if keyed and not cited.key:
+            cited.key = f"unnumbered-{place}"
     return found
 
 

@@ -68,7 +68,7 @@ _VOLUME = re.compile(
     r"[*_]*(?: ?\((?!(?:19|20)\d\d\))[\d–-]{1,5}\)|,? no\. ?\d+)?(?=[,:.)]|\Z| \(| \|)"
 )
 _YEAR = re.compile(rf"(?<![\w./–-])(?P<month>(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?)?(?P<value>{YEAR})[a-z]?(?![\w–-]|\.\d)")
-_TEAM = re.compile(r"(?:\A|\bby |[|(*.–—-] ?)(?!by )(?P<names>\w(?:[\w'’&-]|[*†]?[ ,]++(?=[\w&])|(?<=\b[A-Z])\.)*+)")
+_TEAM = re.compile(r"(?:[\w ,]{0,300}?\b[Bb]y )?(?P<names>\w(?:[\w'’&‐‑\xad-]|[*†]?[ ,;]++(?=[\w&])|(?<=\b[A-Z])\.)*+)")
 _BY = re.compile(r"(?:\b[Bb]y|\bfrom|\bvon|\bpar|\bpor) [*_]*\Z")
 _VERB_OR_POSSESSIVE = re.compile(r"['’]s?(?!\w)| (?:[a-z]+ed|show|propose|introduce|present|wrote|found)s?\b")
 # Capitalised words that end a sentence, after a word that leads to a title: "see Tides in Sensors".
@@ -171,6 +171,8 @@ class _Cutter:
             return False
         if mark == "link" and re.search(r" \| | - \S+\Z", inner):
             return True
+        if name_lists.is_team(inner):
+            return True
         if re.search(r"[\"”*] (?:by|[–—(-])|[:,–—-] [\"“*]", inner) or (name_lists.is_list(inner) and name_lists.has_initials(inner)):
             return True
         last = list(_VENUE.finditer(inner))[-1:]
@@ -236,7 +238,7 @@ class _Cutter:
 
     def bylines(self) -> None:
         for run in _TEAM.finditer(self.free):
-            if name_lists.is_team(run["names"]) and ("*" in run[0][1:] or not name_lists.is_list(run["names"])):
+            if name_lists.is_team(run["names"]) and not re.match(r",? et al", self.free[run.end() :]):
                 self.take(*run.span("names"), "authors")
         for found in name_lists.lists(self.free):
             start, end = found.span()

@@ -250,7 +250,7 @@ def from_mention(raw: str, mention: WorkMention) -> Reference:
         cited,
         title=_unmarked(mention.title) or None,
         authors=name_lists.split(mention.authors),
-        year=identifiers.year(mention.year),
+        year=identifiers.year(mention.year or mention.venue),
         venue=_unmarked(mention.venue) or ("arXiv" if cited.arxiv else None),
         volume=mention.volume or None,
         pages=identifiers.pages(mention.pages) or None,

@@ -40,7 +40,7 @@ _SMALL_WORDS = STOP_WORDS | {
     "about", "across", "between", "beyond", "into", "not", "or", "over", "through", "towards", "under", "using", "vs.",
     "without",
 }  # fmt: skip
-_LONGEST_TITLE = 35
+LONGEST_TITLE = 35
 _MOST_PARTS = 2000
 
 
@@ -141,8 +141,11 @@ class _Passage:
             score += 3 if is_title_case(part.text) else 1
         else:
             score += length / 2 - 1.5 + is_title_case(part.text) / 2
-        score -= 2 * (self.is_topic(part) and part.mark != "quote") + 3 * (length > _LONGEST_TITLE)
+        score -= 2 * (self.is_topic(part) and part.mark != "quote") + 3 * (length > LONGEST_TITLE)
         if name_lists.is_plausible(part.text):
+            people = name_lists.people(part.text)
+            if len(people) > 1 and all(" " in name for name in people) and part.mark in ("", "italic"):
+                return 0
             score -= 3 if len(name_lists.people(part.text)) > 1 else 0.25
         if self.trails(at) and not part.label:
             score -= 3 if self._follows_words(at) else 1.5 * (not part.mark)
@@ -189,7 +192,7 @@ class _Passage:
         part = self.parts[at]
         if part.kind != "words":
             return part.kind
-        if is_tie(part):
+        if is_tie(part) or (part.mark == "link" and _length(part.text) < SHORT_NAME):
             return "tie"
         following = self.parts[at + 1] if at + 1 < len(self.parts) else None
         dated = bool(following and following.kind in ("year", "venue", "volume") and len(self.gap(part, following)) < 6)
@@ -346,15 +349,15 @@ class _Passage:
             return False
         length = _length(mention.title)
         if part.mark == "quote" or part.label == "work":
-            return length < 2 or length > _LONGEST_TITLE or (length <= SHORT_NAME and not mention.venue and not part.label)
-        if length <= SHORT_NAME - (part.mark == "italic" or mention.authors_first) or length > _LONGEST_TITLE:
+            return length < 2 or length > LONGEST_TITLE or (length <= SHORT_NAME and not mention.venue and not part.label)
+        if length <= SHORT_NAME - (part.mark == "italic" or mention.authors_first) or length > LONGEST_TITLE:
             return True
         if self.is_topic(part) and part.mark and not is_title_case(mention.title):
             return True
         if part.mark or is_title_case(mention.title):
             return False
         # Plain words may be a statement that gives its source, or what a short name stands for.
-        statement = re.match(r" \([^()]*\)(?:,| [a-z])", self.text[part.end :]) or mention.in_prose
+        statement = re.match(r" \([^()\d][^()]*\)(?:,| [a-z])", self.text[part.end :]) or mention.in_prose
         ends_open = mention.title.split()[-1] in _SMALL_WORDS
         explains = any(other.mark == "bold" and not self._is_names(other) for other in self.parts[max(0, at - 1) : at])
         return bool(statement or ends_open or explains or self.is_topic(part) or self.trails(at))

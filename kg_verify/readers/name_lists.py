@@ -33,6 +33,7 @@ _LIST = re.compile(
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(_BETWEEN)
+_ANY_SEPARATOR = re.compile(r"[*†]?(?:[,;]? (?:and|&) |[,;] ?)")
 _CUT_SHORT = re.compile(_OTHERS, re.VERBOSE)
 _INITIAL = re.compile(rf"(?<![\w-]){_CAPITAL}\.")
 # Endings that common nouns and adjectives have, and names hardly ever.
@@ -79,12 +80,14 @@ def is_cut_short(text: str) -> bool:
 
 
 def is_team(text: str) -> bool:
-    """Whether a text is a list of full names, though a few of them have an unusual form."""
-    listed = people(text)
-    usual = [" " in name and is_list(name) and not _COMMON_WORD.search(name) for name in listed]
-    short = all(1 < len(name.split()) < 5 and ":" not in name for name in listed)
-    short = short and not any(STOP_WORDS.intersection(name.split()) for name in listed)
-    return short and len(listed) > 2 and 3 * sum(usual) >= 2 * len(listed) and (usual[0] or len(listed[0].split()) == 2)
+    """Whether a text is a list of names for certain, though a few of them have an unusual form."""
+    listed = _ANY_SEPARATOR.split(text)
+    if len(listed) < 3 or any(len(name.split()) > 5 or STOP_WORDS.intersection(name.split()) for name in listed):
+        return False
+    usual = [name for name in listed if is_list(name) and not _COMMON_WORD.search(name)]
+    # BibTeX's "Quill, Mara and Renn, Tobias" has no full names.
+    counted = usual if re.search(r", .* and .*, ", text) else [name for name in usual if " " in name]
+    return 3 * len(counted) >= 2 * len(listed) and (listed[0] in usual or len(listed[0].split()) == 2)
 
 
 def is_plausible(text: str) -> bool:
@@ -110,7 +113,7 @@ def start_of_last(text: str) -> int:
 
 def as_cited(text: str) -> str:
     """The list without affiliations in brackets, and with "et al." for its synonyms."""
-    return _CUT_SHORT.sub(" et al.", re.sub(r"\s*\([^()]*\)|[*_†‡`]", "", text)).strip(" ,;:-–—")
+    return _CUT_SHORT.sub(" et al.", re.sub(r"\s*\([^()]*\)|[*_†‡`]|(?<=[a-z])\d", "", text)).strip(" ,;:-–—")
 
 
 def split(text: str) -> list[str]:
@@ -118,4 +121,7 @@ def split(text: str) -> list[str]:
     cited = as_cited(text)
     listed = people(cited)
     family_names = all(len([word for word in name.split() if word not in names.PARTICLES]) == 1 for name in listed)
+    inverted = re.search(r" and .*, ", cited)
+    if inverted and family_names:
+        return cited.split(" and ")
     return listed if len(listed) > 2 and family_names and "." not in cited else authors.split(cited)

@@ -15,6 +15,9 @@ _NO_TEXT = re.compile(r"[\s=_*─━—-]*|(?:```|~~~)\w*|\d{1,3}")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*]{1,60}\*\*:?")
 _QUOTE_MARKS = re.compile(r"\A(?:> ?)+")
 _NAMED_LINK = re.compile(r"\[([^\[\]]{1,500})\]\[([^\[\]]{0,80})\]")
+_PICTURE = re.compile(r"!\[[^\[\]]{0,200}\]\([^()]{0,500}\)")
+_CONTENTS_LINE = re.compile(r"\s*(?:[-*+]|\d+\.) \[[^\[\]]*\]\(#[^()]*\)\s*")
+_INNER_LINK = re.compile(r"\[([^\[\]]{0,500})\]\((?:#[^()]{0,500})?\)")
 _INLINE_TAGS = [
     (re.compile(pattern, re.I), markdown)
     for pattern, markdown in (
@@ -113,6 +116,9 @@ def _parsed(lines: list[str]) -> list[str]:
 
 
 def _without_html(line: str) -> str:
+    if "](" in line:
+        line = "" if _CONTENTS_LINE.fullmatch(line) else _INNER_LINK.sub(r"\1", _PICTURE.sub("", line))
+    line = line.replace("\\[", "[").replace("\\]", "]")
     if "<" in line:
         for tag, markdown in _INLINE_TAGS:
             line = tag.sub(markdown, line)

@@ -187,7 +187,8 @@ def _belongs(item: OutlineItem, owner: OutlineItem, previous: OutlineItem) -> bo
             return False
         stated = _stated(owner)
         under_label = "work" in labelled and bool(field_labels.leading(owner.text))
-        return bool(stated) and not _stated(item) & stated - {"year"} and (not sibling or under_label)
+        cites = "year" in stated or labelled or name_lists.is_cut_short(owner.text)
+        return bool(stated and cites) and not _stated(item) & stated - {"year"} and (not sibling or under_label)
     stated = _stated(owner)
     if owner.text.endswith(":") and not owner.listed and not stated and not has_title(owner):
         return False

@@ -83,7 +83,8 @@ def _is_complete(text: str) -> bool:
     if not like_reference(text) or _is_informal(text):
         return False
     cited = freetext.read(text)
-    titled = cited.title and not cited.title.split()[0].islower()
+    words = (cited.title or "").split()
+    titled = 0 < len(words) <= informal.LONGEST_TITLE and not words[0].islower()
     if not freetext.is_styled(text) and (_IN_TEXT.search(text) or not (cited.volume or cited.pages or cited.url or cited.doi or _PRINTED.search(text) or venues.identify(cited.venue or "").kind or ": " in text[-40:])):
         return False
     return bool(cited.authors and ((titled and (cited.venue or cited.url or cited.doi)) or (cited.venue and cited.volume)))
@@ -158,6 +159,8 @@ def _as_entry(item: OutlineItem) -> list[Reference]:
 def _start_of_entry(text: str) -> int | None:
     """Where a reference in a bibliography's style begins: at the start, or after a sentence or "see"."""
     starts = [lead.end() for lead in _LEAD_IN.finditer(text) if freetext.is_styled(text[lead.end() : lead.end() + 400])]
+    if starts and any(mention.title_first or mention.mark == "work" for mention in informal.mentions(text[: freetext.MAX_CHARACTERS])[:1]):
+        return None
     for start in [0] * bool(NAME_FIRST.match(text)) + starts[:3]:
         if _is_complete(_without_remark(text[start:])):
             return start

@@ -25,7 +25,9 @@ _ADDRESS = re.compile(
     re.I | re.VERBOSE,
 )
 # What says nothing of the work: "[3]", "[^3]", "【3†source】", and the number of an item.
-_MARKER = re.compile(r"\[\d{4}\.\d{4,5}\]|\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|【[^】]{0,40}】|(?:\A|(?<=\A\*\*))#?\d{1,3}[.):](?= )")
+_MARKER = re.compile(
+    r"\[\d{4}\.\d{4,5}\]|\[\^?\d{1,3}(?:[,–-] ?\d{1,3})*\]|【[^】]{0,40}】|(?:\A|(?<=\A\*\*))#?\d{1,3}[.):](?= )"
+)
 _MARKS = {
     "quote": re.compile(
         r"""
@@ -38,9 +40,11 @@ _MARKS = {
     "bold": re.compile(r"\*\*(?=\S)(?:[^*]|\*(?!\*)){1,500}+\*\*+"),
     "italic": re.compile(r"(?<![*\w])\*(?=[^\s*])[^*]{1,500}(?<=\S)\*"),
 }
-EDGES = " *_`\"“”„«»《》「」[]\0"
+EDGES = ' *_`"“”„«»《》「」[]\0'
 # Signs that a marked span holds more of a citation than its title.
-_MORE_THAN_TITLE = re.compile(rf"\0|\bet al\b|[(\[][^()]{{0,60}}\b{YEAR}[a-z]?[)\]]|(?:[,.–—|·-] |\A){YEAR}(?:\W*\Z|[:,.]| [–—-])")
+_MORE_THAN_TITLE = re.compile(
+    rf"\0|\bet al\b|[(\[][^()]{{0,60}}\b{YEAR}[a-z]?[)\]]|(?:[,.–—|·-] |\A){YEAR}(?:\W*\Z|[:,.]| [–—-])"
+)
 _VENUE_WORD = r"(?:[A-Z][\w&/+]*+(?:-[A-Za-z]\w*+)*+|\d{1,3}(?:st|nd|rd|th)|arXiv|bioRxiv|medRxiv|eLife|npj)"
 _VENUE = re.compile(
     rf"""
@@ -53,7 +57,9 @@ _VENUE = re.compile(
     """,
     re.VERBOSE,
 )
-_ABBREVIATED = re.compile(r"(?<![\w.-])(?P<name>(?:(?:IEEE|ACM) )?(?:[A-Z][a-z]{0,7}\. ){1,7}[A-Z]\w+\.?)(?=[*_,]* \(?\d|[*_])")
+_ABBREVIATED = re.compile(
+    r"(?<![\w.-])(?P<name>(?:(?:IEEE|ACM) )?(?:[A-Z][a-z]{0,7}\. ){1,7}[A-Z]\w+\.?)(?=[*_,]* \(?\d|[*_])"
+)
 _SAYS_VENUE = re.compile(r"\b(?:Journal|Proceedings|Proc|Conference|Transactions|Symposium|Workshop|Letters|Press)\b")
 _TRACK = re.compile(r",? \(?(?:Findings|[Ww]orkshops?|Datasets (?:and|&) Benchmarks|(?:System )?Demo\w*)\b\)?")
 _GLUED_YEAR = re.compile(rf"(?<=[A-Za-z]{{2}}){YEAR}\Z")
@@ -62,12 +68,16 @@ _BOUNDARY = r"""[\0*_`"“”|·•,;:()\[\]\n–—→]|[^\w\s]\s|[^\x00-\u2bff
 _OPENS = re.compile(rf"(?:\A|{_BOUNDARY})\s*\Z")
 _OPENS_IN_PROSE = re.compile(r"\b(?:in|at|to|from|an?|the|their|his|her) \Z")
 _CLOSES = re.compile(rf"\s*(?:\Z|[.?!]|{_BOUNDARY})")
-_PAGES = re.compile(r"(?:\b(?:pp?\.|pages?) ?|(?<=[\d)\0][,:]) ?)(?P<value>[A-Za-z]?\d+(?: ?[-–]+ ?\d+|(?<!\d{4})\b))(?![\w%])")
+_PAGES = re.compile(
+    r"(?:\b(?:pp?\.|pages?) ?|(?<=[\d)\0][,:]) ?)(?P<value>[A-Za-z]?\d+(?: ?[-–]+ ?\d+|(?<!\d{4})\b))(?![\w%])"
+)
 _VOLUME = re.compile(
     rf"(?:\b[Vv]ol(?:\.|ume) ?|(?<=[\0;])[*_,.]* ?[*_]*|(?<=[\w*,]) (?=\d+\(\d))(?!{YEAR})(?P<value>\d{{1,4}})"
     r"[*_]*(?: ?\((?!(?:19|20)\d\d\))[\d–-]{1,5}\)|,? no\. ?\d+)?(?=[,:.)]|\Z| \(| \|)"
 )
-_YEAR = re.compile(rf"(?<![\w./–-])(?P<month>(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?)?(?P<value>{YEAR})[a-z]?(?![\w–-]|\.\d)")
+_YEAR = re.compile(
+    rf"(?<![\w./–-])(?P<month>(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? (?:\d\d?, )?)?(?P<value>{YEAR})[a-z]?(?![\w–-]|\.\d)"
+)
 _TEAM = re.compile(r"(?:[\w ,]{0,300}?\b[Bb]y )?(?P<names>\w(?:[\w'’&‐‑\xad-]|[*†]?[ ,;]++(?=[\w&])|(?<=\b[A-Z])\.)*+)")
 _BY = re.compile(r"(?:\b[Bb]y|\bfrom|\bvon|\bpar|\bpor) [*_]*\Z")
 _VERB_OR_POSSESSIVE = re.compile(r"['’]s?(?!\w)| (?:[a-z]+ed|show|propose|introduce|present|wrote|found)s?\b")
@@ -145,8 +155,12 @@ class _Cutter:
             limit = following.start() if following else len(self.free)
             value = re.match(r"\s*[^|\n]*", self.free[label.end() : limit])
             self.hide(*label.span("name"))
-            self.labelled.append((label.end(), label.end() + len(value[0] if value else ""), field_labels.fields(label["name"])[0]))
-            self.free = self.free[: label.end("name")] + " " * (label.end() - label.end("name")) + self.free[label.end() :]
+            self.labelled.append(
+                (label.end(), label.end() + len(value[0] if value else ""), field_labels.fields(label["name"])[0])
+            )
+            self.free = (
+                self.free[: label.end("name")] + " " * (label.end() - label.end("name")) + self.free[label.end() :]
+            )
 
     def marks(self) -> None:
         """A marked span is one part, unless it holds fields or another span that could be the title."""
@@ -156,13 +170,21 @@ class _Cutter:
             inner = written.strip(EDGES.replace(_TAKEN, "") + ",.")
             if written[0] == _TAKEN or written[-1] == _TAKEN or not re.search(r"\w", inner):
                 continue
-            if any(left <= start < right and field != "work" and field != "source" for left, right, field in self.labelled):
+            if any(
+                left <= start < right and field != "work" and field != "source" for left, right, field in self.labelled
+            ):
                 continue
             if self._holds_more(inner, mark):
                 self.marked.append((start, end, mark))
                 continue
             quoted = re.search(r'\A\W*["“]', written) and re.search(r'["”]\W*\Z', written)
-            self.take(start, end, "words", inner[1:-1] if inner[0] in "'‘" and written[0] in "'‘" else inner, "quote" if quoted else mark)
+            self.take(
+                start,
+                end,
+                "words",
+                inner[1:-1] if inner[0] in "'‘" and written[0] in "'‘" else inner,
+                "quote" if quoted else mark,
+            )
 
     def _holds_more(self, inner: str, mark: str) -> bool:
         if _MORE_THAN_TITLE.search(inner):
@@ -173,7 +195,9 @@ class _Cutter:
             return True
         if name_lists.is_team(inner):
             return True
-        if re.search(r"[\"”*] (?:by|[–—(-])|[:,–—-] [\"“*]", inner) or (name_lists.is_list(inner) and name_lists.has_initials(inner)):
+        if re.search(r"[\"”*] (?:by|[–—(-])|[:,–—-] [\"“*]", inner) or (
+            name_lists.is_list(inner) and name_lists.has_initials(inner)
+        ):
             return True
         last = list(_VENUE.finditer(inner))[-1:]
         dated = last and _YEAR_AFTER.fullmatch(inner, last[0].end())
@@ -191,11 +215,27 @@ class _Cutter:
             glued = _GLUED_YEAR.search(found["name"])
             year = _YEAR_AFTER.match(self.free, end)
             placed = self.opens(start) or self.follows(_OPENS_IN_PROSE, start) or year or found.start("name") > start
-            ended = glued or year or re.match(r" \d| (?:by|and|as|paper|in \d)", self.free[end : end + 6]) or _CLOSES.match(self.free, end)
+            ended = (
+                glued
+                or year
+                or re.match(r" \d| (?:by|and|as|paper|in \d)", self.free[end : end + 6])
+                or _CLOSES.match(self.free, end)
+            )
             topic = re.match(r"[*_]*:", self.free[end : end + 3]) and not glued
             # "Chi" is a person, and "CHI" a meeting.
-            person = found["name"].istitle() and " " not in found["name"] and venues.identify(found["name"]).kind == "Conference" and not year
-            if _TAKEN in self.free[start:end] or not (placed and ended) or topic or person or not _names_venue(found["name"]):
+            person = (
+                found["name"].istitle()
+                and " " not in found["name"]
+                and venues.identify(found["name"]).kind == "Conference"
+                and not year
+            )
+            if (
+                _TAKEN in self.free[start:end]
+                or not (placed and ended)
+                or topic
+                or person
+                or not _names_venue(found["name"])
+            ):
                 continue
             after = year.end() if year else end
             track = _TRACK.match(self.free, after)
@@ -211,10 +251,19 @@ class _Cutter:
     def numbers(self) -> None:
         for year in _YEAR.finditer(self.free):
             start, end = year.span()
-            placed = self.opens(start) or self.follows(_OPENS_IN_PROSE, start) or self.follows(re.compile(r"In \Z"), start)
+            placed = (
+                self.opens(start) or self.follows(_OPENS_IN_PROSE, start) or self.follows(re.compile(r"In \Z"), start)
+            )
             paged = self.follows(re.compile(r"pp?\. ?\Z"), start)
             closed = _CLOSES.match(self.free, end)
-            if not paged and ((placed and (closed or self.free[end + 1 : end + 2].islower())) or (closed and self.free[:start].rsplit(" ", 2)[-2:][0][:1] != " " and self.free[end : end + 1] in ")|.,;")):
+            if not paged and (
+                (placed and (closed or self.free[end + 1 : end + 2].islower()))
+                or (
+                    closed
+                    and self.free[:start].rsplit(" ", 2)[-2:][0][:1] != " "
+                    and self.free[end : end + 1] in ")|.,;"
+                )
+            ):
                 self.take(start, end, "year", year["value"])
         for volume in _VOLUME.finditer(self.free):
             self.take(*volume.span(), "volume", volume["value"])
@@ -227,13 +276,18 @@ class _Cutter:
             value = re.search(r"[^\W_][^\0]*", self.free[start:end])
             if not value or field not in ("authors", "venue", "volume", "pages"):
                 continue
-            written = re.split(r"\s[–—·-]\s|\([^)]*\Z|(?<=[a-z]{3})\. (?=[A-Z]\w* [a-z])", value[0])[0].rstrip(EDGES + ",(")
+            written = re.split(r"\s[–—·-]\s|\([^)]*\Z|(?<=[a-z]{3})\. (?=[A-Z]\w* [a-z])", value[0])[0].rstrip(
+                EDGES + ",("
+            )
             left = start + value.start()
             if field == "authors":
                 self.take(left, left + len(written), "authors")
             elif field != "venue":
                 self.take(left, left + len(written), "volume" if field == "volume" else "pages")
-            elif not any(part.kind == "venue" and start <= part.start < end for part in self.parts) and written[0].isupper():
+            elif (
+                not any(part.kind == "venue" and start <= part.start < end for part in self.parts)
+                and written[0].isupper()
+            ):
                 self.take(left, left + len(written), "venue", written.rstrip("."))
 
     def bylines(self) -> None:
@@ -246,15 +300,25 @@ class _Cutter:
             several = len(name_lists.people(names)) > 1
             if found["others"]:
                 self.take(start + name_lists.start_of_last(names), end, "authors")
-            elif name_lists.has_initials(names) and (self.opens(start) or self.follows(_BY, start)) and (closed or several):
+            elif (
+                name_lists.has_initials(names)
+                and (self.opens(start) or self.follows(_BY, start))
+                and (closed or several)
+            ):
                 self.take(start, end, "authors")
             elif self.follows(_BY, start) and name_lists.is_plausible(names):
                 if closed or re.match(r" (?:and|at|in|from|is|was|[a-z]+(?:s|ed))\b", self.free[end : end + 20]):
                     self.take(start, end, "authors" if several else "words", mark="" if several else "byline")
             elif name_lists.is_plausible(names):
-                spoken_of = _VERB_OR_POSSESSIVE.match(self.free, end) and (several or " " in names or self.free[end] != " ")
-                in_prose = self.follows(re.compile(r"\b[a-z]+(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bwith)(?<!\bin) \Z"), start)
-                dated = several and re.match(r",? ?\(?\0{4}|, [*\0]" if in_prose else r",? ?\(?\0{4}", self.free[end : end + 7])
+                spoken_of = _VERB_OR_POSSESSIVE.match(self.free, end) and (
+                    several or " " in names or self.free[end] != " "
+                )
+                in_prose = self.follows(
+                    re.compile(r"\b[a-z]+(?<!\bfor)(?<!\bof)(?<!\bon)(?<!\bwith)(?<!\bin) \Z"), start
+                )
+                dated = several and re.match(
+                    r",? ?\(?\0{4}|, [*\0]" if in_prose else r",? ?\(?\0{4}", self.free[end : end + 7]
+                )
                 bracketed = self.free.rfind("(", 0, start) > self.free.rfind(")", 0, start)
                 if spoken_of or (dated and (in_prose or bracketed or len(name_lists.people(names)) > 2)):
                     self.take(start, end, "words", mark="byline")
@@ -262,7 +326,9 @@ class _Cutter:
     def words(self) -> None:
         start = 0
         # Brackets inside a run of words are the title's own: "Units (GELUs) for".
-        free = re.sub(r"(?<=\w )\([\w -]{1,30}\)(?=:? \w)|(?<=\w)\(\w{1,9}\)", lambda found: "x" * len(found[0]), self.free)
+        free = re.sub(
+            r"(?<=\w )\([\w -]{1,30}\)(?=:? \w)|(?<=\w)\(\w{1,9}\)", lambda found: "x" * len(found[0]), self.free
+        )
         for gap in [*_BREAK.finditer(free), None]:
             end = gap.start() if gap else len(free)
             written = self.free[start:end]

@@ -44,4 +44,8 @@ def leading(text: str) -> list[str]:
 
 def may_hold_fields(name: str) -> bool:
     """Whether a column's name has a field's word among others, as "Lead researchers and year" does."""
-    return not name or any(fields(word) or fields(word.removesuffix("s")) for word in name.split() if word.lower() not in ("by", "who", "when", "where"))
+    return not name or any(
+        fields(word) or fields(word.removesuffix("s"))
+        for word in name.split()
+        if word.lower() not in ("by", "who", "when", "where")
+    )

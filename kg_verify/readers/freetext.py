@@ -196,7 +196,9 @@ def is_styled(raw: str) -> bool:
 
 
 def _has_labels(raw: str) -> bool:
-    return bool(_PIPE.search(raw)) or any({"work", "authors"} & {*field_labels.fields(found["name"])} for found in field_labels.LABEL.finditer(raw))
+    return bool(_PIPE.search(raw)) or any(
+        {"work", "authors"} & {*field_labels.fields(found["name"])} for found in field_labels.LABEL.finditer(raw)
+    )
 
 
 def passage(raw: str) -> str:
@@ -215,7 +217,11 @@ def mention_in(raw: str) -> WorkMention | None:
     found = informal.mentions(passage(raw))
     if not found or marked:
         return next(iter(found), None)
-    return found[0] if found[0].title_first and not found[0].doubtful and not name_lists.has_initials(found[0].authors) else None
+    return (
+        found[0]
+        if found[0].title_first and not found[0].doubtful and not name_lists.has_initials(found[0].authors)
+        else None
+    )
 
 
 def mention_of(cited: Reference) -> WorkMention | None:

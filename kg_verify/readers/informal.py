@@ -83,7 +83,9 @@ class WorkMention(Struct):
         if self.mark:
             return byline or outlet or bool(self.authors and self.year and _length(self.title) > SHORT_NAME)
         set_apart = not self.in_prose and is_title_case(self.title)
-        return (byline and outlet and is_title_case(self.title)) or (set_apart and bool(self.authors and (self.year or self.address)))
+        return (byline and outlet and is_title_case(self.title)) or (
+            set_apart and bool(self.authors and (self.year or self.address))
+        )
 
 
 def is_title_case(text: str) -> bool:
@@ -151,16 +153,34 @@ class _Passage:
             score -= 3 if self._follows_words(at) else 1.5 * (not part.mark)
         # In "The Tide Consortium (2019). A title. Nature", the first words are the author.
         kinds = [other.kind for other in self.parts[at + 1 : at + 4]]
-        if kinds == ["year", "words", "venue"] and self.gap(*self.parts[at + 1 : at + 3]).strip("*) ") == "." and _length(self.parts[at + 2].text) > SHORT_NAME and not is_remark(self.parts[at + 2]) and not is_tie(self.parts[at + 2]):
+        if (
+            kinds == ["year", "words", "venue"]
+            and self.gap(*self.parts[at + 1 : at + 3]).strip("*) ") == "."
+            and _length(self.parts[at + 2].text) > SHORT_NAME
+            and not is_remark(self.parts[at + 2])
+            and not is_tie(self.parts[at + 2])
+        ):
             return 0.1
         # A short name gives way to the words between it and the byline.
         later = self.parts[at + 1 : at + 3]
         if length <= SHORT_NAME and len(later) == 2 and later[0].kind == "words" and not self._is_names(later[0]):
-            score -= 2.5 * (_length(later[0].text) > 1 and (later[1].kind != "words" or self._is_names(later[1])) and not is_remark(later[0]) and not is_tie(later[0]) and self.clauses[at] == self.clauses[at + 2] and not later[0].mark and "(" not in self.gap(part, later[0]))
+            score -= 2.5 * (
+                _length(later[0].text) > 1
+                and (later[1].kind != "words" or self._is_names(later[1]))
+                and not is_remark(later[0])
+                and not is_tie(later[0])
+                and self.clauses[at] == self.clauses[at + 2]
+                and not later[0].mark
+                and "(" not in self.gap(part, later[0])
+            )
         return max(0.1, score)
 
     def _is_names(self, part: CitationPart) -> bool:
-        return part.kind == "authors" or part.mark == "byline" or (part.kind == "words" and name_lists.is_plausible(part.text))
+        return (
+            part.kind == "authors"
+            or part.mark == "byline"
+            or (part.kind == "words" and name_lists.is_plausible(part.text))
+        )
 
     def _follows_words(self, at: int) -> bool:
         """Whether a part stands inside a sentence."""
@@ -169,9 +189,20 @@ class _Passage:
     def _is_outlet(self, at: int) -> bool:
         """Whether italics are a journal's or a book's, in "Smith (2019). A plain title. *Journal*, 12"."""
         before = [part for part in self.parts[max(0, at - 2) : at] if part.text != "In"][-1:]
-        titled = any(part.kind == "words" and _length(part.text) > SHORT_NAME and not is_remark(part) and not name_lists.is_plausible(part.text) and re.fullmatch(r"[.,?] (?:In:? )?", self.gap(part, self.parts[at])) for part in before)
+        titled = any(
+            part.kind == "words"
+            and _length(part.text) > SHORT_NAME
+            and not is_remark(part)
+            and not name_lists.is_plausible(part.text)
+            and re.fullmatch(r"[.,?] (?:In:? )?", self.gap(part, self.parts[at]))
+            for part in before
+        )
         following = self.parts[at + 1 : at + 2]
-        return any(part.kind == "volume" for part in following) or (titled and any(part.kind in ("authors", "year") for part in self.parts[:at]) and not any(part.kind == "venue" for part in following))
+        return any(part.kind == "volume" for part in following) or (
+            titled
+            and any(part.kind in ("authors", "year") for part in self.parts[:at])
+            and not any(part.kind == "venue" for part in following)
+        )
 
     def trails(self, at: int) -> bool:
         """Whether a part comes when a citation is complete, where remarks stand."""
@@ -179,8 +210,15 @@ class _Passage:
             return False
         before = self.parts[max(0, at - 8) : at]
         # A byline after a venue begins the next citation.
-        kinds_in_order = "".join(part.kind[0] if part.kind in ("venue", "year") else "a" * self._is_names(part) for part in before)
-        if re.search(r"[vy]a\w*\Z", kinds_in_order) and "v" not in kinds_in_order.rpartition("a")[2] and self.clauses[at] == self.clauses[at - 1] and self.gap(before[-1], self.parts[at]) == " ":
+        kinds_in_order = "".join(
+            part.kind[0] if part.kind in ("venue", "year") else "a" * self._is_names(part) for part in before
+        )
+        if (
+            re.search(r"[vy]a\w*\Z", kinds_in_order)
+            and "v" not in kinds_in_order.rpartition("a")[2]
+            and self.clauses[at] == self.clauses[at - 1]
+            and self.gap(before[-1], self.parts[at]) == " "
+        ):
             return False
         kinds = {part.kind for part in before}
         if any(part.kind == "venue" for part in self.parts[at + 1 : at + 2]) and "venue" not in kinds:
@@ -203,14 +241,27 @@ class _Passage:
                 topic = lead_in and not (several and re.search("[&,]", part.text))
                 if dated or (not topic and (several or self.gap(part, self.parts[at + 1]).strip() in (",", "."))):
                     return "authors"
-            elif not (part.mark == "italic" and dated and not several and following.kind != "venue") and not (self.is_topic(part) and (part.mark == "bold" or dated)):
+            elif not (part.mark == "italic" and dated and not several and following.kind != "venue") and not (
+                self.is_topic(part) and (part.mark == "bold" or dated)
+            ):
                 return "authors"
         outlet = at > title and "venue" not in found and is_title_case(part.text) and _length(part.text) < 12
         numbered = bool(following and following.kind == "volume")
-        if outlet and not names.parse(part.text).group and (numbered or (part.mark == "italic" and (dated or self._is_outlet(at)))):
+        if (
+            outlet
+            and not names.parse(part.text).group
+            and (numbered or (part.mark == "italic" and (dated or self._is_outlet(at))))
+        ):
             return "venue"
         after_year = self.parts[at - 1].kind == "year"
-        if outlet and following and following.kind == "year" and self.gap(part, following) == " " and not after_year and not part.text.split()[-1].islower():
+        if (
+            outlet
+            and following
+            and following.kind == "year"
+            and self.gap(part, following) == " "
+            and not after_year
+            and not part.text.split()[-1].islower()
+        ):
             return "venue"
         return "aside" if _length(part.text) <= SHORT_NAME and not is_remark(part) else "remark"
 
@@ -222,7 +273,10 @@ class _Passage:
             return False
         rest = [i for i in range(at + 1, min(at + 4, len(self.parts))) if self.parts[i].kind == "words"]
         goes_on = bool(rest) and self.clauses[rest[0]] == self.clauses[at] and self.parts[rest[0]].text[0].islower()
-        apart = self.clauses[at] != self.clauses[title] and "|" not in self.text[self.parts[title].end : self.parts[at].start]
+        apart = (
+            self.clauses[at] != self.clauses[title]
+            and "|" not in self.text[self.parts[title].end : self.parts[at].start]
+        )
         return goes_on and (apart or any(peer > at for peer in peers))
 
     def _walk(self, title: int, step: int, peers: list[int], found: dict[str, int], *, far: bool) -> list[int]:
@@ -259,7 +313,13 @@ class _Passage:
 
     def _only_fields(self, clause: int) -> bool:
         parts = (part for part, number in zip(self.parts, self.clauses, strict=True) if number == clause)
-        return all(part.kind != "words" or is_tie(part) or (_length(part.text) <= SHORT_NAME and not is_remark(part)) or self._is_names(part) for part in parts)
+        return all(
+            part.kind != "words"
+            or is_tie(part)
+            or (_length(part.text) <= SHORT_NAME and not is_remark(part))
+            or self._is_names(part)
+            for part in parts
+        )
 
     def _is_better(self, role: str, at: int, found: dict[str, int]) -> bool:
         """The nearest value holds, unless this is surer: labelled, a publication's rather than a preprint's."""
@@ -270,7 +330,12 @@ class _Passage:
             return found.get("venue") == at - 1 and found[role] < at
         if role == "venue" and venues.identify(held.text).kind == "Repository":
             return True
-        if role == "venue" and not held.label and self.text[held.start : held.end].istitle() and held.start < part.start:
+        if (
+            role == "venue"
+            and not held.label
+            and self.text[held.start : held.end].istitle()
+            and held.start < part.start
+        ):
             return found.get("year") != found[role] + 1 and found[role] == 0
         return (part.label == role and held.label != role) or (held.kind == "words" and part.kind == role)
 
@@ -285,7 +350,9 @@ class _Passage:
             taken += self._walk(title, 1, peers, found, far=True)
         found |= near
         part = self.parts[title]
-        mention = WorkMention(self.parts[min(taken)].start, self.parts[max(taken)].end, part.text.rstrip(":"), part.mark or part.label)
+        mention = WorkMention(
+            self.parts[min(taken)].start, self.parts[max(taken)].end, part.text.rstrip(":"), part.mark or part.label
+        )
         for field, at in found.items():
             setattr(mention, field, self.parts[at].text)
         mention.address = " ".join(self.parts[at].text for at in taken if self.parts[at].kind == "address")
@@ -300,7 +367,9 @@ class _Passage:
         if "venue" in found and self.parts[found["venue"]].kind == "words":
             mention.doubtful.add("venue")
         before = [other for other in self.parts[:title] if other.kind == "words" and not self._is_names(other)]
-        mention.in_prose = self._runs_on(max(taken)) or any(_length(other.text) > SHORT_NAME and not other.mark and not is_tie(other) for other in before)
+        mention.in_prose = self._runs_on(max(taken)) or any(
+            _length(other.text) > SHORT_NAME and not other.mark and not is_tie(other) for other in before
+        )
         if "authors" in found:
             self._refine_byline(mention, self.parts[found["authors"]])
         if not part.mark and not part.label and not mention.authors and (mention.year or mention.venue):
@@ -312,11 +381,20 @@ class _Passage:
     def _refine_byline(self, mention: WorkMention, byline: CitationPart) -> None:
         before, after = self.text[: byline.start], self.text[byline.end :]
         mention.in_prose |= after.startswith(("'s", "’s")) and "authors" in mention.doubtful
-        if re.search(r"(?i)\b(?:first|lead|main|key) authors?\W*\Z|\bled by \Z", before[-30:]) and not name_lists.is_cut_short(mention.authors):
+        if re.search(
+            r"(?i)\b(?:first|lead|main|key) authors?\W*\Z|\bled by \Z", before[-30:]
+        ) and not name_lists.is_cut_short(mention.authors):
             mention.authors += " et al."
         # One word after full names is their publisher or journal.
         *people, last = name_lists.people(mention.authors)
-        if byline.kind == "words" and people and " " not in last and not mention.venue and mention.authors.endswith(", " + last) and all(" " in name and name[0].isupper() for name in people):
+        if (
+            byline.kind == "words"
+            and people
+            and " " not in last
+            and not mention.venue
+            and mention.authors.endswith(", " + last)
+            and all(" " in name and name[0].isupper() for name in people)
+        ):
             mention.authors, mention.venue = mention.authors.removesuffix(", " + last), last
             mention.doubtful.add("venue")
 
@@ -324,7 +402,11 @@ class _Passage:
         """Each run of fields that belongs to no title, as in "Quill et al. (ICSE 2021) show"."""
         mention = None
         for at, part in enumerate(self.parts):
-            field = "authors" if part.kind == "words" and (part.mark == "byline" or name_lists.is_plausible(part.text)) else part.kind
+            field = (
+                "authors"
+                if part.kind == "words" and (part.mark == "byline" or name_lists.is_plausible(part.text))
+                else part.kind
+            )
             if is_tie(part):
                 continue
             if mention and (at in self.claimed or field == "words" or getattr(mention, field)):
@@ -349,7 +431,9 @@ class _Passage:
             return False
         length = _length(mention.title)
         if part.mark == "quote" or part.label == "work":
-            return length < 2 or length > LONGEST_TITLE or (length <= SHORT_NAME and not mention.venue and not part.label)
+            return (
+                length < 2 or length > LONGEST_TITLE or (length <= SHORT_NAME and not mention.venue and not part.label)
+            )
         if length <= SHORT_NAME - (part.mark == "italic" or mention.authors_first) or length > LONGEST_TITLE:
             return True
         if self.is_topic(part) and part.mark and not is_title_case(mention.title):
@@ -373,7 +457,12 @@ def _peel_byline(mention: WorkMention) -> None:
             ends = [found.end(), *(gap.start() for gap in reversed(list(re.finditer(", ", found[0]))))]
             for end in ends:
                 several = len(name_lists.people(title[:end])) > 1
-                if re.match(r"[,:] [^a-z\s]\S* \S+", title[end:]) and (several or title[end] == ",") and name_lists.is_plausible(title[:end]) and " " in title[:end]:
+                if (
+                    re.match(r"[,:] [^a-z\s]\S* \S+", title[end:])
+                    and (several or title[end] == ",")
+                    and name_lists.is_plausible(title[:end])
+                    and " " in title[:end]
+                ):
                     mention.authors, mention.title, mention.authors_first = title[:end], title[end + 2 :], True
                     if not several:
                         mention.doubtful.add("authors")
@@ -396,7 +485,12 @@ def mentions(text: str, title: tuple[int, int] | None = None) -> list[WorkMentio
         # Titles that are set alike are read in order, so that each finds the fields of the one before it taken.
         best = max(scores, key=lambda at: scores[at])
         alike = (at for at in scores if passage.parts[at].mark == passage.parts[best].mark)
-        peers = [at for at in alike if at == best or (scores[at] >= max(4, scores[best] - 3) and not name_lists.is_plausible(passage.parts[at].text))]
+        peers = [
+            at
+            for at in alike
+            if at == best
+            or (scores[at] >= max(4, scores[best] - 3) and not name_lists.is_plausible(passage.parts[at].text))
+        ]
         if len(peers) > 1:
             peers = [at for at in peers if at == best or len(passage.mention(at, [at])[1]) > 1]
         for at in peers:
@@ -409,7 +503,12 @@ def mentions(text: str, title: tuple[int, int] | None = None) -> list[WorkMentio
             break
         scores = {at: score for at, score in scores.items() if at not in peers and at not in passage.claimed}
         # What is weaker than a title that has its byline or year is a remark on it.
-        if not found and likeliest[0].mark and (likeliest[0].authors or likeliest[0].year) and "title" not in likeliest[0].doubtful:
+        if (
+            not found
+            and likeliest[0].mark
+            and (likeliest[0].authors or likeliest[0].year)
+            and "title" not in likeliest[0].doubtful
+        ):
             break
     if not title:
         found += (mention for mention in passage.untitled() if mention.cites)

@@ -37,7 +37,9 @@ _ANY_SEPARATOR = re.compile(r"[*†]?(?:[,;]? (?:and|&) |[,;] ?)")
 _CUT_SHORT = re.compile(_OTHERS, re.VERBOSE)
 _INITIAL = re.compile(rf"(?<![\w-]){_CAPITAL}\.")
 # Endings that common nouns and adjectives have, and names hardly ever.
-_COMMON_WORD = re.compile(r"\w{3}(?:[ts]ions?|ments|ness|ity|ical|ology|[ts]ive|i[sz]ed|ics|works|[dt]els|\w\wing(?! [A-Z]))\b")
+_COMMON_WORD = re.compile(
+    r"\w{3}(?:[ts]ions?|ments|ness|ity|ical|ology|[ts]ive|i[sz]ed|ics|works|[dt]els|\w\wing(?! [A-Z]))\b"
+)
 
 
 # How a bibliography's entry begins: with a name that has initials, or with full names and then a stop or a year.

@@ -142,5 +142,7 @@ def read(text: str) -> Iterator[Line]:
             gap = gap or not content.isdigit()
             continue
         left = len(written.rstrip()) - len(content)
-        yield Line(content, left, left + len(content), gap=gap, heading=bool(_HEADING.fullmatch(content)), number=number)
+        yield Line(
+            content, left, left + len(content), gap=gap, heading=bool(_HEADING.fullmatch(content)), number=number
+        )
         gap = False

@@ -57,7 +57,10 @@ def _is_wrapped(line: Line, following: Line, width: float) -> bool:
 def _width(lines: list[Line]) -> float:
     """The column at which the text is wrapped; infinite if it is not."""
     longest = max((line.right for line in lines if " " in line.text and "http" not in line.text), default=0)
-    full = sum(line.right > 0.85 * longest and line.text[-1] not in ".*)" and not following.gap and not _marker(following)[0] for line, following in zip(lines, lines[1:], strict=False))
+    full = sum(
+        line.right > 0.85 * longest and line.text[-1] not in ".*)" and not following.gap and not _marker(following)[0]
+        for line, following in zip(lines, lines[1:], strict=False)
+    )
     return 0.95 * longest if longest in _WIDTHS and full >= max(2, len(lines) / 6) else float("inf")
 
 
@@ -77,7 +80,14 @@ def _paragraphs(lines: list[Line], entries: list[ListEntry]) -> Iterator[Outline
         if line.number in entry_at or previous in entry_at:
             if entry_at.get(line.number) is not entry_at.get(previous):
                 groups.append([line])
-        elif groups and not _marker(line)[0] and (_is_wrapped(groups[-1][-1], line, width) or (_marker(groups[-1][0])["note"] and line.left > groups[-1][0].left)):
+        elif (
+            groups
+            and not _marker(line)[0]
+            and (
+                _is_wrapped(groups[-1][-1], line, width)
+                or (_marker(groups[-1][0])["note"] and line.left > groups[-1][0].left)
+            )
+        ):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -109,13 +119,26 @@ def _fields_given(item: OutlineItem) -> set[str]:
         words, later = len(part.text.split()), {other.kind for other in parts[at + 1 :]}
         if part.kind != "words":
             given.add(part.kind)
-        elif part.mark == "byline" or ("authors" not in given | later and part.mark not in ("bold", "quote") and name_lists.is_plausible(part.text)):
+        elif part.mark == "byline" or (
+            "authors" not in given | later and part.mark not in ("bold", "quote") and name_lists.is_plausible(part.text)
+        ):
             given.add("authors")
         elif informal.is_tie(part) or (given and words < 4 and item.text[part.start - 1] == "("):
             continue
-        elif {"venue", "year"} <= given and later <= {"words", "address"} and not part.mark and (words < 3 or not informal.is_title_case(part.text)):
+        elif (
+            {"venue", "year"} <= given
+            and later <= {"words", "address"}
+            and not part.mark
+            and (words < 3 or not informal.is_title_case(part.text))
+        ):
             break
-        elif not (words < 5 and part.mark != "bold" and "authors" not in later and re.match(r"[*,: ]*(?:\d|http)|\Z" if given else r"[*,: ]*(?:\d|http)", item.text[part.end :]) or (part.mark == "link" and words < 3)):
+        elif not (
+            words < 5
+            and part.mark != "bold"
+            and "authors" not in later
+            and re.match(r"[*,: ]*(?:\d|http)|\Z" if given else r"[*,: ]*(?:\d|http)", item.text[part.end :])
+            or (part.mark == "link" and words < 3)
+        ):
             return set()
     return given
 
@@ -128,7 +151,12 @@ def has_title(item: OutlineItem) -> bool:
     mention = _likeliest(item)
     if mention and "work" in field_labels.leading(item.text):
         return True
-    return bool(mention and mention.title and "title" not in mention.doubtful and (mention.mark or informal.is_title_case(mention.title) or mention.cites or not item.text.endswith(".")))
+    return bool(
+        mention
+        and mention.title
+        and "title" not in mention.doubtful
+        and (mention.mark or informal.is_title_case(mention.title) or mention.cites or not item.text.endswith("."))
+    )
 
 
 def is_remark(item: OutlineItem) -> bool:
@@ -138,7 +166,9 @@ def is_remark(item: OutlineItem) -> bool:
     if mention.cites or "work" in field_labels.leading(item.text):
         return False
     labelled = _OTHER_LABEL.match(item.text) and not informal.is_title_case(item.text)
-    return bool(labelled) or (not mention.mark and item.text.endswith((".", "!")) and not informal.is_title_case(mention.title))
+    return bool(labelled) or (
+        not mention.mark and item.text.endswith((".", "!")) and not informal.is_title_case(mention.title)
+    )
 
 
 def _is_lone_name(item: OutlineItem) -> bool:
@@ -196,7 +226,12 @@ def _belongs(item: OutlineItem, owner: OutlineItem, previous: OutlineItem) -> bo
         # A byline in full may follow a short one, but not another label's.
         return bool(labelled) and not sibling and not re.search(r"(?i)\bauthors?\W*:", owner.text)
     if _is_lone_name(item):
-        return previous is owner and " " in item.text and not item.heading and not (sibling and item.listed == owner.listed and not item.line.left)
+        return (
+            previous is owner
+            and " " in item.text
+            and not item.heading
+            and not (sibling and item.listed == owner.listed and not item.line.left)
+        )
     if not sibling:
         return True
     if labelled:
@@ -230,14 +265,20 @@ def items(lines: list[Line], entries: list[ListEntry]) -> list[OutlineItem]:
             owner.entry = None
             continue
         found.append(item)
-        if group and (item.heading or (item.line.left <= group.line.left and item.listed == group.listed and not group.heading)):
+        if group and (
+            item.heading or (item.line.left <= group.line.left and item.listed == group.listed and not group.heading)
+        ):
             group = None
         item.group = group
         below = following and (item.heading or following.line.left > item.line.left or following.listed > item.listed)
         if below and not item.entry and "year" in (given := _fields_given(item)) and given <= {"venue", "year"}:
             group, owner = item, None
             continue
-        if owner and not (item.label or item.heading or item.entry) and (is_remark(item) or _interrupts(item, owner, following)):
+        if (
+            owner
+            and not (item.label or item.heading or item.entry)
+            and (is_remark(item) or _interrupts(item, owner, following))
+        ):
             remarks += 1
         else:
             owner, remarks = item, 0

@@ -75,7 +75,11 @@ def _is_informal(text: str) -> bool:
     if not mention or mention.volume or mention.pages or _PRINTED.search(freetext.prepare(text).text):
         return False
     placed = mention.year and venues.identify(mention.venue).ids
-    return bool(placed or mention.title_first or (mention.start == 0 and mention.authors_first and _FAMILY_NAMES.fullmatch(mention.authors)))
+    return bool(
+        placed
+        or mention.title_first
+        or (mention.start == 0 and mention.authors_first and _FAMILY_NAMES.fullmatch(mention.authors))
+    )
 
 
 def _is_complete(text: str) -> bool:
@@ -85,20 +89,46 @@ def _is_complete(text: str) -> bool:
     cited = freetext.read(text)
     words = (cited.title or "").split()
     titled = 0 < len(words) <= informal.LONGEST_TITLE and not words[0].islower()
-    if not freetext.is_styled(text) and (_IN_TEXT.search(text) or not (cited.volume or cited.pages or cited.url or cited.doi or _PRINTED.search(text) or venues.identify(cited.venue or "").kind or ": " in text[-40:])):
+    if not freetext.is_styled(text) and (
+        _IN_TEXT.search(text)
+        or not (
+            cited.volume
+            or cited.pages
+            or cited.url
+            or cited.doi
+            or _PRINTED.search(text)
+            or venues.identify(cited.venue or "").kind
+            or ": " in text[-40:]
+        )
+    ):
         return False
-    return bool(cited.authors and ((titled and (cited.venue or cited.url or cited.doi)) or (cited.venue and cited.volume)))
+    return bool(
+        cited.authors and ((titled and (cited.venue or cited.url or cited.doi)) or (cited.venue and cited.volume))
+    )
 
 
 def _own_lines(entry: ListEntry) -> ListEntry:
     """An entry without the bullets below it, or a following reference that has lost its number."""
     for at, line in enumerate(entry.lines[1:20], 1):
         head = entry._replace(lines=entry.lines[:at])
-        if re.match(r"[^\w\s&(\[]{1,2} (?!\d)", line.text) or field_labels.leading(line.text)[:1] in (["authors"], ["work"], ["venue"]):
+        if re.match(r"[^\w\s&(\[]{1,2} (?!\d)", line.text) or field_labels.leading(line.text)[:1] in (
+            ["authors"],
+            ["work"],
+            ["venue"],
+        ):
             return head
         rest = " ".join(other.text for other in entry.lines[at:])
         ended = dated(head.text) and re.search(r"[.)]\Z|http\S+\Z|\b10\.\d+/\S+\Z", head.text)
-        if ended and _is_complete(head.text) and (_is_complete(rest) or any(mention.cites and not mention.doubtful and mention.authors for mention in informal.mentions(rest))):
+        if (
+            ended
+            and _is_complete(head.text)
+            and (
+                _is_complete(rest)
+                or any(
+                    mention.cites and not mention.doubtful and mention.authors for mention in informal.mentions(rest)
+                )
+            )
+        ):
             return head
     return entry
 
@@ -108,7 +138,9 @@ def _says_nothing(parts: list[CitationPart], first: CitationPart) -> bool:
     rest = [part for part in parts if part.start >= first.start]
     kinds = {part.kind for part in rest}
     year_first = any(part.kind == "year" for part in parts if part.start < first.start)
-    return kinds == {"words"} or (year_first and kinds <= {"words", "year"} and is_prose(" ".join(part.text for part in rest) + " it it"))
+    return kinds == {"words"} or (
+        year_first and kinds <= {"words", "year"} and is_prose(" ".join(part.text for part in rest) + " it it")
+    )
 
 
 def _without_remark(text: str) -> str:
@@ -129,11 +161,20 @@ def _joined(texts: list[str]) -> str:
 def _styled_list(lines: list[Line], headed: bool) -> list[ListEntry]:
     """The entries of a list in a bibliography's style, if these lines are one."""
     entries = lists.entries(lines, headed=headed)
-    plain = headed and not any(line.text.startswith("**") or field_labels.leading(line.text)[:1] in (["authors"], ["venue"]) for line in lines)
-    styled = [freetext.is_styled(entry.text) or (not _is_informal(entry.text) and (plain or _is_complete(entry.text))) for entry in entries]
+    plain = headed and not any(
+        line.text.startswith("**") or field_labels.leading(line.text)[:1] in (["authors"], ["venue"]) for line in lines
+    )
+    styled = [
+        freetext.is_styled(entry.text) or (not _is_informal(entry.text) and (plain or _is_complete(entry.text)))
+        for entry in entries
+    ]
     if sum(styled) <= len(entries) / 2 or any(entry.lines[0].text.startswith("[^") for entry in entries):
         return []
-    kept = [entry for entry, is_styled in zip(entries, styled, strict=True) if is_styled or (len(entry.lines) > 1 and not re.search(r"\*|\|", entry.text))]
+    kept = [
+        entry
+        for entry, is_styled in zip(entries, styled, strict=True)
+        if is_styled or (len(entry.lines) > 1 and not re.search(r"\*|\|", entry.text))
+    ]
     if not headed and not any(_is_complete(entry.text) for entry in kept[:20]):
         return []
     return [_own_lines(entry) for entry in kept]
@@ -159,7 +200,10 @@ def _as_entry(item: OutlineItem) -> list[Reference]:
 def _start_of_entry(text: str) -> int | None:
     """Where a reference in a bibliography's style begins: at the start, or after a sentence or "see"."""
     starts = [lead.end() for lead in _LEAD_IN.finditer(text) if freetext.is_styled(text[lead.end() : lead.end() + 400])]
-    if starts and any(mention.title_first or mention.mark == "work" for mention in informal.mentions(text[: freetext.MAX_CHARACTERS])[:1]):
+    if starts and any(
+        mention.title_first or mention.mark == "work"
+        for mention in informal.mentions(text[: freetext.MAX_CHARACTERS])[:1]
+    ):
         return None
     for start in [0] * bool(NAME_FIRST.match(text)) + starts[:3]:
         if _is_complete(_without_remark(text[start:])):
@@ -190,7 +234,11 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     leads = bool(mention and not re.search(r"\w", item.text[: mention.start].removeprefix("Read ")))
     if mention and leads and not item.text.rstrip("*_").endswith(":"):
         titled = "title" not in mention.doubtful and (bool(mention.mark) or informal.is_title_case(mention.title))
-        named = bool(mention.authors and mention.year and (mention.mark or (among_references and len(mention.title.split()) < informal.SHORT_NAME)))
+        named = bool(
+            mention.authors
+            and mention.year
+            and (mention.mark or (among_references and len(mention.title.split()) < informal.SHORT_NAME))
+        )
         said = mention.year or mention.address or (mention.authors and "authors" not in mention.doubtful)
         if item.listed and (named or (titled and (said or among_references))):
             return [_from_mention(item, mention, True)]
@@ -199,7 +247,11 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     if item.note or item.heading or not (headed or among_references):
         return []
     undated = freetext.is_styled(item.text) and not is_prose(item.text)
-    return _as_entry(item) if undated or (headed and (item.label or (like_reference(item.text) and not outline.is_remark(item)))) else []
+    return (
+        _as_entry(item)
+        if undated or (headed and (item.label or (like_reference(item.text) and not outline.is_remark(item))))
+        else []
+    )
 
 
 def _in_items(items: list[OutlineItem], headed: bool) -> Iterator[Reference]:
@@ -223,7 +275,16 @@ def _in_items(items: list[OutlineItem], headed: bool) -> Iterator[Reference]:
 
 def _parts_lists(other: OutlineItem, item: OutlineItem) -> bool:
     """Whether another item ends the list that this one is in."""
-    return other.heading or other.line.left < item.line.left or (not other.listed and other.line.gap and other.line.left == item.line.left and other.text.endswith((":", "**")))
+    return (
+        other.heading
+        or other.line.left < item.line.left
+        or (
+            not other.listed
+            and other.line.gap
+            and other.line.left == item.line.left
+            and other.text.endswith((":", "**"))
+        )
+    )
 
 
 def _is_alike(one: OutlineItem, other: OutlineItem) -> bool:

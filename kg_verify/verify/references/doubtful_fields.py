@@ -30,13 +30,17 @@ def discount(findings: list[Finding], cited: Reference, evidence: Resemblance | 
     named = evidence and (evidence.likeness is Likeness.SAME or (evidence.likeness and recognised))
     if "title" in mention.doubtful and not named and not _is_unknown_team(cited, mention, reader):
         # Without a title, only an identifier says which work the other fields should agree with.
-        fields = ["title"] if evidence and evidence.identified else ["title", "authors", "year", "venue", "volume", "pages"]
+        fields = (
+            ["title"] if evidence and evidence.identified else ["title", "authors", "year", "venue", "volume", "pages"]
+        )
         doubts = dict.fromkeys(fields, f"“{cited.title}” may be a short name or a remark. Give the work's full title.")
     elif "authors" in mention.doubtful and recognised and mention.in_prose:
         doubts["authors"] = f"Only {mention.authors} is named, who is one of several authors. Give them all."
     elif "authors" in mention.doubtful and not recognised:
         doubts["authors"] = f"“{mention.authors}” is not among the work's authors, and may be an organisation."
-    doubted = [found for found in findings if found.severity != "note" and found.field in doubts and found.code not in _CERTAIN]
+    doubted = [
+        found for found in findings if found.severity != "note" and found.field in doubts and found.code not in _CERTAIN
+    ]
     # An identifier and an author are enough to say that a short name is the work's.
     code = "entry" if "title" in doubts and recognised and evidence and evidence.identified else "unconfirmed"
     notes = [finding(found.field, code, doubts[found.field], found.cited) for found in doubted[:1]]

@@ -156,7 +156,9 @@ def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, .
         mention = informal.mentions(text, (start, end))[0]
         revised = freetext.from_mention(cited.raw, mention)
         # A remark may name another work, which has none of the citation's fields.
-        if titles.key(mention.title) != read and any(getattr(cited, field) and not getattr(revised, field) for field in ("year", "venue")):
+        if titles.key(mention.title) != read and any(
+            getattr(cited, field) and not getattr(revised, field) for field in ("year", "venue")
+        ):
             continue
         people = _nearest_authors(revised.authors, name_lists.as_cited(mention.authors), teams)
         return replace(cited, authors=people, **{field: getattr(revised, field) for field in _INFORMAL_FIELDS})

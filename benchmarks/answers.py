@@ -71,9 +71,15 @@ def main():
                 for result in spurious:
                     _show(answer, "spurious", result)
     right, wrong = counts[True] or 1, counts[False] or 1
-    print(f"{counts['whole']} of {len(answers)} answers read whole: {counts['lost']} lost, {counts['spurious']} spurious")
-    print(f"{counts[True]} right: {counts[True, 'verified'] / right:.1%} verified, {counts[True, 'flagged'] / right:.1%} flagged")
-    print(f"{counts[False]} wrong or invented: {counts[False, 'flagged'] / wrong:.1%} flagged, {counts[False, 'verified'] / wrong:.1%} verified")
+    print(
+        f"{counts['whole']} of {len(answers)} answers read whole: {counts['lost']} lost, {counts['spurious']} spurious"
+    )
+    print(
+        f"{counts[True]} right: {counts[True, 'verified'] / right:.1%} verified, {counts[True, 'flagged'] / right:.1%} flagged"
+    )
+    print(
+        f"{counts[False]} wrong or invented: {counts[False, 'flagged'] / wrong:.1%} flagged, {counts[False, 'verified'] / wrong:.1%} verified"
+    )
 
 
 if __name__ == "__main__":

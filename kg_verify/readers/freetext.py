@@ -13,9 +13,9 @@ from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
-from kg_verify.readers import field_labels, informal, name_lists, tagger
-from kg_verify.readers.informal import WorkMention
-from kg_verify.readers.layout.lines import NAME_FIRST
+from kg_verify.readers import tagger
+from kg_verify.readers.informal import field_labels, name_lists, work_mentions
+from kg_verify.readers.informal.work_mentions import WorkMention
 
 # Room for a thousand authors.
 MAX_CHARACTERS = 20_000
@@ -84,6 +84,7 @@ _BYLINE = re.compile(
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 # Markdown's emphasis and links, arrows, and emoji.
 _CHAT_MARKS = re.compile(r"\*[^\s*][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
+# A bar between two cells: not one in quotation marks, or before the rest of a sentence.
 _PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| (?![a-z]{3,} [a-z])')
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
@@ -196,13 +197,11 @@ def is_styled(raw: str) -> bool:
 
 
 def _has_labels(raw: str) -> bool:
-    return bool(_PIPE.search(raw)) or any(
-        {"work", "authors"} & {*field_labels.fields(found["name"])} for found in field_labels.LABEL.finditer(raw)
-    )
+    return bool("|" in raw and _PIPE.match(raw)) or not field_labels.named_in(raw).isdisjoint({"work", "authors"})
 
 
 def passage(raw: str) -> str:
-    """The text as `informal` reads it, in which a line break parts two fields unless the text was only wrapped."""
+    """The text for an informal reading, in which a line break parts two fields unless the text was only wrapped."""
     return raw if "*" in raw or _has_labels(raw) else raw.replace("\n", " ")
 
 
@@ -210,16 +209,13 @@ def mention_in(raw: str) -> WorkMention | None:
     """The informal reading of a text, unless it is in a style that the tagger knows."""
     if len(raw) > MAX_CHARACTERS or is_styled(raw):
         return None
-    marked = _CHAT_MARKS.search(raw) or _has_labels(raw)
+    mention = work_mentions.first(passage(raw))
+    if not mention or _CHAT_MARKS.search(raw) or _has_labels(raw):
+        return mention
     # In plain text, only a title that comes first is no printed style's.
-    if not marked and NAME_FIRST.match(raw):
-        return None
-    found = informal.mentions(passage(raw))
-    if not found or marked:
-        return next(iter(found), None)
     return (
-        found[0]
-        if found[0].title_first and not found[0].doubtful and not name_lists.has_initials(found[0].authors)
+        mention
+        if mention.title_first and not mention.doubtful and not name_lists.has_initials(mention.authors)
         else None
     )
 
@@ -231,7 +227,7 @@ def mention_of(cited: Reference) -> WorkMention | None:
     if mention := mention_in(cited.raw):
         return mention
     typed = cited.page is None and cited.line is not None and not is_styled(cited.raw)
-    found = informal.mentions(passage(cited.raw)) if typed else []
+    found = work_mentions.mentions(passage(cited.raw)) if typed else []
     return next((mention for mention in found if _unmarked(mention.title) == (cited.title or "")), None)
 
 

@@ -4,7 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from kg_verify.readers import field_labels, freetext
+from kg_verify.readers import freetext
+from kg_verify.readers.informal import field_labels
 from kg_verify.readers.layout.lines import Line, like_reference
 
 _TABLE_RULE = re.compile(r"(?m)^[ >]*+\|?[ :]*+-++[ :]*+\|")

@@ -3,7 +3,7 @@
 from kg_verify.model import Finding, Reference
 from kg_verify.normalise.titles import Likeness
 from kg_verify.readers import freetext
-from kg_verify.readers.informal import WorkMention
+from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.store import keys
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references.codes import finding

@@ -12,7 +12,8 @@ from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
-from kg_verify.readers import freetext, informal, name_lists
+from kg_verify.readers import freetext
+from kg_verify.readers.informal import name_lists, work_mentions
 from kg_verify.resolve.work_versions import Version
 
 _DATE = re.compile(
@@ -153,7 +154,7 @@ def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, .
     for start, end in _spans(text, set(map(titles.key, known))):
         if not (_OPENS_PART.search(text[:start]) and _CLOSES_PART.match(text, end)):
             continue
-        mention = informal.mentions(text, (start, end))[0]
+        mention = work_mentions.around_known(text, (start, end))
         revised = freetext.from_mention(cited.raw, mention)
         # A remark may name another work, which has none of the citation's fields.
         if titles.key(mention.title) != read and any(

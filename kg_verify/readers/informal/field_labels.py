@@ -42,6 +42,15 @@ def leading(text: str) -> list[str]:
     return fields(label["name"]) if label else []
 
 
+def named_in(text: str) -> set[str]:
+    """The fields that have a label anywhere in a text."""
+    return (
+        {field for label in LABEL.finditer(text) for field in fields(label["name"])}
+        if ":" in text or "：" in text or "**" in text
+        else set()
+    )
+
+
 def may_hold_fields(name: str) -> bool:
     """Whether a column's name has a field's word among others, as "Lead researchers and year" does."""
     return not name or any(

@@ -1,0 +1,1 @@
+"""Citations in no fixed style, as chatbots and people type them."""

@@ -1,0 +1,112 @@
+"""The references in the items of typed text. The more an item's place says, the less the item itself has to."""
+
+import re
+from itertools import takewhile
+from string import ascii_lowercase
+
+from msgspec.structs import replace
+
+from kg_verify.model import Reference
+from kg_verify.readers import freetext
+from kg_verify.readers.informal import work_mentions
+from kg_verify.readers.informal.citation_part import SHORT_NAME, is_title_case
+from kg_verify.readers.informal.work_mentions import WorkMention
+from kg_verify.readers.layout import styled_entries
+from kg_verify.readers.layout.lines import is_prose, like_reference
+from kg_verify.readers.layout.outline_item import OutlineItem
+from kg_verify.readers.layout.segments import ListEntry
+
+# An item up to this long is kept whole as its reference's text.
+_LONGEST_ITEM = 700
+# How many items on each side show what kind of list an item is in.
+_AROUND = 8
+
+
+def _excerpt(text: str, mention: WorkMention) -> str:
+    """A mention with the marks and brackets that open and close it."""
+    before, after = text[: mention.start].rstrip('*_"“[('), text[mention.end :].lstrip('*_"”])')
+    return text[len(before) : len(text) - len(after)]
+
+
+def _as_mentions(item: OutlineItem, mentions: list[WorkMention]) -> list[Reference]:
+    whole = len(mentions) == 1 and len(item.text) <= _LONGEST_ITEM
+    works = [freetext.from_mention(item.text if whole else _excerpt(item.text, one), one) for one in mentions]
+    for cited in works:
+        cited.line = item.line.number
+    for cited, letter in zip(works, ascii_lowercase if len(works) > 1 else [""], strict=False):
+        cited.key = item.label and item.label + letter
+    return works
+
+
+def _as_entry(item: OutlineItem) -> list[Reference]:
+    return styled_entries.references([ListEntry(item.label, [replace(item.line, text=item.text)])])
+
+
+def _cited(item: OutlineItem) -> list[Reference]:
+    """The works of which an item says enough to be a reference wherever it stands."""
+    start = styled_entries.start_in(item.text)
+    informal = item if start is None else replace(item, text=item.text[:start], label="")
+    works = _as_mentions(informal, [mention for mention in work_mentions.mentions(informal.text) if mention.cites])
+    return works if start is None else works + _as_entry(replace(item, text=item.text[start:]))
+
+
+def _names_work(item: OutlineItem, mention: WorkMention, headed: bool, among_references: bool) -> bool:
+    """Whether a title with little beside it, or a short name with a byline and year, is what the item is about."""
+    if re.search(r"\w", item.text[: mention.start].removeprefix("Read ")) or item.text.rstrip("*_").endswith(":"):
+        return False
+    if item.listed and mention.authors and mention.year:
+        if mention.mark or (among_references and len(mention.title.split()) < SHORT_NAME):
+            return True
+    if not mention.has("title") or not (mention.mark or is_title_case(mention.title)):
+        return False
+    if mention.year or mention.address or mention.has("authors"):
+        return item.listed or headed or mention.mark in ("quote", "work")
+    return among_references
+
+
+def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> list[Reference]:
+    """A work of which little is said, in an item that stands where references do."""
+    if item.mention and _names_work(item, item.mention, headed, among_references):
+        return _as_mentions(item, [item.mention])
+    if item.note or item.heading or not (headed or among_references):
+        return []
+    undated = freetext.is_styled(item.text) and not is_prose(item.text)
+    in_list = headed and (item.label or (like_reference(item.text) and not item.is_remark))
+    return _as_entry(item) if undated or in_list else []
+
+
+def _neighbours(items: list[OutlineItem], at: int) -> list[int]:
+    """The places of the items nearby that are in the same list, at the same depth."""
+    item = items[at]
+
+    def within(place: int) -> bool:
+        other = items[place]
+        leads_in = not other.listed and other.line.gap and other.text.endswith((":", "**"))
+        return not (
+            other.heading or other.line.left < item.line.left or (leads_in and other.line.left == item.line.left)
+        )
+
+    def shape(one: OutlineItem) -> tuple[bool, float, bool]:
+        return one.listed, one.line.left, bool(one.label)
+
+    sides = range(at - 1, max(-1, at - _AROUND), -1), range(at + 1, min(len(items), at + _AROUND))
+    return [place for side in sides for place in takewhile(within, side) if shape(items[place]) == shape(item)]
+
+
+def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
+    """The references of the items that are no entries of a styled list. `headed` is as under "References"."""
+    cited = [[] if item.entry else _cited(item) for item in items]
+
+    def is_reference(at: int) -> bool:
+        return bool(items[at].entry or cited[at])
+
+    def heads_references(at: int) -> bool:
+        return at + 1 < len(items) and items[at + 1].line.left > items[at].line.left and is_reference(at + 1)
+
+    left = [at for at in range(len(items)) if not is_reference(at) and not heads_references(at)]
+    for at in left:
+        cited[at] = _cited_by_place(items[at], headed, False)
+    for at in left:
+        if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
+            cited[at] = _cited_by_place(items[at], headed, True)
+    return [one for works in cited for one in works]

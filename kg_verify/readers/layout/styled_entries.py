@@ -1,0 +1,127 @@
+"""Tells typed references in a bibliography's style, which the tagger reads, from informal ones and from prose."""
+
+import re
+
+from kg_verify.model import Reference
+from kg_verify.normalise import venues
+from kg_verify.readers import freetext
+from kg_verify.readers.informal import field_labels, part_finder, work_mentions
+from kg_verify.readers.informal.citation_part import LONGEST_TITLE
+from kg_verify.readers.layout import lists
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
+from kg_verify.readers.layout.segments import ListEntry
+
+# What only printed styles have: "12:3", "1-9", "ed.", and a publisher after its city.
+_PRINTED = re.compile(r"\d ?[-–:] ?\d{1,3}\b|\b(?:[Ee]ds?|[Tt]rans|[Tt]ranslated|[Ee]dited)\b")
+_PUBLISHER = re.compile(r"\w: [^:]{0,38}\Z")
+# "(Quill et al., 2021)", "Quill (2021) shows"
+_IN_TEXT = re.compile(r"\([^()]{0,80}(?:et al\.?|[a-z],) [^()]{0,80}\d{4}[a-z]?\)|\d{4}\) [a-z]")
+_FAMILY_NAMES = re.compile(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+")
+_LEAD_IN = re.compile(r"(?:[a-z]{3}[.:]|\b[Ss]ee(?: also)?|\b[Cc]f\.)[*_]* (?=[A-Z])")
+_ENDED = re.compile(r"(?:[.)]|(?:http|\b10\.\d+/)\S{1,300})\Z")
+_BULLET = re.compile(r"[^\w\s&(\[]{1,2} (?!\d)")
+_BEFORE_REMARK = re.compile(r"(?:[.:)\n]|\s[–—-])[\s*_]*\Z")
+# How many of an entry's lines, of a list's entries and of a paragraph's sentences are looked at.
+_MOST_TRIED = 20
+
+
+def _is_informal(text: str) -> bool:
+    """Whether a citation has what no style prints: Markdown, only family names, a venue and year and nothing else."""
+    if freetext.is_styled(text) or len(text) > freetext.MAX_CHARACTERS:
+        return False
+    if freetext.mention_in(text):
+        return True
+    mention = work_mentions.first(freetext.passage(text))
+    if not mention or mention.volume or mention.pages or _PRINTED.search(freetext.prepare(text).text):
+        return False
+    if mention.title_first or (mention.year and venues.identify(mention.venue).ids):
+        return True
+    return mention.start == 0 and mention.authors_first and bool(_FAMILY_NAMES.fullmatch(mention.authors))
+
+
+def _is_complete(text: str) -> bool:
+    """Whether a text reads as a reference in a bibliography's style, with all that such a one has."""
+    if not like_reference(text) or _is_informal(text):
+        return False
+    cited = freetext.read(text)
+    words = (cited.title or "").split()
+    titled = 0 < len(words) <= LONGEST_TITLE and not words[0].islower()
+    addressed = cited.url or cited.doi
+    if not (cited.authors and ((titled and (cited.venue or addressed)) or (cited.venue and cited.volume))):
+        return False
+    # The tagger finds fields in any sentence, so one that does not begin as entries do needs another sign.
+    located = cited.volume or cited.pages or addressed or venues.identify(cited.venue or "").kind
+    printed = located or _PRINTED.search(text) or _PUBLISHER.search(text)
+    return freetext.is_styled(text) or (bool(printed) and not _IN_TEXT.search(text))
+
+
+def _without_remark(text: str) -> str:
+    """An entry without the sentences on the work that follow its venue."""
+    parts = part_finder.cut(text.replace("\n", " ")) if len(text) <= freetext.MAX_CHARACTERS else []
+    kinds = [part.kind for part in parts]
+    outlet = next((at for at, kind in enumerate(kinds) if at > 1 and kind in ("venue", "volume", "pages")), len(parts))
+    for at in range(outlet + 1, min(len(parts), outlet + _MOST_TRIED)):
+        part, rest = parts[at], set(kinds[at:])
+        sentence = part.kind == "words" and part.length > 2 and not part.title_case
+        # What has fields of its own may be another work. A remark may name a year, once the entry has its own.
+        says_more = rest - {"words", "year"} or ("year" in rest and not (part.is_remark and "year" in kinds[:at]))
+        if sentence and not says_more and _BEFORE_REMARK.search(text, max(0, part.start - 10), part.start):
+            return text[: part.start].rstrip("*_").rstrip(" \n:–—-")
+    return text
+
+
+def _has_label(line: Line) -> bool:
+    return not {"authors", "work", "venue"}.isdisjoint(field_labels.leading(line.text))
+
+
+def _is_another_work(text: str) -> bool:
+    mentions = work_mentions.mentions(text[: freetext.MAX_CHARACTERS])
+    return _is_complete(text) or any(one.cites and one.authors and not one.doubtful for one in mentions)
+
+
+def _own_lines(entry: ListEntry) -> ListEntry:
+    """An entry without the bullets below it, or a following reference that has lost its number."""
+    for at, line in enumerate(entry.lines[1:_MOST_TRIED], 1):
+        head = entry._replace(lines=entry.lines[:at])
+        if _BULLET.match(line.text) or _has_label(line):
+            return head
+        rest = " ".join(other.text for other in entry.lines[at : at + _MOST_TRIED])
+        if _ENDED.search(head.text[-400:]) and _is_complete(head.text) and _is_another_work(rest):
+            return head
+    return entry
+
+
+def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
+    """The entries of a list in a bibliography's style, if these lines are one."""
+    entries = lists.entries(lines, headed=headed)
+    if any(entry.lines[0].text.startswith("[^") for entry in entries):
+        return []
+    # Under a heading, whatever is not informal is taken on trust: a style that the tagger does not know, a title alone.
+    trusted = headed and not any(line.text.startswith("**") or _has_label(line) for line in lines)
+    styled = [
+        freetext.is_styled(entry.text) or (not _is_informal(entry.text) if trusted else _is_complete(entry.text))
+        for entry in entries
+    ]
+    if 2 * sum(styled) <= len(entries):
+        return []
+    wrapped = (len(entry.lines) > 1 and not re.search(r"[*|]", entry.text) for entry in entries)
+    kept = [entry for entry, *signs in zip(entries, styled, wrapped, strict=True) if any(signs)]
+    if not headed and not any(_is_complete(entry.text) for entry in kept[:_MOST_TRIED]):
+        return []
+    return [_own_lines(entry) for entry in kept]
+
+
+def start_in(text: str) -> int | None:
+    """Where such a reference begins in a paragraph: at its start, or after a sentence or "see"."""
+    if " | " in text or not dated(text):
+        return None
+    later = [lead.end() for lead in _LEAD_IN.finditer(text) if freetext.is_styled(text[lead.end() : lead.end() + 400])]
+    mention = work_mentions.first(text) if later else None
+    if mention and (mention.title_first or mention.mark == "work"):
+        return None
+    starts = [0, *later] if NAME_FIRST.match(text) else later
+    return next((start for start in starts[:_MOST_TRIED] if _is_complete(_without_remark(text[start:]))), None)
+
+
+def references(entries: list[ListEntry]) -> list[Reference]:
+    return lists.references_in(entries, lambda texts: _without_remark("\n".join(texts)))

@@ -83,7 +83,7 @@ _BYLINE = re.compile(
 )
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 # Markdown's emphasis and links, arrows, and emoji.
-_CHAT_MARKS = re.compile(r"\*[^\s*][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
+_CHAT_MARKS = re.compile(r"(?<!\w)\*[^\s*,][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
 # A bar between two cells: not one in quotation marks, or before the rest of a sentence.
 _PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| (?![a-z]{3,} [a-z])')
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
@@ -212,12 +212,10 @@ def mention_in(raw: str) -> WorkMention | None:
     mention = work_mentions.first(passage(raw))
     if not mention or _CHAT_MARKS.search(raw) or _has_labels(raw):
         return mention
-    # In plain text, only a title that comes first is no printed style's.
-    return (
-        mention
-        if mention.title_first and not mention.doubtful and not name_lists.has_initials(mention.authors)
-        else None
-    )
+    # In plain text, only a title that comes first is no printed style's. Publishers look like names too.
+    if not mention.title_first or mention.doubtful or name_lists.has_initials(mention.authors):
+        return None
+    return mention if name_lists.is_cut_short(mention.authors) or venues.identify(mention.venue).ids else None
 
 
 def mention_of(cited: Reference) -> WorkMention | None:

@@ -40,7 +40,7 @@ def _says_nothing_else(cited: Reference, known: Reference) -> bool:
         ours, theirs = venues.identify(cited.venue), venues.identify(known.venue or "")
         if venues.relate(ours, theirs) is not VenueRelation.SAME:
             return False
-    people = cited.authors[:1] + [OTHERS] if OTHERS in known.authors else cited.authors
+    people = [*cited.authors[:1], OTHERS] if OTHERS in known.authors else cited.authors
     return not cited.authors or not authors.align(people, known.authors).differences
 
 
@@ -50,7 +50,7 @@ def _fullness(cited: Reference) -> tuple[bool, int]:
 
 def new(mentioned: list[Reference], listed: list[Reference]) -> list[Reference]:
     """The mentions that say something which neither a listed reference nor a fuller mention does."""
-    by_key = defaultdict(list)
+    by_key = defaultdict[str, list[Reference]](list)
     kept = set()
     ranked = sorted(mentioned, key=_fullness, reverse=True)
     for at, cited in enumerate([*listed, *ranked] if mentioned else []):

@@ -33,6 +33,7 @@ _TIES = STOP_WORDS | {
 _REMARK = re.compile(
     r"""
       \A (?:This|These|That|It|Its|They|Their|Here|There|If|I|You|Note|Let|Hope|Sure|Yes|Also) \b
+    | \A The [ ] (?:authors?|paper|article) \b
     | \A [A-Z][a-z]+(?:ed|[^isu\W]s) [ ] (?:the|an?|that|how|why|what) [ ]      # "Introduces the"
     | \b (?:which|we|your|our|was|were|has|have|it|its|they|this|these|should|I) \b
     """,

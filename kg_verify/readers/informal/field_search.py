@@ -11,6 +11,9 @@ from kg_verify.readers.informal.passage import CitingPassage
 _REACH = 30
 _LONGEST_VENUE = 12
 _OPENS_BYLINE = re.compile(r"(?:\bby |\()[*_]*\Z")
+_LEADS_TO_FIELD = re.compile(
+    r"\b(?:(?:published|appeared|presented|accepted) (?:at|in|to)(?: the)?|authors? (?:is|are)|written|authored)\Z"
+)
 # How a sentence begins that tells of another time: "In 2023, it was extended".
 _ANOTHER_TIME = re.compile(r"(?:In|At|By|From|Later|Then) ")
 
@@ -44,7 +47,9 @@ class FieldSearch:
         several, dated = len(name_lists.people(part.text)) > 1, self._is_dated(at)
         if at > self._title or part.mark == "byline":
             journal = part.mark == "italic" and dated and not several and passage.part(at + 1).kind != "venue"
-            return not journal and not (passage.is_topic(at) and (part.mark == "bold" or dated))
+            # "ICSE 2021 (Best Paper)"
+            note = not several and passage.part(at - 1).kind in ("venue", "year") and passage.gap_after(at - 1) == " ("
+            return not journal and not note and not (passage.is_topic(at) and (part.mark == "bold" or dated))
         leads_in = (part.mark == "bold" or passage.is_topic(at)) and not (several and re.search("[&,]", part.text))
         return dated or (not leads_in and (several or passage.gap_after(at).strip() in (",", ".")))
 
@@ -133,7 +138,7 @@ class FieldSearch:
                 return
             role = self._role(at)
             if role == "remark":
-                near = False
+                near = step > 0 and bool(_LEADS_TO_FIELD.search(passage.parts[at].text[-30:]))
             elif role == "address":
                 if at not in self.taken and self._is_own_address(at, near):
                     self.taken.append(at)

@@ -14,7 +14,7 @@ from kg_verify.readers.informal.masked_text import HIDDEN, MaskedText
 
 _ADDRESS = re.compile(
     rf"""
-      (?<=\]) \( (?P<target>(?:[^\s()\[]|\([^\s()]{{0,80}}\))++) (?:[ ]"[^"]{{0,300}}")? \)  # "(https://a.org)" in a link
+      (?<=\]) \( (?P<target>(?:[^\s()\[]|\([^\s()]{{0,80}}\))++) (?:[ ]"[^"]{{0,300}}")? \)  # A link's target
     | (?: https?:// | www\. | \b(?:doi:?[ ]?)?{DOI_PREFIX}/ ) (?:[^\s|<>()\[\]*]|\([^\s()]{{0,80}}\)){{0,500}} [\w/]
     | \barXiv (?:[ ]preprint)? (?:[ ]arXiv)? [:* ]{{1,4}} (?:\d{{4}}\.\d{{4,5}}|[a-z.-]+/\d{{7}}) (?:v\d+)?
     | \bPMID:?[ ]?\d+

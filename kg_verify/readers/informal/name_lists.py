@@ -10,7 +10,11 @@ from kg_verify.normalise.text import STOP_WORDS
 _CAPITAL = r"[^\W\d_a-zß-öø-ÿ]"
 _SMALL = r"[^\W\d_A-Z]"
 # Capitalised words that begin a sentence or stand in a title, and are nobody's name.
-_NO_NAME = r"(?:The|In|On|Of|For|From|With|By|And|Is|Are|As|At|See|Read|Also|Then|Later|Both|Via|Your|This|Their|Its|Cf|[A-Z][a-z]{3,}ly(?=,)|However|Here|Next|Thus|Following|While|Although|When)\b"
+_NO_NAME = r"""
+    (?: The|In|On|Of|For|From|With|By|And|Is|Are|As|At|Via|Your|This|Their|Its|Both
+      | See|Read|Cf|Also|Then|Later|However|Here|Next|Thus|Following|While|Although|When
+      | [A-Z][a-z]{3,}ly(?=,)
+    )\b"""
 _WORD = rf"""
     (?: {_CAPITAL}\.(?:-?{_CAPITAL}\.){{0,3}}                # "J.", "J.-P."
       | (?!{_NO_NAME})
@@ -25,9 +29,12 @@ _NAME = rf"""
     """
 _BETWEEN = r"[*†]?(?:[,;]?[ ](?:and|&|und|et(?![ ]al)|y)[ ]|,[ ](?:(?:\.\.\.|…)[ ](?:&[ ])?)?)"
 _OTHERS = r"""
-    ,?[ ]+ (?: et\.?[ ]al\b\.?
-             | (?:and|&)[ ](?:(?:his|her|their|many|\d+)[ ])?(?:others|team|colleagues|co-?authors|co-?workers|collaborators)
-           )"""
+    (?: ,?[ ]+ (?: et\.?[ ]al\b\.? | u\.[ ]?a\. | 等
+                 | (?:and|&) [ ] (?:(?:his|her|their|many|\d+)[ ])?
+                   (?:others|team|colleagues|co-?authors|co-?workers|collaborators)
+               )
+      | (?<=[a-z]) \+ (?![\w+])                             # "Quill+"
+    )"""
 _LIST = re.compile(
     rf"(?<![\w-]) (?P<names>{_NAME} (?:{_BETWEEN}{_NAME})*+) (?P<others>{_OTHERS})?",
     re.VERBOSE,

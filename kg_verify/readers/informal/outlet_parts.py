@@ -12,7 +12,9 @@ _WORD = r"(?:[A-Z][\w&/+]*+(?:-[A-Za-z]\w*+)*+|\d{1,3}(?:st|nd|rd|th)|(?:ar|bioR
 _NAME = re.compile(
     rf"""
     (?<![\w-])
-    (?: (?:(?:Published|Presented|Appeared|Accepted)[ ](?:in|at|to) | In:? | At) [ ] (?:the[ ])? )?+
+    (?: (?: (?:Published|Presented|Appeared|Accepted)[ ](?:in|at|to) | In:?|At|Their|His|Her|An? )
+        [ ] (?:the[ ])?
+    )?+
     (?P<name>
         (?:Proc\.[ ](?:of[ ])?(?:the[ ])?)? {_WORD}
         (?: [ ]
@@ -34,7 +36,7 @@ _TRACK = re.compile(r",? \(?(?:Findings|[Ww]orkshops?|Datasets (?:and|&) Benchma
 # The year in "ICSE2021", and that in "ICSE 2021" or "ICSE '21".
 _GLUED_YEAR = re.compile(rf"(?<=[A-Za-z]{{2}}){YEAR}\Z")
 _YEAR_AFTER = re.compile(rf"\**(?:[ -]| ?['’](?=\d\d\b))((?<=['’])\d\d|{YEAR})\b")
-_LEADS_IN = re.compile(r"\b(?:[Ii]n|at|to|from|an?|the|their|his|her) \Z")
+_LEADS_IN = re.compile(rf"\b(?:[Ii]n|at|to|from|an?|the|their|his|her|{YEAR}) \Z")
 _GOES_ON = re.compile(r" (?:\d|by|and|as|paper|in \d)")
 _YEAR = re.compile(
     rf"""
@@ -58,7 +60,7 @@ _VOLUME = re.compile(
 )
 _PAGES = re.compile(
     r"""
-    (?: \b(?:pp?\.|pages?) | (?<=[\d)\0][,:]) ) [ ]?           # "pp.", or a comma after the volume
+    (?: \b(?:pp?\.|pages?) | (?<=[)\0][,:]) ) [ ]?           # "pp.", or a comma after the volume
     (?P<value> [A-Za-z]?\d++ (?:[ ]?[-–]+[ ]?\d+ | (?<!\d{4})\b) ) (?![\w%])
     """,
     re.VERBOSE,

@@ -1,4 +1,4 @@
-"""Cuts an informal citation into parts, the surest first: what is marked, the outlet, bylines, and the words between."""
+"""Cuts an informal citation into parts, the surest first: what is marked, the outlet, bylines, and other words."""
 
 import re
 from functools import lru_cache
@@ -21,6 +21,7 @@ _VERB = re.compile(r" (?:[a-z]+ed|show|propose|introduce|present|wrote|found)s?\
 _POSSESSIVE = re.compile(r"['’]s?(?!\w)")
 # A word that a title would not have before capitalised ones.
 _WORD_OF_SENTENCE = re.compile(r"\b(?!(?:for|of|on|with|in) )[a-z]+ \Z")
+_AUTHORS_ARE = re.compile(r"authors are \Z")
 _HIDDEN_YEAR = re.compile(r",? ?\(?\0{4}")
 # Capitalised words that end a sentence, after a word that leads to a title: "see Tides in Sensors".
 _TITLE_IN_SENTENCE = re.compile(
@@ -28,6 +29,8 @@ _TITLE_IN_SENTENCE = re.compile(
     \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|wrote|recommend|suggest|[Tt]ry|out
         | (?:[a-z]+ed|[Ss]tart|[Bb]egin|[Ss]tarting) [ ] (?:in|with)
         | (?:paper|one|reference|point|read) [ ] is
+        | \A [A-Z][a-z]* (?:[ ][a-z]+){{1,6}} (?=,)          # "For beginners,"
+        | \A [A-Z][a-z]* [ ] [a-z]+ :                             # "Must read:"
       ) ,? [ ]
     (?P<title> [A-Z]\S*+ (?: [ ] (?:[^\sa-z]\S*+|{"|".join(sorted(SMALL_WORDS))}) (?!\S) ){{2,30}}+ ) \Z
     """,
@@ -57,7 +60,8 @@ def _is_spoken_of(text: MaskedText, start: int, end: int) -> bool:
     in_sentence = text.follows(_WORD_OF_SENTENCE, start)
     if count > 1 and _HIDDEN_YEAR.match(text.free, end):
         return count > 2 or in_sentence or text.free.rfind("(", 0, start) > text.free.rfind(")", 0, start)
-    return count > 1 and in_sentence and text.free.startswith((", *", ", " + HIDDEN), end)
+    before_title = text.free.startswith((", *", ", " + HIDDEN), end)
+    return count > 1 and (text.follows(_AUTHORS_ARE, start) or (in_sentence and before_title))
 
 
 def _take_names(text: MaskedText, found: re.Match[str]) -> None:
@@ -95,7 +99,7 @@ def _find_words(text: MaskedText) -> None:
             mark = text.marks[left]
             if not mark and (titled := _TITLE_IN_SENTENCE.search(run[0][-300:])):
                 text.take(right - len(titled["title"]), right, "words")
-                right -= len(titled["title"]) + 1
+                right = left + len(run[0][: -len(titled["title"])].rstrip(" ,:"))
             text.take(left, right, "words", mark=mark)
         start = gap.end()
 

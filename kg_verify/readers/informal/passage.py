@@ -99,9 +99,12 @@ class CitingPassage:
             return True
         if part.label == "work":
             return False
-        people = name_lists.people(part.text) if part.is_names and part.mark in ("", "italic") else []
-        full_names = len(people) > 1 and all(" " in name for name in people)
-        return full_names or part.is_remark or self.is_container(at)
+        people = name_lists.people(part.text) if part.is_names and part.mark not in ("quote", "link") else []
+        full_names = (
+            len(people) > 1 and all(" " in name for name in people) and (part.mark != "bold" or "," in part.text)
+        )
+        byline = full_names or (len(people) > SHORT_NAME and " " not in people[0])
+        return byline or part.is_remark or self.is_container(at)
 
     def title_score(self, at: int) -> float:
         """How much a part looks like a title; 0 if it cannot be one."""

@@ -14,6 +14,7 @@ from kg_verify.readers.informal.passage import CitingPassage
 
 # What says that a byline names only some of the authors.
 _SOME_AUTHORS = re.compile(r"(?i)\b(?:first|lead|main|key) authors?\W*\Z|\bled by \Z")
+_CALLS_WORK = re.compile(r"\b(?:paper|article|book|survey)(?: is| titled| called| entitled)?[,:]? \Z")
 # A source in brackets, after which the sentence goes on.
 _SOURCE_IN_SENTENCE = re.compile(r" \([^()\d][^()]*\)(?:,| [a-z])")
 # A second title of the same kind has at least this score, and is at most so far below the best.
@@ -42,6 +43,8 @@ class WorkMention(Struct):
     title_first: bool = False
     # Whether a sentence comes before the title, or runs on after it.
     in_prose: bool = False
+    # Whether the sentence calls it a paper or a book.
+    called_work: bool = False
 
     def has(self, field: str) -> bool:
         """Whether it has a field beyond doubt."""
@@ -57,7 +60,8 @@ class WorkMention(Struct):
         outlet = self.has("venue") or bool(self.venue and not self.in_prose)
         if self.mark:
             dated = bool(self.authors and self.year) and word_count(self.title) > SHORT_NAME
-            return outlet or dated or self.has("authors")
+            called = self.called_work and word_count(self.title) > SHORT_NAME
+            return outlet or dated or called or self.has("authors")
         if outlet and self.year:
             return bool(self.authors) or not self.in_prose
         if not is_title_case(self.title):
@@ -136,6 +140,7 @@ def _mention(passage: CitingPassage, title: int, search: FieldSearch) -> WorkMen
         other for other in parts[:title] if other.kind == "words" and not other.mark and other.length > SHORT_NAME
     )
     mention.in_prose = passage.runs_on(last) or any(not (other.is_tie or other.is_names) for other in sentences)
+    mention.called_work = bool(_CALLS_WORK.search(passage.text, max(0, part.start - 20), part.start))
     if "venue" in search.found and parts[search.found["venue"]].kind == "words":
         mention.doubtful.add("venue")
     if mention.authors:

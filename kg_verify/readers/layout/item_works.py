@@ -12,7 +12,7 @@ from kg_verify.readers.informal import work_mentions
 from kg_verify.readers.informal.citation_part import SHORT_NAME, is_title_case
 from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.readers.layout import styled_entries
-from kg_verify.readers.layout.lines import is_prose, like_reference
+from kg_verify.readers.layout.lines import NAME_FIRST, is_prose, like_reference
 from kg_verify.readers.layout.outline_item import OutlineItem
 from kg_verify.readers.layout.segments import ListEntry
 
@@ -54,9 +54,9 @@ def _names_work(item: OutlineItem, mention: WorkMention, headed: bool, among_ref
     """Whether a title with little beside it, or a short name with a byline and year, is what the item is about."""
     if re.search(r"\w", item.text[: mention.start].removeprefix("Read ")) or item.text.rstrip("*_").endswith(":"):
         return False
-    if item.listed and mention.authors and mention.year:
-        if mention.mark or (among_references and len(mention.title.split()) < SHORT_NAME):
-            return True
+    short_name = mention.mark or (among_references and len(mention.title.split()) < SHORT_NAME)
+    if item.listed and short_name and mention.authors and mention.year:
+        return True
     if not mention.has("title") or not (mention.mark or is_title_case(mention.title)):
         return False
     if mention.year or mention.address or mention.has("authors"):
@@ -71,8 +71,10 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     if item.note or item.heading or not (headed or among_references):
         return []
     undated = freetext.is_styled(item.text) and not is_prose(item.text)
-    in_list = headed and (item.label or (like_reference(item.text) and not item.is_remark))
-    return _as_entry(item) if undated or in_list else []
+    plausible = like_reference(item.text) and (
+        (item.listed and NAME_FIRST.match(item.text)) or (headed and not item.is_remark)
+    )
+    return _as_entry(item) if undated or plausible or (headed and item.label) else []
 
 
 def _neighbours(items: list[OutlineItem], at: int) -> list[int]:

@@ -1,6 +1,7 @@
 """The lines of plain text or Markdown. A table's row becomes one line, with each cell after its column's name."""
 
 import html
+import json
 import re
 from collections.abc import Iterator
 
@@ -14,6 +15,9 @@ _SPANS_LINES = re.compile(r"(?m)^(?:={3,}+\s*$|\[[^\]^\n]{1,80}\]: *<?http)")
 _SENTENCE_LINE = re.compile(r"(?m)^[^\t\n]{20,}[.:!?]\r?$")
 _NO_TEXT = re.compile(r"[\s=_*─━—-]*|(?:```|~~~)\w*|\d{1,3}")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*]{1,60}\*\*:?")
+# A cell with a rank, a count or nothing to say.
+_NO_FIELD = re.compile(r"(?i)n/?a|\W*\d{1,3}(?:[,.]\d+)*[km]?\W*")
+_JSON_OBJECT = re.compile(r'\{\s*"[^{}]{1,5000}\}')
 _QUOTE_MARKS = re.compile(r"\A(?:> ?)+")
 _NAMED_LINK = re.compile(r"\[([^\[\]]{1,500})\]\[([^\[\]]{0,80})\]")
 _PICTURE = re.compile(r"!\[[^\[\]]{0,200}\]\([^()]{0,500}\)")
@@ -64,12 +68,25 @@ def _row(header: list[str], cells: list[str]) -> str:
     has_works = any("work" in field_labels.fields(name) for name in header)
     kept = []
     for name, known, cell in zip(header, named, cells, strict=False):
-        if re.search(r"\w", cell) and not re.fullmatch(r"(?i)n/?a|\d{1,3}\.?", cell):
+        locates = {"volume", "pages"}.intersection(field_labels.fields(name))
+        if re.search(r"\w", cell) and (locates or not _NO_FIELD.fullmatch(cell)):
             if known:
                 kept.append(f"{name}: {cell}")
             elif not has_works or field_labels.may_hold_fields(name):
                 kept.append(cell)
     return "| " + " | ".join(kept)
+
+
+def _as_row(found: re.Match[str]) -> str:
+    """A JSON object that describes a work, as a row on the first of its lines."""
+    try:
+        fields = json.loads(found[0])
+    except (ValueError, RecursionError):
+        return found[0]
+    if not any("work" in field_labels.fields(name) for name in fields):
+        return found[0]
+    cells = [", ".join(map(str, value)) if isinstance(value, list) else str(value or "") for value in fields.values()]
+    return _row(list(fields), [" ".join(cell.split()) for cell in cells]) + "\n" * found[0].count("\n")
 
 
 def _written_out(rows: dict[int, list[str]]) -> dict[int, str]:
@@ -130,7 +147,7 @@ def read(text: str) -> Iterator[Line]:
     # Numbers on every line are the margin's, unless every line is a whole reference.
     if sum(map(like_reference, text.split("\n"))) < 0.7 * text.count("\n"):
         text = freetext.without_line_numbers(text)
-    lines = list(_tabbed(re.split(r"\r\n?|\n", text)))
+    lines = list(_tabbed(re.split(r"\r\n?|\n", _JSON_OBJECT.sub(_as_row, text))))
     if _TABLE_RULE.search(text) or _SPANS_LINES.search(text):
         lines = _parsed(lines)
     gap = False

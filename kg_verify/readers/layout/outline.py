@@ -18,6 +18,8 @@ def _is_sibling(item: OutlineItem, owner: OutlineItem) -> bool:
 
 def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     """Whether an item is the title for one that gives only a byline, a year or a short name."""
+    if item.line.left < owner.line.left or (item.label and item.line.left == owner.line.left):
+        return False
     labels = field_labels.named_in(owner.text)
     if "work" in item.labelled and labels and "work" not in labels and not item.line.gap and not sibling:
         return True
@@ -36,6 +38,8 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     """Whether an item that has nothing but fields gives them to the owner."""
     given, stated = item.bare_fields, owner.stated
     if owner.text.endswith(":") and not (owner.listed or stated or owner.has_title):
+        return False
+    if item.has_other_label and not given.isdisjoint(stated | {"authors"}):
         return False
     if "authors" in given and "authors" in stated:
         # A byline in full may follow a short one, but not another label's.
@@ -69,6 +73,10 @@ def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> 
     if item.label or item.heading or item.entry:
         return False
     mention = item.mention
+    cites = item.has_title and mention and (mention.mark or mention.cites)
+    under = item.line.left > owner.line.left and owner.listed and owner.has_title and not item.labelled
+    if under and not cites and (owner.stated or item.has_other_label):
+        return True
     if item.is_remark or not mention:
         return item.is_remark
     # Plain words could be a title, but not between one that is set off and the fields that are listed below it.
@@ -88,7 +96,21 @@ def _leaves(item: OutlineItem, group: OutlineItem) -> bool:
     return item.heading or (not group.heading and item.line.left <= group.line.left and item.listed == group.listed)
 
 
+def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
+    """Puts the names that are listed below "Authors:" on its line."""
+    found: list[OutlineItem] = []
+    opened = False
+    for item in items:
+        if opened and item.line.left > found[-1].line.left:
+            found[-1].text += (" " if found[-1].text.endswith((":", "*")) else ", ") + item.text
+        else:
+            found.append(item)
+            opened = item.text.rstrip("*").endswith(":") and item.labelled == {"authors"}
+    return found
+
+
 def joined(items: list[OutlineItem]) -> list[OutlineItem]:
+    items = _with_listed_authors(items)
     found: list[tuple[OutlineItem, OutlineItem | None]] = []
     owner = group = None
     remarks = 0

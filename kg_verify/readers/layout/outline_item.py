@@ -29,7 +29,9 @@ _MARKER = re.compile(
 _INLINE_NOTE = re.compile(r"\^\[((?:[^\[\]]|\[[^\[\]]{0,500}\]){1,2000}+)\]")
 _SIGNAL = re.compile(r"\A(?:See|Cf\.|Compare)(?: also)?[,:]? (?:e\.g\.,? )?")
 # A label that names no field: "**Key idea:**", "Summary:".
-_OTHER_LABEL = re.compile(r"\W{0,8}(?:\*\*[^*]{1,40}(?::\*\*|\*\*:)|(?:TL;DR|[A-Z][a-z]+(?: [a-z]+){0,3}): )")
+_OTHER_LABEL = re.compile(
+    r"\W{0,8}(?:\*\*[^*]{1,40}(?:[:：]\*\*|\*\*[:：])|(?:TL;DR|[^\W\d_a-z][^\W\d_A-Z]+(?: [a-z]+){0,3})[:：])"
+)
 _MORE_THAN_A_NAME = re.compile(r"[,&:]| and |et al|\b[Bb]y |\b[A-Z]\.")
 # A paragraph that is too long to read at once is cut after a sentence.
 _PIECE = re.compile(r"(?s).{1,4000}\Z|.{1,4000}[a-z)]{2}\. |.{1,4000}")
@@ -61,6 +63,10 @@ class OutlineItem(Struct):
         return set(field_labels.leading(self.text))
 
     @property
+    def has_other_label(self) -> bool:
+        return not self.labelled and bool(_OTHER_LABEL.match(self.text))
+
+    @property
     def has_title(self) -> bool:
         mention = self.mention
         if not mention or "work" in self.labelled:
@@ -73,7 +79,10 @@ class OutlineItem(Struct):
         """The fields that it gives, if it has no title of its own."""
         if labelled := self.labelled:
             return set() if "work" in labelled or (self.has_title and self.mention and self.mention.mark) else labelled
-        return _bare_fields(self.text[: freetext.MAX_CHARACTERS])
+        label = _OTHER_LABEL.match(self.text)
+        fields = _bare_fields(self.text[label.end() if label else 0 : freetext.MAX_CHARACTERS])
+        # After a label in another language, a venue is still one. Names may be an institution's, or another work's.
+        return set() if label and not fields <= {"venue", "year", "volume", "pages", "address"} else fields
 
     @property
     def is_lone_name(self) -> bool:
@@ -119,7 +128,9 @@ def _bare_fields(text: str) -> set[str]:
             given.add(part.kind)
             continue
         later: set[str] = {other.kind for other in parts[at + 1 :]}
-        may_be_byline = part.is_names and part.mark not in ("bold", "quote") and "authors" not in given | later
+        set_as_title = part.mark == "quote" or (part.mark == "bold" and not re.search("[&,]", part.text))
+        note = "venue" in given and text[part.start - 1] == "(" and " " in part.text and "," not in part.text
+        may_be_byline = part.is_names and not set_as_title and not note and "authors" not in given | later
         trails = {"venue", "year"} <= given and later <= {"words", "address"} and not part.mark
         if part.mark == "byline" or may_be_byline:
             given.add("authors")

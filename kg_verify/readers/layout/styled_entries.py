@@ -91,6 +91,17 @@ def _own_lines(entry: ListEntry) -> ListEntry:
     return entry
 
 
+def _may_be_styled(text: str, trusted: bool) -> bool:
+    if freetext.is_styled(text):
+        return True
+    plausible = trusted or (like_reference(text) and not _IN_TEXT.search(text))
+    return bool(plausible) and not _is_informal(text)
+
+
+def _has_references(texts: list[str]) -> bool:
+    return sum(map(freetext.is_styled, texts)) > 2 or any(map(_is_complete, texts))
+
+
 def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
     """The entries of a list in a bibliography's style, if these lines are one."""
     entries = lists.entries(lines, headed=headed)
@@ -98,17 +109,15 @@ def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
         return []
     # Under a heading, whatever is not informal is taken on trust: a style that the tagger does not know, a title alone.
     trusted = headed and not any(line.text.startswith("**") or _has_label(line) for line in lines)
-    styled = [
-        freetext.is_styled(entry.text) or (not _is_informal(entry.text) if trusted else _is_complete(entry.text))
-        for entry in entries
+    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted)]
+    if 2 * len(styled) <= len(entries):
+        return []
+    if not trusted and not _has_references([entry.text for entry in styled[:_MOST_TRIED]]):
+        return []
+    # In such a list, an entry is in its style unless it is plainly informal.
+    return [
+        _own_lines(entry) for entry in entries if not freetext.mention_in(entry.text) and not _has_label(entry.lines[0])
     ]
-    if 2 * sum(styled) <= len(entries):
-        return []
-    wrapped = (len(entry.lines) > 1 and not re.search(r"[*|]", entry.text) for entry in entries)
-    kept = [entry for entry, *signs in zip(entries, styled, wrapped, strict=True) if any(signs)]
-    if not headed and not any(_is_complete(entry.text) for entry in kept[:_MOST_TRIED]):
-        return []
-    return [_own_lines(entry) for entry in kept]
 
 
 def start_in(text: str) -> int | None:

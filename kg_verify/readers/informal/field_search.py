@@ -10,7 +10,7 @@ from kg_verify.readers.informal.passage import CitingPassage
 # How many parts away from its title a field may be.
 _REACH = 30
 _LONGEST_VENUE = 12
-_OPENS_BYLINE = re.compile(r"(?:\bby |\()[*_]*\Z")
+_OPENS_BYLINE = re.compile(r"(?:\b(?:by|is|are) |\()[*_]*\Z")
 _LEADS_TO_FIELD = re.compile(
     r"\b(?:(?:published|appeared|presented|accepted) (?:at|in|to)(?: the)?|authors? (?:is|are)|written|authored)\Z"
 )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from kg_verify.readers import freetext
-from kg_verify.readers.informal import field_labels
+from kg_verify.readers.informal import field_labels, work_mentions
 from kg_verify.readers.layout.lines import Line, like_reference
 
 _TABLE_RULE = re.compile(r"(?m)^[ >]*+\|?[ :]*+-++[ :]*+\|")
@@ -63,10 +63,12 @@ def _tabbed(lines: list[str]) -> Iterator[str]:
 
 
 def _row(header: list[str], cells: list[str]) -> str:
-    """Cells under a name that is no field's are left out, if a column is known to hold the works."""
+    """If a column holds the works, a cell under a name that is no field's is left out, unless it cites another."""
+    if not any(cells[1:]) and len(header) > 1:
+        return cells[0]
     named = [bool(field_labels.fields(name)) for name in header]
     has_works = any("work" in field_labels.fields(name) for name in header)
-    kept = []
+    kept, apart = [], []
     for name, known, cell in zip(header, named, cells, strict=False):
         locates = {"volume", "pages"}.intersection(field_labels.fields(name))
         if re.search(r"\w", cell) and (locates or not _NO_FIELD.fullmatch(cell)):
@@ -74,7 +76,9 @@ def _row(header: list[str], cells: list[str]) -> str:
                 kept.append(f"{name}: {cell}")
             elif not has_works or field_labels.may_hold_fields(name):
                 kept.append(cell)
-    return "| " + " | ".join(kept)
+            elif any(mention.cites and mention.has("title") for mention in work_mentions.mentions(cell[:2000])):
+                apart.append(cell)
+    return "\n".join(f"| {row}" for row in [" | ".join(kept), *apart])
 
 
 def _as_row(found: re.Match[str]) -> str:
@@ -95,7 +99,8 @@ def _written_out(rows: dict[int, list[str]]) -> dict[int, str]:
     names = [cells[0].strip("*_: ") for cells in rows.values()]
     if sum(bool(field_labels.fields(name)) for name in names[1:]) > 1:
         columns = list(zip(*rows.values(), strict=False))[1:]
-        return dict.fromkeys([*rows, top + 1], "") | {top: "\n".join(_row(names, list(cells)) for cells in columns)}
+        filled = [at for at, cells in rows.items() if any(cells[1:])]
+        return dict.fromkeys([*filled, top + 1], "") | {top: "\n".join(_row(names, list(cells)) for cells in columns)}
     names = [name.strip("*_: ") for name in header]
     return {top: "", top + 1: ""} | {at: _row(names, cells) for at, cells in body}
 

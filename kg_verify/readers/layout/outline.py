@@ -1,12 +1,16 @@
 """Joins each item of typed text with the lines below it that give its fields, as the cells of one row."""
 
+import re
+
 from kg_verify.readers import freetext
-from kg_verify.readers.informal import field_labels, name_lists
+from kg_verify.readers.informal import field_labels, name_lists, work_mentions
 from kg_verify.readers.informal.citation_part import is_title_case
+from kg_verify.readers.layout import styled_entries
 from kg_verify.readers.layout.outline_item import OutlineItem
 
 # How many remarks may stand between a title and its next field.
 _MOST_REMARKS = 6
+_MOST_FIELDS = 12
 
 
 def _is_sibling(item: OutlineItem, owner: OutlineItem) -> bool:
@@ -16,13 +20,22 @@ def _is_sibling(item: OutlineItem, owner: OutlineItem) -> bool:
     return (owner.listed and bool(item.label) == bool(owner.label)) if item.listed else item.line.gap
 
 
+def _shares_name(item: OutlineItem, owner: OutlineItem) -> bool:
+    """A byline below the owner's own is the same work's, unless the owner is whole without it and names others."""
+    mention = owner.mention
+    if not mention or not (mention.has("title") and mention.has("authors") and mention.venue):
+        return True
+    return any(word in item.text for word in re.findall(r"\w{2,}", mention.authors) if word.istitle())
+
+
 def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     """Whether an item is the title for one that gives only a byline, a year or a short name."""
     if item.line.left < owner.line.left or (item.label and item.line.left == owner.line.left):
         return False
     labels = field_labels.named_in(owner.text)
     if "work" in item.labelled and labels and "work" not in labels and not item.line.gap and not sibling:
-        return True
+        head = work_mentions.first(owner.text.partition(" | ")[0])
+        return not (head and head.has("title") and head.cites)
     bare, stated = owner.bare_fields, owner.stated
     if owner.has_title or not (item.has_title or (bare and item.mention and item.mention.mark)):
         return False
@@ -39,11 +52,13 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     given, stated = item.bare_fields, owner.stated
     if owner.text.endswith(":") and not (owner.listed or stated or owner.has_title):
         return False
+    if item.labelled - {"source"} and item.labelled <= field_labels.named_in(owner.text):
+        return False
     if item.has_other_label and not given.isdisjoint(stated | {"authors"}):
         return False
     if "authors" in given and "authors" in stated:
-        # A byline in full may follow a short one, but not another label's.
-        return bool(item.labelled) and not sibling and "authors" not in field_labels.named_in(owner.text)
+        # A byline in full may follow a short one, with a name in common.
+        return bool(item.labelled) and not sibling and _shares_name(item, owner)
     if item.is_lone_name:
         outermost = sibling and item.listed == owner.listed and not item.line.left
         return " " in item.text and not item.heading and not outermost
@@ -59,6 +74,8 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
 def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
     """Whether an item goes on with the citation that `owner` begins, some remarks before it."""
     if item.entry or item.note or owner.note or len(owner.text) + len(item.text) > freetext.MAX_CHARACTERS:
+        return False
+    if owner.text.count(" | ") > _MOST_FIELDS or styled_entries.is_whole_entry(item.text):
         return False
     sibling = _is_sibling(item, owner)
     if item.line.text.startswith(("#", "|")) or (item.heading and item.line.gap) or (item.label and sibling):

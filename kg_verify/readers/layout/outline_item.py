@@ -10,6 +10,7 @@ from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, part_finder, work_mentions
 from kg_verify.readers.informal.citation_part import SHORT_NAME, CitationPart, is_title_case
 from kg_verify.readers.informal.work_mentions import WorkMention
+from kg_verify.readers.layout import styled_entries
 from kg_verify.readers.layout.lines import Line
 from kg_verify.readers.layout.segments import ListEntry
 
@@ -163,6 +164,10 @@ def _goes_on(group: list[Line], line: Line, width: float) -> bool:
     if _marker(group[0])["note"] and line.left > group[0].left:
         return True
     if line.gap or last.heading or line.heading or field_labels.leading(line.text):
+        return False
+    if styled_entries.is_whole_entry(group[0].text) or (
+        styled_entries.is_whole_entry(line.text) and not freetext.is_styled(last.text)
+    ):
         return False
     if line.text[0].islower() and not line.text.startswith(("by ", "http", "arXiv", "doi", "in ")):
         return not last.text.endswith(("*", ")"))

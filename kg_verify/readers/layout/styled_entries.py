@@ -13,7 +13,7 @@ from kg_verify.readers.layout.segments import ListEntry
 
 # What only printed styles have: "12:3", "1-9", "ed.", and a publisher after its city.
 _PRINTED = re.compile(r"\d ?[-–:] ?\d{1,3}\b|\b(?:[Ee]ds?|[Tt]rans|[Tt]ranslated|[Ee]dited)\b")
-_PUBLISHER = re.compile(r"\w: [^:]{0,38}\Z")
+_PUBLISHER = re.compile(r"[A-Z][\w.]{1,20}: [A-Z][^:]{1,60}, \d{4}\)?\.?\Z")
 # "(Quill et al., 2021)", "Quill (2021) shows"
 _IN_TEXT = re.compile(r"\([^()]{0,80}(?:et al\.?|[a-z],) [^()]{0,80}\d{4}[a-z]?\)|\d{4}\) [a-z]")
 _FAMILY_NAMES = re.compile(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+")
@@ -46,13 +46,17 @@ def _is_complete(text: str) -> bool:
     cited = freetext.read(text)
     words = (cited.title or "").split()
     titled = 0 < len(words) <= LONGEST_TITLE and not words[0].islower()
-    addressed = cited.url or cited.doi
+    addressed = cited.url or cited.doi or _PUBLISHER.search(text)
     if not (cited.authors and ((titled and (cited.venue or addressed)) or (cited.venue and cited.volume))):
         return False
     # The tagger finds fields in any sentence, so one that does not begin as entries do needs another sign.
     located = cited.volume or cited.pages or addressed or venues.identify(cited.venue or "").kind
-    printed = located or _PRINTED.search(text) or _PUBLISHER.search(text)
+    printed = located or _PRINTED.search(text)
     return freetext.is_styled(text) or (bool(printed) and not _IN_TEXT.search(text))
+
+
+def is_whole_entry(text: str) -> bool:
+    return freetext.is_styled(text) and bool(_ENDED.search(text[-400:])) and _is_complete(text)
 
 
 def _without_remark(text: str) -> str:
@@ -80,14 +84,19 @@ def _is_another_work(text: str) -> bool:
 
 
 def _own_lines(entry: ListEntry) -> ListEntry:
-    """An entry without the bullets below it, or a following reference that has lost its number."""
+    """An entry without the bullets or the unrelated text below it, or a following reference that lost its number."""
     for at, line in enumerate(entry.lines[1:_MOST_TRIED], 1):
         head = entry._replace(lines=entry.lines[:at])
         if _BULLET.match(line.text) or _has_label(line):
             return head
-        rest = " ".join(other.text for other in entry.lines[at : at + _MOST_TRIED])
-        if _ENDED.search(head.text[-400:]) and _is_complete(head.text) and _is_another_work(rest):
+        # The names on the line before may be the first of the same byline.
+        if is_whole_entry(line.text) and (dated(head.text) or not NAME_FIRST.match(head.text)):
             return head
+        if _ENDED.search(head.text[-400:]) and _is_complete(head.text):
+            rest = " ".join(other.text for other in entry.lines[at : at + _MOST_TRIED])
+            title = freetext.read(head.text).title
+            if _is_another_work(rest) or (title and title not in (freetext.read(entry.text).title or "")):
+                return head
     return entry
 
 
@@ -104,7 +113,7 @@ def _has_references(texts: list[str]) -> bool:
 
 def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
     """The entries of a list in a bibliography's style, if these lines are one."""
-    entries = lists.entries(lines, headed=headed)
+    entries = [_own_lines(entry) for entry in lists.entries(lines, headed=headed)]
     if any(entry.lines[0].text.startswith("[^") for entry in entries):
         return []
     # Under a heading, whatever is not informal is taken on trust: a style that the tagger does not know, a title alone.
@@ -115,9 +124,8 @@ def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
     if not trusted and not _has_references([entry.text for entry in styled[:_MOST_TRIED]]):
         return []
     # In such a list, an entry is in its style unless it is plainly informal.
-    return [
-        _own_lines(entry) for entry in entries if not freetext.mention_in(entry.text) and not _has_label(entry.lines[0])
-    ]
+    formal = (entry for entry in entries if not freetext.mention_in(entry.text) and not _has_label(entry.lines[0]))
+    return [entry for entry in formal if entry.start or dated(entry.text) or NAME_FIRST.match(entry.text)]
 
 
 def start_in(text: str) -> int | None:

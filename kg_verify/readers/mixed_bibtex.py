@@ -6,7 +6,7 @@ from kg_verify.model import Reference
 from kg_verify.readers.bibliography import bibtex
 
 _FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~)")
-_COMMENT = re.compile(r"(?m)^[ \t]*%.*")
+_COMMENT = re.compile(r"(?m)^[ \t]*(?:%|//).*")
 _COMMAND = re.compile(r"(?im)^[ \t]*@[ \t]*(?:comment|string|preamble)\s*[{(](?:.|\n(?![ \t]*@))*")
 
 

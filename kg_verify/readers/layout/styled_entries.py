@@ -6,7 +6,7 @@ from kg_verify.model import Reference
 from kg_verify.normalise import venues
 from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, part_finder, work_mentions
-from kg_verify.readers.informal.citation_part import LONGEST_TITLE
+from kg_verify.readers.informal.citation_part import LONGEST_TITLE, CitationPart
 from kg_verify.readers.layout import lists
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
 from kg_verify.readers.layout.segments import ListEntry
@@ -59,6 +59,10 @@ def is_whole_entry(text: str) -> bool:
     return freetext.is_styled(text) and bool(_ENDED.search(text[-400:])) and _is_complete(text)
 
 
+def _has_names(parts: list[CitationPart]) -> bool:
+    return any(part.is_names for part in parts)
+
+
 def _without_remark(text: str) -> str:
     """An entry without the sentences on the work that follow its venue."""
     parts = part_finder.cut(text.replace("\n", " ")) if len(text) <= freetext.MAX_CHARACTERS else []
@@ -68,7 +72,9 @@ def _without_remark(text: str) -> str:
         part, rest = parts[at], set(kinds[at:])
         sentence = part.kind == "words" and part.length > 2 and not part.title_case
         # What has fields of its own may be another work. A remark may name a year, once the entry has its own.
-        says_more = rest - {"words", "year"} or ("year" in rest and not (part.is_remark and "year" in kinds[:at]))
+        says_more = rest - {"words", "year"} or (
+            "year" in rest and ("year" not in kinds[:at] or _has_names(parts[at:]))
+        )
         if sentence and not says_more and _BEFORE_REMARK.search(text, max(0, part.start - 10), part.start):
             return text[: part.start].rstrip("*_").rstrip(" \n:–—-")
     return text

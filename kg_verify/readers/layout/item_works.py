@@ -13,8 +13,8 @@ from kg_verify.readers.informal.citation_part import SHORT_NAME, is_title_case
 from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.readers.layout import styled_entries
 from kg_verify.readers.layout.lines import NAME_FIRST, is_prose, like_reference
+from kg_verify.readers.layout.list_entry import ListEntry
 from kg_verify.readers.layout.outline_item import OutlineItem
-from kg_verify.readers.layout.segments import ListEntry
 
 # An item up to this long is kept whole as its reference's text.
 _LONGEST_ITEM = 700

@@ -12,7 +12,7 @@ from kg_verify.readers.informal.citation_part import SHORT_NAME, CitationPart, i
 from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.readers.layout import styled_entries
 from kg_verify.readers.layout.lines import Line
-from kg_verify.readers.layout.segments import ListEntry
+from kg_verify.readers.layout.list_entry import ListEntry
 
 _MARKER = re.compile(
     r"""

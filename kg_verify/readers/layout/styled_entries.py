@@ -9,7 +9,7 @@ from kg_verify.readers.informal import field_labels, part_finder, work_mentions
 from kg_verify.readers.informal.citation_part import LONGEST_TITLE, CitationPart
 from kg_verify.readers.layout import lists
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
-from kg_verify.readers.layout.segments import ListEntry
+from kg_verify.readers.layout.list_entry import ListEntry
 
 # What only printed styles have: "12:3", "1-9", "ed.", and a publisher after its city.
 _PRINTED = re.compile(r"\d ?[-–:] ?\d{1,3}\b|\b(?:[Ee]ds?|[Tt]rans|[Tt]ranslated|[Ee]dited)\b")

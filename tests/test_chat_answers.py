@@ -170,8 +170,8 @@ Appendix
 I. Marsh and O. Fenn. {INVENTED}. In ICSE, 2021.
 """
     assert [(cited.key, cited.title) for cited in kg_verify.extract(space.write(text))] == [
-        ("1", TIDES),
-        ("unnumbered-2", FOG),
+        ("1a", TIDES),
+        ("1b", FOG),
         ("2", "Undated notes on tides"),
         ("3", "Salt probes in canals"),
         ("unnumbered-5", INVENTED),

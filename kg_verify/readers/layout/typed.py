@@ -5,6 +5,7 @@ Lists in a bibliography's style are read first. Every other line is then searche
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -49,10 +50,23 @@ def _blocks(lines: list[Line]) -> Iterable[list[Line]]:
     return filter(None, blocks)
 
 
+def _key_unnumbered(found: list[Reference], lines: list[Line]) -> None:
+    """Among numbered references, a place is no key. One that lost its number shares that above it: 2a, 2b."""
+    for place, (previous, cited) in enumerate(pairwise([Reference(), *found]), 1):
+        if cited.key:
+            continue
+        between = lines[(previous.line or 0) + 1 : (cited.line or 0) + 1] if previous.key.isdecimal() else []
+        if between and all(line.text[0].isalnum() and not line.gap for line in between):
+            previous.key, cited.key = previous.key + "a", previous.key + "b"
+        else:
+            cited.key = f"unnumbered-{place}"
+
+
 def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
     """The references in order. Without `unheaded`, only those under a heading such as "References"."""
     # Lines are numbered by their place, since those of a Word file have no number.
-    placed = [replace(line, number=at) for at, line in enumerate(lines) if line.text.strip()]
+    lines = [line for line in lines if line.text.strip()]
+    placed = [replace(line, number=at) for at, line in enumerate(lines)]
     listed: list[Reference] = []
     others: list[Reference] = []
     for headed, section in _sections(placed):
@@ -65,12 +79,10 @@ def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
         for cited in item_works.read(items, headed=headed):
             (listed if headed and cited.key else others).append(cited)
     found = sorted([*listed, *second_mentions.new(others, listed)], key=lambda cited: cited.line or 0)
-    keyed = any(cited.key for cited in found)
-    for place, cited in enumerate(found, 1):
+    if any(cited.key for cited in found):
+        _key_unnumbered(found, placed)
+    for cited in found:
         cited.line = lines[cited.line or 0].number
-        # Its place, which is the usual key, may be another's number.
-        if keyed and not cited.key:
-            cited.key = f"unnumbered-{place}"
     return found
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,8 +14,10 @@ from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
 from kg_verify.readers import tagger
-from kg_verify.readers.informal import field_labels, name_lists, work_mentions
-from kg_verify.readers.informal.work_mentions import WorkMention
+
+# The informal reader is imported only for texts that need it, since its patterns are slow to compile.
+if TYPE_CHECKING:
+    from kg_verify.readers.informal.work_mentions import WorkMention
 
 # Room for a thousand authors.
 MAX_CHARACTERS = 20_000
@@ -86,6 +88,10 @@ _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 _CHAT_MARKS = re.compile(r"(?<!\w)\*[^\s*,][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
 # A bar between two cells: not one in quotation marks, or before the rest of a sentence.
 _PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| (?![a-z]{3,} [a-z])')
+# A word or two before a colon, where a field may begin.
+_MAY_LABEL = re.compile(r"(?:\A|[\n;(*]|[.,–—-] )\W{0,4}\w+(?: \w+|\(s\))?[* ]{0,12}[:：](?!/)")
+# No initials, and more words than a name has before the first stop, comma or "and".
+_MAY_LEAD_WITH_TITLE = re.compile(r"(?!\S+(?: \S+){0,2}[.,] |\S+ \S+ and )(?!.{0,40}\b[A-Z][.,])")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -193,11 +199,19 @@ def around_title(cited: Reference, before: str, after: str) -> Reference:
 
 def is_styled(raw: str) -> bool:
     """Whether a text begins as the entries of a bibliography do, and labels none of its fields."""
+    from kg_verify.readers.informal import name_lists
+
     return name_lists.opens_entry(_LABEL.sub("", raw[:400]).lstrip("*_")) and not _has_labels(raw)
 
 
 def _has_labels(raw: str) -> bool:
-    return bool("|" in raw and _PIPE.match(raw)) or not field_labels.named_in(raw).isdisjoint({"work", "authors"})
+    if "|" in raw and _PIPE.match(raw):
+        return True
+    if not _MAY_LABEL.search(raw):
+        return False
+    from kg_verify.readers.informal import field_labels
+
+    return not field_labels.named_in(raw).isdisjoint({"work", "authors"})
 
 
 def passage(raw: str) -> str:
@@ -205,12 +219,17 @@ def passage(raw: str) -> str:
     return raw if "*" in raw or _has_labels(raw) else raw.replace("\n", " ")
 
 
-def mention_in(raw: str) -> WorkMention | None:
+def mention_in(raw: str) -> "WorkMention | None":
     """The informal reading of a text, unless it is in a style that the tagger knows."""
-    if len(raw) > MAX_CHARACTERS or is_styled(raw):
+    if len(raw) > MAX_CHARACTERS:
         return None
+    marked = _CHAT_MARKS.search(raw) or _has_labels(raw)
+    if not (marked or _MAY_LEAD_WITH_TITLE.match(raw)) or is_styled(raw):
+        return None
+    from kg_verify.readers.informal import name_lists, work_mentions
+
     mention = work_mentions.first(passage(raw))
-    if not mention or _CHAT_MARKS.search(raw) or _has_labels(raw):
+    if marked or not mention:
         return mention
     # In plain text, only a title that comes first is no printed style's. Publishers look like names too.
     if not mention.title_first or mention.doubtful or name_lists.has_initials(mention.authors):
@@ -218,14 +237,17 @@ def mention_in(raw: str) -> WorkMention | None:
     return mention if name_lists.is_cut_short(mention.authors) or venues.identify(mention.venue).ids else None
 
 
-def mention_of(cited: Reference) -> WorkMention | None:
+def mention_of(cited: Reference) -> "WorkMention | None":
     """The informal reading that a reference's fields come from, if they come from one."""
     if cited.type is not None or cited.problem:
         return None
-    if mention := mention_in(cited.raw):
+    mention = mention_in(cited.raw)
+    # Only in typed text is more read informally than that.
+    if mention or cited.page is not None or cited.line is None or is_styled(cited.raw):
         return mention
-    typed = cited.page is None and cited.line is not None and not is_styled(cited.raw)
-    found = work_mentions.mentions(passage(cited.raw)) if typed else []
+    from kg_verify.readers.informal import work_mentions
+
+    found = work_mentions.mentions(passage(cited.raw))
     return next((mention for mention in found if _unmarked(mention.title) == (cited.title or "")), None)
 
 
@@ -244,7 +266,9 @@ def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
     )
 
 
-def from_mention(raw: str, mention: WorkMention) -> Reference:
+def from_mention(raw: str, mention: "WorkMention") -> Reference:
+    from kg_verify.readers.informal import name_lists
+
     cited = _identified(raw, *prepare(mention.address))
     return replace(
         cited,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from kg_verify.readers import freetext
-from kg_verify.readers.informal import field_labels, work_mentions
+from kg_verify.readers.informal import field_labels
 from kg_verify.readers.layout.lines import Line, like_reference
 
 _TABLE_RULE = re.compile(r"(?m)^[ >]*+\|?[ :]*+-++[ :]*+\|")
@@ -64,6 +64,8 @@ def _tabbed(lines: list[str]) -> Iterator[str]:
 
 def _row(header: list[str], cells: list[str]) -> str:
     """If a column holds the works, a cell under a name that is no field's is left out, unless it cites another."""
+    from kg_verify.readers.informal import work_mentions
+
     if not any(cells[1:]) and len(header) > 1:
         return cells[0]
     named = [bool(field_labels.fields(name)) for name in header]

@@ -10,7 +10,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
-from kg_verify.readers import second_mentions
+from kg_verify.readers import freetext, second_mentions
 from kg_verify.readers.layout import item_works, markdown_lines, outline, outline_item, styled_entries
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose
 
@@ -77,7 +77,8 @@ def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
         items = outline.joined(list(outline_item.unwrapped(section, entries)))
         listed += styled_entries.references([item.entry for item in items if item.entry])
         for cited in item_works.read(items, headed=headed):
-            (listed if headed and cited.key else others).append(cited)
+            in_list = headed and (cited.key or freetext.is_styled(cited.raw))
+            (listed if in_list else others).append(cited)
     found = sorted([*listed, *second_mentions.new(others, listed)], key=lambda cited: cited.line or 0)
     if any(cited.key for cited in found):
         _key_unnumbered(found, placed)

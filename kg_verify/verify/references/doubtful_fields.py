@@ -3,7 +3,6 @@
 from kg_verify.model import Finding, Reference
 from kg_verify.normalise.titles import Likeness
 from kg_verify.readers import freetext
-from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.store import keys
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references.codes import finding
@@ -13,9 +12,9 @@ _SEARCHED = 10
 _CERTAIN = ("year-impossible",)
 
 
-def _is_unknown_team(cited: Reference, mention: WorkMention, reader: Reader) -> bool:
+def _is_unknown_team(cited: Reference, doubtful: set[str], reader: Reader) -> bool:
     """Whether the first author has no work in the graph, under whatever title."""
-    first = keys.families(cited.authors)[:1] if "authors" not in mention.doubtful else []
+    first = keys.families(cited.authors)[:1] if "authors" not in doubtful else []
     return bool(first) and not any(first[0] in hit.families for hit in reader.search(first, _SEARCHED))
 
 
@@ -28,7 +27,7 @@ def discount(findings: list[Finding], cited: Reference, evidence: Resemblance | 
     doubts = {}
     recognised = bool(evidence and evidence.authors_recognised)
     named = evidence and (evidence.likeness is Likeness.SAME or (evidence.likeness and recognised))
-    if "title" in mention.doubtful and not named and not _is_unknown_team(cited, mention, reader):
+    if "title" in mention.doubtful and not named and not _is_unknown_team(cited, mention.doubtful, reader):
         # Without a title, only an identifier says which work the other fields should agree with.
         fields = (
             ["title"] if evidence and evidence.identified else ["title", "authors", "year", "venue", "volume", "pages"]

@@ -13,7 +13,6 @@ from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.readers import freetext
-from kg_verify.readers.informal import name_lists, work_mentions
 from kg_verify.resolve.work_versions import Version
 
 _DATE = re.compile(
@@ -150,6 +149,8 @@ def _nearest_doi(cited: Reference, known: set[str]) -> str | None:
 
 def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, ...]]) -> Reference:
     """An informal citation, read around the work's title. A title that is only part of the cited one is another's."""
+    from kg_verify.readers.informal import name_lists, work_mentions
+
     text, read = freetext.passage(cited.raw), titles.key(cited.title or "")
     for start, end in _spans(text, set(map(titles.key, known))):
         if not (_OPENS_PART.search(text[:start]) and _CLOSES_PART.match(text, end)):

@@ -189,3 +189,8 @@ def test_a_planted_reference_has_a_row(space, layout):
 def test_a_very_long_paragraph_is_read_to_its_end(space):
     text = "The tide rose again, and it was noted. " * 2000 + f'See "{TIDES}" (Quill et al., ICSE 2021).'
     assert titles_in(space, text) == [TIDES]
+
+
+def test_no_break_spaces(check):
+    [result] = check(f"1.\xa0**{TIDES}** (Quill\xa0et\u202fal., ICSE\xa02021)")
+    assert (result.verdict, result.not_compared) == ("verified", [])

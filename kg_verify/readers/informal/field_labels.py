@@ -38,7 +38,7 @@ def fields(name: str) -> list[str]:
 
 def leading(text: str) -> list[str]:
     """The fields that the label at the start of a line names, if it has one."""
-    label = LABEL.match(text)
+    label = LABEL.match(text.replace("\xa0", " "))
     return fields(label["name"]) if label else []
 
 

@@ -14,9 +14,14 @@ _EMPHASIS_BY_UNDERSCORE = re.compile(r"(?<![\w/=])_++(?=\S)|(?<=[^\s_])_++(?![\w
 _CONTEXT = 12
 
 
+def with_plain_spaces(text: str) -> str:
+    """No-break and thin spaces as ordinary ones, which leaves every offset as it is."""
+    return re.sub(r"[^\S\n ]", " ", text)
+
+
 class MaskedText:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text = text = with_plain_spaces(text)
         starred = _EMPHASIS_BY_UNDERSCORE.sub(lambda marks: "*" * len(marks[0]), text)
         # As long as the text, so that offsets hold for both.
         self.free = re.sub(r"\*(et al\.?)\*", r" \1 ", starred)

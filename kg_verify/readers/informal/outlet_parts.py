@@ -40,7 +40,7 @@ _LEADS_IN = re.compile(rf"\b(?:[Ii]n|at|to|from|an?|the|their|his|her|{YEAR}) \Z
 _GOES_ON = re.compile(r" (?:\d|by|and|as|paper|in \d)")
 _YEAR = re.compile(
     rf"""
-    (?<![\w./–-]) (?<!p\.[ ])
+    (?<![\w./–-]) (?<!\bp\.[ ]) (?<!\bpp\.[ ])
     (?: (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?[ ] (?:\d\d?,[ ])? )?  # "March 3, "
     (?P<value>{YEAR}) [a-z]? (?![\w–-]|\.\d)
     """,

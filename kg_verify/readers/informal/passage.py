@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from kg_verify.readers.informal import name_lists, part_finder
 from kg_verify.readers.informal.citation_part import LONGEST_TITLE, SHORT_NAME, CitationPart
+from kg_verify.readers.informal.masked_text import with_plain_spaces
 
 _CLAUSE_END = re.compile(r"[|\n;。]|[.?!][\"”*_)\]]*\s")
 _RUNS_ON = re.compile(r"\)?,? [a-z]")
@@ -21,7 +22,7 @@ _LEAST = 0.1
 
 class CitingPassage:
     def __init__(self, text: str, title: tuple[int, int] | None) -> None:
-        self.text = text
+        self.text = text = with_plain_spaces(text)
         self.parts = part_finder.cut(text, title)
         # The number of each part's clause. No clause ends inside brackets.
         self.clauses = [0]

@@ -147,7 +147,7 @@ def _without_html(line: str) -> str:
     if "<" in line:
         for tag, markdown in _INLINE_TAGS:
             line = tag.sub(markdown, line)
-    return re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), line).replace("\xa0", " ")
+    return re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), line)
 
 
 def read(text: str) -> Iterator[Line]:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, part_finder, work_mentions
 from kg_verify.readers.informal.citation_part import SHORT_NAME, CitationPart, is_title_case
+from kg_verify.readers.informal.masked_text import with_plain_spaces
 from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.readers.layout import styled_entries
 from kg_verify.readers.layout.lines import Line
@@ -143,7 +144,7 @@ def _bare_fields(text: str) -> set[str]:
 
 
 def _marker(line: Line) -> re.Match[str]:
-    marker = _MARKER.match(line.text)
+    marker = _MARKER.match(with_plain_spaces(line.text[:80]))
     assert marker
     return marker
 

@@ -70,7 +70,7 @@ def _without_remark(text: str) -> str:
     outlet = next((at for at, kind in enumerate(kinds) if at > 1 and kind in ("venue", "volume", "pages")), len(parts))
     for at in range(outlet + 1, min(len(parts), outlet + _MOST_TRIED)):
         part, rest = parts[at], set(kinds[at:])
-        sentence = part.kind == "words" and part.length > 2 and not part.title_case
+        sentence = part.kind == "words" and part.length > 2 and not part.title_case and not part.is_tie
         # What has fields of its own may be another work. A remark may name a year, once the entry has its own.
         says_more = rest - {"words", "year"} or (
             "year" in rest and ("year" not in kinds[:at] or _has_names(parts[at:]))

@@ -170,7 +170,7 @@ Appendix
 I. Marsh and O. Fenn. {INVENTED}. In ICSE, 2021.
 """
     assert [(cited.key, cited.title) for cited in kg_verify.extract(space.write(text))] == [
-        ("1a", TIDES),
+        ("1", TIDES),
         ("1b", FOG),
         ("2", "Undated notes on tides"),
         ("3", "Salt probes in canals"),

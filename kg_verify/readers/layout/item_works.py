@@ -33,7 +33,7 @@ def _as_mentions(item: OutlineItem, mentions: list[WorkMention]) -> list[Referen
     works = [freetext.from_mention(item.text if whole else _excerpt(item.text, one), one) for one in mentions]
     for cited in works:
         cited.line = item.line.number
-    for cited, letter in zip(works, ascii_lowercase if len(works) > 1 else [""], strict=False):
+    for cited, letter in zip(works, ["", *ascii_lowercase[1:]], strict=False):
         cited.key = item.label and item.label + letter
     return works
 

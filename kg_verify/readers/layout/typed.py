@@ -51,13 +51,13 @@ def _blocks(lines: list[Line]) -> Iterable[list[Line]]:
 
 
 def _key_unnumbered(found: list[Reference], lines: list[Line]) -> None:
-    """Among numbered references, a place is no key. One that lost its number shares that above it: 2a, 2b."""
+    """Among numbered references, a place is no key. One that lost its number is keyed after that above it: 2, 2b."""
     for place, (previous, cited) in enumerate(pairwise([Reference(), *found]), 1):
         if cited.key:
             continue
         between = lines[(previous.line or 0) + 1 : (cited.line or 0) + 1] if previous.key.isdecimal() else []
         if between and all(line.text[0].isalnum() and not line.gap for line in between):
-            previous.key, cited.key = previous.key + "a", previous.key + "b"
+            cited.key = previous.key + "b"
         else:
             cited.key = f"unnumbered-{place}"
 

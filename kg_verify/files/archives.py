@@ -58,13 +58,14 @@ def _is_tar(head: bytes) -> bool:
 
 
 def is_archive(stream: Stream) -> bool:
-    """Word and Excel files are zip files too, and do not count. A zip file's stream must be able to seek."""
+    """Word, Excel and OpenDocument files are zip files too, and do not count. A zip file's stream has to seek."""
     head = stream.peek(HEAD)
     if not head.startswith(_ZIP):
         return head.startswith(_GZIP) or _is_tar(head)
     try:
         with zipfile.ZipFile(stream) as archive:
-            return "[Content_Types].xml" not in archive.namelist()
+            names = set(archive.namelist())
+            return "[Content_Types].xml" not in names and not {"mimetype", "content.xml"} <= names
     except zipfile.BadZipFile:
         return True
     finally:

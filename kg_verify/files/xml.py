@@ -27,3 +27,17 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> etree._Element
         return etree.fromstring(with_numeric_entities(data), parser(encoding))
     except etree.XMLSyntaxError as error:
         raise KgVerifyError(f"{name}:{error.lineno}: not valid XML ({error.msg}).") from error
+
+
+def parse_bare(data: bytes, name: str, encoding: str | None = None) -> etree._Element:
+    """With tags that have no namespace, since that varies with a format's version."""
+    root = parse(data, name, encoding)
+    for element in root.iter("{*}*"):
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def attribute(element: etree._Element | None, name: str) -> str:
+    """An attribute's value, in whatever namespace."""
+    pairs = () if element is None else element.items()
+    return next((str(value) for key, value in pairs if str(key).rpartition("}")[2] == name), "")

@@ -9,80 +9,120 @@ from msgspec import UNSET
 
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Reference
-from kg_verify.readers import entry_works, freetext
+from kg_verify.readers import entry_works, freetext, signatures
 from kg_verify.readers.bibliography import bbl, bibtex
 from kg_verify.readers.folder import InputFolder
-from kg_verify.readers.signatures import LATEX, PICTURES, is_office, is_pdf
 
-_BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
 # Markdown may begin with a tag too.
-_XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl)\b")
+_XML = re.compile(
+    r"\s*<(?:\?xml|!DOCTYPE|xml|records|article|pmc-articleset|book|back|ref-list|TEI|listBibl|(?:b:)?Sources)\b"
+)
 _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
 _TWO_ITEMS = re.compile(r"(?m)^\[?1[\].)] .{20,}(?:\n.*){0,5}?\n\[?2[\].)] ")
 
 
 def read_one(text: str) -> Reference:
     """One reference, written out or as a BibTeX entry. Of a whole list, all but one would go unchecked."""
-    entries = list(islice(bibtex.read(text), 2)) if _BIBTEX.match(text.lstrip()) else []
+    entries = list(islice(bibtex.read(text), 2)) if signatures.BIBTEX.match(text.lstrip()) else []
     if len(entries) > 1 or (not entries and "\n" in text and _TWO_ITEMS.search(text[: freetext.MAX_CHARACTERS])):
         return Reference(raw=text[:200], problem="it holds several references, and each has to be given apart")
     return entries[0] if entries else entry_works.read_one(text)
 
 
+def _from_xml(text: str, name: str) -> Paper:
+    from kg_verify.files import xml
+    from kg_verify.readers.bibliography import xml_lists
+    from kg_verify.readers.documents import odt
+
+    root = xml.parse_bare(text.lstrip().encode(), name, "utf-8")
+    if root.find("body/text") is not None:
+        return odt.read([root]).paper(name)
+    return Paper(name, list(xml_lists.read(root)))
+
+
+def _written_out(text: str, name: str) -> Paper:
+    """The references in a text's own words, or as BibTeX entries among them."""
+    from kg_verify.readers import mixed_bibtex
+    from kg_verify.readers.layout import typed
+
+    if signatures.BIBTEX.search(text):
+        return Paper(name, mixed_bibtex.read(text, name))
+    return typed.from_text(text, name)
+
+
+def _by_key(file: InputFile, path: Path, folder: InputFolder | None) -> Paper | None:
+    """A Typst or Markdown source's citations. None for any other text."""
+    if signatures.is_typst(file.text, file.name):
+        from kg_verify.readers.documents import keyed, typst
+
+        return typst.read(keyed.SourceText(file, path), folder)
+    if signatures.may_cite_by_key(file.text, file.name):
+        from kg_verify.readers.documents import keyed, markdown
+
+        return markdown.read(keyed.SourceText(file, path), folder, _written_out)
+    return None
+
+
 def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper:
     """Without a `folder`, the text is in no file and can include none."""
     text, name = file.text, file.name
-    if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)):
+    folder = folder if path.is_file() else None
+    if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)) and "\n```" not in fenced[1]:
         text = fenced[1]
     if _JSON.match(text):
         from kg_verify.readers.bibliography import json_lists
 
         return Paper(name, list(json_lists.read(text, name, read_one)))
+    if signatures.is_html(text, name):
+        from kg_verify.readers.documents import html
+
+        return html.read(text, name)
     if _XML.match(text):
-        from kg_verify.readers.bibliography import xml_lists
+        return _from_xml(text, name)
+    if signatures.is_yaml(text, name):
+        from kg_verify.readers.bibliography import yaml_lists
 
-        return Paper(name, list(xml_lists.read(text, name)))
-    if _BIBTEX.search(text) and "\\begin{document}" not in text:
-        from kg_verify.readers import mixed_bibtex
-
-        return Paper(name, mixed_bibtex.read(text, name))
-    if LATEX.search(text) and folder and path.is_file():
+        return Paper(name, list(yaml_lists.read(text, name)))
+    if paper := _by_key(file, path, folder):
+        return paper
+    if signatures.BIBTEX.search(text) and "\\begin{document}" not in text:
+        return _written_out(text, name)
+    if signatures.LATEX.search(text) and folder:
         from kg_verify.readers.documents.latex import Project
 
         return Project(path, folder).paper()
     if bbl.has_entries(text):
         return Paper(name, list(bbl.read(text)))
     from kg_verify.readers.bibliography import spreadsheets, tagged
-    from kg_verify.readers.layout import typed
 
-    listed = list(tagged.read(text)) or list(spreadsheets.from_text(text, name))
-    return Paper(name, listed) if listed else typed.from_text(text, name)
+    listed = tagged.read(text) or list(spreadsheets.from_text(text, name))
+    return Paper(name, listed) if listed else _written_out(text, name)
 
 
 def _from_office(data: bytes, name: str) -> Paper:
     from kg_verify.files import archives
     from kg_verify.readers.bibliography import spreadsheets
-    from kg_verify.readers.documents import word
+    from kg_verify.readers.documents import office
 
     with archives.office(data, name) as archive:
-        if "word/document.xml" in archive.namelist():
-            return Paper(name, word.read(archive, name))
+        if manuscript := office.read(archive, name):
+            return manuscript.paper(name)
         is_workbook = "xl/workbook.xml" in archive.namelist()
         return Paper(name, list(spreadsheets.from_workbook(data, name)) if is_workbook else [])
 
 
 def _paper(file: InputFile, path: Path, folder: InputFolder | None) -> Paper:
     data, name = file.data, file.name
-    if data.startswith(PICTURES):
+    if data.startswith(signatures.PICTURES):
         from kg_verify.readers.documents import ocr
 
         return ocr.read(data, name)
-    if is_pdf(data):
+    if signatures.is_pdf(data):
         from kg_verify.readers.documents import pdf
 
         return pdf.read(data, name)
-    if is_office(data):
+    if signatures.is_office(data):
         return _from_office(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise KgVerifyError(f"{name}: the Office file is encrypted, or in the old format. Save it as .docx or .xlsx.")

@@ -34,10 +34,16 @@ def strings(value: Any) -> list[str]:
 
 
 def _year(date: Any) -> int | None:
-    written = (
-        date if isinstance(date, str) else dig(date, "date-parts", 0, 0) or dig(date, "raw") or dig(date, "literal")
-    )
+    """The forms with "year" are Pandoc's."""
+    forms = (("date-parts", 0, 0), ("raw",), ("literal",), ("year",), (0, "year"))
+    written = date if isinstance(date, str | int) else next(filter(None, (dig(date, *path) for path in forms)), None)
     return identifiers.year(text(written))
+
+
+def _names(people: Any, clean: Callable[[Any], str]) -> tuple[str, ...]:
+    """A file that is written by hand may have one name in place of a list, and a name as a string."""
+    people = people if isinstance(people, list) else [people]
+    return tuple(clean(name) if isinstance(name, str) else _name(name, clean) for name in people if name)
 
 
 def _name(name: dict[str, Any], clean: Callable[[Any], str]) -> str:
@@ -64,8 +70,8 @@ def record(identifier: str, item: dict[str, Any], clean: Callable[[Any], str] = 
         _TYPES.get(text(item.get("type")), "other"),
         whole,
         other_titles=(title, *strings(item.get("original-title"))),
-        authors=tuple(_name(name, clean) for name in item.get("author") or ()),
-        editors=tuple(_name(name, clean) for name in item.get("editor") or ()),
+        authors=_names(item.get("author"), clean),
+        editors=_names(item.get("editor"), clean),
         year=years[0] if years else None,
         other_years=tuple(years),
         venue=venue(

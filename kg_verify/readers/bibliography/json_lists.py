@@ -57,6 +57,6 @@ def read(text: str, name: str, read_one: ReadOne) -> Iterator[Reference]:
             return _lines(text, read_one)
         raise KgVerifyError(f"{name}: not valid JSON ({error}).") from error
     if isinstance(document, dict):
-        listed = (document[key] for key in ("items", "references") if isinstance(document.get(key), list))
-        document = next(listed, [document])
+        lists = [document[key] for key in ("items", "references") if isinstance(document.get(key), list)]
+        document = [value for listed in lists for value in listed] if lists else [document]
     return (_item(value, read_one) for value in document)

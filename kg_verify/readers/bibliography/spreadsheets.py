@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from kg_verify.files import tables
 from kg_verify.model import Reference
 from kg_verify.normalise import authors
+from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import entries, freetext
 
 # A field, and the columns that may hold it, the best first. Two-letter names are Web of Science's.
@@ -26,6 +27,10 @@ _COLUMNS = {
 }
 _NAMES = {field: columns.split() for field, columns in _COLUMNS.items()}
 _WHOLE = ("reference", "citation", "fullreference", "fullcitation", "references")
+# Inside one cell: a line end, and a year that stands between separators as a cell of its own would.
+_SWALLOWED_ROW = re.compile(
+    rf"\n(?:.*[,;\t])?{YEAR}[,;\t]|\n.*[,;\t]{YEAR}$|[,;\t]{YEAR}(?:[,;\t].{{0,2000}})?\n", re.M
+)
 _SCOPUS_ID = re.compile(r"\s*\(\d{5,}\)")
 
 
@@ -41,6 +46,8 @@ def _is_header(names: list[str]) -> bool:
 def _reference(row: dict[str, str]) -> Reference:
     fields = {field: next((row[name] for name in names if row.get(name)), "") for field, names in _NAMES.items()}
     whole = next((row[name] for name in _WHOLE if row.get(name)), "")
+    if swallowed := next(filter(_SWALLOWED_ROW.search, fields.values()), ""):
+        return Reference(raw=swallowed[:200], problem="a quotation mark is not closed, so several rows ran together")
     if whole and not fields["title"]:
         cited = freetext.read(whole)
         cited.key = fields["key"]

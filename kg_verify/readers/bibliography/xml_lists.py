@@ -1,15 +1,16 @@
-"""EndNote's XML, and the reference lists of JATS articles and GROBID's TEI."""
+"""EndNote's XML, Word's sources, and the reference lists of JATS articles and GROBID's TEI."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
 from typing import cast
 
-from lxml import etree
 from lxml.etree import _Element as Element
 
-from kg_verify.files import xml
 from kg_verify.model import OTHERS, Reference
+from kg_verify.normalise import authors, identifiers
 from kg_verify.normalise.values import content, person
-from kg_verify.readers import entries, freetext
+from kg_verify.readers import entries, freetext, repeats
 
 
 def _first(element: Element, *paths: str) -> str:
@@ -44,9 +45,7 @@ def _jats_people(citation: Element) -> Iterator[str]:
             yield OTHERS if name.tag == "etal" else f"{{{written}}}" if name.tag == "collab" else written
 
 
-def _jats(ref: Element) -> Reference:
-    key = _first(ref, "label").strip("[].") or ref.get("id", "")
-    citation = next((child for child in ref.iter() if str(child.tag).endswith("citation")), ref)
+def _jats_citation(citation: Element, key: str) -> Reference:
     title, source = _first(citation, "article-title", "chapter-title", "data-title"), _first(citation, "source")
     if not title and not source:
         cited = freetext.read(content(citation))
@@ -70,10 +69,32 @@ def _jats(ref: Element) -> Reference:
     )
 
 
+def _citations(ref: Element) -> list[Element]:
+    """One element for each work. A work may be given twice: in fields, and as it is printed."""
+    found: list[Element] = []
+    for child in ref:
+        if child.tag == "citation-alternatives":
+            found += list(child)[:1]
+        elif str(child.tag).endswith("citation"):
+            found.append(child)
+        else:
+            found += _citations(child)
+    return found
+
+
+def _jats(ref: Element) -> list[Reference]:
+    key = _first(ref, "label").strip("[].") or ref.get("id", "")
+    works = repeats.distinct(_jats_citation(citation, key) for citation in _citations(ref) or [ref])
+    if len(works) > 1:
+        for cited, letter in zip(works, ascii_lowercase, strict=False):
+            cited.key += letter
+    return works
+
+
 def _tei(item: Element) -> Reference:
     key = item.get("{http://www.w3.org/XML/1998/namespace}id", "")
     # GROBID's fields are a reading too. Its raw string can be read again with a candidate in hand.
-    if raw := _first(item, "note[@type='raw_reference']"):
+    if raw := content(item) if item.tag == "bibl" else _first(item, "note[@type='raw_reference']"):
         cited = freetext.read(raw)
         cited.key = key
         return cited
@@ -96,20 +117,47 @@ def _tei(item: Element) -> Reference:
     )
 
 
-_LISTS: dict[str, Callable[[Element], Reference]] = {
-    ".//records/record": endnote,
-    ".//ref-list/ref": _jats,
-    ".//listBibl/biblStruct": _tei,
-}
+def _word_people(source: Element) -> Iterator[str]:
+    for role in source.findall("Author/Author") or source.findall("Author/Editor"):
+        for name in role.iterfind("NameList/Person"):
+            yield person(_first(name, "Last"), f"{_first(name, 'First')} {_first(name, 'Middle')}".strip())
+        # People put all the authors into this field to keep Word from rearranging them.
+        if group := _first(role, "Corporate"):
+            yield from authors.split(group) if re.search(r"[,;]| et al", group) else [f"{{{group}}}"]
 
 
-def read(text: str, name: str) -> Iterator[Reference]:
-    root = etree.Element("document")
-    root.append(xml.parse(text.lstrip().encode(), name, "utf-8"))
-    for element in root.iter("{*}*"):
-        element.tag = element.tag.rpartition("}")[2]
-    for path, convert in _LISTS.items():
-        for element in root.iterfind(path):
-            cited = convert(element)
-            cited.line = cast(int, element.sourceline)
-            yield cited
+def _word_source(source: Element) -> Reference:
+    return entries.reference(
+        key=_first(source, "Tag"),
+        kind=_first(source, "SourceType"),
+        title=_first(source, "Title"),
+        people=_word_people(source),
+        date=_first(source, "Year"),
+        venue=_first(source, "JournalName", "ConferenceName", "PeriodicalTitle", "BookTitle"),
+        volume=_first(source, "Volume"),
+        pages=_first(source, "Pages"),
+        doi=_first(source, "DOI") or identifiers.doi(_first(source, "StandardNumber")),
+        url=_first(source, "URL"),
+    )
+
+
+def _works(element: Element, parent: str) -> list[Reference]:
+    match parent, element.tag:
+        case "records", "record":
+            return [endnote(element)]
+        case "ref-list", "ref":
+            return _jats(element)
+        case "listBibl", "biblStruct" | "bibl":
+            return [_tei(element)]
+        case "Sources", "Source":
+            return [_word_source(element)]
+    return []
+
+
+def read(root: Element) -> Iterator[Reference]:
+    """`root` has tags without namespaces."""
+    for listing in root.iter("records", "ref-list", "listBibl", "Sources"):
+        for element in listing:
+            for cited in _works(element, listing.tag):
+                cited.line = cast(int, element.sourceline)
+                yield cited

@@ -23,30 +23,11 @@ EXTENSIONS = (
     ".xhtml",
     ".pdf",
     ".docx",
+    ".odt",
     ".png",
     ".jpg",
     ".jpeg",
 )
-_HTML = re.compile(r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|p>|div|h1|article)")
-_BLOCKS = {
-    "p",
-    "div",
-    "li",
-    "br",
-    "tr",
-    "td",
-    "th",
-    "dd",
-    "dt",
-    "blockquote",
-    "section",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-}
 _OWN_DOI = re.compile(rf"(?i)\bdoi\b.{{0,8}}{DOI_PREFIX}")
 _MARKDOWN = re.compile(r"(?s)```.*?```|\]\([^()\s]*\)|!?\[(?=[^\[\]\n]*\]\()|</?[a-zA-Z][^<>\n]{0,200}>")
 
@@ -74,22 +55,21 @@ def _joined(lines: Iterable[Line]) -> str:
     return text.strip()
 
 
-def _from_html(text: str) -> Prose:
+def _from_html(text: str, name: str) -> Prose:
     from lxml import etree
 
-    root = etree.fromstring(text.encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True))
+    from kg_verify.readers.documents import html
+
+    root = html.parse(text, name)
     dates = [
         day(meta.get("content"))
         for meta in root.iter("meta")
         if re.search(r"(?i)date$|_time$", meta.get("name") or meta.get("property") or "")
     ]
-    etree.strip_elements(root, "head", "script", "style", "nav", "footer", "template", "sup", with_tail=False)
-    for element in root.iter():
-        edge = "\n\n" if element.tag in _BLOCKS else ""
-        element.text, element.tail = (edge + re.sub(r"\s+", " ", part or "") for part in (element.text, element.tail))
-    return Prose(
-        re.sub(r"\s*\n\s*", "\n\n", "".join(map(str, root.itertext()))).strip(), "web-page", max(dates, default="")
-    )
+    etree.strip_elements(root, "footer", "sup", with_tail=False)
+    page = html.manuscript(root)
+    parts = [line.text for line in page.body()] + [note.paragraph.text for note in page.notes]
+    return Prose("\n\n".join(" ".join(part.split()) for part in parts if part), "web-page", max(dates, default=""))
 
 
 def without_markup(text: str) -> str:
@@ -110,11 +90,14 @@ def read(file: InputFile, *, markup: bool = False) -> Prose:
         text = _joined(pdf.all_lines(data, name))
         return Prose(text, "peer-reviewed" if _OWN_DOI.search(text[:4000]) else "document")
     if signatures.is_office(data):
-        from kg_verify.readers.documents import word
+        from kg_verify.readers.documents import office
 
         with archives.office(data, name) as archive:
-            if "word/document.xml" not in archive.namelist():
-                raise KgVerifyError(f"{name}: it is an archive, and not a Word file. Unpack it.")
-            return Prose(_joined(word.paragraphs(archive, name)))
+            manuscript = office.read(archive, name)
+        if not manuscript:
+            raise KgVerifyError(f"{name}: it is an archive, and not a Word file or an ODT file. Unpack it.")
+        return Prose(_joined(manuscript.body()))
     text = file.text
-    return _from_html(text) if _HTML.match(text) else Prose(text if markup else without_markup(text))
+    if signatures.is_html(text, name):
+        return _from_html(text, name)
+    return Prose(text if markup else without_markup(text))

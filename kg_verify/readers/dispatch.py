@@ -95,8 +95,11 @@ def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper
     if bbl.has_entries(text):
         return Paper(name, list(bbl.read(text)))
     from kg_verify.readers.bibliography import spreadsheets, tagged
+    from kg_verify.readers.layout import markdown_lines
 
-    listed = tagged.read(text) or list(spreadsheets.from_text(text, name))
+    listed = tagged.read(text)
+    if not listed and not markdown_lines.has_table(text, name):
+        listed = list(spreadsheets.from_text(text, name))
     return Paper(name, listed) if listed else _written_out(text, name)
 
 

@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 from kg_verify.model import OTHERS, Reference
 from kg_verify.normalise import authors, identifiers
 from kg_verify.normalise.values import content, person
-from kg_verify.readers import entries, freetext, repeats
+from kg_verify.readers import entries, freetext, same_works
 
 
 def _first(element: Element, *paths: str) -> str:
@@ -84,7 +84,7 @@ def _citations(ref: Element) -> list[Element]:
 
 def _jats(ref: Element) -> list[Reference]:
     key = _first(ref, "label").strip("[].") or ref.get("id", "")
-    works = repeats.distinct(_jats_citation(citation, key) for citation in _citations(ref) or [ref])
+    works = same_works.distinct(_jats_citation(citation, key) for citation in _citations(ref) or [ref])
     if len(works) > 1:
         for cited, letter in zip(works, ascii_lowercase, strict=False):
             cited.key += letter

@@ -11,10 +11,11 @@ from lxml.etree import _Element as Element
 
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.normalise import identifiers
-from kg_verify.readers import entries, freetext, repeats, signatures
+from kg_verify.readers import entries, freetext, same_works, signatures
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.documents import html_roles
-from kg_verify.readers.documents.manuscript import Footnote, Manuscript, Paragraph, is_label, joined, table_row
+from kg_verify.readers.documents.manuscript import Manuscript
+from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, is_label, joined, table_row
 from kg_verify.readers.layout.lines import NAME_FIRST, heads_list, like_reference
 
 # The parser drops what follows these tags, and a browser does not.
@@ -171,9 +172,17 @@ class _Page:
         is_control = in_list and html_roles.is_control(element)
         address = element.get("href", "") if element.tag == "a" else ""
         # A control's address says nothing of the work unless it is an identifier, and a search's never does.
-        if address and (_IDENTIFIER_LINK.match(address) or not (is_control or "scholar.google" in address)):
+        is_aside = is_control or "scholar.google" in address or element.get("rel") == "mw:WikiLink"
+        if address and (_IDENTIFIER_LINK.match(address) or not is_aside):
             self._links.append(address)
-        return is_control or html_roles.is_unseen(element) or html_roles.is_contents_item(element)
+        is_abstract = "entry" in self._inside and html_roles.is_abstract(element)
+        return is_control or is_abstract or html_roles.is_unseen(element) or html_roles.is_contents_item(element)
+
+    def _set_apart(self, element: Element) -> None:
+        """A style sheet may put the space between an entry's parts: "Quill, M.<span>Tides"."""
+        in_entry = not self._inside.isdisjoint({"bibliography", "citation"})
+        if in_entry and self._words and element.tag in ("span", "cite", "a") and (element.text or "")[:1].isupper():
+            self._words.append(" " * (self._words[-1][-1:] in tuple(".]")))
 
     def read(self, root: Element) -> None:
         walk = etree.iterwalk(root, events=("start", "end"))
@@ -193,6 +202,7 @@ class _Page:
                 endings.append([self._role(element), counted])
                 if element.tag == "br":
                     self._words.append("\n")
+                self._set_apart(element)
                 self._text(element.text, element)
         self._flush()
 
@@ -237,5 +247,5 @@ def read(text: str, name: str) -> Paper:
     paper, announced = manuscript(root).paper(name), list(in_head(root))
     # A page that shows only an abstract, or the start of its list, may still have all of it in its head.
     if len(announced) > len(paper.references):
-        paper.references += repeats.distinct(announced, paper.references)
+        paper.references += same_works.distinct(announced, paper.references)
     return paper

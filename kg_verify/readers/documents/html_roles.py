@@ -72,6 +72,11 @@ def is_entry(element: Element) -> bool:
     return element.tag in ("li", "dd") or (element.tag == "div" and bool(_ENTRY.search(_names(element))))
 
 
+def is_abstract(element: Element) -> bool:
+    """For an element inside an entry: an index's record of the work, which opens on a click."""
+    return element.tag == "div" and bool(re.search(r"(?:abstract|record)(?!\S)", element.get("class", ""), re.I))
+
+
 def is_citation(element: Element) -> bool:
     """A wiki's full citation, wherever it stands."""
     return element.tag == "cite" and "citation" in element.get("class", "").split()

@@ -9,7 +9,7 @@ from msgspec import UNSET
 
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Reference
-from kg_verify.readers import entry_works, repeats
+from kg_verify.readers import entry_works, same_works
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.documents import citation_keys, manuscript
 from kg_verify.readers.folder import InputFolder
@@ -134,12 +134,14 @@ class KeyedDocument:
         """`references` are those that were found in `text`. Above a list's heading, only the plain ones count."""
         lines = enumerate(text.split("\n"), 1)
         heading = next((number for number, line in lines if heads_list(line.strip())), float("inf"))
-        kept = (cited for cited in references if (cited.line or 0) > heading or manuscript.is_full(cited))
-        self._typed += _located(kept, source.file)
+        for cited in _located(references, source.file):
+            is_reference = manuscript.is_likely if (cited.line or 0) > heading else manuscript.is_full
+            if is_reference(cited) or not self.has_bibliography:
+                self._typed.append(cited)
 
     @property
-    def cites(self) -> bool:
-        return bool(self._cited)
+    def cited_keys(self) -> list[str]:
+        return list(self._cited)
 
     @property
     def misses_files(self) -> bool:
@@ -149,19 +151,19 @@ class KeyedDocument:
         defined = citation_keys.by_key(self._entries)
         found = citation_keys.cited_entries(self._used, defined)
         # Nothing says that an entry is uncited if it has lost its key, or shares it with another.
-        used = {key.lower() for key in self._used}
+        used = set(self._used)
         first = {id(entry) for entry in found}
         others = [entry for entry in self._entries if id(entry) not in first]
         doubtful = [
-            entry for entry in others if citation_keys.EVERY_ENTRY in used or not entry.key or entry.key.lower() in used
+            entry for entry in others if citation_keys.EVERY_ENTRY in used or not entry.key or entry.key in used
         ]
-        found += repeats.distinct(doubtful, found)
+        found += same_works.distinct(doubtful, found)
         paper = Paper(self.main.file.name, notes=citation_keys.uncited_notes(found, defined))
-        found += repeats.distinct([*self._typed, *self._noted], found)
+        found += same_works.distinct([*self._typed, *self._noted], found)
         if self.has_bibliography and not self._missing:
             found += citation_keys.undefined(self._cited, defined)
         elif self._cited and not self._missing:
-            keys = ", ".join(list(self._cited)[:3])
+            keys = ", ".join(self.cited_keys[:3])
             paper.shortfall = f"it cites by key ({keys}), and no bibliography was found for it"
         paper.references = found + self._missing
         return paper

@@ -11,7 +11,7 @@ from kg_verify.files.yaml_values import as_list
 from kg_verify.model import Paper
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers.bibliography import yaml_lists
-from kg_verify.readers.documents import keyed, latex
+from kg_verify.readers.documents import keyed, tex_citations
 from kg_verify.readers.documents.keyed import KeyedDocument, SourceText
 from kg_verify.readers.folder import InputFolder
 
@@ -150,8 +150,8 @@ def _citations(document: KeyedDocument, source: SourceText, text: str, labels: s
             likely = match.start() in in_brackets or (document.has_bibliography and re.search(rf"\D{YEAR}", key))
             sure = likely and key not in labels and not _CROSS_REFERENCE.match(key)
             document.cite(key, source, match.start(), sure=bool(sure))
-    for command in latex.CITE.finditer(text):
-        for key in latex.cited_keys(command):
+    for command in tex_citations.commands(text):
+        for key in tex_citations.arguments(command)[0]:
             document.cite(key, source, command.start(), sure=document.has_bibliography)
 
 
@@ -171,6 +171,8 @@ def _body(source: SourceText) -> str:
     text = re.sub(
         r"(?ms)^[ \t]*```+[ ]?\{.*?(?:^[ \t]*```|\Z)|<!--.*?(?:-->|\Z)", lambda one: keyed.blank(one[0]), text
     )
+    # A line that begins "@quill2021 (p. 3)" is no BibTeX entry.
+    text = re.sub(r"(?m)^[ \t]*@(?=[\w-]+\s*\()", "", text)
     # Attributes, as in "# References {.unnumbered}", and the fences of a division.
     return re.sub(r"(?m)\{[#.-][^{}\n]*\}[ ]*$|^:::.*", "", text)
 
@@ -187,9 +189,11 @@ def read(main: SourceText, folder: InputFolder | None, read_typed: Callable[[str
     labels = {"".join(label) for text in texts for label in _LABEL.findall(text)}
     for source, text in zip(document.sources, texts, strict=True):
         _citations(document, source, text, labels)
-    if document.cites and not document.has_bibliography and not document.misses_files and folder:
+    if document.cited_keys and not document.has_bibliography and not document.misses_files and folder:
         _guess_bibliography(document)
-    if not (document.cites or document.has_bibliography or document.misses_files or len(texts) > 1):
+    # Without a bibliography, "[@mara]" is somebody's handle.
+    cites = any(re.search(r"[\d:]", key) for key in document.cited_keys)
+    if not (cites or document.has_bibliography or document.misses_files or len(texts) > 1):
         return None
     for source, text in zip(document.sources, texts, strict=True):
         for place, note in keyed.bracketed(text, _INLINE_NOTE):

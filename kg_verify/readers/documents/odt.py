@@ -11,7 +11,8 @@ from kg_verify.model import Reference
 from kg_verify.normalise import authors
 from kg_verify.readers import entries
 from kg_verify.readers.documents import citation_fields
-from kg_verify.readers.documents.manuscript import Footnote, Manuscript, Paragraph, joined, table_row
+from kg_verify.readers.documents.manuscript import Manuscript
+from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, table_row
 
 _MARKS = {"line-break": "\n", "tab": " ", "s": " "}
 _UNSEEN = {"tracked-changes", "annotation", "table-of-content", "bibliography-source", "binary-data", "desc"}

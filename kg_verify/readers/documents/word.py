@@ -12,7 +12,8 @@ from kg_verify.files.xml import attribute
 from kg_verify.model import Reference
 from kg_verify.readers.bibliography import xml_lists
 from kg_verify.readers.documents import citation_fields, citation_keys
-from kg_verify.readers.documents.manuscript import Footnote, Manuscript, Paragraph, joined, table_row
+from kg_verify.readers.documents.manuscript import Manuscript
+from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, table_row
 from kg_verify.readers.documents.word_styles import WordStyles
 
 MAIN_PART = "word/document.xml"

@@ -47,7 +47,8 @@ def _same_pages(known: Reference, copy: Reference) -> bool:
     page = identifiers.first_page(copy.pages or "")
     if not all(part.isdecimal() and len(part) < 10 for part in (first, last or first, page)):
         return True
-    return int(first) <= int(page) <= int(last or first) or known.type == "book"
+    printed = copy.type is None and first in re.findall(r"\d+", copy.pages or "")
+    return printed or int(first) <= int(page) <= int(last or first) or known.type == "book"
 
 
 def _agrees(known: Reference, copy: Reference) -> bool:
@@ -65,7 +66,7 @@ def _agrees(known: Reference, copy: Reference) -> bool:
     )
 
 
-class KnownWorks:
+class WorkIndex:
     """The works so far, by their titles and first authors."""
 
     def __init__(self, works: Iterable[Reference] = ()) -> None:
@@ -90,7 +91,7 @@ class KnownWorks:
 
 def distinct(works: Iterable[Reference], earlier: Iterable[Reference] = ()) -> list[Reference]:
     """Without those that repeat another, or one of the `earlier`."""
-    known, found = KnownWorks(earlier), []
+    known, found = WorkIndex(earlier), []
     for cited in works:
         if not known.original(cited):
             known.add(cited)

@@ -77,7 +77,7 @@ def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper
     if signatures.is_html(text, name):
         from kg_verify.readers.documents import html
 
-        return html.read(text, name)
+        return html.read(html.as_declared(file) if file.guessed_encoding else text, name)
     if _XML.match(text):
         return _from_xml(text, name)
     if signatures.is_yaml(text, name):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from kg_verify.model import OTHERS, Reference
-from kg_verify.normalise import identifiers, names, titles, venues
+from kg_verify.normalise import authors, identifiers, names, titles, venues
 from kg_verify.normalise.text import fold
 
 # How many earlier works with the same title or first author are compared.
@@ -19,7 +19,7 @@ def _same_title(known: Reference, copy: Reference) -> bool:
     if ours and copy.type is None and ours in titles.key(copy.raw):
         # Free text may be cut in the wrong place, but a title with words of its own is another title.
         return set(titles.words(_ASIDE.sub("", copy.title or "")).split()) <= set(titles.words(known.raw).split())
-    if ours and theirs:
+    if theirs:
         return False
     # Some styles print no title.
     same_place = copy.volume and copy.pages and known.volume and known.pages
@@ -27,9 +27,9 @@ def _same_title(known: Reference, copy: Reference) -> bool:
 
 
 def _same_authors(known: Reference, copy: Reference) -> bool:
-    words = set(fold(known.raw + " " + " ".join(known.authors)).split())
-    families = (fold(names.family_name(name)).split() for name in copy.authors if name != OTHERS)
-    return all(not family or not words.isdisjoint(family) for family in families)
+    if not copy.authors or not known.authors:
+        return not copy.authors or set(fold(" ".join(copy.authors)).split()) <= set(fold(known.raw).split())
+    return not authors.align(copy.authors, [name for name in known.authors if name != OTHERS]).differences
 
 
 def _same_venue(known: Reference, copy: Reference) -> bool:
@@ -53,6 +53,9 @@ def _same_pages(known: Reference, copy: Reference) -> bool:
 
 def _agrees(known: Reference, copy: Reference) -> bool:
     """Whether the copy says nothing else, and adds no identifier that would then go unchecked."""
+    # A note and the list's entry may differ only in the order of a name's parts.
+    if sorted(fold(known.raw).split()) == sorted(fold(copy.raw).split()) and known.type is None:
+        return True
     written = set(re.findall(r"\d+", copy.raw)) if copy.type is None else set()
     numbers = ((known.year, copy.year), (known.volume, copy.volume))
     ids = ((known.doi, copy.doi), (known.arxiv, copy.arxiv), (known.pmid, copy.pmid))

@@ -8,7 +8,7 @@ BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 YAML_LIST = re.compile(
     r"""
       ^[ ]* (?: [^\s\#-][^\n]{0,200}:[ ]*\n[ ]+ | -[ ]+ )    # A Hayagriva entry's key, or the dash of a CSL item
-      (?:id|type|title|author|abstract|date|accessed):\s      # and one of its fields
+      (?:id|type|title|author|editor|abstract|date|accessed|url|DOI|parent):\s  # and one of its fields
     """,
     re.M | re.VERBOSE,
 )

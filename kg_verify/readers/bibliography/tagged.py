@@ -49,7 +49,7 @@ _ENDNOTE = Dialect(
     re.compile(r"\s*%(\S)(?:\s+(.*)|$)"),
     "0",
     {
-        "key": "F", "kind": "0", "title": "T", "people": "A E", "date": "D 8", "venue": "J B", "volume": "V",
+        "key": "F", "kind": "0", "title": "T", "people": "A E", "date": "D 8", "venue": "J B S", "volume": "V",
         "pages": "P", "doi": "R", "url": "U",
     },
     "X Z",

@@ -80,8 +80,20 @@ def csl_items(items: Any) -> Iterator[Reference]:
     return map(_csl, as_list(items))
 
 
+def _describes_works(document: Any) -> bool:
+    """A file of settings has titles and types too, but not in one place."""
+    if isinstance(document, dict) and not isinstance(document.get("references"), list):
+        items, needed = list(document.values()), {"type"}
+    else:
+        items = as_list(document["references"] if isinstance(document, dict) else document)
+        needed = {"type", "author", "issued"}
+    mappings = (entry for entry in items if isinstance(entry, dict))
+    return any(entry.keys() & needed and entry.keys() & {"title", "parent", "url", "DOI"} for entry in mappings)
+
+
 def read(text: str, name: str) -> Iterator[Reference]:
-    for document in yaml_values.documents(text, name):
+    documents = yaml_values.documents(text, name)
+    for document in documents if any(map(_describes_works, documents)) else ():
         if not isinstance(document, YamlMapping):
             yield from csl_items(document)
         elif isinstance(document.get("references"), list):

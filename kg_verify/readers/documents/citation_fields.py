@@ -13,7 +13,12 @@ from kg_verify.readers.bibliography import csl, xml_lists
 
 # The code of a field, or the name of a section, that holds the printed list.
 BIBLIOGRAPHY = re.compile(
-    r"ZOTERO_BIBL|CSL_BIBLIOGRAPHY|MENDELEY_BIBLIOGRAPHY|EN\.REFLIST|CitaviBibliography|JabRef_bib|^\s*BIBLIOGRAPHY\b"
+    r"""
+      ZOTERO_BIBL | CSL_BIBLIOGRAPHY | MENDELEY_BIBLIOGRAPHY | EN\.REFLIST | CitaviBibliography | JabRef_bib
+    | ^\s*BIBLIOGRAPHY\b  # Word's own
+    | ^refs$              # Pandoc's
+    """,
+    re.VERBOSE,
 )
 _MENDELEY_CITE = "MENDELEY_CITATION_v3_"
 _BOOKMARK_PIECE = re.compile(r"((?:ZOTERO_BREF|Mendeley_Bookmark)_\w+)_(\d{1,6})")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import cast
@@ -9,6 +10,7 @@ from typing import cast
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.normalise import identifiers
 from kg_verify.readers import entries, freetext, same_works, signatures
@@ -22,8 +24,21 @@ from kg_verify.readers.layout.lines import NAME_FIRST, heads_list, like_referenc
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.I)
 # What stood round the links that were taken out of an entry.
 _LEFT_OVER = re.compile(r"\[[ |]*\]|\( *\)|(?<= )\|(?= |$)")
+_CHARSET = re.compile(rb"""<meta[^<>]*charset=["']?([\w-]+)""", re.I)
 _META_FIELD = re.compile(r"(?:^|;)[\s,]*citation_(\w+)=")
 _IDENTIFIER_LINK = re.compile(r"https?://(?:[\w.]*\.)?(?:doi\.org|arxiv\.org|pubmed\.ncbi|ncbi\.nlm\.nih\.gov/pubmed)")
+
+
+def as_declared(file: InputFile) -> str:
+    """The page's text in the encoding that it names, in place of a guess."""
+    if declared := _CHARSET.search(file.data, 0, 4096):
+        # Browsers take Latin-1 to mean Windows's larger set.
+        encoding = re.sub(r"(?i)^(?:iso-8859-1|latin-?1|us-ascii)$", "cp1252", declared[1].decode())
+        with suppress(KgVerifyError):
+            text = InputFile(file.data, file.name, encoding).text
+            file.guessed_encoding = ""
+            return text
+    return file.text
 
 
 def parse(text: str, name: str) -> Element:

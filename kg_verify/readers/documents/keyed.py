@@ -12,6 +12,7 @@ from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.readers import entry_works, same_works
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.documents import citation_keys, manuscript
+from kg_verify.readers.documents.paragraphs import Footnote, Paragraph
 from kg_verify.readers.folder import InputFolder
 from kg_verify.readers.layout.lines import heads_list
 
@@ -125,10 +126,9 @@ class KeyedDocument:
             self._cited[key] = source.row(place, f"@{key}", key)
 
     def add_note(self, text: str, source: SourceText, place: int) -> None:
-        works = entry_works.read_note(" ".join(text.split()), f"note at line {source.line(place)}", self._noted)
-        for cited in works:
-            cited.line = source.line(place)
-        self._noted += _located(works, source.file)
+        line = source.line(place)
+        note = Footnote(f"note at line {line}", Paragraph(" ".join(text.split()), line=line))
+        self._noted += _located(manuscript.in_notes([note]), source.file)
 
     def add_typed(self, references: list[Reference], text: str, source: SourceText) -> None:
         """`references` are those that were found in `text`. Above a list's heading, only the plain ones count."""

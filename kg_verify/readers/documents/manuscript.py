@@ -1,15 +1,28 @@
 """What Word, ODT and HTML files have in common: paragraphs, notes, and the works that citation fields store."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
+from kg_verify.normalise import venues
+from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import entry_works, same_works
 from kg_verify.readers.documents import paragraphs
 from kg_verify.readers.documents.paragraphs import LABEL, Footnote, Paragraph
-from kg_verify.readers.layout import typed
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose
+from kg_verify.readers.layout import lists, typed
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose, like_reference
+from kg_verify.readers.layout.segments import ListEntry
+
+# A note that is nothing but a work without a publisher: "Mara Quill, Tide Tables, https://a.example/, 2021."
+_UNPUBLISHED = re.compile(
+    rf"""
+    (?: [A-Z][\w.'’-]* (?:[ ][A-Z][\w.'’-]*){{1,3}} (?:,|[ ]and) [ ] | [“"] )  # A full name, or a quoted title
+    [A-Z] [^;]{{5,400}} ,”?[ ] (?: {YEAR} | n\.d (?:\.,[ ]\d+)? | https?://\S+ ) \.?
+    """,
+    re.VERBOSE,
+)
 
 
 def is_likely(cited: Reference) -> bool:
@@ -22,19 +35,44 @@ def is_full(cited: Reference) -> bool:
     """Whether text that no heading declares a reference is one beyond doubt."""
     if cited.problem or cited.type:
         return True
+    if cited.title and (cited.title[0].islower() or is_prose(cited.title)) and not NAME_FIRST.match(cited.raw):
+        return False
     if cited.doi or cited.arxiv:
         return bool(cited.title and (cited.authors or cited.year)) and not is_prose(cited.raw)
-    placed = cited.venue or (NAME_FIRST.match(cited.raw) and not is_prose(cited.raw))
+    known_venue = venues.identify(cited.venue or "").kind
+    placed = known_venue or (NAME_FIRST.match(cited.raw) and not is_prose(cited.raw) and (cited.venue or cited.url))
     return bool(cited.authors and cited.year and (cited.title or cited.volume) and placed)
 
 
-def _in_notes(notes: Iterable[Footnote]) -> list[Reference]:
+def _declared(lines: list[Line]) -> list[Reference]:
+    """The entries of a bibliography that the markup declares. They need no heading, and no date."""
+    entries: list[ListEntry] = []
+    for line in lines:
+        bulleted, text = line.text.startswith("- "), line.text.removeprefix("- ")
+        label = LABEL.match(text)
+        # "1000 Genomes" is a name, and "12 (3), 45-67" goes on from the line above.
+        label = label if label and line.gap and not re.match(r"\W*\d", text[label.end() :]) else None
+        line = replace(line, text=text[label.end() :] if label else text)
+        stands_alone = like_reference(line.text) and bool(NAME_FIRST.match(line.text))
+        unfinished = entries and not dated(entries[-1].text) and not entries[-1].text.endswith(".")
+        is_rest = not line.gap or (not line.text[:1].isupper() and not like_reference(line.text)) or unfinished
+        if entries and is_rest and not (label or stands_alone or bulleted or len(entries[-1].lines) > 20):
+            entries[-1].lines.append(line)
+        elif label or dated(line.text) or (len(line.text) > 30 and not is_prose(line.text)):
+            entries.append(ListEntry(label[1] or label[2] if label else "", [line]))
+    return lists.references_in(entries, "\n".join)
+
+
+def in_notes(notes: Iterable[Footnote]) -> list[Reference]:
     found: list[Reference] = []
     for label, paragraph in notes:
-        works = entry_works.read_note(paragraph.text, label, found)
+        text = paragraph.text.strip()
+        works = entry_works.read_note(text, label, found)
         # Which of several works a link belongs to is unknown.
-        if len(works) == 1 and len(paragraph.links) == 1 and paragraph.text.strip().endswith(works[0].raw):
-            works = entry_works.read_note(paragraphs.with_identifiers(paragraph.text, paragraph.links), label, found)
+        if len(works) == 1 and len(paragraph.links) == 1 and text.rstrip(".").endswith(works[0].raw.rstrip(".")):
+            works = entry_works.read_note(paragraphs.with_identifiers(text, paragraph.links), label, found)
+        if not works and _UNPUBLISHED.fullmatch(text) and not is_prose(text):
+            works = entry_works.read(text, label, None)
         found += [replace(cited, line=paragraph.line) for cited in works]
     return found
 
@@ -65,68 +103,46 @@ class Manuscript:
             for place, text in enumerate(filter(str.strip, paragraph.text.split("\n")))
         ]
 
-    def _in_lists(self, lines: list[list[Line]]) -> list[Reference]:
-        """Under headings such as "References". A bibliography that the markup declares needs none."""
-        headed, inside = [], False
-        for paragraph, own in zip(self.paragraphs, lines, strict=True):
-            if paragraph.listed and not inside:
-                headed.append(Line("References", gap=True, heading=True))
-            inside = paragraph.listed or (inside and not paragraph.heading)
-            headed += own
-        return typed.in_text(headed, unheaded=False)
-
-    def _overlooked(self, lines: list[list[Line]], found: list[Reference]) -> list[Reference]:
-        """The entries of a declared bibliography that did not read as references, for want of a date perhaps."""
-        starts = {cited.line: cited for cited in found}
-        overlooked, previous = [], None
-        for number, paragraph in enumerate(self.paragraphs):
-            previous = starts.get(number, previous)
-            if number in starts or not paragraph.listed or paragraph.heading:
-                continue
-            text = " ".join(line.text for line in lines[number]).removeprefix("- ")
-            label = LABEL.match(text)
-            text = text[label.end() :] if label else text
-            continues = previous and text[:40] in previous.raw and not label
-            if not continues and len(text) > 20 and (label or dated(text) or NAME_FIRST.match(text)):
-                works = entry_works.read(text, label[1] or label[2] if label else "", previous)
-                overlooked += [replace(cited, line=number) for cited in works]
-        return overlooked
-
-    def _on_page(self, found: list[Reference]) -> list[Reference]:
-        """A page goes on below its list with links and other articles, and may show the list again in a panel."""
+    def _under_headings(self, lines: list[Line], *, declared: bool) -> list[Reference]:
+        found = typed.in_text(lines, unheaded=False)
+        if not self._web_page:
+            return found
+        # A page goes on below its list with links and other articles.
         under = paragraphs.under_list_heading(self.paragraphs)
-        declared = any(paragraph.listed for paragraph in self.paragraphs)
-        kept = []
-        for cited in found:
-            paragraph, is_under = self.paragraphs[cited.line or 0], under[cited.line or 0]
-            if paragraph.listed or (is_under and not declared) or (is_likely(cited) and (is_under or not declared)):
-                kept.append(cited)
-        return same_works.distinct(kept)
+        if declared:
+            return [cited for cited in found if under[cited.line or 0] and is_full(cited)]
+        return [cited for cited in found if under[cited.line or 0] or is_likely(cited)]
 
-    def _elsewhere(self, lines: list[list[Line]], listed: list[Reference], has_others: bool) -> list[Reference]:
+    def _elsewhere(self, lines: list[Line], listed: list[Reference], has_others: bool) -> list[Reference]:
         """Beside a list or other citations, only a reference that is written out in full counts."""
         taken = {cited.line for cited in listed}
-        rest = [line for own in lines for line in own if line.number not in taken and not heads_list(line.text)]
-        found = typed.in_text(rest)
+        found = typed.in_text([line for line in lines if line.number not in taken and not heads_list(line.text)])
+        full = list(filter(is_full, found))
         if listed or has_others:
-            return same_works.distinct(filter(is_full, found), listed)
-        return list(filter(is_likely, found)) if self._web_page else found
+            return same_works.distinct(full, listed)
+        # Headlines and quotations read as titles, so a page has to show that it is about works.
+        return full if self._web_page and 3 * len(full) < len(found) else found
 
     def typed_list(self, *, has_others: bool = False) -> list[Reference]:
         """The references among the paragraphs, in their order."""
-        lines = paragraphs.lines(self.paragraphs)
-        found = self._in_lists(lines)
-        found += self._overlooked(lines, found)
-        found = self._on_page(found) if self._web_page else found
-        # Round a publisher's list stand the article's own citation, and those of articles that cite it.
-        if not (found and self._web_page and any(paragraph.listed for paragraph in self.paragraphs)):
-            found += self._elsewhere(lines, found, has_others)
+        declared: list[Line] = []
+        rest: list[Line] = []
+        for paragraph, lines in zip(self.paragraphs, paragraphs.lines(self.paragraphs), strict=True):
+            (declared if paragraph.listed and not paragraph.heading else rest).extend(lines)
+        found = _declared(declared)
+        is_published = bool(found) and self._web_page
+        found += self._under_headings(rest, declared=bool(found))
+        if is_published:
+            # It may show its list again in a panel. Round the list stand the articles that cite it.
+            found = same_works.distinct(found)
+        else:
+            found += self._elsewhere(rest, found, has_others)
         found.sort(key=lambda cited: cited.line or 0)
         return [replace(cited, line=self.paragraphs[cited.line or 0].line) for cited in found]
 
     def paper(self, name: str) -> Paper:
         """The list in its order, with a field's better copy where they agree. Then what only fields and notes cite."""
-        stored, noted = same_works.distinct(self.stored), _in_notes(self.notes)
+        stored, noted = same_works.distinct(self.stored), in_notes(self.notes)
         known, printed = same_works.WorkIndex(stored), set()
         found = []
         for cited in self.typed_list(has_others=bool(stored or noted)):

@@ -12,9 +12,9 @@ WHOLE = {
     "enw": f"%0 Journal Article\n%T {TITLE}\n%A Müller, Jörg\n%A Renn, Tobias\n%J Shore Letters\n%V 12\n%P 101-109\n%D 2021\n%X One.\n\nTwo.\n%R 10.99999/a\n",
     "ovid": f"<1>\n1. \nTY  -  JOUR\nT1  - {TITLE}.\nA1  - Müller, Jörg\nA1  - Renn, Tobias\nY1  - 2021//\nJF  - Shore Letters\nVL  - 12\nIS  -\nSP  - 101\nEP  - 109\n"
     "DO  - https://dx.doi.org/10.99999/a\nER  -  \n\nLink to the full text: https://a.example/\n\nC1  - Database: Tides <1980 to 2024>\n\nSearch Strategy:\n1 salt (12)\n",
-    "hayagriva": f"""a:\n  type: Article\n  title: {{value: "{{Salt}} in Tidal Sensors, Revisited"}}\n  author: ["Müller, Jörg", {{name: Renn, given-name: Tobias}}]
-  date: 2021-03-01\n  page-range: 101-109\n  serial-number: {{doi: 10.99999/a}}\n  parent:\n    - type: periodical\n      title: Shore Letters\n      volume: 12\n""",
-    "csl yaml": f"""---\nreferences:\n- id: a\n  title: "[Salt]{{.nocase}} in Tidal Sensors, Revisited"\n  author:\n  - {{family: Müller, given: Jörg}}\n  - Renn, Tobias
+    "hayagriva": """a:\n  type: Article\n  title: {value: "{Salt} in Tidal Sensors, Revisited"}\n  author: ["Müller, Jörg", {name: Renn, given-name: Tobias}]
+  date: 2021-03-01\n  page-range: 101-109\n  serial-number: {doi: 10.99999/a}\n  parent:\n    - type: periodical\n      title: Shore Letters\n      volume: 12\n""",
+    "csl yaml": """---\nreferences:\n- id: a\n  title: "[Salt]{.nocase} in Tidal Sensors, Revisited"\n  author:\n  - {family: Müller, given: Jörg}\n  - Renn, Tobias
   issued:\n  - year: 2021\n  container-title: Shore Letters\n  volume: 12\n  page: 101-109\n  doi: 10.99999/a\n...\n""",
 }  # fmt: skip
 
@@ -80,7 +80,7 @@ ENTRY = "a:\n  type: book\n  title: Tides\n"
 BAD_YAML = {
     "aliases stand for too much": ENTRY + "b0: &b0 [x, x]\n" + "".join(f"b{n + 1}: &b{n + 1} [*b{n}, *b{n}]\n" for n in range(40)),
     "part of itself": ENTRY + "b: &b [*b, *b]\n",
-    "nested more than": ENTRY + "b: " + "[" * 100_000,
+    "nested more than": ENTRY + "b: " + "[" * 60,
     "yml:3: not valid YAML": "a:\n  type: book\n  title: Tides: a history\n",
 }  # fmt: skip
 

@@ -23,7 +23,8 @@ LISTS = {
 
 
 def project(space, files):
-    return [space.write(content, f"paper/{name}") for name, content in files.items()][0]
+    main, *_ = [space.write(content, f"paper/{name}") for name, content in files.items()]
+    return main
 
 
 def keys(space, files):

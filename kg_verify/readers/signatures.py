@@ -7,7 +7,7 @@ LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s
 BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 YAML_LIST = re.compile(
     r"""
-      ^[ ]* (?: [^\s\#-][^\n]{0,200}:[ ]*\n[ ]+ | -[ ]+ )    # A Hayagriva entry's key, or the dash of a CSL item
+      ^[ ]* (?: [^\s\#-][^\n]{0,200}:(?:[ ]+&\S+)?[ ]*\n[ ]+ | -[ ]+ )    # An entry's key, or the dash of a CSL item
       (?:id|type|title|author|editor|abstract|date|accessed|url|DOI|parent):\s  # and one of its fields
     """,
     re.M | re.VERBOSE,

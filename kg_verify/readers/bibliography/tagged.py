@@ -1,6 +1,7 @@
 """Formats with a tag at the start of each line: RIS, EndNote's .enw, PubMed's .nbib and Web of Science's plain text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -120,6 +121,15 @@ def _records(fields: list[TaggedLine], dialect: Dialect) -> Iterator[list[Tagged
     yield record
 
 
+def _repeats_fields(record: list[TaggedLine], dialect: Dialect) -> bool:
+    """A title may be given again in translation, but the year, the venue and the list of authors are not."""
+    names = {tag: name for name in ("title", "people") for tag in dialect.tags[name].split()}
+    order = [name for name, _ in groupby(names[field.tag] for field in record if field.tag in names)]
+    counts = Counter(field.tag for field in record)
+    once = f"{dialect.tags['date']} {dialect.tags['venue']}".split()
+    return order.count("people") > 1 or any(counts[tag] > 1 for tag in once)
+
+
 def _references(record: list[TaggedLine], dialect: Dialect) -> list[Reference]:
     values: dict[str, list[str]] = {}
     for field in record:
@@ -128,8 +138,7 @@ def _references(record: list[TaggedLine], dialect: Dialect) -> list[Reference]:
     found = {
         name: next((values[tag] for tag in tags.split() if tag in values), [""]) for name, tags in dialect.tags.items()
     }
-    # A title may be repeated in translation, but then its year and its venue are not.
-    if len(set(found["title"])) > 1 and max(len(found["date"]), len(found["venue"])) > 1:
+    if len(set(found["title"])) > 1 and _repeats_fields(record, dialect):
         problem = "several records have run together, since the lines between them are missing"
         return [Reference(raw=title, problem=problem) for title in found["title"]]
     # Ovid writes tags between records, for the database and the search.

@@ -37,6 +37,15 @@ def bracketed(text: str, opening: re.Pattern[str]) -> Iterator[tuple[int, str]]:
                 yield start, text[start : bracket.start()]
 
 
+def without(text: str, groups: Iterable[tuple[int, str]]) -> str:
+    """With blanks in place of the groups that `bracketed` gave."""
+    pieces, done = [], 0
+    for start, content in groups:
+        pieces += [text[done:start], blank(content)]
+        done = start + len(content)
+    return "".join([*pieces, text[done:]])
+
+
 class SourceText:
     def __init__(self, file: InputFile, path: Path, text: str | None = None) -> None:
         self.file, self.path = file, path

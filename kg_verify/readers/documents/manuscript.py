@@ -35,13 +35,14 @@ def is_full(cited: Reference) -> bool:
     """Whether text that no heading declares a reference is one beyond doubt."""
     if cited.problem or cited.type:
         return True
-    if cited.title and (cited.title[0].islower() or is_prose(cited.title)) and not NAME_FIRST.match(cited.raw):
+    named_first, plain = bool(NAME_FIRST.match(cited.raw)), not is_prose(cited.raw)
+    if not (cited.title or cited.volume) or ((cited.title or "")[:1].islower() and not named_first):
         return False
-    if cited.doi or cited.arxiv:
-        return bool(cited.title and (cited.authors or cited.year)) and not is_prose(cited.raw)
-    known_venue = venues.identify(cited.venue or "").kind
-    placed = known_venue or (NAME_FIRST.match(cited.raw) and not is_prose(cited.raw) and (cited.venue or cited.url))
-    return bool(cited.authors and cited.year and (cited.title or cited.volume) and placed)
+    identified = bool(cited.doi or cited.arxiv)
+    if not (cited.authors and cited.year):
+        return identified and plain and bool(cited.authors or cited.year)
+    known_venue = bool(venues.identify(cited.venue or "").kind)
+    return identified or known_venue or (named_first and plain and bool(cited.venue or cited.url))
 
 
 def _declared(lines: list[Line]) -> list[Reference]:

@@ -32,6 +32,7 @@ _UNTYPESET = re.compile(
 _KEY = re.compile(
     r"""
       (?:https?://|mailto:) [^\s\])>]*                                      # An address, which cites nothing
+    | \[@[\w-]+\]\(                                                         # A link to somebody's page
     | (?<![A-Za-z\d\\/]) @
       (?: \{(?P<braced>[^{}\s]+)\} | (?P<key>\w(?:\w|[:.\#$%&+?<>~/-](?=\w))*) )  # @{a odd key}, @quill:2021
     """,
@@ -46,13 +47,14 @@ _CROSS_REFERENCE = re.compile(
 _LABEL = re.compile(r"\{[^{}#\n]{0,200}#([\w:.-]+)|\| label: *([\w:.-]+)|^ *\(@([\w-]+)\) |^ *\[@([\w-]+)\]: ", re.M)
 _INCLUDE = re.compile(
     r"""
-      \{\{<[ ]*include[ ]+["']?(?P<quarto>[^"'>\n]*[^"'>\s])["']?[ ]*>\}\}  # {{< include _methods.qmd >}}
+      \{\{<[ ]*include[ ]+["']?(?P<quarto>[^"'<>\n]*[^"'<>\s])["']?[ ]*>\}\}  # {{< include _methods.qmd >}}
     | \bchild[ ]*[=:][ ]*(?P<knitr>c\([^()]*\)|["'][^"'\n]+["']|[\w./-]+\.[Rq]md)     # child = "methods.Rmd"
     """,
     re.VERBOSE,
 )
 # The lines of a chunk of code that end up in the document.
 _PRINTED = re.compile(r"\[@|cap(?:tion)?\s*[=:]|\bchild\s*[=:]|\| label:")
+_UNPRINTED = re.compile(r"(?ms)^[ \t]*```+[ ]?\{.*?(?:^[ \t]*```|\Z)|<!--.*?(?:-->|\Z)|\{\{<[^<>]*>\}\}")
 _INLINE_NOTE = re.compile(r"\^\[")
 
 
@@ -163,16 +165,12 @@ def _guess_bibliography(document: KeyedDocument) -> None:
             document.add_bibliography(found)
 
 
-def _body(source: SourceText) -> str:
-    """Without settings and comments. The rest may be a typed list, even if it is indented or fenced."""
-    text = _METADATA.sub(
-        lambda block: keyed.blank(block[0]) if re.match(r"[\w-]+:", block["yaml"]) else block[0], source.text
-    )
-    text = re.sub(
-        r"(?ms)^[ \t]*```+[ ]?\{.*?(?:^[ \t]*```|\Z)|<!--.*?(?:-->|\Z)", lambda one: keyed.blank(one[0]), text
-    )
+def _body(text: str) -> str:
+    """Without settings, comments and code that is run. The rest may be a typed list, even if it is fenced."""
+    text = _METADATA.sub(lambda block: keyed.blank(block[0]) if re.match(r"[\w-]+:", block["yaml"]) else block[0], text)
+    text = _UNPRINTED.sub(lambda part: keyed.blank(part[0]), text)
     # A line that begins "@quill2021 (p. 3)" is no BibTeX entry.
-    text = re.sub(r"(?m)^[ \t]*@(?=[\w-]+\s*\()", "", text)
+    text = re.sub(r"(?m)^[ \t]*@(?!\w+\s*[{(][^\s,]*,\s*\w+\s*=)", "", text)
     # Attributes, as in "# References {.unnumbered}", and the fences of a division.
     return re.sub(r"(?m)\{[#.-][^{}\n]*\}[ ]*$|^:::.*", "", text)
 
@@ -196,8 +194,9 @@ def read(main: SourceText, folder: InputFolder | None, read_typed: Callable[[str
     if not (cites or document.has_bibliography or document.misses_files or len(texts) > 1):
         return None
     for source, text in zip(document.sources, texts, strict=True):
-        for place, note in keyed.bracketed(text, _INLINE_NOTE):
+        notes = list(keyed.bracketed(text, _INLINE_NOTE))
+        for place, note in notes:
             document.add_note(note, source, place)
-        body = _body(source)
+        body = _body(keyed.without(source.text, notes))
         document.add_typed(read_typed(body, source.file.name).references, body, source)
     return document.paper()

@@ -23,7 +23,8 @@ _UNTYPESET = re.compile(
 _KEY = r"\w(?:[\w:.-]*[\w-])?"
 _USE = re.compile(
     rf"""
-      (?P<glued>[A-Za-z\d"/])? @(?P<reference>{_KEY})                                # @quill2021
+      https?://[^\s"\])>]*  # An address, which cites nothing
+    | (?P<glued>[A-Za-z\d"/])? @(?P<reference>{_KEY})                                # @quill2021
     | \bcite\( [^()<"]{{0,200}} (?: <(?P<label>{_KEY})> | (?:label\(\s*)?"(?P<text>[^"\n]+)" )  # cite(<quill2021>)
     | <(?P<other>{_KEY})>                                                            # Perhaps for the author's function
     """,
@@ -100,6 +101,8 @@ def _citations(document: KeyedDocument, source: SourceText, text: str, names: se
     """`names` are the project's labels, and the words that a glossary may make labels of."""
     for use in _USE.finditer(text):
         key = use["reference"] or use["label"] or use["text"] or use["other"]
+        if not key:
+            continue
         unknown = key not in names and not _CROSS_REFERENCE.match(key) and key.partition(":")[0] not in names
         sure = use["label"] or use["text"] or (use["reference"] and not use["glued"] and unknown)
         document.cite(key, source, use.start(), sure=bool(sure))
@@ -120,9 +123,10 @@ def read(main: SourceText, folder: InputFolder | None) -> Paper:
         if re.search(r"\bbibliography\(\s*bytes\(", text):
             _written_in(document, source)
         _citations(document, source, text, names)
-        for place, note in keyed.bracketed(text, _FOOTNOTE):
+        notes = list(keyed.bracketed(text, _FOOTNOTE))
+        for place, note in notes:
             document.add_note(_as_markdown(" " + " ".join(note.split())), source, place)
-        plain = _as_markdown(text)
+        plain = _as_markdown(keyed.without(text, notes))
         document.add_typed(typed.from_text(plain, source.file.name).references, plain, source)
     for written, source, place in missing:
         # A template's own default need not exist.

@@ -123,7 +123,12 @@ def test_word_fields_and_what_was_added_by_hand(space, code):
     found = read(
         space,
         documents.word(
-            PROSE, (code,), (code,), "References", f"Müller, J. (2021). {TITLE}. Shore Letters.", *references(1)
+            PROSE,
+            (code,),
+            (code,),
+            "References",
+            f"Müller, J., & Renn, T. (2021). {TITLE}. Shore Letters.",
+            *references(1),
         ),
     )
     assert_is_the_work(found[:1])

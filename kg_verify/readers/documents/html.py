@@ -13,8 +13,7 @@ from lxml.etree import _Element as Element
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.normalise import identifiers
-from kg_verify.readers import entries, freetext, same_works, signatures
-from kg_verify.readers.bibliography import bibtex
+from kg_verify.readers import entries, freetext, same_works
 from kg_verify.readers.documents import html_roles
 from kg_verify.readers.documents.manuscript import Manuscript
 from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, is_label, joined, table_row
@@ -76,6 +75,7 @@ class _Page:
         self._collected = [self.manuscript.paragraphs]
         self._words: list[str] = []
         self._links: list[str] = []
+        self._stressed: list[str] = []
         self._line: int | None = None
         # For each open list, the last number or None; and the marker that the next paragraph gets.
         self._lists: list[int | None] = []
@@ -96,7 +96,9 @@ class _Page:
             text = _LEFT_OVER.sub("", text)
         if any(map(str.isalnum, text)):
             heading, depth = "heading" in self._inside, max(0, len(self._lists) - bool(self._marker))
-            paragraph = Paragraph(text, heading, self._marker, depth, self._links, line=self._line)
+            paragraph = Paragraph(
+                text, heading, self._marker, depth, self._links, line=self._line, stressed=self._stressed
+            )
             if collected and is_label(collected[-1].text) and not heading and not collected[-1].heading:
                 paragraph = joined([collected.pop(), paragraph])
             collected.append(paragraph)
@@ -104,7 +106,7 @@ class _Page:
             self._after_list_heading = heads_list(text.strip()) or (self._after_list_heading and not heading)
         elif self._links and collected:
             collected[-1] = collected[-1]._replace(links=[*collected[-1].links[:20], *self._links])
-        self._words, self._links = [], []
+        self._words, self._links, self._stressed = [], [], []
 
     def _enter(self, role: str) -> Callable[[], None]:
         self._inside.add(role)
@@ -137,14 +139,14 @@ class _Page:
     def _citation(self, paragraphs: list[Paragraph]) -> None:
         self._collected[-1] += [one._replace(listed=True) for one in _as_entry(paragraphs)]
 
-    def _code(self, paragraphs: list[Paragraph]) -> None:
-        text = "\n".join(paragraph.text for paragraph in paragraphs)
-        if not signatures.BIBTEX.search(text):
-            self._collected[-1] += paragraphs
-            return
-        for cited in bibtex.read(text):
-            cited.line = paragraphs[0].line
-            self.manuscript.stored.append(cited)
+    def _stress(self) -> Callable[[], None]:
+        words, start, leave = self._words, len(self._words), self._enter("stress")
+
+        def close() -> None:
+            leave()
+            self._stressed.append("".join(words[start:]))
+
+        return close
 
     def _count(self, element: Element) -> Callable[[], object] | None:
         """Follows the numbering of lists."""
@@ -174,7 +176,9 @@ class _Page:
         if "heading" not in inside and html_roles.is_heading(element):
             return self._enter("heading")
         if "pre" not in inside and element.tag == "pre":
-            return self._collect("pre", self._code)
+            return self._enter("pre")
+        if element.tag in ("b", "strong", "i", "em") and not inside:
+            return self._stress()
         if element.tag == "tr":
             self._rows.append([])
             return self._collect("row", lambda strays: self._collected[-1].extend(strays + table_row(self._rows.pop())))

@@ -6,15 +6,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
-from kg_verify.normalise import venues
+from kg_verify.normalise import titles, venues
 from kg_verify.normalise.identifiers import YEAR
-from kg_verify.readers import entry_works, same_works
+from kg_verify.readers import entry_works, same_works, second_mentions
+from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.documents import paragraphs
 from kg_verify.readers.documents.paragraphs import LABEL, Footnote, Paragraph
 from kg_verify.readers.layout import lists, typed
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose, like_reference
 from kg_verify.readers.layout.segments import ListEntry
 
+_BIBTEX_ENTRY = re.compile(r"@\w+ ?\{[^\s,]*,")
 # A note that is nothing but a work without a publisher: "Mara Quill, Tide Tables, https://a.example/, 2021."
 _UNPUBLISHED = re.compile(
     rf"""
@@ -38,11 +40,22 @@ def is_full(cited: Reference) -> bool:
     named_first, plain = bool(NAME_FIRST.match(cited.raw)), not is_prose(cited.raw)
     if not (cited.title or cited.volume) or ((cited.title or "")[:1].islower() and not named_first):
         return False
-    identified = bool(cited.doi or cited.arxiv)
     if not (cited.authors and cited.year):
-        return identified and plain and bool(cited.authors or cited.year)
-    known_venue = bool(venues.identify(cited.venue or "").kind)
-    return identified or known_venue or (named_first and plain and bool(cited.venue or cited.url))
+        return False
+    placed = cited.doi or cited.arxiv or (named_first and (cited.venue or cited.url))
+    return bool(venues.identify(cited.venue or "").kind or (plain and placed))
+
+
+def _pasted_bibtex(lines: list[Line]) -> tuple[list[Reference], list[Line]]:
+    """The BibTeX entries among the lines, and the other lines."""
+    if not any(_BIBTEX_ENTRY.match(line.text) for line in lines):
+        return [], lines
+    found, taken = [], set[int]()
+    for cited in bibtex.read("\n".join(line.text for line in lines)):
+        first = (cited.line or 1) - 1
+        taken.update(range(first, first + cited.raw.count("\n") + 1))
+        found.append(replace(cited, line=lines[first].number))
+    return found, [line for place, line in enumerate(lines) if place not in taken]
 
 
 def _declared(lines: list[Line]) -> list[Reference]:
@@ -120,9 +133,14 @@ class Manuscript:
         found = typed.in_text([line for line in lines if line.number not in taken and not heads_list(line.text)])
         full = list(filter(is_full, found))
         if listed or has_others:
-            return same_works.distinct(full, listed)
+            # "Cite as: …" gives the document's own title.
+            own = {titles.key(paragraph.text) for paragraph in self.paragraphs if paragraph.heading}
+            return same_works.distinct((one for one in full if titles.key(one.title or one.raw) not in own), listed)
         # Headlines and quotations read as titles, so a page has to show that it is about works.
-        return full if self._web_page and 3 * len(full) < len(found) else found
+        firm = sum(bool(is_full(cited) or cited.doi or cited.arxiv) for cited in found)
+        if not self._web_page or 3 * firm >= len(found):
+            return found
+        return list(filter(is_likely, found)) if full else []
 
     def typed_list(self, *, has_others: bool = False) -> list[Reference]:
         """The references among the paragraphs, in their order."""
@@ -131,13 +149,15 @@ class Manuscript:
         for paragraph, lines in zip(self.paragraphs, paragraphs.lines(self.paragraphs), strict=True):
             (declared if paragraph.listed and not paragraph.heading else rest).extend(lines)
         found = _declared(declared)
-        is_published = bool(found) and self._web_page
-        found += self._under_headings(rest, declared=bool(found))
-        if is_published:
-            # It may show its list again in a panel. Round the list stand the articles that cite it.
-            found = same_works.distinct(found)
+        pasted, rest = _pasted_bibtex(rest)
+        if found and self._web_page:
+            # A page may show its list again in a panel, and below it the articles that cite it.
+            found = same_works.distinct(found + self._under_headings(rest, declared=True))
+            rest = [line for line in rest if (line.number or 0) < (declared[0].number or 0)]
         else:
-            found += self._elsewhere(rest, found, has_others)
+            found += self._under_headings(rest, declared=False)
+        found += self._elsewhere(rest, found, has_others)
+        found = pasted + second_mentions.new(found, pasted) if pasted else found
         found.sort(key=lambda cited: cited.line or 0)
         return [replace(cited, line=self.paragraphs[cited.line or 0].line) for cited in found]
 

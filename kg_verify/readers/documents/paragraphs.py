@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kg_verify.normalise import identifiers
 from kg_verify.readers.layout import markdown_lines
-from kg_verify.readers.layout.lines import Line, heads_list
+from kg_verify.readers.layout.lines import Line, heads_list, is_prose
 
 LABEL = re.compile(r"\s*(?:\[([^\[\]]{1,40})\]|\(?(\d{1,3})[.)]?(?=\s|$))\s*")
 _ADDRESS = re.compile(rf"https?://|www\.|{identifiers.DOI_PREFIX}/")
@@ -17,6 +17,7 @@ _PUBMED = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed
 _TRAILING = re.compile(r"(?:doi|available|retrieved|accessed|url|pmid|https?)\b", re.I)
 # How far each level of a list is indented.
 _INDENT = 4
+_MOST_STRESSED = 20
 _LONGEST_ENTRY = 2000
 
 
@@ -33,6 +34,8 @@ class Paragraph(NamedTuple):
     listed: bool = False
     # In a file of text.
     line: int | None = None
+    # Its phrases in bold or italics, which mark the titles in an informal list.
+    stressed: Sequence[str] = ()
     # For a row of a table, whose text is theirs joined.
     cells: Sequence[str] = ()
 
@@ -81,9 +84,20 @@ def with_identifiers(text: str, links: Sequence[str]) -> str:
 
 def _with_links(text: str, links: Sequence[str], in_list: bool) -> str:
     """Outside a list of references, an ordinary link would make any words look like one."""
+    # A paragraph of the body links to the works that it mentions.
+    if not in_list and len(set(links)) > 1 and is_prose(text):
+        return text
     spelt = with_identifiers(text, links)
     addresses = [link for link in links if link.startswith(("http://", "https://")) and not _PUBMED.search(link)]
     return f"{text} {addresses[0]}" if in_list and addresses and spelt == text and not _ADDRESS.search(text) else spelt
+
+
+def _with_stress(text: str, phrases: Sequence[str]) -> str:
+    """With Markdown's marks round the phrases that are long enough to be titles."""
+    for words in dict.fromkeys(tuple(phrase.split()) for phrase in phrases[:_MOST_STRESSED]):
+        if len(words) > 2:
+            text = text.replace(" ".join(words), f"**{' '.join(words)}**", 1)
+    return text
 
 
 def _broken(text: str) -> list[str]:
@@ -106,6 +120,8 @@ def _row(header: Sequence[str], cells: Sequence[str]) -> str:
 
 def _own_lines(paragraph: Paragraph, header: Sequence[str], in_list: bool) -> Iterator[Line]:
     texts = [_row(header, paragraph.cells)] if paragraph.cells else _broken(paragraph.text)
+    if not in_list and not paragraph.heading and not paragraph.cells:
+        texts = [_with_stress(text, paragraph.stressed) for text in texts]
     # Of several lines, it is unknown which one a link belongs to, unless they are one item.
     if not paragraph.heading and (len(texts) == 1 or paragraph.marker) and not heads_list(texts[0]):
         texts[-1] = _with_links(texts[-1], paragraph.links, in_list)

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -31,6 +32,18 @@ def _part(archive: zipfile.ZipFile, part: str, name: str) -> Element:
         return xml.parse_bare(archive.read(part), f"{name}/{part}")
     except KeyError:
         return etree.Element("absent")
+
+
+def _is_stressed(run: Element) -> bool:
+    return any(
+        mark.tag in ("b", "i") and attribute(mark, "val") not in ("0", "false") for mark in run.iterfind("rPr/*")
+    )
+
+
+def _stressed(paragraph: Element) -> list[str]:
+    """The phrases in bold or italics."""
+    groups = groupby(paragraph.iter("r"), _is_stressed)
+    return ["".join(run.findtext("t", "") for run in runs) for stressed, runs in groups if stressed]
 
 
 class _Story:
@@ -98,7 +111,9 @@ class _Story:
         if text.strip() and not self._styles.is_contents(element):
             marker, depth = self._styles.next_marker(element)
             listed = began_inside or self._in_bibliography() or self._styles.is_bibliography(element)
-            yield Paragraph(text, self._styles.is_heading(element), marker, depth, links, listed)
+            yield Paragraph(
+                text, self._styles.is_heading(element), marker, depth, links, listed, stressed=_stressed(element)
+            )
         for box in boxes:
             yield from self.paragraphs(box)
 

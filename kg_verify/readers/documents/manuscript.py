@@ -16,6 +16,8 @@ from kg_verify.readers.layout import lists, typed
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose, like_reference
 from kg_verify.readers.layout.segments import ListEntry
 
+# A longer text that does not begin with its authors is a paragraph that mentions a work.
+_LONGEST_MENTION = 400
 _BIBTEX_ENTRY = re.compile(r"@\w+ ?\{[^\s,]*,")
 # A note that is nothing but a work without a publisher: "Mara Quill, Tide Tables, https://a.example/, 2021."
 _UNPUBLISHED = re.compile(
@@ -42,8 +44,11 @@ def is_full(cited: Reference) -> bool:
         return False
     if not (cited.authors and cited.year):
         return False
-    placed = cited.doi or cited.arxiv or (named_first and (cited.venue or cited.url))
-    return bool(venues.identify(cited.venue or "").kind or (plain and placed))
+    identified = cited.doi or cited.arxiv
+    if named_first and plain and (identified or cited.venue or cited.url):
+        return True
+    title_first = plain and identified and cited.raw.startswith(tuple('*"“['))
+    return len(cited.raw) <= _LONGEST_MENTION and bool(title_first or venues.identify(cited.venue or "").kind)
 
 
 def _pasted_bibtex(lines: list[Line]) -> tuple[list[Reference], list[Line]]:

@@ -18,12 +18,15 @@ from kg_verify.readers.layout.segments import ListEntry
 
 # A longer text that does not begin with its authors is a paragraph that mentions a work.
 _LONGEST_MENTION = 400
+_MOST_LINES = 20
+# "Quill, Renn, & Orlo (2021)" points to the list.
+_ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
 _BIBTEX_ENTRY = re.compile(r"@\w+ ?\{[^\s,]*,")
 # A note that is nothing but a work without a publisher: "Mara Quill, Tide Tables, https://a.example/, 2021."
 _UNPUBLISHED = re.compile(
     rf"""
     (?: [A-Z][\w.'’-]* (?:[ ][A-Z][\w.'’-]*){{1,3}} (?:,|[ ]and) [ ] | [“"] )  # A full name, or a quoted title
-    [A-Z] [^;]{{5,400}} ,”?[ ] (?: {YEAR} | n\.d (?:\.,[ ]\d+)? | https?://\S+ ) \.?
+    [A-Z] [^;]{{5,400}} (?<!\d),”?[ ] (?: {YEAR} | n\.d (?:\.,[ ]\d+)? | https?://\S+ ) \.?
     """,
     re.VERBOSE,
 )
@@ -40,9 +43,7 @@ def is_full(cited: Reference) -> bool:
     if cited.problem or cited.type:
         return True
     named_first, plain = bool(NAME_FIRST.match(cited.raw)), not is_prose(cited.raw)
-    if not (cited.title or cited.volume) or ((cited.title or "")[:1].islower() and not named_first):
-        return False
-    if not (cited.authors and cited.year):
+    if not (cited.authors and cited.year and (cited.title or cited.volume)) or re.match(r"[a-z]+ ", cited.title or ""):
         return False
     identified = cited.doi or cited.arxiv
     if named_first and plain and (identified or cited.venue or cited.url):
@@ -63,6 +64,17 @@ def _pasted_bibtex(lines: list[Line]) -> tuple[list[Reference], list[Line]]:
     return found, [line for place, line in enumerate(lines) if place not in taken]
 
 
+def _goes_on(entry: ListEntry, line: Line) -> bool:
+    """Whether a line of a bibliography is the rest of the entry above it."""
+    named, whole = bool(NAME_FIRST.match(line.text)), like_reference(line.text)
+    if len(entry.lines) > _MOST_LINES or (named and whole):
+        return False
+    if not line.gap:
+        return not (whole and dated(entry.text) and len(line.text.split()) > 8)
+    unfinished = not dated(entry.text) and not entry.text.endswith(".")
+    return not named and (unfinished or (line.text[:1].islower() and len(line.text.split()) < 8))
+
+
 def _declared(lines: list[Line]) -> list[Reference]:
     """The entries of a bibliography that the markup declares. They need no heading, and no date."""
     entries: list[ListEntry] = []
@@ -72,10 +84,7 @@ def _declared(lines: list[Line]) -> list[Reference]:
         # "1000 Genomes" is a name, and "12 (3), 45-67" goes on from the line above.
         label = label if label and line.gap and not re.match(r"\W*\d", text[label.end() :]) else None
         line = replace(line, text=text[label.end() :] if label else text)
-        stands_alone = like_reference(line.text) and bool(NAME_FIRST.match(line.text))
-        unfinished = entries and not dated(entries[-1].text) and not entries[-1].text.endswith(".")
-        is_rest = not line.gap or (not line.text[:1].isupper() and not like_reference(line.text)) or unfinished
-        if entries and is_rest and not (label or stands_alone or bulleted or len(entries[-1].lines) > 20):
+        if entries and not label and not bulleted and _goes_on(entries[-1], line):
             entries[-1].lines.append(line)
         elif label or dated(line.text) or (len(line.text) > 30 and not is_prose(line.text)):
             entries.append(ListEntry(label[1] or label[2] if label else "", [line]))
@@ -92,7 +101,7 @@ def in_notes(notes: Iterable[Footnote]) -> list[Reference]:
             works = entry_works.read_note(paragraphs.with_identifiers(text, paragraph.links), label, found)
         if not works and _UNPUBLISHED.fullmatch(text) and not is_prose(text):
             works = entry_works.read(text, label, None)
-        found += [replace(cited, line=paragraph.line) for cited in works]
+        found += [replace(cited, line=paragraph.line) for cited in works if not _ONLY_NAMES.fullmatch(cited.raw)]
     return found
 
 

@@ -84,7 +84,6 @@ def with_identifiers(text: str, links: Sequence[str]) -> str:
 
 def _with_links(text: str, links: Sequence[str], in_list: bool) -> str:
     """Outside a list of references, an ordinary link would make any words look like one."""
-    # A paragraph of the body links to the works that it mentions.
     if not in_list and len(set(links)) > 1 and is_prose(text):
         return text
     spelt = with_identifiers(text, links)
@@ -145,8 +144,13 @@ def lines(paragraphs: Sequence[Paragraph]) -> list[list[Line]]:
     """The lines of each paragraph, which have its place as their number."""
     found = []
     header: Sequence[str] = ()
-    for number, (paragraph, under) in enumerate(zip(paragraphs, under_list_heading(paragraphs), strict=True)):
+    inside = [under or one.listed for one, under in zip(paragraphs, under_list_heading(paragraphs), strict=True)]
+    has_list = any(inside)
+    for number, (paragraph, in_list) in enumerate(zip(paragraphs, inside, strict=True)):
+        # Where there is a list, the body links to the works in it, and its own words are not their titles.
+        if has_list and not in_list:
+            paragraph = paragraph._replace(links=())
         header = header if paragraph.cells and len(paragraph.cells) == len(header) else paragraph.cells
-        own = _own_lines(paragraph, header, under or paragraph.listed)
+        own = _own_lines(paragraph, header, in_list)
         found.append([replace(line, number=number) for line in own])
     return found

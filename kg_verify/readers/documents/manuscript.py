@@ -72,7 +72,7 @@ def _goes_on(entry: ListEntry, line: Line) -> bool:
     if not line.gap:
         return not (whole and dated(entry.text) and len(line.text.split()) > 8)
     unfinished = not dated(entry.text) and not entry.text.endswith(".")
-    return not named and (unfinished or (line.text[:1].islower() and len(line.text.split()) < 8))
+    return not named and (unfinished or (line.text[:1].islower() and len(line.text.split()) < 3))
 
 
 def _declared(lines: list[Line]) -> list[Reference]:

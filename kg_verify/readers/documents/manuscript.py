@@ -14,7 +14,7 @@ from kg_verify.readers.documents import paragraphs
 from kg_verify.readers.documents.paragraphs import LABEL, Footnote, Paragraph
 from kg_verify.readers.layout import lists, typed
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose, like_reference
-from kg_verify.readers.layout.segments import ListEntry
+from kg_verify.readers.layout.list_entry import ListEntry
 
 # A longer text that does not begin with its authors is a paragraph that mentions a work.
 _LONGEST_MENTION = 400

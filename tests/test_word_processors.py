@@ -80,6 +80,12 @@ def test_what_is_typed_without_a_heading_counts_beside_fields(space):
     assert titles(space, docx(CITED, paragraph(PROSE), paragraph(THREE[0]))) == [TITLES[0], TITLE]
 
 
+def test_a_book_that_is_cited_in_full_in_the_body_counts_beside_a_list(space):
+    book = paragraph("Orlo, Nadia. Tide Tables of the North. London: Gull Press, 2009.")
+    found = titles(space, docx(paragraph(PROSE), book, paragraph(PROSE), HEADING, paragraph(TYPED)))
+    assert found == ["Tide Tables of the North", TITLE]
+
+
 def in_box(text):
     box = f"<w:txbxContent>{paragraph(text)}</w:txbxContent>"
     return f"<w:p><w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r></w:p>"

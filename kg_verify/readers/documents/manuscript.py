@@ -1,7 +1,7 @@
 """What Word, ODT and HTML files have in common: paragraphs, notes, and the works that citation fields store."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -46,10 +46,19 @@ def is_full(cited: Reference) -> bool:
     if not (cited.authors and cited.year and (cited.title or cited.volume)) or re.match(r"[a-z]+ ", cited.title or ""):
         return False
     identified = cited.doi or cited.arxiv
-    if named_first and plain and (identified or cited.venue or cited.url):
+    # A book has no venue, but its title is a sentence of its own that a publisher follows.
+    is_book = len((cited.title or "").split()) > 2 and f". {cited.title}. " in cited.raw.replace("*", "")
+    if named_first and plain and (identified or cited.venue or cited.url or is_book):
         return True
     title_first = plain and identified and cited.raw.startswith(tuple('*"“['))
     return len(cited.raw) <= _LONGEST_MENTION and bool(title_first or venues.identify(cited.venue or "").kind)
+
+
+def _lone(lines: Iterable[Line]) -> Iterator[Reference]:
+    """Each line that begins as a reference does, whatever stands round it."""
+    for line in lines:
+        if len(line.text) <= _LONGEST_MENTION and NAME_FIRST.match(line.text) and like_reference(line.text):
+            yield from (replace(cited, line=line.number) for cited in entry_works.read(line.text, "", None))
 
 
 def _pasted_bibtex(lines: list[Line]) -> tuple[list[Reference], list[Line]]:
@@ -147,6 +156,8 @@ class Manuscript:
         found = typed.in_text([line for line in lines if line.number not in taken and not heads_list(line.text)])
         full = list(filter(is_full, found))
         if listed or has_others:
+            taken |= {cited.line for cited in full}
+            full += filter(is_full, _lone(line for line in lines if line.number not in taken))
             # "Cite as: …" gives the document's own title.
             own = {titles.key(paragraph.text) for paragraph in self.paragraphs if paragraph.heading}
             return same_works.distinct((one for one in full if titles.key(one.title or one.raw) not in own), listed)

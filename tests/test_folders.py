@@ -93,6 +93,12 @@ def test_a_bibliography_that_nothing_is_cited_from_is_checked_whole(space):
     assert outcomes(written(space, files)) == {"main.tex": "passed", "refs.bib": 1}
 
 
+def test_a_document_may_leave_its_class_and_bibliography_to_other_files(space):
+    files = {"main.tex": "\\begin{document}\\cite{k}\\input{end}", "end.tex": "\\bibliography{refs}", "refs.bib": WRONG}
+    files["README.md"] = "Begin so:\n\n```latex\n\\documentclass{own}\n\\bibliography{yours}\n```\n"
+    assert outcomes(written(space, files)) == {"main.tex": 1, "README.md": "passed"}
+
+
 def test_a_preamble_is_part_of_its_document(space):
     files = {"a.tex": "\\documentclass{article}\\input{glyphtounicode}", "refs.bib": WRONG}
     files["main.tex"] = "\\input{a}\\begin{document}\\cite{k}\\bibliography{refs}"

@@ -56,11 +56,11 @@ def _by_key(file: InputFile, path: Path, folder: InputFolder | None) -> Paper | 
     if signatures.is_typst(file.text, file.name):
         from kg_verify.readers.documents import keyed, typst
 
-        return typst.read(keyed.SourceText(file, path), folder)
+        return typst.read(keyed.KeyedText(file, path), folder)
     if signatures.may_cite_by_key(file.text, file.name):
         from kg_verify.readers.documents import keyed, markdown
 
-        return markdown.read(keyed.SourceText(file, path), folder, _written_out)
+        return markdown.read(keyed.KeyedText(file, path), folder, _written_out)
     return None
 
 
@@ -75,20 +75,22 @@ def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper
 
         return Paper(name, list(json_lists.read(text, name, read_one)))
     if signatures.is_html(text, name):
-        from kg_verify.readers.documents import html
+        from kg_verify.readers.documents import web_page
 
-        return html.read(html.as_declared(file) if file.guessed_encoding else text, name)
+        return web_page.read(web_page.as_declared(file) if file.guessed_encoding else text, name)
     if _XML.match(text):
         return _from_xml(text, name)
     if signatures.is_yaml(text, name):
         from kg_verify.readers.bibliography import yaml_lists
 
-        return Paper(name, list(yaml_lists.read(text, name)))
+        # An answer's bullets may look like YAML.
+        if listed := list(yaml_lists.read(text, name)):
+            return Paper(name, listed)
     if paper := _by_key(file, path, folder):
         return paper
     if signatures.BIBTEX.search(text) and "\\begin{document}" not in text:
         return _written_out(text, name)
-    if signatures.LATEX.search(text) and folder:
+    if signatures.is_latex(text, name) and folder:
         from kg_verify.readers.documents.latex import Project
 
         return Project(path, folder).paper()

@@ -21,9 +21,9 @@ def _parts(raw: str) -> list[str]:
     first = _DATE.search(raw)
     if not first or not _DATE.search(raw, first.end() + 1) or len(raw) > freetext.MAX_CHARACTERS:
         return [raw]
-    from kg_verify.readers.citations import splitting
+    from kg_verify.readers.citations import cuts
 
-    return splitting.parts(raw)
+    return cuts.parts(raw)
 
 
 def _keyed(works: list[Reference], label: str) -> list[Reference]:

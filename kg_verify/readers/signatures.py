@@ -50,6 +50,14 @@ def is_html(text: str, name: str) -> bool:
     return bool(enclosed) and not _JATS.search(text) and not re.search(r"\n\n[^\s<]", text)
 
 
+def is_latex(text: str, name: str) -> bool:
+    """Markdown may show some LaTeX, and a LaTeX file may leave its preamble and bibliography to others."""
+    suffix = PurePath(name).suffix.lower()
+    if suffix in (".md", ".markdown", ".qmd", ".rmd"):
+        return False
+    return bool(LATEX.search(text)) or (suffix == ".tex" and "\\begin{document}" in text)
+
+
 def is_typst(text: str, name: str) -> bool:
     """An answer in Markdown may show some Typst between fences."""
     return name.lower().endswith(".typ") or bool(_TYPST.search(text.partition("```")[0]))

@@ -10,12 +10,12 @@ from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import freetext
-from kg_verify.readers.citations import bylines, german, splitting, styles
+from kg_verify.readers.citations import bylines, cuts, german, styles
 from kg_verify.readers.citations.bylines import CAPITAL
-from kg_verify.readers.citations.splitting import is_remark
+from kg_verify.readers.citations.cuts import is_remark
 
 _CLAUSE_END = re.compile(
-    rf";\s(?!\d) | (?<![\w“\"‘-]){splitting.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies))", re.VERBOSE
+    rf";\s(?!\d) | (?<![\w“\"‘-]){cuts.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies))", re.VERBOSE
 )
 _NAME_START = re.compile(rf"(?<![\w'’./-])(?:{CAPITAL}|{PARTICLE}\s|[“‘\"](?=\w))")
 _SENTENCE_START = re.compile(r"\A|(?<=\w\w[.:?!])\s|(?<=[)”]\.)\s")
@@ -121,9 +121,7 @@ def _with_quoted_title(text: str, mask: str, start: int, names_end: int) -> tupl
     if not people:
         return None
     end = next(_SENTENCE_END.finditer(mask, quoted.end())).start()
-    if not splitting.DATE.search(mask, quoted.end(), min(end, quoted.end() + 200)) or is_remark(
-        mask[quoted.end() : end]
-    ):
+    if not cuts.DATE.search(mask, quoted.end(), min(end, quoted.end() + 200)) or is_remark(mask[quoted.end() : end]):
         return None
     cited = freetext.around_title(freetext.read(text[start:end]), f"{people}. ", f". {text[quoted.end() : end]}")
     return replace(cited, title=title, authors=authors.split(people), pages=None), end
@@ -164,7 +162,7 @@ def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | N
     names = bylines.at(mask, start)
     opening = mask[names.end : names.end + 8] if names else ""
     named = bool(names and re.match(rf"[.,:]|\s\({YEAR}|\s{CAPITAL}|\s{YEAR}\.", opening))
-    date = splitting.DATE.search(mask, start, start + splitting.REACH)
+    date = cuts.DATE.search(mask, start, start + cuts.REACH)
     if not date or not (named or start == 0):
         return None
     end = next(_SENTENCE_END.finditer(mask, date.end() + 3 * bool(names and date.start() < names.end + 4))).start()
@@ -182,12 +180,12 @@ def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | N
 
 
 def _in_clause(text: str) -> Iterator[Reference]:
-    mask = splitting.masked(text)
-    last_date = max((date.start() for date in splitting.DATE.finditer(mask)), default=0)
+    mask = cuts.masked(text)
+    last_date = max((date.start() for date in cuts.DATE.finditer(mask)), default=0)
     sentences = {start.end() for start in _SENTENCE_START.finditer(mask)}
     done = 0
     for start in sorted({0} | {name.start() for name in _NAME_START.finditer(mask, 0, last_date)}):
-        if start < done or not splitting.DATE.search(mask, start, start + splitting.REACH):
+        if start < done or not cuts.DATE.search(mask, start, start + cuts.REACH):
             continue
         found = _citation_at(text, mask, start) or (_as_in_a_list(text, mask, start) if start in sentences else None)
         if not found and (book := _MENTIONED.match(mask, start)):
@@ -202,11 +200,11 @@ def _in_clause(text: str) -> Iterator[Reference]:
 def clauses(note: str) -> Iterator[str]:
     """The note cut at semicolons and at words such as "see also", but not within brackets or a list of authors."""
     note = " ".join(note.replace("*", "").split())
-    mask, start = splitting.masked(note), 0
+    mask, start = cuts.masked(note), 0
     for end in _CLAUSE_END.finditer(mask):
-        before = mask[max(start, end.start() - splitting.REACH) : end.start()]
+        before = mask[max(start, end.start() - cuts.REACH) : end.start()]
         among_names = not re.search(r"\d|__|\b[a-z]{4}", before) or (before[-1:] == "." and before[-3:-2] in " .")
-        if not (end[0][0] == ";" and (among_names or splitting.is_open(before) or before[-1:] == " ")):
+        if not (end[0][0] == ";" and (among_names or cuts.is_open(before) or before[-1:] == " ")):
             yield note[start : end.start()].strip()
             start = end.end()
     yield note[start:].strip()
@@ -214,4 +212,4 @@ def clauses(note: str) -> Iterator[str]:
 
 def read(clause: str) -> list[Reference]:
     """The full citations in a clause. A page that is only pointed to is not taken for the work's pages."""
-    return [cited for part in splitting.parts(clause) for cited in _in_clause(part)]
+    return [cited for part in cuts.parts(clause) for cited in _in_clause(part)]

@@ -22,7 +22,23 @@ _UNSPOKEN = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_LISTS = (".bib", ".bbl", ".ris", ".nbib", ".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xml", ".nxml")
+_LISTS = (
+    ".bib",
+    ".bbl",
+    ".ris",
+    ".nbib",
+    ".enw",
+    ".ciw",
+    ".yml",
+    ".yaml",
+    ".json",
+    ".jsonl",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".xml",
+    ".nxml",
+)
 _LABEL = re.compile(r"\\(?:label|[a-zA-Z]*ref|url)\{[^{}]*\}")
 
 
@@ -47,7 +63,7 @@ def read(file: InputFile, path: Path, folder: InputFolder) -> str:
     if path.suffix.lower() in _LISTS:
         return ""
     is_text = not signatures.needs_native_code(file.data) and not signatures.is_office(file.data)
-    if is_text and path.is_file() and signatures.LATEX.search(file.text):
+    if is_text and path.is_file() and signatures.is_latex(file.text, file.name):
         return "\n\n".join(map(_spoken, TexSources(path, folder).texts.values()))
     text = prose.read(file, markup=True).text
     return text[: markers.list_start(text)]

@@ -46,7 +46,7 @@ def without(text: str, groups: Iterable[tuple[int, str]]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-class SourceText:
+class KeyedText:
     def __init__(self, file: InputFile, path: Path, text: str | None = None) -> None:
         self.file, self.path = file, path
         self.text = file.text if text is None else text
@@ -69,7 +69,7 @@ def _located(references: Iterable[Reference], file: InputFile) -> list[Reference
 class KeyedDocument:
     """Gathers what a main file and those that it includes say. Without a `folder`, it can include none."""
 
-    def __init__(self, main: SourceText, folder: InputFolder | None) -> None:
+    def __init__(self, main: KeyedText, folder: InputFolder | None) -> None:
         self.main, self._folder = main, folder
         # It grows while it is read.
         self.sources = [main]
@@ -92,9 +92,9 @@ class KeyedDocument:
             written, beside = written.lstrip("/"), (self.main.path.resolve(), *self.main.path.resolve().parents)
         return self._folder.find(written, "", *beside)
 
-    def open(self, path: Path) -> SourceText:
+    def open(self, path: Path) -> KeyedText:
         assert self._folder
-        return SourceText(self._folder.read(path), path)
+        return KeyedText(self._folder.read(path), path)
 
     def _is_new(self, path: Path) -> bool:
         is_new = path not in self._seen
@@ -103,14 +103,14 @@ class KeyedDocument:
             raise KgVerifyError(f"{self.main.file.name}: the project includes more than {_MOST_FILES:,} files.")
         return is_new
 
-    def missing(self, written: str, source: SourceText, place: int) -> None:
+    def missing(self, written: str, source: KeyedText, place: int) -> None:
         self._missing.append(source.row(place, written, problem=f"{written} is missing, or outside the input"))
 
     def include(self, path: Path) -> None:
         if self._is_new(path):
             self.sources.append(self.open(path))
 
-    def define(self, entries: Iterable[Reference], source: SourceText) -> None:
+    def define(self, entries: Iterable[Reference], source: KeyedText) -> None:
         self.has_bibliography = True
         self._entries += _located(entries, source.file)
 
@@ -128,18 +128,18 @@ class KeyedDocument:
         else:
             self.define(tagged.read(text) if suffix == ".ris" else bibtex.read(text, macros=self._macros), source)
 
-    def cite(self, key: str, source: SourceText, place: int, *, sure: bool = True) -> None:
+    def cite(self, key: str, source: KeyedText, place: int, *, sure: bool = True) -> None:
         """Unless it is `sure` to be a citation, a key counts only if it has an entry."""
         self._used[key] = None
         if sure and key not in self._cited:
             self._cited[key] = source.row(place, f"@{key}", key)
 
-    def add_note(self, text: str, source: SourceText, place: int) -> None:
+    def add_note(self, text: str, source: KeyedText, place: int) -> None:
         line = source.line(place)
         note = Footnote(f"note at line {line}", Paragraph(" ".join(text.split()), line=line))
         self._noted += _located(manuscript.in_notes([note]), source.file)
 
-    def add_typed(self, references: list[Reference], text: str, source: SourceText) -> None:
+    def add_typed(self, references: list[Reference], text: str, source: KeyedText) -> None:
         """`references` are those that were found in `text`. Above a list's heading, only the plain ones count."""
         lines = enumerate(text.split("\n"), 1)
         heading = next((number for number, line in lines if heads_list(line.strip())), float("inf"))

@@ -12,7 +12,7 @@ from kg_verify.model import Paper
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers.bibliography import yaml_lists
 from kg_verify.readers.documents import keyed, tex_citations
-from kg_verify.readers.documents.keyed import KeyedDocument, SourceText
+from kg_verify.readers.documents.keyed import KeyedDocument, KeyedText
 from kg_verify.readers.folder import InputFolder
 
 _BLOCKS = MarkdownIt("commonmark").disable(["inline", "reference", "html_block"])
@@ -74,7 +74,7 @@ def _without_code(text: str) -> str:
     return _UNTYPESET.sub(lambda match: keyed.blank(match[0]), "\n".join(lines))
 
 
-def _metadata(source: SourceText, text: str) -> Iterator[tuple[dict[str, Any], int]]:
+def _metadata(source: KeyedText, text: str) -> Iterator[tuple[dict[str, Any], int]]:
     """Each block of settings in the text that bears on citations, with its place."""
     for block in _METADATA.finditer(text):
         if declared := _DECLARES.search(block["yaml"]):
@@ -84,7 +84,7 @@ def _metadata(source: SourceText, text: str) -> Iterator[tuple[dict[str, Any], i
                     yield settings, block.start("yaml") + declared.start()
 
 
-def _settings_of(source: SourceText) -> Iterator[tuple[dict[str, Any], int]]:
+def _settings_of(source: KeyedText) -> Iterator[tuple[dict[str, Any], int]]:
     if source.path.suffix not in (".yml", ".yaml"):
         yield from _metadata(source, source.text)
         return
@@ -97,7 +97,7 @@ def _settings_of(source: SourceText) -> Iterator[tuple[dict[str, Any], int]]:
                 nested += level.values()
 
 
-def _apply(document: KeyedDocument, source: SourceText, settings: dict[str, Any], place: int) -> None:
+def _apply(document: KeyedDocument, source: KeyedText, settings: dict[str, Any], place: int) -> None:
     for written in map(str, as_list(settings.get("bibliography"))):
         # R may compute the name: `r here("works.bib")`.
         for name in re.findall(r"[\"']([^\"']+\.bib)[\"']", written) or [written]:
@@ -113,7 +113,7 @@ def _apply(document: KeyedDocument, source: SourceText, settings: dict[str, Any]
         document.cite(key, source, place)
 
 
-def _shared_settings(document: KeyedDocument) -> Iterator[SourceText]:
+def _shared_settings(document: KeyedDocument) -> Iterator[KeyedText]:
     """The files of settings in the folders above the page."""
     main = document.main.path.resolve()
     for beside in (main, *main.parents):
@@ -122,7 +122,7 @@ def _shared_settings(document: KeyedDocument) -> Iterator[SourceText]:
         yield document.open(first)
 
 
-def _configure(document: KeyedDocument, source: SourceText, blocks: Iterator[tuple[dict[str, Any], int]]) -> None:
+def _configure(document: KeyedDocument, source: KeyedText, blocks: Iterator[tuple[dict[str, Any], int]]) -> None:
     for settings, place in blocks:
         _apply(document, source, settings, place)
         for written in map(str, as_list(settings.get("metadata-files"))):
@@ -131,7 +131,7 @@ def _configure(document: KeyedDocument, source: SourceText, blocks: Iterator[tup
                     _apply(document, other, more, at)
 
 
-def _follow(document: KeyedDocument, source: SourceText, text: str) -> None:
+def _follow(document: KeyedDocument, source: KeyedText, text: str) -> None:
     for match in _INCLUDE.finditer(text):
         for written in (
             [match["quarto"]] if match["quarto"] else re.findall(r"[^\"'(), ][^\"'(),]*\.\w*md", match["knitr"])
@@ -142,7 +142,7 @@ def _follow(document: KeyedDocument, source: SourceText, text: str) -> None:
                 document.missing(written, source, match.start())
 
 
-def _citations(document: KeyedDocument, source: SourceText, text: str, labels: set[str]) -> None:
+def _citations(document: KeyedDocument, source: KeyedText, text: str, labels: set[str]) -> None:
     """Outside brackets, a word after "@" that has no entry is a handle, unless it has a year as keys do."""
     in_brackets = {
         group.start() + sign.start() for group in _BRACKETS.finditer(text) for sign in re.finditer("@", group[0])
@@ -175,7 +175,7 @@ def _body(text: str) -> str:
     return re.sub(r"(?m)\{[#.-][^{}\n]*\}[ ]*$|^:::.*", "", text)
 
 
-def read(main: SourceText, folder: InputFolder | None, read_typed: Callable[[str, str], Paper]) -> Paper | None:
+def read(main: KeyedText, folder: InputFolder | None, read_typed: Callable[[str, str], Paper]) -> Paper | None:
     """None if it turns out to cite nothing by key. `read_typed` finds the references that are written out."""
     document, texts = KeyedDocument(main, folder), []
     for source in document.sources:

@@ -58,16 +58,16 @@ def _joined(lines: Iterable[Line]) -> str:
 def _from_html(text: str, name: str) -> Prose:
     from lxml import etree
 
-    from kg_verify.readers.documents import html
+    from kg_verify.readers.documents import web_page
 
-    root = html.parse(text, name)
+    root = web_page.parse(text, name)
     dates = [
         day(meta.get("content"))
         for meta in root.iter("meta")
         if re.search(r"(?i)date$|_time$", meta.get("name") or meta.get("property") or "")
     ]
     etree.strip_elements(root, "footer", "sup", with_tail=False)
-    page = html.manuscript(root)
+    page = web_page.manuscript(root)
     parts = [line.text for line in page.body()] + [note.paragraph.text for note in page.notes]
     return Prose("\n\n".join(" ".join(part.split()) for part in parts if part), "web-page", max(dates, default=""))
 

@@ -7,7 +7,7 @@ from kg_verify.readers import signatures
 from kg_verify.readers.bibliography import bibtex, yaml_lists
 from kg_verify.readers.documents import keyed
 from kg_verify.readers.documents.citation_keys import EVERY_ENTRY
-from kg_verify.readers.documents.keyed import KeyedDocument, SourceText
+from kg_verify.readers.documents.keyed import KeyedDocument, KeyedText
 from kg_verify.readers.folder import InputFolder
 from kg_verify.readers.layout import typed
 
@@ -56,7 +56,7 @@ def _as_markdown(text: str) -> str:
     return re.sub(r"(?m)^=+ ", "# ", text)
 
 
-def _follow(document: KeyedDocument, source: SourceText, text: str) -> None:
+def _follow(document: KeyedDocument, source: KeyedText, text: str) -> None:
     for match in _INCLUDE.finditer(text):
         command, written = match.groups()
         if written and (found := document.find(written, source.path)):
@@ -68,7 +68,7 @@ def _follow(document: KeyedDocument, source: SourceText, text: str) -> None:
             document.cite(EVERY_ENTRY, source, match.start(), sure=False)
 
 
-def _bibliographies(document: KeyedDocument, source: SourceText, text: str) -> list[tuple[str, int]]:
+def _bibliographies(document: KeyedDocument, source: KeyedText, text: str) -> list[tuple[str, int]]:
     """Reads the files that the source names. Returns the names and places of those that a call misses."""
     missing = []
     for match in _BIBLIOGRAPHY.finditer(text):
@@ -87,7 +87,7 @@ def _bibliographies(document: KeyedDocument, source: SourceText, text: str) -> l
     return missing
 
 
-def _written_in(document: KeyedDocument, source: SourceText) -> None:
+def _written_in(document: KeyedDocument, source: KeyedText) -> None:
     """A bibliography that is given as raw text in the source."""
     for block in _UNTYPESET.finditer(source.text):
         text = "\n" * (source.line(block.start()) - 1) + re.sub(r"\A\w+", "", block["raw"]) if block["raw"] else ""
@@ -97,7 +97,7 @@ def _written_in(document: KeyedDocument, source: SourceText) -> None:
             document.define(yaml_lists.read(text, source.file.name), source)
 
 
-def _citations(document: KeyedDocument, source: SourceText, text: str, names: set[str]) -> None:
+def _citations(document: KeyedDocument, source: KeyedText, text: str, names: set[str]) -> None:
     """`names` are the project's labels, and the words that a glossary may make labels of."""
     for use in _USE.finditer(text):
         key = use["reference"] or use["label"] or use["text"] or use["other"]
@@ -111,7 +111,7 @@ def _citations(document: KeyedDocument, source: SourceText, text: str, names: se
             document.cite(string[1], source, string.start(), sure=False)
 
 
-def read(main: SourceText, folder: InputFolder | None) -> Paper:
+def read(main: KeyedText, folder: InputFolder | None) -> Paper:
     document, texts = KeyedDocument(main, folder), []
     for source in document.sources:
         texts.append(_typeset(source.text))

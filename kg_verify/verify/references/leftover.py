@@ -29,16 +29,19 @@ def _second_doi(cited: Reference, work: Work, addresses: list[str]) -> str:
 
 def _find(cited: Reference, work: Work) -> str:
     """The part of a written-out reference that the work does not account for, if it reads like a citation."""
+    # The rest of an informal mention's lines was searched for other works when they were read.
+    if cited.line is not None and freetext.mention_of(cited):
+        return ""
     text, addresses = freetext.prepare(cited.raw)
     if doi := _second_doi(cited, work, addresses):
         return doi
     title_end = text.find(cited.title) + len(cited.title) if cited.title and cited.title in text else 0
     if len(text) - title_end - len(cited.venue or "") // 2 < _SHORTEST:
         return ""
-    from kg_verify.readers.citations import splitting
+    from kg_verify.readers.citations import cuts
 
     known = set(titles.words(f"{work.title} {work.venue}").split())
-    for rest in splitting.possible_works(text, title_end):
+    for rest in cuts.possible_works(text, title_end):
         words = titles.words(rest).split()
         if sum(word not in known for word in words) > len(words) / 2:
             return rest

@@ -26,6 +26,8 @@ LAYOUTS = {
     "labels in another order": "Authors: {names}\nTitle: {title}\nYear: {year}\nConference: ICSE\n",
     "a short name above the title": "**{n}. {name}** ({few}, {year})\n- Paper: *{title}*\n- Published in: ICSE\n- Institution: Shore Labs\n",
     "headings": "### {n}. {title}\n\n{remark}\n\n**Authors**: {names}\n\n**Venue**: ICSE {year}\n",
+    "a year in the heading": "### {title} ({year})\n*{names}* — ICSE\n\n{remark}\n",
+    "unmarked titles in prose": "In {year}, {few} published {title} at ICSE.\n",
     "lines": "{title}\n{names}\nICSE {year}\n{remark}\n",
     "emoji": "🔹 **{title}**\n👥 {names}\n📍 ICSE '{yy}\n💡 {remark}\n",
     "nested bullets": "* **{name}**\n    * *{title}* ({few}, ICSE {year})\n        * {remark}",

@@ -78,23 +78,23 @@ def from_text(text: str, name: str, is_header: IsHeader | None = None) -> Iterat
         raise KgVerifyError(f"{name}:{start}: not valid CSV ({error}).") from error
 
 
-def from_workbook(data: bytes, name: str, is_header: IsHeader | None = None) -> list[list[Row]]:
-    """The rows from the header on, of each sheet that has a header."""
+def sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
+    """The cells of each sheet of a workbook, by its name."""
     import openpyxl
 
     try:
-        sheets = [
-            [["" if cell is None else str(cell).strip() for cell in row] for row in sheet.values]
+        return {
+            sheet.title: [["" if cell is None else str(cell).strip() for cell in row] for row in sheet.values]
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-        ]
+        }
     except (KeyError, ValueError, TypeError, SyntaxError) as error:
         raise KgVerifyError(f"{name}: not a valid Excel file ({error}).") from error
-    found = []
-    for rows in sheets:
-        top = _header_place(rows if is_header else rows[:_MOST_TITLE_LINES], is_header)
-        if top is not None:
-            found.append(list(enumerate(rows[top:], top + 1)))
-    return found
+
+
+def from_sheet(cells: list[list[str]], is_header: IsHeader | None = None) -> list[Row]:
+    """The rows from the header on. There are none if there is no header."""
+    top = _header_place(cells if is_header else cells[:_MOST_TITLE_LINES], is_header)
+    return [] if top is None else list(enumerate(cells[top:], top + 1))
 
 
 def records(rows: Iterable[Row]) -> Iterator[tuple[int, dict[str, str] | str]]:

@@ -95,7 +95,9 @@ def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper
 
         return Project(path, folder).paper()
     if bbl.has_entries(text):
-        return Paper(name, list(bbl.read(text)))
+        from kg_verify.readers import mixed_bibtex
+
+        return Paper(name, mixed_bibtex.with_prose(list(bbl.read(text)), bbl.around_items(text), name))
     from kg_verify.readers.bibliography import spreadsheets, tagged
     from kg_verify.readers.layout import markdown_lines
 

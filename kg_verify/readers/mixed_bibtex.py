@@ -1,4 +1,4 @@
-"""Text with BibTeX entries in it: a .bib file, or an answer that also cites in prose."""
+"""Text with BibTeX entries or `\\bibitem`s in it: a .bib or .bbl file, or an answer that also cites in prose."""
 
 import re
 
@@ -32,6 +32,11 @@ def read(text: str, name: str) -> list[Reference]:
     prose = _COMMENT.sub("", _around(text, entries))
     if not fenced:
         prose = _COMMAND.sub(lambda command: "\n" * command[0].count("\n"), prose)
+    return with_prose(entries, prose, name)
+
+
+def with_prose(entries: list[Reference], prose: str, name: str) -> list[Reference]:
+    """The entries, and the other works that the text around them cites."""
     if not re.search(r"\w", prose):
         return entries
     from kg_verify.readers import second_mentions

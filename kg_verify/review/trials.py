@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg_verify.model import FLAGGED, Claim, Decision, Result, Weights
-from kg_verify.readers import freetext
+from kg_verify.readers import entry_works
 from kg_verify.store.reader import Reader
 from kg_verify.store.reviews import subject_of
 from kg_verify.verify.claims.checking import Claims
@@ -54,7 +54,7 @@ class Trials:
         reader = self._reader.reweighed(Weights(nested(figures)))
         shown = [one.result.reference for one in decisions if one.result]
         results = checker.check(
-            (copy.copy(cited) if cited.type else freetext.read(cited.raw) for cited in shown), reader
+            (copy.copy(cited) if cited.type else entry_works.read_one(cited.raw) for cited in shown), reader
         )
         claims = Claims(reader)
         return [claims.whole(one.claim.text, "") if one.claim else next(results) for one in decisions]

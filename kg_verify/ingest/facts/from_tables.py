@@ -248,7 +248,7 @@ def read(file: InputFile, scope: str) -> Iterator[Cell | Problem]:
     """Ids are unique within `scope`."""
     if signatures.is_office(file.data):
         with archives.office(file.data, file.name):
-            sheets = tables.from_workbook(file.data, file.name)
+            sheets = list(filter(None, map(tables.from_sheet, tables.sheets(file.data, file.name).values())))
     else:
         sheets = [list(tables.from_text(file.text, file.name))]
     if not any(sheets):

@@ -13,6 +13,7 @@ from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
 
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
 _ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^{}\]]|" + _GROUP + r"){0,500}+\])?\s*\{(?P<key>[^{}]*)\}")
+_NO_PROSE = re.compile(r"\\bibitem(?s:.*?)(?:\\end\{thebibliography\}|\Z)|(?m:^[ \t]*[\\{}].*)")
 _ENTRY = re.compile(r"\\entry\{([^{}]*)\}\{(\w*)\}")
 # Markup whose first argument is not printed.
 _UNPRINTED = re.compile(
@@ -78,6 +79,13 @@ def _entries(text: str) -> Iterator[tuple[int, Reference]]:
 
 def has_entries(text: str) -> bool:
     return "\\bibitem" in text or "\\entry{" in text or bool(amsrefs.ENTRY.search(text))
+
+
+def around_items(text: str) -> str:
+    """The text with empty lines in place of its lists' items and of TeX's commands, which may cite in its own words."""
+    if "\\bibitem" not in text:
+        return ""
+    return _NO_PROSE.sub(lambda found: "\n" * found[0].count("\n"), tex_syntax.without_comments(text))
 
 
 def read(text: str) -> Iterator[Reference]:

@@ -7,7 +7,8 @@ from kg_verify.files import tables
 from kg_verify.model import Reference
 from kg_verify.normalise import authors
 from kg_verify.normalise.identifiers import YEAR
-from kg_verify.readers import entries, freetext
+from kg_verify.readers import entries, entry_works
+from kg_verify.readers.layout.lines import dated, like_reference
 
 # A field, and the columns that may hold it, the best first. Two-letter names are Web of Science's.
 _COLUMNS = {
@@ -49,7 +50,7 @@ def _reference(row: dict[str, str]) -> Reference:
     if swallowed := next(filter(_SWALLOWED_ROW.search, fields.values()), ""):
         return Reference(raw=swallowed[:200], problem="a quotation mark is not closed, so several rows ran together")
     if whole and not fields["title"]:
-        cited = freetext.read(whole)
+        cited = entry_works.read_one(whole)
         cited.key = fields["key"]
         return cited
     written = _SCOPUS_ID.sub("", fields.pop("people"))
@@ -72,6 +73,21 @@ def from_text(text: str, name: str) -> Iterator[Reference]:
     return _read(tables.from_text(text, name, _is_header))
 
 
+def _may_be_work(cells: list[str]) -> bool:
+    return (
+        any(len(cell.split()) > 3 for cell in cells)
+        and any(map(dated, cells))
+        and (any(cells[1:]) or like_reference(cells[0]))
+    )
+
+
 def from_workbook(data: bytes, name: str) -> Iterator[Reference]:
-    """Every sheet that has a header."""
-    return (cited for rows in tables.from_workbook(data, name, _is_header) for cited in _read(rows))
+    """Every sheet that has a header. Another that seems to list works is reported."""
+    for title, cells in tables.sheets(data, name).items():
+        if rows := tables.from_sheet(cells, _is_header):
+            yield from _read(rows)
+            continue
+        works = list(filter(_may_be_work, cells))
+        if 2 * len(works) > sum(map(any, cells)):
+            problem = f"the sheet “{title}” has no header row that names its columns, such as Title and Year"
+            yield Reference(raw=" ".join(works[0]), problem=problem)

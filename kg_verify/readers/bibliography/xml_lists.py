@@ -10,7 +10,7 @@ from lxml.etree import _Element as Element
 from kg_verify.model import OTHERS, Reference
 from kg_verify.normalise import authors, identifiers
 from kg_verify.normalise.values import content, person
-from kg_verify.readers import entries, freetext, same_works
+from kg_verify.readers import entries, entry_works, same_works
 
 
 def _first(element: Element, *paths: str) -> str:
@@ -48,7 +48,7 @@ def _jats_people(citation: Element) -> Iterator[str]:
 def _jats_citation(citation: Element, key: str) -> Reference:
     title, source = _first(citation, "article-title", "chapter-title", "data-title"), _first(citation, "source")
     if not title and not source:
-        cited = freetext.read(content(citation))
+        cited = entry_works.read_one(content(citation))
         cited.key = key
         return cited
     kind = citation.get("publication-type") or citation.get("citation-type", "")
@@ -95,7 +95,7 @@ def _tei(item: Element) -> Reference:
     key = item.get("{http://www.w3.org/XML/1998/namespace}id", "")
     # GROBID's fields are a reading too. Its raw string can be read again with a candidate in hand.
     if raw := content(item) if item.tag == "bibl" else _first(item, "note[@type='raw_reference']"):
-        cited = freetext.read(raw)
+        cited = entry_works.read_one(raw)
         cited.key = key
         return cited
     title, source = _first(item, "analytic/title"), _first(item, "monogr/title")

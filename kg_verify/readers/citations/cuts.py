@@ -157,7 +157,9 @@ def _repeats_numbers(before: str, after: str) -> bool:
     """Whether this is the same citation in another language or script."""
     ours = _NUMBER.findall(after[:REACH])
     if len(ours) > 2 and set(ours) <= set(_NUMBER.findall(before)):
-        return True
+        names = bylines.at(after)
+        if not names or any(word in before for word in re.findall(r"\w{3,}", after[: names.end])[:1]):
+            return True
     latin = [sum(map(str.isascii, words)) > len(words) / 2 for words in map(_WORD.findall, (before, after[:REACH]))]
     return latin[0] != latin[1] and bool(ours) and ours[0] in before
 

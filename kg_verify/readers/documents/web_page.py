@@ -13,7 +13,7 @@ from lxml.etree import _Element as Element
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.normalise import identifiers
-from kg_verify.readers import entries, freetext, same_works
+from kg_verify.readers import entries, entry_works, same_works
 from kg_verify.readers.documents import html_roles
 from kg_verify.readers.documents.manuscript import Manuscript
 from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, is_label, joined, table_row
@@ -232,7 +232,7 @@ def _meta_reference(content: str) -> Reference:
     pairs = [(name, value.strip(" ;,")) for name, value in zip(parts[::2], parts[1::2], strict=True)]
     fields = dict(pairs)
     if not fields:
-        return freetext.read(content)
+        return entry_works.read_one(content)
     return entries.reference(
         kind="journal" if "journal_title" in fields else "",
         title=fields.get("title", ""),

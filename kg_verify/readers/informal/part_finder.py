@@ -28,6 +28,7 @@ _TITLE_IN_SENTENCE = re.compile(
     rf"""
     \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|wrote|recommend|suggest|[Tt]ry|out
         | (?:[a-z]+ed|[Ss]tart|[Bb]egin|[Ss]tarting) [ ] (?:in|with)
+        | \A [a-z]+ (?:[ ][a-z-]+){{2,12}} [ ] in                    # The rest of a sentence: "added a filter in"
         | (?:paper|one|reference|point|read) [ ] is
         | \A [A-Z][a-z]* (?:[ ][a-z]+){{1,6}} (?=,)          # "For beginners,"
         | \A [A-Z][a-z]* [ ] [a-z]+ :                             # "Must read:"
@@ -36,6 +37,8 @@ _TITLE_IN_SENTENCE = re.compile(
     """,
     re.VERBOSE,
 )
+# After these words, a title needs no more capitals than its first.
+_NAMED_TITLE = re.compile(r"(?:published|(?:a \w+ )?(?:en)?titled) (?P<title>[A-Z]\S*+(?: \S++){3,30}+)\Z")
 # Where a run of plain words ends.
 _BREAK = re.compile(
     r"""
@@ -93,11 +96,11 @@ def _find_words(text: MaskedText) -> None:
     for gap in _BREAK.finditer(_INNER_BRACKETS.sub(lambda found: "x" * len(found[0]), text.free)):
         written = text.free[start : gap.start()]
         if gap[0].startswith(HIDDEN):
-            written = re.sub(r"(?<=\w),? by \Z", "", written)
+            written = re.sub(r"(?<=[\w?]),? (?:by|at|in) \Z", "", written)
         if run := re.search(r"[^\W_](?:.*[\w?!+)$])?", written):
             left, right = start + run.start(), start + run.end()
             mark = text.marks[left]
-            if not mark and (titled := _TITLE_IN_SENTENCE.search(run[0][-300:])):
+            if not mark and (titled := _TITLE_IN_SENTENCE.search(run[0][-300:]) or _NAMED_TITLE.match(run[0])):
                 text.take(right - len(titled["title"]), right, "words")
                 right = left + len(run[0][: -len(titled["title"])].rstrip(" ,:"))
             text.take(left, right, "words", mark=mark)

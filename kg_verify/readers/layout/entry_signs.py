@@ -36,12 +36,13 @@ AUTHOR_LINE = re.compile(
     """,
     re.M | re.VERBOSE,
 )
-# A start that hardly any other text has: a label, even a misread one, and then a name with initials.
+# A start that hardly any other text has: a label, even a misread one, and then names.
 _PLAIN_START = re.compile(
     rf"""
     (?: \W?[\dIlO]{{1,3}}[\].)]?[ ] )?
     (?: {_FAMILY} (?: ,[ ][A-Z]\. | [ ][A-Z]{{1,3}}[,.][ ] | ,[ ][A-Z]\w+[:,.][ ]\(?\d{{4}} )  # "Lee, J.", "Lee JK, "
       | (?:[A-Z]\.[ -]?){{1,3}} [A-Z][a-z][\w'’-]+ ,[ ]                                         # "J. K. Lee, "
+      | (?: [A-Z][a-z]+[ ](?:[A-Z]\.[ ])?[A-Z][a-z][\w'’-]+ (?:,[ ]|[ ]and[ ]|\.[ ]) ){{2}}    # "Jo Lee and Al Kim. "
     )
     """,
     re.VERBOSE,

@@ -96,7 +96,7 @@ _SENTENCE = re.compile(
     (?: (?:Figure|Fig\.|Table|Algorithm) [ ]? [A-Z]? [\dIVX]                    # A caption
       | (?:Received|Copyright|Cite[ ]this|Note)\b                               # A notice
       | ©
-      | (?:\w+[ ])? (?:[a-z]{2,}[ ]){4}                                         # "We thank all of our "
+      | (?:\w+[ ])? (?:[a-z]{2,}[ ](?:\d{4}[ ])?){3} [a-z]{2,}[ ]  # "We thank all of our "
     )
     """,
     re.VERBOSE,

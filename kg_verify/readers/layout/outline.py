@@ -57,6 +57,9 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     if item.has_other_label and not given.isdisjoint(stated | {"authors"}):
         return False
     if "authors" in given and "authors" in stated:
+        # A short title looks like one person's name, until a byline follows it.
+        if not sibling and not owner.has_byline_marks and item.has_byline_marks and "year" not in given:
+            return True
         # A byline in full may follow a short one, with a name in common.
         return bool(item.labelled) and not sibling and _shares_name(item, owner)
     if item.is_lone_name:

@@ -87,9 +87,14 @@ class OutlineItem(Struct):
         return set() if label and not fields <= {"venue", "year", "volume", "pages", "address"} else fields
 
     @property
+    def has_byline_marks(self) -> bool:
+        """Whether it has initials, "by", or what joins several names."""
+        return bool(_MORE_THAN_A_NAME.search(self.text))
+
+    @property
     def is_lone_name(self) -> bool:
         """Whether it is a few capitalised words, which may as well be a short title."""
-        return self.bare_fields == {"authors"} and not _MORE_THAN_A_NAME.search(self.text)
+        return self.bare_fields == {"authors"} and not self.has_byline_marks
 
     @property
     def stated(self) -> set[str]:

@@ -52,22 +52,21 @@ def _by_next_number(pages: UnreadPages, entries: list[ListEntry], size: float, e
 
 
 def _by_next_name(pages: UnreadPages, entries: list[ListEntry], size: float, end: int) -> Resumption | None:
-    """Where a list without numbers goes on: in its type, and in the order of the alphabet if it has that."""
+    """Where a list without numbers goes on, in its type. The fewer entries there are, the better they have to fit."""
     last = entries[-1]
-    earliest = min(entry_signs.initial(entry.text) for entry in entries[-3:])
     in_order = entry_signs.is_alphabetical(entries)
+    earliest = min(entry_signs.initial(entry.text) for entry in entries[-3:]) if in_order else ""
     for page in range(last.page, min(end, last.page + _LONGEST_BREAK + 1)):
         if page > last.page + 1 and not AUTHOR_LINE.search(pages.texts[page]):
             continue
         after = pages.body(page).index(last.lines[-1]) if page == last.page else -1
         for i, line in pages.possible_starts(page, after):
-            if not runs.has_size(line, size) or (in_order and entry_signs.initial(line.text) < earliest):
-                continue
-            more = pages.entries_at(page, i, headed=True)
+            more = pages.entries_at(page, i, headed=True) if runs.has_size(line, size) else []
             if not more or more[0].label or share_of_named_works(more) < 0.7:
                 continue
-            # One entry by itself has to open the next page.
-            if len(more) > 1 or (page == last.page + 1 and i < 4):
+            opens_next_page = page == last.page + 1 and i < 4
+            follows = entry_signs.initial(line.text) >= earliest or len(entries) < 8
+            if len(more) > 2 or (follows and (len(more) > 1 or opens_next_page)):
                 return Resumption(page, i, more)
     return None
 
@@ -103,14 +102,16 @@ def extend(pages: UnreadPages, entries: list[ListEntry], end: int) -> None:
 
 
 def strays(pages: UnreadPages, entries: list[ListEntry], end: int) -> Iterator[tuple[int, int, Line]]:
-    """The page, place and first line of each reference that is in no list, from a list's start up to a page."""
-    first = entries[0].lines[0]
+    """The page, place and first line of each reference in a list's type that is in no list, up to the page `end`."""
+    first, size = entries[0].lines[0], _size(entries)
     for page in range((first.page or 1) - 1, end):
         body = pages.body(page)
         start = body.index(first) if first.page == page + 1 else 0
         for i, line in pages.free_lines(page):
+            if i < start or not runs.has_size(line, size):
+                continue
             mid_sentence = i > 0 and is_above(body[i - 1], line) and _UNFINISHED.search(body[i - 1].text)
-            if i >= start and not mid_sentence and entry_signs.plainly_begins_work(body[i : i + 5]):
+            if not mid_sentence and entry_signs.plainly_begins_work(body[i : i + 5]):
                 yield page, i, line
 
 
@@ -125,10 +126,9 @@ def _place_for(entries: list[ListEntry], stray: ListEntry) -> int | None:
 
 
 def take_strays(pages: UnreadPages, entries: list[ListEntry]) -> None:
-    """Adds what was skipped amid a list, and is in its type."""
-    size = _size(entries)
-    for page, i, line in strays(pages, entries, entries[-1].page + 1):
-        more = pages.entries_at(page, i, headed=True) if runs.has_size(line, size) else []
+    """Adds what was skipped amid a list."""
+    for page, i, _ in strays(pages, entries, entries[-1].page + 1):
+        more = pages.entries_at(page, i, headed=True)
         if more and (at := _place_for(entries, more[0])) is not None:
             pages.take(more)
             entries[at:at] = more

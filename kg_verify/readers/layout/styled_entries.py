@@ -95,6 +95,9 @@ def _own_lines(entry: ListEntry) -> ListEntry:
         head = entry._replace(lines=entry.lines[:at])
         if _BULLET.match(line.text) or _has_label(line):
             return head
+        # A hanging indent shows where the entry ends. Whatever else it holds is parted from it later.
+        if at > 1 and line.left == entry.lines[1].left > entry.lines[0].left and not entry.start:
+            continue
         # The names on the line before may be the first of the same byline.
         if is_whole_entry(line.text) and (dated(head.text) or not NAME_FIRST.match(head.text)):
             return head

@@ -195,7 +195,7 @@ FORMS = {
 # Names and places that could be taken for those of something else.
 FOLDERS = ["", "imran/", "figures/", "project/", "project/plots/", "12/"]
 STEMS = ["Requirements of tides", "License plates at sea", "12", "main2", "readme first"]
-SEEDS = int(__import__("os").environ.get("SEEDS", 6))
+SEEDS = 6
 
 
 def accounts_for(papers, title):

@@ -32,6 +32,7 @@ AUTHOR_LINE = re.compile(
     rf"""
     ^[ ]* (?: \[[A-Z][\w+]{{0,12}}\d\d[a-z]?\][ ]                                  # "[Smi20] "
             | {_FAMILY} ,?[ ] [A-Z] (?: \. | [A-Z]{{0,2}}[,. ] | \w+[,.][ ] )  # "van Dijk, J.", "Lee JK,"
+            | \W?\d{{0,2}} (?:[A-Z]\.[ ]){{1,3}} [A-Z][a-z]+ (?:,|[ ]and)[ ]       # "J. Lee, ", after a raised number
           )
     """,
     re.M | re.VERBOSE,

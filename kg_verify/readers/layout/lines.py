@@ -123,7 +123,8 @@ NAME_FIRST = re.compile(
 # How an author's biography begins: "Jane Q. Smith (Member, IEEE) received the ".
 BIOGRAPHY = re.compile(
     rf"""
-    (?: (?:{_CAPITAL}[\w'’.-]* | {PARTICLE}) [ ] ){{2,5}}
+    (?: (?:{_CAPITAL}[\w'’.-]* | {PARTICLE}) ,?[ ] ){{2,5}}
+    (?: \( \S+@\S+ \) [ ] )?
     (?: \( [^()]* (?:IEEE|[’']\d\d) [^()]* \)
       | (?:received|obtained|earned|holds|completed) [ ] (?:the|his|her|their|an?|[BM]\.|Ph\.?D)
       | is [ ] (?:currently|with|(?:\S+[ ]){{0,3}}(?i:professor|research|lecturer|student|candidate|scientist))

@@ -21,9 +21,23 @@ class ListEntry(NamedTuple):
         return " ".join(self.texts)
 
     @property
+    def hanging(self) -> float | None:
+        """How far its second line is indented, if it has one in the same column."""
+        first, *rest = self.lines
+        return rest[0].left - first.left if rest and rest[0].column == first.column else None
+
+    @property
     def page(self) -> int:
         """The page that it ends on, from 0."""
         return (self.lines[-1].page or 1) - 1
+
+
+def is_set_otherwise(entry: ListEntry, listed: list[ListEntry]) -> bool:
+    """Whether an entry's lines are flush, as a paragraph's are, though those of a list's last entries hang."""
+    least = entry.lines[0].size / 2
+    indents = [other.hanging for other in listed[-8:] if other.hanging is not None]
+    hangs = len(indents) > 2 and sum(indent > least for indent in indents) > 0.7 * len(indents)
+    return hangs and entry.hanging is not None and entry.hanging < least
 
 
 def indent_step(lines: list[Line]) -> float:

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from kg_verify.model import Reference
 from kg_verify.readers import entry_works
 from kg_verify.readers.layout import segments
+from kg_verify.readers.layout.entry_signs import plainly_begins_work
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, is_prose, like_reference
-from kg_verify.readers.layout.list_entry import ListEntry
+from kg_verify.readers.layout.list_entry import ListEntry, is_above, is_set_otherwise
 
 # How an entry begins whose authors are a rule that is drawn, and so no text: ", “Title", "and Tom Lee".
 _AFTER_DRAWN_RULE = re.compile(r"[,.] |and [A-Z]|\(?\d{4}[a-z]?\b")
@@ -43,14 +44,30 @@ _BACK_REFERENCES = re.compile(
 
 
 def _in_the_midst(entries: list[ListEntry], at: int, likely: list[bool]) -> bool:
-    """Whether an entry on a page stands between two references: in one column, or in the order of the alphabet."""
-    if not (0 < at < len(entries) - 1 and likely[at - 1] and likely[at + 1] and entries[at].lines[0].page):
+    """Whether an entry stands between two references: in one column, or in the order of the alphabet."""
+    if not (0 < at < len(entries) - 1 and likely[at - 1] and likely[at + 1]):
         return False
     before, entry, after = entries[at - 1 : at + 2]
     if before.text[:2].lower() <= entry.text[:2].lower() <= after.text[:2].lower() and "." in entry.text:
         return True
     # Anything shorter may be a heading.
     return before.lines[-1].column == after.lines[0].column and len(entry.text) > 30
+
+
+def _has_its_place(entries: list[ListEntry], at: int, likely: list[bool], strays: int) -> bool:
+    """Whether an entry on a page is one by where it stands and how it is set, whatever its words."""
+    before, entry = entries[at - 1], entries[at]
+    first, size = entry.lines[0], entry.lines[0].size
+    if (
+        at > 0
+        and not strays
+        and is_above(before.lines[-1], first)
+        and abs(first.left - before.lines[0].left) < size / 2
+    ):
+        indents = [other.hanging or 0 for other in entries[max(0, at - 3) : at]]
+        if any(indent > size / 2 and abs((entry.hanging or 0) - indent) < size / 3 for indent in indents):
+            return True
+    return _in_the_midst(entries, at, likely)
 
 
 def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
@@ -70,7 +87,7 @@ def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
         # After a run of other text, only what begins as references do takes the list up again.
         allowed = 1 if on_page and at > last_named else 3
         goes_on = strays < allowed and not (on_page and not entry.start and _MID_SENTENCE.match(text))
-        if (plausible and (named or goes_on)) or undated or _in_the_midst(entries, at, likely):
+        if (plausible and (named or goes_on)) or undated or (on_page and _has_its_place(entries, at, likely, strays)):
             kept.append(entry)
             strays = 0
         else:
@@ -83,7 +100,11 @@ def _is_afterthought(entry: ListEntry, before: list[ListEntry], spaced: bool) ->
     out_of_order = any(entry.text[:1] < other.text[:1] for other in before)
     if (_NOTICE.match(entry.text) and out_of_order) or not re.search(r"[.,，．]", entry.text):
         return True
-    return entry.lines[0].gap and not spaced and not NAME_FIRST.match(entry.text)
+    if plainly_begins_work(entry.lines):
+        return False
+    elsewhere = entry.lines[0].column != before[-1].lines[-1].column and out_of_order
+    set_apart = (entry.lines[0].gap and not spaced) or (elsewhere and not entry.text.endswith("."))
+    return is_set_otherwise(entry, before) or (set_apart and not NAME_FIRST.match(entry.text))
 
 
 def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
@@ -96,7 +117,7 @@ def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
         if not at_edge or begins_as_entry or len(_WORD.findall(entry.text)) >= 3:
             kept.append(entry)
     spaced = sum(entry.lines[0].gap for entry in kept) > len(kept) / 4
-    while len(kept) > 1 and _is_afterthought(kept[-1], kept[-6:-1], spaced):
+    while len(kept) > 1 and _is_afterthought(kept[-1], kept[-9:-1], spaced):
         kept.pop()
     return kept
 

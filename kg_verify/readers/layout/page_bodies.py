@@ -8,6 +8,8 @@ from kg_verify.readers.layout.lines import Line, heads_list
 
 # The share of a page, at its top and bottom, where running heads are.
 MARGIN = 0.13
+# A small page that is printed on a large one has them further in.
+_WIDE_MARGIN = 0.18
 # The usual distance between lines is at most this many times their size of type.
 _LINE_SPACING = 1.4
 # A word that is on most pages and in larger type than this, in points, is stamped across them.
@@ -91,7 +93,7 @@ class PageBodies:
 
         def recurs(line: Line) -> bool:
             assert line.box
-            if line.box[1] > MARGIN and line.box[3] < 1 - MARGIN:
+            if line.box[1] > _WIDE_MARGIN and line.box[3] < 1 - _WIDE_MARGIN:
                 return False
             signature = _signature(line.text)
             # Two references may begin or end in the same words.

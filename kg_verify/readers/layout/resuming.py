@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kg_verify.readers.layout import entry_signs, labels, runs
 from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, share_of_named_works, share_of_works
 from kg_verify.readers.layout.lines import Line
-from kg_verify.readers.layout.list_entry import ListEntry, is_above
+from kg_verify.readers.layout.list_entry import ListEntry, is_above, is_set_otherwise
 from kg_verify.readers.layout.unread_pages import LINE_START, UnreadPages
 
 # So many numbers may be missing where a list goes on.
@@ -62,7 +62,7 @@ def _by_next_name(pages: UnreadPages, entries: list[ListEntry], size: float, end
         after = pages.body(page).index(last.lines[-1]) if page == last.page else -1
         for i, line in pages.possible_starts(page, after):
             more = pages.entries_at(page, i, headed=True) if runs.has_size(line, size) else []
-            if not more or more[0].label or share_of_named_works(more) < 0.7:
+            if not more or more[0].label or share_of_named_works(more) < 0.7 or is_set_otherwise(more[0], entries):
                 continue
             opens_next_page = page == last.page + 1 and i < 4
             follows = entry_signs.initial(line.text) >= earliest or len(entries) < 8

@@ -10,6 +10,10 @@ from kg_verify.readers.layout.list_entry import ListEntry, cut, indent_step, is_
 
 # A line that ends with a word, a comma or an open bracket, and not with an address.
 _MID_SENTENCE = re.compile(r"(?:^| )(?:[^\W\d_]+[,:-]?|\(\w+)$")
+# In a style that has "Smith, J. (2019). Title", a work by the same authors may begin with its year.
+_DATE_AFTER_NAMES = re.compile(r"\D{3,200}\(\d{4}[a-z]?\)")
+_DATE_FIRST = re.compile(r"\(\d{4}[a-z]?\)[.,:]? \S+ \S")
+_ENDS_WITH_NO_NAME = re.compile(r"(?:\d[-–]\d+|\b[a-z]{4,}|, [A-Z][a-z]{3,})\.$")
 _IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 # How many of a list's first lines show whether it has indents.
 _SAMPLE = 60
@@ -126,14 +130,23 @@ def _runs_on(previous: Line, line: Line) -> bool:
     return not line.gap and not dated(line.text[:80])
 
 
+def _mended_on_page(lines: list[Line], starts: list[bool]) -> list[bool]:
+    """The starts, corrected where a line's words or a wide gap are surer than its indent."""
+    has_date_after_names = _DATE_AFTER_NAMES.match(" ".join(line.text for line in lines[:3]))
+    mended = starts[:1]
+    for (previous, line), start in zip(pairwise(lines), starts[1:], strict=True):
+        far_below = line.gap and line.baseline - previous.baseline > 3 * line.size and previous.text[-1] not in ",-"
+        same_authors = (
+            has_date_after_names and _DATE_FIRST.match(line.text) and _ENDS_WITH_NO_NAME.search(previous.text)
+        )
+        mended.append(bool(far_below or same_authors) or (start and not _runs_on(previous, line)))
+    return mended
+
+
 def entries(lines: list[Line]) -> list[ListEntry]:
     if not lines:
         return []
     if labelled := labels.labelled_entries(lines):
         return labelled
     starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)
-    if lines[0].page:
-        for i, (previous, line) in enumerate(pairwise(lines), 1):
-            far_below = line.gap and line.baseline - previous.baseline > 3 * line.size and previous.text[-1] not in ",-"
-            starts[i] = far_below or (starts[i] and not _runs_on(previous, line))
-    return [ListEntry("", group) for group in cut(lines, starts)]
+    return [ListEntry("", group) for group in cut(lines, _mended_on_page(lines, starts) if lines[0].page else starts)]

@@ -1,12 +1,13 @@
 """A document's pages while its lists are read: which lines are still free, and what entries begin at one."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from kg_verify.readers.layout import entry_signs, lists, runs
 from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, share_of_works
 from kg_verify.readers.layout.lines import NAME_FIRST, Line
-from kg_verify.readers.layout.list_entry import ListEntry
+from kg_verify.readers.layout.list_entry import ListEntry, is_above
 from kg_verify.readers.layout.page_bodies import PageBodies, Pages
 
 # So many lines show whether a list begins, and so many lines of a page are tried as its first.
@@ -14,6 +15,15 @@ TRIAL = 30
 _MOST_TRIES = 8
 # In a page's text, a line may still have its number from the margin.
 LINE_START = r"(?m)^[ ]*(?:\d{1,4}[ ]+)?"
+
+
+def _may_begin(body: list[Line], i: int) -> bool:
+    """Whether a reference may begin at a line, which is then not in the middle of a paragraph's sentence."""
+    above, line = body[i - 1], body[i]
+    flush = i > 0 and is_above(above, line) and abs(above.left - line.left) < line.size / 2
+    if flush and re.search(r" [a-z]+,?$|[a-z],$", above.text):
+        return False
+    return entry_signs.may_begin_work(body[i : i + 5])
 
 
 class UnreadPages(PageBodies):
@@ -49,4 +59,4 @@ class UnreadPages(PageBodies):
             for i, line in self.free_lines(page)
             if i > after and (AUTHOR_LINE.match(line.text) or (line.text[0].isalpha() and NAME_FIRST.match(line.text)))
         )
-        return islice(((i, line) for i, line in named if entry_signs.may_begin_work(body[i : i + 5])), _MOST_TRIES)
+        return islice(((i, line) for i, line in named if _may_begin(body, i)), _MOST_TRIES)

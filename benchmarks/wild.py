@@ -1,4 +1,4 @@
-"""Papers and claims that were collected without regard to how well they are read."""
+"""Claims that were collected without regard to how well they are read."""
 
 import json
 import tempfile
@@ -13,14 +13,6 @@ WILD = datasets.DATA / "wild"
 
 def rows(name):
     return [json.loads(line) for line in (WILD / name).read_text(encoding="utf-8").splitlines()]
-
-
-def papers():
-    index = rows("papers/index.jsonl")
-    read = kg_verify.extract_papers(*(WILD / "papers" / row["name"] for row in index))
-    counts = [(len(paper.references), row["count"]) for paper, row in zip(read, index, strict=True)]
-    exact, empty = sum(found == true for found, true in counts), sum(not found for found, _ in counts)
-    print(f"{len(index)} PDFs: {exact / len(index):.1%} with the right number of references, {empty} with none")
 
 
 def claims(name, graph):
@@ -46,7 +38,6 @@ def load_facts(graph):
 
 
 def main():
-    papers()
     claims("publication-claims.jsonl", datasets.graph())
     with tempfile.TemporaryDirectory() as graph:
         load_facts(graph)

@@ -58,7 +58,9 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
     if cited.short and (signs or not references[-1].key or not finder.ends_within_a_column()):
         signs.append(f"the text cites {cited.cited:,} works, and no entry was found for {cited.shown()}")
     if not signs:
-        return Paper(name, references, notes=cited_works.noted(cited))
+        # One misread letter would part a citation from its entry.
+        scanned = any(entry.ocr is not None for entry in references)
+        return Paper(name, references, notes=[] if scanned else cited_works.noted(cited))
     return Paper(
         name,
         references,

@@ -15,7 +15,7 @@ from pypdfium2 import raw as pdfium
 
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.readers.documents import completeness, ocr, pdf_anchors
-from kg_verify.readers.documents.pdf_page import PdfPage
+from kg_verify.readers.documents.pdf_page import PdfPage, has_numbered_lines
 from kg_verify.readers.layout.lines import Line, heads_list
 
 MAX_PAGES = 3000
@@ -39,19 +39,20 @@ class _Document:
                 self._kept[number] = page
             else:
                 page.close()
+        self._is_review_copy = has_numbered_lines(self.texts)
 
     def lines(self, page: int) -> list[Line]:
         if page in self._known:
             # Copies, since reading a list changes its lines.
             return [copy(line) for line in self._known[page]]
         with closing(self._kept.pop(page) if page in self._kept else PdfPage(self._document[page], page)) as opened:
-            return opened.lines()
+            return opened.lines(is_review_copy=self._is_review_copy)
 
     def rearrange(self) -> None:
         """From now on, gives each page's lines by where they stand, whatever order the PDF stores them in."""
         for number in range(len(self.texts)):
             with closing(PdfPage(self._document[number], number)) as page:
-                self._know(number, page.lines(by_position=True))
+                self._know(number, page.lines(is_review_copy=self._is_review_copy, by_position=True))
 
     def _know(self, page: int, lines: list[Line]) -> None:
         self._known[page], self.texts[page] = lines, "\n".join(line.text for line in lines)

@@ -4,10 +4,10 @@ import ctypes
 import math
 import re
 import sys
-import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from string import ascii_lowercase, digits
 from typing import Any
 
 from pypdfium2 import raw as pdfium
@@ -23,7 +23,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]+ ?")
 # Some publishers' fonts do not say which glyphs are the brackets. Those around a year can be told.
 _UNNAMED_BRACKETS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f](\d{4})[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_LIGATURE = re.compile("[ﬀ-ﬄ]")
+# Ligatures, and Adobe's private codes for old-style figures and small capitals.
+_PLAIN_FORMS = {
+    **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+    **{chr(first + place): digit for first in (0xF643, 0xF730) for place, digit in enumerate(digits)},
+    **{chr(0xF761 + place): letter for place, letter in enumerate(ascii_lowercase)},
+}
+_SPECIAL_FORM = re.compile(f"[{''.join(_PLAIN_FORMS)}]")
 _EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
 _WORD_START = re.compile(r"(?<= )\S|(?<=[a-z.)])[A-Z]")
 _MARKS = re.compile(r"[.´`¨˜ˆˇ˘˙˚¸ ]+(?=\S)")
@@ -39,9 +45,16 @@ _SAMPLE = 4
 
 def _clean(units: str) -> str:
     text = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+    text = _SPECIAL_FORM.sub(lambda found: _PLAIN_FORMS[found[0]], text)
     text = _ODD_SPACE.sub(" ", text)
     return _CONTROL.sub("", text.replace("\x02", "-\n").replace("\ufffe", "-\n"))
+
+
+def has_numbered_lines(texts: list[str]) -> bool:
+    """Whether most lines of a document's first pages have a number that counts on, as those of a review copy do."""
+    lines = "\n".join(texts[:10]).split("\n")
+    numbers = [int(found[0]) for line in lines if (found := _EDGE_NUMBER.search(line))]
+    return sum(after == before + 1 for before, after in pairwise(numbers)) > max(40, len(lines) / 2)
 
 
 class PdfPage:
@@ -169,7 +182,7 @@ class PdfPage:
             line.ocr = ocr.confidence_in_layer(text)
         yield line
 
-    def _spans(self) -> Iterator[tuple[int, int]]:
+    def _spans(self, is_review_copy: bool) -> Iterator[tuple[int, int]]:
         """The runs of text, without the numbers of a review copy's lines."""
         spans = [match.span() for match in _FRAGMENT.finditer(self._units)]
         marks = [list(_EDGE_NUMBER.finditer(self._units[start:end])) for start, end in spans]
@@ -177,7 +190,7 @@ class PdfPage:
         counted = [[mark for mark in found if {int(mark[0]) - 1, int(mark[0]) + 1} & present] for found in marks]
         alone = sum(bool(found) and found[0][0] == found[0].string for found in counted)
         # A list's labels count on too, but stand before only some of its lines.
-        numbered = alone >= 10 or sum(map(bool, counted)) >= max(10, 0.75 * len(spans))
+        numbered = alone >= 10 or sum(map(bool, counted)) >= (3 if is_review_copy else max(10, 0.75 * len(spans)))
         for (start, end), found in zip(spans, counted, strict=True):
             if numbered and found:
                 start, end = (start, start + found[0].start()) if found[0].start() else (start + found[0].end(), end)
@@ -194,10 +207,10 @@ class PdfPage:
             crossing += len(pieces) <= 4 and any(0.45 < piece.left / width < 0.62 for piece in pieces)
         return crossing >= _SAMPLE - 1
 
-    def lines(self, *, by_position: bool = False) -> list[Line]:
+    def lines(self, *, is_review_copy: bool, by_position: bool = False) -> list[Line]:
         """In the order that they are stored, unless that is plainly wrong or `by_position` is asked for."""
         width, height = (max(1, side) for side in self._page.get_size())
-        spans = list(self._spans())
+        spans = list(self._spans(is_review_copy))
         by_position = by_position or self._is_stored_by_rows(spans, width)
         pieces = [piece for span in spans for piece in self._pieces(*span, at_gutter=by_position)]
         if self._estimated + sum(piece.ocr is not None for piece in pieces) > len(pieces) / 2:

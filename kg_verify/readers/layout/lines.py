@@ -81,7 +81,7 @@ _DATED = re.compile(
     rf"""
       (?<![\d.]) {YEAR} (?![\d_]|\.\d)           # "2019", but not in "0.2019" or "2019.5"
     | https?: | www\. | \b{DOI_PREFIX}/ | arXiv  # An address or an identifier
-    | \bn\.\s?d\.                                # "n.d.", for "no date"
+    | \b(?-i:n\.\s?d\.|N\.d\.)                   # "n.d.", for "no date", but no initials
     | in[ ]press | forthcoming | to[ ]appear
     | submitted | unpublished | in[ ]preparation
     | PMID

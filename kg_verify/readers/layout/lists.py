@@ -9,6 +9,7 @@ from kg_verify.readers.layout import segments
 from kg_verify.readers.layout.entry_signs import plainly_begins_work
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, is_prose, like_reference
 from kg_verify.readers.layout.list_entry import ListEntry, is_above, is_set_otherwise
+from kg_verify.readers.layout.page_bodies import MARGIN
 
 # How an entry begins whose authors are a rule that is drawn, and so no text: ", “Title", "and Tom Lee".
 _AFTER_DRAWN_RULE = re.compile(r"[,.] |and [A-Z]|\(?\d{4}[a-z]?\b")
@@ -16,7 +17,7 @@ _AFTER_DRAWN_RULE = re.compile(r"[,.] |and [A-Z]|\(?\d{4}[a-z]?\b")
 _NOTICE = re.compile(
     r"""
       [^\W\d_a-z][a-z]+ (?:[ ][A-Za-z][a-z]+){0,4} :[ ]
-    | \W* (?:Manuscript|Revised|Accepted|Submitted|Published|Reprint|How[ ]to[ ]cite) \b
+    | \W* (?:Manuscript|Revised|Accepted|Submitted|Published|Reprint|(?i:Department[ ]of)) \b
     """,
     re.VERBOSE,
 )
@@ -107,16 +108,27 @@ def _is_afterthought(entry: ListEntry, before: list[ListEntry], spaced: bool) ->
     return is_set_otherwise(entry, before) or (set_apart and not NAME_FIRST.match(entry.text))
 
 
+def _is_footer(entry: ListEntry, before: ListEntry, spaced: bool) -> bool:
+    """Whether an entry is one line at the foot of a page, apart from the list."""
+    line, above = entry.lines[0], before.lines[-1]
+    if entry.lines[1:] or not line.box or line.box[1] < 1 - MARGIN or plainly_begins_work(entry.lines):
+        return False
+    distance = line.baseline - above.baseline
+    return line.column != above.column or distance > (4 if spaced else 1.9) * line.size
+
+
 def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
     """Without what a publisher prints in the list's type: at the edge of a column, or after the last entry."""
-    kept = []
+    spaced = sum(entry.lines[0].gap for entry in entries) > len(entries) / 4
+    kept: list[ListEntry] = []
     for at, entry in enumerate(entries):
+        if kept and _is_footer(entry, kept[-1], spaced):
+            continue
         around = entries[max(0, at - 1) : at + 2]
         at_edge = len(around) < 3 or around[0].lines[-1].column != around[-1].lines[0].column
         begins_as_entry = entry.start or (NAME_FIRST.match(entry.text) and dated(entry.text))
         if not at_edge or begins_as_entry or len(_WORD.findall(entry.text)) >= 3:
             kept.append(entry)
-    spaced = sum(entry.lines[0].gap for entry in kept) > len(kept) / 4
     while len(kept) > 1 and _is_afterthought(kept[-1], kept[-9:-1], spaced):
         kept.pop()
     return kept

@@ -18,6 +18,10 @@ _GAP = 1.12
 _GAP_OCR = 1.3
 # A list has ended after more pages than this in a row without a date.
 _MOST_UNDATED_PAGES = 2
+# What a paper says of itself below its list.
+_OWN_RECORD = re.compile(
+    r"(?i:(?:how to )?cite this \w+)\b|(?:Manuscript r|R)eceived:? (?:\d\d? [A-Z]|[A-Z][a-z]+\.? \d)"
+)
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|FIG(?:URE|\.)|F I G U R E|Table|TABLE|TA B L E) [A-Z]?\d+(?:[.:]| [A-Z|(])")
 
 
@@ -46,12 +50,13 @@ def has_size(line: Line, size: float) -> bool:
 
 def _is_next_line(last: Line, line: Line, size: float) -> bool:
     """Whether a line in other type, such as an address, follows on in the list."""
-    directly_below = line.column == last.column and 0 < line.baseline - last.baseline < 1.6 * size
+    reach = 3 if plainly_begins_work([line]) else 1.6
+    directly_below = line.column == last.column and 0 < line.baseline - last.baseline < reach * size
     return directly_below and abs(line.left - last.left) < 4 * size and 0.65 * size < line.size < 1.4 * size
 
 
 def _ends_lists(text: str) -> bool:
-    return heads_other(text) or bool(OTHER_PAPERS.match(text) or BIOGRAPHY.match(text))
+    return heads_other(text) or any(sign.match(text) for sign in (OTHER_PAPERS, BIOGRAPHY, _OWN_RECORD))
 
 
 def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], most: int | None = None) -> list[Line]:

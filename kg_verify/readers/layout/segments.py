@@ -10,10 +10,11 @@ from kg_verify.readers.layout.list_entry import ListEntry, cut, indent_step, is_
 
 # A line that ends with a word, a comma or an open bracket, and not with an address.
 _MID_SENTENCE = re.compile(r"(?:^| )(?:[^\W\d_]+[,:-]?|\(\w+)$")
-# In a style that has "Smith, J. (2019). Title", a work by the same authors may begin with its year.
-_DATE_AFTER_NAMES = re.compile(r"\D{3,200}\(\d{4}[a-z]?\)")
-_DATE_FIRST = re.compile(r"\(\d{4}[a-z]?\)[.,:]? \S+ \S")
-_ENDS_WITH_NO_NAME = re.compile(r"(?:\d[-–]\d+|\b[a-z]{4,}|, [A-Z][a-z]{3,})\.$")
+# How an entry begins that has a rule for its authors, be it text or drawn: "———. 2019", ", “Title".
+_RULE_FIRST = re.compile(r"[—―⸺⸻_–-]{2}|—[.,]|[,.] (?:[“\"]|and |\(?\d{4})", re.I)
+# In a style that has "Smith, J. (2019). Title", such an entry may begin with its year.
+_DATE_AFTER_NAMES = re.compile(r"(?:(?:[^\sa-z\d]\S*|[a-z]{1,3}\.?) ){2,40}\(?\d{4}[a-z]?[).]")
+_DATE_FIRST = re.compile(r"(?:\(\d{4}[a-z]?\)[.,:]?|\d{4}[a-z]?\.) [“\"‘A-Z]\S* [a-z]")
 _IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 # How many of a list's first lines show whether it has indents.
 _SAMPLE = 60
@@ -94,12 +95,15 @@ def _with_gaps(lines: list[Line], starts: list[bool]) -> list[bool]:
 
 
 def _one_a_line(lines: list[Line]) -> list[bool] | None:
-    """Typed text in which no reference is wrapped."""
-    if lines[0].page:
-        return None
+    """A list in which hardly any reference is wrapped. In typed text, none is."""
     begun = (line.text for line in lines if NAME_FIRST.match(line.text) or line.text.startswith(_IDENTIFIERS))
+    mostly_whole = sum(map(like_reference, begun)) >= 0.7 * len(lines)
+    if lines[0].page:
+        finished = [line.text.endswith(".") and dated(line.text) for line in lines]
+        is_so = mostly_whole and len(lines) > 5 and sum(finished) >= 0.7 * len(lines)
+        return [True, *finished[:-1]] if is_so else None
     unwrapped = sum(len(line.text) > 200 for line in lines) > len(lines) / 10
-    return [True] * len(lines) if unwrapped or sum(map(like_reference, begun)) >= 0.7 * len(lines) else None
+    return [True] * len(lines) if unwrapped or mostly_whole else None
 
 
 def _by_gaps_or_words(lines: list[Line]) -> list[bool]:
@@ -130,16 +134,27 @@ def _runs_on(previous: Line, line: Line) -> bool:
     return not line.gap and not dated(line.text[:80])
 
 
+def _hangs_deeper(line: Line, first: Line) -> bool:
+    """Whether a line goes on with the entry that `first` begins, though at another indent than the list's usual one."""
+    indented = line.column == first.column and first.size < line.left - first.left < 5 * first.size
+    # After a drawn rule, an entry begins with its co-authors, its year or its title.
+    return indented and not line.gap and not re.match(r"\W{1,5} |[“\"]|and |.{0,40}\b\d{4}[a-z]?[).]", line.text, re.I)
+
+
 def _mended_on_page(lines: list[Line], starts: list[bool]) -> list[bool]:
     """The starts, corrected where a line's words or a wide gap are surer than its indent."""
     has_date_after_names = _DATE_AFTER_NAMES.match(" ".join(line.text for line in lines[:3]))
-    mended = starts[:1]
+    mended, first = starts[:1], lines[0]
+    # Whether the entry so far has its date, without which it is not complete.
+    seen_date = dated(lines[0].text)
     for (previous, line), start in zip(pairwise(lines), starts[1:], strict=True):
         far_below = line.gap and line.baseline - previous.baseline > 3 * line.size and previous.text[-1] not in ",-"
-        same_authors = (
-            has_date_after_names and _DATE_FIRST.match(line.text) and _ENDS_WITH_NO_NAME.search(previous.text)
-        )
-        mended.append(bool(far_below or same_authors) or (start and not _runs_on(previous, line)))
+        without_authors = _RULE_FIRST.match(line.text) or (has_date_after_names and _DATE_FIRST.match(line.text))
+        same_authors = without_authors and seen_date and previous.text.endswith(".")
+        runs_on = _runs_on(previous, line) or _hangs_deeper(line, first)
+        mended.append(bool(far_below or same_authors) or (start and not runs_on))
+        first = line if mended[-1] else first
+        seen_date = dated(line.text) or (seen_date and not mended[-1])
     return mended
 
 
@@ -148,5 +163,8 @@ def entries(lines: list[Line]) -> list[ListEntry]:
         return []
     if labelled := labels.labelled_entries(lines):
         return labelled
-    starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)
-    return [ListEntry("", group) for group in cut(lines, _mended_on_page(lines, starts) if lines[0].page else starts)]
+    if lines[0].page:
+        starts = _mended_on_page(lines, _by_indent(lines) or _one_a_line(lines) or _by_gaps_or_words(lines))
+    else:
+        starts = _one_a_line(lines) or _by_indent(lines) or _by_gaps_or_words(lines)
+    return [ListEntry("", group) for group in cut(lines, starts)]

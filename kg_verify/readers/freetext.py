@@ -83,6 +83,7 @@ _BYLINE = re.compile(
     """,
     re.VERBOSE,
 )
+_BEFORE_VENUE = re.compile(r"\A(?:Presented|Published|Appeared|Accepted) (?:at|in|to) (?:the )?")
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 # Markdown's emphasis and links, arrows, and emoji.
 _CHAT_MARKS = re.compile(r"(?<!\w)\*[^\s*,][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
@@ -173,7 +174,7 @@ def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
         title=fields.get("title"),
         authors=authors.split(fields.get("author", "")),
         year=identifiers.year(fields.get("year", "")) or identifiers.year(fields.get("venue", "")),
-        venue=fields.get("venue") or ("arXiv" if cited.arxiv else None),
+        venue=_BEFORE_VENUE.sub("", fields.get("venue", "")) or ("arXiv" if cited.arxiv else None),
         volume=fields.get("volume"),
         pages=identifiers.pages(fields.get("pages", "")) or None,
     )
@@ -269,7 +270,7 @@ def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
 def from_mention(raw: str, mention: "WorkMention") -> Reference:
     from kg_verify.readers.informal import name_lists
 
-    cited = _identified(raw, *prepare(mention.address))
+    cited, mention = _identified(raw, *prepare(mention.address)), replace(mention, **mention.strays)
     return replace(
         cited,
         title=_unmarked(mention.title) or None,

@@ -76,6 +76,11 @@ class CitationPart(Struct, dict=True):
             return self.kind == "authors"
         return self.mark == "byline" or name_lists.is_plausible(self.text)
 
+    @property
+    def is_lone_name(self) -> bool:
+        """Whether it could be one person's name, but as well that of a method or a team."""
+        return self.kind == "words" and self.is_names and len(name_lists.people(self.text)) == 1
+
     @cached_property
     def is_tie(self) -> bool:
         return self.kind == "words" and _TIES.issuperset(re.findall(r"[^\W\d_]+", self.text.lower()))

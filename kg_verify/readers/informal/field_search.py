@@ -42,9 +42,11 @@ class FieldSearch:
     def _is_byline(self, at: int) -> bool:
         """Whether capitalised words stand where a byline does, and not where a topic or a journal does."""
         passage, part = self._passage, self._passage.parts[at]
-        if "authors" in self.found or not part.is_names:
+        if not part.is_names:
             return False
         several, dated = len(name_lists.people(part.text)) > 1, self._is_dated(at)
+        if "authors" in self.found:
+            return at > self._title and several and passage.parts[self.found["authors"]].is_lone_name
         if at > self._title or part.mark == "byline":
             journal = part.mark == "italic" and dated and not several and passage.part(at + 1).kind != "venue"
             # "ICSE 2021 (Best Paper)"
@@ -98,6 +100,9 @@ class FieldSearch:
             return False
         words = next((other for other in range(at + 1, at + 4) if passage.part(other).kind == "words"), -1)
         goes_on = passage.same_clause(at, words) and passage.parts[words].text[0].islower()
+        # A byline in brackets is no sentence's subject.
+        to_words = passage.text[part.end : passage.part(words).start]
+        goes_on = goes_on and to_words.count(")") <= to_words.count("(")
         between = passage.text[passage.parts[self._title].end : part.start]
         return goes_on and (self._more_follow or not (passage.same_clause(at, self._title) or "|" in between))
 
@@ -112,6 +117,8 @@ class FieldSearch:
             topic = held_at == 0 and held.text.istitle() and not held.label and self.found.get("year") != 1
             if topic or venues.identify(held.text).kind == "Repository":
                 return True
+        if role == "authors" and held.is_lone_name:
+            return True
         return (part.label == role and held.label != role) or (held.kind == "words" and part.kind == role)
 
     def _is_own_address(self, at: int, near: bool) -> bool:

@@ -61,6 +61,15 @@ class CitingPassage:
         introduced = any(part.kind in ("authors", "year") for part in self.parts[max(0, at - _RECENT) : at])
         return self.part(at + 1).kind == "volume" or (after_title and introduced and self.gap_after(title) != " ")
 
+    def is_spoken_of(self, at: int) -> bool:
+        """Whether a venue or a year is part of a remark, as in "It won a prize in 2023"."""
+        while self.same_clause(at - 1, at) and self.parts[at - 1].is_tie:
+            at -= 1
+        if self.part(at - 1).kind in ("venue", "year") and self.same_clause(at - 1, at):
+            return self.is_spoken_of(at - 1)
+        before = self.part(at - 1)
+        return self.same_clause(at - 1, at) and before.kind == "words" and self.gap_after(at - 1).strip("*( ") == ""
+
     def trails(self, at: int) -> bool:
         """Whether a part comes when a citation is complete, where remarks stand."""
         if self.part(at + 1).is_names and self.same_clause(at, at + 1):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kg_verify.normalise import identifiers
 from kg_verify.readers.informal import name_lists
@@ -37,6 +38,9 @@ class WorkMention(Struct):
     address: str = ""
     # The fields whose words may be something else: a short name or a remark, an organisation.
     doubtful: set[str] = set()
+    # The venue and year that stand apart from it, and of those the ones that may be something else's.
+    strays: dict[str, str] = {}
+    loose: set[str] = set()
     # Whether the byline stands before the title, as in a bibliography.
     authors_first: bool = False
     # Whether the title opens the passage, and the byline and then the year follow it.
@@ -152,6 +156,17 @@ def _mention(passage: CitingPassage, title: int, search: FieldSearch) -> WorkMen
     return mention
 
 
+def _note_strays(mention: WorkMention, passage: CitingPassage) -> None:
+    """A venue or a year anywhere in the passage is to be compared, if the only work there has none."""
+    for field in ("venue", "year"):
+        places = [at for at, part in enumerate(passage.parts) if part.kind == field]
+        if places and not getattr(mention, field):
+            at = min(places, key=passage.is_spoken_of)
+            mention.strays[field] = passage.parts[at].text
+            if passage.is_spoken_of(at):
+                mention.loose.add(field)
+
+
 def _untitled(passage: CitingPassage, claimed: set[int]) -> Iterator[WorkMention]:
     """Each run of fields that belongs to no title, as in "Quill et al. (ICSE 2021) show"."""
     mention = None
@@ -191,6 +206,11 @@ def _groups(passage: CitingPassage, claimed: set[int]) -> Iterator[list[int]]:
         yield sorted({best, *with_fields})
 
 
+def _lacks_only(titled: WorkMention, fields: WorkMention) -> bool:
+    set_off = titled.mark or is_title_case(titled.title)
+    return bool(set_off and titled.has("title") and not (titled.has("authors") or titled.year or fields.address))
+
+
 @lru_cache(maxsize=1024)
 def mentions(text: str) -> list[WorkMention]:
     """The works in a passage, in order. If it cites none, its likeliest title."""
@@ -216,8 +236,16 @@ def mentions(text: str) -> list[WorkMention]:
             and (likeliest.authors or likeliest.year)
         ):
             break
-    found += (mention for mention in _untitled(passage, claimed) if mention.cites)
-    return sorted(found, key=lambda mention: mention.start) or ([likeliest] if likeliest else [])
+    untitled = [mention for mention in _untitled(passage, claimed) if mention.cites]
+    # A byline with a venue and a year is that of a title which has none.
+    if not found and len(untitled) == 1 and likeliest and _lacks_only(likeliest, untitled[0]):
+        likeliest.authors = untitled.pop().authors
+        _note_strays(likeliest, passage)
+        return [replace(likeliest, **likeliest.strays, strays={})]
+    found = sorted(found + untitled, key=lambda mention: mention.start) or ([likeliest] if likeliest else [])
+    if len(found) == 1:
+        _note_strays(found[0], passage)
+    return found
 
 
 def first(text: str) -> WorkMention | None:
@@ -228,4 +256,13 @@ def around_known(text: str, title: tuple[int, int]) -> WorkMention:
     """The work whose title has this span."""
     passage = CitingPassage(text, title)
     at = next(at for at, part in enumerate(passage.parts) if part.mark == "known")
-    return _mention(passage, at, FieldSearch(passage, at, {at}, set()))
+    mention = _mention(passage, at, FieldSearch(passage, at, {at}, set()))
+    _note_strays(mention, passage)
+    return mention
+
+
+def possible_titles(text: str) -> list[str]:
+    """Every span that could be a title, the likeliest first."""
+    passage = CitingPassage(text, None)
+    places = [at for at, part in enumerate(passage.parts) if part.kind == "words" and part.length > 1]
+    return [passage.parts[at].text for at in sorted(places, key=passage.title_score, reverse=True)]

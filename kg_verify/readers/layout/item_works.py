@@ -20,6 +20,8 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 _LONGEST_ITEM = 700
 # How many items on each side show what kind of list an item is in.
 _AROUND = 8
+# So many informal references make a text an answer, in which a title alone is one too.
+_MANY = 2
 
 
 def _excerpt(text: str, mention: WorkMention) -> str:
@@ -77,6 +79,15 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     return _as_entry(item) if undated or plausible or (headed and item.label) else []
 
 
+def _named_in_passing(item: OutlineItem) -> list[Reference]:
+    """A work that an answer names by its title alone."""
+    mention = item.mention
+    if item.heading or not (mention and mention.has("title") and mention.mark in ("quote", "italic", "work")):
+        return []
+    is_title = is_title_case(mention.title) and len(mention.title.split()) > SHORT_NAME
+    return _as_mentions(item, [mention]) if is_title else []
+
+
 def _neighbours(items: list[OutlineItem], at: int) -> list[int]:
     """The places of the items nearby that are in the same list, at the same depth."""
     item = items[at]
@@ -111,4 +122,7 @@ def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
     for at in left:
         if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
             cited[at] = _cited_by_place(items[at], headed, True)
+    if sum(len(works) for works in cited) >= _MANY:
+        for at in left:
+            cited[at] = cited[at] or _named_in_passing(items[at])
     return [one for works in cited for one in works]

@@ -1,9 +1,11 @@
 """The lines of plain text or Markdown. A table's row becomes one line, with each cell after its column's name."""
 
+import csv
 import html
 import json
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels
@@ -38,39 +40,52 @@ _INLINE_TAGS = [
 ]
 
 
-def _is_header(cells: list[str]) -> bool:
-    return sum(bool(field_labels.fields(cell.strip())) for cell in cells) > 1
+def _cells(line: str, delimiter: str) -> list[str]:
+    quoted = delimiter != "\t" and len(line) < freetext.MAX_CHARACTERS
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) if quoted else line.split(delimiter)
+    return [cell.strip() for cell in cells]
+
+
+def _delimiter(line: str) -> str:
+    """What parts the cells of a table's header; empty for any other line."""
+    for delimiter in "\t,;":
+        if sum(bool(field_labels.fields(cell.strip(' "\r'))) for cell in line.split(delimiter)) > 1:
+            return delimiter
+    return ""
 
 
 def has_table(text: str, name: str) -> bool:
     """Whether a text has a table of Markdown's, or one that was copied with the sentences around it."""
     if name.lower().endswith((".csv", ".tsv")):
         return False
-    rows = [line.split("\t") for line in text[:10_000].split("\n") if "\t" in line]
-    return bool(_TABLE_RULE.search(text) or (rows and _is_header(rows[0]) and _SENTENCE_LINE.search(text)))
+    lines = text[:10_000].split("\n")
+    fenced = any(above.startswith("```") and _delimiter(line) for above, line in pairwise(lines))
+    copied = _delimiter(next((line for line in lines if "\t" in line), "")) and _SENTENCE_LINE.search(text)
+    return bool(_TABLE_RULE.search(text) or fenced or copied)
 
 
-def _tabbed(lines: list[str]) -> Iterator[str]:
-    """The lines, with the rows of a table that was copied from a page written out."""
+def _delimited(lines: list[str]) -> Iterator[str]:
+    """The lines, with the rows of a table that was copied from a page, or given as CSV, written out."""
     header: list[str] = []
-    for line in lines:
-        cells = [cell.strip() for cell in line.split("\t")]
-        if header and len(cells) > 1:
-            yield _row(header, cells)
+    delimiter = ""
+    for above, line in pairwise(["", *lines]):
+        if delimiter and delimiter in line:
+            yield _row(header, _cells(line, delimiter))
         else:
-            header = cells if len(cells) > 1 and _is_header(cells) else []
+            delimiter = _delimiter(line) if "\t" in line or above.startswith("```") else ""
+            header = _cells(line, delimiter) if delimiter else []
             yield "" if header else line.expandtabs()
 
 
 def _row(header: list[str], cells: list[str]) -> str:
-    """If a column holds the works, a cell under a name that is no field's is left out, unless it cites another."""
-    from kg_verify.readers.informal import work_mentions
+    """If a column holds the works, a cell under a name that is no field's is left out, unless it has fields."""
+    from kg_verify.readers.informal import part_finder, work_mentions
 
     if not any(cells[1:]) and len(header) > 1:
         return cells[0]
     named = [bool(field_labels.fields(name)) for name in header]
     has_works = any("work" in field_labels.fields(name) for name in header)
-    kept, apart = [], []
+    kept, more, apart = [], [], []
     for name, known, cell in zip(header, named, cells, strict=False):
         locates = {"volume", "pages"}.intersection(field_labels.fields(name))
         if re.search(r"\w", cell) and (locates or not _NO_FIELD.fullmatch(cell)):
@@ -80,7 +95,9 @@ def _row(header: list[str], cells: list[str]) -> str:
                 kept.append(cell)
             elif any(mention.cites and mention.has("title") for mention in work_mentions.mentions(cell[:2000])):
                 apart.append(cell)
-    return "\n".join(f"| {row}" for row in [" | ".join(kept), *apart])
+            elif any(part.kind not in ("words", "address") for part in part_finder.cut(_without_html(cell[:2000]))):
+                more.append(cell)
+    return "\n".join(f"| {row}" for row in [" | ".join(kept + more), *apart])
 
 
 def _as_row(found: re.Match[str]) -> str:
@@ -154,7 +171,7 @@ def read(text: str) -> Iterator[Line]:
     # Numbers on every line are the margin's, unless every line is a whole reference.
     if sum(map(like_reference, text.split("\n"))) < 0.7 * text.count("\n"):
         text = freetext.without_line_numbers(text)
-    lines = list(_tabbed(re.split(r"\r\n?|\n", _JSON_OBJECT.sub(_as_row, text))))
+    lines = list(_delimited(re.split(r"\r\n?|\n", _JSON_OBJECT.sub(_as_row, text))))
     if _TABLE_RULE.search(text) or _SPANS_LINES.search(text):
         lines = _parsed(lines)
     gap = False

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, name_lists, work_mentions
 from kg_verify.readers.informal.citation_part import is_title_case
@@ -11,6 +13,7 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 # How many remarks may stand between a title and its next field.
 _MOST_REMARKS = 6
 _MOST_FIELDS = 12
+_DEEPEST = 4
 
 
 def _is_sibling(item: OutlineItem, owner: OutlineItem) -> bool:
@@ -74,6 +77,18 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     return given.isdisjoint(stated) and ("year" in given | stated or name_lists.is_cut_short(item.text))
 
 
+def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
+    """Whether a line under a work names the venue or year that it lacks, and no work of its own."""
+    work, own = owner.mention, item.mention
+    if owner.entry or not (work and owner.has_title and (work.mark or work.cites)) or owner.text.endswith(":"):
+        return False
+    if own and own.has("title") and (own.mark or is_title_case(own.title)) and not item.has_other_label:
+        return False
+    if (owner.heading and not owner.stated) or (own and own.cites and own.has("title") and own.mark):
+        return False
+    return not owner.stated.issuperset(part.kind for part in item.outlet)
+
+
 def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
     """Whether an item goes on with the citation that `owner` begins, some remarks before it."""
     if item.entry or item.note or owner.note or len(owner.text) + len(item.text) > freetext.MAX_CHARACTERS:
@@ -85,7 +100,19 @@ def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
         return False
     if remarks > (0 if item.is_lone_name else _MOST_REMARKS):
         return False
-    return _gives_fields(item, owner, sibling) if item.bare_fields else _gives_title(item, owner, sibling)
+    if _gives_fields(item, owner, sibling) if item.bare_fields else _gives_title(item, owner, sibling):
+        return True
+    return not sibling and _adds_outlet(item, owner)
+
+
+def _join(item: OutlineItem, owner: OutlineItem) -> None:
+    """An item becomes a cell of its owner, unless it is only the last line of a wrapped entry."""
+    wrapped = not (item.listed or item.labelled or item.line.gap)
+    if owner.entry and wrapped and styled_entries.is_whole_entry(owner.text):
+        owner.entry = owner.entry._replace(lines=[*owner.entry.lines, replace(item.line, text=item.text)])
+        owner.text = owner.entry.text
+    else:
+        owner.text, owner.entry = f"{owner.text} | {item.text}", None
 
 
 def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> bool:
@@ -107,13 +134,27 @@ def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> 
 
 
 def _heads_group(item: OutlineItem, following: OutlineItem) -> bool:
-    """Whether an item such as "ICSE 2021" speaks for the works below it."""
+    """Whether an item such as "ICSE 2021" or "Three papers from 2021:" speaks for the works below it."""
+    leads_in = item.text.rstrip("*_").endswith(":")
     has_children = item.heading or following.line.left > item.line.left or following.listed > item.listed
-    return has_children and not item.entry and item.bare_fields in ({"year"}, {"venue", "year"})
+    if item.entry or not (has_children or leads_in) or "authors" in item.stated:
+        return False
+    kinds = [part.kind for part in item.outlet]
+    return 0 < len(kinds) == len(set(kinds)) and bool(item.bare_fields or item.heading or leads_in)
 
 
 def _leaves(item: OutlineItem, group: OutlineItem) -> bool:
-    return item.heading or (not group.heading and item.line.left <= group.line.left and item.listed == group.listed)
+    if item.heading:
+        return not group.heading or item.level <= group.level
+    return not group.heading and item.line.left <= group.line.left and item.listed == group.listed
+
+
+def _inherit(item: OutlineItem, group: OutlineItem) -> None:
+    """Gives a work the venue and year of its group, unless it has its own. A year in a sentence may only bound them."""
+    lacked = [part for part in group.outlet if part.kind not in item.stated]
+    if lacked and not item.entry and (item.has_title or "authors" in item.stated):
+        sure = group.bare_fields or group.text.lstrip("*").startswith(lacked[0].text) or len(lacked) > 1
+        item.text += (" | " if sure else " | listed under ") + " ".join(part.text for part in lacked)
 
 
 def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
@@ -131,23 +172,25 @@ def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
 
 def joined(items: list[OutlineItem]) -> list[OutlineItem]:
     items = _with_listed_authors(items)
-    found: list[tuple[OutlineItem, OutlineItem | None]] = []
-    owner = group = None
+    found: list[tuple[OutlineItem, list[OutlineItem]]] = []
+    groups: list[OutlineItem] = []
+    owner = None
     remarks = 0
     for item, following in zip(items, items[1:] + items[-1:], strict=True):
         if owner and _belongs(item, owner, remarks):
-            owner.text, owner.entry = f"{owner.text} | {item.text}", None
+            _join(item, owner)
             continue
-        if group and _leaves(item, group):
-            group = None
-        found.append((item, group))
+        groups = [group for group in groups[:_DEEPEST] if not _leaves(item, group)]
+        found.append((item, groups))
         if _heads_group(item, following):
-            owner, group = None, item
+            groups = [item, *groups]
+            owner, remarks = (None if item.bare_fields and item.bare_fields != {"venue"} else item), 0
         elif owner and _is_aside(item, owner, following):
             remarks += 1
         else:
             owner, remarks = item, 0
-    for item, group in found:
-        if group and not item.entry and item.has_title and item.stated.isdisjoint(group.stated):
-            item.text = f"{item.text} | {group.text}"
+    for item, groups in found:
+        # A heading that has been given a byline or a title since is a work's.
+        for group in (group for group in groups if "authors" not in group.stated and " | " not in group.text):
+            _inherit(item, group)
     return [item for item, _ in found]

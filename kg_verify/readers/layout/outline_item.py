@@ -56,6 +56,11 @@ class OutlineItem(Struct):
         return self.line.heading
 
     @property
+    def level(self) -> int:
+        """That of its heading. A line in bold is below all others."""
+        return len(self.line.text) - len(self.line.text.lstrip("#")) or 7
+
+    @property
     def mention(self) -> WorkMention | None:
         return work_mentions.first(self.text[: freetext.MAX_CHARACTERS])
 
@@ -102,7 +107,17 @@ class OutlineItem(Struct):
         if self.is_lone_name:
             return set()
         mention = self.mention
-        return self.bare_fields or {field for field in ("authors", "venue", "year") if getattr(mention, field, "")}
+        given = {field for field in ("authors", "venue", "year") if getattr(mention, field, "")}
+        # A name in brackets after a title is as often what the work is known as.
+        if mention and not mention.has("authors") and f"({mention.authors})" in self.text:
+            given.discard("authors")
+        return self.bare_fields or given
+
+    @property
+    def outlet(self) -> list[CitationPart]:
+        """The venues and years that it names, wherever they stand."""
+        parts = part_finder.cut(self.text[: freetext.MAX_CHARACTERS])
+        return [part for part in parts if part.kind in ("venue", "year")]
 
     @property
     def is_remark(self) -> bool:

@@ -24,7 +24,13 @@ def discount(findings: list[Finding], cited: Reference, evidence: Resemblance | 
     mention = freetext.mention_of(cited) if charged else None
     if not mention:
         return findings
-    doubts = {}
+    doubts = {
+        field: f"“{mention.strays[field]}” stands in a remark, and may not be meant as the work's. It does not fit."
+        for field in mention.loose
+    }
+    # The work was looked for in a listing that the citation may not mean.
+    if doubts and any(found.code == "not-listed" for found in findings):
+        doubts["title"] = "The work is not in the venue and year that a remark names. Give its own."
     recognised = bool(evidence and evidence.authors_recognised)
     named = evidence and (evidence.likeness is Likeness.SAME or (evidence.likeness and recognised))
     if "title" in mention.doubtful and not named and not _is_unknown_team(cited, mention.doubtful, reader):

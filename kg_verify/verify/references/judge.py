@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg_verify.link.identity import Cluster
+from kg_verify.link import candidates as link
+from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.model import Finding, Reference, Result, Source, Verdict
 from kg_verify.normalise import authors, titles
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve import notices, work_versions
 from kg_verify.resolve.work_versions import Version
-from kg_verify.store import authority
+from kg_verify.store import authority, keys
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import (
     confidence,
@@ -208,7 +209,27 @@ def _holds_title(nearest: Candidate) -> bool:
     return case.cited.type is None and nearest.evidence.likeness is Likeness.SAME and bool(case.coverage)
 
 
+def _has_its_title(result: Result) -> bool:
+    title, known = result.reference.title, result.work and result.work.title
+    return bool(title and known and titles.compare(title, known) > Likeness.DIFFERENT)
+
+
 def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
+    """Of several spans that could be the title, one that is a known work's wins, if the byline is not another's."""
+    result = _judged(cited, clusters, reader)
+    if result.verdict == "verified" or _has_its_title(result):
+        return result
+    for reading in reparse.other_readings(cited):
+        near = Neighbourhood(reader)
+        seeds = [hit.iri for hit in near.with_key(keys.of_title(reading.title or ""), keys.families(reading.authors))]
+        near.fetch(seeds)
+        other = _judged(reading, link.clusters(near, seeds), reader)
+        if _has_its_title(other) and all(found.code != "authors-differ" for found in other.findings):
+            return other
+    return result
+
+
+def _judged(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     case = CitationCase(cited, reader)
     if cited.problem:
         return _result(case, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])

@@ -32,6 +32,7 @@ _BY = re.compile(r" (?:by|[–—-]) [A-Z]")
 # A year that is not one end of a range.
 _LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _MOST_LINES = 12
+_MOST_TITLES = 5
 # The same for an informal citation, whose title may also stand in a sentence.
 _OPENS_PART = re.compile(r"(?:\A|[^\w\s-]|\s-|_|\d{4}|\b(?:in|paper|[Rr]ead|[Ss]ee|is|with|and|titled))\s*\Z")
 _CLOSES_PART = re.compile(r"\s*(?:\Z|[^\w\s:-]|_|- |(?:by|from|at|is|was|in (?=\d)|[a-z]+ed)\b)|:(?=\W*\Z| [a-z])")
@@ -165,6 +166,18 @@ def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, .
         people = _nearest_authors(revised.authors, name_lists.as_cited(mention.authors), teams)
         return replace(cited, authors=people, **{field: getattr(revised, field) for field in _INFORMAL_FIELDS})
     return cited
+
+
+def other_readings(cited: Reference) -> Iterator[Reference]:
+    """An informal citation, read around each other span that could be its title."""
+    if not freetext.mention_of(cited):
+        return
+    from kg_verify.readers.informal import work_mentions
+
+    for title in work_mentions.possible_titles(freetext.passage(cited.raw))[:_MOST_TITLES]:
+        reading = _informal_reading(cited, {title}, set())
+        if reading.title != cited.title:
+            yield reading
 
 
 def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Reference:

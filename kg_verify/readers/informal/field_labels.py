@@ -5,7 +5,7 @@ import re
 # "work" holds a title, and perhaps more of the citation.
 _FIELDS = {
     "work": r"(?:(?:full|original|key|seminal|main|paper|article|work|suggested|recommended)[ ])?"
-    r"(?:title|paper|article|reference|citation|reading|work|study|book)|titel|titre|t[ií]tulo|标题|题目|论文",
+    r"(?:title|paper|article|reference|citation|read(?:ing)?|work|study|book)|titel|titre|t[ií]tulo|标题|题目|论文",
     "authors": r"(?:(?:first|lead|main|key)[ ])?(?:authors?(?:[ ]?\(s\))?|autor(?:en|es)?|auteurs?)"
     r"|(?:written[ ])?by|who|作者",
     "venue": r"(?:publi(?:shed|cation)[ ])?(?:venue|conference|journal|where)|(?:published|appeared|presented)"

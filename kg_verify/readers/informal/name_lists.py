@@ -13,7 +13,7 @@ _SMALL = r"[^\W\d_A-Z]"
 _NO_NAME = r"""
     (?: The|In|On|Of|For|From|With|By|And|Is|Are|As|At|Via|Your|This|Their|Its|Both
       | See|Read|Cf|Also|Then|Later|However|Here|Next|Thus|Following|While|Although|When
-      | [A-Z][a-z]{3,}ly(?=,)
+      | (?<!\w[ ]) [A-Z][a-z]{3,}ly(?=,)
     )\b"""
 _WORD = rf"""
     (?: {_CAPITAL}\.(?:-?{_CAPITAL}\.){{0,3}}                # "J.", "J.-P."

@@ -12,7 +12,7 @@ _WORD = r"(?:[A-Z][\w&/+]*+(?:-[A-Za-z]\w*+)*+|\d{1,3}(?:st|nd|rd|th)|(?:ar|bioR
 _NAME = re.compile(
     rf"""
     (?<![\w-])
-    (?: (?: (?:Published|Presented|Appeared|Accepted)[ ](?:in|at|to) | In:?|At|Their|His|Her|An? )
+    (?: (?: (?:Published|Presented|Appeared|Accepted)[ ](?:in|at|to) | In:?|At|From|Their|His|Her|An? )
         [ ] (?:the[ ])?
     )?+
     (?P<name>
@@ -36,7 +36,7 @@ _TRACK = re.compile(r",? \(?(?:Findings|[Ww]orkshops?|Datasets (?:and|&) Benchma
 # The year in "ICSE2021", and that in "ICSE 2021" or "ICSE '21".
 _GLUED_YEAR = re.compile(rf"(?<=[A-Za-z]{{2}}){YEAR}\Z")
 _YEAR_AFTER = re.compile(rf"\**(?:[ -]| ?['’](?=\d\d\b))((?<=['’])\d\d|{YEAR})\b")
-_LEADS_IN = re.compile(rf"\b(?:[Ii]n|at|to|from|an?|the|their|his|her|{YEAR}) \Z")
+_LEADS_IN = re.compile(rf"(?:\b(?:[Ii]n|at|to|from|an?|the|their|his|her|{YEAR})|['’]s) \Z")
 _GOES_ON = re.compile(r" (?:\d|by|and|as|paper|in \d)")
 _YEAR = re.compile(
     rf"""

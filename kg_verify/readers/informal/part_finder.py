@@ -26,14 +26,15 @@ _HIDDEN_YEAR = re.compile(r",? ?\(?\0{4}")
 # Capitalised words that end a sentence, after a word that leads to a title: "see Tides in Sensors".
 _TITLE_IN_SENTENCE = re.compile(
     rf"""
-    \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|wrote|recommend|suggest|[Tt]ry|out
+    \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|(?<=:[ ])From|wrote|recommend|suggest|[Tt]ry|out
         | (?:[a-z]+ed|[Ss]tart|[Bb]egin|[Ss]tarting) [ ] (?:in|with)
         | \A [a-z]+ (?:[ ][a-z-]+){{2,12}} [ ] in                    # The rest of a sentence: "added a filter in"
         | (?:paper|one|reference|point|read) [ ] is
         | \A [A-Z][a-z]* (?:[ ][a-z]+){{1,6}} (?=,)          # "For beginners,"
         | \A [A-Z][a-z]* [ ] [a-z]+ :                             # "Must read:"
       ) ,? [ ]
-    (?P<title> [A-Z]\S*+ (?: [ ] (?:[^\sa-z]\S*+|{"|".join(sorted(SMALL_WORDS))}) (?!\S) ){{2,30}}+ ) \Z
+    (?P<title> [A-Z]\S*+ (?: [ ] (?:[^\sa-z]\S*+|{"|".join(sorted(SMALL_WORDS))}) (?!\S) ){{2,30}}+ )
+    (?: \Z | (?<=,) (?=[ ][a-z]) | (?=[ ](?:was|[a-z]{{3,}}ed)\b) )
     """,
     re.VERBOSE,
 )
@@ -101,8 +102,10 @@ def _find_words(text: MaskedText) -> None:
             left, right = start + run.start(), start + run.end()
             mark = text.marks[left]
             if not mark and (titled := _TITLE_IN_SENTENCE.search(run[0][-300:]) or _NAMED_TITLE.match(run[0])):
-                text.take(right - len(titled["title"]), right, "words")
-                right = left + len(run[0][: -len(titled["title"])].rstrip(" ,:"))
+                begin, end = (right - len(titled.string) + at for at in titled.span("title"))
+                text.take(end + 1, right, "words")
+                text.take(begin, begin + len(titled["title"].rstrip(",")), "words")
+                right = left + len(run[0][: begin - left].rstrip(" ,:"))
             text.take(left, right, "words", mark=mark)
         start = gap.end()
 

@@ -265,4 +265,6 @@ def possible_titles(text: str) -> list[str]:
     """Every span that could be a title, the likeliest first."""
     passage = CitingPassage(text, None)
     places = [at for at, part in enumerate(passage.parts) if part.kind == "words" and part.length > 1]
-    return [passage.parts[at].text for at in sorted(places, key=passage.title_score, reverse=True)]
+    spans = [passage.parts[at].text for at in sorted(places, key=passage.title_score, reverse=True)]
+    # What stands before a colon may be a topic.
+    return [title for span in spans for title in dict.fromkeys([span, span.partition(": ")[2]]) if title]

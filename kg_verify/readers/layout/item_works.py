@@ -59,6 +59,8 @@ def _names_work(item: OutlineItem, mention: WorkMention, headed: bool, among_ref
     short_name = mention.mark or (among_references and len(mention.title.split()) < SHORT_NAME)
     if item.listed and short_name and mention.authors and mention.year:
         return True
+    if among_references and (mention.has("authors") or mention.venue) and not item.is_remark:
+        return True
     if not mention.has("title") or not (mention.mark or is_title_case(mention.title)):
         return False
     if mention.year or mention.address or mention.has("authors"):

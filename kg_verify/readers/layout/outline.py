@@ -1,6 +1,7 @@
 """Joins each item of typed text with the lines below it that give its fields, as the cells of one row."""
 
 import re
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -14,6 +15,8 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 _MOST_REMARKS = 6
 _MOST_FIELDS = 12
 _DEEPEST = 4
+# A title that an item is about begins within so many characters.
+_LEAD = 60
 
 
 def _is_sibling(item: OutlineItem, owner: OutlineItem) -> bool:
@@ -80,11 +83,13 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
 def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
     """Whether a line under a work names the venue or year that it lacks, and no work of its own."""
     work, own = owner.mention, item.mention
-    if owner.entry or not (work and owner.has_title and (work.mark or work.cites)) or owner.text.endswith(":"):
+    if owner.entry or not (work and (work.mark or work.cites)) or owner.text.endswith(":"):
         return False
-    if own and own.has("title") and (own.mark or is_title_case(own.title)) and not item.has_other_label:
+    if not owner.has_title and "authors" not in owner.stated and not (owner.label and "authors" in item.stated):
         return False
-    if (owner.heading and not owner.stated) or (own and own.cites and own.has("title") and own.mark):
+    if own and own.has("title") and (own.mark or is_title_case(own.title)) and (own.cites or not item.has_other_label):
+        return False
+    if owner.heading and not owner.stated:
         return False
     return not owner.stated.issuperset(part.kind for part in item.outlet)
 
@@ -100,6 +105,11 @@ def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
         return False
     if remarks > (0 if item.is_lone_name else _MOST_REMARKS):
         return False
+    if item.listed and item.line.left < owner.line.left and not item.labelled:
+        return False
+    # A short title looks like one person's name, but the byline has been given.
+    if item.is_lone_name and not sibling and "authors" in owner.bare_fields and owner.has_byline_marks:
+        return True
     if _gives_fields(item, owner, sibling) if item.bare_fields else _gives_title(item, owner, sibling):
         return True
     return not sibling and _adds_outlet(item, owner)
@@ -170,6 +180,37 @@ def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
     return found
 
 
+def _lacks_title(item: OutlineItem) -> bool:
+    works = [] if item.entry or item.note else work_mentions.mentions(item.text[: freetext.MAX_CHARACTERS])
+    return any(work.cites for work in works) and not any(work.title and work.cites for work in works)
+
+
+def _lacks_outlet(item: OutlineItem) -> bool:
+    work = item.mention
+    if item.entry or not work or not work.title or work.venue or work.year or item.text.rstrip("*_").endswith(":"):
+        return False
+    return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.authors)
+
+
+def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
+    """A byline with a venue and a year goes to the nearest title without them, above it or else just below."""
+    found: list[OutlineItem] = []
+    for item, following in zip(items, items[1:] + items[-1:], strict=True):
+        if not _lacks_title(item):
+            found.append(item)
+            continue
+        above = takewhile(lambda other: not other.stated >= {"year"}, found[: -_MOST_REMARKS : -1])
+        owner = next(filter(_lacks_outlet, above), None)
+        starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
+        if owner and not starts_item and (owner.has_title or owner.label) and "authors" not in owner.stated:
+            owner.text = f"{owner.text} | {item.text}"
+        elif _lacks_outlet(following) and not following.label and following.line.left >= item.line.left:
+            following.text, following.label = f"{following.text} | {item.text}", item.label
+        else:
+            found.append(item)
+    return found
+
+
 def joined(items: list[OutlineItem]) -> list[OutlineItem]:
     items = _with_listed_authors(items)
     found: list[tuple[OutlineItem, list[OutlineItem]]] = []
@@ -193,4 +234,4 @@ def joined(items: list[OutlineItem]) -> list[OutlineItem]:
         # A heading that has been given a byline or a title since is a work's.
         for group in (group for group in groups if "authors" not in group.stated and " | " not in group.text):
             _inherit(item, group)
-    return [item for item, _ in found]
+    return _with_titles([item for item, _ in found])

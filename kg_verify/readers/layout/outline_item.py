@@ -116,7 +116,7 @@ class OutlineItem(Struct):
     @property
     def outlet(self) -> list[CitationPart]:
         """The venues and years that it names, wherever they stand."""
-        parts = part_finder.cut(self.text[: freetext.MAX_CHARACTERS])
+        parts = part_finder.cut(self.text[: freetext.MAX_CHARACTERS].strip("*_:"))
         return [part for part in parts if part.kind in ("venue", "year")]
 
     @property

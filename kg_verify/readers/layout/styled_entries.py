@@ -5,7 +5,7 @@ import re
 from kg_verify.model import Reference
 from kg_verify.normalise import venues
 from kg_verify.readers import freetext
-from kg_verify.readers.informal import field_labels, part_finder, work_mentions
+from kg_verify.readers.informal import field_labels, name_lists, part_finder, work_mentions
 from kg_verify.readers.informal.citation_part import LONGEST_TITLE, CitationPart
 from kg_verify.readers.layout import lists
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
@@ -116,6 +116,13 @@ def _may_be_styled(text: str, trusted: bool) -> bool:
     return bool(plausible) and not _is_informal(text)
 
 
+def _has_byline_below(entry: ListEntry) -> bool:
+    """Whether a title has a line to itself, and the authors the next."""
+    title, byline, *_ = [*entry.texts, ""]
+    named = len(name_lists.people(byline)) > 1 and name_lists.is_plausible(byline)
+    return named and not re.search(r"[,.]", title) and not title.endswith(" and")
+
+
 def _has_references(texts: list[str]) -> bool:
     return sum(map(freetext.is_styled, texts)) > 2 or any(map(_is_complete, texts))
 
@@ -127,7 +134,7 @@ def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
         return []
     # Under a heading, whatever is not informal is taken on trust: a style that the tagger does not know, a title alone.
     trusted = headed and not any(line.text.startswith("**") or _has_label(line) for line in lines)
-    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted)]
+    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted) and not _has_byline_below(entry)]
     if 2 * len(styled) <= len(entries):
         return []
     if not trusted and not _has_references([entry.text for entry in styled[:_MOST_TRIED]]):

@@ -39,7 +39,7 @@ _TITLE_IN_SENTENCE = re.compile(
     re.VERBOSE,
 )
 # After these words, a title needs no more capitals than its first.
-_NAMED_TITLE = re.compile(r"(?:published|(?:a \w+ )?(?:en)?titled) (?P<title>[A-Z]\S*+(?: \S++){3,30}+)\Z")
+_NAMED_TITLE = re.compile(r"(?:published|(?:a \w+ )?(?:en)?titled|paper,) (?P<title>[A-Z]\S*+(?: \S++){3,30}?)(?:\Z|(?<=,)(?= [a-z]+ed\b))")
 # Where a run of plain words ends.
 _BREAK = re.compile(
     r"""

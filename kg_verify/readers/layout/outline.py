@@ -15,6 +15,7 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 _MOST_REMARKS = 6
 _MOST_FIELDS = 12
 _DEEPEST = 4
+_REFERS_BACK = re.compile(r"(?i)\b(?:it|this|the (?:authors|paper)|by|published|presented|appeared)\b")
 # A title that an item is about begins within so many characters.
 _LEAD = 60
 
@@ -80,16 +81,21 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     return given.isdisjoint(stated) and ("year" in given | stated or name_lists.is_cut_short(item.text))
 
 
+def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
+    """Whether a line could as well be the topic of the sentence below it, which does not refer back to it."""
+    is_quoted = owner.mention and owner.mention.mark in ("quote", "italic", "link", "work")
+    return not (is_quoted or "authors" in owner.stated or item.bare_fields or _REFERS_BACK.search(item.text))
+
+
 def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
     """Whether a line under a work names the venue or year that it lacks, and no work of its own."""
     work, own = owner.mention, item.mention
-    if owner.entry or not (work and (work.mark or work.cites)) or owner.text.endswith(":"):
+    if owner.entry or not work or owner.text.endswith(":") or _may_be_topic(owner, item):
         return False
-    if not owner.has_title and "authors" not in owner.stated and not (owner.label and "authors" in item.stated):
+    set_off = work.mark or work.cites or (is_title_case(work.title) and (owner.listed or owner.heading))
+    if not set_off or not (item.names_people or "authors" in owner.stated or (owner.has_title and not owner.heading)):
         return False
     if own and own.has("title") and (own.mark or is_title_case(own.title)) and (own.cites or not item.has_other_label):
-        return False
-    if owner.heading and not owner.stated:
         return False
     return not owner.stated.issuperset(part.kind for part in item.outlet)
 
@@ -202,7 +208,7 @@ def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
         above = takewhile(lambda other: not other.stated >= {"year"}, found[: -_MOST_REMARKS : -1])
         owner = next(filter(_lacks_outlet, above), None)
         starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
-        if owner and not starts_item and (owner.has_title or owner.label) and "authors" not in owner.stated:
+        if owner and not starts_item and "authors" not in owner.stated and not _may_be_topic(owner, item):
             owner.text = f"{owner.text} | {item.text}"
         elif _lacks_outlet(following) and not following.label and following.line.left >= item.line.left:
             following.text, following.label = f"{following.text} | {item.text}", item.label

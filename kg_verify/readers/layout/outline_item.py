@@ -97,6 +97,11 @@ class OutlineItem(Struct):
         return bool(_MORE_THAN_A_NAME.search(self.text))
 
     @property
+    def names_people(self) -> bool:
+        parts = part_finder.cut(self.text[: freetext.MAX_CHARACTERS])
+        return any(part.is_names and not part.is_lone_name for part in parts)
+
+    @property
     def is_lone_name(self) -> bool:
         """Whether it is a few capitalised words, which may as well be a short title."""
         return self.bare_fields == {"authors"} and not self.has_byline_marks

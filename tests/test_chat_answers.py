@@ -45,6 +45,18 @@ LAYOUTS = {
     "a style with remarks": "{n}. {styled} ({year}). {title}. ICSE. {remark}\n   - {remark}",
     "sections": "**Further reading**\n\n- {few}, *{title}*, ICSE {year}\n\n## {name}\n\n{remark}\n",
     "under a venue": "### ICSE {year}\n- {title} — {few}\n",
+    "a short name before the title": "**{name}** (*{title}*, {few}, ICSE {year}) showed this too. @",
+    "a short name after the title": '* **"{title}"** ({name})\n    * *{names} ({year}), ICSE*',
+    "CSV": '"{title}","{few}",ICSE,{year}@```csv\nTitle,Authors,Venue,Year',
+    "a cell of details": "| **{title}**<br>{few} | ICSE {year}<br>{remark} |@| Paper | Details |\n|-|-|",
+    "a style with a sentence": "{n}. {names} ({year}): **{title}**. Presented at ICSE.",
+    "a sentence under a heading": "### {title} ({year})\n\n{names} presented this at ICSE.\n",
+    "a byline far below": "**{n}. {title}**\n\nA simple idea. It was written by {few} and appeared at ICSE {year}.\n",
+    "groups in groups": "## {year}\n### ICSE\n- *{title}*, {few}\n",
+    "a lead-in": "**From ICSE {year}:**\n- {title} ({few})\n",
+    "a possessive": "{few}'s {year} ICSE paper, {title}, introduced {name}.\n",
+    "labels run together": "{n}. {title}\nAuthors: {names} Venue: ICSE {year}\n",
+    "numbered lines": "{n}. {title}\n   {names}\n   Proceedings of ICSE, {year}\n",
     "HTML": "<li><b>{title}</b>, {names}. <i>ICSE</i> {year}.</li>",
     "JSON": '{{"title": "{title}", "authors": "{names}", "venue": "ICSE", "year": {year}}},@```json',
 }  # fmt: skip
@@ -110,6 +122,13 @@ def test_wrapped_prose(check):
         ("- **Tidal Memory** (Quill et al., ICSE 2021) – slow gates.", "verified"),
         ("- **TideNet** (Quill et al., ICSE 2021) – slow gates.", "unverifiable"),
         ("- **TideNet** – Gating that copes with long streams (Quill et al., ICSE 2021)", "unverifiable"),
+        (f"- **{TIDES}** (Quill et al.)\n  - It was a highlight of CVPR 2019.", "unverifiable"),
+        (f"- **{TIDES}** (Quill et al.)\n  - It was a highlight of ICSE 2021.", "verified"),
+        (f"### Work since 2015\n- **{TIDES}** (Quill et al.)", "unverifiable"),
+        (f"- **Slow Gates That Remember the Tides** ({FOG}), Orlo & van Skarn, ICSE 2021", "verified"),
+        (f"- **{INVENTED}** (Marsh et al., ICSE 2021), after *{TIDES}*", "not_found"),
+        ("### Slow Gates in Tidal Sensors\nQuill et al. (ICSE 2021) showed that gates help.", "unverifiable"),
+        (f"- **{INVENTED}** (ICSE 2021), after *{TIDES}*", "not_found"),
         ("- **LanC** (Marsh et al., ICSE 2021)", "not_found"),
     ],
 )
@@ -144,6 +163,26 @@ def test_citations_in_the_text_and_advice_are_no_references(space):
         f"## References\n\nQuill, M., & Renn, T. (2021). {TIDES}. ICSE."
     )
     assert titles_in(space, text) == [TIDES]
+
+
+def test_a_title_alone_has_a_row_among_references(space):
+    weeks = f"**Week 1: {TIDES}**\nQuill et al., ICSE 2021\n\n**Week 2: {SALT}**\nOstrav et al., ICSE 2021\n\n"
+    assert INVENTED in titles_in(space, f"{weeks}**Week 3: {INVENTED}**\n")[2]
+    assert titles_in(space, f"{weeks}You may also like *{INVENTED}*, a classic.")[2:] == [INVENTED]
+    assert len(titles_in(space, f"{weeks}**How to Read These Papers**\nSlowly.")) == 2
+
+
+def test_the_last_line_of_a_glued_entry_is_its_own(space):
+    text = f"""References
+
+[1] Ines Valcor and Ove Tressel. Detecting faults in large networks of
+    tidal sensors. Journal of Coastal Computing, 12(3):1-9, 1992. Mara
+    Quill and Ove Tressel. GullNet: what we can learn from the tide.
+    Journal of Coastal Computing, 12(3):1-9, 2004.
+
+[3] Peter Skarn and Ove Tressel. {FOG}. In ICSE, 1994.
+"""
+    assert titles_in(space, text)[1:] == ["GullNet: what we can learn from the tide", FOG]
 
 
 def test_bibtex_among_prose(space):

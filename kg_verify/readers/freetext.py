@@ -155,8 +155,10 @@ def _mend(fields: dict[str, str], text: str) -> None:
         fields["venue"] = journal[1]
     # A venue that is known by name is one, wherever it stands after the title.
     for part in re.split(r"[.,;()\d]+", after)[:6] if "venue" not in fields else ():
-        if venues.identify(part).ids:
+        if venues.identify(_BEFORE_VENUE.sub("", part.strip())).ids:
             fields.setdefault("venue", part.strip())
+    if "venue" in fields:
+        fields["venue"] = _BEFORE_VENUE.sub("", fields["venue"])
 
 
 def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
@@ -174,7 +176,7 @@ def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
         title=fields.get("title"),
         authors=authors.split(fields.get("author", "")),
         year=identifiers.year(fields.get("year", "")) or identifiers.year(fields.get("venue", "")),
-        venue=_BEFORE_VENUE.sub("", fields.get("venue", "")) or ("arXiv" if cited.arxiv else None),
+        venue=fields.get("venue") or ("arXiv" if cited.arxiv else None),
         volume=fields.get("volume"),
         pages=identifiers.pages(fields.get("pages", "")) or None,
     )

@@ -20,7 +20,9 @@ _ANY = "|".join(_FIELDS.values())
 # A label may name several fields: "Venue / Year", "Authors (year)".
 LABEL = re.compile(
     rf"""
-    (?: \A | (?<=[|\n;·•(*_]) | (?<=[.,–—-][ ]) )
+    (?: \A | (?<=[|\n;·•(*_]) | (?<=[.,–—-][ ])
+      | (?<=\w[ ]) (?=(?-i:Authors?:|Venue:|Year:[ ]\d))  # Where lines were run together
+    )
     [^\w|\n"“)\]\0]{{0,8}}?
     (?P<name> (?:{_ANY}) (?: (?:[ ]?[/&(][ ]?|,[ ]|[ ]and[ ]) (?:{_ANY}) \)? ){{0,2}} (?:[ ]\d{{1,2}})? )
     (?: [*_]{{0,2}} [ ]{{0,12}} [:：] | (?<=\w)\*\*(?=[ ][–—-][ ]) ) (?:[*_]{{1,2}}(?=\s))?

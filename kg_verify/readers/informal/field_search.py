@@ -42,9 +42,11 @@ class FieldSearch:
     def _is_byline(self, at: int) -> bool:
         """Whether capitalised words stand where a byline does, and not where a topic or a journal does."""
         passage, part = self._passage, self._passage.parts[at]
-        if not part.is_names:
-            return False
         several, dated = len(name_lists.people(part.text)) > 1, self._is_dated(at)
+        # Some names may be in capitals.
+        in_place = at == self._title + 1 and several and dated and part.title_case and not part.mark
+        if not (part.is_names or (in_place and name_lists.is_plausible(part.text.title()))):
+            return False
         if "authors" in self.found:
             return at > self._title and several and passage.parts[self.found["authors"]].is_lone_name
         if at > self._title or part.mark == "byline":

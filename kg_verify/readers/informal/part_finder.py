@@ -39,7 +39,9 @@ _TITLE_IN_SENTENCE = re.compile(
     re.VERBOSE,
 )
 # After these words, a title needs no more capitals than its first.
-_NAMED_TITLE = re.compile(r"(?:published|(?:a \w+ )?(?:en)?titled|paper,) (?P<title>[A-Z]\S*+(?: \S++){3,30}?)(?:\Z|(?<=,)(?= [a-z]+ed\b))")
+_NAMED_TITLE = re.compile(
+    r"(?:published|(?:a \w+ )?(?:en)?titled|paper,) (?P<title>[A-Z]\S*+(?: \S++){3,30}?)(?:\Z|(?<=,)(?= [a-z]+ed\b))"
+)
 # Where a run of plain words ends.
 _BREAK = re.compile(
     r"""
@@ -76,7 +78,7 @@ def _take_names(text: MaskedText, found: re.Match[str]) -> None:
         text.take(start + name_lists.start_of_last(names), end, "authors")
     elif name_lists.has_initials(names) and (text.opens(start) or after_by) and (text.closes(end) or several):
         text.take(start, end, "authors")
-    elif not name_lists.is_plausible(names):
+    elif not name_lists.is_plausible(names) or (after_by and not several and "authors" in text.labels):
         return
     elif after_by and (text.closes(end) or _AFTER_BYLINE.match(text.free, end)):
         text.take(start, end, "authors" if several else "words", mark="" if several else "byline")

@@ -18,6 +18,8 @@ _SOME_AUTHORS = re.compile(r"(?i)\b(?:first|lead|main|key) authors?\W*\Z|\bled b
 _CALLS_WORK = re.compile(r"\b(?:paper|article|book|survey)(?: is| titled| called| entitled)?[,:]? \Z")
 # A source in brackets, after which the sentence goes on.
 _SOURCE_IN_SENTENCE = re.compile(r" \([^()\d][^()]*\)(?:,| [a-z])")
+# A sentence under what may be its topic: " | Quill et al. (ICSE 2021) showed that".
+_SUBJECT_BELOW = re.compile(r" \| [^|()]{1,100}\([^()]{1,60}\) [a-z]+ (?!it\b|this\b)")
 # A second title of the same kind has at least this score, and is at most so far below the best.
 _PEER_SCORE, _PEER_DISTANCE = 4, 3
 
@@ -121,6 +123,8 @@ def _may_be_no_title(mention: WorkMention, passage: CitingPassage, at: int) -> b
         return False
     if part.mark == "quote":
         return length <= SHORT_NAME and not mention.venue
+    if _SUBJECT_BELOW.match(passage.text, part.end) and part.mark in ("", "bold"):
+        return True
     if length <= SHORT_NAME - (part.mark == "italic" or mention.authors_first):
         return True
     if is_title_case(mention.title):
@@ -266,5 +270,6 @@ def possible_titles(text: str) -> list[str]:
     passage = CitingPassage(text, None)
     places = [at for at, part in enumerate(passage.parts) if part.kind == "words" and part.length > 1]
     spans = [passage.parts[at].text for at in sorted(places, key=passage.title_score, reverse=True)]
-    # What stands before a colon may be a topic.
+    # A title may have been cut at words that look like fields, and what stands before a colon may be a topic.
+    spans[1:1] = [cell.strip("*") for cell in text.split(" | ")[:-1][:1]]
     return [title for span in spans for title in dict.fromkeys([span, span.partition(": ")[2]]) if title]

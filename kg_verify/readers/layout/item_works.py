@@ -20,6 +20,7 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 _LONGEST_ITEM = 700
 # How many items on each side show what kind of list an item is in.
 _AROUND = 8
+_FAR = 20
 # So many informal references make a text an answer, in which a title alone is one too.
 _MANY = 2
 
@@ -81,10 +82,19 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
     return _as_entry(item) if undated or plausible or (headed and item.label) else []
 
 
-def _named_in_passing(item: OutlineItem) -> list[Reference]:
-    """A work that an answer names by its title alone."""
+def _opening(item: OutlineItem) -> str:
+    """How the items of one series begin: "**Week 0:" for "**Week 12: Tides**"."""
+    opening = re.match(r"[\W\d]*(?:\w+ \d+[:.])?", item.line.text)
+    return re.sub(r"\d+", "0", opening[0]) if opening else ""
+
+
+def _by_title_alone(item: OutlineItem, in_series: bool) -> list[Reference]:
+    """A work that an answer names by a title which is set off, or stands as those of the works around it do."""
     mention = item.mention
-    if item.heading or not (mention and mention.has("title") and mention.mark in ("quote", "italic", "work")):
+    if not mention or not mention.has("title") or item.text.rstrip("*_").endswith(":"):
+        return []
+    set_off = mention.mark in ("quote", "italic", "work") and not item.heading
+    if not (set_off or (in_series and mention.start < 3)):
         return []
     is_title = is_title_case(mention.title) and len(mention.title.split()) > SHORT_NAME
     return _as_mentions(item, [mention]) if is_title else []
@@ -125,6 +135,10 @@ def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
         if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
             cited[at] = _cited_by_place(items[at], headed, True)
     if sum(len(works) for works in cited) >= _MANY:
+        shapes = [_opening(item) if works else None for item, works in zip(items, cited, strict=True)]
         for at in left:
-            cited[at] = cited[at] or _named_in_passing(items[at])
+            shape = _opening(items[at])
+            sides = shape in shapes[max(0, at - _FAR) : at], shape in shapes[at : at + _FAR]
+            in_series = bool(shape) and (all(sides) or (any(sides) and "0" in shape))
+            cited[at] = cited[at] or _by_title_alone(items[at], in_series)
     return [one for works in cited for one in works]

@@ -84,7 +84,8 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
 def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
     """Whether a line could as well be the topic of the sentence below it, which does not refer back to it."""
     is_quoted = owner.mention and owner.mention.mark in ("quote", "italic", "link", "work")
-    return not (is_quoted or "authors" in owner.stated or item.bare_fields or _REFERS_BACK.search(item.text))
+    is_sentence = item.text.endswith(".") and not item.bare_fields
+    return is_sentence and not (is_quoted or "authors" in owner.stated or _REFERS_BACK.search(item.text))
 
 
 def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
@@ -169,7 +170,7 @@ def _inherit(item: OutlineItem, group: OutlineItem) -> None:
     """Gives a work the venue and year of its group, unless it has its own. A year in a sentence may only bound them."""
     lacked = [part for part in group.outlet if part.kind not in item.stated]
     if lacked and not item.entry and (item.has_title or "authors" in item.stated):
-        sure = group.bare_fields or group.text.lstrip("*").startswith(lacked[0].text) or len(lacked) > 1
+        sure = len(group.outlet) > 1 or re.match(rf"\W*{re.escape(lacked[0].text)}(?! [a-z]|\+)", group.text)
         item.text += (" | " if sure else " | listed under ") + " ".join(part.text for part in lacked)
 
 
@@ -188,7 +189,9 @@ def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
 
 def _lacks_title(item: OutlineItem) -> bool:
     works = [] if item.entry or item.note else work_mentions.mentions(item.text[: freetext.MAX_CHARACTERS])
-    return any(work.cites for work in works) and not any(work.title and work.cites for work in works)
+    begins_work = item.listed or item.heading or item.line.gap
+    titled = (work.title if begins_work or work.mark else work.has("title") for work in works if work.cites)
+    return any(work.cites for work in works) and not any(titled)
 
 
 def _lacks_outlet(item: OutlineItem) -> bool:
@@ -205,12 +208,17 @@ def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
         if not _lacks_title(item):
             found.append(item)
             continue
-        above = takewhile(lambda other: not other.stated >= {"year"}, found[: -_MOST_REMARKS : -1])
+        above = takewhile(lambda other: not other.stated >= {"year"}, found[:-_MOST_REMARKS:-1])
         owner = next(filter(_lacks_outlet, above), None)
         starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
         if owner and not starts_item and "authors" not in owner.stated and not _may_be_topic(owner, item):
             owner.text = f"{owner.text} | {item.text}"
-        elif _lacks_outlet(following) and not following.label and following.line.left >= item.line.left:
+        elif (
+            item.bare_fields
+            and _lacks_outlet(following)
+            and not following.label
+            and following.line.left >= item.line.left
+        ):
             following.text, following.label = f"{following.text} | {item.text}", item.label
         else:
             found.append(item)

@@ -148,6 +148,15 @@ def _nearest_doi(cited: Reference, known: set[str]) -> str | None:
     return next((doi for doi in sorted(known) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
 
 
+def _is_in_remark(cited: Reference, text: str, start: int, end: int) -> bool:
+    """Whether a sentence stands between a span and a title that is set off beyond doubt."""
+    first, at = freetext.mention_of(cited), text.find(cited.title or "\0")
+    if not (first and first.mark and first.has("title")) or at < 0:
+        return False
+    between = text[at + len(first.title) : start] or text[end:at]
+    return bool(re.search(r"\b[a-z]{2,}\b(?<!\bet)(?<!\bal)", between.replace(first.authors, "")))
+
+
 def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, ...]]) -> Reference:
     """An informal citation, read around the work's title. A title that is only part of the cited one is another's."""
     from kg_verify.readers.informal import name_lists, work_mentions
@@ -162,6 +171,8 @@ def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, .
         if titles.key(mention.title) != read and any(
             getattr(cited, field) and not getattr(revised, field) for field in ("year", "venue")
         ):
+            continue
+        if _is_in_remark(cited, text, start, end):
             continue
         people = _nearest_authors(revised.authors, name_lists.as_cited(mention.authors), teams)
         return replace(cited, authors=people, **{field: getattr(revised, field) for field in _INFORMAL_FIELDS})

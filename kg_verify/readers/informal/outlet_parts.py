@@ -37,7 +37,7 @@ _TRACK = re.compile(r",? \(?(?:Findings|[Ww]orkshops?|Datasets (?:and|&) Benchma
 _GLUED_YEAR = re.compile(rf"(?<=[A-Za-z]{{2}}){YEAR}\Z")
 _YEAR_AFTER = re.compile(rf"\**(?:[ -]| ?['’](?=\d\d\b))((?<=['’])\d\d|{YEAR})\b")
 _LEADS_IN = re.compile(rf"(?:\b(?:[Ii]n|at|to|from|an?|the|their|his|her|{YEAR})|['’]s) \Z")
-_GOES_ON = re.compile(r" (?:\d|by|and|as|paper|in \d)")
+_GOES_ON = re.compile(r" (?:\d|by|and|as|paper|proceedings|conference|in \d)")
 _YEAR = re.compile(
     rf"""
     (?<![\w./–-]) (?<!\bp\.[ ]) (?<!\bpp\.[ ])

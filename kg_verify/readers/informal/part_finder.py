@@ -88,8 +88,9 @@ def _take_names(text: MaskedText, found: re.Match[str]) -> None:
 
 def _find_bylines(text: MaskedText) -> None:
     for run in _RUN.finditer(text.free):
-        if name_lists.is_team(run["names"]):
-            text.take(*run.span("names"), "authors")
+        names = _VERB.split(run["names"])[0]
+        if name_lists.is_team(names):
+            text.take(run.start("names"), run.start("names") + len(names), "authors")
     for found in name_lists.lists(text.free):
         _take_names(text, found)
 

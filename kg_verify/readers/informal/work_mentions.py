@@ -20,6 +20,7 @@ _CALLS_WORK = re.compile(r"\b(?:paper|article|book|survey)(?: is| titled| called
 _SOURCE_IN_SENTENCE = re.compile(r" \([^()\d][^()]*\)(?:,| [a-z])")
 # A sentence under what may be its topic: " | Quill et al. (ICSE 2021) showed that".
 _SUBJECT_BELOW = re.compile(r" \| [^|()]{1,100}\([^()]{1,60}\) [a-z]+ (?!it\b|this\b)")
+_LEAD_IN = re.compile(r": |(?<=, )[a-z]+ (?=[A-Z])")
 # A second title of the same kind has at least this score, and is at most so far below the best.
 _PEER_SCORE, _PEER_DISTANCE = 4, 3
 
@@ -132,7 +133,8 @@ def _may_be_no_title(mention: WorkMention, passage: CitingPassage, at: int) -> b
     if part.mark or passage.is_topic(at):
         return passage.is_topic(at)
     # Plain words may be a statement that gives its source, or say what a short name stands for.
-    statement = mention.in_prose or _SOURCE_IN_SENTENCE.match(passage.text, part.end)
+    ended = passage.text.startswith(". (", part.end) and not mention.authors
+    statement = mention.in_prose or ended or _SOURCE_IN_SENTENCE.match(passage.text, part.end)
     explains = passage.part(at - 1).mark == "bold" and not passage.part(at - 1).is_names
     return bool(statement or explains or mention.title.split()[-1] in SMALL_WORDS or passage.trails(at))
 
@@ -270,6 +272,6 @@ def possible_titles(text: str) -> list[str]:
     passage = CitingPassage(text, None)
     places = [at for at, part in enumerate(passage.parts) if part.kind == "words" and part.length > 1]
     spans = [passage.parts[at].text for at in sorted(places, key=passage.title_score, reverse=True)]
-    # A title may have been cut at words that look like fields, and what stands before a colon may be a topic.
+    # A title may have been cut at words that look like fields, and a topic or a few words may lead in.
     spans[1:1] = [cell.strip("*") for cell in text.split(" | ")[:-1][:1]]
-    return [title for span in spans for title in dict.fromkeys([span, span.partition(": ")[2]]) if title]
+    return [title for span in spans for title in dict.fromkeys([span, _LEAD_IN.split(span, 1)[-1]])]

@@ -135,10 +135,14 @@ def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
         if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
             cited[at] = _cited_by_place(items[at], headed, True)
     if sum(len(works) for works in cited) >= _MANY:
-        shapes = [_opening(item) if works else None for item, works in zip(items, cited, strict=True)]
+        shapes = [
+            _opening(item) if works and (works[0].title or "|") in item.line.text else None
+            for item, works in zip(items, cited, strict=True)
+        ]
         for at in left:
             shape = _opening(items[at])
             sides = shape in shapes[max(0, at - _FAR) : at], shape in shapes[at : at + _FAR]
             in_series = bool(shape) and (all(sides) or (any(sides) and "0" in shape))
-            cited[at] = cited[at] or _by_title_alone(items[at], in_series)
+            is_topic = at + 1 < len(items) and is_reference(at + 1) and shapes[at + 1] != shape
+            cited[at] = cited[at] or _by_title_alone(items[at], in_series and not is_topic)
     return [one for works in cited for one in works]

@@ -91,7 +91,7 @@ def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
 def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
     """Whether a line under a work names the venue or year that it lacks, and no work of its own."""
     work, own = owner.mention, item.mention
-    if owner.entry or not work or owner.text.endswith(":") or _may_be_topic(owner, item):
+    if item.label or item.heading or owner.entry or not work or owner.text.endswith(":") or _may_be_topic(owner, item):
         return False
     set_off = work.mark or work.cites or (is_title_case(work.title) and (owner.listed or owner.heading))
     if not set_off or not (item.names_people or "authors" in owner.stated or (owner.has_title and not owner.heading)):
@@ -119,7 +119,8 @@ def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
         return True
     if _gives_fields(item, owner, sibling) if item.bare_fields else _gives_title(item, owner, sibling):
         return True
-    return not sibling and _adds_outlet(item, owner)
+    under_bold_number = owner.label and owner.line.text.startswith("**") and not item.listed
+    return bool(under_bold_number or not sibling) and _adds_outlet(item, owner)
 
 
 def _join(item: OutlineItem, owner: OutlineItem) -> None:
@@ -188,33 +189,37 @@ def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
 
 
 def _lacks_title(item: OutlineItem) -> bool:
-    works = [] if item.entry or item.note else work_mentions.mentions(item.text[: freetext.MAX_CHARACTERS])
+    """Whether an item gives a byline and a venue, and at most a remark or an unmarked short name beside them."""
+    if item.entry or item.note or all(part.kind != "venue" for part in item.outlet):
+        return False
+    works = work_mentions.mentions(item.text[: freetext.MAX_CHARACTERS])
     begins_work = item.listed or item.heading or item.line.gap
-    titled = (work.title if begins_work or work.mark else work.has("title") for work in works if work.cites)
-    return any(work.cites for work in works) and not any(titled)
+    titled = any(work.has("title") or (work.title and work.cites and (begins_work or work.mark)) for work in works)
+    return not titled and (item.names_people or any(work.authors for work in works))
 
 
 def _lacks_outlet(item: OutlineItem) -> bool:
     work = item.mention
-    if item.entry or not work or not work.title or work.venue or work.year or item.text.rstrip("*_").endswith(":"):
+    if item.entry or not work or not work.title or work.venue or item.text.rstrip("*_").endswith(":"):
         return False
     return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.authors)
 
 
 def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
-    """A byline with a venue and a year goes to the nearest title without them, above it or else just below."""
+    """A byline with a venue goes to the nearest title without one, above it or else just below."""
     found: list[OutlineItem] = []
     for item, following in zip(items, items[1:] + items[-1:], strict=True):
         if not _lacks_title(item):
             found.append(item)
             continue
-        above = takewhile(lambda other: not other.stated >= {"year"}, found[:-_MOST_REMARKS:-1])
+        above = takewhile(lambda other: "venue" not in other.stated, found[:-_MOST_REMARKS:-1])
         owner = next(filter(_lacks_outlet, above), None)
         starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
         if owner and not starts_item and "authors" not in owner.stated and not _may_be_topic(owner, item):
             owner.text = f"{owner.text} | {item.text}"
         elif (
             item.bare_fields
+            and "year" not in following.stated
             and _lacks_outlet(following)
             and not following.label
             and following.line.left >= item.line.left

@@ -1,6 +1,7 @@
 """Tells typed references in a bibliography's style, which the tagger reads, from informal ones and from prose."""
 
 import re
+from itertools import permutations
 
 from kg_verify.model import Reference
 from kg_verify.normalise import venues
@@ -39,9 +40,16 @@ def _is_informal(text: str) -> bool:
     return mention.start == 0 and mention.authors_first and bool(_FAMILY_NAMES.fullmatch(mention.authors))
 
 
+def _is_byline_and_venue(text: str) -> bool:
+    """Whether a meeting follows full names at once, as it does on the line below a title."""
+    byline, _, rest = text.partition(". ")
+    venue = re.split(r"[.,\d]", rest, maxsplit=1)[0].strip("*_ ")
+    return " " not in venue and name_lists.is_list(byline) and venues.identify(venue).kind == "Conference"
+
+
 def _is_complete(text: str) -> bool:
     """Whether a text reads as a reference in a bibliography's style, with all that such a one has."""
-    if not like_reference(text) or _is_informal(text):
+    if not like_reference(text) or _is_informal(text) or _is_byline_and_venue(text):
         return False
     cited = freetext.read(text)
     words = (cited.title or "").split()
@@ -111,16 +119,18 @@ def _own_lines(entry: ListEntry) -> ListEntry:
 
 def _may_be_styled(text: str, trusted: bool) -> bool:
     if freetext.is_styled(text):
-        return True
+        return not _is_byline_and_venue(text)
     plausible = trusted or (like_reference(text) and not _IN_TEXT.search(text))
     return bool(plausible) and not _is_informal(text)
 
 
-def _has_byline_below(entry: ListEntry) -> bool:
-    """Whether a title has a line to itself, and the authors the next."""
-    title, byline, *_ = [*entry.texts, ""]
-    named = len(name_lists.people(byline)) > 1 and name_lists.is_plausible(byline)
-    return named and not re.search(r"[,.]", title) and not title.endswith(" and")
+def _has_fields_apart(entry: ListEntry) -> bool:
+    """Whether the title and the authors each have a line to themselves."""
+    for title, byline in permutations(entry.texts[:2], 2):
+        named = len(name_lists.people(byline)) > 1 and name_lists.is_plausible(byline)
+        if named and not re.search(r"[,.]| and\Z", title):
+            return True
+    return False
 
 
 def _has_references(texts: list[str]) -> bool:
@@ -134,7 +144,7 @@ def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
         return []
     # Under a heading, whatever is not informal is taken on trust: a style that the tagger does not know, a title alone.
     trusted = headed and not any(line.text.startswith("**") or _has_label(line) for line in lines)
-    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted) and not _has_byline_below(entry)]
+    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted) and not _has_fields_apart(entry)]
     if 2 * len(styled) <= len(entries):
         return []
     if not trusted and not _has_references([entry.text for entry in styled[:_MOST_TRIED]]):

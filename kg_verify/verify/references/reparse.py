@@ -34,7 +34,9 @@ _LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _MOST_LINES = 12
 _MOST_TITLES = 5
 # The same for an informal citation, whose title may also stand in a sentence.
-_OPENS_PART = re.compile(r"(?:\A|[^\w\s-]|\s-|_|\d{4}|\b(?:in|paper|[Rr]ead|[Ss]ee|is|with|and|titled|[Ff]rom))\s*\Z")
+_OPENS_PART = re.compile(
+    r"(?:\A|[^\w\s-]|\s-|_|\d{4}|\b(?:in|paper|[Rr]ead|[Ss]ee|is|with|and|titled|[Ff]rom)|, [a-z]+)\s*\Z"
+)
 _CLOSES_PART = re.compile(r"\s*(?:\Z|[^\w\s:-]|_|- |(?:by|from|at|is|was|in (?=\d)|[a-z]+ed)\b)|:(?=\W*\Z| [a-z])")
 _INFORMAL_FIELDS = ("title", "year", "venue", "volume", "pages")
 

@@ -129,6 +129,7 @@ def test_wrapped_prose(check):
         (f"- **{INVENTED}** (Marsh et al., ICSE 2021), after *{TIDES}*", "not_found"),
         ("### Slow Gates in Tidal Sensors\nQuill et al. (ICSE 2021) showed that gates help.", "unverifiable"),
         (f"- **{INVENTED}** (ICSE 2021), after *{TIDES}*", "not_found"),
+        (f"# On the way to CVPR 2023\n- **{TIDES}** (Quill et al., 2021)", "verified"),
         ("- **LanC** (Marsh et al., ICSE 2021)", "not_found"),
     ],
 )

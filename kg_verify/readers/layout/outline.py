@@ -1,7 +1,6 @@
 """Joins each item of typed text with the lines below it that give its fields, as the cells of one row."""
 
 import re
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -9,12 +8,14 @@ from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, name_lists, work_mentions
 from kg_verify.readers.informal.citation_part import is_title_case
 from kg_verify.readers.layout import styled_entries
-from kg_verify.readers.layout.outline_item import OutlineItem
+from kg_verify.readers.layout.outline_item import OutlineItem, heading_level
 
 # How many remarks may stand between a title and its next field.
 _MOST_REMARKS = 6
 _MOST_FIELDS = 12
 _DEEPEST = 4
+# The level of a heading that is only a line in bold.
+_BOLD = 7
 _REFERS_BACK = re.compile(r"(?i)\b(?:it|this|the (?:authors|paper)|by|published|presented|appeared)\b")
 # A title that an item is about begins within so many characters.
 _LEAD = 60
@@ -44,14 +45,16 @@ def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
         head = work_mentions.first(owner.text.partition(" | ")[0])
         return not (head and head.has("title") and head.cites)
     bare, stated = owner.bare_fields, owner.stated
-    if owner.has_title or not (item.has_title or (bare and item.mention and item.mention.mark)):
+    short_title = item.mention and (item.mention.mark or is_title_case(item.text))
+    if owner.has_title or not (item.has_title or (bare and short_title)):
         return False
     if item.line.gap and not (bare or item.labelled or item.line.left > owner.line.left):
         return False
     if sibling and not ("work" in item.labelled and owner.labelled):
         return False
     cites = "year" in stated or (stated and item.labelled) or name_lists.is_cut_short(owner.text)
-    return bool(cites) and item.stated.isdisjoint(stated - {"year"})
+    byline_first = bare and owner.label and owner.names_people
+    return bool(cites or byline_first) and item.stated.isdisjoint(stated - {"year"})
 
 
 def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
@@ -84,7 +87,7 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
 def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
     """Whether a line could as well be the topic of the sentence below it, which does not refer back to it."""
     is_quoted = owner.mention and owner.mention.mark in ("quote", "italic", "link", "work")
-    is_sentence = item.text.endswith(".") and not item.bare_fields
+    is_sentence = not item.bare_fields and bool(re.search(r" [a-z]{4}", item.text.partition(". ")[0]))
     return is_sentence and not (is_quoted or "authors" in owner.stated or _REFERS_BACK.search(item.text))
 
 
@@ -163,14 +166,15 @@ def _heads_group(item: OutlineItem, following: OutlineItem) -> bool:
 
 def _leaves(item: OutlineItem, group: OutlineItem) -> bool:
     if item.heading:
-        return not group.heading or item.level <= group.level
+        return not group.heading or (heading_level(item.line) or _BOLD) <= (heading_level(group.line) or _BOLD)
     return not group.heading and item.line.left <= group.line.left and item.listed == group.listed
 
 
 def _inherit(item: OutlineItem, group: OutlineItem) -> None:
     """Gives a work the venue and year of its group, unless it has its own. A year in a sentence may only bound them."""
     lacked = [part for part in group.outlet if part.kind not in item.stated]
-    if lacked and not item.entry and (item.has_title or "authors" in item.stated):
+    agrees = all(part in lacked or part.text in item.text for part in group.outlet)
+    if lacked and agrees and not item.entry and (item.has_title or "authors" in item.stated):
         sure = len(group.outlet) > 1 or re.match(rf"\W*{re.escape(lacked[0].text)}(?! [a-z]|\+)", group.text)
         item.text += (" | " if sure else " | listed under ") + " ".join(part.text for part in lacked)
 
@@ -202,7 +206,7 @@ def _lacks_outlet(item: OutlineItem) -> bool:
     work = item.mention
     if item.entry or not work or not work.title or work.venue or item.text.rstrip("*_").endswith(":"):
         return False
-    return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.authors)
+    return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.year)
 
 
 def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
@@ -212,8 +216,9 @@ def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
         if not _lacks_title(item):
             found.append(item)
             continue
-        above = takewhile(lambda other: "venue" not in other.stated, found[:-_MOST_REMARKS:-1])
-        owner = next(filter(_lacks_outlet, above), None)
+        # Only remarks may stand between.
+        above = next((other for other in found[:-_MOST_REMARKS:-1] if other.stated or _lacks_outlet(other)), None)
+        owner = above if above and _lacks_outlet(above) else None
         starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
         if owner and not starts_item and "authors" not in owner.stated and not _may_be_topic(owner, item):
             owner.text = f"{owner.text} | {item.text}"

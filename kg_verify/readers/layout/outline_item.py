@@ -41,6 +41,11 @@ _PIECE = re.compile(r"(?s).{1,4000}\Z|.{1,4000}[a-z)]{2}\. |.{1,4000}")
 _WIDTHS = range(45, 121)
 
 
+def heading_level(line: Line) -> int:
+    """That of a Markdown heading; 0 for any other line."""
+    return len(line.text) - len(line.text.lstrip("#")) if line.heading else 0
+
+
 class OutlineItem(Struct):
     line: Line
     text: str
@@ -54,11 +59,6 @@ class OutlineItem(Struct):
     @property
     def heading(self) -> bool:
         return self.line.heading
-
-    @property
-    def level(self) -> int:
-        """That of its heading. A line in bold is below all others."""
-        return len(self.line.text) - len(self.line.text.lstrip("#")) or 7
 
     @property
     def mention(self) -> WorkMention | None:

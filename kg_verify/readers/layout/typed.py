@@ -13,11 +13,7 @@ from kg_verify.model import Paper, Reference
 from kg_verify.readers import freetext, second_mentions
 from kg_verify.readers.layout import item_works, markdown_lines, outline, outline_item, styled_entries
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose
-
-
-def _level(line: Line) -> int:
-    """That of a Markdown heading; 0 for any other line."""
-    return len(line.text) - len(line.text.lstrip("#")) if line.heading else 0
+from kg_verify.readers.layout.outline_item import heading_level
 
 
 def _sections(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
@@ -27,10 +23,10 @@ def _sections(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
         opens = heads_list(line.text)
         # A heading inside the list, such as "Books", is one that more references follow.
         moves_on = bool(section) and section[-1].heading and not line.heading and is_prose(line.text)
-        if opens or (headed and (moves_on or heads_other(line.text) or 0 < _level(line) <= level)):
+        if opens or (headed and (moves_on or heads_other(line.text) or 0 < heading_level(line) <= level)):
             carried = [section.pop()] if moves_on and not opens else []
             yield headed, section
-            headed, level, section = opens, _level(line), carried
+            headed, level, section = opens, heading_level(line), carried
         if not opens:
             section.append(line)
     yield headed, section

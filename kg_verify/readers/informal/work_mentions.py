@@ -21,6 +21,8 @@ _SOURCE_IN_SENTENCE = re.compile(r" \([^()\d][^()]*\)(?:,| [a-z])")
 # A sentence under what may be its topic: " | Quill et al. (ICSE 2021) showed that".
 _SUBJECT_BELOW = re.compile(r" \| [^|()]{1,100}\([^()]{1,60}\) [a-z]+ (?!it\b|this\b)")
 _LEAD_IN = re.compile(r": |(?<=, )[a-z]+ (?=[A-Z])")
+# How many characters away from its work a venue or a year may be.
+_STRAY = 600
 # A second title of the same kind has at least this score, and is at most so far below the best.
 _PEER_SCORE, _PEER_DISTANCE = 4, 3
 
@@ -165,7 +167,9 @@ def _mention(passage: CitingPassage, title: int, search: FieldSearch) -> WorkMen
 def _note_strays(mention: WorkMention, passage: CitingPassage) -> None:
     """A venue or a year anywhere in the passage is to be compared, if the only work there has none."""
     for field in ("venue", "year"):
-        places = [at for at, part in enumerate(passage.parts) if part.kind == field]
+        places = [
+            at for at, part in enumerate(passage.parts) if part.kind == field and abs(part.start - mention.end) < _STRAY
+        ]
         if places and not getattr(mention, field):
             at = min(places, key=passage.is_spoken_of)
             mention.strays[field] = passage.parts[at].text

@@ -21,8 +21,8 @@ _LONGEST_ITEM = 700
 # How many items on each side show what kind of list an item is in.
 _AROUND = 8
 _FAR = 20
-# So many informal references make a text an answer, in which a title alone is one too.
-_MANY = 2
+# So many informal references, and such a share of the items, make a text an answer. There, a title alone is one too.
+_MANY, _SHARE = 2, 0.1
 
 
 def _excerpt(text: str, mention: WorkMention) -> str:
@@ -134,7 +134,7 @@ def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
     for at in left:
         if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
             cited[at] = _cited_by_place(items[at], headed, True)
-    if sum(len(works) for works in cited) >= _MANY:
+    if sum(len(works) for works in cited) >= max(_MANY, len(items) * _SHARE):
         shapes = [
             _opening(item) if works and (works[0].title or "|") in item.line.text else None
             for item, works in zip(items, cited, strict=True)

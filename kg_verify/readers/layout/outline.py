@@ -45,6 +45,12 @@ def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
         head = work_mentions.first(owner.text.partition(" | ")[0])
         return not (head and head.has("title") and head.cites)
     bare, stated = owner.bare_fields, owner.stated
+    if (
+        owner.heading
+        and "authors" in item.stated
+        and len({p.text for p in item.outlet + owner.outlet if p.kind == "year"}) > 1
+    ):
+        return False
     short_title = item.mention and (item.mention.mark or is_title_case(item.text))
     if owner.has_title or not (item.has_title or (bare and short_title)):
         return False

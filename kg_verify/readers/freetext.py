@@ -83,6 +83,7 @@ _BYLINE = re.compile(
     """,
     re.VERBOSE,
 )
+_BEFORE_VENUE = re.compile(r"\A(?:Presented|Published|Appeared|Accepted) (?:at|in|to) (?:the )?")
 _BY_NAME = re.compile(r" by (?=[A-Z]\S* [A-Z]|[A-Z]\S* et al)")
 # Markdown's emphasis and links, arrows, and emoji.
 _CHAT_MARKS = re.compile(r"(?<!\w)\*[^\s*,][^*]+\*|\]\(|\s[·→]\s|[\U0001f300-\U0001faff]|(?<!\S)_[^\W_][^_]+_(?!\w)")
@@ -154,8 +155,10 @@ def _mend(fields: dict[str, str], text: str) -> None:
         fields["venue"] = journal[1]
     # A venue that is known by name is one, wherever it stands after the title.
     for part in re.split(r"[.,;()\d]+", after)[:6] if "venue" not in fields else ():
-        if venues.identify(part).ids:
+        if venues.identify(_BEFORE_VENUE.sub("", part.strip())).ids:
             fields.setdefault("venue", part.strip())
+    if "venue" in fields:
+        fields["venue"] = _BEFORE_VENUE.sub("", fields["venue"])
 
 
 def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
@@ -269,7 +272,7 @@ def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
 def from_mention(raw: str, mention: "WorkMention") -> Reference:
     from kg_verify.readers.informal import name_lists
 
-    cited = _identified(raw, *prepare(mention.address))
+    cited, mention = _identified(raw, *prepare(mention.address)), replace(mention, **mention.strays)
     return replace(
         cited,
         title=_unmarked(mention.title) or None,

@@ -26,19 +26,22 @@ _HIDDEN_YEAR = re.compile(r",? ?\(?\0{4}")
 # Capitalised words that end a sentence, after a word that leads to a title: "see Tides in Sensors".
 _TITLE_IN_SENTENCE = re.compile(
     rf"""
-    \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|wrote|recommend|suggest|[Tt]ry|out
+    \b(?: paper|article|[Rr]ead|[Ss]ee|titled|entitled|called|published|(?<=:[ ])From|wrote|recommend|suggest|[Tt]ry|out
         | (?:[a-z]+ed|[Ss]tart|[Bb]egin|[Ss]tarting) [ ] (?:in|with)
         | \A [a-z]+ (?:[ ][a-z-]+){{2,12}} [ ] in                    # The rest of a sentence: "added a filter in"
         | (?:paper|one|reference|point|read) [ ] is
         | \A [A-Z][a-z]* (?:[ ][a-z]+){{1,6}} (?=,)          # "For beginners,"
         | \A [A-Z][a-z]* [ ] [a-z]+ :                             # "Must read:"
       ) ,? [ ]
-    (?P<title> [A-Z]\S*+ (?: [ ] (?:[^\sa-z]\S*+|{"|".join(sorted(SMALL_WORDS))}) (?!\S) ){{2,30}}+ ) \Z
+    (?P<title> [A-Z]\S*+ (?: [ ] (?:[^\sa-z]\S*+|{"|".join(sorted(SMALL_WORDS))}) (?!\S) ){{2,30}}+ )
+    (?: \Z | (?<=,) (?=[ ][a-z]) | (?=[ ](?:was|[a-z]{{3,}}ed)\b) )
     """,
     re.VERBOSE,
 )
 # After these words, a title needs no more capitals than its first.
-_NAMED_TITLE = re.compile(r"(?:published|(?:a \w+ )?(?:en)?titled) (?P<title>[A-Z]\S*+(?: \S++){3,30}+)\Z")
+_NAMED_TITLE = re.compile(
+    r"(?:published|(?:a \w+ )?(?:en)?titled|paper,) (?P<title>[A-Z]\S*+(?: \S++){3,30}?)(?:\Z|(?<=,)(?= [a-z]+ed\b))"
+)
 # Where a run of plain words ends.
 _BREAK = re.compile(
     r"""
@@ -75,7 +78,7 @@ def _take_names(text: MaskedText, found: re.Match[str]) -> None:
         text.take(start + name_lists.start_of_last(names), end, "authors")
     elif name_lists.has_initials(names) and (text.opens(start) or after_by) and (text.closes(end) or several):
         text.take(start, end, "authors")
-    elif not name_lists.is_plausible(names):
+    elif not name_lists.is_plausible(names) or (after_by and not several and "authors" in text.labels):
         return
     elif after_by and (text.closes(end) or _AFTER_BYLINE.match(text.free, end)):
         text.take(start, end, "authors" if several else "words", mark="" if several else "byline")
@@ -85,8 +88,9 @@ def _take_names(text: MaskedText, found: re.Match[str]) -> None:
 
 def _find_bylines(text: MaskedText) -> None:
     for run in _RUN.finditer(text.free):
-        if name_lists.is_team(run["names"]):
-            text.take(*run.span("names"), "authors")
+        names = _VERB.split(run["names"])[0]
+        if name_lists.is_team(names):
+            text.take(run.start("names"), run.start("names") + len(names), "authors")
     for found in name_lists.lists(text.free):
         _take_names(text, found)
 
@@ -101,8 +105,10 @@ def _find_words(text: MaskedText) -> None:
             left, right = start + run.start(), start + run.end()
             mark = text.marks[left]
             if not mark and (titled := _TITLE_IN_SENTENCE.search(run[0][-300:]) or _NAMED_TITLE.match(run[0])):
-                text.take(right - len(titled["title"]), right, "words")
-                right = left + len(run[0][: -len(titled["title"])].rstrip(" ,:"))
+                begin, end = (right - len(titled.string) + at for at in titled.span("title"))
+                text.take(end + 1, right, "words")
+                text.take(begin, begin + len(titled["title"].rstrip(",")), "words")
+                right = left + len(run[0][: begin - left].rstrip(" ,:"))
             text.take(left, right, "words", mark=mark)
         start = gap.end()
 

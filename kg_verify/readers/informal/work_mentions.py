@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kg_verify.normalise import identifiers
 from kg_verify.readers.informal import name_lists
@@ -17,6 +18,11 @@ _SOME_AUTHORS = re.compile(r"(?i)\b(?:first|lead|main|key) authors?\W*\Z|\bled b
 _CALLS_WORK = re.compile(r"\b(?:paper|article|book|survey)(?: is| titled| called| entitled)?[,:]? \Z")
 # A source in brackets, after which the sentence goes on.
 _SOURCE_IN_SENTENCE = re.compile(r" \([^()\d][^()]*\)(?:,| [a-z])")
+# A sentence under what may be its topic: " | Quill et al. (ICSE 2021) showed that".
+_SUBJECT_BELOW = re.compile(r" \| [^|()]{1,100}\([^()]{1,60}\) [a-z]+ (?!it\b|this\b)")
+_LEAD_IN = re.compile(r": |(?<=, )[a-z]+ (?=[A-Z])")
+# How many characters away from its work a venue or a year may be.
+_STRAY = 600
 # A second title of the same kind has at least this score, and is at most so far below the best.
 _PEER_SCORE, _PEER_DISTANCE = 4, 3
 
@@ -37,6 +43,9 @@ class WorkMention(Struct):
     address: str = ""
     # The fields whose words may be something else: a short name or a remark, an organisation.
     doubtful: set[str] = set()
+    # The venue and year that stand apart from it, and of those the ones that may be something else's.
+    strays: dict[str, str] = {}
+    loose: set[str] = set()
     # Whether the byline stands before the title, as in a bibliography.
     authors_first: bool = False
     # Whether the title opens the passage, and the byline and then the year follow it.
@@ -117,6 +126,8 @@ def _may_be_no_title(mention: WorkMention, passage: CitingPassage, at: int) -> b
         return False
     if part.mark == "quote":
         return length <= SHORT_NAME and not mention.venue
+    if _SUBJECT_BELOW.match(passage.text, part.end) and part.mark in ("", "bold"):
+        return True
     if length <= SHORT_NAME - (part.mark == "italic" or mention.authors_first):
         return True
     if is_title_case(mention.title):
@@ -124,7 +135,8 @@ def _may_be_no_title(mention: WorkMention, passage: CitingPassage, at: int) -> b
     if part.mark or passage.is_topic(at):
         return passage.is_topic(at)
     # Plain words may be a statement that gives its source, or say what a short name stands for.
-    statement = mention.in_prose or _SOURCE_IN_SENTENCE.match(passage.text, part.end)
+    ended = passage.text.startswith(". (", part.end) and not mention.authors
+    statement = mention.in_prose or ended or _SOURCE_IN_SENTENCE.match(passage.text, part.end)
     explains = passage.part(at - 1).mark == "bold" and not passage.part(at - 1).is_names
     return bool(statement or explains or mention.title.split()[-1] in SMALL_WORDS or passage.trails(at))
 
@@ -150,6 +162,19 @@ def _mention(passage: CitingPassage, title: int, search: FieldSearch) -> WorkMen
     if _may_be_no_title(mention, passage, title):
         mention.doubtful.add("title")
     return mention
+
+
+def _note_strays(mention: WorkMention, passage: CitingPassage) -> None:
+    """A venue or a year anywhere in the passage is to be compared, if the only work there has none."""
+    for field in ("venue", "year"):
+        places = [
+            at for at, part in enumerate(passage.parts) if part.kind == field and abs(part.start - mention.end) < _STRAY
+        ]
+        if places and not getattr(mention, field):
+            at = min(places, key=passage.is_spoken_of)
+            mention.strays[field] = passage.parts[at].text
+            if passage.is_spoken_of(at):
+                mention.loose.add(field)
 
 
 def _untitled(passage: CitingPassage, claimed: set[int]) -> Iterator[WorkMention]:
@@ -191,6 +216,11 @@ def _groups(passage: CitingPassage, claimed: set[int]) -> Iterator[list[int]]:
         yield sorted({best, *with_fields})
 
 
+def _lacks_only(titled: WorkMention, fields: WorkMention) -> bool:
+    set_off = titled.mark or is_title_case(titled.title)
+    return bool(set_off and titled.has("title") and not (titled.has("authors") or titled.year or fields.address))
+
+
 @lru_cache(maxsize=1024)
 def mentions(text: str) -> list[WorkMention]:
     """The works in a passage, in order. If it cites none, its likeliest title."""
@@ -216,8 +246,16 @@ def mentions(text: str) -> list[WorkMention]:
             and (likeliest.authors or likeliest.year)
         ):
             break
-    found += (mention for mention in _untitled(passage, claimed) if mention.cites)
-    return sorted(found, key=lambda mention: mention.start) or ([likeliest] if likeliest else [])
+    untitled = [mention for mention in _untitled(passage, claimed) if mention.cites]
+    # A byline with a venue and a year is that of a title which has none.
+    if not found and len(untitled) == 1 and likeliest and _lacks_only(likeliest, untitled[0]):
+        likeliest.authors = untitled.pop().authors
+        _note_strays(likeliest, passage)
+        return [replace(likeliest, **likeliest.strays, strays={})]
+    found = sorted(found + untitled, key=lambda mention: mention.start) or ([likeliest] if likeliest else [])
+    if len(found) == 1:
+        _note_strays(found[0], passage)
+    return found
 
 
 def first(text: str) -> WorkMention | None:
@@ -228,4 +266,16 @@ def around_known(text: str, title: tuple[int, int]) -> WorkMention:
     """The work whose title has this span."""
     passage = CitingPassage(text, title)
     at = next(at for at, part in enumerate(passage.parts) if part.mark == "known")
-    return _mention(passage, at, FieldSearch(passage, at, {at}, set()))
+    mention = _mention(passage, at, FieldSearch(passage, at, {at}, set()))
+    _note_strays(mention, passage)
+    return mention
+
+
+def possible_titles(text: str) -> list[str]:
+    """Every span that could be a title, the likeliest first."""
+    passage = CitingPassage(text, None)
+    places = [at for at, part in enumerate(passage.parts) if part.kind == "words" and part.length > 1]
+    spans = [passage.parts[at].text for at in sorted(places, key=passage.title_score, reverse=True)]
+    # A title may have been cut at words that look like fields, and a topic or a few words may lead in.
+    spans[1:1] = [cell.strip("*") for cell in text.split(" | ")[:-1][:1]]
+    return [title for span in spans for title in dict.fromkeys([span, _LEAD_IN.split(span, 1)[-1]])]

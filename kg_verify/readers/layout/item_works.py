@@ -20,6 +20,9 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 _LONGEST_ITEM = 700
 # How many items on each side show what kind of list an item is in.
 _AROUND = 8
+_FAR = 20
+# So many informal references, and such a share of the items, make a text an answer. There, a title alone is one too.
+_MANY, _SHARE = 2, 0.1
 
 
 def _excerpt(text: str, mention: WorkMention) -> str:
@@ -57,6 +60,8 @@ def _names_work(item: OutlineItem, mention: WorkMention, headed: bool, among_ref
     short_name = mention.mark or (among_references and len(mention.title.split()) < SHORT_NAME)
     if item.listed and short_name and mention.authors and mention.year:
         return True
+    if among_references and (mention.has("authors") or mention.venue) and not item.is_remark:
+        return True
     if not mention.has("title") or not (mention.mark or is_title_case(mention.title)):
         return False
     if mention.year or mention.address or mention.has("authors"):
@@ -75,6 +80,24 @@ def _cited_by_place(item: OutlineItem, headed: bool, among_references: bool) -> 
         (item.listed and NAME_FIRST.match(item.text)) or (headed and not item.is_remark)
     )
     return _as_entry(item) if undated or plausible or (headed and item.label) else []
+
+
+def _opening(item: OutlineItem) -> str:
+    """How the items of one series begin: "**Week 0:" for "**Week 12: Tides**"."""
+    opening = re.match(r"[\W\d]*(?:\w+ \d+[:.])?", item.line.text)
+    return re.sub(r"\d+", "0", opening[0]) if opening else ""
+
+
+def _by_title_alone(item: OutlineItem, in_series: bool) -> list[Reference]:
+    """A work that an answer names by a title which is set off, or stands as those of the works around it do."""
+    mention = item.mention
+    if not mention or not mention.has("title") or item.text.rstrip("*_").endswith(":"):
+        return []
+    set_off = mention.mark in ("quote", "italic", "work") and not item.heading
+    if not (set_off or (in_series and mention.start < 3)):
+        return []
+    is_title = is_title_case(mention.title) and len(mention.title.split()) > SHORT_NAME
+    return _as_mentions(item, [mention]) if is_title else []
 
 
 def _neighbours(items: list[OutlineItem], at: int) -> list[int]:
@@ -111,4 +134,15 @@ def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
     for at in left:
         if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
             cited[at] = _cited_by_place(items[at], headed, True)
+    if sum(len(works) for works in cited) >= max(_MANY, len(items) * _SHARE):
+        shapes = [
+            _opening(item) if works and (works[0].title or "|") in item.line.text else None
+            for item, works in zip(items, cited, strict=True)
+        ]
+        for at in left:
+            shape = _opening(items[at])
+            sides = shape in shapes[max(0, at - _FAR) : at], shape in shapes[at : at + _FAR]
+            in_series = bool(shape) and (all(sides) or (any(sides) and "0" in shape))
+            is_topic = at + 1 < len(items) and is_reference(at + 1) and shapes[at + 1] != shape
+            cited[at] = cited[at] or _by_title_alone(items[at], in_series and not is_topic)
     return [one for works in cited for one in works]

@@ -2,15 +2,23 @@
 
 import re
 
+from msgspec.structs import replace
+
 from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, name_lists, work_mentions
 from kg_verify.readers.informal.citation_part import is_title_case
 from kg_verify.readers.layout import styled_entries
-from kg_verify.readers.layout.outline_item import OutlineItem
+from kg_verify.readers.layout.outline_item import OutlineItem, heading_level
 
 # How many remarks may stand between a title and its next field.
 _MOST_REMARKS = 6
 _MOST_FIELDS = 12
+_DEEPEST = 4
+# The level of a heading that is only a line in bold.
+_BOLD = 7
+_REFERS_BACK = re.compile(r"(?i)\b(?:it|this|the (?:authors|paper)|by|published|presented|appeared)\b")
+# A title that an item is about begins within so many characters.
+_LEAD = 60
 
 
 def _is_sibling(item: OutlineItem, owner: OutlineItem) -> bool:
@@ -37,14 +45,22 @@ def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
         head = work_mentions.first(owner.text.partition(" | ")[0])
         return not (head and head.has("title") and head.cites)
     bare, stated = owner.bare_fields, owner.stated
-    if owner.has_title or not (item.has_title or (bare and item.mention and item.mention.mark)):
+    if (
+        owner.heading
+        and "authors" in item.stated
+        and len({p.text for p in item.outlet + owner.outlet if p.kind == "year"}) > 1
+    ):
+        return False
+    short_title = item.mention and (item.mention.mark or is_title_case(item.text))
+    if owner.has_title or not (item.has_title or (bare and short_title)):
         return False
     if item.line.gap and not (bare or item.labelled or item.line.left > owner.line.left):
         return False
     if sibling and not ("work" in item.labelled and owner.labelled):
         return False
     cites = "year" in stated or (stated and item.labelled) or name_lists.is_cut_short(owner.text)
-    return bool(cites) and item.stated.isdisjoint(stated - {"year"})
+    byline_first = bare and owner.label and owner.names_people
+    return bool(cites or byline_first) and item.stated.isdisjoint(stated - {"year"})
 
 
 def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
@@ -74,6 +90,26 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     return given.isdisjoint(stated) and ("year" in given | stated or name_lists.is_cut_short(item.text))
 
 
+def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
+    """Whether a line could as well be the topic of the sentence below it, which does not refer back to it."""
+    is_quoted = owner.mention and owner.mention.mark in ("quote", "italic", "link", "work")
+    is_sentence = not item.bare_fields and bool(re.search(r" [a-z]{4}", item.text.partition(". ")[0]))
+    return is_sentence and not (is_quoted or "authors" in owner.stated or _REFERS_BACK.search(item.text))
+
+
+def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
+    """Whether a line under a work names the venue or year that it lacks, and no work of its own."""
+    work, own = owner.mention, item.mention
+    if item.label or item.heading or owner.entry or not work or owner.text.endswith(":") or _may_be_topic(owner, item):
+        return False
+    set_off = work.mark or work.cites or (is_title_case(work.title) and (owner.listed or owner.heading))
+    if not set_off or not (item.names_people or "authors" in owner.stated or (owner.has_title and not owner.heading)):
+        return False
+    if own and own.has("title") and (own.mark or is_title_case(own.title)) and (own.cites or not item.has_other_label):
+        return False
+    return not owner.stated.issuperset(part.kind for part in item.outlet)
+
+
 def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
     """Whether an item goes on with the citation that `owner` begins, some remarks before it."""
     if item.entry or item.note or owner.note or len(owner.text) + len(item.text) > freetext.MAX_CHARACTERS:
@@ -85,7 +121,25 @@ def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
         return False
     if remarks > (0 if item.is_lone_name else _MOST_REMARKS):
         return False
-    return _gives_fields(item, owner, sibling) if item.bare_fields else _gives_title(item, owner, sibling)
+    if item.listed and item.line.left < owner.line.left and not item.labelled:
+        return False
+    # A short title looks like one person's name, but the byline has been given.
+    if item.is_lone_name and not sibling and "authors" in owner.bare_fields and owner.has_byline_marks:
+        return True
+    if _gives_fields(item, owner, sibling) if item.bare_fields else _gives_title(item, owner, sibling):
+        return True
+    under_bold_number = owner.label and owner.line.text.startswith("**") and not item.listed
+    return bool(under_bold_number or not sibling) and _adds_outlet(item, owner)
+
+
+def _join(item: OutlineItem, owner: OutlineItem) -> None:
+    """An item becomes a cell of its owner, unless it is only the last line of a wrapped entry."""
+    wrapped = not (item.listed or item.labelled or item.line.gap)
+    if owner.entry and wrapped and styled_entries.is_whole_entry(owner.text):
+        owner.entry = owner.entry._replace(lines=[*owner.entry.lines, replace(item.line, text=item.text)])
+        owner.text = owner.entry.text
+    else:
+        owner.text, owner.entry = f"{owner.text} | {item.text}", None
 
 
 def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> bool:
@@ -107,13 +161,28 @@ def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> 
 
 
 def _heads_group(item: OutlineItem, following: OutlineItem) -> bool:
-    """Whether an item such as "ICSE 2021" speaks for the works below it."""
+    """Whether an item such as "ICSE 2021" or "Three papers from 2021:" speaks for the works below it."""
+    leads_in = item.text.rstrip("*_").endswith(":")
     has_children = item.heading or following.line.left > item.line.left or following.listed > item.listed
-    return has_children and not item.entry and item.bare_fields in ({"year"}, {"venue", "year"})
+    if item.entry or not (has_children or leads_in) or "authors" in item.stated:
+        return False
+    kinds = [part.kind for part in item.outlet]
+    return 0 < len(kinds) == len(set(kinds)) and bool(item.bare_fields or item.heading or leads_in)
 
 
 def _leaves(item: OutlineItem, group: OutlineItem) -> bool:
-    return item.heading or (not group.heading and item.line.left <= group.line.left and item.listed == group.listed)
+    if item.heading:
+        return not group.heading or (heading_level(item.line) or _BOLD) <= (heading_level(group.line) or _BOLD)
+    return not group.heading and item.line.left <= group.line.left and item.listed == group.listed
+
+
+def _inherit(item: OutlineItem, group: OutlineItem) -> None:
+    """Gives a work the venue and year of its group, unless it has its own. A year in a sentence may only bound them."""
+    lacked = [part for part in group.outlet if part.kind not in item.stated]
+    agrees = all(part in lacked or part.text in item.text for part in group.outlet)
+    if lacked and agrees and not item.entry and (item.has_title or "authors" in item.stated):
+        sure = len(group.outlet) > 1 or re.match(rf"\W*{re.escape(lacked[0].text)}(?! [a-z]|\+)", group.text)
+        item.text += (" | " if sure else " | listed under ") + " ".join(part.text for part in lacked)
 
 
 def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
@@ -129,25 +198,70 @@ def _with_listed_authors(items: list[OutlineItem]) -> list[OutlineItem]:
     return found
 
 
+def _lacks_title(item: OutlineItem) -> bool:
+    """Whether an item gives a byline and a venue, and at most a remark or an unmarked short name beside them."""
+    if item.entry or item.note or all(part.kind != "venue" for part in item.outlet):
+        return False
+    works = work_mentions.mentions(item.text[: freetext.MAX_CHARACTERS])
+    begins_work = item.listed or item.heading or item.line.gap
+    titled = any(work.has("title") or (work.title and work.cites and (begins_work or work.mark)) for work in works)
+    return not titled and (item.names_people or any(work.authors for work in works))
+
+
+def _lacks_outlet(item: OutlineItem) -> bool:
+    work = item.mention
+    if item.entry or not work or not work.title or work.venue or item.text.rstrip("*_").endswith(":"):
+        return False
+    return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.year)
+
+
+def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
+    """A byline with a venue goes to the nearest title without one, above it or else just below."""
+    found: list[OutlineItem] = []
+    for item, following in zip(items, items[1:] + items[-1:], strict=True):
+        if not _lacks_title(item):
+            found.append(item)
+            continue
+        # Only remarks may stand between.
+        above = next((other for other in found[:-_MOST_REMARKS:-1] if other.stated or _lacks_outlet(other)), None)
+        owner = above if above and _lacks_outlet(above) else None
+        starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
+        if owner and not starts_item and "authors" not in owner.stated and not _may_be_topic(owner, item):
+            owner.text = f"{owner.text} | {item.text}"
+        elif (
+            item.bare_fields
+            and "year" not in following.stated
+            and _lacks_outlet(following)
+            and not following.label
+            and following.line.left >= item.line.left
+        ):
+            following.text, following.label = f"{following.text} | {item.text}", item.label
+        else:
+            found.append(item)
+    return found
+
+
 def joined(items: list[OutlineItem]) -> list[OutlineItem]:
     items = _with_listed_authors(items)
-    found: list[tuple[OutlineItem, OutlineItem | None]] = []
-    owner = group = None
+    found: list[tuple[OutlineItem, list[OutlineItem]]] = []
+    groups: list[OutlineItem] = []
+    owner = None
     remarks = 0
     for item, following in zip(items, items[1:] + items[-1:], strict=True):
         if owner and _belongs(item, owner, remarks):
-            owner.text, owner.entry = f"{owner.text} | {item.text}", None
+            _join(item, owner)
             continue
-        if group and _leaves(item, group):
-            group = None
-        found.append((item, group))
+        groups = [group for group in groups[:_DEEPEST] if not _leaves(item, group)]
+        found.append((item, groups))
         if _heads_group(item, following):
-            owner, group = None, item
+            groups = [item, *groups]
+            owner, remarks = (None if item.bare_fields and item.bare_fields != {"venue"} else item), 0
         elif owner and _is_aside(item, owner, following):
             remarks += 1
         else:
             owner, remarks = item, 0
-    for item, group in found:
-        if group and not item.entry and item.has_title and item.stated.isdisjoint(group.stated):
-            item.text = f"{item.text} | {group.text}"
-    return [item for item, _ in found]
+    for item, groups in found:
+        # A heading that has been given a byline or a title since is a work's.
+        for group in (group for group in groups if "authors" not in group.stated and " | " not in group.text):
+            _inherit(item, group)
+    return _with_titles([item for item, _ in found])

@@ -41,6 +41,11 @@ _PIECE = re.compile(r"(?s).{1,4000}\Z|.{1,4000}[a-z)]{2}\. |.{1,4000}")
 _WIDTHS = range(45, 121)
 
 
+def heading_level(line: Line) -> int:
+    """That of a Markdown heading; 0 for any other line."""
+    return len(line.text) - len(line.text.lstrip("#")) if line.heading else 0
+
+
 class OutlineItem(Struct):
     line: Line
     text: str
@@ -92,6 +97,11 @@ class OutlineItem(Struct):
         return bool(_MORE_THAN_A_NAME.search(self.text))
 
     @property
+    def names_people(self) -> bool:
+        parts = part_finder.cut(self.text[: freetext.MAX_CHARACTERS])
+        return any(part.is_names and not part.is_lone_name for part in parts)
+
+    @property
     def is_lone_name(self) -> bool:
         """Whether it is a few capitalised words, which may as well be a short title."""
         return self.bare_fields == {"authors"} and not self.has_byline_marks
@@ -102,7 +112,17 @@ class OutlineItem(Struct):
         if self.is_lone_name:
             return set()
         mention = self.mention
-        return self.bare_fields or {field for field in ("authors", "venue", "year") if getattr(mention, field, "")}
+        given = {field for field in ("authors", "venue", "year") if getattr(mention, field, "")}
+        # A name in brackets after a title is as often what the work is known as.
+        if mention and not mention.has("authors") and f"({mention.authors})" in self.text:
+            given.discard("authors")
+        return self.bare_fields or given
+
+    @property
+    def outlet(self) -> list[CitationPart]:
+        """The venues and years that it names, wherever they stand."""
+        parts = part_finder.cut(self.text[: freetext.MAX_CHARACTERS].strip("*_:"))
+        return [part for part in parts if part.kind in ("venue", "year")]
 
     @property
     def is_remark(self) -> bool:

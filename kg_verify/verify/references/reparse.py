@@ -32,8 +32,11 @@ _BY = re.compile(r" (?:by|[–—-]) [A-Z]")
 # A year that is not one end of a range.
 _LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _MOST_LINES = 12
+_MOST_TITLES = 5
 # The same for an informal citation, whose title may also stand in a sentence.
-_OPENS_PART = re.compile(r"(?:\A|[^\w\s-]|\s-|_|\d{4}|\b(?:in|paper|[Rr]ead|[Ss]ee|is|with|and|titled))\s*\Z")
+_OPENS_PART = re.compile(
+    r"(?:\A|[^\w\s-]|\s-|_|\d{4}|\b(?:in|paper|[Rr]ead|[Ss]ee|is|with|and|titled|[Ff]rom)|, [a-z]+)\s*\Z"
+)
 _CLOSES_PART = re.compile(r"\s*(?:\Z|[^\w\s:-]|_|- |(?:by|from|at|is|was|in (?=\d)|[a-z]+ed)\b)|:(?=\W*\Z| [a-z])")
 _INFORMAL_FIELDS = ("title", "year", "venue", "volume", "pages")
 
@@ -147,6 +150,15 @@ def _nearest_doi(cited: Reference, known: set[str]) -> str | None:
     return next((doi for doi in sorted(known) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
 
 
+def _is_in_remark(cited: Reference, text: str, start: int, end: int) -> bool:
+    """Whether a sentence stands between a span and a title that is set off beyond doubt."""
+    first, at = freetext.mention_of(cited), text.find(cited.title or "\0")
+    if not (first and first.mark and first.has("title")) or at < 0:
+        return False
+    between = text[at + len(first.title) : start] or text[end:at]
+    return bool(re.search(r"\b[a-z]{2,}\b(?<!\bet)(?<!\bal)", between.replace(first.authors, "")))
+
+
 def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, ...]]) -> Reference:
     """An informal citation, read around the work's title. A title that is only part of the cited one is another's."""
     from kg_verify.readers.informal import name_lists, work_mentions
@@ -162,9 +174,23 @@ def _informal_reading(cited: Reference, known: set[str], teams: set[tuple[str, .
             getattr(cited, field) and not getattr(revised, field) for field in ("year", "venue")
         ):
             continue
+        if _is_in_remark(cited, text, start, end):
+            continue
         people = _nearest_authors(revised.authors, name_lists.as_cited(mention.authors), teams)
         return replace(cited, authors=people, **{field: getattr(revised, field) for field in _INFORMAL_FIELDS})
     return cited
+
+
+def other_readings(cited: Reference) -> Iterator[Reference]:
+    """An informal citation, read around each other span that could be its title."""
+    if not freetext.mention_of(cited):
+        return
+    from kg_verify.readers.informal import work_mentions
+
+    for title in work_mentions.possible_titles(freetext.passage(cited.raw))[:_MOST_TITLES]:
+        reading = _informal_reading(cited, {title}, set())
+        if reading.title != cited.title:
+            yield reading
 
 
 def revise(cited: Reference, versions: list[Version], *, alike: bool) -> Reference:

@@ -20,7 +20,19 @@ _MOST_SHOWN = 10
 _NUMBER_OR_RANGE = re.compile(r"(\d{1,4})(?:\s?[–—−‐-]{1,2}\s?(\d{1,4}))?")
 _IN_BRACKETS = re.compile(r"\[[^\[\]]{1,300}\]")
 _BEFORE_NO_WORK = re.compile(r"(?:[A-Z](?:[a-z]+|\.) [a-z]{3,}(?:us|um|a|ae|is|i|es|x|ns|or) | of [A-Z]\w+ )$")
-_BRACKETED_RANGE = re.compile(r"\] ?[–—−-] ?\[")
+_SPLIT_RANGE = re.compile(r"\] ?[–—−-] ?\[|\}[–—−-]\^\{")
+# Where the file says what is raised, the text has "^{12}". After a number, such a style writes "ref. 12".
+_SUPERSCRIPT_TRACE = re.compile(r"\^\{[^{}]{1,300}\}|\b[Rr]ef(?:erence)?s?\b[\d\s.,–-]*(?:and \d+)?")
+_SUPERSCRIPT = re.compile(
+    r"""
+    \b(?!and|v[ao]n|de[lnr])[a-z]{3} [^^]{0,60}+  # In a sentence, and not in a line of authors
+    (?<!\b\d)(?<!\b10)                            # No power
+    (?! (?<=[ ])\^\{\d+[ ]?\}[ ]?[A-Z] )          # No affiliation
+    \^\{ [ ]? (?P<numbers> [1-9]\d{0,2} (?:[ ]?[,;–-][ ]?[1-9]\d{0,2}){0,30} ) [).,]?[ ]? \}
+    (?![A-Za-z])                                  # No isotope
+    """,
+    re.VERBOSE,
+)
 
 
 class CitationCheck(NamedTuple):
@@ -34,6 +46,9 @@ class CitationCheck(NamedTuple):
 
     def shown(self) -> str:
         return ", ".join(self.unlisted[:_MOST_SHOWN]) + (", …" if len(self.unlisted) > _MOST_SHOWN else "")
+
+    def why_short(self) -> str:
+        return f"the text cites {self.cited:,} works, and no entry was found for {self.shown()}"
 
 
 def number_of(cited: Reference) -> int | None:
@@ -62,17 +77,18 @@ def _beyond(cited: set[int], last: int) -> list[int]:
 
 def _by_numbers(text: str, references: list[Reference]) -> CitationCheck | None:
     listed = {number for cited in references if (number := number_of(cited)) is not None}
-    text = _BRACKETED_RANGE.sub("–", text)
+    text = _SPLIT_RANGE.sub("–", text)
     # A paper has one style of numbers. The others would take equations and gene names for citations.
-    for style in (markers.BRACKETS, markers.RAISED, markers.ROUND):
+    for style in (markers.BRACKETS, _SUPERSCRIPT, markers.RAISED, markers.ROUND):
         cited = {int(marker.label) for marker in markers.numbered(text, style)}
         if len(cited & listed) > len(listed) / 2:
             break
     else:
         return None
     beyond = _beyond(cited, max(listed))
-    if style is markers.BRACKETS:
-        traces = _every_number(" ".join(_IN_BRACKETS.findall(text)))
+    if style in (markers.BRACKETS, _SUPERSCRIPT):
+        trace = _IN_BRACKETS if style is markers.BRACKETS else _SUPERSCRIPT_TRACE
+        traces = _every_number(" ".join(trace.findall(text)))
         short = len(beyond) >= 3
     else:
         traces = _every_number(text)

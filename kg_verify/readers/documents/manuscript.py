@@ -1,6 +1,7 @@
 """What Word, ODT and HTML files have in common: paragraphs, notes, and the works that citation fields store."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from kg_verify.normalise import titles, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import entry_works, same_works, second_mentions
 from kg_verify.readers.bibliography import bibtex
-from kg_verify.readers.documents import paragraphs
+from kg_verify.readers.documents import cited_works, paragraphs
 from kg_verify.readers.documents.paragraphs import LABEL, Footnote, Paragraph
 from kg_verify.readers.layout import lists, typed
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose, like_reference
@@ -19,6 +20,8 @@ from kg_verify.readers.layout.list_entry import ListEntry
 # A longer text that does not begin with its authors is a paragraph that mentions a work.
 _LONGEST_MENTION = 400
 _MOST_LINES = 20
+# Fewer references than this are no list, unless a heading says so.
+_FEWEST_UNHEADED = 5
 # "Quill, Renn, & Orlo (2021)" points to the list.
 _ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
 _BIBTEX_ENTRY = re.compile(r"@\w+ ?\{[^\s,]*,")
@@ -124,11 +127,13 @@ class Manuscript:
         self.shortfall: str | None = None
         # A page is full of lists and links that cite nothing.
         self._web_page = web_page
+        self._lists_endnotes = False
 
     def add_endnotes(self, notes: list[Footnote]) -> None:
         """Under a closing heading such as "References", they are the list itself."""
         if self.paragraphs and heads_list(self.paragraphs[-1].text.strip()):
             self.paragraphs += [note._replace(marker=f"{n}.") for n, (_, note) in enumerate(notes, 1) if note.text]
+            self._lists_endnotes = bool(notes)
         else:
             self.notes += notes
 
@@ -167,8 +172,8 @@ class Manuscript:
             return found
         return list(filter(is_likely, found)) if full else []
 
-    def typed_list(self, *, has_others: bool = False) -> list[Reference]:
-        """The references among the paragraphs, in their order."""
+    def _typed(self, *, has_others: bool) -> list[Reference]:
+        """The references among the paragraphs, in their order. Each has its paragraph's place as its line."""
         declared: list[Line] = []
         rest: list[Line] = []
         for paragraph, lines in zip(self.paragraphs, paragraphs.lines(self.paragraphs), strict=True):
@@ -183,19 +188,51 @@ class Manuscript:
             found += self._under_headings(rest, declared=False)
         found += self._elsewhere(rest, found, has_others)
         found = pasted + second_mentions.new(found, pasted) if pasted else found
-        found.sort(key=lambda cited: cited.line or 0)
-        return [replace(cited, line=self.paragraphs[cited.line or 0].line) for cited in found]
+        return sorted(found, key=lambda cited: cited.line or 0)
+
+    def _citing_text(self, listed: list[Reference]) -> str:
+        """The paragraphs that are not mostly entries of the list, and the notes."""
+        taken = Counter[int | None]()
+        for cited in listed:
+            taken[cited.line] += len(cited.raw)
+        body = [one for place, one in enumerate(self.paragraphs) if 3 * taken[place] < len(one.text.strip())]
+        return "\n".join(one.marked or one.text for one in [*body, *(note.paragraph for note in self.notes)])
+
+    def _citations(self, written: list[Reference], noted: list[Reference]) -> cited_works.CitationCheck | None:
+        """The citations against the list. None if there is no list, or its entries are cited by their notes' marks."""
+        if self._web_page or self._lists_endnotes or self.shortfall:
+            return None
+        inside = paragraphs.in_lists(self.paragraphs)
+        listed = [cited for cited in written if inside[cited.line or 0]]
+        if not listed and len(written) >= _FEWEST_UNHEADED and 2 * sum(map(is_full, written)) > len(written):
+            listed = written
+        if not listed:
+            return None
+        # A work that is cited in full, in a note or in the body, needs no entry.
+        entries = set(map(id, listed))
+        in_full = [replace(cited, key="", authors=[]) for cited in (*written, *noted) if id(cited) not in entries]
+        return cited_works.compare(self._citing_text(listed), in_full + listed)
 
     def paper(self, name: str) -> Paper:
         """The list in its order, with a field's better copy where they agree. Then what only fields and notes cite."""
         stored, noted = same_works.distinct(self.stored), in_notes(self.notes)
-        known, printed = same_works.WorkIndex(stored), set()
-        found = []
-        for cited in self.typed_list(has_others=bool(stored or noted)):
-            if original := known.original(cited):
-                printed.add(id(original))
-                cited = replace(original, key=cited.key or original.key, remarks=cited.remarks)
-            found.append(cited)
-        found += [cited for cited in stored if id(cited) not in printed]
-        found += same_works.distinct(noted, found)
-        return Paper(name, found, shortfall=self.shortfall, notes=self.remarks)
+        written = self._typed(has_others=bool(stored or noted))
+        known = same_works.WorkIndex(stored)
+        originals = [known.original(cited) for cited in written]
+        printed = set(map(id, originals))
+        unprinted = [cited for cited in stored if id(cited) not in printed]
+        paper = Paper(name, shortfall=self.shortfall, notes=list(self.remarks))
+        if citations := self._citations(written, noted):
+            # What a field cites is checked, though the list lacks it.
+            if citations.short and len(citations.unlisted) > len(unprinted):
+                paper.shortfall = f"the list looks longer than what was read: {citations.why_short()}"
+            else:
+                paper.notes += cited_works.noted(citations)
+        for cited, original in zip(written, originals, strict=True):
+            if original:
+                paper.references.append(replace(original, key=cited.key or original.key, remarks=cited.remarks))
+            else:
+                paper.references.append(replace(cited, line=self.paragraphs[cited.line or 0].line))
+        paper.references += unprinted
+        paper.references += same_works.distinct(noted, paper.references)
+        return paper

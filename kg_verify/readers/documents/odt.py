@@ -12,7 +12,7 @@ from kg_verify.normalise import authors
 from kg_verify.readers import entries
 from kg_verify.readers.documents import citation_fields
 from kg_verify.readers.documents.manuscript import Manuscript
-from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, table_row
+from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, raised, table_row, with_superscripts
 
 _MARKS = {"line-break": "\n", "tab": " ", "s": " "}
 _UNSEEN = {"tracked-changes", "annotation", "table-of-content", "bibliography-source", "binary-data", "desc"}
@@ -44,6 +44,13 @@ class _OdtText:
             for level in style.iter("list-level-style-number")
             if attribute(level, "num-format") == "1"
         }
+        # The styles of superscripts, whose position is "super" or a percentage above the line.
+        self._raised = {
+            attribute(style, "name")
+            for root in roots
+            for style in root.iter("style")
+            if re.match("super|[1-9]", attribute(style.find("text-properties"), "text-position"))
+        }
         self._counts = Counter[tuple[str, int]]()
         self.notes: dict[str, list[Footnote]] = {"footnote": [], "endnote": []}
         self.stored: list[Reference] = []
@@ -59,6 +66,8 @@ class _OdtText:
         for element in parent:
             if element.tag in _MARKS:
                 yield _MARKS[element.tag]
+            elif element.tag == "span" and attribute(element, "style-name") in self._raised:
+                yield raised(self._words(element, links, boxes))
             elif element.tag == "note":
                 self._note(element)
             elif element.tag in ("frame", "custom-shape", "text-box", "p"):
@@ -79,10 +88,11 @@ class _OdtText:
         """The paragraph, and then those of its text boxes."""
         links: list[str] = []
         boxes: list[Element] = []
-        text, style = "".join(self._words(element, links, boxes)), attribute(element, "style-name")
-        if text.strip():
+        paragraph = with_superscripts("".join(self._words(element, links, boxes)))
+        if paragraph.text.strip():
+            style = attribute(element, "style-name")
             heading = element.tag == "h" or "Heading" in style
-            yield Paragraph(text, heading, links=links, listed=style.startswith("Bibliography"))
+            yield paragraph._replace(heading=heading, links=links, listed=style.startswith("Bibliography"))
         yield from self.paragraphs(boxes)
 
     def _list(self, listing: Element, style: str, depth: int) -> Iterator[Paragraph]:

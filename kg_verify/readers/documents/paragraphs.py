@@ -1,7 +1,7 @@
 """The paragraphs of a Word, ODT or HTML file, and the lines of typed text that they amount to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -38,6 +38,8 @@ class Paragraph(NamedTuple):
     stressed: Sequence[str] = ()
     # For a row of a table, whose text is theirs joined.
     cells: Sequence[str] = ()
+    # Its text with superscripts as "^{12}", if it has any.
+    marked: str = ""
 
 
 class Footnote(NamedTuple):
@@ -49,12 +51,25 @@ def is_label(text: str) -> bool:
     return bool(LABEL.fullmatch(text))
 
 
+def raised(pieces: Iterable[str]) -> str:
+    """A superscript, between characters that no XML text has. `with_superscripts` takes them out."""
+    return f"\1{''.join(pieces)}\2"
+
+
+def with_superscripts(text: str) -> Paragraph:
+    if "\1" not in text:
+        return Paragraph(text)
+    marked = text.replace("\2\1", "").replace("\1", "^{").replace("\2", "}")
+    return Paragraph(text.replace("\1", "").replace("\2", ""), marked=marked)
+
+
 def joined(paragraphs: Sequence[Paragraph], between: str = " ") -> Paragraph:
     if not paragraphs:
         return Paragraph("")
     return paragraphs[0]._replace(
         text=between.join(" ".join(paragraph.text.split()) for paragraph in paragraphs),
         links=[link for paragraph in paragraphs for link in paragraph.links],
+        marked=" ".join(paragraph.marked or paragraph.text for paragraph in paragraphs),
     )
 
 
@@ -140,11 +155,16 @@ def under_list_heading(paragraphs: Sequence[Paragraph]) -> list[bool]:
     return found
 
 
+def in_lists(paragraphs: Sequence[Paragraph]) -> list[bool]:
+    """For each paragraph, whether a heading or the markup makes it part of a list of references."""
+    return [under or one.listed for one, under in zip(paragraphs, under_list_heading(paragraphs), strict=True)]
+
+
 def lines(paragraphs: Sequence[Paragraph]) -> list[list[Line]]:
     """The lines of each paragraph, which have its place as their number."""
     found = []
     header: Sequence[str] = ()
-    inside = [under or one.listed for one, under in zip(paragraphs, under_list_heading(paragraphs), strict=True)]
+    inside = in_lists(paragraphs)
     has_list = any(inside)
     for number, (paragraph, in_list) in enumerate(zip(paragraphs, inside, strict=True)):
         # Where there is a list, the body links to the works in it, and its own words are not their titles.

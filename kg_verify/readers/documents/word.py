@@ -14,7 +14,7 @@ from kg_verify.model import Reference
 from kg_verify.readers.bibliography import xml_lists
 from kg_verify.readers.documents import citation_fields, citation_keys
 from kg_verify.readers.documents.manuscript import Manuscript
-from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, table_row
+from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, raised, table_row, with_superscripts
 from kg_verify.readers.documents.word_styles import WordStyles
 
 MAIN_PART = "word/document.xml"
@@ -90,6 +90,8 @@ class _Story:
                 self._open[-1].append(element.text or "")
             elif element.tag == "txbxContent":
                 boxes.append(element)
+            elif element.tag == "r" and self._styles.is_raised(element):
+                yield raised(self._words(element, links, boxes))
             elif element.tag not in _UNSEEN:
                 if element.tag == "hyperlink":
                     links.append(self._addresses.get(attribute(element, "id"), ""))
@@ -107,12 +109,13 @@ class _Story:
         links: list[str] = []
         boxes: list[Element] = []
         began_inside = self._in_bibliography()
-        text = "".join(self._words(element, links, boxes))
-        if text.strip() and not self._styles.is_contents(element):
+        paragraph = with_superscripts("".join(self._words(element, links, boxes)))
+        if paragraph.text.strip() and not self._styles.is_contents(element):
             marker, depth = self._styles.next_marker(element)
             listed = began_inside or self._in_bibliography() or self._styles.is_bibliography(element)
-            yield Paragraph(
-                text, self._styles.is_heading(element), marker, depth, links, listed, stressed=_stressed(element)
+            heading, stressed = self._styles.is_heading(element), _stressed(element)
+            yield paragraph._replace(
+                heading=heading, marker=marker, depth=depth, links=links, listed=listed, stressed=stressed
             )
         for box in boxes:
             yield from self.paragraphs(box)

@@ -52,6 +52,12 @@ class WordStyles:
     def is_contents(self, paragraph: Element) -> bool:
         return bool(_CONTENTS.search(self._name(paragraph)))
 
+    def is_raised(self, run: Element) -> bool:
+        if not len(run) or run[0].tag != "rPr":
+            return False
+        style = self._styles.get(_value(run, "rPr/rStyle"))
+        return (_value(run, "rPr/vertAlign") or _value(style, "rPr/vertAlign")) == "superscript"
+
     def next_marker(self, paragraph: Element) -> tuple[str, int]:
         """A list item's number or bullet, and its depth. Paragraphs are to be given in their order."""
         identifier, depth = self._setting(paragraph, "numPr/numId"), self._setting(paragraph, "numPr/ilvl") or "0"

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+import kg_verify
 from kg_verify.readers import entry_works
 from tests.conftest import cli, crossref, entry, rows
+from tests.office_files import docx
 
 
 def fields(cited):
@@ -89,12 +91,13 @@ NOTES = {
 
 @pytest.mark.parametrize("note", NOTES)
 def test_a_footnote_gives_a_row_for_each_full_citation(note):
-    assert list(map(fields, entry_works.read_note(note, "3", []))) == NOTES[note]
+    assert list(map(fields, entry_works.read_note(note, "3", None))) == NOTES[note]
 
 
-def test_a_short_form_with_a_year_is_no_new_work():
-    earlier = entry_works.read_note("Mara Quill, Tidal Memory: A Study (London: Gull, 2001), 45.", "1", [])
-    assert entry_works.read_note("M. Quill, Tidal Memory: A Study (2001), 50.", "2", earlier) == []
+@pytest.mark.parametrize("short", ["M. Quill, Tidal Memory: A Study (2001), 50.", "M. Quill, Tidal Memory (2001), 50."])
+def test_a_short_form_with_a_year_is_no_new_work(space, short):
+    notes = ["Mara Quill, Tidal Memory: A Study (London: Gull, 2001), 45.", short]
+    assert len(list(kg_verify.extract(space.write(docx(footnotes=notes))))) == 1
 
 
 @pytest.mark.parametrize(

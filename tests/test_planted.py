@@ -236,3 +236,21 @@ def test_anywhere_in_a_batch(space, seed):
             space.write(content, f"batch/{name}")
     found = rows(cli("extract", batch))
     assert any(titles.key(draw.invented) in titles.key(row["raw"]) for row in found)
+
+
+def test_an_entry_that_runs_on_from_one_with_the_same_authors_and_numbers(space):
+    first, second = (STYLES[0](Work("k", "Karl", "Dunmer", title, 2008)) for title in INVENTED[:2])
+    path = space.write(f"\\begin{{thebibliography}}{{9}}\n\\bibitem{{k}} {first}\n\n{second}\n", "main.bbl")
+    assert [cited.title for cited in kg_verify.extract(path)] == INVENTED[:2]
+
+
+@pytest.mark.parametrize("given", ["", "main.tex"])
+def test_a_compiled_copy_that_was_read_in_part_is_said_to_be(space, given):
+    draw = Draw(0)
+    source = "\\documentclass{article}\\begin{document}\\nocite{*}\\bibliography{refs}\\end{document}"
+    body = " ".join(f"So it is [{n}]." for n in range(1, len(draw.texts) + 1))
+    entries = [f"[{n}] {text}" for n, text in enumerate(draw.texts, 1) if n != 3]
+    copy = Typesetter().paragraph(f"{PROSE} {body}").heading("References").entries(entries).done()
+    for name, content in {"main.tex": source, "refs.bib": draw.bib(), "main.pdf": copy}.items():
+        space.write(content, f"project/{name}")
+    assert "only part of it could be compared" in cli("extract", space.folder / "project" / given).stderr

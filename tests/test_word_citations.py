@@ -10,7 +10,9 @@ from tests.office_files import citation, docx, field, odt, odt_paragraph, paragr
 
 UNCITED = "It is listed but never cited."
 FAMILIES = ["Dunmer", "Orlo", "Ostrav", "Quill", "Renn", "Skarn", "Tressel", "Valcor", "Wendrow", "Yarrin"]
-BY_NAME = [f"{name}, M. (2019). {title}. Shore Letters, 12, 1-9." for name, title in zip(FAMILIES, TITLES, strict=False)]
+BY_NAME = [
+    f"{name}, M. (2019). {title}. Shore Letters, 12, 1-9." for name, title in zip(FAMILIES, TITLES, strict=False)
+]
 BY_NUMBER = [f"{n}. {text}" for n, text in enumerate(references(10), 1)]
 RAISED = r"\^\{(.*?)\}"
 
@@ -68,7 +70,11 @@ def test_a_note_cites_too_and_what_it_gives_in_full_needs_no_entry(space):
 def test_fields_that_the_list_lacks_are_checked_and_so_no_shortfall(space):
     fields = [field(citation({"title": TITLES[n]}), f"[{n}]") for n in range(11, 16)]
     body = [run(citing(" [%s]", ["1–10"])) + " ".join(fields), "References", *BY_NUMBER]
-    assert said(space, docx(*map(paragraph, body))) == (["Cited but not listed: [11], [12], [13], [14], [15]."], [], None)
+    assert said(space, docx(*map(paragraph, body))) == (
+        ["Cited but not listed: [11], [12], [13], [14], [15]."],
+        [],
+        None,
+    )
 
 
 def test_nothing_is_said_of_a_list_alone_or_of_a_web_page(space):

@@ -10,11 +10,12 @@ from kg_verify.api.graph import Graph, open_graph, open_sample, save_sample
 from kg_verify.api.writing import drop, load, refresh, rollback
 from kg_verify.files.decoding import InputFile
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
+from kg_verify.readers.signatures import SOURCE_SUFFIXES
 from kg_verify.resolve.work_versions import FIELDS
 from kg_verify.review.deciding import needs_review
 from kg_verify.review.settling import apply_decision
 from kg_verify.store.reviews import subject_of, text_of
-from kg_verify.verify.papers.inputs import OTHER_KIND, SOURCE_SUFFIXES
+from kg_verify.verify.papers.inputs import OTHER_KIND
 from kg_verify.verify.papers.runner import TIMEOUT
 from kg_verify.workers import Killable, log_for_debugging, spare_collections, worker_count
 

@@ -10,9 +10,10 @@ from msgspec import UNSET
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.readers import entry_works, freetext, signatures
-from kg_verify.readers.bibliography import bbl, bibtex
+from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.folder import InputFolder
 
+NO_REFERENCES = "found no references"
 _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
 # Markdown may begin with a tag too.
 _XML = re.compile(
@@ -43,11 +44,12 @@ def _from_xml(text: str, name: str) -> Paper:
 
 def _written_out(text: str, name: str) -> Paper:
     """The references in a text's own words, or as BibTeX entries among them."""
-    from kg_verify.readers import mixed_bibtex
+    if signatures.BIBTEX.search(text):
+        from kg_verify.readers import mixed_bibtex
+
+        return Paper(name, mixed_bibtex.read(text, name))
     from kg_verify.readers.layout import typed
 
-    if signatures.BIBTEX.search(text):
-        return Paper(name, mixed_bibtex.read(text, name))
     return typed.from_text(text, name)
 
 
@@ -94,6 +96,8 @@ def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper
         from kg_verify.readers.documents.latex import Project
 
         return Project(path, folder).paper()
+    from kg_verify.readers.bibliography import bbl
+
     if bbl.has_entries(text):
         from kg_verify.readers import mixed_bibtex
 
@@ -145,7 +149,7 @@ def labelled(references: Iterable[Reference], name: str, guessed_encoding: str) 
         cited.key = cited.key or str(count)
         yield cited
     if not count:
-        raise KgVerifyError(f"{name}: found no references.")
+        raise KgVerifyError(f"{name}: {NO_REFERENCES}.")
 
 
 def read_text(text: str, name: str) -> list[Reference]:

@@ -1,13 +1,11 @@
 """The works in one entry of a list, or in one footnote, which may lean on the work before."""
 
 import re
-from collections.abc import Sequence
 from string import ascii_lowercase
 
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, titles
 from kg_verify.readers import freetext
 from kg_verify.readers.citations import repeats, styles
 
@@ -26,7 +24,7 @@ def _parts(raw: str) -> list[str]:
     return cuts.parts(raw)
 
 
-def _keyed(works: list[Reference], label: str) -> list[Reference]:
+def keyed(works: list[Reference], label: str) -> list[Reference]:
     """Keys the works 12, 12b, 12c and so on, since the text cites the entry as 12. After 12z comes 12aa."""
     for place, cited in enumerate(works):
         rounds, letter = divmod(place, len(ascii_lowercase))
@@ -42,7 +40,7 @@ def read(raw: str, label: str, previous: Reference | None) -> list[Reference]:
     for part in _parts(raw):
         previous = styles.read(repeats.written_out(part, previous, same_entry=bool(works)) if previous else part)
         works.append(previous)
-    return _keyed(works, label)
+    return keyed(works, label)
 
 
 def several_works(other: str) -> str:
@@ -68,28 +66,15 @@ def works_in(entry: Reference) -> list[Reference]:
     return [replace(cited, **place) for cited in read(entry.raw, "", None)]
 
 
-def _shortens(cited: Reference, earlier: Reference) -> bool:
-    """Whether a citation repeats an earlier one, or some of it, and says nothing new."""
-    if not (cited.title and cited.authors and earlier.title and earlier.authors) or cited.year != earlier.year:
-        return False
-    if any(getattr(cited, field) not in (None, getattr(earlier, field)) for field in ("venue", "volume", "doi")):
-        return False
-    if not titles.words(earlier.title).startswith(titles.words(cited.title)):
-        return False
-    return not authors.align(cited.authors, earlier.authors).invented
-
-
-def read_note(text: str, label: str, previous_works: Sequence[Reference]) -> list[Reference]:
-    """A reference for each full citation in a footnote. `previous_works` are those of the notes before it."""
+def read_note(text: str, label: str, previous: Reference | None) -> list[Reference]:
+    """A reference for each full citation in a footnote. `previous` is the last work of the notes before it."""
     from kg_verify.readers.citations import footnote_citations
 
     if len(text) > freetext.MAX_CHARACTERS:
-        return _keyed([freetext.read(text)], label)
+        return keyed([freetext.read(text)], label)
     works: list[Reference] = []
     for clause in footnote_citations.clauses(text):
-        before = works or previous_works
-        full = repeats.written_out(clause, before[-1], same_entry=bool(works)) if before else clause
-        for cited in footnote_citations.read(full):
-            if not any(_shortens(cited, earlier) for earlier in previous_works):
-                works.append(cited)
-    return _keyed(works, label)
+        full = repeats.written_out(clause, previous, same_entry=bool(works)) if previous else clause
+        works += footnote_citations.read(full)
+        previous = works[-1] if works else previous
+    return keyed(works, label)

@@ -12,9 +12,16 @@ _MOST_CANDIDATES = 100
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
+def _is_short_form(known: Reference, copy: Reference) -> bool:
+    """As a later note cites a work: by its authors, the first words of its title, and its year."""
+    if known.type or copy.type or copy.venue or copy.volume or not (copy.title and copy.authors):
+        return False
+    return copy.year == known.year and titles.words(known.title or "").startswith(titles.words(copy.title) + " ")
+
+
 def _same_title(known: Reference, copy: Reference) -> bool:
     ours, theirs = titles.key(known.title or ""), titles.key(copy.title or "")
-    if ours and ours == theirs:
+    if ours and (ours == theirs or _is_short_form(known, copy)):
         return True
     if ours and copy.type is None and ours in titles.key(copy.raw):
         # Free text may be cut in the wrong place, but a title with words of its own is another title.

@@ -22,12 +22,21 @@ _TYPST = re.compile(
 )
 _PANDOC = re.compile(r"\[-?@\w|^(?:bibliography|references):", re.M)
 _BY_KEY = re.compile(r"(?<![A-Za-z\d])@[\w{]|\\cite|^(?:bibliography|references):|\{\{< *include|\bchild *[=:]", re.M)
+MARKDOWN_SUFFIXES = {".md", ".markdown", ".qmd", ".rmd"}
+# Documents that may include other files, or cite from them.
+SOURCE_SUFFIXES = {".tex", ".typ", *MARKDOWN_SUFFIXES}
+HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+OFFICE_SUFFIXES = {".doc", ".docx", ".odt", ".fodt"}
+PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg"}
+# Files that are there for their references.
+LIST_SUFFIXES = {".bib", ".bbl", ".ris", ".nbib", ".enw", ".ciw", ".nxml"}
+YAML_SUFFIXES = {".yml", ".yaml"}
+# Files that may hold references, or any other data.
+DATA_SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".xml", *YAML_SUFFIXES}
 # The files of a folder that are read. One that the user names is read whatever its suffix.
-SUFFIXES = {
-    ".pdf", ".docx", ".doc", ".txt", ".md", ".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".csv",
-    ".tsv", ".xlsx", ".png", ".jpg", ".jpeg", ".tex", ".bib", ".bbl", ".odt", ".fodt", ".html", ".htm",
-    ".xhtml", ".typ", ".yml", ".yaml", ".markdown", ".qmd", ".rmd", ".enw", ".ciw",
-}  # fmt: skip
+SUFFIXES = {".pdf", ".txt"}.union(
+    SOURCE_SUFFIXES, HTML_SUFFIXES, OFFICE_SUFFIXES, PICTURE_SUFFIXES, LIST_SUFFIXES, DATA_SUFFIXES
+)
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff")
 
 
@@ -44,7 +53,7 @@ def is_html(text: str, name: str) -> bool:
     """Markdown may begin with a tag too, and a JATS article with the same one."""
     if _HTML_PAGE.match(text):
         return True
-    if name.lower().endswith((".html", ".htm", ".xhtml")):
+    if PurePath(name).suffix.lower() in HTML_SUFFIXES:
         return bool(re.search(r"</\w+>|<br", text, re.I))
     enclosed = _HTML_FRAGMENT.match(text) and text.rstrip().endswith(">")
     return bool(enclosed) and not _JATS.search(text) and not re.search(r"\n\n[^\s<]", text)
@@ -53,7 +62,7 @@ def is_html(text: str, name: str) -> bool:
 def is_latex(text: str, name: str) -> bool:
     """Markdown may show some LaTeX, and a LaTeX file may leave its preamble and bibliography to others."""
     suffix = PurePath(name).suffix.lower()
-    if suffix in (".md", ".markdown", ".qmd", ".rmd"):
+    if suffix in MARKDOWN_SUFFIXES:
         return False
     return bool(LATEX.search(text)) or (suffix == ".tex" and "\\begin{document}" in text)
 
@@ -65,7 +74,7 @@ def is_typst(text: str, name: str) -> bool:
 
 def is_yaml(text: str, name: str) -> bool:
     """Unless it is named so, it has to begin as a list of references does, and have no text below it."""
-    if name.lower().endswith((".yml", ".yaml")):
+    if PurePath(name).suffix.lower() in YAML_SUFFIXES:
         return bool(YAML_LIST.search(text)) or text.startswith("references:")
     start = re.sub(r"\A(?:(?:#.*|---|references:|)[ ]*\n)*+", "", text[:10_000])
     return bool(YAML_LIST.match(start)) and not re.search(r"(?m)^(?![\s#.-]|\S+:\s|$)", text)
@@ -74,7 +83,7 @@ def is_yaml(text: str, name: str) -> bool:
 def may_cite_by_key(text: str, name: str) -> bool:
     """Whether it is worth reading as Pandoc's Markdown. Other formats have "@" too, so they need a plainer sign."""
     suffix = PurePath(name).suffix.lower()
-    if suffix in (".md", ".markdown", ".qmd", ".rmd"):
+    if suffix in MARKDOWN_SUFFIXES:
         return bool(_BY_KEY.search(text))
     return suffix not in SUFFIXES - {".txt"} and bool(_PANDOC.search(text)) and not LATEX.search(text)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from string import ascii_lowercase
 from typing import cast
 
 from lxml.etree import _Element as Element
@@ -85,10 +84,7 @@ def _citations(ref: Element) -> list[Element]:
 def _jats(ref: Element) -> list[Reference]:
     key = _first(ref, "label").strip("[].") or ref.get("id", "")
     works = same_works.distinct(_jats_citation(citation, key) for citation in _citations(ref) or [ref])
-    if len(works) > 1:
-        for cited, letter in zip(works, ascii_lowercase, strict=False):
-            cited.key += letter
-    return works
+    return entry_works.keyed(works, key)
 
 
 def _tei(item: Element) -> Reference:

@@ -61,6 +61,7 @@ _SMALL_WORD = re.compile(r"(?<![\w.])[a-zа-яß-ÿ]{3,}")
 _TITLE_WORD = re.compile(rf"(?<![\w.-])(?<!-\s)(?!and|und|others|eds|editors?|{PARTICLE})[a-zа-я]{{3,}}|[“\"]")
 _STOP = re.compile(r"\w\w(?<!\bal)(?<!Jr)[.?]\s")
 _NUMBER = re.compile(r"\d+")
+_CAPITALISED = re.compile(rf"\b{CAPITAL}[^\W\d_]{{3,}}")
 # What stands for a publisher or a meeting, though it has the form of a name.
 _BODY = re.compile(
     r"""\b(?: Press | Publish\w+ | Publications? | Verlag | Inc | Ltd | Sons | Books | Universit\w+ | Associat\w+
@@ -158,8 +159,12 @@ def _repeats_numbers(before: str, after: str) -> bool:
     ours = _NUMBER.findall(after[:REACH])
     if len(ours) > 2 and set(ours) <= set(_NUMBER.findall(before)):
         names = bylines.at(after)
-        if not names or any(word in before for word in re.findall(r"\w{3,}", after[: names.end])[:1]):
+        if not names:
             return True
+        if any(word in before for word in re.findall(r"\w{3,}", after[: names.end])[:1]):
+            # A translation names the journal in its own language too.
+            journal = _CAPITALISED.findall(before)[-2:]
+            return not all(word in after[names.end : REACH] for word in journal)
     latin = [sum(map(str.isascii, words)) > len(words) / 2 for words in map(_WORD.findall, (before, after[:REACH]))]
     return latin[0] != latin[1] and bool(ours) and ours[0] in before
 

@@ -1,7 +1,7 @@
 """Finds the full citations among a footnote's commentary, in Chicago, OSCOLA, Bluebook and German styles."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -10,15 +10,16 @@ from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import freetext
-from kg_verify.readers.citations import bylines, cuts, german, styles
+from kg_verify.readers.citations import bylines, cuts, german, sparse_citations, styles
 from kg_verify.readers.citations.bylines import CAPITAL
 from kg_verify.readers.citations.cuts import is_remark
 
 _CLAUSE_END = re.compile(
-    rf";\s(?!\d) | (?<![\w“\"‘-]){cuts.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies))", re.VERBOSE
+    rf";\s(?!\d) | (?<![\w“\"‘-]){cuts.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies|[“‘\"]))", re.VERBOSE
 )
 _NAME_START = re.compile(rf"(?<![\w'’./-])(?:{CAPITAL}|{PARTICLE}\s|[“‘\"](?=\w))")
 _SENTENCE_START = re.compile(r"\A|(?<=\w\w[.:?!])\s|(?<=[)”]\.)\s")
+_ADDRESS_ENDS_SENTENCE = re.compile(r"_{5}>?\.\s")
 _AFTER_NAMES = r"(?:,?[ ](?:eds?\.|\((?:eds?|Hrsg|Hgg?)\.?\)))?"
 _PIN = r"(?:[,:]?[ ](?:at[ ]|pp?\.[ ]?)?\d+(?:[–-]\d+)?)"
 _IMPRINT = rf"\([^()]{{0,120}}?(?P<year>{YEAR})\)"
@@ -87,6 +88,8 @@ _MENTIONED = re.compile(
 )
 _ADDRESS_NEXT = re.compile(rf"{_PIN}{{0,2}}[,.]?[ ]<?(?:(?:doi|DOI):?[ ]?)?_{{5,}}")
 _CITED_BEFORE = re.compile(r"\((?:n|wie Anm|Anm|Fn|note)\.? ?\d|\b(?:supra|op\. ?cit|loc\. ?cit|a\. ?a\. ?O)\b")
+# "Quill, Renn, & Orlo (2021)" points to the list.
+_ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
 _SENTENCE_END = re.compile(r"(?<=[\d)_])\.(?:\s(?![\d_]|doi|DOI|arXiv|URL|Vol|No|[PpSСТ]p?\.|[–—№-])|\Z)|\Z")
 
 
@@ -179,10 +182,9 @@ def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | N
     return cited, end
 
 
-def _in_clause(text: str) -> Iterator[Reference]:
-    mask = cuts.masked(text)
+def _dated(text: str, mask: str, sentences: set[int]) -> Iterator[tuple[int, int, Reference]]:
+    """Each citation that has a date, after its start and end."""
     last_date = max((date.start() for date in cuts.DATE.finditer(mask)), default=0)
-    sentences = {start.end() for start in _SENTENCE_START.finditer(mask)}
     done = 0
     for start in sorted({0} | {name.start() for name in _NAME_START.finditer(mask, 0, last_date)}):
         if start < done or not cuts.DATE.search(mask, start, start + cuts.REACH):
@@ -192,9 +194,35 @@ def _in_clause(text: str) -> Iterator[Reference]:
             found = _fields(freetext.read(text[start : book.end()]), "", book.groupdict()), book.end()
         if found and not _CITED_BEFORE.search(found[0].raw):
             cited, done = found
+            yield start, done, cited
+
+
+def _sparse(text: str, mask: str, starts: Iterable[int], end: int) -> Iterator[Reference]:
+    """The citations that begin a sentence at one of the `starts`, and reach to an address or else to the `end`."""
+    done = 0
+    for start in sorted(starts):
+        limit = min(end, start + 2 * cuts.REACH)
+        address = _ADDRESS_ENDS_SENTENCE.search(mask, start, limit)
+        written = text[start : address.end() if address else limit].strip()
+        if start >= done and not _CITED_BEFORE.search(written) and (cited := sparse_citations.read(written)):
+            done = start + len(written)
             yield cited
-    if not done and (cited := freetext.read(text)) and (cited.doi or cited.arxiv or cited.pmid):
+
+
+def _in_clause(text: str) -> Iterator[Reference]:
+    mask = cuts.masked(text)
+    sentences = {start.end() for start in _SENTENCE_START.finditer(mask)}
+    dated = list(_dated(text, mask, sentences))
+    if not dated and (cited := freetext.read(text)) and (cited.doi or cited.arxiv or cited.pmid):
         yield cited if not is_remark(mask) else Reference(raw=text, doi=cited.doi, arxiv=cited.arxiv, pmid=cited.pmid)
+        return
+    done = 0
+    for start, end, cited in dated:
+        yield from _sparse(text, mask, sentences.intersection(range(done, start)), start)
+        if not _ONLY_NAMES.fullmatch(cited.raw):
+            yield cited
+        done = end
+    yield from _sparse(text, mask, sentences.intersection(range(done, len(text))), len(text))
 
 
 def clauses(note: str) -> Iterator[str]:

@@ -22,23 +22,6 @@ _UNSPOKEN = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_LISTS = (
-    ".bib",
-    ".bbl",
-    ".ris",
-    ".nbib",
-    ".enw",
-    ".ciw",
-    ".yml",
-    ".yaml",
-    ".json",
-    ".jsonl",
-    ".csv",
-    ".tsv",
-    ".xlsx",
-    ".xml",
-    ".nxml",
-)
 _LABEL = re.compile(r"\\(?:label|[a-zA-Z]*ref|url)\{[^{}]*\}")
 
 
@@ -60,7 +43,7 @@ def _spoken(source: str) -> str:
 
 def read(file: InputFile, path: Path, folder: InputFolder) -> str:
     """Nothing for a list of references that is no paper."""
-    if path.suffix.lower() in _LISTS:
+    if path.suffix.lower() in signatures.LIST_SUFFIXES | signatures.DATA_SUFFIXES:
         return ""
     is_text = not signatures.needs_native_code(file.data) and not signatures.is_office(file.data)
     if is_text and path.is_file() and signatures.is_latex(file.text, file.name):

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
 from kg_verify.normalise import titles, venues
-from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import entry_works, same_works, second_mentions
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.documents import cited_works, paragraphs
@@ -22,17 +21,7 @@ _LONGEST_MENTION = 400
 _MOST_LINES = 20
 # Fewer references than this are no list, unless a heading says so.
 _FEWEST_UNHEADED = 5
-# "Quill, Renn, & Orlo (2021)" points to the list.
-_ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
 _BIBTEX_ENTRY = re.compile(r"@\w+ ?\{[^\s,]*,")
-# A note that is nothing but a work without a publisher: "Mara Quill, Tide Tables, https://a.example/, 2021."
-_UNPUBLISHED = re.compile(
-    rf"""
-    (?: [A-Z][\w.'’-]* (?:[ ][A-Z][\w.'’-]*){{1,3}} (?:,|[ ]and) [ ] | [“"] )  # A full name, or a quoted title
-    [A-Z] [^;]{{5,400}} (?<!\d),”?[ ] (?: {YEAR} | n\.d (?:\.,[ ]\d+)? | https?://\S+ ) \.?
-    """,
-    re.VERBOSE,
-)
 
 
 def is_likely(cited: Reference) -> bool:
@@ -107,13 +96,12 @@ def in_notes(notes: Iterable[Footnote]) -> list[Reference]:
     found: list[Reference] = []
     for label, paragraph in notes:
         text = paragraph.text.strip()
-        works = entry_works.read_note(text, label, found)
+        previous = found[-1] if found else None
+        works = entry_works.read_note(text, label, previous)
         # Which of several works a link belongs to is unknown.
         if len(works) == 1 and len(paragraph.links) == 1 and text.rstrip(".").endswith(works[0].raw.rstrip(".")):
-            works = entry_works.read_note(paragraphs.with_identifiers(text, paragraph.links), label, found)
-        if not works and _UNPUBLISHED.fullmatch(text) and not is_prose(text):
-            works = entry_works.read(text, label, None)
-        found += [replace(cited, line=paragraph.line) for cited in works if not _ONLY_NAMES.fullmatch(cited.raw)]
+            works = entry_works.read_note(paragraphs.with_identifiers(text, paragraph.links), label, previous)
+        found += [replace(cited, line=paragraph.line) for cited in works]
     return found
 
 

@@ -13,21 +13,9 @@ from kg_verify.readers import signatures
 from kg_verify.readers.layout.lines import Line, heads_list
 
 EXTENSIONS = (
-    ".txt",
-    ".text",
-    ".md",
-    ".markdown",
-    ".rst",
-    ".html",
-    ".htm",
-    ".xhtml",
-    ".pdf",
-    ".docx",
-    ".odt",
-    ".png",
-    ".jpg",
-    ".jpeg",
-)
+    ".txt", ".text", ".md", ".markdown", ".rst", ".pdf", ".docx", ".odt",
+    *sorted(signatures.HTML_SUFFIXES | signatures.PICTURE_SUFFIXES),
+)  # fmt: skip
 _OWN_DOI = re.compile(rf"(?i)\bdoi\b.{{0,8}}{DOI_PREFIX}")
 _MARKDOWN = re.compile(r"(?s)```.*?```|\]\([^()\s]*\)|!?\[(?=[^\[\]\n]*\]\()|</?[a-zA-Z][^<>\n]{0,200}>")
 

@@ -7,14 +7,12 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.model import Paper, Reference
 from kg_verify.readers import signatures
 from kg_verify.readers.bibliography import bbl
+from kg_verify.readers.dispatch import NO_REFERENCES
 from kg_verify.readers.layout.lines import heads_list, like_reference
 from kg_verify.verify.papers.projects import Excuse
 
-NO_REFERENCES = "found no references"
-# Files that are there for their references.
-_LISTS = {".bib", ".bbl", ".ris", ".nbib", ".enw", ".nxml"}
-_PROSE = {".txt", ".md", ".markdown", ".qmd", ".rmd", ".typ", ".tex"}
-_OFFICE = {".doc", ".docx", ".odt"}
+# LaTeX is not among them: of its files, only a whole document is a paper.
+_PROSE = {".txt", ".typ", *signatures.MARKDOWN_SUFFIXES}
 _ABOUT_THE_FOLDER = re.compile(r"(?:\d*readme.*|(?:licen[cs]e|copying|changelog|requirements)(?:[-_.]\w{1,7})?)", re.I)
 _CITATION = re.compile(
     r"""
@@ -62,9 +60,13 @@ def _is_surely_a_work(cited: Reference) -> bool:
 def is_noise(file: InputFile, path: Path, paper: Paper) -> bool:
     """Whether all that was read as references is something else, such as the numbered clauses of a licence."""
     suffix, rows = path.suffix.lower(), paper.references
-    if any(map(_is_surely_a_work, rows)) or suffix in _OFFICE or file.data.startswith(signatures.PICTURES):
+    if (
+        any(map(_is_surely_a_work, rows))
+        or suffix in signatures.OFFICE_SUFFIXES
+        or file.data.startswith(signatures.PICTURES)
+    ):
         return False
-    if suffix in _LISTS:  # LaTeX's packages keep their settings in entries of this kind.
+    if suffix in signatures.LIST_SUFFIXES:  # LaTeX's packages keep their settings in entries of this kind.
         return not any(cited.title or cited.authors or cited.url or cited.problem or not cited.type for cited in rows)
     if signatures.is_pdf(file.data):
         return _is_one_plain_page(file.data)
@@ -73,7 +75,7 @@ def is_noise(file: InputFile, path: Path, paper: Paper) -> bool:
     if bbl.has_entries(file.text) or _has_list(file.text):
         return False
     # What was written as a list or a paper has the benefit of the doubt.
-    if suffix not in (_PROSE | {".jsonl"}) - {".tex"} or _ABOUT_THE_FOLDER.fullmatch(path.stem):
+    if suffix not in _PROSE | {".jsonl"} or _ABOUT_THE_FOLDER.fullmatch(path.stem):
         return True
     headed = any(heads_list(line.strip()) for line in file.text.split("\n"))
     return not (headed or paper.shortfall or any(map(_may_be_a_work, rows)))
@@ -98,10 +100,10 @@ def excuse(file: InputFile, path: Path, error: str) -> Excuse:
         return "in a project"
     if signatures.is_pdf(file.data):
         return "in a project" if _is_one_plain_page(file.data) else "nowhere"
-    if suffix in _LISTS:
+    if suffix in signatures.LIST_SUFFIXES:
         return "in a project" if is_empty else "nowhere"
-    if suffix in _OFFICE or suffix == ".pdf" or (suffix in _PROSE and not is_empty):
+    if suffix in signatures.OFFICE_SUFFIXES or suffix == ".pdf" or (suffix in _PROSE | {".tex"} and not is_empty):
         return "nowhere"
     if not is_empty:
         return "nowhere" if all(field.search(file.data, 0, _HEAD) for field in _FIELDS) else "anywhere"
-    return "nowhere" if suffix in _PROSE - {".tex"} and _cites(file.text) else "anywhere"
+    return "nowhere" if suffix in _PROSE and _cites(file.text) else "anywhere"

@@ -18,8 +18,6 @@ from kg_verify.verify.papers.projects import COMPILED, PaperInput, Projects
 
 OTHER_KIND = "no kind of paper or list"
 _ARCHIVES = {".zip", ".tar", ".gz", ".tgz"}
-# Documents that may include other files, or cite from them.
-SOURCE_SUFFIXES = {".tex", ".typ", ".md", ".markdown", ".qmd", ".rmd"}
 # What macOS and Word leave beside a document, under a name like its own.
 _SIDE_FILE = b"\x00\x05\x16\x07"
 _LOCK_FILE = "~$"
@@ -93,7 +91,7 @@ class InputFinder:
         """The inputs in one of the paths that were `given`."""
         if os.path.isdir(path) or _is_archive(path):
             yield from self._entered(path, str(path), None, 0)
-        elif path.suffix.lower() in SOURCE_SUFFIXES and os.path.isfile(path):
+        elif path.suffix.lower() in signatures.SOURCE_SUFFIXES and os.path.isfile(path):
             beside = [path.with_suffix(suffix) for suffix in COMPILED]
             compiled = [file for file in beside if os.path.isfile(file) and not file.is_symlink() and file not in given]
             items = [PaperInput(path, str(path), is_source=True), *(PaperInput(file, str(file)) for file in compiled)]
@@ -126,7 +124,7 @@ class InputFinder:
 
             with suppress(KgVerifyError):  # Its reader will say why.
                 return latex.is_main(InputFile.read(file, "", self._encoding).text)
-        return file.suffix.lower() in SOURCE_SUFFIXES
+        return file.suffix.lower() in signatures.SOURCE_SUFFIXES
 
     def _in_folder(self, folder: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[Step]:
         contents, items = listing.contents(folder), []

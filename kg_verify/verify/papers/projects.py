@@ -8,10 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
+from kg_verify.readers.dispatch import NO_REFERENCES
 from kg_verify.readers.folder import FileUse
+from kg_verify.readers.signatures import PICTURE_SUFFIXES
 
 COMPILED = (".pdf", ".bbl", ".docx", ".html")
-_PICTURES = {".png", ".jpg", ".jpeg"}
 
 # Where it is no fault for a file to give no references.
 Excuse = Literal["nowhere", "in a project", "anywhere"]
@@ -77,7 +78,11 @@ class Projects:
             return []
         if item.reason:
             return self._passed(item, item.reason)
-        return self._passed(item, "a figure") if file in self._figures and file.suffix.lower() in _PICTURES else None
+        return (
+            self._passed(item, "a figure")
+            if file in self._figures and file.suffix.lower() in PICTURE_SUFFIXES
+            else None
+        )
 
     def _take_in(self, item: PaperInput, paper: Paper, use: FileUse) -> None:
         own = item.path.resolve()
@@ -119,6 +124,11 @@ class Projects:
             return self._passed(item, f"its source is checked, and {_reason(item, paper.error)}")
         listed = _references(paper)
         others = KnownWorks(checked).others(cited for cited in listed if not cited.problem)
+        unread = paper.shortfall or next((cited.problem for cited in listed if cited.problem), None)
+        if unread and not others:
+            # The source is checked whole, so this fails nothing. But it is said, even beside a source that was named.
+            reason = f"its source is checked, and only part of it could be compared with that: {unread}"
+            return [Paper(item.name, passed_over=True, notes=[reason])]
         if not others:
             return self._passed(item, "it lists no other works than its source")
         checked += others
@@ -139,4 +149,4 @@ class Projects:
 def _reason(item: PaperInput, error: str) -> str:
     """An error's message without the file's name."""
     reason = error.removeprefix(item.name).lstrip(":0123456789 ").rstrip(".")
-    return "it holds no references" if reason.startswith("found no references") else reason
+    return "it holds no references" if reason.startswith(NO_REFERENCES) else reason

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Progress, unexpected
 from kg_verify.readers import dispatch, signatures
+from kg_verify.readers.dispatch import NO_REFERENCES
 from kg_verify.readers.folder import InputFolder
 from kg_verify.store.reader import Reader
-from kg_verify.verify.papers import incidental
 from kg_verify.verify.papers.inputs import InputFinder, Step, head_of
 from kg_verify.verify.papers.projects import InputReading, PaperInput
 from kg_verify.verify.references import checker
@@ -44,8 +44,11 @@ class ReadOptions(NamedTuple):
 def _paper(file: InputFile, item: PaperInput, folder: InputFolder, options: ReadOptions) -> Paper:
     paper = dispatch.read(file, item.path, folder)
     # What a source cites is never noise.
-    if item.root and not folder.use.read and incidental.is_noise(file, item.path, paper):
-        raise KgVerifyError(f"{item.name}: {incidental.NO_REFERENCES}.")
+    if item.root and not folder.use.read:
+        from kg_verify.verify.papers import incidental
+
+        if incidental.is_noise(file, item.path, paper):
+            raise KgVerifyError(f"{item.name}: {NO_REFERENCES}.")
     if options.with_text:
         from kg_verify.readers.documents import bodies
 
@@ -60,6 +63,8 @@ def _read(item: PaperInput, options: ReadOptions) -> InputReading:
         try:
             return InputReading(_paper(file, item, folder, options), folder.use)
         except KgVerifyError as error:
+            from kg_verify.verify.papers import incidental
+
             excuse = incidental.excuse(file, item.path, str(error)) if item.root else "nowhere"
             return InputReading(Paper(item.name, error=str(error)), folder.use, excuse)
     except KgVerifyError as error:
@@ -98,7 +103,7 @@ class _Batch:
         if self._reader and paper.references:
             paper.results, paper.references = list(checker.check(paper.references, self._reader)), []
         # Any other error may be gone next time.
-        if self._finished and identity and (not paper.error or incidental.NO_REFERENCES in paper.error):
+        if self._finished and identity and (not paper.error or NO_REFERENCES in paper.error):
             self._finished.put(identity, reading)
         return reading
 

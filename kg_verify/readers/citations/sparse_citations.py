@@ -15,7 +15,7 @@ from kg_verify.readers.citations.bylines import CAPITAL
 _ADDRESS = r"_{5}"
 _NO_DATE = r"(?:n\.[ ]?d\.|forthcoming|in[ ]press)"
 _QUOTED_TITLE = r"""(?:(?P<single>‘)|[“"]) (?P<title>[^a-z].{3,300}?) [,.]? (?(single)’|[”"]) [,.]?"""
-_PLAIN_TITLE = rf"(?P<title>{CAPITAL}[^\s()]*+[ ][^();]{{2,250}}?)"
+_PLAIN_TITLE = rf"(?P<title>{CAPITAL}[^();]{{3,250}}?)"
 # What may follow the authors, if there are any. A short form has a title and a page, and none of these.
 _AFTER_ANYONE = [
     re.compile(pattern, re.VERBOSE)
@@ -25,6 +25,8 @@ _AFTER_ANYONE = [
         rf"{_QUOTED_TITLE} [ ](?:accessed|last[ ]\w+|available[ ]at)[^;“]{{0,50}}?{_ADDRESS}",
         # "“Tides,” Shore Letters 12, no. 4: 104"
         rf"{_QUOTED_TITLE} [ ](?P<venue>{CAPITAL}[^\d();]{{2,100}}?),?[ ](?P<volume>\d{{1,3}})(?:,[ ]no\.|[:(])[ ]?\d",
+        # "Tide Tables, https://a.example/, n.d."
+        rf"{_PLAIN_TITLE},[ ]{_ADDRESS}_*+,[ ](?:(?P<year>{YEAR})|{_NO_DATE})\.?\Z",
         # "“Tides,” 2021."
         rf"{_QUOTED_TITLE} [ ](?:(?P<year>{YEAR})\.?\Z|{_NO_DATE})",
         # "Tide Tables, https://a.example/ (last visited May 3, 2021)"
@@ -42,8 +44,8 @@ _AFTER_AUTHORS = [
         # "Tide Tables (London: Gull)", "Tide Tables (Gull Press, n.d.)"
         rf"""{_PLAIN_TITLE}[ ]
              \( (?: {CAPITAL}[^():]{{2,40}}:[ ]{CAPITAL}[^():]{{2,60}} | [^()]{{0,80}}(?:{_NO_DATE}|Press) ) \)""",
-        # "Tide Tables, https://a.example/, 2021."
-        rf"{_PLAIN_TITLE}(?<!\d),[ ](?:_++,[ ])?(?:(?P<year>{YEAR})|{_NO_DATE}(?:,[ ]\d+)?|{_ADDRESS}_*+)\.?\Z",
+        # "Tide Tables, 2021.", "Tide Tables, https://a.example/"
+        rf"{_PLAIN_TITLE}(?<!\d),[ ](?:(?P<year>{YEAR})|{_NO_DATE}(?:,[ ]\d+)?|{_ADDRESS}_*+)\.?\Z",
     )
 ]
 _AFTER_NAMES = re.compile(r"(?:, eds?\.|, s\.v\.)?[,.:]? ")
@@ -84,5 +86,9 @@ def read(text: str) -> Reference | None:
     for end in names.before_title(mask) if names else ():
         if found := _after(text, mask, end, _AFTER_ANYONE + _AFTER_AUTHORS):
             return found
-    site = bylines.surnames(mask, 0)
-    return (site and _after(text, mask, site.end, _AFTER_ANYONE)) or _after(text, mask, 0, _AFTER_ANYONE)
+    # Names of other forms, such as "AJ Quill and Tobias Renn", or a site's.
+    loose = bylines.surnames(mask, 0)
+    for end in loose.before_title(mask) if loose else ():
+        if found := _after(text, mask, end, _AFTER_ANYONE + _AFTER_AUTHORS if " " in text[:end] else _AFTER_ANYONE):
+            return found
+    return _after(text, mask, 0, _AFTER_ANYONE)

@@ -146,19 +146,23 @@ class Manuscript:
     def _elsewhere(self, lines: list[Line], listed: list[Reference], has_others: bool) -> list[Reference]:
         """Beside a list or other citations, only a reference that is written out in full counts."""
         taken = {cited.line for cited in listed}
-        found = typed.in_text([line for line in lines if line.number not in taken and not heads_list(line.text)])
-        full = list(filter(is_full, found))
+        lines = [line for line in lines if line.number not in taken and not heads_list(line.text)]
         if listed or has_others:
-            taken |= {cited.line for cited in full}
+            # Most of a paper is prose without a year, which holds no full reference and is slow to search.
+            full = list(
+                filter(is_full, typed.in_text([one for one in lines if dated(one.text) or not is_prose(one.text)]))
+            )
+            taken = {cited.line for cited in full}
             full += filter(is_full, _lone(line for line in lines if line.number not in taken))
             # "Cite as: …" gives the document's own title.
             own = {titles.key(paragraph.text) for paragraph in self.paragraphs if paragraph.heading}
             return same_works.distinct((one for one in full if titles.key(one.title or one.raw) not in own), listed)
+        found = typed.in_text(lines)
         # Headlines and quotations read as titles, so a page has to show that it is about works.
         firm = sum(bool(is_full(cited) or cited.doi or cited.arxiv) for cited in found)
         if not self._web_page or 3 * firm >= len(found):
             return found
-        return list(filter(is_likely, found)) if full else []
+        return list(filter(is_likely, found)) if any(map(is_full, found)) else []
 
     def _typed(self, *, has_others: bool) -> list[Reference]:
         """The references among the paragraphs, in their order. Each has its paragraph's place as its line."""

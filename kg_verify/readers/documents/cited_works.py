@@ -5,6 +5,7 @@ an entry in the text counts as citing it.
 """
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from kg_verify.model import Reference
@@ -24,12 +25,12 @@ _SPLIT_RANGE = re.compile(r"\] ?[–—−-] ?\[|\}[–—−-]\^\{")
 # Where the file says what is raised, the text has "^{12}". After a number, such a style writes "ref. 12".
 _SUPERSCRIPT_TRACE = re.compile(r"\^\{[^{}]{1,300}\}|\b[Rr]ef(?:erence)?s?\b[\d\s.,–-]*(?:and \d+)?")
 _SUPERSCRIPT = re.compile(
-    r"""
-    \b(?!and|v[ao]n|de[lnr])[a-z]{3} [^^]{0,60}+  # In a sentence, and not in a line of authors
-    (?<!\b\d)(?<!\b10)                            # No power
-    (?! (?<=[ ])\^\{\d+[ ]?\}[ ]?[A-Z] )          # No affiliation
-    \^\{ [ ]? (?P<numbers> [1-9]\d{0,2} (?:[ ]?[,;–-][ ]?[1-9]\d{0,2}){0,30} ) [).,]?[ ]? \}
-    (?![A-Za-z])                                  # No isotope
+    rf"""
+    \b(?!and\b|{names.PARTICLE}[ ][A-Z]) [a-z]{{2}} [^^]{{0,60}}+  # In a sentence, and not in a line of authors
+    (?<!\b\d)(?<!\b10)                                # No power
+    (?! (?<=[ ])\^\{{\d+[ ]?\}}[ ]?[A-Z] )            # No affiliation
+    \^\{{ [ ]? (?P<numbers> [1-9]\d{{0,2}} (?:[ ]?[,;–-][ ]?[1-9]\d{{0,2}}){{0,30}} ) [).,]?[ ]? \}}
+    (?![A-Za-z])                                      # No isotope
     """,
     re.VERBOSE,
 )
@@ -119,13 +120,14 @@ def _has_trace(entry: Reference, letters: str) -> bool:
 
 def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
     entries = [titles.key(entry.raw) for entry in references]
+    of_year = cache(lambda year: "\n".join(entry for entry in entries if year in entry))
     cited, unlisted = set(), set()
     for (start, _), citation in markers.author_year_citations(text):
         # The sentence's first word may have been taken for a name: "Following Smith (2019)".
         words = re.findall(r"[^\W\d_a-z][\w-]+", citation[0])
         keys = [titles.key(word) for word in words]
         for year in re.findall(r"\d{4}", citation["years"]):
-            if any(year in entry and any(key in entry for key in keys) for entry in entries):
+            if any(key in of_year(year) for key in keys):
                 cited.add(f"{citation['family']} {year}")
             elif _names_people(citation[0], words, text) and not _is_no_work(citation[0], text, start):
                 unlisted.add(f"{words[0]} {year}")

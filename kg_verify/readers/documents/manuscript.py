@@ -1,16 +1,16 @@
 """What Word, ODT and HTML files have in common: paragraphs, notes, and the works that citation fields store."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
 from kg_verify.normalise import titles, venues
-from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import entry_works, same_works, second_mentions
 from kg_verify.readers.bibliography import bibtex
-from kg_verify.readers.documents import paragraphs
+from kg_verify.readers.documents import cited_works, paragraphs
 from kg_verify.readers.documents.paragraphs import LABEL, Footnote, Paragraph
 from kg_verify.readers.layout import lists, typed
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, heads_list, is_prose, like_reference
@@ -19,17 +19,9 @@ from kg_verify.readers.layout.list_entry import ListEntry
 # A longer text that does not begin with its authors is a paragraph that mentions a work.
 _LONGEST_MENTION = 400
 _MOST_LINES = 20
-# "Quill, Renn, & Orlo (2021)" points to the list.
-_ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
+# Fewer references than this are no list, unless a heading says so.
+_FEWEST_UNHEADED = 5
 _BIBTEX_ENTRY = re.compile(r"@\w+ ?\{[^\s,]*,")
-# A note that is nothing but a work without a publisher: "Mara Quill, Tide Tables, https://a.example/, 2021."
-_UNPUBLISHED = re.compile(
-    rf"""
-    (?: [A-Z][\w.'’-]* (?:[ ][A-Z][\w.'’-]*){{1,3}} (?:,|[ ]and) [ ] | [“"] )  # A full name, or a quoted title
-    [A-Z] [^;]{{5,400}} (?<!\d),”?[ ] (?: {YEAR} | n\.d (?:\.,[ ]\d+)? | https?://\S+ ) \.?
-    """,
-    re.VERBOSE,
-)
 
 
 def is_likely(cited: Reference) -> bool:
@@ -104,13 +96,12 @@ def in_notes(notes: Iterable[Footnote]) -> list[Reference]:
     found: list[Reference] = []
     for label, paragraph in notes:
         text = paragraph.text.strip()
-        works = entry_works.read_note(text, label, found)
+        previous = found[-1] if found else None
+        works = entry_works.read_note(text, label, previous)
         # Which of several works a link belongs to is unknown.
         if len(works) == 1 and len(paragraph.links) == 1 and text.rstrip(".").endswith(works[0].raw.rstrip(".")):
-            works = entry_works.read_note(paragraphs.with_identifiers(text, paragraph.links), label, found)
-        if not works and _UNPUBLISHED.fullmatch(text) and not is_prose(text):
-            works = entry_works.read(text, label, None)
-        found += [replace(cited, line=paragraph.line) for cited in works if not _ONLY_NAMES.fullmatch(cited.raw)]
+            works = entry_works.read_note(paragraphs.with_identifiers(text, paragraph.links), label, previous)
+        found += [replace(cited, line=paragraph.line) for cited in works]
     return found
 
 
@@ -124,11 +115,13 @@ class Manuscript:
         self.shortfall: str | None = None
         # A page is full of lists and links that cite nothing.
         self._web_page = web_page
+        self._lists_endnotes = False
 
     def add_endnotes(self, notes: list[Footnote]) -> None:
         """Under a closing heading such as "References", they are the list itself."""
         if self.paragraphs and heads_list(self.paragraphs[-1].text.strip()):
             self.paragraphs += [note._replace(marker=f"{n}.") for n, (_, note) in enumerate(notes, 1) if note.text]
+            self._lists_endnotes = bool(notes)
         else:
             self.notes += notes
 
@@ -153,22 +146,26 @@ class Manuscript:
     def _elsewhere(self, lines: list[Line], listed: list[Reference], has_others: bool) -> list[Reference]:
         """Beside a list or other citations, only a reference that is written out in full counts."""
         taken = {cited.line for cited in listed}
-        found = typed.in_text([line for line in lines if line.number not in taken and not heads_list(line.text)])
-        full = list(filter(is_full, found))
+        lines = [line for line in lines if line.number not in taken and not heads_list(line.text)]
         if listed or has_others:
-            taken |= {cited.line for cited in full}
+            # Most of a paper is prose without a year, which holds no full reference and is slow to search.
+            full = list(
+                filter(is_full, typed.in_text([one for one in lines if dated(one.text) or not is_prose(one.text)]))
+            )
+            taken = {cited.line for cited in full}
             full += filter(is_full, _lone(line for line in lines if line.number not in taken))
             # "Cite as: …" gives the document's own title.
             own = {titles.key(paragraph.text) for paragraph in self.paragraphs if paragraph.heading}
             return same_works.distinct((one for one in full if titles.key(one.title or one.raw) not in own), listed)
+        found = typed.in_text(lines)
         # Headlines and quotations read as titles, so a page has to show that it is about works.
         firm = sum(bool(is_full(cited) or cited.doi or cited.arxiv) for cited in found)
         if not self._web_page or 3 * firm >= len(found):
             return found
-        return list(filter(is_likely, found)) if full else []
+        return list(filter(is_likely, found)) if any(map(is_full, found)) else []
 
-    def typed_list(self, *, has_others: bool = False) -> list[Reference]:
-        """The references among the paragraphs, in their order."""
+    def _typed(self, *, has_others: bool) -> list[Reference]:
+        """The references among the paragraphs, in their order. Each has its paragraph's place as its line."""
         declared: list[Line] = []
         rest: list[Line] = []
         for paragraph, lines in zip(self.paragraphs, paragraphs.lines(self.paragraphs), strict=True):
@@ -183,19 +180,51 @@ class Manuscript:
             found += self._under_headings(rest, declared=False)
         found += self._elsewhere(rest, found, has_others)
         found = pasted + second_mentions.new(found, pasted) if pasted else found
-        found.sort(key=lambda cited: cited.line or 0)
-        return [replace(cited, line=self.paragraphs[cited.line or 0].line) for cited in found]
+        return sorted(found, key=lambda cited: cited.line or 0)
+
+    def _citing_text(self, listed: list[Reference]) -> str:
+        """The paragraphs that are not mostly entries of the list, and the notes."""
+        taken = Counter[int | None]()
+        for cited in listed:
+            taken[cited.line] += len(cited.raw)
+        body = [one for place, one in enumerate(self.paragraphs) if 3 * taken[place] < len(one.text.strip())]
+        return "\n".join(one.marked or one.text for one in [*body, *(note.paragraph for note in self.notes)])
+
+    def _citations(self, written: list[Reference], noted: list[Reference]) -> cited_works.CitationCheck | None:
+        """The citations against the list. None if there is no list, or its entries are cited by their notes' marks."""
+        if self._web_page or self._lists_endnotes or self.shortfall:
+            return None
+        inside = paragraphs.in_lists(self.paragraphs)
+        listed = [cited for cited in written if inside[cited.line or 0]]
+        if not listed and len(written) >= _FEWEST_UNHEADED and 2 * sum(map(is_full, written)) > len(written):
+            listed = written
+        if not listed:
+            return None
+        # A work that is cited in full, in a note or in the body, needs no entry.
+        entries = set(map(id, listed))
+        in_full = [replace(cited, key="", authors=[]) for cited in (*written, *noted) if id(cited) not in entries]
+        return cited_works.compare(self._citing_text(listed), in_full + listed)
 
     def paper(self, name: str) -> Paper:
         """The list in its order, with a field's better copy where they agree. Then what only fields and notes cite."""
         stored, noted = same_works.distinct(self.stored), in_notes(self.notes)
-        known, printed = same_works.WorkIndex(stored), set()
-        found = []
-        for cited in self.typed_list(has_others=bool(stored or noted)):
-            if original := known.original(cited):
-                printed.add(id(original))
-                cited = replace(original, key=cited.key or original.key, remarks=cited.remarks)
-            found.append(cited)
-        found += [cited for cited in stored if id(cited) not in printed]
-        found += same_works.distinct(noted, found)
-        return Paper(name, found, shortfall=self.shortfall, notes=self.remarks)
+        written = self._typed(has_others=bool(stored or noted))
+        known = same_works.WorkIndex(stored)
+        originals = [known.original(cited) for cited in written]
+        printed = set(map(id, originals))
+        unprinted = [cited for cited in stored if id(cited) not in printed]
+        paper = Paper(name, shortfall=self.shortfall, notes=list(self.remarks))
+        if citations := self._citations(written, noted):
+            # What a field cites is checked, though the list lacks it.
+            if citations.short and len(citations.unlisted) > len(unprinted):
+                paper.shortfall = f"the list looks longer than what was read: {citations.why_short()}"
+            else:
+                paper.notes += cited_works.noted(citations)
+        for cited, original in zip(written, originals, strict=True):
+            if original:
+                paper.references.append(replace(original, key=cited.key or original.key, remarks=cited.remarks))
+            else:
+                paper.references.append(replace(cited, line=self.paragraphs[cited.line or 0].line))
+        paper.references += unprinted
+        paper.references += same_works.distinct(noted, paper.references)
+        return paper

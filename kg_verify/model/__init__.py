@@ -29,6 +29,7 @@ from kg_verify.model.records import (
 )
 from kg_verify.model.results import (
     FLAGGED,
+    OCR_SURE,
     Correction,
     Estimate,
     Finding,
@@ -43,6 +44,7 @@ from kg_verify.model.results import (
 
 __all__ = [
     "FLAGGED",
+    "OCR_SURE",
     "OTHERS",
     "Alternative",
     "Answer",

@@ -12,6 +12,8 @@ from kg_verify.model.records import Source, WorkType
 
 Verdict = Literal["verified", "mismatch", "not_found", "retracted", "unverifiable"]
 FLAGGED: frozenset[Verdict] = frozenset({"mismatch", "not_found", "retracted"})
+# From this confidence of OCR on, words are as they stand on the page but for a letter here and there.
+OCR_SURE = 0.8
 
 # error: does not look like a slip of the pen; warning: a slip; note: not charged to the author.
 Severity = Literal["error", "warning", "note"]

@@ -17,6 +17,8 @@ _MOST_UNCITED = 0.2
 # Numbers that go on beyond the list's last skip at most so many.
 _LARGEST_STEP = 3
 _LONGEST_RANGE = 100
+# A first author's name is among so many of an entry's first letters.
+_LONGEST_BYLINE = 60
 _MOST_SHOWN = 10
 _NUMBER_OR_RANGE = re.compile(r"(\d{1,4})(?:\s?[–—−‐-]{1,2}\s?(\d{1,4}))?")
 _IN_BRACKETS = re.compile(r"\[[^\[\]]{1,300}\]")
@@ -121,17 +123,23 @@ def _has_trace(entry: Reference, letters: str) -> bool:
 def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
     entries = [titles.key(entry.raw) for entry in references]
     of_year = cache(lambda year: "\n".join(entry for entry in entries if year in entry))
-    cited, unlisted = set(), set()
+    bylines = "\n".join(entry[:_LONGEST_BYLINE] for entry in entries)
+    cited, unlisted, buried = set(), set(), set()
     for (start, _), citation in markers.author_year_citations(text):
         # The sentence's first word may have been taken for a name: "Following Smith (2019)".
         words = re.findall(r"[^\W\d_a-z][\w-]+", citation[0])
         keys = [titles.key(word) for word in words]
         for year in re.findall(r"\d{4}", citation["years"]):
             if any(key in of_year(year) for key in keys):
-                cited.add(f"{citation['family']} {year}")
+                cited.add(name := f"{citation['family']} {year}")
+                if not any(key in bylines for key in keys):
+                    buried.add(name)
             elif _names_people(citation[0], words, text) and not _is_no_work(citation[0], text, start):
                 unlisted.add(f"{words[0]} {year}")
     total = len(cited) + len(unlisted)
+    # Many first authors that stand only deep inside other entries show that entries have run together.
+    if len(buried) >= max(5, total / 4):
+        unlisted |= buried
     if total < len(references) / 3:
         return None
     letters = titles.key(text)

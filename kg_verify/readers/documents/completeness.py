@@ -56,13 +56,10 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
         signs.append(f"page {left_over[0].page} has more that reads as references, such as “{left_over[0].text[:50]}…”")
     # Some journals print the rest of the numbers in a separate supplement.
     if cited.short and (signs or not references[-1].key or not finder.ends_within_a_column()):
-        signs.append(f"the text cites {cited.cited:,} works, and no entry was found for {cited.shown()}")
+        signs.append(cited.why_short())
     if not signs:
         # One misread letter would part a citation from its entry.
         scanned = any(entry.ocr is not None for entry in references)
         return Paper(name, references, notes=[] if scanned else cited_works.noted(cited))
-    return Paper(
-        name,
-        references,
-        shortfall=f"the list looks longer than what was read: {'; '.join(signs)}. {_stopped_at(references)}",
-    )
+    shortfall = f"the list looks longer than what was read: {'; '.join(signs)}. {_stopped_at(references)}"
+    return Paper(name, references, shortfall=shortfall)

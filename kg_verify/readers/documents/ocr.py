@@ -9,10 +9,10 @@ from itertools import groupby
 from statistics import median
 from typing import Any
 
-from kg_verify.model import KgVerifyError, Paper
+from kg_verify.model import OCR_SURE, KgVerifyError, Paper
 from kg_verify.readers.documents import completeness
 from kg_verify.readers.layout.columns import even_out_sizes
-from kg_verify.readers.layout.lines import OCR_SURE, Line
+from kg_verify.readers.layout.lines import Line
 
 # The longer side of a page in pixels, which is about 300 to the inch.
 SIDE = 3300

@@ -20,7 +20,8 @@ from kg_verify.readers.layout.lines import Line
 _FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
-_ODD_SPACE = re.compile("[\t\xa0\u2000-\u200a\u202f]+ ?")
+# Justified text may have several spaces between its words, or spaces of another width.
+_ODD_SPACE = re.compile("[ \t\xa0\u2000-\u200a\u202f]{2,}|[\t\xa0\u2000-\u200a\u202f]")
 # Some publishers' fonts do not say which glyphs are the brackets. Those around a year can be told.
 _UNNAMED_BRACKETS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f](\d{4})[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # Ligatures, and Adobe's private codes for old-style figures and small capitals.

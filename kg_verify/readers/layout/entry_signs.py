@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from kg_verify.normalise.text import fold
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, like_reference
+from kg_verify.readers.layout.lines import BIOGRAPHY, NAME_FIRST, Line, heads_list, like_reference
 from kg_verify.readers.layout.list_entry import ListEntry
 
 # A heading that says more than the usual ones: "Cited and General References", "REFERENCES FOR THE APPENDIX".
@@ -66,6 +66,8 @@ def may_have_heading(page_text: str) -> bool:
 def is_work(entry: ListEntry) -> bool:
     """Whether an entry reads as a reference by itself. A table's row has names and years too, but no punctuation."""
     text = entry.text
+    if BIOGRAPHY.match(text):
+        return False
     marks = len(re.findall(r"[^\W\d][.,:] |\d\)[.,:]? [^\W\d]", text))
     return like_reference(text) and marks >= 2 and sum(map(str.isalpha, text)) > 0.35 * len(text)
 

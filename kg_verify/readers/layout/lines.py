@@ -8,8 +8,6 @@ from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
 from kg_verify.normalise.names import PARTICLE
 
 Box = tuple[float, float, float, float]
-# From this confidence of OCR on, words are as they stand on the page but for a letter here and there.
-OCR_SURE = 0.8
 
 
 class Line(Struct):
@@ -48,7 +46,7 @@ _LIST_HEADING = re.compile(
       | refer[eê]ncias(?:[ ]bibliogr[aá]ficas)? | bibliograf[ií]a  # Spanish, Portuguese and Italian
       | language[ ]resource[ ]references                           # The second list of an LREC paper
       | sources | citations | further[ ]reading
-      | 参[ ]?考[ ]?文[ ]?献                                       # Chinese and Japanese
+      | 参[ ]?考[ ]?(?:文[ ]?献|[资資][ ]?料)                      # Chinese and Japanese
       | 참고[ ]?문헌                                               # Korean
       | список[ ]литературы | литература                           # Russian
     )
@@ -128,7 +126,7 @@ BIOGRAPHY = re.compile(
     (?: \( [^()]* (?:IEEE|[’']\d\d) [^()]* \)
       | (?:received|obtained|earned|holds|completed) [ ] (?:the|his|her|their|an?|[BM]\.|Ph\.?D)
       | is [ ] (?:currently|with|(?:\S+[ ]){{0,3}}(?i:professor|research|lecturer|student|candidate|scientist))
-      | was[ ]born | graduated[ ](?:from|in)
+      | (?:was[ ])?born[ ]in | was[ ]born | graduated[ ](?:from|in)
     )
     """,
     re.VERBOSE,

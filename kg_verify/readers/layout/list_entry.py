@@ -37,7 +37,7 @@ def is_set_otherwise(entry: ListEntry, listed: list[ListEntry]) -> bool:
     least = entry.lines[0].size / 2
     indents = [other.hanging for other in listed[-8:] if other.hanging is not None]
     hangs = len(indents) > 2 and sum(indent > least for indent in indents) > 0.7 * len(indents)
-    return hangs and entry.hanging is not None and entry.hanging < least
+    return hangs and entry.hanging is not None and abs(entry.hanging) < least
 
 
 def indent_step(lines: list[Line]) -> float:

@@ -138,7 +138,11 @@ def _hangs_deeper(line: Line, first: Line) -> bool:
     """Whether a line goes on with the entry that `first` begins, though at another indent than the list's usual one."""
     indented = line.column == first.column and first.size < line.left - first.left < 5 * first.size
     # After a drawn rule, an entry begins with its co-authors, its year or its title.
-    return indented and not line.gap and not re.match(r"\W{1,5} |[“\"]|and |.{0,40}\b\d{4}[a-z]?[).]", line.text, re.I)
+    return (
+        indented
+        and not line.gap
+        and not re.match(r"\W{1,5} |[“\"]|and |\d{4} |.{0,40}\b\d{4}[a-z]?[).]", line.text, re.I)
+    )
 
 
 def _mended_on_page(lines: list[Line], starts: list[bool]) -> list[bool]:

@@ -2,10 +2,9 @@
 
 from rapidfuzz import fuzz
 
-from kg_verify.model import Finding
+from kg_verify.model import OCR_SURE, Finding
 from kg_verify.normalise import titles
 from kg_verify.normalise.text import fold
-from kg_verify.readers.layout.lines import OCR_SURE
 from kg_verify.verify.references.codes import finding
 
 # A word with a misread letter or two still has this share of its letters right, in per cent.

@@ -2,12 +2,11 @@
 
 import re
 from itertools import takewhile
-from string import ascii_lowercase
 
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.readers import freetext
+from kg_verify.readers import entry_works, freetext
 from kg_verify.readers.informal import work_mentions
 from kg_verify.readers.informal.citation_part import SHORT_NAME, is_title_case
 from kg_verify.readers.informal.work_mentions import WorkMention
@@ -36,9 +35,7 @@ def _as_mentions(item: OutlineItem, mentions: list[WorkMention]) -> list[Referen
     works = [freetext.from_mention(item.text if whole else _excerpt(item.text, one), one) for one in mentions]
     for cited in works:
         cited.line = item.line.number
-    for cited, letter in zip(works, ["", *ascii_lowercase[1:]], strict=False):
-        cited.key = item.label and item.label + letter
-    return works
+    return entry_works.keyed(works, item.label)
 
 
 def _as_entry(item: OutlineItem) -> list[Reference]:

@@ -32,13 +32,14 @@ def keyed(works: list[Reference], label: str) -> list[Reference]:
     return works
 
 
-def read(raw: str, label: str, previous: Reference | None) -> list[Reference]:
+def read(raw: str, label: str, previous: Reference | None, *, printed: bool = False) -> list[Reference]:
     """A reference for each work in the entry, keyed by its label. There is always at least one."""
     if previous and repeats.is_bare(raw):
         return [replace(previous, key=label, remarks=[f"“{raw.strip()}” was read as the work before it."])]
     works: list[Reference] = []
     for part in _parts(raw):
-        previous = styles.read(repeats.written_out(part, previous, same_entry=bool(works)) if previous else part)
+        text = repeats.written_out(part, previous, same_entry=bool(works)) if previous else part
+        previous = styles.read(text, printed=printed)
         works.append(previous)
     return keyed(works, label)
 
@@ -66,7 +67,7 @@ def works_in(entry: Reference) -> list[Reference]:
     return [replace(cited, **place) for cited in read(entry.raw, "", None)]
 
 
-def read_note(text: str, label: str, previous: Reference | None) -> list[Reference]:
+def read_note(text: str, label: str, previous: Reference | None, *, printed: bool = False) -> list[Reference]:
     """A reference for each full citation in a footnote. `previous` is the last work of the notes before it."""
     from kg_verify.readers.citations import footnote_citations
 

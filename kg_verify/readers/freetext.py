@@ -242,11 +242,11 @@ def mention_in(raw: str) -> "WorkMention | None":
 
 def mention_of(cited: Reference) -> "WorkMention | None":
     """The informal reading that a reference's fields come from, if they come from one."""
-    if cited.type is not None or cited.problem:
+    if cited.type is not None or cited.problem or cited.page is not None:
         return None
     mention = mention_in(cited.raw)
     # Only in typed text is more read informally than that.
-    if mention or cited.page is not None or cited.line is None or is_styled(cited.raw):
+    if mention or cited.line is None or is_styled(cited.raw):
         return mention
     from kg_verify.readers.informal import work_mentions
 
@@ -288,10 +288,11 @@ def _unmarked(value: str) -> str:
     return plain(detex(value) if "\\" in value or "{" in value else value).replace("*", "").replace("\0", "")
 
 
-def read(raw: str) -> Reference:
+def read(raw: str, *, printed: bool = False) -> Reference:
+    """`printed` says that the text is an entry of a list on a page, and so no informal mention."""
     if len(raw) > MAX_CHARACTERS:
         return Reference(raw=raw[:200], problem=f"it is longer than {MAX_CHARACTERS:,} characters")
-    if mention := mention_in(raw):
+    if not printed and (mention := mention_in(raw)):
         return from_mention(raw, mention)
     text, addresses = prepare(raw)
     cited = _identified(raw, text, addresses)

@@ -25,8 +25,8 @@ _GERMAN = re.compile(
 _GERMAN_BOOK = re.compile(r"(?:(?:v[oa]n )?[\w'’-]++, \w[\w -]{1,30}+\.?(?: ?/ ?|; )?+){1,6}+: .*\d{4}\.?\Z")
 
 
-def read(raw: str) -> Reference:
-    cited = freetext.read(raw)
+def read(raw: str, *, printed: bool = False) -> Reference:
+    cited = freetext.read(raw, printed=printed)
     if cited.problem:
         return cited
     text = freetext.prepare(raw).text

@@ -5,6 +5,7 @@ an entry in the text counts as citing it.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -115,9 +116,11 @@ def _is_no_work(citation: str, text: str, start: int) -> bool:
     return " et al" not in citation and bool(_BEFORE_NO_WORK.search(text, max(0, start - 80), start))
 
 
-def _has_trace(entry: Reference, letters: str) -> bool:
+def _has_trace(entry: Reference, text: str, letters: Callable[[], str]) -> bool:
     """The second author counts too, since the first one's accents may be lost in one place and not the other."""
-    return any(titles.key(names.family_name(person)) in letters for person in entry.authors[:2])
+    if entry.authors[0].partition(",")[0] in text:
+        return True
+    return any(titles.key(names.family_name(person)) in letters() for person in entry.authors[:2])
 
 
 def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
@@ -142,9 +145,9 @@ def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
         unlisted |= buried
     if total < len(references) / 3:
         return None
-    letters = titles.key(text)
+    letters = cache(lambda: titles.key(text))
     people = (entry for entry in references if entry.authors and entry.year and "," in entry.authors[0])
-    uncited = [entry for entry in people if not _has_trace(entry, letters)]
+    uncited = [entry for entry in people if not _has_trace(entry, text, letters)]
     short = len(unlisted) >= max(5, total / 4) or _are_after_the_end(unlisted, references)
     return CitationCheck(total, sorted(unlisted), uncited, short)
 

@@ -21,7 +21,7 @@ from kg_verify.readers.layout.lines import Line, heads_list
 MAX_PAGES = 3000
 # A page with less text than this is a picture, but for a stamp or a running head.
 _FEW_CHARACTERS = 200
-_KEPT_PAGES = 6
+_KEPT_PAGES = 10
 _HEADING = re.compile(r"(?:References|REFERENCES|Bibliography)\s*\n")
 
 

@@ -19,13 +19,14 @@ from kg_verify.readers.layout.lines import Line
 # PDFium marks a hyphen at a line's end with one of these, and leaves the line break out.
 _FRAGMENT = re.compile(r"[^\r\n\x02\ufffe]*[\x02\ufffe]|[^\r\n\x02\ufffe]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
-# Justified text may have several spaces between its words, or spaces of another width.
-_ODD_SPACE = re.compile("[ \t\xa0\u2000-\u200a\u202f]{2,}|[\t\xa0\u2000-\u200a\u202f]")
 # Some publishers' fonts do not say which glyphs are the brackets. Those around a year can be told.
 _UNNAMED_BRACKETS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f](\d{4})[\x00-\x08\x0b\x0c\x0e-\x1f]")
-# Ligatures, and Adobe's private codes for old-style figures and small capitals.
+# What stands for other text: control codes, odd spaces, PDFium's marks for a hyphen, ligatures, and Adobe's private
+# codes for old-style figures and small capitals.
 _PLAIN_FORMS = {
+    **dict.fromkeys(map(chr, [*range(0x09), *range(0x0B, 0x20)]), ""),
+    **dict.fromkeys(map(chr, [0x09, 0xA0, *range(0x2000, 0x200B), 0x202F]), " "),
+    **dict.fromkeys("\x02\ufffe", "-\n"),
     **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
     **{chr(first + place): digit for first in (0xF643, 0xF730) for place, digit in enumerate(digits)},
     **{chr(0xF761 + place): letter for place, letter in enumerate(ascii_lowercase)},
@@ -45,17 +46,19 @@ _SAMPLE = 4
 
 
 def _clean(units: str) -> str:
-    text = units.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    text = units.replace("\r", "")
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     text = _SPECIAL_FORM.sub(lambda found: _PLAIN_FORMS[found[0]], text)
-    text = _ODD_SPACE.sub(" ", text)
-    return _CONTROL.sub("", text.replace("\x02", "-\n").replace("\ufffe", "-\n"))
+    # Justified text may have several spaces between its words.
+    return re.sub("  +", " ", text) if "  " in text else text
 
 
 def has_numbered_lines(texts: list[str]) -> bool:
-    """Whether most lines of a document's first pages have a number that counts on, as those of a review copy do."""
-    lines = "\n".join(texts[:10]).split("\n")
+    """Whether most lines of the second and third pages have a number that counts on, as those of a review copy do."""
+    lines = "\n".join(texts[1:3] or texts).split("\n")
     numbers = [int(found[0]) for line in lines if (found := _EDGE_NUMBER.search(line))]
-    return sum(after == before + 1 for before, after in pairwise(numbers)) > max(40, len(lines) / 2)
+    return sum(after == before + 1 for before, after in pairwise(numbers)) > max(20, len(lines) / 2)
 
 
 class PdfPage:

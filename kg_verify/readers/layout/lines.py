@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
+from kg_verify.normalise.identifiers import DOI_PREFIX
 from kg_verify.normalise.names import PARTICLE
 
 Box = tuple[float, float, float, float]
@@ -74,18 +74,14 @@ _OTHER_HEADING = re.compile(
     """,
     re.I | re.VERBOSE,
 )
-# A year, or what a reference has in place of one.
-_DATED = re.compile(
-    rf"""
-      (?<![\d.]) {YEAR} (?![\d_]|\.\d)           # "2019", but not in "0.2019" or "2019.5"
-    | https?: | www\. | \b{DOI_PREFIX}/ | arXiv  # An address or an identifier
-    | \b(?-i:n\.\s?d\.|N\.d\.)                   # "n.d.", for "no date", but no initials
-    | in[ ]press | forthcoming | to[ ]appear
-    | submitted | unpublished | in[ ]preparation
-    | PMID
-    """,
-    re.I | re.VERBOSE,
-)
+# "2019", but not in "0.2019" or "2019.5". Each pattern begins with a plain character, which is far quicker to find.
+_YEAR = re.compile(r"[12](?<![\d.].)(?:(?<=1)[5-9]|(?<=2)0)\d\d(?![\d_]|\.\d)")
+# What a reference has in place of a year, in lower case.
+_IN_PLACE_OF_YEAR = (
+    "http:", "https:", "www.", "arxiv", "pmid", "in press", "forthcoming", "to appear", "submitted", "unpublished",
+    "in preparation",
+)  # fmt: skip
+_DOI_OR_NO_DATE = re.compile(rf"{DOI_PREFIX}/|\.(?<=\b[nN]\.)\s?d\.")
 _PROSE = re.compile(r"\b(?:we|our|you|this|these|that|which|was|were|is|are|it|here|has|have|be|can|also|if|me)\b")
 # How a line begins that is no reference.
 _SENTENCE = re.compile(
@@ -142,7 +138,10 @@ def heads_other(text: str) -> bool:
 
 
 def dated(text: str) -> bool:
-    return bool(_DATED.search(text))
+    if _YEAR.search(text):
+        return True
+    lowered = text.lower()
+    return any(sign in lowered for sign in _IN_PLACE_OF_YEAR) or ("." in text and bool(_DOI_OR_NO_DATE.search(text)))
 
 
 def is_prose(text: str) -> bool:

@@ -170,7 +170,7 @@ def references_in(listed: list[ListEntry], join: Callable[[list[str]], str]) -> 
             raw = raw[: tail.start()]
         if _AFTER_DRAWN_RULE.match(raw) and _is_indented(entry, listed[max(0, at - 5) : at + 5]):
             raw = f"——— {raw}"
-        works = entry_works.read(raw, entry.label, found[-1] if found else None)
+        works = entry_works.read(raw, entry.label, found[-1] if found else None, printed=bool(entry.lines[0].page))
         for cited in works:
             _place(cited, entry.lines)
         if entry.label.isdecimal():

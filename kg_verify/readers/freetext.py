@@ -126,7 +126,9 @@ def prepare(raw: str) -> Prepared:
     if "/" in text or "www." in text:
         addresses += [match["address"].replace(" ", "") for match in _ADDRESS.finditer(text)]
         text = _ADDRESS.sub("", text)
-    return Prepared(_EMPHASIS.sub(lambda match: match[1] or match[2], text).strip(), addresses)
+    if "*" in text or "_" in text:
+        text = _EMPHASIS.sub(lambda match: match[1] or match[2], text)
+    return Prepared(text.strip(), addresses)
 
 
 def taggable(text: str) -> str:

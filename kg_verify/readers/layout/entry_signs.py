@@ -26,6 +26,8 @@ OTHER_PAPERS = re.compile(
     """,
     re.I | re.M | re.VERBOSE,
 )
+# A line of a few words, with no number among them.
+_SHORT_LINE = re.compile(r"(?m)^[\d ]*+((?:[^\n]{0,12}\d)?[^\d\n,=]{2,58}\d{0,4} *)$")
 _FAMILY = r"(?:[a-z]{2,3}[ ])* [^\W\d_a-z][\w'’-]+"
 # The start of an entry in a list without numbers.
 AUTHOR_LINE = re.compile(
@@ -38,11 +40,11 @@ AUTHOR_LINE = re.compile(
     re.M | re.VERBOSE,
 )
 # A start that hardly any other text has: a label, even a misread one, and then names.
-_PLAIN_START = re.compile(
+PLAIN_START = re.compile(
     rf"""
     (?: \W?[\dIlO]{{1,3}}[\].)]?[ ] )?
     (?: {_FAMILY} (?: ,[ ][A-Z]\. | [ ][A-Z]{{1,3}}[,.][ ] | ,[ ][A-Z]\w+[:,.][ ]\(?\d{{4}} )  # "Lee, J.", "Lee JK, "
-      | (?:[A-Z]\.[ -]?){{1,3}} [A-Z][a-z][\w'’-]+ ,[ ]                                         # "J. K. Lee, "
+      | (?:[A-Z]\.[ -]?){{1,3}} [A-Z][a-z][\w'’-]+ (?:,|[ ]and)[ ]                                   # "J. K. Lee, "
       | (?: [A-Z][a-z]+[ ](?:[A-Z]\.[ ])?[A-Z][a-z][\w'’-]+ (?:,[ ]|[ ]and[ ]|\.[ ]) ){{2}}    # "Jo Lee and Al Kim. "
     )
     """,
@@ -58,9 +60,7 @@ def may_head_list(text: str) -> bool:
 
 def may_have_heading(page_text: str) -> bool:
     """Judged by a page's words alone, among which a line may still have its number from the margin."""
-    return any(
-        may_head_list(line.strip().lstrip("0123456789 ")) for line in page_text.split("\n") if 3 < len(line) < 60
-    )
+    return any(may_head_list(line.rstrip()) for line in _SHORT_LINE.findall(page_text))
 
 
 def is_work(entry: ListEntry) -> bool:
@@ -96,7 +96,7 @@ def may_begin_work(lines: list[Line]) -> bool:
 
 
 def plainly_begins_work(lines: list[Line]) -> bool:
-    return bool(_PLAIN_START.match(lines[0].text)) and may_begin_work(lines)
+    return bool(PLAIN_START.match(lines[0].text)) and may_begin_work(lines)
 
 
 def initial(text: str) -> str:

@@ -16,8 +16,12 @@ _NUMBERED = [
         r"(\d{1,4})(?:\s+|$|(?=[A-Z][a-z.]|\(a\)))",  # "12 Smith", "12Smith", "12(a)"
     )
 ]
-# Labels that do not count: a key such as "[Smi20]", and a bullet.
-_MARKED = [re.compile(r"\[([^\W\d][^\]]{0,40})\]\s+(?!\()"), re.compile(r"[-*•+]()\s+")]
+# Labels that do not count: a key such as "[Smi20]", a bullet, and an endnote's "iv".
+_MARKED = [
+    re.compile(r"\[([^\W\d][^\]]{0,40})\]\s+(?!\()"),
+    re.compile(r"[-*•+]()\s+"),
+    re.compile(r"([ivx]{1,6}) (?=[A-Z])"),
+]
 # A number as OCR may read it: "[12]", "{12|", "lO.".
 _MISREAD_LABEL = re.compile(r"[\[({|]?(\d{1,3}|[\dlLItOS]{2}|(?=\.))\s?[\])}|.,]+\s+")
 # How far a number may jump ahead.

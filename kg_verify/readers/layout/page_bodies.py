@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Protocol
 
-from kg_verify.readers.layout.lines import Line, heads_list
+from kg_verify.readers.layout.lines import Line, dated, heads_list
 
 # The share of a page, at its top and bottom, where running heads are.
 MARGIN = 0.13
@@ -125,6 +125,16 @@ class PageBodies:
                 line.column = column
             self._body[page] = lines
         return self._body[page]
+
+    def may_have(self, page: int, start: re.Pattern[str]) -> bool:
+        """Whether a page is worth its lines, if one that starts so is looked for. Its words tell that more cheaply."""
+        if page in self._body:
+            return True
+        lines = self.texts[page].split("\n")
+        return any(
+            start.match(line.lstrip("0123456789 ")) and dated(" ".join(lines[i : i + 5]))
+            for i, line in enumerate(lines)
+        )
 
     def plain_text(self, page: int) -> str:
         """A page's words without running heads, which costs less than its lines."""

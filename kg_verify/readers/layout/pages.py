@@ -127,10 +127,12 @@ class ListFinder:
         if not self._lists and 0 < len(self._texts) <= _BARE_LIST_PAGES and (bare := self._bare_list()):
             self._add(bare)
         self._extend()
+        known = len(self._lists)
         self._find_by_author()
         if not self._lists and doubtful:
             self._add(doubtful)
-        self._extend()
+        if len(self._lists) > known:
+            self._extend()
         for entries in self._lists:
             resuming.take_strays(self._pages, entries)
         return [lists.references_in(entries, self._pages.join) for entries in self._lists]

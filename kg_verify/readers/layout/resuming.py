@@ -6,8 +6,8 @@ from statistics import median
 from typing import NamedTuple
 
 from kg_verify.readers.layout import entry_signs, labels, runs
-from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, share_of_named_works, share_of_works
-from kg_verify.readers.layout.lines import Line
+from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, PLAIN_START, share_of_named_works, share_of_works
+from kg_verify.readers.layout.lines import NAME_FIRST, Line
 from kg_verify.readers.layout.list_entry import ListEntry, is_above, is_set_otherwise
 from kg_verify.readers.layout.unread_pages import LINE_START, UnreadPages
 
@@ -57,7 +57,7 @@ def _by_next_name(pages: UnreadPages, entries: list[ListEntry], size: float, end
     in_order = entry_signs.is_alphabetical(entries)
     earliest = min(entry_signs.initial(entry.text) for entry in entries[-3:]) if in_order else ""
     for page in range(last.page, min(end, last.page + _LONGEST_BREAK + 1)):
-        if page > last.page + 1 and not AUTHOR_LINE.search(pages.texts[page]):
+        if not pages.may_have(page, NAME_FIRST if page == last.page + 1 else AUTHOR_LINE):
             continue
         after = pages.body(page).index(last.lines[-1]) if page == last.page else -1
         for i, line in pages.possible_starts(page, after):
@@ -105,6 +105,8 @@ def strays(pages: UnreadPages, entries: list[ListEntry], end: int) -> Iterator[t
     """The page, place and first line of each reference in a list's type that is in no list, up to the page `end`."""
     first, size = entries[0].lines[0], _size(entries)
     for page in range((first.page or 1) - 1, end):
+        if not pages.may_have(page, PLAIN_START):
+            continue
         body = pages.body(page)
         start = body.index(first) if first.page == page + 1 else 0
         for i, line in pages.free_lines(page):

@@ -22,6 +22,8 @@ _MOST_UNDATED_PAGES = 2
 _OWN_RECORD = re.compile(
     r"(?i:(?:how to )?cite this \w+)\b|(?:Manuscript r|R)eceived:? (?:\d\d? [A-Z]|[A-Z][a-z]+\.? \d)"
 )
+# An author's address: "J. Smith, Department of Physics,".
+_ADDRESS = re.compile(r"(?:[A-Z]\. )+[A-Z][\w-]+(?: and [^,]+)?, (?:Department|School|Institute|Faculty) of ")
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|FIG(?:URE|\.)|F I G U R E|Table|TABLE|TA B L E) [A-Z]?\d+(?:[.:]| [A-Z|(])")
 
 
@@ -56,7 +58,7 @@ def _is_next_line(last: Line, line: Line, size: float) -> bool:
 
 
 def _ends_lists(text: str) -> bool:
-    return heads_other(text) or any(sign.match(text) for sign in (OTHER_PAPERS, BIOGRAPHY, _OWN_RECORD))
+    return heads_other(text) or any(sign.match(text) for sign in (OTHER_PAPERS, BIOGRAPHY, _ADDRESS, _OWN_RECORD))
 
 
 def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], most: int | None = None) -> list[Line]:

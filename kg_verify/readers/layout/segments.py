@@ -5,16 +5,18 @@ from collections import Counter
 from itertools import groupby, pairwise
 
 from kg_verify.readers.layout import labels
+from kg_verify.readers.layout.entry_signs import PLAIN_START
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
 from kg_verify.readers.layout.list_entry import ListEntry, cut, indent_step, is_above
 
 # A line that ends with a word, a comma or an open bracket, and not with an address.
 _MID_SENTENCE = re.compile(r"(?:^| )(?:[^\W\d_]+[,:-]?|\(\w+)$")
 # How an entry begins that has a rule for its authors, be it text or drawn: "———. 2019", ", “Title".
-_RULE_FIRST = re.compile(r"[—―⸺⸻_–-]{2}|—[.,]|[,.] (?:[“\"]|and |\(?\d{4})", re.I)
+_RULE_FIRST = re.compile(r"[—―⸺⸻_–-]{2}|—[.,]|[,.] [“\"(\w]")
 # In a style that has "Smith, J. (2019). Title", such an entry may begin with its year.
 _DATE_AFTER_NAMES = re.compile(r"(?:(?:[^\sa-z\d]\S*|[a-z]{1,3}\.?) ){2,40}\(?\d{4}[a-z]?[).]")
 _DATE_FIRST = re.compile(r"(?:\(\d{4}[a-z]?\)[.,:]?|\d{4}[a-z]?\.) [“\"‘A-Z]\S* [a-z]")
+_CLOSING_NUMBERS = re.compile(r"(?:\d[-–]\d+|, \d{4}\))\.$")
 _IDENTIFIERS = ("10.", "http", "doi", "arXiv")
 # How many of a list's first lines show whether it has indents.
 _SAMPLE = 60
@@ -145,6 +147,12 @@ def _hangs_deeper(line: Line, first: Line) -> bool:
     )
 
 
+def _is_next_author(previous: Line, line: Line, first: Line) -> bool:
+    """Whether names follow an entry's last pages, at the margin of its `first` line. A column may lose its indents."""
+    at_margin = line.column == first.column and abs(line.left - first.left) < line.size / 3
+    return at_margin and bool(_CLOSING_NUMBERS.search(previous.text) and PLAIN_START.match(line.text))
+
+
 def _mended_on_page(lines: list[Line], starts: list[bool]) -> list[bool]:
     """The starts, corrected where a line's words or a wide gap are surer than its indent."""
     has_date_after_names = _DATE_AFTER_NAMES.match(" ".join(line.text for line in lines[:3]))
@@ -154,9 +162,12 @@ def _mended_on_page(lines: list[Line], starts: list[bool]) -> list[bool]:
     for (previous, line), start in zip(pairwise(lines), starts[1:], strict=True):
         far_below = line.gap and line.baseline - previous.baseline > 3 * line.size and previous.text[-1] not in ",-"
         without_authors = _RULE_FIRST.match(line.text) or (has_date_after_names and _DATE_FIRST.match(line.text))
+        without_authors = without_authors or (line.text.startswith("and ") and _CLOSING_NUMBERS.search(previous.text))
         same_authors = without_authors and seen_date and previous.text.endswith(".")
         runs_on = _runs_on(previous, line) or _hangs_deeper(line, first)
-        mended.append(bool(far_below or same_authors) or (start and not runs_on))
+        mended.append(
+            bool(far_below or same_authors or _is_next_author(previous, line, first)) or (start and not runs_on)
+        )
         first = line if mended[-1] else first
         seen_date = dated(line.text) or (seen_date and not mended[-1])
     return mended

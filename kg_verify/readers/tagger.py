@@ -2,7 +2,7 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from kg_verify.files import bundled
 
@@ -11,13 +11,12 @@ _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['’](?=\w))*|\d+")
 _CLOSING = re.compile(r"[?!]|\++|(?<=\b[A-Z])\.")
 
 
-class TaggerWord(NamedTuple):
-    start: int
-    end: int
+# Where a word starts and ends.
+TaggerWord = tuple[int, int]
 
 
 def tokens(text: str) -> list[TaggerWord]:
-    return [TaggerWord(*match.span()) for match in _WORD.finditer(text)]
+    return [match.span() for match in _WORD.finditer(text)]
 
 
 @lru_cache(maxsize=1 << 15)

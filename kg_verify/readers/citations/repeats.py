@@ -9,7 +9,6 @@ _IBID = r"(?:\b(?:ibidem|ibid|ebenda|ebda?|там\sже)\b\.?|\bib\.)"
 _IDEM = r"(?:(?:idem|eadem|iidem|derselbe|dieselben?|он[аи]?\sже|е(?:го|е|ё)\sже)\b\.?|(?:id|ead|ders|diess?)\.)"
 LEADING = re.compile(rf"[*_]?(?:{_IBID}|{_IDEM})[*_]?", re.I)
 _SAME_AUTHORS = re.compile(rf"\s*(?:[—―⸺⸻]+|[–_-]{{2,}}|[*_]?{_IDEM}[*_]?)[\s.,]*", re.I)
-_MAY_REPEAT = re.compile(r"bid|ib\.|bd|benda|ам\sже")
 _COAUTHOR = re.compile(r"(?:[/;&]|and\s|und\s)\s*")
 _YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 # "Ibid." stands for a journal or a book only before a volume, a page and a year, or after "in:".
@@ -45,7 +44,7 @@ def is_bare(text: str) -> bool:
 
 
 def _with_place(text: str, previous: Reference) -> str:
-    place, name = _MAY_REPEAT.search(text) and _SAME_PLACE.search(text), previous.venue or previous.title
+    place, name = _SAME_PLACE.search(text), previous.venue or previous.title
     if not place or not name or _ERRATUM.search(text, 0, place.start()):
         return text
     year = f" ({previous.year})" if previous.year and not _YEAR.search(text) else ""

@@ -54,7 +54,7 @@ def _keyed(text: str, labels: Collection[str]) -> Iterator[Marker]:
 
 def author_year_citations(text: str) -> Iterator[tuple[tuple[int, int], re.Match[str]]]:
     """Each "Smith et al. (2019)" or "(Smith 2019)", after the span of its brackets. Its groups are family and years."""
-    flat = re.sub(r"\s", " ", text)
+    flat = re.sub(r"[^\S ]", " ", text)
     # The names are looked for only before a year, since most capitals begin no citation.
     for mark in _NARRATIVE_MARK.finditer(flat):
         if one := _NARRATIVE_NAMES.search(flat, max(0, mark.start() - _LONGEST_NAMES), mark.end()):

@@ -28,7 +28,7 @@ def pages_of_entries(document: Any) -> list[Counter[int]]:
     for index in range(count if count <= _MOST_DESTINATIONS else 0):
         size = ctypes.c_long(_LONGEST_NAME)
         destination = pdfium.FPDF_GetNamedDest(document, index, buffer, ctypes.byref(size))
-        name = buffer.raw[: max(0, size.value - 2)].decode("utf-16-le", "ignore")
+        name = ctypes.string_at(buffer, max(0, size.value - 2)).decode("utf-16-le", "ignore")
         if destination and _OF_AN_ENTRY.search(name):
             # Elsevier's typesetter gives each entry a second anchor.
             family = "cite" if re.match(r"cite\.(?!TeXFolio)", name) else re.sub(r"\d+", "", name)

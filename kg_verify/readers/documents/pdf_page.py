@@ -205,11 +205,13 @@ class PdfPage:
         long = [(start, end) for start, end in spans if end - start > 90]
         if len(long) < 3 * _SAMPLE:
             return False
-        crossing = 0
+        whole = 0
         for span in long[:: len(long) // _SAMPLE][:_SAMPLE]:
             pieces = list(self._pieces(*span, at_gutter=True))
-            crossing += len(pieces) <= 4 and any(0.45 < piece.left / width < 0.62 for piece in pieces)
-        return crossing >= _SAMPLE - 1
+            whole += len(pieces) > 4 or not any(0.45 < piece.left / width < 0.62 for piece in pieces)
+            if whole > 1:
+                return False
+        return True
 
     def lines(self, *, is_review_copy: bool, by_position: bool = False) -> list[Line]:
         """In the order that they are stored, unless that is plainly wrong or `by_position` is asked for."""

@@ -162,8 +162,8 @@ def _mended_on_page(lines: list[Line], starts: list[bool]) -> list[bool]:
     for (previous, line), start in zip(pairwise(lines), starts[1:], strict=True):
         far_below = line.gap and line.baseline - previous.baseline > 3 * line.size and previous.text[-1] not in ",-"
         without_authors = _RULE_FIRST.match(line.text) or (has_date_after_names and _DATE_FIRST.match(line.text))
-        without_authors = without_authors or (line.text.startswith("and ") and _CLOSING_NUMBERS.search(previous.text))
-        same_authors = without_authors and seen_date and previous.text.endswith(".")
+        with_coauthor = line.text.startswith("and ") and _CLOSING_NUMBERS.search(previous.text)
+        same_authors = (without_authors or with_coauthor) and seen_date and previous.text.endswith(".")
         runs_on = _runs_on(previous, line) or _hangs_deeper(line, first)
         mended.append(
             bool(far_below or same_authors or _is_next_author(previous, line, first)) or (start and not runs_on)

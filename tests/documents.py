@@ -39,7 +39,7 @@ class Typesetter:
         self._canvas = Canvas(self._output, pagesize=(600, height), **options)
         self._columns, self._height, self._line_numbers = columns, height, line_numbers
         self._column = self._page = self._count = 0
-        self._y, self._head_gap = height - 60, head_gap
+        self.y, self._head_gap = height - 60, head_gap
         self._anchors = {}
 
     def _end_page(self):
@@ -53,17 +53,17 @@ class Typesetter:
 
     def paragraph(self, text, size=9, hang=0, space=0):
         for number, line in enumerate(textwrap.wrap(text, 108 // self._columns - 4)):
-            if self._y < 50:
-                self._column, self._y = (self._column + 1) % self._columns, self._height - 60
+            if self.y < 50:
+                self._column, self.y = (self._column + 1) % self._columns, self._height - 60
                 if not self._column:
                     self._end_page()
             left, self._count = 60 + 500 // self._columns * self._column, self._count + 1
             self._canvas.setFont("Helvetica", size)
             if self._line_numbers:
-                self._canvas.drawString(left - 30, self._y, f"{self._count:03}")
-            self._canvas.drawString(left + hang * bool(number), self._y, line)
-            self._y -= size * 1.25
-        self._y -= space
+                self._canvas.drawString(left - 30, self.y, f"{self._count:03}")
+            self._canvas.drawString(left + hang * bool(number), self.y, line)
+            self.y -= size * 1.25
+        self.y -= space
         return self
 
     def drawn(self, text, x, y, size=9, mode=0):
@@ -78,7 +78,7 @@ class Typesetter:
 
     def new_page(self):
         self._end_page()
-        self._column, self._y = 0, self._height - 60
+        self._column, self.y = 0, self._height - 60
         return self
 
     def anchor(self, name):

@@ -261,3 +261,24 @@ def test_a_hidden_text_layer_excuses_only_what_misread_letters_explain(space):
         setter.drawn(f"[{number}] {text}", 40, 700 - 12 * number, mode=3)
     with space.open() as graph:
         assert [result.verdict for result in graph.check(space.write(setter.done()))] == list(entries.values())
+
+
+@pytest.mark.parametrize("rule", ["———. ", ". ", ""])
+def test_a_rule_for_the_same_authors_at_the_indent(space, rule):
+    setter = started().entries(BY_AUTHOR[:6])
+    setter.drawn(f"{rule}(2010). {TITLES[20]}. Shore Letters, 3, 1-9.", 72, setter.y)
+    last = read(space, setter.done()).references[-1]
+    assert (last.authors, last.year, last.title) == (["Farrin, M.", "Renn, T."], 2010, TITLES[20])
+
+
+def test_justified_text_with_wide_spaces_and_no_indents(space):
+    texts = [f"{family} M, Renn T. {2000 + n}. {TITLES[n]}. Journal of Coastal Computing and Harbour Engineering, 3: 10-19." for n, family in enumerate(FAMILIES)]  # fmt: skip
+    setter, lines = started(), [line for text in texts for line in textwrap.wrap(text, 70)]
+    for row, line in enumerate(lines):
+        setter.drawn(line.replace(" ", "\xa0 "), 60, setter.y - 11 * row)
+    assert raw(read(space, setter.done())) == texts
+
+
+def test_an_entry_with_no_date_and_odd_words_is_kept_for_how_it_is_set(space):
+    odd = "zotero and others who have kept the tide tables. for the harbour of the north, through all of the years that it was open."
+    assert raw(read(space, started().entries([*BY_AUTHOR, odd]).done())) == [*BY_AUTHOR, odd]

@@ -84,7 +84,7 @@ def run_from(bodies: PageBodies, page: int, start: int, taken: Container[int], m
         if len(lines) < 3 or has_size(line, size) or _is_next_line(lines[-1], line, size):
             lines.append(line)
     _mark_gaps(lines)
-    return list(_without_footers(list(_without_captions(lines))))
+    return list(_without_margins(list(_without_captions(lines))))
 
 
 def _mark_gaps(lines: list[Line]) -> None:
@@ -114,12 +114,19 @@ def _without_captions(lines: list[Line]) -> Iterator[Line]:
             yield line
 
 
-def _without_footers(lines: list[Line]) -> Iterator[Line]:
-    """A list does not begin a column at the foot of a page, so a line that is by itself there is no part of it."""
+def _is_in_margin(line: Line, before: Line) -> bool:
+    """Whether a line is at the foot of its page, or at the head of the column that the line before it is in."""
+    assert line.box
+    goes_back_up = line.page == before.page and line.left < before.right
+    return line.box[1] > 1 - MARGIN or (line.box[1] < MARGIN and goes_back_up)
+
+
+def _without_margins(lines: list[Line]) -> Iterator[Line]:
+    """A line that is by itself in a margin is no part of the list, even if no other page repeats it."""
     per_column = Counter(line.column for line in lines)
-    for i, line in enumerate(lines):
-        assert line.box
-        if i == 0 or per_column[line.column] > 1 or line.box[1] < 1 - MARGIN or plainly_begins_work([line]):
+    yield from lines[:1]
+    for before, line in pairwise(lines):
+        if per_column[line.column] > 1 or not _is_in_margin(line, before) or plainly_begins_work([line]):
             yield line
 
 

@@ -20,6 +20,8 @@ _IN_TEXT = re.compile(r"\([^()]{0,80}(?:et al\.?|[a-z],) [^()]{0,80}\d{4}[a-z]?\
 _FAMILY_NAMES = re.compile(r"\S+ et al\.?|(?:\S+, )*\S+,? (?:and|&) \S+")
 _LEAD_IN = re.compile(r"(?:[a-z]{3}[.:]|\b[Ss]ee(?: also)?|\b[Cc]f\.)[*_]* (?=[A-Z])")
 _ENDED = re.compile(r"(?:[.)]|(?:http|\b10\.\d+/)\S{1,300})\Z")
+# Pages, or a year after a comma or in brackets.
+_ENDS_AS_ENTRY = re.compile(r"(?:\d[-–]\d+|, \d{4}[a-z]?|\d \(\d{4}\))\.?\Z")
 _BULLET = re.compile(r"[^\w\s&(\[]{1,2} (?!\d)")
 _BEFORE_REMARK = re.compile(r"(?:[.:)\n]|\s[–—-])[\s*_]*\Z")
 # How many of an entry's lines, of a list's entries and of a paragraph's sentences are looked at.
@@ -73,6 +75,8 @@ def _has_names(parts: list[CitationPart]) -> bool:
 
 def _without_remark(text: str) -> str:
     """An entry without the sentences on the work that follow its venue."""
+    if _ENDS_AS_ENTRY.search(text[-60:]):
+        return text
     parts = part_finder.cut(text.replace("\n", " ")) if len(text) <= freetext.MAX_CHARACTERS else []
     kinds = [part.kind for part in parts]
     outlet = next((at for at, kind in enumerate(kinds) if at > 1 and kind in ("venue", "volume", "pages")), len(parts))

@@ -60,6 +60,11 @@ def test_a_list_goes_on_after_an_interruption(space, texts, label, interruption)
     assert (raw(found), found.shortfall) == (texts, None)
 
 
+def test_a_very_long_list_goes_on_at_numbers_that_look_like_years(space):
+    setter = INTERRUPTIONS["box"](started().entries(references(5), "[{}] ", first=1497))
+    assert raw(read(space, setter.entries(references(9)[5:], "[{}] ", first=1502).done())) == references(9)
+
+
 def test_a_supplement_has_a_list_of_its_own_without_a_heading(space):
     setter = started().entries(references(5), "[{}] ").new_page().heading("Supplementary Material")
     found = read(space, setter.paragraph(PROSE, size=11).entries(references(9)[5:], "[{}] ").done())

@@ -42,7 +42,7 @@ AUTHOR_LINE = re.compile(
 # A start that hardly any other text has: a label, even a misread one, and then names.
 PLAIN_START = re.compile(
     rf"""
-    (?: \W?[\dIlO]{{1,3}}[\].)]?[ ] )?
+    (?: \W?[\dIlO]{{1,4}}[\].)]?[ ] )?
     (?: {_FAMILY} (?: ,[ ][A-Z]\. | [ ][A-Z]{{1,3}}[,.][ ] | ,[ ][A-Z]\w+[:,.][ ]\(?\d{{4}} )  # "Lee, J.", "Lee JK, "
       | (?:[A-Z]\.[ -]?){{1,3}} [A-Z][a-z][\w'’-]+ (?:,|[ ]and)[ ]                                   # "J. K. Lee, "
       | (?: [A-Z][a-z]+[ ](?:[A-Z]\.[ ])?[A-Z][a-z][\w'’-]+ (?:,[ ]|[ ]and[ ]|\.[ ]) ){{2}}    # "Jo Lee and Al Kim. "

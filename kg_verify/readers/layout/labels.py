@@ -61,7 +61,8 @@ def _numbered(lines: list[Line], pattern: re.Pattern[str]) -> dict[int, re.Match
     for at, (i, match) in enumerate(marks):
         number, line = int(match[1]), lines[i]
         if last is None:
-            fits = number <= 1 or (i == 0 and number < _EARLIEST_YEAR)
+            # A year is no label, unless it has square brackets.
+            fits = number <= 1 or (i == 0 and (number < _EARLIEST_YEAR or line.text.startswith("[")))
         else:
             ahead = [int(other[1]) for _, other in marks[at + 1 : at + 4]]
             indented = line.column == previous.column and line.left > previous.left + 2 * indent_step(lines)

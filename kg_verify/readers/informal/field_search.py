@@ -10,6 +10,8 @@ from kg_verify.readers.informal.passage import CitingPassage
 # How many parts away from its title a field may be.
 _REACH = 30
 _LONGEST_VENUE = 12
+# A date or a venue that belongs to some words follows them after fewer characters than this.
+_DATE_GAP = 6
 _OPENS_BYLINE = re.compile(r"(?:\b(?:by|is|are) |\()[*_]*\Z")
 _LEADS_TO_FIELD = re.compile(
     r"\b(?:(?:published|appeared|presented|accepted) (?:at|in|to)(?: the)?|authors? (?:is|are)|written|authored)\Z"
@@ -37,7 +39,8 @@ class FieldSearch:
         self.found |= self.near
 
     def _is_dated(self, at: int) -> bool:
-        return self._passage.part(at + 1).kind in ("year", "venue", "volume") and len(self._passage.gap_after(at)) < 6
+        following = self._passage.part(at + 1)
+        return following.kind in ("year", "venue", "volume") and len(self._passage.gap_after(at)) < _DATE_GAP
 
     def _is_byline(self, at: int) -> bool:
         """Whether capitalised words stand where a byline does, and not where a topic or a journal does."""
@@ -50,10 +53,20 @@ class FieldSearch:
         if "authors" in self.found:
             return at > self._title and several and passage.parts[self.found["authors"]].is_lone_name
         if at > self._title or part.mark == "byline":
-            journal = part.mark == "italic" and dated and not several and passage.part(at + 1).kind != "venue"
-            # "ICSE 2021 (Best Paper)"
-            note = not several and passage.part(at - 1).kind in ("venue", "year") and passage.gap_after(at - 1) == " ("
-            return not journal and not note and not (passage.is_topic(at) and (part.mark == "bold" or dated))
+            return not self._only_looks_like_byline(at, several=several, dated=dated)
+        return self._is_leading_byline(at, several=several, dated=dated)
+
+    def _only_looks_like_byline(self, at: int, *, several: bool, dated: bool) -> bool:
+        """Whether names after the title are a journal, a note on the venue or a topic."""
+        passage, part = self._passage, self._passage.parts[at]
+        journal = part.mark == "italic" and dated and not several and passage.part(at + 1).kind != "venue"
+        # "ICSE 2021 (Best Paper)"
+        note = not several and passage.part(at - 1).kind in ("venue", "year") and passage.gap_after(at - 1) == " ("
+        return journal or note or (passage.is_topic(at) and (part.mark == "bold" or dated))
+
+    def _is_leading_byline(self, at: int, *, several: bool, dated: bool) -> bool:
+        """Whether names before the title are its authors, and not a topic that leads in."""
+        passage, part = self._passage, self._passage.parts[at]
         leads_in = (part.mark == "bold" or passage.is_topic(at)) and not (several and re.search("[&,]", part.text))
         return dated or (not leads_in and (several or passage.gap_after(at).strip() in (",", ".")))
 
@@ -132,6 +145,16 @@ class FieldSearch:
         kinds = (identifiers.arxiv, identifiers.doi)
         return near and all(len(set(filter(None, map(read, addresses)))) < 2 for read in kinds)
 
+    def _take_address(self, at: int, near: bool) -> None:
+        if at not in self.taken and self._is_own_address(at, near):
+            self.taken.append(at)
+            self.found.setdefault("address", at)
+
+    def _take_field(self, role: str, at: int) -> None:
+        self.taken.append(at)
+        if role not in self.found or self._is_surer(role, at):
+            self.found[role] = at
+
     def _walk(self, step: int, *, far: bool) -> None:
         """Takes the fields on one side. Only a `far` walk goes past a remark, and it stays in the title's clause."""
         passage, near = self._passage, True
@@ -149,10 +172,6 @@ class FieldSearch:
             if role == "remark":
                 near = step > 0 and bool(_LEADS_TO_FIELD.search(passage.parts[at].text[-30:]))
             elif role == "address":
-                if at not in self.taken and self._is_own_address(at, near):
-                    self.taken.append(at)
-                    self.found.setdefault(role, at)
+                self._take_address(at, near)
             elif role and (near or far or passage.parts[at].label):
-                self.taken.append(at)
-                if role not in self.found or self._is_surer(role, at):
-                    self.found[role] = at
+                self._take_field(role, at)

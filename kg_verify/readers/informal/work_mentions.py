@@ -67,10 +67,16 @@ class WorkMention(Struct):
         if not self.has("title"):
             return self.has("venue") and bool(self.year and (self.authors or self.mark))
         outlet = self.has("venue") or bool(self.venue and not self.in_prose)
-        if self.mark:
-            dated = bool(self.authors and self.year) and word_count(self.title) > SHORT_NAME
-            called = self.called_work and word_count(self.title) > SHORT_NAME
-            return outlet or dated or called or self.has("authors")
+        return self._marked_title_cites(outlet) if self.mark else self._plain_title_cites(outlet)
+
+    def _marked_title_cites(self, outlet: bool) -> bool:
+        """A title that is set off needs one sure field, or else to be long and dated or called a work."""
+        dated = bool(self.authors and self.year)
+        sounds_like_work = (dated or self.called_work) and word_count(self.title) > SHORT_NAME
+        return outlet or sounds_like_work or self.has("authors")
+
+    def _plain_title_cites(self, outlet: bool) -> bool:
+        """A title that nothing sets off needs two fields beside it."""
         if outlet and self.year:
             return bool(self.authors) or not self.in_prose
         if not is_title_case(self.title):
@@ -221,11 +227,13 @@ def _lacks_only(titled: WorkMention, fields: WorkMention) -> bool:
     return bool(set_off and titled.has("title") and not (titled.has("authors") or titled.year or fields.address))
 
 
-@lru_cache(maxsize=1024)
-def mentions(text: str) -> list[WorkMention]:
-    """The works in a passage, in order. If it cites none, its likeliest title."""
-    passage = CitingPassage(text, None)
-    claimed: set[int] = set()
+def _outranks_rest(likeliest: WorkMention) -> bool:
+    """What is weaker than a marked title that has its byline or year is a remark on it."""
+    return bool(likeliest.mark and likeliest.has("title") and (likeliest.authors or likeliest.year))
+
+
+def _titled(passage: CitingPassage, claimed: set[int]) -> tuple[list[WorkMention], WorkMention | None]:
+    """The works that are cited with a title, and the likeliest title of all. Their parts are added to `claimed`."""
     found: list[WorkMention] = []
     likeliest = None
     for titles in _groups(passage, claimed):
@@ -237,15 +245,17 @@ def mentions(text: str) -> list[WorkMention]:
             if mention.cites and (not found or mention.has("title") or mention.authors):
                 found.append(mention)
                 claimed.update(search.taken)
-        # What is weaker than a marked title that has its byline or year is a remark on it.
-        if (
-            not found
-            and likeliest
-            and likeliest.mark
-            and likeliest.has("title")
-            and (likeliest.authors or likeliest.year)
-        ):
+        if not found and likeliest and _outranks_rest(likeliest):
             break
+    return found, likeliest
+
+
+@lru_cache(maxsize=1024)
+def mentions(text: str) -> list[WorkMention]:
+    """The works in a passage, in order. If it cites none, its likeliest title."""
+    passage = CitingPassage(text, None)
+    claimed: set[int] = set()
+    found, likeliest = _titled(passage, claimed)
     untitled = [mention for mention in _untitled(passage, claimed) if mention.cites]
     # A byline with a venue and a year is that of a title which has none.
     if not found and len(untitled) == 1 and likeliest and _lacks_only(likeliest, untitled[0]):

@@ -19,6 +19,7 @@ from kg_verify.readers.layout.outline_item import OutlineItem
 _LONGEST_ITEM = 700
 # How many items on each side show what kind of list an item is in.
 _AROUND = 8
+# How many items away another of the same series may be.
 _FAR = 20
 # So many informal references, and such a share of the items, make a text an answer. There, a title alone is one too.
 _MANY, _SHARE = 2, 0.1
@@ -50,9 +51,19 @@ def _cited(item: OutlineItem) -> list[Reference]:
     return works if start is None else works + _as_entry(replace(item, text=item.text[start:]))
 
 
+def _leads_in(item: OutlineItem) -> bool:
+    return item.text.rstrip("*_").endswith(":")
+
+
+def _is_subject(item: OutlineItem, mention: WorkMention) -> bool:
+    """Whether an item opens with a mention, and is no lead-in to what follows."""
+    words_before = re.search(r"\w", item.text[: mention.start].removeprefix("Read "))
+    return not words_before and not _leads_in(item)
+
+
 def _names_work(item: OutlineItem, mention: WorkMention, headed: bool, among_references: bool) -> bool:
     """Whether a title with little beside it, or a short name with a byline and year, is what the item is about."""
-    if re.search(r"\w", item.text[: mention.start].removeprefix("Read ")) or item.text.rstrip("*_").endswith(":"):
+    if not _is_subject(item, mention):
         return False
     short_name = mention.mark or (among_references and len(mention.title.split()) < SHORT_NAME)
     if item.listed and short_name and mention.authors and mention.year:
@@ -88,7 +99,7 @@ def _opening(item: OutlineItem) -> str:
 def _by_title_alone(item: OutlineItem, in_series: bool) -> list[Reference]:
     """A work that an answer names by a title which is set off, or stands as those of the works around it do."""
     mention = item.mention
-    if not mention or not mention.has("title") or item.text.rstrip("*_").endswith(":"):
+    if not mention or not mention.has("title") or _leads_in(item):
         return []
     set_off = mention.mark in ("quote", "italic", "work") and not item.heading
     if not (set_off or (in_series and mention.start < 3)):
@@ -115,6 +126,32 @@ def _neighbours(items: list[OutlineItem], at: int) -> list[int]:
     return [place for side in sides for place in takewhile(within, side) if shape(items[place]) == shape(item)]
 
 
+def _series_openings(items: list[OutlineItem], cited: list[list[Reference]]) -> list[str | None]:
+    """The opening of each item whose first line has a work's title; None for the others."""
+    return [
+        _opening(item) if works and (works[0].title or "|") in item.line.text else None
+        for item, works in zip(items, cited, strict=True)
+    ]
+
+
+def _is_in_series(opening: str, at: int, openings: list[str | None]) -> bool:
+    """Whether an item begins as works on both sides of it do. One side is enough if the series is numbered."""
+    above, below = opening in openings[max(0, at - _FAR) : at], opening in openings[at : at + _FAR]
+    numbered = "0" in opening
+    return bool(opening) and ((above or below) if numbered else (above and below))
+
+
+def _add_titles_alone(items: list[OutlineItem], cited: list[list[Reference]], places: list[int]) -> None:
+    """Fills those of the places in `cited` that are still empty, where the item is a title alone."""
+    openings = _series_openings(items, cited)
+    for at in places:
+        if cited[at]:
+            continue
+        opening, below = _opening(items[at]), at + 1
+        is_topic = below < len(items) and (items[below].entry or cited[below]) and openings[below] != opening
+        cited[at] = _by_title_alone(items[at], not is_topic and _is_in_series(opening, at, openings))
+
+
 def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
     """The references of the items that are no entries of a styled list. `headed` is as under "References"."""
     cited = [[] if item.entry else _cited(item) for item in items]
@@ -131,15 +168,7 @@ def read(items: list[OutlineItem], *, headed: bool) -> list[Reference]:
     for at in left:
         if not cited[at] and items[at].listed and any(map(is_reference, _neighbours(items, at))):
             cited[at] = _cited_by_place(items[at], headed, True)
-    if sum(len(works) for works in cited) >= max(_MANY, len(items) * _SHARE):
-        shapes = [
-            _opening(item) if works and (works[0].title or "|") in item.line.text else None
-            for item, works in zip(items, cited, strict=True)
-        ]
-        for at in left:
-            shape = _opening(items[at])
-            sides = shape in shapes[max(0, at - _FAR) : at], shape in shapes[at : at + _FAR]
-            in_series = bool(shape) and (all(sides) or (any(sides) and "0" in shape))
-            is_topic = at + 1 < len(items) and is_reference(at + 1) and shapes[at + 1] != shape
-            cited[at] = cited[at] or _by_title_alone(items[at], in_series and not is_topic)
+    is_answer = sum(map(len, cited)) >= max(_MANY, len(items) * _SHARE)
+    if is_answer:
+        _add_titles_alone(items, cited, left)
     return [one for works in cited for one in works]

@@ -36,31 +36,60 @@ def _shares_name(item: OutlineItem, owner: OutlineItem) -> bool:
     return any(word in item.text for word in re.findall(r"\w{2,}", mention.authors) if word.istitle())
 
 
-def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
-    """Whether an item is the title for one that gives only a byline, a year or a short name."""
-    if item.line.left < owner.line.left or (item.label and item.line.left == owner.line.left):
-        return False
+def _is_labelled_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
+    """Whether an item is the "Title:" line of a record whose other labelled fields the owner has."""
     labels = field_labels.named_in(owner.text)
-    if "work" in item.labelled and labels and "work" not in labels and not item.line.gap and not sibling:
-        head = work_mentions.first(owner.text.partition(" | ")[0])
-        return not (head and head.has("title") and head.cites)
-    bare, stated = owner.bare_fields, owner.stated
-    if (
-        owner.heading
-        and "authors" in item.stated
-        and len({p.text for p in item.outlet + owner.outlet if p.kind == "year"}) > 1
-    ):
-        return False
+    return "work" in item.labelled and bool(labels) and "work" not in labels and not item.line.gap and not sibling
+
+
+def _years_differ(item: OutlineItem, owner: OutlineItem) -> bool:
+    return len({part.text for part in item.outlet + owner.outlet if part.kind == "year"}) > 1
+
+
+def _stands_as_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
+    """Whether an item reads as a title, and stands close enough to be that of an owner which has none."""
+    bare = owner.bare_fields
     short_title = item.mention and (item.mention.mark or is_title_case(item.text))
     if owner.has_title or not (item.has_title or (bare and short_title)):
         return False
     if item.line.gap and not (bare or item.labelled or item.line.left > owner.line.left):
         return False
-    if sibling and not ("work" in item.labelled and owner.labelled):
+    return not sibling or ("work" in item.labelled and bool(owner.labelled))
+
+
+def _gives_title(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
+    """Whether an item is the title for one that gives only a byline, a year or a short name."""
+    if item.line.left < owner.line.left or (item.label and item.line.left == owner.line.left):
         return False
+    if _is_labelled_title(item, owner, sibling):
+        head = work_mentions.first(owner.text.partition(" | ")[0])
+        return not (head and head.has("title") and head.cites)
+    if owner.heading and "authors" in item.stated and _years_differ(item, owner):
+        return False
+    if not _stands_as_title(item, owner, sibling):
+        return False
+    stated = owner.stated
     cites = "year" in stated or (stated and item.labelled) or name_lists.is_cut_short(owner.text)
-    byline_first = bare and owner.label and owner.names_people
+    byline_first = owner.label and owner.bare_fields and owner.names_people
     return bool(cites or byline_first) and item.stated.isdisjoint(stated - {"year"})
+
+
+def _is_better_byline(item: OutlineItem, owner: OutlineItem, given: set[str]) -> bool:
+    """Whether a byline under an owner that seems to have one is the same work's."""
+    # A short title looks like one person's name, until a byline follows it.
+    if not owner.has_byline_marks and item.has_byline_marks and "year" not in given:
+        return True
+    # A byline in full may follow a short one, with a name in common.
+    return bool(item.labelled) and _shares_name(item, owner)
+
+
+def _completes_sibling(item: OutlineItem, owner: OutlineItem, given: set[str], stated: set[str]) -> bool:
+    """Whether the fields `given` beside the owner, and not under it, add to those that it has `stated`."""
+    if item.labelled:
+        return not given <= stated
+    if given == {"address"} and (item.listed or not owner.has_title):
+        return False
+    return given.isdisjoint(stated) and ("year" in given | stated or name_lists.is_cut_short(item.text))
 
 
 def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
@@ -73,21 +102,11 @@ def _gives_fields(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
     if item.has_other_label and not given.isdisjoint(stated | {"authors"}):
         return False
     if "authors" in given and "authors" in stated:
-        # A short title looks like one person's name, until a byline follows it.
-        if not sibling and not owner.has_byline_marks and item.has_byline_marks and "year" not in given:
-            return True
-        # A byline in full may follow a short one, with a name in common.
-        return bool(item.labelled) and not sibling and _shares_name(item, owner)
+        return not sibling and _is_better_byline(item, owner, given)
     if item.is_lone_name:
         outermost = sibling and item.listed == owner.listed and not item.line.left
         return " " in item.text and not item.heading and not outermost
-    if not sibling:
-        return True
-    if item.labelled:
-        return not given <= stated
-    if given == {"address"} and (item.listed or not owner.has_title):
-        return False
-    return given.isdisjoint(stated) and ("year" in given | stated or name_lists.is_cut_short(item.text))
+    return not sibling or _completes_sibling(item, owner, given, stated)
 
 
 def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
@@ -97,31 +116,44 @@ def _may_be_topic(owner: OutlineItem, item: OutlineItem) -> bool:
     return is_sentence and not (is_quoted or "authors" in owner.stated or _REFERS_BACK.search(item.text))
 
 
+def _has_own_work(item: OutlineItem) -> bool:
+    own = item.mention
+    if not own or not own.has("title"):
+        return False
+    return bool(own.mark or is_title_case(own.title)) and (own.cites or not item.has_other_label)
+
+
 def _adds_outlet(item: OutlineItem, owner: OutlineItem) -> bool:
     """Whether a line under a work names the venue or year that it lacks, and no work of its own."""
-    work, own = owner.mention, item.mention
+    work = owner.mention
     if item.label or item.heading or owner.entry or not work or owner.text.endswith(":") or _may_be_topic(owner, item):
         return False
     set_off = work.mark or work.cites or (is_title_case(work.title) and (owner.listed or owner.heading))
     if not set_off or not (item.names_people or "authors" in owner.stated or (owner.has_title and not owner.heading)):
         return False
-    if own and own.has("title") and (own.mark or is_title_case(own.title)) and (own.cites or not item.has_other_label):
+    return not _has_own_work(item) and not owner.stated.issuperset(part.kind for part in item.outlet)
+
+
+def _may_join(item: OutlineItem, owner: OutlineItem) -> bool:
+    """Entries and footnotes are whole as they are, and a citation has only so much room."""
+    if item.entry or item.note or owner.note or len(owner.text) + len(item.text) > freetext.MAX_CHARACTERS:
         return False
-    return not owner.stated.issuperset(part.kind for part in item.outlet)
+    return owner.text.count(" | ") <= _MOST_FIELDS and not styled_entries.is_whole_entry(item.text)
+
+
+def _starts_anew(item: OutlineItem, owner: OutlineItem, sibling: bool) -> bool:
+    """Whether the layout parts an item from the owner: a heading, a table row, the next number, an outer bullet."""
+    if item.line.text.startswith(("#", "|")) or (item.heading and item.line.gap) or (item.label and sibling):
+        return True
+    return item.listed and item.line.left < owner.line.left and not item.labelled
 
 
 def _belongs(item: OutlineItem, owner: OutlineItem, remarks: int) -> bool:
     """Whether an item goes on with the citation that `owner` begins, some remarks before it."""
-    if item.entry or item.note or owner.note or len(owner.text) + len(item.text) > freetext.MAX_CHARACTERS:
-        return False
-    if owner.text.count(" | ") > _MOST_FIELDS or styled_entries.is_whole_entry(item.text):
-        return False
     sibling = _is_sibling(item, owner)
-    if item.line.text.startswith(("#", "|")) or (item.heading and item.line.gap) or (item.label and sibling):
+    if not _may_join(item, owner) or _starts_anew(item, owner, sibling):
         return False
     if remarks > (0 if item.is_lone_name else _MOST_REMARKS):
-        return False
-    if item.listed and item.line.left < owner.line.left and not item.labelled:
         return False
     # A short title looks like one person's name, but the byline has been given.
     if item.is_lone_name and not sibling and "authors" in owner.bare_fields and owner.has_byline_marks:
@@ -142,6 +174,13 @@ def _join(item: OutlineItem, owner: OutlineItem) -> None:
         owner.text, owner.entry = f"{owner.text} | {item.text}", None
 
 
+def _precedes_fields(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> bool:
+    """Whether an item stands between a title that is set off and the fields that are listed below it."""
+    set_off = owner.heading or owner.label or owner.text.startswith(("*", '"', "“", "["))
+    between = (item.line.left > owner.line.left or not item.listed) and (following.listed or following.labelled)
+    return bool(set_off and between and owner.has_title and "authors" not in owner.stated)
+
+
 def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> bool:
     """Whether an item is a remark on the owner, so that fields below it are still the owner's."""
     if item.label or item.heading or item.entry:
@@ -153,11 +192,9 @@ def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> 
         return True
     if item.is_remark or not mention:
         return item.is_remark
-    # Plain words could be a title, but not between one that is set off and the fields that are listed below it.
+    # Plain words could be a title, but not between another title and its fields.
     plain = not (mention.mark or mention.cites or is_title_case(mention.title))
-    set_off = owner.heading or owner.label or owner.text.startswith(("*", '"', "“", "["))
-    between = (item.line.left > owner.line.left or not item.listed) and (following.listed or following.labelled)
-    return bool(plain and set_off and between and owner.has_title and "authors" not in owner.stated)
+    return plain and _precedes_fields(item, owner, following)
 
 
 def _heads_group(item: OutlineItem, following: OutlineItem) -> bool:
@@ -215,26 +252,31 @@ def _lacks_outlet(item: OutlineItem) -> bool:
     return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.year)
 
 
+def _title_above(item: OutlineItem, earlier: list[OutlineItem]) -> OutlineItem | None:
+    """The earlier item whose title a byline with a venue belongs to. Only remarks may stand between."""
+    owner = next((other for other in earlier[:-_MOST_REMARKS:-1] if other.stated or _lacks_outlet(other)), None)
+    if not owner or not _lacks_outlet(owner):
+        return None
+    starts_item = item.label or item.heading or (item.listed and item.line.left <= owner.line.left)
+    return None if starts_item or "authors" in owner.stated or _may_be_topic(owner, item) else owner
+
+
+def _is_title_below(item: OutlineItem, following: OutlineItem) -> bool:
+    """Whether the next item is the title for a byline with a venue."""
+    if not item.bare_fields or following.label or following.line.left < item.line.left:
+        return False
+    return "year" not in following.stated and _lacks_outlet(following)
+
+
 def _with_titles(items: list[OutlineItem]) -> list[OutlineItem]:
     """A byline with a venue goes to the nearest title without one, above it or else just below."""
     found: list[OutlineItem] = []
     for item, following in zip(items, items[1:] + items[-1:], strict=True):
         if not _lacks_title(item):
             found.append(item)
-            continue
-        # Only remarks may stand between.
-        above = next((other for other in found[:-_MOST_REMARKS:-1] if other.stated or _lacks_outlet(other)), None)
-        owner = above if above and _lacks_outlet(above) else None
-        starts_item = item.label or item.heading or (owner and item.listed and item.line.left <= owner.line.left)
-        if owner and not starts_item and "authors" not in owner.stated and not _may_be_topic(owner, item):
+        elif owner := _title_above(item, found):
             owner.text = f"{owner.text} | {item.text}"
-        elif (
-            item.bare_fields
-            and "year" not in following.stated
-            and _lacks_outlet(following)
-            and not following.label
-            and following.line.left >= item.line.left
-        ):
+        elif _is_title_below(item, following):
             following.text, following.label = f"{following.text} | {item.text}", item.label
         else:
             found.append(item)

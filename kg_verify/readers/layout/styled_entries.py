@@ -49,15 +49,20 @@ def _is_byline_and_venue(text: str) -> bool:
     return " " not in venue and name_lists.is_list(byline) and venues.identify(venue).kind == "Conference"
 
 
+def _has_needed_fields(cited: Reference, addressed: bool) -> bool:
+    """Authors, and either a title with somewhere to find it or a venue with its volume."""
+    words = (cited.title or "").split()
+    titled = 0 < len(words) <= LONGEST_TITLE and not words[0].islower()
+    return bool(cited.authors and ((titled and (cited.venue or addressed)) or (cited.venue and cited.volume)))
+
+
 def _is_complete(text: str) -> bool:
     """Whether a text reads as a reference in a bibliography's style, with all that such a one has."""
     if not like_reference(text) or _is_informal(text) or _is_byline_and_venue(text):
         return False
     cited = freetext.read(text)
-    words = (cited.title or "").split()
-    titled = 0 < len(words) <= LONGEST_TITLE and not words[0].islower()
-    addressed = cited.url or cited.doi or _PUBLISHER.search(text)
-    if not (cited.authors and ((titled and (cited.venue or addressed)) or (cited.venue and cited.volume))):
+    addressed = bool(cited.url or cited.doi or _PUBLISHER.search(text))
+    if not _has_needed_fields(cited, addressed):
         return False
     # The tagger finds fields in any sentence, so one that does not begin as entries do needs another sign.
     located = cited.volume or cited.pages or addressed or venues.identify(cited.venue or "").kind
@@ -141,6 +146,14 @@ def _has_references(texts: list[str]) -> bool:
     return sum(map(freetext.is_styled, texts)) > 2 or any(map(_is_complete, texts))
 
 
+def _is_styled_list(entries: list[ListEntry], trusted: bool) -> bool:
+    """Whether most entries may be in a bibliography's style, and unless they are `trusted`, some surely are."""
+    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted) and not _has_fields_apart(entry)]
+    if 2 * len(styled) <= len(entries):
+        return False
+    return trusted or _has_references([entry.text for entry in styled[:_MOST_TRIED]])
+
+
 def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
     """The entries of a list in a bibliography's style, if these lines are one."""
     entries = [_own_lines(entry) for entry in lists.entries(lines, headed=headed)]
@@ -148,10 +161,7 @@ def in_list(lines: list[Line], *, headed: bool) -> list[ListEntry]:
         return []
     # Under a heading, whatever is not informal is taken on trust: a style that the tagger does not know, a title alone.
     trusted = headed and not any(line.text.startswith("**") or _has_label(line) for line in lines)
-    styled = [entry for entry in entries if _may_be_styled(entry.text, trusted) and not _has_fields_apart(entry)]
-    if 2 * len(styled) <= len(entries):
-        return []
-    if not trusted and not _has_references([entry.text for entry in styled[:_MOST_TRIED]]):
+    if not _is_styled_list(entries, trusted):
         return []
     # In such a list, an entry is in its style unless it is plainly informal.
     formal = (entry for entry in entries if not freetext.mention_in(entry.text) and not _has_label(entry.lines[0]))

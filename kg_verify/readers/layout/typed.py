@@ -13,7 +13,7 @@ from kg_verify.model import Paper, Reference
 from kg_verify.readers import freetext, second_mentions
 from kg_verify.readers.layout import item_works, markdown_lines, outline, outline_item, styled_entries
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose
-from kg_verify.readers.layout.outline_item import heading_level
+from kg_verify.readers.layout.outline_item import OutlineItem, heading_level
 
 
 def _sections(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
@@ -58,6 +58,13 @@ def _key_unnumbered(found: list[Reference], lines: list[Line]) -> None:
             cited.key = f"unnumbered-{place}"
 
 
+def _outline(section: list[Line], headed: bool) -> list[OutlineItem]:
+    """The items of a section, among them the entries of its lists in a bibliography's style."""
+    blocks = [[line for line in section if not line.heading]] if headed else _blocks(section)
+    entries = [entry for block in blocks for entry in styled_entries.in_list(block, headed=headed)]
+    return outline.joined(list(outline_item.unwrapped(section, entries)))
+
+
 def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
     """The references in order. Without `unheaded`, only those under a heading such as "References"."""
     # Lines are numbered by their place, since those of a Word file have no number.
@@ -68,9 +75,7 @@ def in_text(lines: list[Line], *, unheaded: bool = True) -> list[Reference]:
     for headed, section in _sections(placed):
         if not headed and not unheaded:
             continue
-        blocks = [[line for line in section if not line.heading]] if headed else _blocks(section)
-        entries = [entry for block in blocks for entry in styled_entries.in_list(block, headed=headed)]
-        items = outline.joined(list(outline_item.unwrapped(section, entries)))
+        items = _outline(section, headed)
         listed += styled_entries.references([item.entry for item in items if item.entry])
         for cited in item_works.read(items, headed=headed):
             in_list = headed and (cited.key or freetext.is_styled(cited.raw))

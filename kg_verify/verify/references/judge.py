@@ -31,6 +31,12 @@ from kg_verify.verify.references.matching import Resemblance
 from kg_verify.verify.references.pairing import Pairing
 
 _COST = {"error": 100, "warning": 30, "note": 1}
+# The cost of a finding that leaves a field unsettled. A comparison that costs less has only notes, and agrees.
+_UNSETTLED_COST = 10
+# The title overlap from which a second reading takes the titles as alike, and from which a work is named as a hint.
+_ALIKE_TITLE, _SIMILAR_TITLE = 0.5, 0.6
+# The author overlap from which a preprint under another title is by the same team.
+_SAME_TEAM = 0.75
 _NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
 
 
@@ -43,7 +49,7 @@ class Candidate(NamedTuple):
 
 
 def _cost(comparison: Comparison) -> int:
-    return sum(10 if found.code in UNSETTLED else _COST[found.severity] for found in comparison.findings)
+    return sum(_UNSETTLED_COST if found.code in UNSETTLED else _COST[found.severity] for found in comparison.findings)
 
 
 def compare(case: CitationCase, versions: list[Version]) -> Comparison:
@@ -81,11 +87,13 @@ def _candidate(case: CitationCase, versions: list[Version]) -> Candidate:
     # What passes for a subtitle may be the venue, which has to be checked.
     swallowed = first.evidence.likeness is Likeness.SHORTENED and not case.venue
     unplaced = case.venue and not case.preprint and first.evidence.venue is not VenueRelation.SAME
-    if case.cited.type is not None or (
-        first.comparison and _cost(first.comparison) < 10 and not (swallowed or unplaced)
-    ):
+    if case.cited.type is not None:
         return first
-    if (revised := reparse.revise(case.cited, versions, alike=first.evidence.title_overlap >= 0.5)) == case.cited:
+    agrees = first.comparison and _cost(first.comparison) < _UNSETTLED_COST
+    if agrees and not (swallowed or unplaced):
+        return first
+    revised = reparse.revise(case.cited, versions, alike=first.evidence.title_overlap >= _ALIKE_TITLE)
+    if revised == case.cited:
         return first
     second = _examine(CitationCase(revised, case.reader), versions)
     return second if swallowed and second.comparison else max(second, first, key=_rank)
@@ -94,7 +102,7 @@ def _candidate(case: CitationCase, versions: list[Version]) -> Candidate:
 def _is_version(other: Candidate) -> bool:
     """Whether a cited identifier leads to the cited work's authors under another title, or to its title."""
     evidence = other.evidence
-    retitled = bool(other.case.cited.arxiv) and (evidence.author_overlap or 0) >= 0.75
+    retitled = bool(other.case.cited.arxiv) and (evidence.author_overlap or 0) >= _SAME_TEAM
     return bool(other.comparison) and evidence.identified and (retitled or evidence.likeness is Likeness.SAME)
 
 
@@ -157,7 +165,7 @@ def _hints(nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
     if unvouched:
         message = "Only a file that nobody vouched for has this work. Load it with --authority if it is reliable."
         found.append(finding("work", "weak-source", message, sources=unvouched))
-    if nearest and nearest.evidence.title_overlap >= 0.6 and not nearest.evidence.identified:
+    if nearest and nearest.evidence.title_overlap >= _SIMILAR_TITLE and not nearest.evidence.identified:
         version = nearest.versions[0]
         found.append(
             finding(
@@ -229,17 +237,24 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     return result
 
 
+def _candidates(case: CitationCase, clusters: list[Cluster]) -> tuple[list[Candidate], list[Source]]:
+    """The works that a credible source has, and the sources that have the cited title but nobody vouched for."""
+    candidates: list[Candidate] = []
+    unvouched: list[Source] = []
+    for cluster in clusters:
+        found = work_versions.versions(cluster, case.reader.snapshots)
+        if vouched := [version for version in found if version.credible("title") or version.credible("doi")]:
+            candidates.append(_candidate(case, vouched))
+        elif any(titles.key(record.title) == titles.key(case.cited.title or "") for record in cluster.records.values()):
+            unvouched += [witness.source for version in found for witness in version.witnesses]
+    return candidates, unvouched
+
+
 def _judged(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     case = CitationCase(cited, reader)
     if cited.problem:
         return _result(case, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])
-    candidates, unvouched = [], []
-    for cluster in clusters:
-        found = work_versions.versions(cluster, reader.snapshots)
-        if vouched := [version for version in found if version.credible("title") or version.credible("doi")]:
-            candidates.append(_candidate(case, vouched))
-        elif any(titles.key(record.title) == titles.key(cited.title or "") for record in cluster.records.values()):
-            unvouched += [witness.source for version in found for witness in version.witnesses]
+    candidates, unvouched = _candidates(case, clusters)
     best = max(candidates, key=_rank, default=None)
     if best and not best.comparison and _holds_title(best):
         best = best._replace(comparison=compare(best.case, best.versions))

@@ -24,13 +24,17 @@ def _has_title(cited: Reference) -> bool:
     return bool(cited.title) and not (mention and "title" in mention.doubtful)
 
 
-def _says_nothing_else(cited: Reference, known: Reference) -> bool:
-    """Whether checking the known citation checks this one too."""
+def _title_agrees(cited: Reference, known: Reference) -> bool:
+    if not _has_title(cited):
+        return _has_title(known) or cited.title == known.title
     # Words in quotation marks before "(Quill, 2021)" are as often quoted from a listed work as they are a title.
     points = cited.authors and cited.year and not cited.venue and known.type is None and freetext.is_styled(known.raw)
-    if _has_title(cited) and not points and titles.compare(cited.title or "", known.title or "") < Likeness.SHORTENED:
-        return False
-    if not _has_title(cited) and not _has_title(known) and cited.title != known.title:
+    return bool(points) or titles.compare(cited.title or "", known.title or "") >= Likeness.SHORTENED
+
+
+def _says_nothing_else(cited: Reference, known: Reference) -> bool:
+    """Whether checking the known citation checks this one too."""
+    if not _title_agrees(cited, known):
         return False
     if any(getattr(cited, field) not in (None, getattr(known, field)) for field in ("year", "doi")):
         return False

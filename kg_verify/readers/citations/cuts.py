@@ -1,14 +1,13 @@
 """Cuts an entry into its works. A cut needs a finished citation before it, and a whole one after it."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 from string import ascii_lowercase
 
 from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers.citations import bylines, repeats
-from kg_verify.readers.citations.bylines import CAPITAL
+from kg_verify.readers.citations.bylines import CAPITAL, Byline
 
 _ADDRESS = re.compile(rf"(?:https?:\s?//\s?|www\.|\b{DOI_PREFIX}/)\S*[^\s.,;)\]]")
 DATE = re.compile(
@@ -29,7 +28,7 @@ SIGNAL = r"""
                        |etwa|ferner|nur|z\.\s?B\.|также|например) ){0,3}
          [,:]*+\s++ )
 """
-_BREAK = re.compile(
+BREAK = re.compile(
     rf"""
     (?: (?P<semicolon>;)\s*+ | (?<=[.)\]\d_])\s++ | (?<!\s)[^\S\n]*+\n\s*+
       | (?<=\d\.)(?={CAPITAL}) | (?<=[\d)]),\s++(?=and\s|[Ii]bid) )
@@ -49,21 +48,21 @@ _SAME_WORK = re.compile(
     """,
     re.I | re.VERBOSE,
 )
-_EDITORS = re.compile(r"[\s,.]*+[(\[]?\s*+(?:eds?|editors?|hrsg|hgg?|dir|ред|trans|translators?|chairs?)\b", re.I)
+EDITORS = re.compile(r"[\s,.]*+[(\[]?\s*+(?:eds?|editors?|hrsg|hgg?|dir|ред|trans|translators?|chairs?)\b", re.I)
 _DATE_FIRST = re.compile(
     rf"[\s,.]*[(\[]?\s?{YEAR}[a-z]?(?:,\s[\w\s]{{3,12}}(?=\)))?\s?(?:[)\]]|[.,:]\s|\s(?={CAPITAL}))"
 )
 _BEFORE_TITLE = re.compile(r'\.\s|.[.:]\s|.,?\s[“"‘]')
 _LOCATOR = re.compile(r"\d\s*[,:(]\s*(?:pp?\.\s*)?[A-Za-z]?\d|\d\)[,:]?\s*\d|\d\s?[–-]\s?\d")
 _ENDS_IN_NUMBER = re.compile(r"(?:[\d_][a-z]?[)\]]?|\d\s(?:pp?|[сs]))[\s.,]*\Z")
-_WORD = re.compile(r"[^\W\d_]{2,}")
-_SMALL_WORD = re.compile(r"(?<![\w.])[a-zа-яß-ÿ]{3,}")
+WORD = re.compile(r"[^\W\d_]{2,}")
+SMALL_WORD = re.compile(r"(?<![\w.])[a-zа-яß-ÿ]{3,}")
 _TITLE_WORD = re.compile(rf"(?<![\w.-])(?<!-\s)(?!and|und|others|eds|editors?|{PARTICLE})[a-zа-я]{{3,}}|[“\"]")
 _STOP = re.compile(r"\w\w(?<!\bal)(?<!Jr)[.?]\s")
 _NUMBER = re.compile(r"\d+")
 _CAPITALISED = re.compile(rf"\b{CAPITAL}[^\W\d_]{{3,}}")
 # What stands for a publisher or a meeting, though it has the form of a name.
-_BODY = re.compile(
+BODY = re.compile(
     r"""\b(?: Press | Publish\w+ | Publications? | Verlag | Inc | Ltd | Sons | Books | Universit\w+ | Associat\w+
             | Society | Conference | Proceedings | Workshop | Symposium | Journal | Report | Thesis | Notes | Series
             | Accessed | Retrieved | Available | Published | Online | Edition | Volume | Vol | Part | Section | USA
@@ -75,21 +74,7 @@ _PLACE = re.compile(r"[A-Z][a-z]+(?:\s[A-Z][a-z]+)?,\s[A-Z]{2}(?:,\sUSA|:)")
 _PAGE_AND_YEAR = re.compile(rf"\d\s?\({YEAR}\)\s*\Z")
 # Journals that print another journal's articles in English.
 _TRANSLATED = re.compile(r"Sov(?:iet|\.)|JETP|Russ(?:ian|\.)|Usp|Dokl|Engl|[Tt]ransl|Int\.\sEd|\(E\)")
-_FIRST_SENTENCE = re.compile(rf"[\s.,:]*(?:\(?{YEAR}[a-z]?\)?[.,:]?\s)?(?:[^.?!\d]|\d(?!\d))+")
-_MEETING = re.compile(
-    r"\b(?:Proc|Conf|International|Annual|Meeting|Congress|Transactions|Institute|Department|Ministry|Library|Technical)\b"
-)
-# Words that add to what is known of the same work.
-_ABOUT_THE_SAME = re.compile(
-    r"""
-    \b(?: \Ain\b | \Awith\b | errat | corrig | correction | retract | reprint | republ | transl | original
-        | also\s(?:in|as|publ|avail|appear) | access | retriev | available | published | presented | special\s
-        | version | edit(?:ed|ion) | reply | comment | cited | review\sof | epub )
-    """,
-    re.I | re.VERBOSE,
-)
 _UNFINISHED = re.compile(rf"(?:[,:&-]|[\s-]{CAPITAL}\.)\Z")
-_SHORTEST = 25
 # A source of a word or two, with its date.
 _LONGEST_SOURCE = 40
 _REMARK_WORD = re.compile(
@@ -98,10 +83,11 @@ _REMARK_WORD = re.compile(
     re.VERBOSE,
 )
 # After "Smith et al. (2019)" in a remark: " showed that".
-_SENTENCE_GOES_ON = re.compile(rf"(?:\s?\({YEAR}[a-z]?\))?,?\s[a-z]+\s")
-_VENUE_NEXT = re.compile(r"\. In:? [A-Z]")
+SENTENCE_GOES_ON = re.compile(rf"(?:\s?\({YEAR}[a-z]?\))?,?\s[a-z]+\s")
 # How far a citation's date may be from its authors.
 REACH = 450
+# So many words between the authors and the date, or after both, are enough for a title.
+_TITLE_WORDS = 4
 
 
 def masked(text: str) -> str:
@@ -128,12 +114,12 @@ def _after_byline(before: str) -> str:
     return before if len(_TITLE_WORD.findall(before, 0, date.start())) > date.start() // 100 else before[date.end() :]
 
 
-def _is_finished(before: str) -> bool:
+def is_finished(before: str) -> bool:
     """Whether a citation could end here."""
     if _UNFINISHED.search(before[-4:]) or _SAME_WORK.search(before, max(0, len(before) - 30)) or is_open(before):
         return False
     rest = _after_byline(before)
-    if len(_WORD.findall(rest)) > 2 or _LOCATOR.search(before[-30:]):
+    if len(WORD.findall(rest)) > 2 or _LOCATOR.search(before[-30:]):
         return True
     return bool(_ENDS_IN_NUMBER.search(rest[-20:])) or _ends_in_date(before)
 
@@ -148,13 +134,13 @@ def _ends_in_date(before: str) -> bool:
     return titled or (names.initialled and len(before) - names.end <= _LONGEST_SOURCE)
 
 
-def _has_ended(before: str) -> bool:
+def has_ended(before: str) -> bool:
     """Whether the citation has had its last part: pages, an address, or a date and at most a publisher."""
     tail = _after_byline(before)[-70:]
     return bool(_ENDS_IN_NUMBER.search(before[-20:]) or DATE.search(tail) or _LOCATOR.search(tail) or "__" in tail)
 
 
-def _repeats_numbers(before: str, after: str) -> bool:
+def repeats_numbers(before: str, after: str) -> bool:
     """Whether this is the same citation in another language or script."""
     ours = _NUMBER.findall(after[:REACH])
     if len(ours) > 2 and set(ours) <= set(_NUMBER.findall(before)):
@@ -165,49 +151,71 @@ def _repeats_numbers(before: str, after: str) -> bool:
             # A translation names the journal in its own language too.
             journal = _CAPITALISED.findall(before)[-2:]
             return not all(word in after[names.end : REACH] for word in journal)
-    latin = [sum(map(str.isascii, words)) > len(words) / 2 for words in map(_WORD.findall, (before, after[:REACH]))]
+    latin = [sum(map(str.isascii, words)) > len(words) / 2 for words in map(WORD.findall, (before, after[:REACH]))]
     return latin[0] != latin[1] and bool(ours) and ours[0] in before
+
+
+def names_body(text: str, names: Byline) -> bool:
+    """Whether what was taken for the first authors is a publisher or a meeting."""
+    return bool(BODY.search(text, 0, min(names.end, 30)))
+
+
+def _is_work_after_date(before: str, rest: str, names: Byline, *, edited: bool) -> bool:
+    """Whether `rest` completes a citation that begins as "Smith, J. (2019)." does."""
+    if SENTENCE_GOES_ON.match(rest):
+        return False
+    words = len(WORD.findall(rest))
+    if names.personal:
+        return words >= _TITLE_WORDS or (words > 0 and bool(_LOCATOR.search(rest)))
+    return words > _TITLE_WORDS and not edited and (len(SMALL_WORD.findall(rest)) > 1 or has_ended(before))
+
+
+def _is_work_after_initials(before: str, after: str, names: Byline, date: re.Match[str], announced: bool) -> bool:
+    """Whether a title, or a journal and its pages, stand between names such as "J. Smith" and the date."""
+    between = after[names.end : date.start()]
+    after_comma = between.startswith(",")
+    if announced and after_comma and _ENDS_IN_NUMBER.search(before[-20:]):
+        return True
+    words = len(WORD.findall(between))
+    surely_authors = announced or names.people > 1
+    located = bool(_LOCATOR.search(after, names.end, date.end() + 20))
+    if words < _TITLE_WORDS:
+        return words > 0 and located and (surely_authors or after_comma)
+    quoted = "“" in between[:3]
+    return surely_authors or located or quoted or bool(SMALL_WORD.search(between))
+
+
+def _is_work_after_full_names(after: str, names: Byline, date: re.Match[str]) -> bool:
+    """Whether a title stands between names such as "Jane Smith" and the date. A publisher's name has that form too."""
+    between = after[names.end : date.start()]
+    if names.people < 3 and BODY.search(between, 0, 25):
+        return False
+    if not _BEFORE_TITLE.match(after, names.end - 1, names.end + 3):
+        return False
+    words = len(WORD.findall(between))
+    if names.personal:
+        return words >= _TITLE_WORDS
+    return words > _TITLE_WORDS and len(SMALL_WORD.findall(between)) > 1
 
 
 def _begins_work(before: str, after: str, announced: bool) -> bool:
     """`announced` says that a semicolon, a label or "see also" stands between the two."""
     names = bylines.at(after)
-    if (
-        not names
-        or _BODY.search(after, 0, min(names.end, 30))
-        or _PLACE.match(after)
-        or _repeats_numbers(before, after)
-    ):
+    if not names or names_body(after, names) or _PLACE.match(after) or repeats_numbers(before, after):
         return False
     # A mere line break parts two works only before what is plainly a person.
     if not (announced or names.initialled or before.endswith((".", ")", "]", "_")) or "et al" in after[: names.end]):
         return False
-    editors = _EDITORS.match(after, names.end)
+    editors = EDITORS.match(after, names.end)
     dated_first = _DATE_FIRST.match(after, editors.end() + 2 if editors else names.end)
     if dated_first:
-        rest = after[dated_first.end() :][:120]
-        if _SENTENCE_GOES_ON.match(rest):
-            return False
-        words = len(_WORD.findall(rest))
-        if not names.personal:
-            return words > 4 and not editors and (len(_SMALL_WORD.findall(rest)) > 1 or _has_ended(before))
-        return words > 3 or (words > 0 and bool(_LOCATOR.search(rest)))
+        return _is_work_after_date(before, after[dated_first.end() :][:120], names, edited=bool(editors))
     date = DATE.search(after, names.end, names.end + REACH)
-    if editors or not date or not _has_ended(before):
+    if editors or not date or not has_ended(before):
         return False
-    body = after[names.end : date.start()]
-    located = bool(_LOCATOR.search(after, names.end, date.end() + 20))
-    words, small = len(_WORD.findall(body)), len(_SMALL_WORD.findall(body))
-    if names.initialled and announced and body[:1] == "," and _ENDS_IN_NUMBER.search(before[-20:]):
-        return True
     if names.initialled:
-        return (words > 3 and (small > 0 or names.people > 1 or announced or located or "“" in body[:3])) or (
-            located and words > 0 and (announced or names.people > 1 or body[:1] == ",")
-        )
-    if names.people < 3 and _BODY.search(body, 0, 25):
-        return False
-    titled = bool(_BEFORE_TITLE.match(after, names.end - 1, names.end + 3))
-    return titled and ((names.personal and words > 3) or (small > 1 and words > 4))
+        return _is_work_after_initials(before, after, names, date, announced)
+    return _is_work_after_full_names(after, names, date)
 
 
 def _leans_on(before: str, after: str, semicolon: bool) -> bool:
@@ -216,14 +224,14 @@ def _leans_on(before: str, after: str, semicolon: bool) -> bool:
     if _TRANSLATED.search(own[:60]):
         return False
     if repeats.LEADING.match(own):
-        return repeats.is_bare(own) or (repeats.cites_anew(own) and not _EDITORS.match(own, own.find(".") + 1))
+        return repeats.is_bare(own) or (repeats.cites_anew(own) and not EDITORS.match(own, own.find(".") + 1))
     return semicolon and bool(_PAGE_AND_YEAR.search(before[-20:]) and repeats.NO_AUTHORS.match(own))
 
 
 def _run_together(text: str, mask: str) -> list[str]:
     found, start = [], 0
     date = DATE.search(mask)
-    for gap in _BREAK.finditer(mask, date.end() if date else len(mask)):
+    for gap in BREAK.finditer(mask, date.end() if date else len(mask)):
         if date is None:
             break
         if gap.start() < date.end():
@@ -231,14 +239,14 @@ def _run_together(text: str, mask: str) -> list[str]:
         before, after = mask[max(start, gap.start() - 4 * REACH) : gap.start()], mask[gap.end() :][: 8 * REACH]
         semicolon = bool(gap["semicolon"])
         begins = _leans_on(before, after, semicolon) or _begins_work(before, after, semicolon or bool(gap["lead"]))
-        if begins and _is_finished(before):
+        if begins and is_finished(before):
             found.append(text[start : gap.start()])
             start, date = gap.end(), DATE.search(mask, gap.end())
     return [*found, text[start:]]
 
 
-def _lettered(mask: str) -> list[tuple[int, int]]:
-    """The spans of the parts "(a) … (b) …". The first letter may be missing, and a remark may come before it."""
+def _part_letters(mask: str) -> list[re.Match[str]]:
+    """The letters in "(a) … (b) …". The first may be missing, and a remark may come before it."""
     marks: list[re.Match[str]] = []
     for mark in _LETTER.finditer(mask):
         expected = ascii_lowercase[(ascii_lowercase.index(marks[-1][1]) + 1) % 26] if marks else "ab"
@@ -250,6 +258,12 @@ def _lettered(mask: str) -> list[tuple[int, int]]:
                 marks.append(mark)
         elif DATE.search(before) and before[-1] in ".;,)]_0123456789":
             marks.append(mark)
+    return marks
+
+
+def _lettered(mask: str) -> list[tuple[int, int]]:
+    """The spans of the lettered parts that cite a work."""
+    marks = _part_letters(mask)
     if not marks:
         return []
     starts = [(0, 0), *(mark.span() for mark in marks), (len(mask), 0)]
@@ -270,44 +284,3 @@ def parts(text: str) -> list[str]:
     if found == [text]:
         return found
     return [part.strip().rstrip(";,") for part in found if not repeats.is_bare(part)] or [text]
-
-
-def _could_begin(before: str, after: str) -> bool:
-    """A milder test than `_begins_work`, which asks for no date, or else for no authors."""
-    names = bylines.at(after)
-    if _repeats_numbers(before, after) or (names and _EDITORS.match(after, names.end)):
-        return False
-    if names and (_BODY.search(after, 0, min(names.end, 30)) or _MEETING.search(after, 0, names.end)):
-        return False
-    rest = after[names.end :] if names else after
-    title = _FIRST_SENTENCE.match(rest)
-    if (
-        not title
-        or _SENTENCE_GOES_ON.match(rest)
-        or is_remark(title[0])
-        or _BODY.search(title[0])
-        or _MEETING.search(title[0])
-    ):
-        return False
-    words, small = len(_WORD.findall(title[0])), len(_SMALL_WORD.findall(title[0]))
-    if names and names.personal and small > 1:
-        return True
-    if not _has_ended(before) or not DATE.search(rest, 0, REACH):
-        return False
-    if names and (rest[:1] == "." or "et al" in after[: names.end]):
-        return words > (2 if names.personal else 3)
-    set_apart = after[:1] in '“"' or bool(_VENUE_NEXT.match(rest, title.end()))
-    return small > 2 or words > 5 or (words > 2 and set_apart)
-
-
-def possible_works(text: str, start: int) -> Iterator[str]:
-    """The text from each place after `start` where another work could begin, though too unsurely for a cut."""
-    date = DATE.search(text)
-    for gap in _BREAK.finditer(text, max(start + 1, date.end() if date else 0)):
-        before, after = text[max(0, gap.start() - 4 * REACH) : gap.start()], text[gap.end() :][: 2 * REACH]
-        if len(after) < _SHORTEST or _ABOUT_THE_SAME.match(after):
-            continue
-        if _ABOUT_THE_SAME.search(text, max(start, gap.start() - 60), gap.start()):
-            continue
-        if _could_begin(before, after) and _is_finished(before):
-            yield after

@@ -90,6 +90,8 @@ _ADDRESS_NEXT = re.compile(rf"{_PIN}{{0,2}}[,.]?[ ]<?(?:(?:doi|DOI):?[ ]?)?_{{5,
 _CITED_BEFORE = re.compile(r"\((?:n|wie Anm|Anm|Fn|note)\.? ?\d|\b(?:supra|op\. ?cit|loc\. ?cit|a\. ?a\. ?O)\b")
 # "Quill, Renn, & Orlo (2021)" points to the list.
 _ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
+# What follows the authors in a reference list: a stop, a year or a title.
+_AFTER_LISTED_NAMES = re.compile(rf"[.,:]|\s\({YEAR}|\s{CAPITAL}|\s{YEAR}\.")
 _SENTENCE_END = re.compile(r"(?<=[\d)_])\.(?:\s(?![\d_]|doi|DOI|arXiv|URL|Vol|No|[PpSСТ]p?\.|[–—№-])|\Z)|\Z")
 
 
@@ -160,26 +162,38 @@ def _citation_at(text: str, mask: str, start: int) -> tuple[Reference, int] | No
     return _with_quoted_title(text, mask, start, start)
 
 
+def _is_title_and_venue(cited: Reference, text: str, start: int) -> bool:
+    """With no authors, only a title on its own before a well-known venue is a citation."""
+    alone = text.startswith((f"{cited.title}. ", f"{cited.title}, "), start)
+    return alone and len((cited.title or "").split()) > 2 and bool(venues.identify(cited.venue or "").ids)
+
+
+def _is_whole(cited: Reference, written: str, *, initialled: bool) -> bool:
+    """Whether a sentence says enough to be a citation. After a name with initials, any title will do."""
+    title_words = len((cited.title or "").split())
+    placed = cited.venue or cited.doi or cited.arxiv or cited.type
+    located = bool(cited.volume and cited.pages)
+    if initialled:
+        return title_words > 0 or located
+    return bool((title_words > 1 and placed) or located) and not is_remark(written)
+
+
 def _as_in_a_list(text: str, mask: str, start: int) -> tuple[Reference, int] | None:
     """A citation in the style of a reference list, as in "Smith, J. (2001). Tides. Gull Press"."""
     names = bylines.at(mask, start)
-    opening = mask[names.end : names.end + 8] if names else ""
-    named = bool(names and re.match(rf"[.,:]|\s\({YEAR}|\s{CAPITAL}|\s{YEAR}\.", opening))
+    named = bool(names and _AFTER_LISTED_NAMES.match(mask, names.end))
     date = cuts.DATE.search(mask, start, start + cuts.REACH)
     if not date or not (named or start == 0):
         return None
-    end = next(_SENTENCE_END.finditer(mask, date.end() + 3 * bool(names and date.start() < names.end + 4))).start()
+    # The full stop in "Smith, J. (2001). " does not end the citation.
+    dated_first = names and date.start() < names.end + 4
+    end = next(_SENTENCE_END.finditer(mask, date.end() + len("). ") if dated_first else date.end())).start()
     cited = styles.read(text[start:end])
-    words = len((cited.title or "").split())
-    placed = cited.venue or cited.doi or cited.arxiv or cited.type
-    if not (named and cited.authors) and mask[start] not in '“"[':
-        # With no authors, only a title on its own before a well-known venue is a citation.
-        alone = text.startswith((f"{cited.title}. ", f"{cited.title}, "), start)
-        return (cited, end) if alone and words > 2 and venues.identify(cited.venue or "").ids else None
-    whole = (words > 1 and placed) or (words > 0 and names and names.initialled) or (cited.volume and cited.pages)
-    if not whole or (is_remark(mask[start:end]) and not (names and names.initialled)):
-        return None
-    return cited, end
+    if (named and cited.authors) or mask[start] in '“"[':
+        is_citation = _is_whole(cited, mask[start:end], initialled=bool(names and names.initialled))
+    else:
+        is_citation = _is_title_and_venue(cited, text, start)
+    return (cited, end) if is_citation else None
 
 
 def _dated(text: str, mask: str, sentences: set[int]) -> Iterator[tuple[int, int, Reference]]:

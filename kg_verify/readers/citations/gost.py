@@ -1,6 +1,7 @@
 """GOST and the other ISBD styles: "Heading. Title / Authors // Journal. – 2018. – Vol. 41, № 3. – P. 211–229"."""
 
 import re
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -53,6 +54,20 @@ _PUBLISHED = re.compile(rf"(?:[.,–—-][ ]?|\A[ ]?)({YEAR})(?=[.,;]|[ ][–—
 _VOLUME = re.compile(r"\b(?:[ТT]|Том|Vol|V|Bd)\.?[ ]?(\d+)", re.I)
 _ISSUE = re.compile(r"\b(?:No|N|Вып|Вип|Iss)\.?[ ]?\d")
 _PAGES = re.compile(r"\b(?:[СCPРS]|[Pp]p|Сс|Стр|[сp])\.[ ]?([A-Za-z]?\d+(?:[ ]?[–—−-]+[ ]?[A-Za-z]?\d+)?)")
+_SHORTEST_TITLE = 3
+
+
+class _Areas(NamedTuple):
+    """The parts of a description after its heading."""
+
+    title: str
+    # Who is responsible for the work. None if there is no slash.
+    statement: str | None
+    venue: str
+    # The facts of publication: place, year, volume and pages.
+    facts: str
+    # Whether "//" puts the work in a journal or a collection.
+    hosted: bool
 
 
 def _until_imprint(text: str) -> tuple[str, str]:
@@ -69,43 +84,55 @@ def _responsible(statement: str) -> list[str]:
     return authors.split(named.replace("[", "").replace("]", ""))
 
 
-def read(cited: Reference, text: str) -> Reference | None:
-    """The reference with the fields of `text`, if that is in this style."""
-    text = _ASIDE.sub("", text)
-    heading = _HEADING.match(text)
-    own, *hosts = _HOST.split(text[heading.end() if heading else 0 :], maxsplit=1)
+def _areas(text: str) -> _Areas:
+    own, *hosts = _HOST.split(text, maxsplit=1)
     own, facts = (own, hosts[0]) if hosts else _until_imprint(own)
     title, *statement = _STATEMENT.split(own, maxsplit=1)
-    listed = _responsible(statement[0]) if statement else []
     venue = ""
     if hosts:
         venue, facts = _until_imprint(facts)
         venue = _STATEMENT.split(venue)[0]
     elif not statement and (_VOLUME.search(facts) or _ISSUE.search(facts)) and _PAGES.search(facts):
         title, _, venue = title.partition(". ")  # DSTU 8302 has a full stop before the journal.
-    if (
-        not (heading or listed or ((hosts or statement or " : " in title) and not text.isascii()))
-        or not (facts or hosts)
-        or len(title) < 3
-    ):
-        return None
-    genre = _GENRE.search(title)
-    headed = authors.split(heading[0].replace("[", "").replace("]", "")) if heading else []
-    year = _PUBLISHED.search(facts)
-    volume, pages = _VOLUME.search(facts), _PAGES.search(facts)
-    kind: WorkType | None = None
+    return _Areas(title, statement[0] if statement else None, venue, facts, bool(hosts))
+
+
+def _is_in_style(text: str, areas: _Areas, *, named: bool) -> bool:
+    """With no authors, the style's punctuation counts only in text that is not plain ASCII."""
+    punctuated = areas.hosted or areas.statement is not None or " : " in areas.title
+    published = areas.hosted or bool(areas.facts)
+    return (named or (punctuated and not text.isascii())) and published and len(areas.title) >= _SHORTEST_TITLE
+
+
+def _kind(areas: _Areas, genre: re.Match[str] | None, listed: list[str]) -> WorkType | None:
     if genre and genre["thesis"]:
-        kind = "thesis"
-    elif listed:
-        # With a type, the text is not read again, which would take the heading for all of the authors.
-        kind = "book" if not hosts else "article" if volume or _ISSUE.search(facts) else "other"
+        return "thesis"
+    if not listed:
+        return None
+    # With a type, the text is not read again, which would take the heading for all of the authors.
+    if not areas.hosted:
+        return "book"
+    return "article" if _VOLUME.search(areas.facts) or _ISSUE.search(areas.facts) else "other"
+
+
+def read(cited: Reference, text: str) -> Reference | None:
+    """The reference with the fields of `text`, if that is in this style."""
+    text = _ASIDE.sub("", text)
+    heading = _HEADING.match(text)
+    areas = _areas(text[heading.end() if heading else 0 :])
+    listed = _responsible(areas.statement) if areas.statement else []
+    if not _is_in_style(text, areas, named=bool(heading or listed)):
+        return None
+    genre = _GENRE.search(areas.title)
+    headed = authors.split(heading[0].replace("[", "").replace("]", "")) if heading else []
+    year, volume, pages = _PUBLISHED.search(areas.facts), _VOLUME.search(areas.facts), _PAGES.search(areas.facts)
     return replace(
         cited,
-        type=kind,
-        title=title[: genre.start() if genre else None].strip(" .,") or None,
+        type=_kind(areas, genre, listed),
+        title=areas.title[: genre.start() if genre else None].strip(" .,") or None,
         authors=listed if len(listed) >= len(headed) else headed,
-        year=int(year[1]) if year else identifiers.year(_PAGES.sub("", venue + facts)),
-        venue=venue.strip(" .,") or None,
-        volume=volume[1] if volume and venue else None,
-        pages=identifiers.pages(pages[1]) if pages and venue else None,
+        year=int(year[1]) if year else identifiers.year(_PAGES.sub("", areas.venue + areas.facts)),
+        venue=areas.venue.strip(" .,") or None,
+        volume=volume[1] if volume and areas.venue else None,
+        pages=identifiers.pages(pages[1]) if pages and areas.venue else None,
     )

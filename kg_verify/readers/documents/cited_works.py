@@ -123,6 +123,18 @@ def _has_trace(entry: Reference, text: str, letters: Callable[[], str]) -> bool:
     return any(titles.key(names.family_name(person)) in letters() for person in entry.authors[:2])
 
 
+def _without_trace(text: str, references: list[Reference]) -> list[Reference]:
+    """The dated entries by people whom the text never names."""
+    letters = cache(lambda: titles.key(text))
+    people = (entry for entry in references if entry.authors and entry.year and "," in entry.authors[0])
+    return [entry for entry in people if not _has_trace(entry, text, letters)]
+
+
+def _are_many(citations: set[str], total: int) -> bool:
+    """Whether they are too many to be the author's slips."""
+    return len(citations) >= max(5, total / 4)
+
+
 def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
     entries = [titles.key(entry.raw) for entry in references]
     of_year = cache(lambda year: "\n".join(entry for entry in entries if year in entry))
@@ -141,15 +153,12 @@ def _by_authors(text: str, references: list[Reference]) -> CitationCheck | None:
                 unlisted.add(f"{words[0]} {year}")
     total = len(cited) + len(unlisted)
     # Many first authors that stand only deep inside other entries show that entries have run together.
-    if len(buried) >= max(5, total / 4):
+    if _are_many(buried, total):
         unlisted |= buried
     if total < len(references) / 3:
         return None
-    letters = cache(lambda: titles.key(text))
-    people = (entry for entry in references if entry.authors and entry.year and "," in entry.authors[0])
-    uncited = [entry for entry in people if not _has_trace(entry, text, letters)]
-    short = len(unlisted) >= max(5, total / 4) or _are_after_the_end(unlisted, references)
-    return CitationCheck(total, sorted(unlisted), uncited, short)
+    short = _are_many(unlisted, total) or _are_after_the_end(unlisted, references)
+    return CitationCheck(total, sorted(unlisted), _without_trace(text, references), short)
 
 
 def _are_after_the_end(unlisted: set[str], references: list[Reference]) -> bool:

@@ -57,6 +57,13 @@ def _is_copy(printed: Reference, entry: Reference | None) -> bool:
     return bool(entry and KnownWorks([entry]).has(printed))
 
 
+def _repeated_notes(entries: list[Reference], defined: dict[str, Reference]) -> list[str]:
+    repeated = [entry.key for entry in entries if entry is not defined[entry.key]]
+    if not repeated:
+        return []
+    return [f"Only the first entry of a key counts, and these are repeated: {', '.join(repeated[:5])}."]
+
+
 class Project:
     def __init__(self, main: Path, folder: InputFolder) -> None:
         self._main, self._folder = main, folder
@@ -154,14 +161,14 @@ class Project:
         checked = citation_keys.by_key(found)
         found += [entry for entry in printed if not _is_copy(entry, checked.get(entry.key))]
         notes = citation_keys.uncited_notes([*found, *printed], defined)
-        if repeated := [entry.key for entry in entries if entry is not defined[entry.key]]:
-            notes.append(f"Only the first entry of a key counts, and these are repeated: {', '.join(repeated[:5])}.")
+        notes += _repeated_notes(entries, defined)
         undefined = citation_keys.undefined(cited, citation_keys.by_key(printed) | defined)
         unread = [
             self._row(place, f"{place.command[0]} is missing, or outside the input") for place in self._sources.missing
         ]
+        has_every_cited = found and not undefined and citation_keys.EVERY_ENTRY not in cited
         # A file that holds no cited entry, such as a publisher's list of abbreviations, comes with TeX.
-        if printed or (found and not undefined and citation_keys.EVERY_ENTRY not in cited):
+        if printed or has_every_cited:
             notes += [f"{row.problem}." for row in missing if not printed]
         else:
             unread += missing

@@ -30,17 +30,27 @@ def is_likely(cited: Reference) -> bool:
     return bool(cited.problem or cited.type or cited.doi or cited.arxiv or (described and not is_prose(cited.raw)))
 
 
+def _is_described(cited: Reference) -> bool:
+    """Whether it has authors, a year, and a title or a volume. A title in lower case is the rest of a sentence."""
+    if not (cited.authors and cited.year and (cited.title or cited.volume)):
+        return False
+    return not re.match(r"[a-z]+ ", cited.title or "")
+
+
+def _is_book(cited: Reference) -> bool:
+    """A book has no venue, but its title is a sentence of its own that a publisher follows."""
+    return len((cited.title or "").split()) > 2 and f". {cited.title}. " in cited.raw.replace("*", "")
+
+
 def is_full(cited: Reference) -> bool:
     """Whether text that no heading declares a reference is one beyond doubt."""
     if cited.problem or cited.type:
         return True
-    named_first, plain = bool(NAME_FIRST.match(cited.raw)), not is_prose(cited.raw)
-    if not (cited.authors and cited.year and (cited.title or cited.volume)) or re.match(r"[a-z]+ ", cited.title or ""):
+    if not _is_described(cited):
         return False
+    named_first, plain = bool(NAME_FIRST.match(cited.raw)), not is_prose(cited.raw)
     identified = cited.doi or cited.arxiv
-    # A book has no venue, but its title is a sentence of its own that a publisher follows.
-    is_book = len((cited.title or "").split()) > 2 and f". {cited.title}. " in cited.raw.replace("*", "")
-    if named_first and plain and (identified or cited.venue or cited.url or is_book):
+    if named_first and plain and (identified or cited.venue or cited.url or _is_book(cited)):
         return True
     title_first = plain and identified and cited.raw.startswith(tuple('*"“['))
     return len(cited.raw) <= _LONGEST_MENTION and bool(title_first or venues.identify(cited.venue or "").kind)
@@ -143,20 +153,23 @@ class Manuscript:
             return [cited for cited in found if under[cited.line or 0] and is_full(cited)]
         return [cited for cited in found if under[cited.line or 0] or is_likely(cited)]
 
+    def _in_full(self, lines: list[Line]) -> Iterator[Reference]:
+        """The references that are written out in full."""
+        # Most of a paper is prose without a year, which holds no full reference and is slow to search.
+        searched = [line for line in lines if dated(line.text) or not is_prose(line.text)]
+        full = list(filter(is_full, typed.in_text(searched)))
+        taken = {cited.line for cited in full}
+        full += filter(is_full, _lone(line for line in lines if line.number not in taken))
+        # "Cite as: …" gives the document's own title.
+        own = {titles.key(paragraph.text) for paragraph in self.paragraphs if paragraph.heading}
+        return (cited for cited in full if titles.key(cited.title or cited.raw) not in own)
+
     def _elsewhere(self, lines: list[Line], listed: list[Reference], has_others: bool) -> list[Reference]:
         """Beside a list or other citations, only a reference that is written out in full counts."""
         taken = {cited.line for cited in listed}
         lines = [line for line in lines if line.number not in taken and not heads_list(line.text)]
         if listed or has_others:
-            # Most of a paper is prose without a year, which holds no full reference and is slow to search.
-            full = list(
-                filter(is_full, typed.in_text([one for one in lines if dated(one.text) or not is_prose(one.text)]))
-            )
-            taken = {cited.line for cited in full}
-            full += filter(is_full, _lone(line for line in lines if line.number not in taken))
-            # "Cite as: …" gives the document's own title.
-            own = {titles.key(paragraph.text) for paragraph in self.paragraphs if paragraph.heading}
-            return same_works.distinct((one for one in full if titles.key(one.title or one.raw) not in own), listed)
+            return same_works.distinct(self._in_full(lines), listed)
         found = typed.in_text(lines)
         # Headlines and quotations read as titles, so a page has to show that it is about works.
         firm = sum(bool(is_full(cited) or cited.doi or cited.arxiv) for cited in found)

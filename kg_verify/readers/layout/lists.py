@@ -23,6 +23,8 @@ _NOTICE = re.compile(
 )
 # A key after an entry's number: "[Smith and Lee, 2019] ".
 _SECOND_LABEL = re.compile(r"\[[^\W\d][^\[\]]{0,60}\d\d[a-z]?\]\s+(?=\w)")
+# So many other entries in a row break a list off.
+_LONG_INTERRUPTION = 3
 _MID_SENTENCE = re.compile(r"[a-z]{3,},? [a-z]{2}")
 # A word that is not part of an address, or a Chinese or Japanese character.
 _WORD = re.compile(r"(?<![^\s(“])[^\W\d_]+(?=[.,:;]*(?:\s|$))|[\u2e80-\ud7af]")
@@ -71,6 +73,32 @@ def _has_its_place(entries: list[ListEntry], at: int, likely: list[bool], strays
     return _in_the_midst(entries, at, likely)
 
 
+def _is_undated_reference(text: str) -> bool:
+    """Whether what begins with a name goes on as a reference does, though it may lack a year."""
+    return text.count(".") > 1 and len(text) > 30 and not is_prose(text)
+
+
+def _without_prose(entries: list[ListEntry], likely: list[bool], *, on_page: bool) -> list[ListEntry]:
+    """`likely` says which entries read like references. Others are kept for how they begin or where they stand."""
+    kept, strays = [], 0
+    last_named = max((at for at, entry in enumerate(entries) if likely[at] and NAME_FIRST.match(entry.text)), default=0)
+    for at, entry in enumerate(entries):
+        text = entry.text
+        # After a run of other text, only what begins as references do takes the list up again.
+        if NAME_FIRST.match(text):
+            belongs = likely[at] or (not strays and _is_undated_reference(text))
+        else:
+            interruption = 1 if on_page and at > last_named else _LONG_INTERRUPTION
+            mid_sentence = on_page and not entry.start and _MID_SENTENCE.match(text)
+            belongs = likely[at] and strays < interruption and not mid_sentence
+        if belongs or (on_page and _has_its_place(entries, at, likely, strays)):
+            kept.append(entry)
+            strays = 0
+        else:
+            strays += 1
+    return kept
+
+
 def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
     """A list's entries without the prose around them; none if this is no list of references."""
     likely = [like_reference(entry.text) for entry in entries]
@@ -78,21 +106,8 @@ def _kept(entries: list[ListEntry], headed: bool) -> list[ListEntry]:
         return entries if sum(likely) >= len(entries) / (3 if headed else 1.5) else []
     if headed and not any(likely[:4]):
         return []
-    kept, strays = [], 0
     on_page = bool(entries and entries[0].lines[0].page)
-    last_named = max((at for at, entry in enumerate(entries) if likely[at] and NAME_FIRST.match(entry.text)), default=0)
-    for at, (entry, plausible) in enumerate(zip(entries, likely, strict=True)):
-        text = entry.text
-        named = bool(NAME_FIRST.match(text))
-        undated = named and not strays and text.count(".") > 1 and len(text) > 30 and not is_prose(text)
-        # After a run of other text, only what begins as references do takes the list up again.
-        allowed = 1 if on_page and at > last_named else 3
-        goes_on = strays < allowed and not (on_page and not entry.start and _MID_SENTENCE.match(text))
-        if (plausible and (named or goes_on)) or undated or (on_page and _has_its_place(entries, at, likely, strays)):
-            kept.append(entry)
-            strays = 0
-        else:
-            strays += 1
+    kept = _without_prose(entries, likely, on_page=on_page)
     return _without_imprint(kept) if kept and on_page else kept
 
 

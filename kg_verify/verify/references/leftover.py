@@ -38,10 +38,10 @@ def _find(cited: Reference, work: Work) -> str:
     title_end = text.find(cited.title) + len(cited.title) if cited.title and cited.title in text else 0
     if len(text) - title_end - len(cited.venue or "") // 2 < _SHORTEST:
         return ""
-    from kg_verify.readers.citations import cuts
+    from kg_verify.readers.citations import uncut_works
 
     known = set(titles.words(f"{work.title} {work.venue}").split())
-    for rest in cuts.possible_works(text, title_end):
+    for rest in uncut_works.possible_works(text, title_end):
         words = titles.words(rest).split()
         if sum(word not in known for word in words) > len(words) / 2:
             return rest

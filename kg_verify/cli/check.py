@@ -54,7 +54,7 @@ class ExitStatus:
                 common.complain(KgVerifyError(f"{paper.file}: {paper.shortfall}."))
             if self._with_notes and paper.notes and not paper.passed_over:
                 common.show([output.safe(f"{paper.file}: {note}") for note in paper.notes], err=True)
-            references = paper.references or [result.reference for result in paper.results]
+            references = paper.all_references()
             self.failed |= bool(paper.error or paper.shortfall) or any(cited.problem for cited in references)
             self.flagged |= any(result.flagged for result in paper.results)
             if paper.passed_over:

@@ -118,6 +118,10 @@ class Paper(Struct):
     # What there is to say of the list as a whole, such as a citation that has no entry.
     notes: list[str] = []
 
+    def all_references(self) -> list[Reference]:
+        """Its references, whether they have been checked or not."""
+        return self.references or [result.reference for result in self.results]
+
     def unread_rest(self) -> list[Reference]:
         """The shortfall as an unreadable reference, for callers who see references and no papers."""
         return [Reference(self.file, "rest", problem=self.shortfall)] if self.shortfall else []

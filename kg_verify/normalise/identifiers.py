@@ -19,6 +19,8 @@ _LABELLED_ARXIV = re.compile(
 )
 _ARXIV_DOI = "10.48550/arxiv."
 # A year field may hold a slip such as 2106, which has to be read in order to be reported.
+# A year that is no part of a longer number or of a range.
+LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _YEAR_IN_FIELD = re.compile(rf"(?<!\d)(?:{YEAR}|2\d\d\d)(?!\d)")
 _DASHES = re.compile(r"\s*[-‐-―−]+\s*")
 

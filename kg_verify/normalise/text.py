@@ -108,3 +108,8 @@ def _pairs(match: re.Match[str]) -> str:
 STOP_WORDS = frozenset(
     {"a", "an", "and", "are", "as", "at", "by", "for", "from", "in", "is", "of", "on", "the", "to", "via", "with"}
 )
+
+
+def line_breaks(text: str) -> str:
+    """What takes the place of removed text, so that later lines keep their numbers."""
+    return "\n" * text.count("\n")

@@ -12,8 +12,8 @@ from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.readers import entry_works, freetext, signatures
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.folder import InputFolder
+from kg_verify.readers.signatures import NO_REFERENCES
 
-NO_REFERENCES = "found no references"
 _JSON = re.compile(r'(?:\s*+(?:#|//).*\n)*\s*(?:\{\s*"|\[\s*["{\]])')
 # Markdown may begin with a tag too.
 _XML = re.compile(

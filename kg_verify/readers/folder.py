@@ -1,16 +1,33 @@
 """The folder around a document, from which it may include other files. No path leads out of it."""
 
 import os
+from collections.abc import Iterable
 from hashlib import blake2b
 from pathlib import Path
 from typing import Self
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from kg_verify.files.decoding import InputFile
-from kg_verify.model import KgVerifyError
+from kg_verify.model import KgVerifyError, Reference
 
+_MOST_FILES = 2000
 _FIGURE_SUFFIXES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".PDF", ".PNG", ".JPG", "-eps-converted-to.pdf")
+
+
+def check_file_count(count: int, main: str) -> None:
+    """Refuses a project that includes too many files."""
+    if count > _MOST_FILES:
+        raise KgVerifyError(f"{main}: the project includes more than {_MOST_FILES:,} files.")
+
+
+def located(references: Iterable[Reference], file: InputFile) -> list[Reference]:
+    """Marks the references as coming from one of a project's files."""
+    found = list(references)
+    _ = file.text  # Decoding tells whether the encoding is a guess.
+    for cited in found:
+        cited.file, cited.guessed_encoding = file.name, file.guessed_encoding or UNSET
+    return found
 
 
 class FileUse(Struct):

@@ -3,6 +3,7 @@
 import re
 
 from kg_verify.model import Reference
+from kg_verify.normalise.text import line_breaks
 from kg_verify.readers.bibliography import bibtex
 
 _FENCE = re.compile(r"(?m)^[ \t]*(?:```|~~~)")
@@ -18,7 +19,7 @@ def _around(text: str, entries: list[Reference]) -> str:
         written = _FENCE.split(cited.raw)[0]
         start = text.find(written, at)
         if start >= 0:
-            pieces += [text[at:start], "\n" * written.count("\n")]
+            pieces += [text[at:start], line_breaks(written)]
             at = start + len(written)
     return "".join([*pieces, text[at:]])
 
@@ -31,7 +32,7 @@ def read(text: str, name: str) -> list[Reference]:
         return entries
     prose = _COMMENT.sub("", _around(text, entries))
     if not fenced:
-        prose = _COMMAND.sub(lambda command: "\n" * command[0].count("\n"), prose)
+        prose = _COMMAND.sub(lambda command: line_breaks(command[0]), prose)
     return with_prose(entries, prose, name)
 
 

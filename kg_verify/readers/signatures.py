@@ -3,6 +3,8 @@
 import re
 from pathlib import PurePath
 
+# How the error reads for a file that was understood, and has nothing to check.
+NO_REFERENCES = "found no references"
 LATEX = re.compile(r"\\(?:document(?:class|style)|bibliography|addbibresource)\s*[\[{]")
 BIBTEX = re.compile(r"^[ \t]*@[ \t]*[A-Za-z][\w-]*\s*[{(]", re.M)
 YAML_LIST = re.compile(

@@ -37,8 +37,3 @@ def group_ends(text: str) -> dict[int, int]:
         elif brace[0] == "}" and opened:
             ends[opened.pop()] = brace.end()
     return ends
-
-
-def line_breaks(text: str) -> str:
-    """What takes the place of removed text, so that later lines keep their numbers."""
-    return "\n" * text.count("\n")

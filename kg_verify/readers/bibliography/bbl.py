@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from kg_verify.model import OTHERS, Reference
 from kg_verify.normalise.tex import detex
+from kg_verify.normalise.text import line_breaks
 from kg_verify.readers import entry_works, tex_syntax
 from kg_verify.readers.bibliography import amsrefs, bibtex
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
@@ -85,7 +86,7 @@ def around_items(text: str) -> str:
     """The text with empty lines in place of its lists' items and of TeX's commands, which may cite in its own words."""
     if "\\bibitem" not in text:
         return ""
-    return _NO_PROSE.sub(lambda found: "\n" * found[0].count("\n"), tex_syntax.without_comments(text))
+    return _NO_PROSE.sub(lambda found: line_breaks(found[0]), tex_syntax.without_comments(text))
 
 
 def read(text: str) -> Iterator[Reference]:

@@ -8,6 +8,7 @@ from kg_verify.normalise.identifiers import DOI_PREFIX, YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers.citations import bylines, repeats
 from kg_verify.readers.citations.bylines import CAPITAL, Byline
+from kg_verify.readers.citations.repeats import WORD
 
 _ADDRESS = re.compile(rf"(?:https?:\s?//\s?|www\.|\b{DOI_PREFIX}/)\S*[^\s.,;)\]]")
 DATE = re.compile(
@@ -55,7 +56,6 @@ _DATE_FIRST = re.compile(
 _BEFORE_TITLE = re.compile(r'\.\s|.[.:]\s|.,?\s[“"‘]')
 _LOCATOR = re.compile(r"\d\s*[,:(]\s*(?:pp?\.\s*)?[A-Za-z]?\d|\d\)[,:]?\s*\d|\d\s?[–-]\s?\d")
 _ENDS_IN_NUMBER = re.compile(r"(?:[\d_][a-z]?[)\]]?|\d\s(?:pp?|[сs]))[\s.,]*\Z")
-WORD = re.compile(r"[^\W\d_]{2,}")
 SMALL_WORD = re.compile(r"(?<![\w.])[a-zа-яß-ÿ]{3,}")
 _TITLE_WORD = re.compile(rf"(?<![\w.-])(?<!-\s)(?!and|und|others|eds|editors?|{PARTICLE})[a-zа-я]{{3,}}|[“\"]")
 _STOP = re.compile(r"\w\w(?<!\bal)(?<!Jr)[.?]\s")

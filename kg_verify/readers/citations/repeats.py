@@ -3,14 +3,13 @@
 import re
 
 from kg_verify.model import Reference
-from kg_verify.normalise.identifiers import YEAR
+from kg_verify.normalise.identifiers import LONE_YEAR, YEAR
 
 _IBID = r"(?:\b(?:ibidem|ibid|ebenda|ebda?|там\sже)\b\.?|\bib\.)"
 _IDEM = r"(?:(?:idem|eadem|iidem|derselbe|dieselben?|он[аи]?\sже|е(?:го|е|ё)\sже)\b\.?|(?:id|ead|ders|diess?)\.)"
 LEADING = re.compile(rf"[*_]?(?:{_IBID}|{_IDEM})[*_]?", re.I)
 _SAME_AUTHORS = re.compile(rf"\s*(?:[—―⸺⸻]+|[–_-]{{2,}}|[*_]?{_IDEM}[*_]?)[\s.,]*", re.I)
 _COAUTHOR = re.compile(r"(?:[/;&]|and\s|und\s)\s*")
-_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 # "Ibid." stands for a journal or a book only before a volume, a page and a year, or after "in:".
 _SAME_PLACE = re.compile(
     rf"""
@@ -27,27 +26,27 @@ _PINPOINT = re.compile(r"\b(?:at|pp?|S|Sp|Rn|С|ch|chap|paras?|n|note|Anm)\b\.?\
 _BARE_LOCATOR = re.compile(rf"\d+,\s[A-Z]?\d+\s\({YEAR}\)")
 # Physics leaves out what is as before: "…, 345 (1990); Phys. Rev. B 13, 456 (1991); 14, 567 (1992)".
 NO_AUTHORS = re.compile(rf"(?:[A-Z]\w*\.?\s){{0,6}}{_BARE_LOCATOR.pattern}")
-_WORD = re.compile(r"[^\W\d_]{2,}")
+WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def cites_anew(text: str) -> bool:
     """Whether what begins with "ibid." or "idem" is another work, and not only another page of the same."""
     mark = _SAME_AUTHORS.match(text)
     rest = _PINPOINT.sub("", text[mark.end() :]) if mark else ""
-    return bool(_SAME_PLACE.match(text) or (_YEAR.search(rest) and _WORD.search(rest)))
+    return bool(_SAME_PLACE.match(text) or (LONE_YEAR.search(rest) and WORD.search(rest)))
 
 
 def is_bare(text: str) -> bool:
     """Whether the text is no more than "Ibid., 45"."""
     mark = LEADING.match(text)
-    return bool(mark and not _WORD.search(_PINPOINT.sub("", text[mark.end() :])) and not cites_anew(text))
+    return bool(mark and not WORD.search(_PINPOINT.sub("", text[mark.end() :])) and not cites_anew(text))
 
 
 def _with_place(text: str, previous: Reference) -> str:
     place, name = _SAME_PLACE.search(text), previous.venue or previous.title
     if not place or not name or _ERRATUM.search(text, 0, place.start()):
         return text
-    year = f" ({previous.year})" if previous.year and not _YEAR.search(text) else ""
+    year = f" ({previous.year})" if previous.year and not LONE_YEAR.search(text) else ""
     return f"{text[: place.start()]}{name}{year}{text[place.end() :]}"
 
 

@@ -7,6 +7,7 @@ from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers.citations import bylines, cuts
 from kg_verify.readers.citations.bylines import Byline
 from kg_verify.readers.citations.cuts import REACH
+from kg_verify.readers.citations.repeats import WORD
 
 _FIRST_SENTENCE = re.compile(rf"[\s.,:]*(?:\(?{YEAR}[a-z]?\)?[.,:]?\s)?(?:[^.?!\d]|\d(?!\d))+")
 _MEETING = re.compile(
@@ -50,7 +51,7 @@ def _could_begin(before: str, after: str) -> bool:
     title = _opening_title(rest)
     if not title:
         return False
-    words, small = len(cuts.WORD.findall(title[0])), len(cuts.SMALL_WORD.findall(title[0]))
+    words, small = len(WORD.findall(title[0])), len(cuts.SMALL_WORD.findall(title[0]))
     if names and names.personal and small > 1:
         return True
     if not cuts.has_ended(before) or not cuts.DATE.search(rest, 0, REACH):

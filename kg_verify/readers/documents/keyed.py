@@ -5,18 +5,15 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from msgspec import UNSET
-
 from kg_verify.files.decoding import InputFile
-from kg_verify.model import KgVerifyError, Paper, Reference
+from kg_verify.model import Paper, Reference
 from kg_verify.readers import entry_works, same_works
 from kg_verify.readers.bibliography import bibtex
 from kg_verify.readers.documents import citation_keys, manuscript
 from kg_verify.readers.documents.paragraphs import Footnote, Paragraph
-from kg_verify.readers.folder import InputFolder
+from kg_verify.readers.folder import InputFolder, check_file_count, located
 from kg_verify.readers.layout.lines import heads_list
 
-_MOST_FILES = 2000
 _LINE_END = re.compile("\n")
 
 
@@ -47,9 +44,9 @@ def without(text: str, groups: Iterable[tuple[int, str]]) -> str:
 
 
 class KeyedText:
-    def __init__(self, file: InputFile, path: Path, text: str | None = None) -> None:
+    def __init__(self, file: InputFile, path: Path) -> None:
         self.file, self.path = file, path
-        self.text = file.text if text is None else text
+        self.text = file.text
         self._line_ends = [end.start() for end in _LINE_END.finditer(self.text)]
 
     def line(self, place: int) -> int:
@@ -57,13 +54,6 @@ class KeyedText:
 
     def row(self, place: int, raw: str, key: str = "", problem: str | None = None) -> Reference:
         return Reference(self.file.name, key, self.line(place), raw=raw, type="other", problem=problem)
-
-
-def _located(references: Iterable[Reference], file: InputFile) -> list[Reference]:
-    found = list(references)
-    for cited in found:
-        cited.file, cited.guessed_encoding = file.name, file.guessed_encoding or UNSET
-    return found
 
 
 class KeyedDocument:
@@ -99,8 +89,7 @@ class KeyedDocument:
     def _is_new(self, path: Path) -> bool:
         is_new = path not in self._seen
         self._seen.add(path)
-        if len(self._seen) > _MOST_FILES:
-            raise KgVerifyError(f"{self.main.file.name}: the project includes more than {_MOST_FILES:,} files.")
+        check_file_count(len(self._seen), self.main.file.name)
         return is_new
 
     def missing(self, written: str, source: KeyedText, place: int) -> None:
@@ -112,7 +101,7 @@ class KeyedDocument:
 
     def define(self, entries: Iterable[Reference], source: KeyedText) -> None:
         self.has_bibliography = True
-        self._entries += _located(entries, source.file)
+        self._entries += located(entries, source.file)
 
     def add_bibliography(self, path: Path) -> None:
         from kg_verify.readers.bibliography import json_lists, tagged, yaml_lists
@@ -137,13 +126,13 @@ class KeyedDocument:
     def add_note(self, text: str, source: KeyedText, place: int) -> None:
         line = source.line(place)
         note = Footnote(f"note at line {line}", Paragraph(" ".join(text.split()), line=line))
-        self._noted += _located(manuscript.in_notes([note]), source.file)
+        self._noted += located(manuscript.in_notes([note]), source.file)
 
     def add_typed(self, references: list[Reference], text: str, source: KeyedText) -> None:
         """`references` are those that were found in `text`. Above a list's heading, only the plain ones count."""
         lines = enumerate(text.split("\n"), 1)
         heading = next((number for number, line in lines if heads_list(line.strip())), float("inf"))
-        for cited in _located(references, source.file):
+        for cited in located(references, source.file):
             is_reference = manuscript.is_likely if (cited.line or 0) > heading else manuscript.is_full
             if is_reference(cited) or not self.has_bibliography:
                 self._typed.append(cited)

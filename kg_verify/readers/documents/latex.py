@@ -5,18 +5,18 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from msgspec import UNSET
-
 from kg_verify.model import KgVerifyError, Paper, Reference
 from kg_verify.normalise.tex import detex
+from kg_verify.normalise.text import line_breaks
 from kg_verify.readers.bibliography import bbl, bibtex, bibtex_syntax
 from kg_verify.readers.documents import citation_keys, tex_citations
 from kg_verify.readers.documents.known_works import KnownWorks
 from kg_verify.readers.documents.tex_sources import Place, TexSources
-from kg_verify.readers.folder import InputFolder
+from kg_verify.readers.folder import InputFolder, located
 from kg_verify.readers.layout import typed
 from kg_verify.readers.layout.lines import heads_list
-from kg_verify.readers.tex_syntax import line_breaks, without_comments
+from kg_verify.readers.signatures import NO_REFERENCES
+from kg_verify.readers.tex_syntax import without_comments
 
 _MAIN = re.compile(r"\\document(?:class|style)\s*(?:\[[^\]]{0,2000}+\])?\s*\{(?P<class>[^{}]*)|\\begin\{document\}")
 _EMBEDDED = re.compile(
@@ -106,12 +106,7 @@ class Project:
 
     def _placed(self, path: Path, entries: Iterable[Reference]) -> list[Reference]:
         found = list(entries)
-        if found:
-            file = self._folder.read(path)
-            _ = file.text  # Decoding tells whether the encoding is a guess.
-            for cited in found:
-                cited.file, cited.guessed_encoding = file.name, file.guessed_encoding or UNSET
-        return found
+        return located(found, self._folder.read(path)) if found else []
 
     def _databases(self) -> tuple[list[Reference], list[Reference]]:
         """The entries of the bibliographies that the project names, and a row for each that is missing."""
@@ -173,6 +168,6 @@ class Project:
         else:
             unread += missing
         if not entries and not printed and not unread:
-            problem = "it cites works, but names no bibliography" if cited else "found no references"
+            problem = "it cites works, but names no bibliography" if cited else NO_REFERENCES
             raise KgVerifyError(f"{name}: {problem}.")
         return Paper(name, [*found, *undefined, *unread], notes=notes)

@@ -88,9 +88,9 @@ def _opened(data: bytes, name: str) -> Iterator[_Document]:
         raise KgVerifyError(f"{name}: the PDF {reason}.") from error
 
 
-def _is_better(second: Paper, first: Paper) -> bool:
+def _better(first: Paper, second: Paper) -> Paper:
     more = len(second.references) - len(first.references)
-    return more > 0 or (more == 0 and not second.shortfall)
+    return second if more > 0 or (more == 0 and not second.shortfall) else first
 
 
 def read(data: bytes, name: str) -> Paper:
@@ -100,10 +100,10 @@ def read(data: bytes, name: str) -> Paper:
         paper = reading()
         if not paper.references or paper.shortfall:
             document.rearrange()
-            paper = second if _is_better(second := reading(), paper) else paper
+            paper = _better(paper, reading())
         wanting = not paper.references or (paper.shortfall and ocr.is_installed())
         if wanting and document.recognise(name):
-            paper = third if _is_better(third := reading(), paper) else paper
+            paper = _better(paper, reading())
         return paper
 
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from kg_verify.readers.tex_syntax import group_ends, line_breaks
+from kg_verify.normalise.text import line_breaks
+from kg_verify.readers.tex_syntax import group_ends
 
 _DEEPEST = 12
 # A text may grow by this many characters, so that macros that call each other come to an end.

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from kg_verify.model import KgVerifyError
+from kg_verify.normalise.text import line_breaks
 from kg_verify.readers.documents import tex_citations
 from kg_verify.readers.documents.tex_macros import Macros
-from kg_verify.readers.folder import InputFolder
-from kg_verify.readers.tex_syntax import line_breaks, without_comments
+from kg_verify.readers.folder import InputFolder, check_file_count
+from kg_verify.readers.tex_syntax import without_comments
 
-_MOST_FILES = 2000
 # A macro may include a file that defines the next such macro.
 _MOST_ROUNDS = 4
 _UNTYPESET = re.compile(
@@ -78,7 +77,7 @@ class TexSources:
     """A main file and all that it includes."""
 
     def __init__(self, main: Path, folder: InputFolder) -> None:
-        self._main, self._folder = main, folder
+        self._main, self._folder, self._name = main, folder, folder.shown(main)
         self.macros = Macros(_of_interest, _is_fixed)
         self.macros.learn(f"\\def\\jobname{{{main.stem}}}")
         # Each file without its comments and definitions.
@@ -105,9 +104,7 @@ class TexSources:
         for path, texts in queue:
             if path in texts:
                 continue
-            if len(self.written) + len(self.packages) >= _MOST_FILES:
-                shown = self._folder.shown(self._main)
-                raise KgVerifyError(f"{shown}: the project includes more than {_MOST_FILES:,} files.")
+            check_file_count(len(self.written) + len(self.packages) + 1, self._name)
             source = self._folder.read(path).text
             # A package's \iffalse is part of its programming.
             text = without_comments(source) if texts is self.packages else _typeset(source)

@@ -11,7 +11,7 @@ from kg_verify.readers.informal import work_mentions
 from kg_verify.readers.informal.citation_part import SHORT_NAME, is_title_case
 from kg_verify.readers.informal.work_mentions import WorkMention
 from kg_verify.readers.layout import styled_entries
-from kg_verify.readers.layout.lines import NAME_FIRST, is_prose, like_reference
+from kg_verify.readers.layout.lines import NAME_FIRST, is_prose, leads_in, like_reference
 from kg_verify.readers.layout.list_entry import ListEntry
 from kg_verify.readers.layout.outline_item import OutlineItem
 
@@ -51,14 +51,10 @@ def _cited(item: OutlineItem) -> list[Reference]:
     return works if start is None else works + _as_entry(replace(item, text=item.text[start:]))
 
 
-def _leads_in(item: OutlineItem) -> bool:
-    return item.text.rstrip("*_").endswith(":")
-
-
 def _is_subject(item: OutlineItem, mention: WorkMention) -> bool:
     """Whether an item opens with a mention, and is no lead-in to what follows."""
     words_before = re.search(r"\w", item.text[: mention.start].removeprefix("Read "))
-    return not words_before and not _leads_in(item)
+    return not words_before and not leads_in(item.text)
 
 
 def _names_work(item: OutlineItem, mention: WorkMention, headed: bool, among_references: bool) -> bool:
@@ -99,7 +95,7 @@ def _opening(item: OutlineItem) -> str:
 def _by_title_alone(item: OutlineItem, in_series: bool) -> list[Reference]:
     """A work that an answer names by a title which is set off, or stands as those of the works around it do."""
     mention = item.mention
-    if not mention or not mention.has("title") or _leads_in(item):
+    if not mention or not mention.has("title") or leads_in(item.text):
         return []
     set_off = mention.mark in ("quote", "italic", "work") and not item.heading
     if not (set_off or (in_series and mention.start < 3)):
@@ -114,9 +110,9 @@ def _neighbours(items: list[OutlineItem], at: int) -> list[int]:
 
     def within(place: int) -> bool:
         other = items[place]
-        leads_in = not other.listed and other.line.gap and other.text.endswith((":", "**"))
+        introduces = not other.listed and other.line.gap and other.text.endswith((":", "**"))
         return not (
-            other.heading or other.line.left < item.line.left or (leads_in and other.line.left == item.line.left)
+            other.heading or other.line.left < item.line.left or (introduces and other.line.left == item.line.left)
         )
 
     def shape(one: OutlineItem) -> tuple[bool, float, bool]:

@@ -151,3 +151,8 @@ def is_prose(text: str) -> bool:
 
 def like_reference(text: str) -> bool:
     return len(text) > 12 and dated(text) and not is_prose(text)
+
+
+def leads_in(text: str) -> bool:
+    """Whether typed text ends with a colon, even inside its emphasis."""
+    return text.rstrip("*_").endswith(":")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from kg_verify.normalise.text import line_breaks
 from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels
 from kg_verify.readers.layout.lines import Line, like_reference
@@ -109,7 +110,7 @@ def _as_row(found: re.Match[str]) -> str:
     if not any("work" in field_labels.fields(name) for name in fields):
         return found[0]
     cells = [", ".join(map(str, value)) if isinstance(value, list) else str(value or "") for value in fields.values()]
-    return _row(list(fields), [" ".join(cell.split()) for cell in cells]) + "\n" * found[0].count("\n")
+    return _row(list(fields), [" ".join(cell.split()) for cell in cells]) + line_breaks(found[0])
 
 
 def _written_out(rows: dict[int, list[str]]) -> dict[int, str]:

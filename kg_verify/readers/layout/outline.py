@@ -8,6 +8,7 @@ from kg_verify.readers import freetext
 from kg_verify.readers.informal import field_labels, name_lists, work_mentions
 from kg_verify.readers.informal.citation_part import is_title_case
 from kg_verify.readers.layout import styled_entries
+from kg_verify.readers.layout.lines import leads_in
 from kg_verify.readers.layout.outline_item import OutlineItem, heading_level
 
 # How many remarks may stand between a title and its next field.
@@ -199,12 +200,12 @@ def _is_aside(item: OutlineItem, owner: OutlineItem, following: OutlineItem) -> 
 
 def _heads_group(item: OutlineItem, following: OutlineItem) -> bool:
     """Whether an item such as "ICSE 2021" or "Three papers from 2021:" speaks for the works below it."""
-    leads_in = item.text.rstrip("*_").endswith(":")
+    introduces = leads_in(item.text)
     has_children = item.heading or following.line.left > item.line.left or following.listed > item.listed
-    if item.entry or not (has_children or leads_in) or "authors" in item.stated:
+    if item.entry or not (has_children or introduces) or "authors" in item.stated:
         return False
     kinds = [part.kind for part in item.outlet]
-    return 0 < len(kinds) == len(set(kinds)) and bool(item.bare_fields or item.heading or leads_in)
+    return 0 < len(kinds) == len(set(kinds)) and bool(item.bare_fields or item.heading or introduces)
 
 
 def _leaves(item: OutlineItem, group: OutlineItem) -> bool:
@@ -247,7 +248,7 @@ def _lacks_title(item: OutlineItem) -> bool:
 
 def _lacks_outlet(item: OutlineItem) -> bool:
     work = item.mention
-    if item.entry or not work or not work.title or work.venue or item.text.rstrip("*_").endswith(":"):
+    if item.entry or not work or not work.title or work.venue or leads_in(item.text):
         return False
     return work.start < _LEAD and bool(work.mark or is_title_case(work.title) or item.heading or work.year)
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from kg_verify.model import Paper, Reference
 from kg_verify.readers import freetext, second_mentions
 from kg_verify.readers.layout import item_works, markdown_lines, outline, outline_item, styled_entries
-from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose
+from kg_verify.readers.layout.lines import NAME_FIRST, Line, heads_list, heads_other, is_prose, leads_in
 from kg_verify.readers.layout.outline_item import OutlineItem, heading_level
 
 
@@ -38,7 +38,7 @@ def _blocks(lines: list[Line]) -> Iterable[list[Line]]:
     for line in lines:
         own_paragraph = line.gap or not blocks[-1]
         labelled = re.match(r"\W{0,3}\d|[-*•+] ", line.text)
-        introduces = line.text.rstrip("*_").endswith(":") and not NAME_FIRST.match(line.text)
+        introduces = leads_in(line.text) and not NAME_FIRST.match(line.text)
         if line.heading or (own_paragraph and not line.left and not labelled and (introduces or is_prose(line.text))):
             blocks.append([])
         else:

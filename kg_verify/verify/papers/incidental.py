@@ -7,8 +7,8 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.model import Paper, Reference
 from kg_verify.readers import signatures
 from kg_verify.readers.bibliography import bbl
-from kg_verify.readers.dispatch import NO_REFERENCES
 from kg_verify.readers.layout.lines import heads_list, like_reference
+from kg_verify.readers.signatures import NO_REFERENCES
 from kg_verify.verify.papers.projects import Excuse
 
 # LaTeX is not among them: of its files, only a whole document is a paper.

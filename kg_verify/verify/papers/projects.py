@@ -8,9 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from kg_verify.model import Paper, Reference
-from kg_verify.readers.dispatch import NO_REFERENCES
 from kg_verify.readers.folder import FileUse
-from kg_verify.readers.signatures import PICTURE_SUFFIXES
+from kg_verify.readers.signatures import NO_REFERENCES, PICTURE_SUFFIXES
 
 COMPILED = (".pdf", ".bbl", ".docx", ".html")
 
@@ -34,10 +33,6 @@ class InputReading(Struct):
     paper: Paper
     use: FileUse | None = None
     excuse: Excuse = "nowhere"
-
-
-def _references(paper: Paper) -> list[Reference]:
-    return paper.references or [result.reference for result in paper.results]
 
 
 def _without_suffix(path: Path) -> Path:
@@ -90,9 +85,9 @@ class Projects:
         self._figures.update(self._root / path for path in use.figures)
         self._has_project |= bool(parts)
         # A bibliography that nothing is cited from is checked by itself.
-        if parts and any(not cited.problem for cited in _references(paper)):
+        if parts and any(not cited.problem for cited in paper.all_references()):
             self._parts |= parts - {own}
-            checked = item.name, _references(paper)
+            checked = item.name, paper.all_references()
             self._checked |= dict.fromkeys(self._compiled & set(map(_without_suffix, {own, *parts})), checked)
 
     def _after_source(self, item: PaperInput, reading: InputReading) -> list[Paper]:
@@ -100,7 +95,7 @@ class Projects:
         if reading.use:
             self._take_in(item, reading.paper, reading.use)
         found = [reading.paper]
-        if all(cited.problem for cited in _references(reading.paper)):
+        if all(cited.problem for cited in reading.paper.all_references()):
             self._held.append((item, reading))
             found = []
         if not self.waiting:
@@ -122,7 +117,7 @@ class Projects:
 
         if paper.error:
             return self._passed(item, f"its source is checked, and {_reason(item, paper.error)}")
-        listed = _references(paper)
+        listed = paper.all_references()
         others = KnownWorks(checked).others(cited for cited in listed if not cited.problem)
         unread = paper.shortfall or next((cited.problem for cited in listed if cited.problem), None)
         if unread and not others:

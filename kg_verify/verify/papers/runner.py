@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError, Paper, Progress, unexpected
 from kg_verify.readers import dispatch, signatures
-from kg_verify.readers.dispatch import NO_REFERENCES
 from kg_verify.readers.folder import InputFolder
+from kg_verify.readers.signatures import NO_REFERENCES
 from kg_verify.store.reader import Reader
 from kg_verify.verify.papers.inputs import InputFinder, Step, head_of
 from kg_verify.verify.papers.projects import InputReading, PaperInput

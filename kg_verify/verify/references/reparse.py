@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from kg_verify.model import Reference, Venue
 from kg_verify.normalise import authors, identifiers, titles, venues
-from kg_verify.normalise.identifiers import YEAR
+from kg_verify.normalise.identifiers import LONE_YEAR, YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
@@ -29,8 +29,6 @@ _BEFORE = re.compile(r"(?:\A|[.,:;)\]\"“”'‘’«*_，。：]|\d{4}[a-z]?)[
 _AFTER = re.compile(rf"\s*(?:\Z|[.,;?!\"”'’»*_(\[，。]|\)\s*[.,]|[)$]?\s*(?:[.,]|In\b|arXiv|{YEAR}\b))")
 # After a title that comes first: " by Jane", " – Jane".
 _BY = re.compile(r" (?:by|[–—-]) [A-Z]")
-# A year that is not one end of a range.
-_LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 _MOST_LINES = 12
 _MOST_TITLES = 5
 # The same for an informal citation, whose title may also stand in a sentence.
@@ -116,7 +114,7 @@ def _nearest_year(first: int | None, text: str, known: set[int], numbers: set[st
     """`numbers` are the work's pages and volumes."""
     if first in known:
         return first
-    years = [int(year) for year in _LONE_YEAR.findall(text)]
+    years = [int(year) for year in LONE_YEAR.findall(text)]
     # A meeting's year may stand beside its volume's, and a page may pass for a year. Any other year is as written.
     if first and not any(str(first) in number for number in numbers):
         years = [year for year in years if abs(year - first) <= 1]

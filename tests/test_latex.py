@@ -185,3 +185,12 @@ def test_degenerate_sources_end_soon(space, body):
     start = time.process_time()
     list(kg_verify.extract_papers(project(space, body)))
     assert time.process_time() - start < 5
+
+
+def test_a_named_link_to_a_source_includes_what_lies_beside_the_link(space):
+    main = project(space, "")
+    link = space.write(BIB, "q/refs.bib").with_name("link.tex")
+    link.symlink_to(main)
+    [cited] = kg_verify.extract(link)
+    assert cited.key == "known"
+    assert cited.file.endswith("q/refs.bib")

@@ -54,8 +54,13 @@ class InputFolder:
         depth = len(path.relative_to(root).parts)
         return cls(root, str(Path(file.name).parents[depth - 1]), file.encoding)
 
+    def place(self, file: Path) -> Path:
+        """A file's real path. A link that the user named may lead out of the folder, and then it stands for itself."""
+        real = file.resolve()
+        return real if real.is_relative_to(self._root) else file.parent.resolve() / file.name
+
     def _within(self, file: Path) -> str:
-        return file.resolve().relative_to(self._root).as_posix()
+        return self.place(file).relative_to(self._root).as_posix()
 
     def shown(self, file: Path) -> str:
         return (Path(self._name) / self._within(file)).as_posix()

@@ -88,7 +88,7 @@ class TexSources:
         self.texts: dict[Path, str] = {}
         # The commands that include a file which is not there.
         self.missing: list[Place] = []
-        self._learn(main.resolve(), self.written)
+        self._learn(folder.place(main), self.written)
         for _ in range(_MOST_ROUNDS):
             known = len(self.macros)
             self._follow()
@@ -117,7 +117,7 @@ class TexSources:
     def _follow(self) -> None:
         self.texts, self.missing = {}, []
         # Each file, and whether the preamble includes it.
-        queue = [(self._main.resolve(), False)]
+        queue = [(self._folder.place(self._main), False)]
         for file, in_preamble in queue:
             if file in self.texts:
                 continue

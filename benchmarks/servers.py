@@ -22,9 +22,17 @@ _PACKAGES = ("arcadedb_embedded", "distributed", "neo4j", "opensearchpy", "upath
 INSTALLED = (HOME / "installed").exists() and all(map(find_spec, _PACKAGES))
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
+@contextmanager
+def reserved_port():
+    """A port that refuses connections until a server is told to use it.
+
+    Linux gives a port that is still bound to nobody who asks for any free one. A server that names it may take it,
+    since both sockets allow reuse and ours does not listen.
+    """
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 @contextmanager
@@ -45,49 +53,47 @@ def _running(command, folder, **options):
             process.kill()
 
 
-def _until(ready, folder):
+def _wait_until(ready, process, folder):
     end = time.monotonic() + 240
-    while time.monotonic() < end:
+    while time.monotonic() < end and process.poll() is None:
         with suppress(Exception):
             if ready():
                 return
         time.sleep(0.3)
-    raise TimeoutError((folder / "output").read_text(errors="replace")[-3000:])
+    output = (folder / "output").read_text(errors="replace")
+    raise RuntimeError(f"The server did not start. Its last output:\n{output[-3000:]}")
 
 
 @contextmanager
 def oxigraph():
     """The lines of [store] in shared.toml."""
-    with (
-        _folder() as folder,
-        _running(
-            [PROGRAMS / "oxigraph", "serve", "--location", "data", "--bind", place := f"127.0.0.1:{free_port()}"],
-            folder,
-        ),
-    ):
-        _until(lambda: requests.get(f"http://{place}/query", {"query": "ASK {}"}).ok, folder)
-        yield {"query": f"http://{place}/query", "update": f"http://{place}/update", "data": f"http://{place}/store"}
+    command = [PROGRAMS / "oxigraph", "serve", "--location", "data", "--bind"]
+    with _folder() as folder, reserved_port() as port, _running([*command, f"127.0.0.1:{port}"], folder) as process:
+        url = f"http://127.0.0.1:{port}"
+        _wait_until(lambda: requests.get(f"{url}/query", {"query": "ASK {}"}).ok, process, folder)
+        yield {"query": f"{url}/query", "update": f"{url}/update", "data": f"{url}/store"}
 
 
 @contextmanager
 def virtuoso(most_rows=10_000):
     """Its password is `dba`. As packaged, it cuts answers at 10,000 rows."""
-    files, url = HOME / "virtuoso", f"http://127.0.0.1:{(port := free_port())}"
+    files = HOME / "virtuoso"
     libraries = ":".join(
         str(path) for pattern in ("usr/lib/*-linux-gnu", "lib/*-linux-gnu") for path in files.glob(pattern)
     )
-    with _folder() as folder:
+    with _folder() as folder, reserved_port() as port, reserved_port() as sql_port:
+        url = f"http://127.0.0.1:{port}"
         (folder / "virtuoso.ini").write_text(
             "[Database]\nDatabaseFile=v.db\nErrorLogFile=v.log\nLockFile=v.lck\nTransactionFile=v.trx\nxa_persistent_file=v.pxa\n"
-            f"[Parameters]\nServerPort=127.0.0.1:{free_port()}\nDisableUnixSocket=1\nNumberOfBuffers=100000\nMaxDirtyBuffers=70000\n"
+            f"[Parameters]\nServerPort=127.0.0.1:{sql_port}\nDisableUnixSocket=1\nNumberOfBuffers=100000\nMaxDirtyBuffers=70000\n"
             f"[HTTPServer]\nServerPort=127.0.0.1:{port}\nServerRoot=.\nServerThreads=10\n[SPARQL]\nResultSetMaxRows={most_rows}\n"
         )
         with _running(
             [files / "usr/bin/virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"],
             folder,
             env={"LD_LIBRARY_PATH": libraries},
-        ):
-            _until(lambda: requests.get(f"{url}/sparql", {"query": "ASK {}"}).ok, folder)
+        ) as process:
+            _wait_until(lambda: requests.get(f"{url}/sparql", {"query": "ASK {}"}).ok, process, folder)
             yield {
                 "query": f"{url}/sparql",
                 "update": f"{url}/sparql-auth",
@@ -100,8 +106,8 @@ def virtuoso(most_rows=10_000):
 @contextmanager
 def opensearch(size, *, brief=False):
     """Each node's address and process. For a `brief` life, Java starts sooner and runs slower."""
-    ports = [(free_port(), free_port()) for _ in range(size)]
     with _folder() as root, ExitStack() as stack:
+        ports = [(stack.enter_context(reserved_port()), stack.enter_context(reserved_port())) for _ in range(size)]
         root.chmod(0o755)
         # It will not run as root, and another user may not be let into the checkout.
         subprocess.run(["cp", "-a", HOME / "opensearch", root / "program"], check=True)
@@ -135,8 +141,10 @@ def opensearch(size, *, brief=False):
             nodes[f"http://127.0.0.1:{http}"] = stack.enter_context(
                 _running([home / "bin/opensearch"], folder, env=environment, **user)
             )
-        _until(
-            lambda: requests.get(f"{next(iter(nodes))}/_cluster/health").json()["number_of_nodes"] == size,
+        url, process = next(iter(nodes.items()))
+        _wait_until(
+            lambda: requests.get(f"{url}/_cluster/health").json()["number_of_nodes"] == size,
+            process,
             root / "node0",
         )
         yield nodes
@@ -154,32 +162,11 @@ def dask(size):
     """The scheduler's address, and the workers' processes."""
     import distributed
 
-    address = f"tcp://127.0.0.1:{(port := free_port())}"
-    scheduler = [
-        PROGRAMS / "dask",
-        "scheduler",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        port,
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    worker = [
-        PROGRAMS / "dask",
-        "worker",
-        address,
-        "--host",
-        "127.0.0.1",
-        "--nthreads",
-        1,
-        "--no-nanny",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-    ]
-    with _folder() as folder, _running(scheduler, folder), ExitStack() as stack:
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with _folder() as folder, reserved_port() as port, ExitStack() as stack:
+        address = f"tcp://127.0.0.1:{port}"
+        stack.enter_context(_running([PROGRAMS / "dask", "scheduler", "--port", port, *local], folder))
+        worker = [PROGRAMS / "dask", "worker", address, "--nthreads", 1, "--no-nanny", *local]
         workers = [stack.enter_context(_running(worker, folder)) for _ in range(size)]
         with distributed.Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(size, timeout=120)
@@ -191,29 +178,28 @@ def arcadedb():
     """A Bolt address. Its password is PASSWORD."""
     import neo4j
 
-    home, port = Path(find_spec("arcadedb_embedded").origin).parent, free_port()
-    settings = {
-        "server.rootPath": ".", "server.rootPassword": PASSWORD, "server.httpIncomingHost": "127.0.0.1", "server.httpIncomingPort": free_port(),
-        "server.plugins": "Bolt:com.arcadedb.bolt.BoltProtocolPlugin", "bolt.host": "127.0.0.1", "bolt.port": port, "server.defaultDatabases": "kg[root]",
-    }  # fmt: skip
-    command = [home / "jre/bin/java", "-Xmx2g", "--add-modules", "jdk.incubator.vector", "-cp", home / "jars/*"]
-    with _folder() as folder:
-        (folder / "config").mkdir()
-        with _running(
-            [
-                *command,
-                *(f"-Darcadedb.{key}={value}" for key, value in settings.items()),
-                "com.arcadedb.server.ArcadeDBServer",
-            ],
-            folder,
+    def ready():
+        with (
+            neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{port}", auth=("root", PASSWORD)) as driver,
+            driver.session(database="kg") as session,
         ):
+            return session.run("RETURN 1").single()
 
-            def ready():
-                with (
-                    neo4j.GraphDatabase.driver(f"bolt://127.0.0.1:{port}", auth=("root", PASSWORD)) as driver,
-                    driver.session(database="kg") as session,
-                ):
-                    return session.run("RETURN 1").single()
-
-            _until(ready, folder)
+    home = Path(find_spec("arcadedb_embedded").origin).parent
+    java = [home / "jre/bin/java", "-Xmx2g", "--add-modules", "jdk.incubator.vector", "-cp", home / "jars/*"]
+    with _folder() as folder, reserved_port() as port, reserved_port() as http_port:
+        (folder / "config").mkdir()
+        settings = {
+            "server.rootPath": ".",
+            "server.rootPassword": PASSWORD,
+            "server.httpIncomingHost": "127.0.0.1",
+            "server.httpIncomingPort": http_port,
+            "server.plugins": "Bolt:com.arcadedb.bolt.BoltProtocolPlugin",
+            "server.defaultDatabases": "kg[root]",
+            "bolt.host": "127.0.0.1",
+            "bolt.port": port,
+        }
+        options = [f"-Darcadedb.{key}={value}" for key, value in settings.items()]
+        with _running([*java, *options, "com.arcadedb.server.ArcadeDBServer"], folder) as process:
+            _wait_until(ready, process, folder)
             yield f"bolt://root@127.0.0.1:{port}/kg"

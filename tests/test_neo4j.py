@@ -106,4 +106,5 @@ def test_failures(address, monkeypatch):
     assert (
         "secret" not in cli("export", "--sample", "--neo4j", address.replace("root@", "root:secret@"), status=2).stderr
     )
-    assert "failed" in cli("load", f"bolt://127.0.0.1:{servers.free_port()}", status=2).stderr
+    with servers.reserved_port() as closed:
+        assert "failed" in cli("load", f"bolt://127.0.0.1:{closed}", status=2).stderr

@@ -197,15 +197,16 @@ def test_round_trips_do_not_grow_with_the_list(remote, monkeypatch):
 def test_a_server_that_is_down_is_an_error(remote, stores, nodes, server):
     remote.load(LISTED, complete=True)
     name = re.search(r'name = "(.*)"', (remote.graph / "shared.toml").read_text())[1]
-    for store, hosts in (
-        (stores["oxigraph"] | {"query": server.url("store")}, nodes),
-        (stores["oxigraph"], [f"http://127.0.0.1:{servers.free_port()}"]),
-    ):
-        servers.configure(remote.graph, store, hosts, name)
-        assert re.search(
-            "The (store|search index) at",
-            cli("check", remote.write(INVENTED), "--graph", remote.graph, status=2).stderr,
-        )
+    with servers.reserved_port() as closed:
+        for store, hosts in (
+            (stores["oxigraph"] | {"query": server.url("store")}, nodes),
+            (stores["oxigraph"], [f"http://127.0.0.1:{closed}"]),
+        ):
+            servers.configure(remote.graph, store, hosts, name)
+            assert re.search(
+                "The (store|search index) at",
+                cli("check", remote.write(INVENTED), "--graph", remote.graph, status=2).stderr,
+            )
 
 
 def test_a_wrong_password(tmp_path, stores, nodes, monkeypatch):

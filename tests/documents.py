@@ -106,6 +106,22 @@ def pdf(texts, **options):
     return Typesetter(**options).paragraph(PROSE).heading("References").entries(texts, "[{}] ").done()
 
 
+def page_of_prose(number):
+    """Lines that were the same on every page would be running heads."""
+    return f"We show that this is not the way that {TITLES[number % len(TITLES)].lower()} was done before. " * 4
+
+
+def with_footnotes(notes, label="{} ", per_page=3):
+    """A typesetter at the top of a new page, after pages of prose with the notes below it in smaller type."""
+    setter = Typesetter(height=800)
+    for first in range(0, len(notes), per_page):
+        setter.paragraph(page_of_prose(first), size=10, space=100)
+        for number, note in enumerate(notes[first : first + per_page], first + 1):
+            setter.paragraph(label.format(number) + note, size=8)
+        setter.new_page()
+    return setter
+
+
 def picture(document, format):
     """The first page as a PNG, a JPEG, or a PDF that holds only its picture."""
     output = io.BytesIO()

@@ -197,6 +197,10 @@ SHORT = {
         lambda: started().entries(references(4), "[{}] ").entries(references(9)[6:], "[{}] ", first=7).done(),
         "the numbering jumps from 4 to 7",
     ),
+    "labels that OCR garbled": (
+        lambda: started().entries([f"{label} {text}" for label, text in zip(["Ill", "I21", "131", "[a]", "[7]", "[8]"], BY_AUTHOR, strict=False)]).done(),
+        "its numbers go up to 8",
+    ),
     "text left over": (
         lambda: started().entries(references(4), "[{}] ").heading("Notes").entries([text for entry in BY_AUTHOR[:3] for text in (entry, PROSE)]).done(),
         "page 1 has more that reads as references, such as “Abeln, M.",

@@ -101,6 +101,12 @@ def pdf(draw):
     return {"paper.pdf": setter.entries(texts[cut:]).done()}
 
 
+def pdf_with_notes(draw):
+    remarks = ["We thank a reader for this point, which is not new.", "Ibid., 12."]
+    notes = [note for text in draw.labelled("") for note in (f"See {text}", *draw.rng.sample(remarks, draw.rng.randint(0, 2)))]  # fmt: skip
+    return {"paper.pdf": documents.with_footnotes(notes, draw.rng.choice(["{} ", "{}. "])).done()}
+
+
 def plain_text(draw):
     width, between = draw.rng.choice([70, 1000]), draw.rng.choice(["\n", "\n\n"])
     texts = (textwrap.fill(text, width, subsequent_indent="    ") for text in draw.labelled())
@@ -162,6 +168,12 @@ def spreadsheet(draw):
     return {"list.csv": output.getvalue()}
 
 
+def sorted_spreadsheet(draw):
+    output = io.StringIO()
+    csv.writer(output).writerows(sorted(draw.table(), key=lambda _: draw.rng.random()))
+    return {"list.csv": output.getvalue()}
+
+
 def workbook(draw):
     book, output = openpyxl.Workbook(), io.BytesIO()
     header, *table = draw.table()
@@ -177,7 +189,7 @@ def workbook(draw):
 
 
 FORMS = {
-    **{form.__name__: form for form in (pdf, plain_text, answer, bib, latex, compiled_copy, bbl, word, word_with_note, word_with_fields, spreadsheet, workbook)},
+    **{form.__name__: form for form in (pdf, pdf_with_notes, plain_text, answer, bib, latex, compiled_copy, bbl, word, word_with_note, word_with_fields, spreadsheet, sorted_spreadsheet, workbook)},
     "odt": lambda d: {"paper.odt": office_files.odt(*map(office_files.odt_paragraph, [PROSE, "References", *d.labelled()]))},
     "html": lambda d: {"paper.html": f"<html><body><p>{PROSE}</p><h2>References</h2><ol>" + "".join(f"<li>{escape(text)}</li>" for text in d.labelled("")) + "</ol></body></html>"},
     "markdown notes": lambda d: {"paper.md": d.each("So it is.[^{w.key}] ") + "\n\n" + "".join(f"[^k{n}]: {text}\n" for n, text in enumerate(d.texts))},

@@ -67,7 +67,7 @@ def works_in(entry: Reference) -> list[Reference]:
     return [replace(cited, **place) for cited in read(entry.raw, "", None)]
 
 
-def read_note(text: str, label: str, previous: Reference | None, *, printed: bool = False) -> list[Reference]:
+def read_note(text: str, label: str, previous: Reference | None) -> list[Reference]:
     """A reference for each full citation in a footnote. `previous` is the last work of the notes before it."""
     from kg_verify.readers.citations import footnote_citations
 

@@ -26,7 +26,8 @@ _INITIALLED = re.compile(
 _WRITTEN_OUT = re.compile(
     rf"""
       (?:{_WORD}|{CAPITAL}\b)                             # "Jane K. Smith"
-      (?: \s (?:{_INITIALS}|{CAPITAL}\b|{PARTICLE}|{_WORD}) ){{0,3}} \s{_WORD} {_CLOSED}
+      (?: \s (?:{_INITIALS}|{CAPITAL}\b|{PARTICLE}|{_WORD}) ){{0,3}} \s{_WORD}
+      (?: ,?\s[JS]r\. | (?<!\s[JS]r) ) {_CLOSED}          # ", Jr."
     | {_FAMILY} ,\s {_WORD}                               # "Smith, Jane"
       (?: \s{_INITIALS} | (?:\s{_WORD})?{_CLOSED} )
     | {_FAMILY}                                           # "Smith et al.", "Smith/Jones"

@@ -10,12 +10,17 @@ from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import freetext
-from kg_verify.readers.citations import bylines, cuts, german, sparse_citations, styles
+from kg_verify.readers.citations import bluebook, bylines, cuts, german, sparse_citations, styles
 from kg_verify.readers.citations.bylines import CAPITAL
 from kg_verify.readers.citations.cuts import is_remark
 
 _CLAUSE_END = re.compile(
-    rf";\s(?!\d) | (?<![\w“\"‘-]){cuts.SIGNAL}(?=[*_]?(?:{CAPITAL}|{PARTICLE}|id|ders|dies|[“‘\"]))", re.VERBOSE
+    rf"""
+      ;\s(?!\d)
+    | (?: (?<![\w“"‘-]){cuts.SIGNAL} | \((?:citing|quoting|reviewing)\s | (?<=[)\]]),\swith\s )
+      (?= [*_]? (?:{CAPITAL}|{PARTICLE}|id|ders|dies|[“‘"]) )
+    """,
+    re.VERBOSE,
 )
 _NAME_START = re.compile(rf"(?<![\w'’./-])(?:{CAPITAL}|{PARTICLE}\s|[“‘\"](?=\w))")
 _SENTENCE_START = re.compile(r"\A|(?<=\w\w[.:?!])\s|(?<=[)”]\.)\s")
@@ -51,9 +56,6 @@ _TITLE = rf"(?P<title>(?:{CAPITAL}|\d(?!\w*[ ]ed))(?:[^().;]|\.(?![ ]{CAPITAL}\w
 _UNQUOTED = [
     re.compile(rf"{_AFTER_NAMES},[ ]{pattern}", re.VERBOSE)
     for pattern in (
-        # "Tides, 89 Harv. L. Rev. 1685, 1700 (1976)"
-        rf"""{_TITLE},[ ] (?P<volume>\d+)[ ] (?P<venue>{CAPITAL}[^\d()]{{1,60}}?)[ ] (?P<pages>\d+) {_PIN}?
-             [ ]{_IMPRINT}""",
         # "Tides, Harv. L. Rev. 89 (1976) 1685"
         rf"""{_TITLE},[ ] (?P<venue>{CAPITAL}[^\d(),;]{{1,80}}?)[ ] (?P<volume>\d{{1,3}})[ ]
              \((?P<year>{YEAR})(?:/\d+)?\) (?=[,:]?[ ](?:S\.[ ])?\d)""",
@@ -61,7 +63,7 @@ _UNQUOTED = [
         rf"(?:{_TITLE},[ ])? (?P<venue>[A-Z][a-z]{{0,4}}[A-Z]\w{{0,5}}\.?)[ ] (?P<year>{YEAR}) ,[ ](?:S\.[ ])? \d+",
         # "Tides, 2nd ed. (London: Gull, 2009)"
         rf"""{_TITLE} (?:,[ ](?:eds?\.|trans\.|vol\.|rev\.|\d+\w*[ ](?:ed|vols))[^()]{{0,100}})?
-             (?:[ ]\d{{1,3}}(?:[–-]\d+)?)? [ ]{_IMPRINT}""",
+             (?:[ ]\d{{1,3}}(?:[–-]\d+)? {_PIN}{{0,5}})? [ ]{_IMPRINT}""",
     )
 ]
 # The rest of a German citation: ", Titel, in: Zeitschrift 12 (2004), S. 33–58", ": Titel, Berlin 2004".
@@ -92,6 +94,8 @@ _CITED_BEFORE = re.compile(r"\((?:n|wie Anm|Anm|Fn|note)\.? ?\d|\b(?:supra|op\. 
 _ONLY_NAMES = re.compile(rf"(?:\S+, )+(?:&|and) \S+ \({YEAR}[a-z]?\)\W*")
 # What follows the authors in a reference list: a stop, a year or a title.
 _AFTER_LISTED_NAMES = re.compile(rf"[.,:]|\s\({YEAR}|\s{CAPITAL}|\s{YEAR}\.")
+# Between a title and its venue: ". In Proceedings of the ".
+_LONGEST_GAP = 40
 _SENTENCE_END = re.compile(r"(?<=[\d)_])\.(?:\s(?![\d_]|doi|DOI|arXiv|URL|Vol|No|[PpSСТ]p?\.|[–—№-])|\Z)|\Z")
 
 
@@ -128,7 +132,8 @@ def _with_quoted_title(text: str, mask: str, start: int, names_end: int) -> tupl
     end = next(_SENTENCE_END.finditer(mask, quoted.end())).start()
     if not cuts.DATE.search(mask, quoted.end(), min(end, quoted.end() + 200)) or is_remark(mask[quoted.end() : end]):
         return None
-    cited = freetext.around_title(freetext.read(text[start:end]), f"{people}. ", f". {text[quoted.end() : end]}")
+    after = freetext.prepare(text[quoted.end() : end]).text
+    cited = freetext.around_title(freetext.read(text[start:end]), f"{people}. ", f". {after}")
     return replace(cited, title=title, authors=authors.split(people), pages=None), end
 
 
@@ -152,6 +157,12 @@ def _with_plain_title(text: str, mask: str, start: int, names_end: int) -> tuple
 
 
 def _citation_at(text: str, mask: str, start: int) -> tuple[Reference, int] | None:
+    if case := bluebook.COURT_CASE.match(mask, start):
+        # A court's reporter is no venue, though its initials may be one's.
+        return _fields(freetext.read(text[start : case.end()]), "", case.groupdict() | {"venue": None}), case.end()
+    if article := bluebook.article_at(mask, start):
+        cited, end = _cited(text, mask, start, article.end())
+        return _fields(cited, text[start : article.start()], article.groupdict()), end
     for names in filter(None, (bylines.at(mask, start), bylines.surnames(mask, start))):
         for end in reversed(names.ends):
             if found := _with_quoted_title(text, mask, start, end):
@@ -165,7 +176,9 @@ def _citation_at(text: str, mask: str, start: int) -> tuple[Reference, int] | No
 def _is_title_and_venue(cited: Reference, text: str, start: int) -> bool:
     """With no authors, only a title on its own before a well-known venue is a citation."""
     alone = text.startswith((f"{cited.title}. ", f"{cited.title}, "), start)
-    return alone and len((cited.title or "").split()) > 2 and bool(venues.identify(cited.venue or "").ids)
+    after = start + len(cited.title or "")
+    beside = 0 <= text.find(cited.venue or "", after) - after <= _LONGEST_GAP
+    return alone and beside and len((cited.title or "").split()) > 2 and bool(venues.identify(cited.venue or "").ids)
 
 
 def _is_whole(cited: Reference, written: str, *, initialled: bool) -> bool:
@@ -206,7 +219,7 @@ def _dated(text: str, mask: str, sentences: set[int]) -> Iterator[tuple[int, int
         found = _citation_at(text, mask, start) or (_as_in_a_list(text, mask, start) if start in sentences else None)
         if not found and (book := _MENTIONED.match(mask, start)):
             found = _fields(freetext.read(text[start : book.end()]), "", book.groupdict()), book.end()
-        if found and not _CITED_BEFORE.search(found[0].raw):
+        if found and not _CITED_BEFORE.search(found[0].raw) and not bluebook.is_dated_by_a_page(found[0]):
             cited, done = found
             yield start, done, cited
 

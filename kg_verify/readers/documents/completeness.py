@@ -1,16 +1,25 @@
 """Whether a list on pages was read whole, by signs that do not depend on how it was read."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from kg_verify.model import Paper, Reference
-from kg_verify.readers.documents import cited_works
+from kg_verify.readers import same_works
+from kg_verify.readers.documents import cited_works, noted_works
+from kg_verify.readers.documents.noted_works import NotedWorks
 from kg_verify.readers.layout.page_bodies import Pages
-from kg_verify.readers.layout.pages import ListFinder
+from kg_verify.readers.layout.pages import FoundList, ListFinder
+from kg_verify.readers.layout.unread_pages import UnreadPages
 
 # So many stray references show by themselves that part of a list was missed.
 _FEWEST_LEFT_OVER = 3
+# Of one kind of sign.
+_MOST_SHOWN = 3
+_LABEL = re.compile(r"\[(\d{1,3})\]")
 
 
 def entry_count(references: list[Reference]) -> int:
@@ -23,6 +32,13 @@ def _gaps(references: list[Reference]) -> Iterator[str]:
     for before, after in pairwise(numbers):
         if after > before + 1:
             yield f"the numbering jumps from {before} to {after}"
+
+
+def _highest_label(references: list[Reference]) -> int:
+    """Where OCR garbled many labels the list is read as unnumbered, and the others stay in its entries' text."""
+    labels = (_LABEL.match(cited.raw) for cited in references if not cited.key)
+    numbers = [int(label[1]) for label in labels if label]
+    return max((after for before, after in pairwise(numbers) if after == before + 1), default=0)
 
 
 def _anchored(references: list[Reference], anchors: Sequence[Counter[int]]) -> int:
@@ -41,16 +57,53 @@ def _stopped_at(references: list[Reference]) -> str:
     return f"{entry_count(references):,} were read, and reading stopped on page {last.page} after “{words[:50]}…”"
 
 
-def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = ()) -> Paper:
-    finder = ListFinder(pages)
-    lists = finder.lists()
-    references = [cited for found in lists for cited in found]
-    if not references:
-        return Paper(name)
-    cited = cited_works.compare(finder.other_text(), references)
-    signs = [gap for found in lists for gap in _gaps(found)][:3]
-    if (expected := _anchored(references, anchors)) > entry_count(references):
+def _listed(lists: list[FoundList]) -> list[Reference]:
+    return [cited for found in lists for cited in found.references]
+
+
+def _own_signs(lists: list[FoundList], anchors: Sequence[Counter[int]]) -> list[str]:
+    """What the lists' numbers and the links to their entries show."""
+    signs = [gap for found in lists for gap in _gaps(found.references)][:_MOST_SHOWN]
+    references = _listed(lists)
+    if references and (expected := _anchored(references, anchors)) > entry_count(references):
         signs.append(f"the PDF's links lead to {expected:,} entries")
+    if (highest := _highest_label(references)) > entry_count(references):
+        signs.append(f"its numbers go up to {highest}")
+    return signs
+
+
+def _shortfall(signs: list[str], references: list[Reference]) -> str:
+    return f"the list looks longer than what was read: {'; '.join(signs)}. {_stopped_at(references)}"
+
+
+def _with_notes(noted: NotedWorks, text: str, name: str, anchors: Sequence[Counter[int]]) -> Paper:
+    """The lists' references, and then those that only the notes have."""
+    listed = _listed(noted.lists)
+    signs = _own_signs(noted.lists, anchors)
+    signs += [f"the notes on page {page} could not be read" for page in noted.missed_pages[:_MOST_SHOWN]]
+    # The raised numbers in the text are the notes', so only citations by author say anything about a list.
+    if listed and not listed[-1].key:
+        cited = cited_works.compare(text, [replace(work, key="") for work in noted.works] + listed)
+        signs += [cited.why_short()] if cited.short else []
+    references = listed + same_works.distinct(noted.works, listed)
+    return Paper(name, references, shortfall=_shortfall(signs, references) if signs else None)
+
+
+def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = ()) -> Paper:
+    unread = UnreadPages(pages)
+    finder = ListFinder(unread)
+    lists = finder.lists()
+    references = _listed(lists)
+    if not references:
+        noted = noted_works.find(unread, lists)
+        return _with_notes(noted, "", name, anchors) if noted else Paper(name)
+    text = finder.other_text()
+    cited = cited_works.compare(text, references)
+    # A paper whose text plainly cites its list uses its notes for remarks.
+    cites_list = cited.cited and not cited.short and all(found.is_sure for found in lists)
+    if not cites_list and (noted := noted_works.find(unread, lists)):
+        return _with_notes(noted, text, name, anchors)
+    signs = _own_signs(lists, anchors)
     left_over = finder.left_over()
     if len(left_over) >= (1 if signs or cited.short else _FEWEST_LEFT_OVER):
         signs.append(f"page {left_over[0].page} has more that reads as references, such as “{left_over[0].text[:50]}…”")
@@ -61,5 +114,4 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
         # One misread letter would part a citation from its entry.
         scanned = any(entry.ocr is not None for entry in references)
         return Paper(name, references, notes=[] if scanned else cited_works.noted(cited))
-    shortfall = f"the list looks longer than what was read: {'; '.join(signs)}. {_stopped_at(references)}"
-    return Paper(name, references, shortfall=shortfall)
+    return Paper(name, references, shortfall=_shortfall(signs, references))

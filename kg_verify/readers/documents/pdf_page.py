@@ -33,7 +33,7 @@ _PLAIN_FORMS = {
 }
 _SPECIAL_FORM = re.compile(f"[{''.join(_PLAIN_FORMS)}]")
 _EDGE_NUMBER = re.compile(r"^ *[0-9]{1,4}(?: +|$)| [0-9]{1,4} *$")
-_WORD_START = re.compile(r"(?<= )\S|(?<=[a-z.)])[A-Z]")
+_WORD_START = re.compile(r"(?<= )\S|(?<=[a-z.)])[A-Z]|(?<=[.)\]])\d")
 _MARKS = re.compile(r"[.´`¨˜ˆˇ˘˙˚¸ ]+(?=\S)")
 _INVISIBLE = 3
 _BOLD = 600

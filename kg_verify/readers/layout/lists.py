@@ -149,7 +149,7 @@ def _without_imprint(entries: list[ListEntry]) -> list[ListEntry]:
     return kept
 
 
-def _place(cited: Reference, lines: list[Line]) -> None:
+def place(cited: Reference, lines: list[Line]) -> None:
     first = lines[0]
     cited.line, cited.page = first.number, first.page
     if boxes := [line.box for line in lines if line.box and line.column == first.column]:
@@ -187,7 +187,7 @@ def references_in(listed: list[ListEntry], join: Callable[[list[str]], str]) -> 
             raw = f"——— {raw}"
         works = entry_works.read(raw, entry.label, found[-1] if found else None, printed=bool(entry.lines[0].page))
         for cited in works:
-            _place(cited, entry.lines)
+            place(cited, entry.lines)
         if entry.label.isdecimal():
             if last is not None and int(entry.label) > last + 1:
                 works[0].remarks.append(f"The list's numbering jumps from {last} to {entry.label}.")

@@ -2,13 +2,13 @@
 
 import re
 from itertools import chain
+from typing import NamedTuple
 
 from kg_verify.model import Reference
 from kg_verify.readers.layout import entry_signs, lists, resuming
 from kg_verify.readers.layout.entry_signs import AUTHOR_LINE, OTHER_PAPERS, share_of_named_works, share_of_works
 from kg_verify.readers.layout.lines import NAME_FIRST, Line, dated, like_reference
 from kg_verify.readers.layout.list_entry import ListEntry
-from kg_verify.readers.layout.page_bodies import Pages
 from kg_verify.readers.layout.unread_pages import LINE_START, TRIAL, UnreadPages
 
 # Without a heading, fewer entries than this are no list.
@@ -19,9 +19,21 @@ _BARE_LIST_PAGES = 10
 _FIRST_LABEL = r"(?:\[S?1\]|\(1\)|1[.)]?(?=[•*]*\s?[^\W\d_]))"
 
 
+class FoundList(NamedTuple):
+    entries: list[ListEntry]
+    references: list[Reference]
+    # Whether it has a heading, or is plainly a list without one. Another may be a run of notes.
+    is_sure: bool
+
+
+def _is_plainly_a_list(entries: list[ListEntry]) -> bool:
+    """A few notes in a row may all cite works, but hardly ten."""
+    return len(entries) >= 10 and share_of_named_works(entries) >= 0.8
+
+
 class ListFinder:
-    def __init__(self, pages: Pages) -> None:
-        self._pages, self._texts = UnreadPages(pages), pages.texts
+    def __init__(self, pages: UnreadPages) -> None:
+        self._pages, self._texts = pages, pages.texts
         self._lists: list[list[ListEntry]] = []
         # From this page on, the publisher lists other papers.
         self._end = len(pages.texts)
@@ -120,9 +132,9 @@ class ListFinder:
         covered = sum(len(entry.text) for entry in entries if NAME_FIRST.match(entry.text))
         return entries if covered > 0.6 * sum(map(len, self._texts)) else []
 
-    def lists(self) -> list[list[Reference]]:
-        """Each list's references."""
+    def lists(self) -> list[FoundList]:
         doubtful = self._find_headed()
+        headed = set(map(id, self._lists))
         self._find_numbered()
         if not self._lists and 0 < len(self._texts) <= _BARE_LIST_PAGES and (bare := self._bare_list()):
             self._add(bare)
@@ -135,7 +147,14 @@ class ListFinder:
             self._extend()
         for entries in self._lists:
             resuming.take_strays(self._pages, entries)
-        return [lists.references_in(entries, self._pages.join) for entries in self._lists]
+        return [
+            FoundList(
+                entries,
+                lists.references_in(entries, self._pages.join),
+                is_sure=id(entries) in headed or _is_plainly_a_list(entries),
+            )
+            for entries in self._lists
+        ]
 
     def left_over(self) -> list[Line]:
         """Where text begins that reads as references and is in no list, from a list's start to the page after it."""

@@ -202,6 +202,7 @@ def test_filtered_load_covers_only_what_it_kept_whole(space):
     [
         "RetractionDate,OriginalPaperDOI,RetractionNature,\n2/13/2022 0:00,10.99999/a,Retraction,\n",
         "Export of 2024\n\nretractiondate;originalpaperdoi;retractionnature\r\n;;\r\n13.02.2022;10.99999/A;retraction\r\n",
+        "2/13/2022 0:00,10.99999/a,Retraction\nRetractionDate,OriginalPaperDOI,RetractionNature\n",
         "Retraction Date\tOriginal Paper DOI\tRetraction Nature\n2022-02-13\thttps://doi.org/10.99999/a\tRetraction\n",
     ],
 )

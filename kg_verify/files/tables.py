@@ -1,9 +1,11 @@
-"""Tables as spreadsheets save them: any separator, a title above the header, empty rows."""
+"""Tables as spreadsheets save them: any separator, a title above the header, empty rows, any order."""
 
 import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from statistics import median
 
 from kg_verify.model import KgVerifyError
@@ -15,6 +17,8 @@ IsHeader = Callable[[list[str]], bool]
 
 _SEPARATORS = "\t;,|"
 _MOST_TITLE_LINES = 200
+# Above the header of a lone column, more lines than this are its rows.
+_LONGEST_TITLE = 3
 # Web of Science puts whole reference lists into one cell.
 csv.field_size_limit(1 << 24)
 
@@ -28,11 +32,19 @@ def as_typed(cell: str) -> str:
     return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
 
 
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _has_digit(cells: list[str]) -> bool:
+    return bool(re.search(r"\d", "".join(cells)))
+
+
 def _header_place(rows: list[list[str]], is_header: IsHeader | None) -> int | None:
     """Without `is_header`, the header is the first row that fills over half as many cells as most rows do."""
     if is_header:
         return next((place for place, cells in enumerate(rows) if is_header(_names(cells))), None)
-    widths = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    widths = list(map(_filled, rows))
     usual = median([width for width in widths if width] or [0])
     for place, width in enumerate(widths):
         if width > max(1, usual / 2) and not rows[place][0].lstrip().startswith("# "):
@@ -58,24 +70,45 @@ def _layout(lines: list[str], is_header: IsHeader | None) -> tuple[str, int] | N
     return max(merits, key=merits.__getitem__, default=None)
 
 
+def _with_rows_above(rows: Iterator[Row], above: list[Row]) -> Iterator[Row]:
+    """Sorting a sheet along with its header leaves rows above that. Unlike a title, they look like those below."""
+    header, sample = next(rows), list(islice(rows, _MOST_TITLE_LINES))
+    below = [cells for _, cells in sample if any(cells)]
+    above = [(line, cells) for line, cells in above if any(cells) and not cells[0].startswith("#")]
+    if _filled(header[1]) == 1:
+        data = above if len(above) > _LONGEST_TITLE else []
+    else:
+        usual = median(map(_filled, below or [header[1]]))
+        numbered = all(map(_has_digit, below))
+        data = [row for row in above if _filled(row[1]) > max(1, usual / 2) and (_has_digit(row[1]) or not numbered)]
+    return chain([header], data, sample, rows)
+
+
+def _parsed(lines: list[str], first: int, name: str, separator: str, quote: str | None) -> Iterator[Row]:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=quote)
+    start = first
+    try:
+        for row in rows:
+            yield start, [cell.strip() for cell in row]
+            start = first + rows.line_num
+    except csv.Error as error:
+        raise KgVerifyError(f"{name}:{start}: not valid CSV ({error}).") from error
+
+
 def from_text(text: str, name: str, is_header: IsHeader | None = None) -> Iterator[Row]:
-    """The rows from the header on. There are none if there is no header."""
+    """The header, and then the rows. There are none if there is no header."""
     lines = io.StringIO(text, newline=None).readlines()
     layout = _layout(lines, is_header)
     if not layout:
-        return
+        return iter(())
     separator, top = layout
     # Programs that write tabs seldom quote, so a title may begin with a quotation mark that never closes.
     regular = separator == "\t" and all(row.count("\t") == lines[top].count("\t") for row in lines[top:] if row.strip())
     unquoted = regular and not re.search(r'(?m)(?:^|\t)"(?:[^"\t]|"")*"(?:\t|\r?$)', text)
-    rows = csv.reader(lines[top:], delimiter=separator, skipinitialspace=True, quotechar=None if unquoted else '"')
-    start = top + 1
-    try:
-        for row in rows:
-            yield start, [cell.strip() for cell in row]
-            start = top + rows.line_num + 1
-    except csv.Error as error:
-        raise KgVerifyError(f"{name}:{start}: not valid CSV ({error}).") from error
+    parse = partial(_parsed, name=name, separator=separator, quote=None if unquoted else '"')
+    # Line by line, since a title may open a quotation that it never closes.
+    above = [row for number, line in enumerate(lines[:top], 1) for row in parse([line], number)]
+    return _with_rows_above(parse(lines[top:], top + 1), above)
 
 
 def sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
@@ -92,9 +125,11 @@ def sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
 
 
 def from_sheet(cells: list[list[str]], is_header: IsHeader | None = None) -> list[Row]:
-    """The rows from the header on. There are none if there is no header."""
+    """The header, and then the rows. There are none if there is no header."""
     top = _header_place(cells if is_header else cells[:_MOST_TITLE_LINES], is_header)
-    return [] if top is None else list(enumerate(cells[top:], top + 1))
+    if top is None:
+        return []
+    return list(_with_rows_above(enumerate(cells[top:], top + 1), list(enumerate(cells[:top], 1))))
 
 
 def records(rows: Iterable[Row]) -> Iterator[tuple[int, dict[str, str] | str]]:

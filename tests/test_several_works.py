@@ -45,7 +45,24 @@ def test_each_work_of_an_entry_gets_a_row(space):
     assert all("Lisk" in row["authors"][0] for row in found[1::2])
 
 
+@pytest.mark.parametrize(
+    ("entry", "years"),
+    [
+        ("王小明, 李华. 潮汐传感器的故障检测[J]. 海岸学报, 2019, 42(3): 45-48. 张伟. 港口雾的预测[J]. 海雾, 2016, 5(3): 8-16.", [2019, 2016]),
+        ("王小明. 潮汐研究[M]. 北京: 海鸥出版社, 2020.[5] 李华. 港口雾[M]. 上海: 海鸥出版社, 2012.", [2020, 2012]),
+        (f"{FIRST} 陈明，赵强．海堤的可靠性研究［J］．海岸学报，2020，31（1）：67-92．", [2021, 2020]),
+        ("王小明：《潮汐研究》，北京：海鸥出版社，2019年；李华：《港口雾》，上海：海鸥出版社，2020年。", [2019, 2020]),
+        ("山田太郎・佐藤花子（2019）「潮汐の記憶について」『海岸研究』12, 34-56. 鈴木一郎（2020）「港湾の霧の予測」『海霧』3, 1-9.", [2019, 2020]),
+        ("김민수, 이영희 (2018). 조석 센서의 결함 탐지. 해안학회지, 12(3), 45-67. 박철수 (2020). 항만 안개 예측 연구. 안개, 3(1), 1-9.", [2018, 2020]),
+    ],
+)  # fmt: skip
+def test_chinese_japanese_and_korean_works_that_run_together(space, entry, years):
+    assert [(row["key"], row["year"]) for row in extracted(space, entry)] == list(zip(["1", "1b"], years, strict=True))
+
+
 SINGLE = [
+    "Wang X, Li H. Faults of tidal sensors[J]. Coast, 2019, 42(3): 45-48. 王小明, 李华. 潮汐传感器的故障[J]. 海岸, 2019, 42(3): 45-48.",
+    "王小明. 潮汐的记忆[C]//第12届海岸会议, 2019. 北京: 海鸥出版社, 2020: 1-9.",
     "Quill M, Renn T. The 2011 floods and sleep. J Coast Med. 2019;12:3. Epub 2018 Dec 3.",
     "Quill, M.; Renn, T. In Tides 2014; Lisk, A., Orrow, B., Eds.; Gull Press: New York, 2015; pp 1–9.",
     "M. Quill. Tidal memory. Mind 3, 4 (1950). Reprinted in A. Lisk and B. Orrow, Readings on the tides, Gull, 1990.",

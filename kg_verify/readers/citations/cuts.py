@@ -32,8 +32,9 @@ SIGNAL = r"""
 BREAK = re.compile(
     rf"""
     (?: (?P<semicolon>;)\s*+ | (?<=[.)\]\d_])\s++ | (?<!\s)[^\S\n]*+\n\s*+
-      | (?<=\d\.)(?={CAPITAL}) | (?<=[\d)]),\s++(?=and\s|[Ii]bid) )
-    (?P<lead> {SIGNAL} | (?:and|also)\s+ | \[\d{{1,3}}\]\s* | \(\d{{1,3}}\)\s+(?!\d) | (?<=\.\s)\d{{1,3}}\.\s+ )?
+      | (?<=\d\.)(?={CAPITAL}|\[) | (?<=[\d)）年页頁][．。；])\s*+ | (?<=[\d)]),\s++(?=and\s|[Ii]bid) )
+    (?P<lead> {SIGNAL} | (?:and|also)\s+ | [\[［]\d{{1,3}}[\]］]\s* | \(\d{{1,3}}\)\s+(?!\d)
+            | (?<=\.\s)\d{{1,3}}\.\s+ )?
     (?= {CAPITAL} | {PARTICLE} | ib|id|eadem|ebd|ders|dies|там | (?<=;\s)\d | [“"] )
     """,
     re.VERBOSE,
@@ -55,7 +56,7 @@ _DATE_FIRST = re.compile(
 )
 _BEFORE_TITLE = re.compile(r'\.\s|.[.:]\s|.,?\s[“"‘]')
 _LOCATOR = re.compile(r"\d\s*[,:(]\s*(?:pp?\.\s*)?[A-Za-z]?\d|\d\)[,:]?\s*\d|\d\s?[–-]\s?\d")
-_ENDS_IN_NUMBER = re.compile(r"(?:[\d_][a-z]?[)\]]?|\d\s(?:pp?|[сs]))[\s.,]*\Z")
+_ENDS_IN_NUMBER = re.compile(r"(?:[\d_][a-z]?[)\]]?|\d\s(?:pp?|[сs])|\d[年页頁])[\s.,．。；]*\Z")
 SMALL_WORD = re.compile(r"(?<![\w.])[a-zа-яß-ÿ]{3,}")
 _TITLE_WORD = re.compile(rf"(?<![\w.-])(?<!-\s)(?!and|und|others|eds|editors?|{PARTICLE})[a-zа-я]{{3,}}|[“\"]")
 _STOP = re.compile(r"\w\w(?<!\bal)(?<!Jr)[.?]\s")
@@ -75,6 +76,17 @@ _PAGE_AND_YEAR = re.compile(rf"\d\s?\({YEAR}\)\s*\Z")
 # Journals that print another journal's articles in English.
 _TRANSLATED = re.compile(r"Sov(?:iet|\.)|JETP|Russ(?:ian|\.)|Usp|Dokl|Engl|[Tt]ransl|Int\.\sEd|\(E\)")
 _UNFINISHED = re.compile(rf"(?:[,:&-]|[\s-]{CAPITAL}\.)\Z")
+# Authors and a title in Chinese, Japanese or Korean, which have no capitals and few spaces to go by.
+_EAST_ASIAN_START = re.compile(
+    rf"""
+    (?: [\u3041-\ud7af]{{2,6}} \s?[,，、·・]\s? ){{0,30}} [\u3041-\ud7af]{{1,6}}     # "王小明, 李华"
+    (?: \s?[(（]{YEAR}[a-z]?[)）] [.．,，]? \s? [「『“]? [^.．。]{{6}}                 # "（2019）「title"
+      | [.．] \s? [^.．。]{{2,150}} [\[［][A-Z]{{1,2}}(?:/OL)?[\]］]                   # ". title[J]"
+      | [:：,，] \s? [《「『“]                                                         # "：《title"
+    )
+    """,
+    re.VERBOSE,
+)
 # A source of a word or two, with its date.
 _LONGEST_SOURCE = 40
 _REMARK_WORD = re.compile(
@@ -118,7 +130,7 @@ def is_finished(before: str) -> bool:
     """Whether a citation could end here."""
     if _UNFINISHED.search(before[-4:]) or _SAME_WORK.search(before, max(0, len(before) - 30)) or is_open(before):
         return False
-    rest = _after_byline(before)
+    rest = before if _EAST_ASIAN_START.match(before) else _after_byline(before)
     if len(WORD.findall(rest)) > 2 or _LOCATOR.search(before[-30:]):
         return True
     return bool(_ENDS_IN_NUMBER.search(rest[-20:])) or _ends_in_date(before)
@@ -200,6 +212,8 @@ def _is_work_after_full_names(after: str, names: Byline, date: re.Match[str]) ->
 
 def _begins_work(before: str, after: str, announced: bool) -> bool:
     """`announced` says that a semicolon, a label or "see also" stands between the two."""
+    if _EAST_ASIAN_START.match(after):
+        return bool(DATE.search(after, 0, REACH)) and not repeats_numbers(before, after)
     names = bylines.at(after)
     if not names or names_body(after, names) or _PLACE.match(after) or repeats_numbers(before, after):
         return False

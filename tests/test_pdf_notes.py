@@ -67,7 +67,21 @@ def test_a_page_whose_notes_were_missed_is_named(space):
     setter.paragraph(page_of_prose(23), size=10, space=100).paragraph(f"11 {notes[12]}", size=8).paragraph(
         "12 Id.", size=8
     )
-    assert "the notes on page 4 could not be read" in cli("extract", space.write(setter.done()), status=2).stderr
+    assert "note 10 on page 4 could not be read" in cli("extract", space.write(setter.done()), status=2).stderr
+
+
+def test_notes_that_cannot_be_told_from_the_body_are_not_passed_over_in_silence(space):
+    setter = Typesetter(height=800).heading("References").entries(references(3), "[{}] ").new_page()
+    for n, title in enumerate(TITLES, 4):
+        setter.paragraph(page_of_prose(n)).paragraph(f"{2 * n} But we doubt that it is so, as {title} (2001) has it.")
+    assert "notes that seem to cite works could not be read" in read(space, setter).shortfall
+
+
+def test_notes_of_which_most_numbers_are_missing_look_short(space):
+    setter = Typesetter(height=800)
+    for n, note in zip([1, 20, 21], notes_in("Bluebook")[::2], strict=False):
+        setter.paragraph(page_of_prose(n), size=10, space=100).paragraph(f"{n} {note}", size=8).new_page()
+    assert "notes were found" in read(space, setter).shortfall
 
 
 def test_remarks_in_footnotes_add_nothing_to_a_list(space):

@@ -283,7 +283,7 @@ def test_the_separator_is_the_one_under_which_the_rows_fit(space, text, titles):
 @pytest.mark.parametrize("above", ["", "My reading list\n\n", "Exported on,2024-05-03\n"])
 def test_a_sheet_that_was_sorted_along_with_its_header(space, above, header_at):
     titles = ["Buoy clocks at sea", "Sea walls in winter", "Why tides turn"]
-    lines = [f'{title},"Quill, Mara",2019,ICSE\n' for title in titles]
-    lines.insert(header_at, "Title,Authors,Year,Venue\n")
+    lines = [f'{title},"Quill, Mara","Read it.\nTwice.",2019,ICSE\n' for title in titles]
+    lines.insert(header_at, "Title,Authors,Notes,Year,Venue\n")
     found = kg_verify.extract(space.write(above + "".join(lines), "list.csv"))
     assert [(cited.title, cited.year) for cited in found] == [(title, 2019) for title in titles]

@@ -106,8 +106,10 @@ def from_text(text: str, name: str, is_header: IsHeader | None = None) -> Iterat
     regular = separator == "\t" and all(row.count("\t") == lines[top].count("\t") for row in lines[top:] if row.strip())
     unquoted = regular and not re.search(r'(?m)(?:^|\t)"(?:[^"\t]|"")*"(?:\t|\r?$)', text)
     parse = partial(_parsed, name=name, separator=separator, quote=None if unquoted else '"')
-    # Line by line, since a title may open a quotation that it never closes.
-    above = [row for number, line in enumerate(lines[:top], 1) for row in parse([line], number)]
+    if "".join(lines[:top]).count('"') % 2:  # A title may open a quotation that it never closes.
+        above = [row for number, line in enumerate(lines[:top], 1) for row in parse([line], number)]
+    else:
+        above = list(parse(lines[:top], 1))
     return _with_rows_above(parse(lines[top:], top + 1), above)
 
 

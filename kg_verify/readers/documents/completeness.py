@@ -11,12 +11,14 @@ from kg_verify.model import Paper, Reference
 from kg_verify.readers import same_works
 from kg_verify.readers.documents import cited_works, noted_works
 from kg_verify.readers.documents.noted_works import NotedWorks
+from kg_verify.readers.layout import page_notes
 from kg_verify.readers.layout.page_bodies import Pages
 from kg_verify.readers.layout.pages import FoundList, ListFinder
 from kg_verify.readers.layout.unread_pages import UnreadPages
 
 # So many stray references show by themselves that part of a list was missed.
 _FEWEST_LEFT_OVER = 3
+_FEWEST_UNREAD_NOTES = 20
 # Of one kind of sign.
 _MOST_SHOWN = 3
 _LABEL = re.compile(r"\[(\d{1,3})\]")
@@ -80,7 +82,7 @@ def _with_notes(noted: NotedWorks, text: str, name: str, anchors: Sequence[Count
     """The lists' references, and then those that only the notes have."""
     listed = _listed(noted.lists)
     signs = _own_signs(noted.lists, anchors)
-    signs += [f"the notes on page {page} could not be read" for page in noted.missed_pages[:_MOST_SHOWN]]
+    signs += noted.signs[:_MOST_SHOWN]
     # The raised numbers in the text are the notes', so only citations by author say anything about a list.
     if listed and not listed[-1].key:
         cited = cited_works.compare(text, [replace(work, key="") for work in noted.works] + listed)
@@ -104,6 +106,8 @@ def checked_reading(pages: Pages, name: str, anchors: Sequence[Counter[int]] = (
     if not cites_list and (noted := noted_works.find(unread, lists)):
         return _with_notes(noted, text, name, anchors)
     signs = _own_signs(lists, anchors)
+    if not cites_list and (count := page_notes.count_by_words(text)) > max(_FEWEST_UNREAD_NOTES, 2 * len(references)):
+        signs.append(f"about {count:,} notes that seem to cite works could not be read")
     left_over = finder.left_over()
     if len(left_over) >= (1 if signs or cited.short else _FEWEST_LEFT_OVER):
         signs.append(f"page {left_over[0].page} has more that reads as references, such as “{left_over[0].text[:50]}…”")

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from kg_verify.model import Reference
 from kg_verify.readers import entry_works
-from kg_verify.readers.layout import lists
-from kg_verify.readers.layout.entry_signs import is_named_work
+from kg_verify.readers.layout import lists, page_notes
+from kg_verify.readers.layout.entry_signs import is_named_work, is_plainly_a_list
 from kg_verify.readers.layout.list_entry import ListEntry
 from kg_verify.readers.layout.page_bodies import PageBodies
-from kg_verify.readers.layout.page_notes import NoteFinder
 from kg_verify.readers.layout.pages import FoundList
 
 # With fewer full citations than this, the notes are remarks.
@@ -22,8 +21,8 @@ class NotedWorks(NamedTuple):
     works: list[Reference]
     # The document's lists, without those that turned out to be notes.
     lists: list[FoundList]
-    # The pages whose notes could not be read.
-    missed_pages: list[int]
+    # Why the notes do not look whole.
+    signs: list[str]
 
 
 def _is_full(cited: Reference) -> bool:
@@ -45,18 +44,17 @@ def _works(notes: list[ListEntry], kind: str, join: Callable[[list[str]], str]) 
 
 def _is_among(found: FoundList, notes: list[ListEntry]) -> bool:
     """Whether what was taken for a list is some of the notes."""
-    places = {(line.page, round(line.baseline)) for note in notes for line in note.lines}
-    starts = [entry.lines[0] for entry in found.entries]
-    return sum((line.page, round(line.baseline)) in places for line in starts) > len(starts) / 2
+    taken = page_notes.places(notes)
+    return sum(page_notes.place_of(entry.lines[0]) in taken for entry in found.entries) > len(found.entries) / 2
 
 
 def find(pages: PageBodies, found_lists: list[FoundList]) -> NotedWorks | None:
     """None if the notes hardly cite, or are better read as a list."""
-    finder = NoteFinder(pages, [found.entries for found in found_lists if found.is_sure])
+    finder = page_notes.NoteFinder(pages, [found.entries for found in found_lists if found.is_sure])
     kind, notes = "endnote", finder.endnotes()
     if not notes:
         kind, notes = "footnote", finder.footnotes(_FEWEST_PAGES if found_lists else 1)
-    works = _works(notes, kind, pages.join)
+    works = lists.references_in(notes, pages.join) if is_plainly_a_list(notes) else _works(notes, kind, pages.join)
     if sum(map(_is_full, works)) < _FEWEST_CITATIONS:
         return None
     kept, given_up = [], 0
@@ -65,4 +63,4 @@ def find(pages: PageBodies, found_lists: list[FoundList]) -> NotedWorks | None:
             kept.append(found)
         else:
             given_up += sum(map(is_named_work, found.entries))
-    return NotedWorks(works, kept, list(finder.missed_pages(notes))) if len(works) >= given_up else None
+    return NotedWorks(works, kept, list(finder.signs_of_loss(notes))) if len(works) >= given_up else None

@@ -91,6 +91,11 @@ def share_of_named_works(entries: list[ListEntry]) -> float:
     return sum(map(is_named_work, entries)) / len(entries) if entries else 0
 
 
+def is_plainly_a_list(entries: list[ListEntry]) -> bool:
+    """A few notes in a row may all begin with a work, but hardly ten."""
+    return len(entries) >= 10 and share_of_named_works(entries) >= 0.8
+
+
 def are_works(entries: list[ListEntry]) -> bool:
     """Whether they are a list, and no prose that cites much. Its lines have years too, but begin anyhow."""
     begun = sum(not entry.text[:1].islower() for entry in entries) / len(entries)

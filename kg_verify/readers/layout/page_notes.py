@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from statistics import median_low
 
 from kg_verify.readers.layout import columns
+from kg_verify.readers.layout.entry_signs import may_begin_work
 from kg_verify.readers.layout.lines import Line, dated, heads_list, heads_other
 from kg_verify.readers.layout.list_entry import ListEntry
 from kg_verify.readers.layout.page_bodies import PageBodies
@@ -25,6 +26,8 @@ _HEADING = re.compile(r"\n ?(?:(?:End|Foot) ?[Nn]otes|Notes|(?:END|FOOT)? ?NOTES
 _REACH = 300
 # So many numbered lines are searched for the next note's number.
 _LOOKED_AHEAD = 8
+# A few numbers are always lost, with notes such as "Id." that pass for a running foot.
+_LEAST_FOUND = 0.7
 
 
 def _dated_numbers(text: str) -> Iterator[int]:
@@ -92,6 +95,20 @@ def _goes_on(first: Line, line: Line) -> bool:
     return line.size < _LARGEST_IN_ENDNOTES * first.size and not heads_list(line.text) and not heads_other(line.text)
 
 
+def place_of(line: Line) -> tuple[int | None, int, bool]:
+    """The notes hold copies of a page's lines, which are told by where they stand."""
+    return line.page, round(line.baseline), _is_in_right_half(line)
+
+
+def places(notes: list[ListEntry]) -> set[tuple[int | None, int, bool]]:
+    return {place_of(line) for note in notes for line in note.lines}
+
+
+def count_by_words(text: str) -> int:
+    """Roughly how many notes with a date there are. It needs no sizes of type, which a scan lacks."""
+    return sum(0 < after - before <= _LOOKED_AHEAD for before, after in pairwise(_dated_numbers(text)))
+
+
 class NoteFinder:
     """Looks among the lines that are not in the given lists."""
 
@@ -135,11 +152,15 @@ class NoteFinder:
                     return _cut([first, *takewhile(lambda line: _goes_on(first, line), lines)])
         return []
 
-    def missed_pages(self, notes: list[ListEntry]) -> Iterator[int]:
-        """The pages, from 1, that gave no note though their words have one of the numbers that are missing."""
-        for before, after in pairwise(notes):
-            missing = range(int(before.label) + 1, int(after.label))
-            for page in range(before.page + 1, (after.lines[0].page or 1) - 1):
-                text = "".join(f"\n{line.text}" for line in self._lines(page))
-                if any(number in missing for number in _dated_numbers(text)):
-                    yield page + 1
+    def signs_of_loss(self, notes: list[ListEntry]) -> Iterator[str]:
+        """What the notes' numbers show about notes that were not found."""
+        numbers = {int(note.label) for note in notes}
+        if len(numbers) < _LEAST_FOUND * max(numbers):
+            yield f"only {len(numbers)} of its {max(numbers)} notes were found"
+        missing, taken = set(range(1, max(numbers) + 2)) - numbers, places(notes)
+        for page in range((notes[0].lines[0].page or 1) - 1, min(notes[-1].page + 2, len(self._pages.texts))):
+            free = [line for line in self._lines(page) if place_of(line) not in taken]
+            for at, line in enumerate(free):
+                label = _LABEL.match(line.text)
+                if label and int(label[1]) in missing and may_begin_work(free[at : at + 5]):
+                    yield f"note {label[1]} on page {page + 1} could not be read"

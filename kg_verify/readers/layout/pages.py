@@ -26,11 +26,6 @@ class FoundList(NamedTuple):
     is_sure: bool
 
 
-def _is_plainly_a_list(entries: list[ListEntry]) -> bool:
-    """A few notes in a row may all cite works, but hardly ten."""
-    return len(entries) >= 10 and share_of_named_works(entries) >= 0.8
-
-
 class ListFinder:
     def __init__(self, pages: UnreadPages) -> None:
         self._pages, self._texts = pages, pages.texts
@@ -151,7 +146,7 @@ class ListFinder:
             FoundList(
                 entries,
                 lists.references_in(entries, self._pages.join),
-                is_sure=id(entries) in headed or _is_plainly_a_list(entries),
+                is_sure=id(entries) in headed or entry_signs.is_plainly_a_list(entries),
             )
             for entries in self._lists
         ]

@@ -84,6 +84,13 @@ def test_notes_of_which_most_numbers_are_missing_look_short(space):
     assert "notes were found" in read(space, setter).shortfall
 
 
+def test_a_short_list_is_said_to_be_beside_notes_too(space):
+    setter = with_footnotes(notes_in("Chicago")).paragraph(" ".join(f"So it is [{n}]." for n in range(1, 13)), size=10)
+    found = read(space, setter.heading("References").entries(references(20)[13:], "[{}] "))
+    assert len(found.references) == 7 + len(CITED)
+    assert "no entry was found for [8]" in found.shortfall
+
+
 def test_remarks_in_footnotes_add_nothing_to_a_list(space):
     remarks = ["We thank a reader for the point that was also made by Quill, Renn and Orlo (2019)."] * 12
     found = read(space, with_footnotes(remarks).heading("References").entries(references(5), "[{}] "))

@@ -83,8 +83,8 @@ def _with_notes(noted: NotedWorks, text: str, name: str, anchors: Sequence[Count
     listed = _listed(noted.lists)
     signs = _own_signs(noted.lists, anchors)
     signs += noted.signs[:_MOST_SHOWN]
-    # The raised numbers in the text are the notes', so only citations by author say anything about a list.
-    if listed and not listed[-1].key:
+    if listed:
+        # A work that a note cites in full needs no entry.
         cited = cited_works.compare(text, [replace(work, key="") for work in noted.works] + listed)
         signs += [cited.why_short()] if cited.short else []
     references = listed + same_works.distinct(noted.works, listed)

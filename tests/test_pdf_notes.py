@@ -123,8 +123,8 @@ LEGAL = {
     "Mara Quill, Sea Walls Revisited 1, 1-2 (June 13, 2019).": [(QUILL, "Sea Walls Revisited", 2019)],
     "Renn v. Orlo, 144 S. Ct. 2040.": [([], "Renn v. Orlo", None)],
     "Harbour Act, Justice Orlo called it wholly impractical. Renn v. Orlo, 139 S. Ct. 2041, 2051 (2019).": [([], "Renn v. Orlo", 2019)],
-    "Definitions of sea walls tend to vary between regions. Some of them consider what is lost when a wall gives way. "
-    "Mara Quill, Sea Walls, in PROCEEDINGS OF THE CHI CONFERENCE 1, 1 (2018).": [(QUILL, "Sea Walls", 2018)],
+    "Definitions of sea walls from scholarship and agencies tend to vary between regions. Renn et. al., in particular, consider when “what a storm costs.” "
+    "Mara Quill, Sea (Dry) Walls, in CHI ’18: PROCEEDINGS OF THE 2018 CHI CONFERENCE ON HUMAN FACTORS IN COMPUTING SYSTEMS 1, 1 (2018), https://doi.org/10.99999/a.": [(QUILL, "Sea (Dry) Walls", 2018)],
     "Gull Point, 141 S. Ct. at 2072-73.": [],
 }  # fmt: skip
 

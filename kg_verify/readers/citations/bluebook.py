@@ -31,7 +31,8 @@ _AFTER_AUTHORS = [
         rf"""(?P<venue> {CAPITAL}[^a-z(),]{{1,60}}? | {CAPITAL}[\w ]{{0,20}}\.[\w .]{{1,40}}? )
              [ ] \( [A-Z][a-z]+\.?[ ]\d\d?,[ ] (?P<year>{YEAR}) [^()]{{0,20}} \)""",
         # Proceedings in small capitals: "in PROCS. 22ND CONF. ON COASTS 1529, 1530 (2013)"
-        rf"(?:in[ ])? (?P<venue>PROC[^a-z()]{{5,150}}?) [ ] (?!{YEAR}[ ][A-Z]) {_PAGES} {_DATE}",
+        rf"""(?:in[ ])? (?P<venue>(?:[^a-z(),:]{{2,20}}:[ ])? PROC[^a-z()]{{5,150}}?)
+             [ ] (?!{YEAR}[ ][A-Z]) {_PAGES} {_DATE}""",
     )
 ]
 _PARTY = rf"{CAPITAL}[\w'’.&-]*+ (?:,?[ ](?:{CAPITAL}[\w'’.&-]*+|&|of|for|the|ex[ ]rel\.|{PARTICLE})){{0,12}}"

@@ -6,8 +6,8 @@ from itertools import chain
 from kg_verify.model import Reference
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
-from kg_verify.readers.citations import bylines, cuts
-from kg_verify.readers.citations.bylines import CAPITAL
+from kg_verify.readers.citations import cuts
+from kg_verify.readers.citations.bylines import CAPITAL, Byline
 
 # "1685, 1700–02 & n.4". The pages after the first are only pointed to.
 _PAGES = r"""
@@ -15,7 +15,7 @@ _PAGES = r"""
 """
 # "89 Harv. L. Rev. 1685"
 _PLACE = rf"(?P<volume>\d+) [ ] (?P<venue>{CAPITAL} (?:[^\d()]|\d(?:n?d|th)){{1,60}}?) [ ] {_PAGES}"
-_DATE = rf"[ ] \( [^()]{{0,120}}? (?P<year>{YEAR}) \)"
+_DATE = rf"[ ]{cuts.BRACKETED_YEAR}"
 # What follows ends a title plainly, so it may hold brackets and abbreviations: "Tides (Again) After Quill v. Renn".
 _TITLE = rf"""
     (?P<title> (?={CAPITAL}|[“‘(]|\d(?!\w*[ ]ed))
@@ -61,9 +61,9 @@ def _is_sentence(title: str) -> bool:
     return cuts.is_remark(title) and len(cuts.SMALL_WORD.findall(title)) > len(title.split()) / 3
 
 
-def article_at(text: str, start: int) -> re.Match[str] | None:
-    """What follows the authors in "Mara Quill, Tides, 89 Harv. L. Rev. 1685 (1976)"."""
-    for names in filter(None, (bylines.at(text, start), bylines.surnames(text, start))):
+def article_after(text: str, readings: list[Byline]) -> re.Match[str] | None:
+    """What follows any reading of the authors in "Mara Quill, Tides, 89 Harv. L. Rev. 1685 (1976)"."""
+    for names in readings:
         for end in names.before_title(text):
             for pattern in _AFTER_AUTHORS:
                 if (found := pattern.match(text, end)) and not _is_sentence(found["title"]):

@@ -21,6 +21,8 @@ DATE = re.compile(
     """,
     re.VERBOSE,
 )
+# "(1976)", "(London: Gull, 2009)", "(8th Cir. 2022)".
+BRACKETED_YEAR = rf"\([^()]{{0,120}}?(?P<year>{YEAR})\)"
 # What leads up to a citation: "see also", "For a review, see:", "vgl. auch".
 SIGNAL = r"""
     (?i: (?:for\s[^.;:]{1,80}?[,:]?\s)? (?:but\s|and\s)?

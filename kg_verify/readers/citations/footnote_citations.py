@@ -12,7 +12,7 @@ from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import freetext
 from kg_verify.readers.citations import bluebook, bylines, cuts, german, sparse_citations, styles
 from kg_verify.readers.citations.bylines import CAPITAL
-from kg_verify.readers.citations.cuts import is_remark
+from kg_verify.readers.citations.cuts import BRACKETED_YEAR, is_remark
 
 _CLAUSE_END = re.compile(
     rf"""
@@ -27,7 +27,6 @@ _SENTENCE_START = re.compile(r"\A|(?<=\w\w[.:?!])\s|(?<=[)”]\.)\s")
 _ADDRESS_ENDS_SENTENCE = re.compile(r"_{5}>?\.\s")
 _AFTER_NAMES = r"(?:,?[ ](?:eds?\.|\((?:eds?|Hrsg|Hgg?)\.?\)))?"
 _PIN = r"(?:[,:]?[ ](?:at[ ]|pp?\.[ ]?)?\d+(?:[–-]\d+)?)"
-_IMPRINT = rf"\([^()]{{0,120}}?(?P<year>{YEAR})\)"
 _QUOTED = re.compile(
     rf"""
     (?: {_AFTER_NAMES} [,:.]? [ ] )?
@@ -45,10 +44,10 @@ _HOSTS = [
              (?P<venue>{CAPITAL}[^\d;]{{1,100}}?)[ ] (?P<pages>\d+)""",
         # "in J Smith (ed), Tides (OUP 2009)", "in Tides, ed. Jane Smith (London: Gull, 2009)"
         rf"""in[ ] (?:[^()]{{3,150}}\(eds?\.?\),[ ])? (?P<venue>[^()]{{3,200}}?)
-             (?:,[ ](?:eds?\.|edited|trans\.|vol\.)[^()]{{0,150}})? [ ]{_IMPRINT}""",
+             (?:,[ ](?:eds?\.|edited|trans\.|vol\.)[^()]{{0,150}})? [ ]{BRACKETED_YEAR}""",
         # "Journal of Tides 12, no. 3 (May 2001): 45"
         rf"""(?P<venue>{CAPITAL}[^\d()]{{1,120}}?) ,?[ ](?:vol\.[ ])?(?P<volume>\d{{1,4}})
-             (?:(?:,[ ]nos?\.[ ]|[.:])[\d–/-]+)? [ ]{_IMPRINT}""",
+             (?:(?:,[ ]nos?\.[ ]|[.:])[\d–/-]+)? [ ]{BRACKETED_YEAR}""",
     )
 ]
 _TITLE = rf"(?P<title>(?:{CAPITAL}|\d(?!\w*[ ]ed))(?:[^().;]|\.(?![ ]{CAPITAL}\w)){{2,250}}?)"
@@ -63,7 +62,7 @@ _UNQUOTED = [
         rf"(?:{_TITLE},[ ])? (?P<venue>[A-Z][a-z]{{0,4}}[A-Z]\w{{0,5}}\.?)[ ] (?P<year>{YEAR}) ,[ ](?:S\.[ ])? \d+",
         # "Tides, 2nd ed. (London: Gull, 2009)"
         rf"""{_TITLE} (?:,[ ](?:eds?\.|trans\.|vol\.|rev\.|\d+\w*[ ](?:ed|vols))[^()]{{0,100}})?
-             (?:[ ]\d{{1,3}}(?:[–-]\d+)? {_PIN}{{0,5}})? [ ]{_IMPRINT}""",
+             (?:[ ]\d{{1,3}}(?:[–-]\d+)? {_PIN}{{0,5}})? [ ]{BRACKETED_YEAR}""",
     )
 ]
 # The rest of a German citation: ", Titel, in: Zeitschrift 12 (2004), S. 33–58", ": Titel, Berlin 2004".
@@ -160,10 +159,11 @@ def _citation_at(text: str, mask: str, start: int) -> tuple[Reference, int] | No
     if case := bluebook.COURT_CASE.match(mask, start):
         # A court's reporter is no venue, though its initials may be one's.
         return _fields(freetext.read(text[start : case.end()]), "", case.groupdict() | {"venue": None}), case.end()
-    if article := bluebook.article_at(mask, start):
+    readings = list(filter(None, (bylines.at(mask, start), bylines.surnames(mask, start))))
+    if article := bluebook.article_after(mask, readings):
         cited, end = _cited(text, mask, start, article.end())
         return _fields(cited, text[start : article.start()], article.groupdict()), end
-    for names in filter(None, (bylines.at(mask, start), bylines.surnames(mask, start))):
+    for names in readings:
         for end in reversed(names.ends):
             if found := _with_quoted_title(text, mask, start, end):
                 return found

@@ -6,7 +6,6 @@ from kg_verify.model import Reference
 from kg_verify.normalise.identifiers import LONE_YEAR, YEAR
 
 _IBID = r"(?:\b(?:ibidem|ibid|ebenda|ebda?|там\sже)\b\.?|\bib\.)"
-_IBID_START = re.compile(r"ibid|ib\.|ebd|ebenda|там")
 _IDEM = r"(?:(?:idem|eadem|iidem|derselbe|dieselben?|он[аи]?\sже|е(?:го|е|ё)\sже)\b\.?|(?:id|ead|ders|diess?)\.)"
 LEADING = re.compile(rf"[*_]?(?:{_IBID}|{_IDEM})[*_]?", re.I)
 # "Id. at 45" is a page of the work before, and what follows it is not by its authors.
@@ -45,9 +44,7 @@ def is_bare(text: str) -> bool:
 
 
 def _with_place(text: str, previous: Reference) -> str:
-    # Few entries have the word, and it is much quicker to find than the whole pattern.
-    place = _SAME_PLACE.search(text) if _IBID_START.search(text.lower()) else None
-    name = previous.venue or previous.title
+    place, name = _SAME_PLACE.search(text), previous.venue or previous.title
     if not place or not name or _ERRATUM.search(text, 0, place.start()):
         return text
     year = f" ({previous.year})" if previous.year and not LONE_YEAR.search(text) else ""

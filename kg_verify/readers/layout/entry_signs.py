@@ -27,8 +27,7 @@ OTHER_PAPERS = re.compile(
     re.I | re.M | re.VERBOSE,
 )
 # A line of a few words, with no number among them.
-_SHORT_LINE = re.compile(r"[\d ]*+((?:.{0,12}\d)?[^\d,=]{2,58}\d{0,4} *)")
-_LONGEST_HEADING = 60
+_SHORT_LINE = re.compile(r"(?m)^[\d ]*+((?:[^\n]{0,12}\d)?[^\d\n,=]{2,58}\d{0,4} *)$")
 _FAMILY = r"(?:[a-z]{2,3}[ ])* [^\W\d_a-z][\w'’-]+"
 # The start of an entry in a list without numbers.
 AUTHOR_LINE = re.compile(
@@ -56,18 +55,12 @@ PLAIN_START = re.compile(
 def may_head_list(text: str) -> bool:
     if text[:1].islower() and text.endswith((".", ",")):  # A sentence's last word.
         return False
-    return heads_list(text) or (len(text) < _LONGEST_HEADING and bool(_LOOSE_HEADING.fullmatch(text)))
+    return heads_list(text) or (len(text) < 60 and bool(_LOOSE_HEADING.fullmatch(text)))
 
 
 def may_have_heading(page_text: str) -> bool:
     """Judged by a page's words alone, among which a line may still have its number from the margin."""
-    # Most lines are too long, which is quicker to see than that they do not match.
-    lines = (
-        _SHORT_LINE.fullmatch(line)
-        for line in page_text.split("\n")
-        if len(line.strip(" 0123456789")) < _LONGEST_HEADING
-    )
-    return any(may_head_list(line[1].rstrip()) for line in lines if line)
+    return any(may_head_list(line.rstrip()) for line in _SHORT_LINE.findall(page_text))
 
 
 def is_work(entry: ListEntry) -> bool:

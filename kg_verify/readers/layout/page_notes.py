@@ -21,7 +21,7 @@ _SHORTEST_BODY_LINE = 25
 _LABEL = re.compile(r"(\d{1,3})(?:[.)]?\s+|\.?(?=[A-Z“‘\"]))(?=\S)")
 # A number before a sentence or a name, in a page's plain text.
 _NOTE_START = re.compile(r"\n ?(\d{1,3})[.)]?\s?(?=[^\W\d_a-z][^\W\d]*[.,]? |[“‘])")
-_HEADING = re.compile(r"\n ?(?:(?:End|Foot) ?[Nn]otes|Notes|(?:END|FOOT)? ?NOTES|Anmerkungen|Notas):? *\n")
+_HEADING = re.compile(r"(?m)^ ?(?:(?:End|Foot) ?[Nn]otes|Notes|(?:END|FOOT)? ?NOTES|Anmerkungen|Notas):? *$")
 # A citation's date is at most so many characters from the start of its note.
 _REACH = 300
 # So many numbered lines are searched for the next note's number.
@@ -137,7 +137,7 @@ class NoteFinder:
         lines = self._lines(page)
         for place, (heading, first) in enumerate(pairwise(lines), 1):
             label = _LABEL.match(first.text)
-            if label and label[1] == "1" and _HEADING.match(f"\n{heading.text}\n"):
+            if label and label[1] == "1" and _HEADING.match(heading.text):
                 yield from lines[place:]
                 for later in range(page + 1, len(self._pages.texts)):
                     yield from self._lines(later)
@@ -146,7 +146,7 @@ class NoteFinder:
     def endnotes(self) -> list[ListEntry]:
         """Those under the first heading that the number 1 follows, as far as the next heading or body text."""
         for page, text in enumerate(self._pages.texts):
-            if _HEADING.search(f"\n{text}") and any(_dated_numbers(text)):
+            if _HEADING.search(text) and any(_dated_numbers(text)):
                 lines = self._under_heading(page)
                 if first := next(lines, None):
                     return _cut([first, *takewhile(lambda line: _goes_on(first, line), lines)])

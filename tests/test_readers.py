@@ -287,3 +287,16 @@ def test_a_sheet_that_was_sorted_along_with_its_header(space, above, header_at):
     lines.insert(header_at, "Title,Authors,Notes,Year,Venue\n")
     found = kg_verify.extract(space.write(above + "".join(lines), "list.csv"))
     assert [(cited.title, cited.year) for cited in found] == [(title, 2019) for title in titles]
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        ["Buoy clocks at sea;Quill, M.;n.d.;;;;"],
+        ["Buoy clocks at sea;Quill, M.;2019;Shore;2;1-9;", "Fog at sea again;Renn, T.;;;;;", "Sea walls in winter;;;;;;"],
+    ],
+)  # fmt: skip
+def test_rows_above_the_header_that_lack_most_fields(space, above):
+    below = ["Title;Authors;Year;Journal;Volume;Pages;DOI", "Why tides turn;Orlo, N.;2020;Shore;3;1-9;10.99999/b"]
+    found = kg_verify.extract(space.write("\n".join(["My reading list", *above, *below]), "list.csv"))
+    assert [cited.title for cited in found] == [row.partition(";")[0] for row in (*above, below[1])]

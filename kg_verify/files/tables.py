@@ -70,17 +70,25 @@ def _layout(lines: list[str], is_header: IsHeader | None) -> tuple[str, int] | N
     return max(merits, key=merits.__getitem__, default=None)
 
 
+def _after_title(above: list[Row], header: list[str], below: list[list[str]]) -> list[Row]:
+    """The rows above the header, from the first that is data. Unlike a title, that looks like the rows below."""
+    if _filled(header) == 1:
+        return above if len(above) > _LONGEST_TITLE else []
+    usual, numbered = median(map(_filled, below or [header])), all(map(_has_digit, below))
+    for place, (_, cells) in enumerate(above):
+        alike = _filled(cells) > max(1, usual / 2) and (_has_digit(cells) or not numbered)
+        # A work that lacks most fields still has a title of several words, and something beside it.
+        sparse = _filled(cells) > 2 and any(len(cell.split()) > 2 for cell in cells)
+        if alike or sparse:
+            return above[place:]
+    return []
+
+
 def _with_rows_above(rows: Iterator[Row], above: list[Row]) -> Iterator[Row]:
-    """Sorting a sheet along with its header leaves rows above that. Unlike a title, they look like those below."""
+    """Sorting a sheet along with its header leaves rows above that."""
     header, sample = next(rows), list(islice(rows, _MOST_TITLE_LINES))
-    below = [cells for _, cells in sample if any(cells)]
     above = [(line, cells) for line, cells in above if any(cells) and not cells[0].startswith("#")]
-    if _filled(header[1]) == 1:
-        data = above if len(above) > _LONGEST_TITLE else []
-    else:
-        usual = median(map(_filled, below or [header[1]]))
-        numbered = all(map(_has_digit, below))
-        data = [row for row in above if _filled(row[1]) > max(1, usual / 2) and (_has_digit(row[1]) or not numbered)]
+    data = _after_title(above, header[1], [cells for _, cells in sample if any(cells)])
     return chain([header], data, sample, rows)
 
 
@@ -106,11 +114,14 @@ def from_text(text: str, name: str, is_header: IsHeader | None = None) -> Iterat
     regular = separator == "\t" and all(row.count("\t") == lines[top].count("\t") for row in lines[top:] if row.strip())
     unquoted = regular and not re.search(r'(?m)(?:^|\t)"(?:[^"\t]|"")*"(?:\t|\r?$)', text)
     parse = partial(_parsed, name=name, separator=separator, quote=None if unquoted else '"')
+    rows = parse(lines[top:], top + 1)
+    if not is_header:  # The header is then the first full row, so all above it is a title.
+        return rows
     if "".join(lines[:top]).count('"') % 2:  # A title may open a quotation that it never closes.
         above = [row for number, line in enumerate(lines[:top], 1) for row in parse([line], number)]
     else:
         above = list(parse(lines[:top], 1))
-    return _with_rows_above(parse(lines[top:], top + 1), above)
+    return _with_rows_above(rows, above)
 
 
 def sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
@@ -131,7 +142,8 @@ def from_sheet(cells: list[list[str]], is_header: IsHeader | None = None) -> lis
     top = _header_place(cells if is_header else cells[:_MOST_TITLE_LINES], is_header)
     if top is None:
         return []
-    return list(_with_rows_above(enumerate(cells[top:], top + 1), list(enumerate(cells[:top], 1))))
+    rows = enumerate(cells[top:], top + 1)
+    return list(_with_rows_above(rows, list(enumerate(cells[:top], 1))) if is_header else rows)
 
 
 def records(rows: Iterable[Row]) -> Iterator[tuple[int, dict[str, str] | str]]:

@@ -38,10 +38,12 @@ class Reference(Struct):
     year: int | None = None
     venue: str | None = None
     volume: str | None = None
+    issue: str | None = None
     pages: str | None = None
     doi: str | None = None
     arxiv: str | None = None
     pmid: str | None = None
+    pmcid: str | None = None
     url: str | None = None
     remarks: list[str] = []
     problem: str | None = None
@@ -75,6 +77,8 @@ class Work(Struct):
     arxiv: str | None
     pmid: str | None
     sources: list[Source]
+    # It has a default because older stored decisions lack it.
+    issue: str | None = None
 
 
 class Result(Struct):

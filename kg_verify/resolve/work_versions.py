@@ -52,6 +52,7 @@ FIELDS: dict[str, tuple[Callable[[Record], Iterable[Any]], Callable[[Any, Any], 
     "year": (lambda r: (r.year, *r.other_years), _equal),
     "venue": (lambda r: (r.venue,), _same_venue),
     "volume": (lambda r: (r.volume,), _equal),
+    "issue": (lambda r: (r.issue,), _equal),
     "pages": (lambda r: (r.pages,), _equal),
     "doi": (lambda r: (r.doi,), _equal),
     "arxiv": (lambda r: (r.arxiv,), _equal),
@@ -149,6 +150,7 @@ class Version:
             self.value("arxiv"),
             self.value("pmid"),
             [witness.source for witness in self.witnesses],
+            self.value("issue"),
         )
 
 

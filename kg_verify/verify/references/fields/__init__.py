@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kg_verify.model import Finding
 from kg_verify.store import authority
 from kg_verify.verify.references.codes import finding
-from kg_verify.verify.references.fields import authors, identifiers, title, venue, year
+from kg_verify.verify.references.fields import authors, identifiers, locators, title, venue, year
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
 # A row a field: its check, and whether that needs the version to have a value.
@@ -15,8 +15,8 @@ CHECKS: dict[str, tuple[Callable[[Pairing], FieldFindings], bool]] = {
     "authors": (authors.author_list, True),
     "year": (year.year, True),
     "venue": (venue.venue, False),
-    "volume": (venue.volume, True),
-    "pages": (venue.pages, True),
+    "volume": (locators.volume, True),
+    "pages": (locators.pages, True),
     "doi": (identifiers.doi, False),
     "arxiv": (identifiers.arxiv, False),
     "pmid": (identifiers.pmid, False),

@@ -4,7 +4,7 @@ from functools import partial
 
 from kg_verify.normalise import venues
 from kg_verify.normalise.venues import VenueRelation
-from kg_verify.verify.references.fields import venue
+from kg_verify.verify.references.fields import locators
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
 # When a preprint may be dated, in years from its publication.
@@ -39,6 +39,6 @@ def year(pair: Pairing) -> FieldFindings:
         return say("unconfirmed", "The publication is a year off. Add the venue, or the id of the preprint.")
     shifts = map(venues.seeds().year_shift, case.venue.ids if case.venue else ())
     if pair.relation is VenueRelation.SAME and cited - known in shifts:
-        code = "other-version" if pair.cited.volume and venue.volume(pair) == [] else "unconfirmed"
+        code = "other-version" if pair.cited.volume and locators.volume(pair) == [] else "unconfirmed"
         return say(code, "The meeting was in another year, but its papers also bear the cited one. Cite the meeting's.")
     return say("year-differs", "The year is not the work's.")

@@ -81,6 +81,14 @@ class Work(Struct):
     issue: str | None = None
 
 
+class MatchReason(Struct, frozen=True):
+    """The rule by which the nearest work was taken for the cited one, or for another."""
+
+    rule: str
+    same_work: bool
+    reason: str
+
+
 class Result(Struct):
     """The verdict on one reference."""
 
@@ -99,6 +107,8 @@ class Result(Struct):
     # On request: each sentence that cites the work, held against the work's text.
     support: list[Attribution] = []
     review: Review | None = None
+    # None if the graph has no work that resembles the reference.
+    match: MatchReason | None = None
 
     @property
     def flagged(self) -> bool:

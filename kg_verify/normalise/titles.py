@@ -115,6 +115,11 @@ def compare(cited: str, known: str) -> Likeness:
     return Likeness.MISSPELT if slip else Likeness.DIFFERENT
 
 
+def same_name(ours: str, theirs: str) -> bool:
+    """Whether both titles begin with one name before a colon: "BERT: …"."""
+    return ":" in ours and ":" in theirs and key(ours.partition(":")[0]) == key(theirs.partition(":")[0])
+
+
 def numbers(title: str) -> list[str]:
     """The numbers that stand as words. They tell the parts and years of a series apart."""
     return re.findall(r"\b(?:\d+|[ivx]+)\b", words(title))

@@ -52,6 +52,8 @@ def _work(work: Provenance, only: str | None) -> Iterator[str]:
 def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
     if result := explanation.result:
         yield from result_lines(result)
+        if match := result.match:
+            yield f"  {'this work' if match.same_work else 'not the nearest work'}, by the rule {match.rule}: {match.reason}"
         yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if explanation.log_odds else "")
         yield from (f"    {weight:+.2f} {name}" for name, weight in explanation.log_odds.items())
     for number, work in enumerate(explanation.works):

@@ -3,7 +3,7 @@
 from kg_verify.model import FLAGGED, Finding, Verdict
 from kg_verify.verify import logistic
 from kg_verify.verify.references.fields import Comparison
-from kg_verify.verify.references.matching import Resemblance
+from kg_verify.verify.references.resemblance import Resemblance
 
 # `unverifiable` claims nothing, so it leans neither way.
 UNDECIDED = 0.5
@@ -44,7 +44,7 @@ def _of_flagged(
         "has_error": any(found.severity == "error" for found in charged),
         "several_fields": len(fields) > 1,
         "not_listed": verdict == "not_found",
-        "no_author_in_common": bool(evidence and comparison and evidence.author_overlap == 0),
+        "no_author_in_common": bool(evidence and comparison and evidence.team.overlap == 0),
         "only_authors": fields == {"authors"},
         "only_identifier": fields <= {"doi", "arxiv", "pmid"},
         "impossible": any(found.code == "year-impossible" for found in charged),

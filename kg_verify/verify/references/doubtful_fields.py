@@ -8,7 +8,7 @@ from kg_verify.readers import freetext
 from kg_verify.store import keys
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references.codes import finding
-from kg_verify.verify.references.matching import Resemblance
+from kg_verify.verify.references.resemblance import Resemblance
 
 if TYPE_CHECKING:
     from kg_verify.readers.informal.work_mentions import WorkMention
@@ -40,7 +40,9 @@ def _title_doubts(
     mention: "WorkMention", cited: Reference, evidence: Resemblance | None, reader: Reader
 ) -> dict[str, str]:
     """A message for each field that is in doubt because the title may be none."""
-    named = evidence and (evidence.likeness is Likeness.SAME or (evidence.likeness and evidence.authors_recognised))
+    named = evidence and (
+        evidence.title.likeness is Likeness.SAME or (evidence.title.likeness and evidence.team.recognised)
+    )
     if "title" not in mention.doubtful or named or _is_unknown_team(cited, mention.doubtful, reader):
         return {}
     # Without a title, only an identifier says which work the other fields should agree with.
@@ -65,7 +67,7 @@ def discount(findings: list[Finding], cited: Reference, evidence: Resemblance | 
     mention = freetext.mention_of(cited) if charged else None
     if not mention:
         return findings
-    recognised = bool(evidence and evidence.authors_recognised)
+    recognised = bool(evidence and evidence.team.recognised)
     doubts = _title_doubts(mention, cited, evidence, reader)
     if not doubts:
         doubts = _stray_doubts(mention, findings) | _byline_doubts(mention, recognised)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg_verify.link import candidates as link
 from kg_verify.link.identity import Cluster, Neighbourhood
-from kg_verify.model import Finding, Reference, Result, Source, Verdict
+from kg_verify.model import Finding, MatchReason, Reference, Result, Source, Verdict
 from kg_verify.normalise import authors, titles
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
@@ -23,12 +23,13 @@ from kg_verify.verify.references import (
     ocr_tolerance,
     plausibility,
     reparse,
+    resemblance,
 )
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import UNSETTLED, finding
 from kg_verify.verify.references.fields import Comparison
-from kg_verify.verify.references.matching import Resemblance
 from kg_verify.verify.references.pairing import Pairing
+from kg_verify.verify.references.resemblance import Resemblance
 
 _COST = {"error": 100, "warning": 30, "note": 1}
 # The cost of a finding that leaves a field unsettled. A comparison that costs less has only notes, and agrees.
@@ -44,6 +45,7 @@ class Candidate(NamedTuple):
     case: CitationCase
     versions: list[Version]
     evidence: Resemblance
+    match: MatchReason
     # None if this is not the cited work.
     comparison: Comparison | None
 
@@ -70,10 +72,9 @@ def compare(case: CitationCase, versions: list[Version]) -> Comparison:
 
 
 def _examine(case: CitationCase, versions: list[Version]) -> Candidate:
-    evidence = matching.weigh(case, versions)
-    return Candidate(
-        case, versions, evidence, compare(case, versions) if matching.is_cited_work(case, evidence) else None
-    )
+    evidence = resemblance.measure(case, versions)
+    match = matching.decide(evidence)
+    return Candidate(case, versions, evidence, match, compare(case, versions) if match.same_work else None)
 
 
 def _rank(candidate: Candidate) -> tuple[bool, float]:
@@ -85,14 +86,14 @@ def _candidate(case: CitationCase, versions: list[Version]) -> Candidate:
     """Free text is read a second time unless the first reading agrees, and the nearer reading is judged."""
     first = _examine(case, versions)
     # What passes for a subtitle may be the venue, which has to be checked.
-    swallowed = first.evidence.likeness is Likeness.SHORTENED and not case.venue
+    swallowed = first.evidence.title.likeness is Likeness.SHORTENED and not case.venue
     unplaced = case.venue and not case.preprint and first.evidence.venue is not VenueRelation.SAME
     if case.cited.type is not None:
         return first
     agrees = first.comparison and _cost(first.comparison) < _UNSETTLED_COST
     if agrees and not (swallowed or unplaced):
         return first
-    revised = reparse.revise(case.cited, versions, alike=first.evidence.title_overlap >= _ALIKE_TITLE)
+    revised = reparse.revise(case.cited, versions, alike=first.evidence.title.overlap >= _ALIKE_TITLE)
     if revised == case.cited:
         return first
     second = _examine(CitationCase(revised, case.reader), versions)
@@ -102,8 +103,8 @@ def _candidate(case: CitationCase, versions: list[Version]) -> Candidate:
 def _is_version(other: Candidate) -> bool:
     """Whether a cited identifier leads to the cited work's authors under another title, or to its title."""
     evidence = other.evidence
-    retitled = bool(other.case.cited.arxiv) and (evidence.author_overlap or 0) >= _SAME_TEAM
-    return bool(other.comparison) and evidence.identified and (retitled or evidence.likeness is Likeness.SAME)
+    retitled = bool(other.case.cited.arxiv) and (evidence.team.overlap or 0) >= _SAME_TEAM
+    return bool(other.comparison) and evidence.identified and (retitled or evidence.title.likeness is Likeness.SAME)
 
 
 def _described(version: Version) -> str:
@@ -165,7 +166,7 @@ def _hints(nearest: Candidate | None, unvouched: list[Source]) -> list[Finding]:
     if unvouched:
         message = "Only a file that nobody vouched for has this work. Load it with --authority if it is reliable."
         found.append(finding("work", "weak-source", message, sources=unvouched))
-    if nearest and nearest.evidence.title_overlap >= _SIMILAR_TITLE and not nearest.evidence.identified:
+    if nearest and nearest.evidence.title.overlap >= _SIMILAR_TITLE and not nearest.evidence.identified:
         version = nearest.versions[0]
         found.append(
             finding(
@@ -208,13 +209,8 @@ def _result(case: CitationCase, findings: list[Finding], best: Candidate | None 
         compared,
         [field for field in fields.CHECKS if getattr(cited, field) and field not in compared],
         features,
+        match=best.match if best else None,
     )
-
-
-def _holds_title(nearest: Candidate) -> bool:
-    """Whether free text that would be `not_found` has the nearest work's very title, and so cites that work."""
-    case = nearest.case
-    return case.cited.type is None and nearest.evidence.likeness is Likeness.SAME and bool(case.coverage)
 
 
 def _has_its_title(result: Result) -> bool:
@@ -256,8 +252,6 @@ def _judged(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result
         return _result(case, [finding("entry", "unreadable", f"The entry could not be read: {cited.problem}.")])
     candidates, unvouched = _candidates(case, clusters)
     best = max(candidates, key=_rank, default=None)
-    if best and not best.comparison and _holds_title(best):
-        best = best._replace(comparison=compare(best.case, best.versions))
     if not best or not best.comparison:
         findings = _foreign_identifiers(case, candidates, [])
         findings = [

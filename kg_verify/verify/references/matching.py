@@ -1,134 +1,232 @@
-"""Decides whether a candidate is the work that a citation means, however wrongly it is cited."""
+"""Decides whether a candidate is the work that a citation means, however wrongly it is cited.
 
-from typing import Any, NamedTuple
+The first rule of `RULES` that applies decides. Each has a file of pairs in tests/cases/matching, and the tests fail
+if any number below is moved by a step in either direction.
+"""
 
-from kg_verify.model import OTHERS
-from kg_verify.normalise import authors, identifiers, names, titles
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kg_verify.model import OTHERS, MatchReason
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
-from kg_verify.resolve.work_versions import Version
-from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.resemblance import Resemblance
 
-# A title with this many content words is hardly ever given to two works.
-_DISTINCTIVE = 5
+# Content words. Few titles of five are given to two works, and no title of eight has a near twin by chance.
+DISTINCTIVE_WORDS = 5
+LONG_TITLE_WORDS = 8
 
+# Shares of content words that two titles have in common. With one word of five changed, it is 0.8.
+NEARLY_THE_TITLE = 0.85
+MOST_OF_TITLE = 0.7
+HALF_OF_TITLE = 0.5
+SOME_OF_TITLE = 0.25
 
-class Resemblance(NamedTuple):
-    """How a citation resembles a work, over all its versions. None stands for what could not be compared."""
+# Shares of names that two lists have in common. With one of three people right, it is 0.33.
+HALF_OF_TEAM = 0.5
+SOME_OF_TEAM = 0.3
+# So many people seldom write two papers for one venue and year.
+LARGE_TEAM = 3
 
-    identified: bool
-    likeness: Likeness | None
-    title_overlap: float
-    # Whether the titles agree up to a colon, where a work has its name.
-    same_name: bool
-    contained: bool
-    author_overlap: float | None
-    authors_recognised: int
-    # Whether the same people are listed, in the same order.
-    same_team: bool
-    years_apart: int | None
-    venue: VenueRelation
-    placed: bool
-    # Whether the work has a DOI or an arXiv id, and the citation gives another.
-    identified_apart: bool
-    # Whether every version is a paper in a journal or at a meeting.
-    only_papers: bool
+# Years between the citation and the work: a slip, a preprint and its publication, and a new work under an old title.
+CLOSE_YEARS = 1
+VERSION_YEARS = 2
+DISTANT_YEARS = 4
 
-    @property
-    def score(self) -> float:
-        """For ranking candidates."""
-        title = 1.0 if self.likeness else 0.8 * self.title_overlap
-        near = 0.1 * (self.years_apart == 0) + 0.15 * (self.venue is VenueRelation.SAME)
-        return 1.5 * title + (self.author_overlap or 0) + 0.3 * self.identified + 0.3 * self.placed + near
+_PAPERS = {"article", "paper"}
 
 
-def weigh(case: CitationCase, versions: list[Version]) -> Resemblance:
-    cited = case.cited
-
-    def values(field: str) -> set[Any]:
-        return {vote.value for version in versions for vote in version.credible(field)}
-
-    known = values("title") if cited.title else set()
-    title = cited.title or ""
-    likeness = max((titles.compare(title, other) for other in known), default=None)
-    overlap = 1.0 if likeness else max((titles.overlap(titles.words(title), titles.words(t)) for t in known), default=0)
-    persons = any(name != OTHERS and not names.parse(name).group for name in cited.authors)
-    aligned = [authors.align(cited.authors, people) for people in values("authors")] if persons else []
-    aligned = [alignment for alignment in aligned if alignment.recognised or alignment.differences]
-    best = max(aligned, key=lambda alignment: alignment.overlap, default=None)
-    return Resemblance(
-        any(map(case.identifies, versions)),
-        likeness,
-        overlap,
-        ":" in title
-        and any(":" in t and titles.key(t.partition(":")[0]) == titles.key(title.partition(":")[0]) for t in known),
-        not likeness and any(titles.contains(titles.words(title), titles.words(other)) for other in known),
-        best and best.overlap,
-        best.recognised if best else 0,
-        any(a.matched and a.differences == len(a.misspelt) for a in aligned),
-        min((abs(cited.year - year) for year in values("year")), default=None) if cited.year else None,
-        max(map(case.relation, versions)),
-        bool(cited.pages)
-        and cited.volume in values("volume")
-        and identifiers.first_page(cited.pages or "") in map(identifiers.first_page, values("pages")),
-        any(getattr(cited, field) and values(field) - {getattr(cited, field)} for field in ("doi", "arxiv")),
-        all(version.witnesses[0].record.type in ("article", "paper") for version in versions),
-    )
+class MatchRule(NamedTuple):
+    applies: Callable[[Resemblance], bool]
+    name: str
+    same_work: bool
+    reason: str
 
 
-def is_cited_work(case: CitationCase, e: Resemblance) -> bool:
-    people = e.author_overlap
-    if e.likeness is None:  # Cited without a title, or known only from a notice.
-        return (e.identified and people != 0) or (e.placed and bool(people) and e.venue is not VenueRelation.DIFFERENT)
-    if e.identified and (e.title_overlap >= 0.5 or (people or 0) >= 0.5):
-        return True
-    if case.monograph and e.only_papers and e.venue is not VenueRelation.SAME:
+def _within(years: int, e: Resemblance) -> bool:
+    return (e.years_apart or 0) <= years
+
+
+def _shared(e: Resemblance) -> float:
+    return e.team.overlap or 0
+
+
+def _distinctive(e: Resemblance) -> bool:
+    return e.title.words >= DISTINCTIVE_WORDS
+
+
+def _whole_title(e: Resemblance) -> bool:
+    return e.title.likeness in (Likeness.SAME, Likeness.MISSPELT)
+
+
+def _same_outlet(e: Resemblance) -> bool:
+    return e.venue is VenueRelation.SAME and not e.case.preprint and _within(CLOSE_YEARS, e)
+
+
+def _elsewhere(e: Resemblance) -> bool:
+    return e.venue is VenueRelation.DIFFERENT and not e.case.preprint
+
+
+# Cited without a title, or known only from a notice.
+
+
+def _no_title(e: Resemblance) -> bool:
+    return e.title.likeness is None
+
+
+def _identifier(e: Resemblance) -> bool:
+    if _no_title(e):
+        return e.identified and e.team.overlap != 0
+    return e.identified and (e.title.overlap >= HALF_OF_TITLE or _shared(e) >= HALF_OF_TEAM)
+
+
+def _place(e: Resemblance) -> bool:
+    return _no_title(e) and e.placed and bool(e.team.overlap) and e.venue is not VenueRelation.DIFFERENT
+
+
+# Another kind of work.
+
+
+def _book_or_thesis(e: Resemblance) -> bool:
+    return e.case.monograph and e.types <= _PAPERS and e.venue is not VenueRelation.SAME
+
+
+def _differs_from_a_paper(e: Resemblance) -> bool:
+    agrees = e.title.likeness in (Likeness.SAME, Likeness.SHORTENED) and e.team.same and not e.years_apart
+    if e.team.overlap is None:
+        agrees = e.title.likeness is Likeness.SAME and not e.years_apart
+    return e.types <= {*_PAPERS, "preprint"} and not agrees
+
+
+def _web_page(e: Resemblance) -> bool:
+    return e.web_page and _differs_from_a_paper(e)
+
+
+def _report(e: Resemblance) -> bool:
+    return e.case.cited.type == "report" and e.venue is not VenueRelation.SAME and _differs_from_a_paper(e)
+
+
+# The same title, but for a subtitle or a letter.
+
+
+def _title_alone(e: Resemblance) -> bool:
+    if not e.title.likeness or e.team.overlap is not None:
         return False
-    close_in_time = e.years_apart is None or e.years_apart <= 1
-    same_outlet = e.venue is VenueRelation.SAME and not case.preprint and close_in_time
-    distinctive = len(titles.stems(titles.words(case.cited.title or ""))) >= _DISTINCTIVE
-    if e.likeness:
-        if people is None:
-            return same_outlet or (
-                e.likeness is not Likeness.SHORTENED
-                and (distinctive or (e.years_apart == 0 and e.venue is not VenueRelation.DIFFERENT))
-            )
-        if e.likeness is not Likeness.SAME and not e.same_team and (e.identified_apart or not close_in_time):
-            return False
-        if people >= 0.3 or (e.authors_recognised and (distinctive or (e.likeness is Likeness.SAME and close_in_time))):
-            return True
-        # The same title by other people may be another work, which the graph need not hold.
-        separate_kind = (
-            case.monograph
-            or case.cited.type == "report"
-            or ((e.years_apart or 0) > 3 and not (case.coverage or e.venue is VenueRelation.SAME))
-        )
-        return e.likeness is not Likeness.SHORTENED and (same_outlet or (distinctive and not separate_kind))
-    return _is_reworded(case, e, same_outlet and distinctive)
+    same_year = e.years_apart == 0 and e.venue is not VenueRelation.DIFFERENT
+    return _same_outlet(e) or (_whole_title(e) and (_distinctive(e) or same_year))
 
 
-def _is_reworded(case: CitationCase, e: Resemblance, same_outlet: bool) -> bool:
-    """The same people write many papers on one subject, so another title needs all else to point to this work."""
-    elsewhere = e.venue is VenueRelation.DIFFERENT and not case.preprint
-    signs_of_another = e.identified_apart + elsewhere + (e.years_apart != 0) + (not e.same_team)
-    content = len(titles.stems(titles.words(case.cited.title or "")))
-    if e.author_overlap is None and not (case.cited.authors or same_outlet):
+def _follow_up(e: Resemblance) -> bool:
+    nearly = e.title.likeness in (Likeness.SHORTENED, Likeness.MISSPELT)
+    return nearly and not e.team.same and (e.identified_apart or not _within(CLOSE_YEARS, e))
+
+
+def _title_and_authors(e: Resemblance) -> bool:
+    return bool(e.title.likeness) and _shared(e) >= SOME_OF_TEAM
+
+
+def _title_and_one_author(e: Resemblance) -> bool:
+    if not (e.title.likeness and e.team.recognised):
         return False
-    if (
-        e.same_name
-        and not e.identified_apart
-        and (e.years_apart or 0) <= 2
-        and (e.title_overlap >= 0.7 or (e.author_overlap or 0) >= 0.5)
-    ):
-        return True
-    if e.contained and e.author_overlap != 0 and not e.identified_apart and (e.years_apart or 0) + elsewhere <= 1:
-        return bool(e.author_overlap) or e.years_apart == 0 or e.title_overlap >= 0.7
-    if not e.author_overlap:
-        return (e.title_overlap >= 0.85 and same_outlet) or (
-            e.title_overlap >= 0.9 and content >= 8 and not case.cited.doi
-        )
-    if signs_of_another:
-        needed = 0.6 + 0.1 * signs_of_another
-        return e.author_overlap >= 0.3 and not e.identified_apart and e.title_overlap > needed
-    team = min(e.authors_recognised, 4 if OTHERS not in case.cited.authors else 2)
-    return e.title_overlap >= (0.6, 0.6, 0.4, 0.25, 0.15)[team]
+    return _distinctive(e) or (e.title.likeness is Likeness.SAME and _within(CLOSE_YEARS, e))
+
+
+def _title_and_venue(e: Resemblance) -> bool:
+    return _whole_title(e) and _same_outlet(e)
+
+
+def _distinctive_title(e: Resemblance) -> bool:
+    if not (_whole_title(e) and _distinctive(e)) or e.case.monograph or e.case.cited.type == "report":
+        return False
+    return _within(DISTANT_YEARS - 1, e) or e.venue is VenueRelation.SAME or bool(e.case.coverage)
+
+
+def _title_in_text(e: Resemblance) -> bool:
+    return e.case.cited.type is None and e.title.likeness is Likeness.SAME and bool(e.case.coverage)
+
+
+def _common_title(e: Resemblance) -> bool:
+    return bool(e.title.likeness)
+
+
+# Another title. The same people write many papers on one subject, so all else has to point to this work.
+
+
+def _own_identifier(e: Resemblance) -> bool:
+    return e.identified_apart
+
+
+def _near_title_and_venue(e: Resemblance) -> bool:
+    return e.title.overlap >= NEARLY_THE_TITLE and _distinctive(e) and _same_outlet(e)
+
+
+def _no_authors(e: Resemblance) -> bool:
+    return not e.case.cited.authors
+
+
+def _sibling(e: Resemblance) -> bool:
+    return _elsewhere(e) and not e.case.coverage and (e.years_apart != 0 or not e.team.same)
+
+
+def _same_name(e: Resemblance) -> bool:
+    alike = e.title.overlap >= MOST_OF_TITLE or _shared(e) >= HALF_OF_TEAM
+    return e.title.same_name and alike and _within(VERSION_YEARS, e)
+
+
+def _title_within_title(e: Resemblance) -> bool:
+    if not e.title.contained or not _within(0 if _elsewhere(e) else CLOSE_YEARS, e):
+        return False
+    if e.team.overlap is None:
+        return e.years_apart == 0 or e.title.overlap >= MOST_OF_TITLE
+    return e.team.overlap >= HALF_OF_TEAM
+
+
+def _long_near_title(e: Resemblance) -> bool:
+    return e.title.overlap >= NEARLY_THE_TITLE and e.title.words >= LONG_TITLE_WORDS and not e.case.cited.doi
+
+
+def _all_else_agrees(e: Resemblance) -> bool:
+    if not e.team.same or e.years_apart != 0 or _elsewhere(e):
+        return False
+    large = e.team.recognised >= LARGE_TEAM and OTHERS not in e.case.cited.authors
+    return e.title.overlap >= (SOME_OF_TITLE if large else HALF_OF_TITLE)
+
+
+def _near_title_and_authors(e: Resemblance) -> bool:
+    differences = _elsewhere(e) + (e.years_apart != 0) + (not e.team.same)
+    needed = MOST_OF_TITLE if differences <= 1 else NEARLY_THE_TITLE
+    return _shared(e) >= SOME_OF_TEAM and e.title.overlap >= needed
+
+
+SAME, ANOTHER = True, False
+RULES = [
+    MatchRule(_identifier, "identifier", SAME, "A cited identifier is the work's, and the title or the authors fit."),
+    MatchRule(_place, "place", SAME, "The volume, the first page and an author are the work's."),
+    MatchRule(_no_title, "no-title", ANOTHER, "There is no title to compare, and nothing else identifies the work."),
+    MatchRule(_book_or_thesis, "book-or-thesis", ANOTHER, "A book or a thesis is cited, and this is a paper."),
+    MatchRule(_web_page, "web-page", ANOTHER, "A web page is cited, and this is a paper that differs from it."),
+    MatchRule(_report, "report", ANOTHER, "A report is cited, and this is a paper that differs from it."),
+    MatchRule(_title_alone, "title-alone", SAME, "There are no people to compare, and the title is enough."),
+    MatchRule(_follow_up, "follow-up", ANOTHER, "The title is not quite the same, and the team and time or id differ."),
+    MatchRule(_title_and_authors, "title-and-authors", SAME, "The title and several of the authors agree."),
+    MatchRule(_title_and_one_author, "title-and-one-author", SAME, "The title agrees, and so does an author."),
+    MatchRule(_title_and_venue, "title-and-venue", SAME, "The title and the venue agree, whoever is named."),
+    MatchRule(_distinctive_title, "distinctive-title", SAME, "Two works would hardly have this title."),
+    MatchRule(_title_in_text, "title-in-text", SAME, "The text has this title, and its venue lists no such work."),
+    MatchRule(_common_title, "common-title", ANOTHER, "Other people's works may have this title too."),
+    MatchRule(_own_identifier, "own-identifier", ANOTHER, "The title differs, and so does the identifier."),
+    MatchRule(_near_title_and_venue, "near-title-and-venue", SAME, "Nearly this title is in the cited venue."),
+    MatchRule(_no_authors, "no-authors", ANOTHER, "The title differs, and there are no authors to go by."),
+    MatchRule(_sibling, "sibling", ANOTHER, "Several fields differ, and no source lists the cited venue in full."),
+    MatchRule(_same_name, "same-name", SAME, "The titles begin with the same name, and the rest or the team fits."),
+    MatchRule(_title_within_title, "title-within-title", SAME, "One title is part of the other."),
+    MatchRule(_long_near_title, "long-near-title", SAME, "Two works would hardly have long titles so alike."),
+    MatchRule(_all_else_agrees, "all-else-agrees", SAME, "The title is reworded, but the team and the year agree."),
+    MatchRule(_near_title_and_authors, "near-title-and-authors", SAME, "Most of the title and some authors agree."),
+    MatchRule(lambda _: True, "other-title", ANOTHER, "The title differs, and too little else agrees."),
+]
+
+
+def decide(resemblance: Resemblance) -> MatchReason:
+    rule = next(rule for rule in RULES if rule.applies(resemblance))
+    return MatchReason(rule.name, rule.same_work, rule.reason)

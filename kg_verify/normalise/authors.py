@@ -1,7 +1,7 @@
 """Author lists: reading one from text, and lining one up with another."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -32,6 +32,8 @@ _INITIALS = re.compile(r"(?:[^\W\d_a-z](?:[a-z]?\.|\b|(?=[A-Z]))[\s.‐-]*(?:-[a
 _HAS_INITIAL = re.compile(r"(?<![^\s.-])[^\W\d_a-z](?![^\s.-])|(?<=[a-z] )[A-Z]{2,3}$")
 _STOPPED = re.compile(r"\w\w\.")
 _AROUND = ' :()[]*"“”'
+# In words, counting initials.
+_LONGEST_NAME = 6
 # How many known names are tried for one cited name.
 _NEARBY = 12
 # Chinese, Japanese and Korean script begin at this character.
@@ -159,11 +161,13 @@ class Alignment(NamedTuple):
 def _pair(cited: list[str], known: list[str]) -> _Pairs:
     """Pairs names that are spelled alike, then those that match in the same position, and then the rest."""
     pairs: _Pairs = {}
-    places = {name: j for j, name in enumerate(known)}
+    places: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
+    for j, name in enumerate(known):
+        places[names.parse(name).words].append(j)
     for i, name in enumerate(cited):
-        if name in places:
-            pairs[i] = (places.pop(name), Match.SAME)
-    free = set(places.values())
+        if alike := places.get(names.parse(name).words):
+            pairs[i] = (alike.popleft(), Match.SAME)
+    free = {j for alike in places.values() for j in alike}
     for i, name in enumerate(cited):
         if i in free and i not in pairs and names.match(name, known[i]) is Match.SAME:
             pairs[i] = (i, Match.SAME)
@@ -207,6 +211,36 @@ def _collective(name: str) -> bool:
     return names.parse(name).group or (name.isascii() and " " not in name)
 
 
+def names_nobody(people: Sequence[str]) -> bool:
+    """Whether a record has only groups, or has run its people together without a separator."""
+    run_together = len(people) == 1 and len(names.parse(people[0]).words) > _LONGEST_NAME
+    return run_together or all(map(_collective, people))
+
+
+def tidied(people: tuple[str, ...]) -> tuple[str, ...]:
+    """A record's people, where its source ran them all into one name."""
+    if len(people) == 1 and people[0].count(",") > 2 and not people[0].startswith("{"):
+        return tuple(split(people[0]))
+    return people
+
+
+def turned_round(cited: Sequence[str], known: Sequence[str]) -> list[tuple[str, str]]:
+    """Pairs of (cited, known) whose given and family names have changed places, while others in the list have not.
+
+    A list may put every family name first. One that does so for only some would print "C. Gabriel" for Gabriel Clara.
+    """
+    turned, straight = [], False
+    for ours, theirs in zip(cited, known, strict=False):
+        our_words, their_words = names.parse(ours).words, names.parse(theirs).words
+        if ours == theirs or min(len(our_words), len(their_words)) < 2:
+            straight |= ours == theirs
+        elif (our_words[0], our_words[-1]) == (their_words[0], their_words[-1]):
+            straight = True
+        elif (our_words[0], our_words[-1]) == (their_words[-1], their_words[0]) and len(our_words[-1]) > 1:
+            turned.append((ours, theirs))
+    return turned if straight else []
+
+
 def align(cited: Sequence[str], known: Sequence[str]) -> Alignment:
     return _align(tuple(cited), tuple(known))
 
@@ -221,9 +255,13 @@ def _invented(cited: list[str], pairs: _Pairs, known_up_to: int) -> list[str]:
 def _dropped(cited: list[str], known: list[str], pairs: _Pairs, et_al: bool) -> list[str]:
     """The known people whom the citation should name, and does not."""
     required = known
-    if et_al or any(names.parse(name).group for name in cited):
+    # A lone word is a group's name where the work has it among several, as "OpenAI" is.
+    groups = [
+        names.parse(name).group or (i in pairs and _collective(known[pairs[i][0]])) for i, name in enumerate(cited)
+    ]
+    if et_al or all(groups) or any(names.parse(name).group for name in cited):
         # "Et al." and a group stand for anyone, except that a person who is cited first must come first.
-        person_first = bool(pairs) and not names.parse(cited[0]).group
+        person_first = bool(pairs) and not groups[0]
         required = known[:1] if person_first else []
     used = {j for j, _ in pairs.values()}
     return [name for j, name in enumerate(required) if j not in used and not _collective(name)]
@@ -234,7 +272,7 @@ def _align(cited_list: tuple[str, ...], known_list: tuple[str, ...]) -> Alignmen
     if cited_list == known_list:
         people = len(cited_list) - 1 if OTHERS in cited_list else len(cited_list)
         return Alignment(people, [], [], [], [], False)
-    cited = [name for name in cited_list if name != OTHERS]
+    cited = [name for name in cited_list if name != OTHERS and names.parse(name).words]
     known = list(dict.fromkeys(name for name in known_list if name != OTHERS))
     pairs = _pair(cited, known)
     # A lone word that names none of several authors is their organisation.

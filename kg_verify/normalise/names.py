@@ -1,6 +1,7 @@
 """One person's name, in any order and any degree of abbreviation."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -28,10 +29,11 @@ _GROUP_WORDS = frozenset(
      "organization", "project", "research", "society", "study", "team", "university", "workshop"}
 )  # fmt: skip
 _RUN_OF_INITIALS = re.compile(r"(?<![^\s,.])[A-Z]{2,3}(?![^\s,.])")
+_PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])(?:[iu]?(?:a[io]?|ei?|ou?)|[iu]{1,2})(?:ng?)?")
 _ROMANISATIONS = [
     (re.compile(pattern), common)
     for pattern, common in (
-        (r"(?<=[aou])e", ""),
+        (r"(?<=[ou])e|(?<=a)e(?!l$)", ""),  # An umlaut, which "Michael" has not.
         (r"aa", "a"),
         (r"[yj]", "i"),
         (r"ii$", "i"),
@@ -80,7 +82,8 @@ def parse(name: str) -> Name:
     every = fold(f"{tail} {head}" if comma else head, romanise=True).split()
     words = tuple(word for word in every if word not in SUFFIXES and not word.isdigit()) or tuple(every)
     family = next((word for word in reversed(words) if len(word) > 1), "".join(words))
-    return Name(words, family, name.startswith("{") or not _GROUP_WORDS.isdisjoint(words))
+    group = name.startswith("{") or name.endswith(" AI") or "@" in name or not _GROUP_WORDS.isdisjoint(words)
+    return Name(words, family, group)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -90,6 +93,26 @@ def family_name(name: str) -> str:
     if len(last) > 1 and last.isascii() and last.isalpha() and last.istitle() and last not in ("Jr", "Sr"):
         return last.lower()
     return parse(name).family
+
+
+@lru_cache(maxsize=1 << 15)
+def spelling(name: str) -> str:
+    """The first and last word of a name. It is the same with or without middle names, but not with initials."""
+    words = parse(name).words
+    return f"{words[0]} {words[-1]}" if words else ""
+
+
+def proper_name(group: str) -> str:
+    """A group's name without the words that say it is one: "gemini" for "Gemini Team"."""
+    return " ".join(word for word in parse(group).words if word not in _GROUP_WORDS) or fold(group)
+
+
+def _lost_letters(cited: str, known: str) -> bool:
+    """Whether a source has dropped a name's letters outside ASCII: "Termhlen"."""
+    if cited.isascii() or not known.isascii():
+        return False
+    bare = unicodedata.normalize("NFC", cited).encode("ascii", "ignore").decode()
+    return _same_letters(parse(bare), parse(known))
 
 
 def display(name: str) -> str:
@@ -126,7 +149,11 @@ def _rejoined(words: tuple[str, ...], other: tuple[str, ...]) -> list[str]:
 
 def _abbreviates(first: str, second: str) -> bool:
     short, full = sorted((first, second), key=len)
-    return full.startswith(short) and (len(short) == 1 or 2 < len(short) < len(full) - 1)
+    if len(short) == 1 or not full.startswith(short):
+        return full.startswith(short)
+    # "Alex" is short for "Alexander", but "Xing" and "Xinglong" are two names.
+    two_syllables = _PINYIN.fullmatch(short) and _PINYIN.fullmatch(full.removeprefix(short))
+    return 2 < len(short) < len(full) - 1 and not two_syllables
 
 
 def _respells(first: str, second: str) -> bool:
@@ -163,7 +190,7 @@ class _Pairing:
         self.left = dict(enumerate(_rejoined(first.words, second.words)))
         self.right = dict(enumerate(_rejoined(second.words, first.words)))
         self.places: dict[int, int] = {}
-        self._initials = [word[0] for word in self.left.values()]
+        self._words = list(self.left.values())
         self._families = (first.family, second.family)
         self.same_family = False
 
@@ -183,16 +210,20 @@ class _Pairing:
     @property
     def scrambled(self) -> bool:
         """Either order is fine, which moves words from one end to the other. Any other move is a slip."""
-        ours = "".join(self._initials[i] for i in sorted(self.places))
-        theirs = "".join(self._initials[i] for i in sorted(self.places, key=self.places.__getitem__))
-        return ours not in theirs + theirs
+        ours, theirs = sorted(self.places), sorted(self.places, key=self.places.__getitem__)
+        rotations = (theirs[at:] + theirs[:at] for at in range(len(theirs)))
+        return not any(all(map(self._may_change_places, ours, rotation)) for rotation in rotations)
+
+    def _may_change_places(self, i: int, j: int) -> bool:
+        """An initial may have been paired with either of two words that begin with it."""
+        return _abbreviates(self._words[i], self._words[j]) or self._words[i] == self._words[j]
 
 
 @lru_cache(maxsize=1 << 15)
 def match(cited: str, known: str) -> Match:
     """Whether two names can be one person's. Words that only one of them has do not count against it."""
     first, second = parse(cited), parse(known)
-    if _same_letters(first, second):
+    if _same_letters(first, second) or _lost_letters(cited, known):
         return Match.SAME
     # Most pairs are strangers, whose family names are nowhere in the other's.
     near = (

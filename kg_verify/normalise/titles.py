@@ -116,8 +116,18 @@ def compare(cited: str, known: str) -> Likeness:
 
 
 def same_name(ours: str, theirs: str) -> bool:
-    """Whether both titles begin with one name before a colon: "BERT: …"."""
-    return ":" in ours and ":" in theirs and key(ours.partition(":")[0]) == key(theirs.partition(":")[0])
+    """Whether both titles begin with one name before a colon: "BERT: …". "BERT++" is another."""
+    if ":" not in ours or ":" not in theirs:
+        return False
+    our_name, their_name = ours.partition(":")[0], theirs.partition(":")[0]
+    return key(our_name) == key(their_name) and our_name.count("+") == their_name.count("+")
+
+
+def renamed(ours: str, theirs: str) -> bool:
+    """Whether two titles differ only in a one-word name before the colon, as when a system gets a new one."""
+    (our_name, _, our_rest), (their_name, _, their_rest) = ours.partition(":"), theirs.partition(":")
+    one_word = len(our_name.split()) == len(their_name.split()) == 1
+    return one_word and len(stems(words(our_rest))) >= 4 and key(our_rest) == key(their_rest)
 
 
 def numbers(title: str) -> list[str]:

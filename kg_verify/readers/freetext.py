@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers, venues
+from kg_verify.normalise import authors, identifiers, tex_fonts, venues
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
@@ -115,7 +115,7 @@ def without_line_numbers(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def prepare(raw: str) -> Prepared:
-    text = re.sub(r"-(?<=[a-z]-)\s*\n\s*(?=[a-z])", "-", without_line_numbers(raw))
+    text = re.sub(r"-(?<=[a-z]-)\s*\n\s*(?=[a-z])", "-", without_line_numbers(tex_fonts.ligatures(raw)))
     text = text if text.isascii() else unicodedata.normalize("NFKC", _LOOSE_ACCENT.sub("", text))
     addresses = [link[2] for link in _MARKDOWN_LINK.finditer(text)]
     text = _LABEL.sub("", " ".join(_MARKDOWN_LINK.sub(r"\1", text).split()))

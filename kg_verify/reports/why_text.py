@@ -53,7 +53,8 @@ def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
     if result := explanation.result:
         yield from result_lines(result)
         if match := result.match:
-            yield f"  {'this work' if match.same_work else 'not the nearest work'}, by the rule {match.rule}: {match.reason}"
+            taken = "taken for this work" if match.same_work else "not taken for the nearest work"
+            yield f"  {taken}, by the rule {match.rule}: {match.reason}"
         yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if explanation.log_odds else "")
         yield from (f"    {weight:+.2f} {name}" for name, weight in explanation.log_odds.items())
     for number, work in enumerate(explanation.works):

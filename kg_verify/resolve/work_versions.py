@@ -41,6 +41,10 @@ def _same_venue(ours: Venue, theirs: Venue) -> bool:
     )
 
 
+def _same_people(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    return len(ours) == len(theirs) and not authors.align(ours, theirs).differences
+
+
 def _equal(ours: object, theirs: object) -> bool:
     return ours == theirs
 
@@ -48,7 +52,7 @@ def _equal(ours: object, theirs: object) -> bool:
 # A row a field: its values in a record, the usual one first, and when two values are one.
 FIELDS: dict[str, tuple[Callable[[Record], Iterable[Any]], Callable[[Any, Any], bool]]] = {
     "title": (lambda r: (r.title, *r.other_titles), lambda a, b: titles.key(a) == titles.key(b)),
-    "authors": (lambda r: (r.people,), lambda a, b: len(a) == len(b) and not authors.align(a, b).differences),
+    "authors": (lambda r: (authors.tidied(r.people),), _same_people),
     "year": (lambda r: (r.year, *r.other_years), _equal),
     "venue": (lambda r: (r.venue,), _same_venue),
     "volume": (lambda r: (r.volume,), _equal),

@@ -101,8 +101,8 @@ class Index(ABC):
         hits = self._find(must := [rdf.digest(key)], (), self.PER_KEY)
         return self._find(must, words, self.PER_KEY) if len(hits) == self.PER_KEY and words else hits
 
-    def with_words(self, words: Sequence[str], limit: int) -> list[Hit]:
-        return self._find(words, (), limit) if words else []
+    def with_words(self, words: Sequence[str], limit: int, preferring: Sequence[str] = ()) -> list[Hit]:
+        return self._find(words, preferring, limit) if words else []
 
     def search(self, words: Iterable[str], limit: int) -> list[Hit]:
         """The records that best match the rarest of the words."""

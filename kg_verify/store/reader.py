@@ -112,9 +112,9 @@ class Reader:
     def search(self, words: Sequence[str], limit: int) -> list[Hit]:
         return self._hits(lambda index: index.search(words, limit))
 
-    def with_words(self, words: Sequence[str], limit: int) -> list[Hit]:
-        """Records that have all the words in their title or among their family names."""
-        return self._hits(lambda index: index.with_words(words, limit))
+    def with_words(self, words: Sequence[str], limit: int, preferring: Sequence[str] = ()) -> list[Hit]:
+        """Records that have all the words in their title or among their family names. `preferring` ranks them."""
+        return self._hits(lambda index: index.with_words(words, limit, preferring))
 
     def authors(self, iris: Collection[str]) -> dict[str, Sequence[str]]:
         """Quicker than whole records."""

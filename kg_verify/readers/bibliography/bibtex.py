@@ -48,7 +48,9 @@ def _split_names(field: str) -> list[str]:
 def _is_list(name: str) -> bool:
     """Whether what stands for one name is several, typed with commas or the like in place of "and"."""
     pieces = name.split(",")
-    if len(pieces) > 3 or re.search(r";|，|\bet\.? al\b| & ", name):
+    if len(pieces) > 3 or re.search(r";|，|\bet\.? al\b| & |\.\.\.|…", name):
+        return True
+    if len(pieces) > 1 and all(re.search(r"[a-z] [A-Z]{1,3}\Z", piece) for piece in pieces):  # "Quill M, Renn TJ"
         return True
     # "King, Jr., Martin Luther" has three pieces too, but not three full names.
     return len(pieces) == 3 and all(" " in piece.strip() for piece in pieces)
@@ -62,7 +64,7 @@ def people(field: str) -> list[str]:
         parts = dict(_NAME_PART.findall(name)) if "=" in name else None
         if parts:
             name = f"{parts.get('prefix', '')} {parts.get('family', '')}, {parts.get('given', '')}".strip(", ")
-        if name.lower().strip(".") in (OTHERS, "et al"):
+        if name.lower().strip(".") in (OTHERS, "et al") or name in ("...", "…"):
             found.append(OTHERS)
         elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written) and name.count(",") < 2:
             found.append(f"{{{name}}}")

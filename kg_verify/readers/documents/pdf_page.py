@@ -12,7 +12,8 @@ from typing import Any
 
 from pypdfium2 import raw as pdfium
 
-from kg_verify.readers.documents import ocr, tex_fonts
+from kg_verify.normalise import tex_fonts
+from kg_verify.readers.documents import ocr
 from kg_verify.readers.layout import columns
 from kg_verify.readers.layout.lines import Line
 

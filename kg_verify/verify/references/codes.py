@@ -29,8 +29,8 @@ SEVERITIES: dict[str, Severity] = {
 # Notes that leave the verdict open. Each says what would settle it.
 UNSETTLED = frozenset({"not-covered", "unconfirmed", "weak-source", "unreadable", "leftover"})
 NOTES = frozenset(
-    {"sources-differ", "title-shortened", "authors-cut", "other-version", "published", "renumbered", "identifier-form",
-     "similar-work", "duplicate", "entry", "source-unavailable", "web-only", "reviewed"}
+    {"sources-differ", "title-shortened", "authors-cut", "other-version", "other-name", "published", "renumbered",
+     "identifier-form", "similar-work", "duplicate", "entry", "source-unavailable", "web-only", "reviewed"}
 )  # fmt: skip
 
 

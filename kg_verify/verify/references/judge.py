@@ -55,13 +55,14 @@ def _cost(comparison: Comparison) -> int:
 
 
 def compare(case: CitationCase, versions: list[Version]) -> Comparison:
-    """The comparison with the cited version: the one in that venue, else the one with that DOI, else the nearest."""
+    """The comparison with the cited version: the one in that venue, else with that DOI or year, else the nearest."""
     pairs = [Pairing(case, version, versions) for version in versions]
     meant = (
         [pair for pair in pairs if pair.relation is VenueRelation.SAME]
         or [pair for pair in pairs if not pair.version.preprint and case.cited.doi and case.identifies(pair.version)]
         or [pair for pair in pairs if pair.relation is VenueRelation.OTHER_TRACK]
         or [pair for pair in pairs if case.venue and not pair.version.preprint]
+        or [pair for pair in pairs if pair.version.value("year") == case.cited.year]
         or pairs
     )
     best = fields.compare(meant[0])
@@ -133,13 +134,13 @@ def _foreign_identifiers(case: CitationCase, others: list[Candidate], own: list[
     return found
 
 
-def _status(pair: Pairing) -> list[Finding]:
+def _status(pair: Pairing, surely_the_work: bool) -> list[Finding]:
     """Notices on the cited version. A preprint shares its publication's fate, but not the other way round."""
     found = notices.findings(pair.version)
     published = [version for version in pair.versions if not version.preprint]
     if pair.version.preprint and published:
         found += notices.findings(published[0])
-    if published and pair.case.preprint and published[0].value("venue"):
+    if surely_the_work and published and pair.case.preprint and published[0].value("venue"):
         message = f"The preprint has been published: {_described(published[0])}."
         found.append(finding("venue", "published", message, sources=published[0].sources("venue")))
     return found
@@ -282,4 +283,7 @@ def _found(best: Candidate, others: list[Candidate]) -> Result:
             found.expected, found.sources = work_versions.show(known), found.sources or pair.version.sources(field)
     if not {"title", "authors"} & {*best.comparison.compared} and (case.cited.title or case.cited.authors):
         findings.append(finding("work", "unconfirmed", "Only the identifier is known. Load Crossref for the rest."))
-    return _result(case, [*overriding, *findings, *_thin(best.comparison), *_status(pair)], best)
+    # Its team may have published other work on the subject, and other people a work with this title.
+    evidence = best.evidence
+    surely = evidence.identified or (bool(evidence.title.likeness) and evidence.team.overlap != 0)
+    return _result(case, [*overriding, *findings, *_thin(best.comparison), *_status(pair, surely)], best)

@@ -20,13 +20,14 @@ LONG_TITLE_WORDS = 8
 NEARLY_THE_TITLE = 0.85
 MOST_OF_TITLE = 0.7
 HALF_OF_TITLE = 0.5
-SOME_OF_TITLE = 0.25
+# Where all else agrees, this much of the title must be left for one author, half of it for two, and so on.
+TITLE_PER_TEAM = 0.7
 
 # Shares of names that two lists have in common. With one of three people right, it is 0.33.
 HALF_OF_TEAM = 0.5
 SOME_OF_TEAM = 0.3
-# So many people seldom write two papers for one venue and year.
-LARGE_TEAM = 3
+# More people than this add no certainty, and those before "et al." count as no more than a pair.
+LARGE_TEAM = 4
 
 # Years between the citation and the work: a slip, a preprint and its publication, and a new work under an old title.
 CLOSE_YEARS = 1
@@ -121,6 +122,12 @@ def _follow_up(e: Resemblance) -> bool:
     return nearly and not e.team.same and (e.identified_apart or not _within(CLOSE_YEARS, e))
 
 
+def _reprint(e: Resemblance) -> bool:
+    if not (e.title.likeness and e.team.nested and e.types <= _PAPERS):
+        return False
+    return (_elsewhere(e) and not e.case.coverage) or (not e.case.venue and not _within(VERSION_YEARS, e))
+
+
 def _title_and_authors(e: Resemblance) -> bool:
     return bool(e.title.likeness) and _shared(e) >= SOME_OF_TEAM
 
@@ -156,6 +163,14 @@ def _own_identifier(e: Resemblance) -> bool:
     return e.identified_apart
 
 
+def _own_pages(e: Resemblance) -> bool:
+    return e.paged_apart and not e.case.coverage
+
+
+def _other_number(e: Resemblance) -> bool:
+    return e.title.numbered_apart and bool(e.years_apart)
+
+
 def _near_title_and_venue(e: Resemblance) -> bool:
     return e.title.overlap >= NEARLY_THE_TITLE and _distinctive(e) and _same_outlet(e)
 
@@ -166,6 +181,11 @@ def _no_authors(e: Resemblance) -> bool:
 
 def _sibling(e: Resemblance) -> bool:
     return _elsewhere(e) and not e.case.coverage and (e.years_apart != 0 or not e.team.same)
+
+
+def _other_preprint(e: Resemblance) -> bool:
+    retitled = e.team.same and (e.title.same_name or e.title.overlap >= NEARLY_THE_TITLE)
+    return e.case.preprint and "preprint" not in e.types and not retitled
 
 
 def _same_name(e: Resemblance) -> bool:
@@ -186,10 +206,10 @@ def _long_near_title(e: Resemblance) -> bool:
 
 
 def _all_else_agrees(e: Resemblance) -> bool:
-    if not e.team.same or e.years_apart != 0 or _elsewhere(e):
+    if not e.team.same or e.years_apart != 0 or (e.case.venue and e.venue is not VenueRelation.SAME):
         return False
-    large = e.team.recognised >= LARGE_TEAM and OTHERS not in e.case.cited.authors
-    return e.title.overlap >= (SOME_OF_TITLE if large else HALF_OF_TITLE)
+    team = min(e.team.recognised, 2 if OTHERS in e.case.cited.authors else LARGE_TEAM)
+    return e.title.overlap * team >= TITLE_PER_TEAM
 
 
 def _near_title_and_authors(e: Resemblance) -> bool:
@@ -208,6 +228,7 @@ RULES = [
     MatchRule(_report, "report", ANOTHER, "A report is cited, and this is a paper that differs from it."),
     MatchRule(_title_alone, "title-alone", SAME, "There are no people to compare, and the title is enough."),
     MatchRule(_follow_up, "follow-up", ANOTHER, "The title is not quite the same, and the team and time or id differ."),
+    MatchRule(_reprint, "reprint", ANOTHER, "Part of the team used this title elsewhere, as for a talk or a patent."),
     MatchRule(_title_and_authors, "title-and-authors", SAME, "The title and several of the authors agree."),
     MatchRule(_title_and_one_author, "title-and-one-author", SAME, "The title agrees, and so does an author."),
     MatchRule(_title_and_venue, "title-and-venue", SAME, "The title and the venue agree, whoever is named."),
@@ -215,9 +236,12 @@ RULES = [
     MatchRule(_title_in_text, "title-in-text", SAME, "The text has this title, and its venue lists no such work."),
     MatchRule(_common_title, "common-title", ANOTHER, "Other people's works may have this title too."),
     MatchRule(_own_identifier, "own-identifier", ANOTHER, "The title differs, and so does the identifier."),
+    MatchRule(_own_pages, "own-pages", ANOTHER, "The title differs, and so do the pages."),
+    MatchRule(_other_number, "other-number", ANOTHER, "The title has another number, and the year differs."),
     MatchRule(_near_title_and_venue, "near-title-and-venue", SAME, "Nearly this title is in the cited venue."),
     MatchRule(_no_authors, "no-authors", ANOTHER, "The title differs, and there are no authors to go by."),
     MatchRule(_sibling, "sibling", ANOTHER, "Several fields differ, and no source lists the cited venue in full."),
+    MatchRule(_other_preprint, "other-preprint", ANOTHER, "A preprint is cited, and this paper has another title."),
     MatchRule(_same_name, "same-name", SAME, "The titles begin with the same name, and the rest or the team fits."),
     MatchRule(_title_within_title, "title-within-title", SAME, "One title is part of the other."),
     MatchRule(_long_near_title, "long-near-title", SAME, "Two works would hardly have long titles so alike."),

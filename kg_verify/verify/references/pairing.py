@@ -14,6 +14,8 @@ from kg_verify.verify.references.codes import finding
 
 # What a check gives: its findings, or None where no source can speak to the field.
 FieldFindings = list[Finding] | None
+# The weight of a curated source, or of two others. One scraped or typed list has slips of its own.
+_WELL_ATTESTED = 0.85
 
 
 class Pairing:
@@ -33,6 +35,24 @@ class Pairing:
         if not case.venue or self.relation is VenueRelation.SAME or self.ruled_out:
             return False
         return version.preprint or (bool(version.credible("venue")) and not case.identifies(version))
+
+    @cached_property
+    def cites_earlier_version(self) -> bool:
+        """With no venue, a year before the publication's is that of a preprint, which the graph lacks."""
+        if self.case.venue or any(version.preprint for version in self.versions):
+            return False
+        return self.cited.year == (self.version.value("year") or 0) - 1
+
+    def well_attested(self, field: str) -> bool:
+        return self.version.pools(field)[0].weight >= _WELL_ATTESTED
+
+    @cached_property
+    def provisional(self) -> bool:
+        """Whether the work is known only from a list of accepted papers, which may change before they appear."""
+        if self.version.preprint or not self.version.credible("title") or self.well_attested("title"):
+            return False
+        year = str(self.version.value("year") or "")
+        return all(witness.snapshot.date <= f"{year}-01-01" for witness in self.version.witnesses)
 
     @cached_property
     def revised(self) -> bool:

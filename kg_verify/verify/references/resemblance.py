@@ -23,6 +23,8 @@ class TitleResemblance(NamedTuple):
     same_name: bool
     # Whether one title is the other with something before or after it.
     contained: bool
+    # Whether the titles have different numbers, as the parts and years of a series do.
+    numbered_apart: bool
 
 
 class TeamResemblance(NamedTuple):
@@ -32,6 +34,8 @@ class TeamResemblance(NamedTuple):
     recognised: int
     # Whether the same people are listed, in the same order.
     same: bool
+    # Whether people were only added, or only left out.
+    nested: bool
 
 
 class Resemblance(NamedTuple):
@@ -49,6 +53,8 @@ class Resemblance(NamedTuple):
     identified_apart: bool
     # Whether the cited volume and first page are the work's.
     placed: bool
+    # Whether the work has pages, and the citation gives others.
+    paged_apart: bool
     # The types of the work's versions.
     types: set[str]
     # Whether the citation gives nothing but a web address to say where the work is, and the address is not the work's.
@@ -64,18 +70,19 @@ class Resemblance(NamedTuple):
 
 def _of_title(cited: str | None, known: set[str]) -> TitleResemblance:
     if not cited or not known:
-        return TitleResemblance(None, 0, 0, False, False)
+        return TitleResemblance(None, 0, 0, False, False, False)
     words = titles.words(cited)
     content = len(titles.stems(words))
     likeness = max(titles.compare(cited, other) for other in known)
     if likeness:
-        return TitleResemblance(likeness, 1.0, content, False, False)
+        return TitleResemblance(likeness, 1.0, content, False, False, False)
     return TitleResemblance(
         likeness,
         max(titles.overlap(words, titles.words(other)) for other in known),
         content,
         any(titles.same_name(cited, other) for other in known),
         any(titles.contains(words, titles.words(other)) for other in known),
+        all(titles.numbers(cited) != titles.numbers(other) for other in known),
     )
 
 
@@ -85,10 +92,11 @@ def _of_team(cited: list[str], known: set[tuple[str, ...]]) -> TeamResemblance:
         aligned = [authors.align(cited, people) for people in known]
     aligned = [alignment for alignment in aligned if alignment.recognised or alignment.differences]
     if not aligned:
-        return TeamResemblance(None, 0, False)
+        return TeamResemblance(None, 0, False, False)
     best = max(aligned, key=lambda alignment: alignment.overlap)
     same = any(alignment.matched and alignment.differences == len(alignment.misspelt) for alignment in aligned)
-    return TeamResemblance(best.overlap, best.recognised, same)
+    nested = bool(best.matched) and not best.renamed and bool(best.invented) != bool(best.dropped)
+    return TeamResemblance(best.overlap, best.recognised, same, nested and not same)
 
 
 def _host(url: str) -> str:
@@ -111,9 +119,8 @@ def measure(case: CitationCase, versions: list[Version]) -> Resemblance:
     def values(field: str) -> set[Any]:
         return {vote.value for version in versions for vote in version.credible(field)}
 
-    placed = False
-    if cited.pages and cited.volume in values("volume"):
-        placed = identifiers.first_page(cited.pages) in map(identifiers.first_page, values("pages"))
+    first_pages = set(map(identifiers.first_page, values("pages"))) if cited.pages else set()
+    same_pages = bool(first_pages) and identifiers.first_page(cited.pages or "") in first_pages
     return Resemblance(
         case,
         title=_of_title(cited.title, values("title")),
@@ -124,7 +131,8 @@ def measure(case: CitationCase, versions: list[Version]) -> Resemblance:
         identified_apart=any(
             getattr(cited, field) and values(field) - {getattr(cited, field)} for field in ("doi", "arxiv")
         ),
-        placed=placed,
+        placed=same_pages and cited.volume in values("volume"),
+        paged_apart=bool(first_pages) and not same_pages,
         types={version.witnesses[0].record.type for version in versions},
         web_page=_is_web_page(cited, versions),
     )

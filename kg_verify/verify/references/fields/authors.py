@@ -1,18 +1,27 @@
 """The check of the author list."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
-from kg_verify.normalise import authors, names
+from kg_verify.link import people
+from kg_verify.link.people import Attestation
+from kg_verify.model import OTHERS
+from kg_verify.normalise import authors, names, titles
 from kg_verify.normalise.authors import Alignment
 from kg_verify.normalise.text import one_in_latin
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
 # Styles and exports cut author lists, though none shorter than this.
 _LONG_LIST = 7
+# In a longer list than this, publishers and indexes often differ on the order after the first author.
+_SHORT_LIST = 4
 _SHOWN = 6
-# The weight that a list needs to correct a spelling, since scraped or typed lists have misspelt names of their own.
-_TO_CORRECT_SPELLING = 0.85
+# With more names wrong than this, it is not that somebody has two.
+_MOST_OTHER_NAMES = 2
+# Between versions, one person may be replaced for every two who stay, and by a namesake for every ten.
+_STAYING_PER_NEWCOMER = 2
+_STAYING_PER_NAMESAKE = 10
 
 
 def _listed(people: list[str]) -> str:
@@ -34,29 +43,111 @@ def _differences(found: Alignment) -> Iterator[tuple[str, str]]:
         yield "authors-reordered", "The authors are in another order."
 
 
-def _may_have_changed(pair: Pairing, found: Alignment) -> bool:
-    """People join a paper between versions, and now and then leave it. Their given names do not change."""
-    if found.renamed:
-        return False
-    joined, left, stayed = len(found.invented), len(found.dropped), found.recognised
-    # A publication that the graph lacks may have up to twice the authors.
-    if pair.stand_in and not pair.case.preprint and not left and joined <= stayed:
-        return True
-    return joined <= stayed // 3 and left <= stayed
-
-
-def _by_another_version(pair: Pairing, found: Alignment, message: str) -> FieldFindings:
-    """A milder finding, if the cited list may be that of a version which the graph lacks."""
-    if not _may_have_changed(pair, found):
+def _without_people(pair: Pairing) -> FieldFindings:
+    """The citation names a group, or nobody. A group stands for its members, if the record says that it is theirs."""
+    cited = [name for name in pair.cited.authors if name != OTHERS]
+    # A group often names its work after itself, and adds a version's number.
+    title = re.sub(r"\d+", "", f" {titles.words(pair.version.value('title') or '')} ")
+    if any(f" {names.proper_name(name)} " in title for name in cited):
+        return []
+    if not cited:
         return None
-    say = partial(pair.say, "authors")
-    all_known = not found.invented and not found.misspelt
-    if pair.stand_in and pair.case.preprint and all_known:
-        return say("other-version", f"The publication's list differs from the cited preprint's. {message}")
-    cites_preprint = pair.case.preprint or (all_known and not pair.case.venue)
-    if pair.stand_in or (pair.revised and cites_preprint):
+    message = f"No source names {_listed(cited)} on this work. Cite its authors, or see the work itself."
+    return pair.say("authors", "unconfirmed", message)
+
+
+def _others(known: tuple[str, ...], author: str) -> list[str]:
+    return [name for name in known if name != author]
+
+
+def _is_usual(pair: Pairing, author: str, known: tuple[str, ...]) -> bool:
+    """Whether another work of the team has the name as this one does, so that it is no slip of one record."""
+    return people.works_with(pair.case.reader, author, _others(known, author)) > 1
+
+
+def _suspects(found: Alignment) -> list[tuple[str, str]]:
+    """Pairs of (cited, known) that may be one person: with one family name, or with one given name."""
+    same_given = [
+        (cited, known)
+        for cited in found.invented[:_SHOWN]
+        for known in found.dropped[:_SHOWN]
+        if names.parse(cited).words[:1] == names.parse(known).words[:1]
+    ]
+    return [*found.renamed, *found.misspelt, *same_given]
+
+
+def _other_names(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> dict[str, tuple[str, Attestation]]:
+    """For each cited name that the graph knows as another name of an author: that author, and how surely."""
+    suspects = _suspects(found)
+    attested = {}
+    for cited, author in suspects if len(suspects) <= _MOST_OTHER_NAMES else ():
+        if attestation := people.other_name(pair.case.reader, cited, author, _others(known, author)):
+            attested[cited] = (author, attestation)
+    return attested
+
+
+def _by_other_names(pair: Pairing, attested: dict[str, tuple[str, Attestation]]) -> FieldFindings:
+    pairs = " ".join(
+        f"{names.display(cited)} is {names.display(author)} in the source." for cited, (author, _) in attested.items()
+    )
+    if all(attestation is Attestation.SURE for _, attestation in attested.values()):
+        return pair.say("authors", "other-name", f"{pairs} The graph knows both names as one person's.")
+    return pair.say("authors", "unconfirmed", f"{pairs} Both names have these co-authors, and may be one person's.")
+
+
+def _may_have_changed(found: Alignment, known: tuple[str, ...]) -> bool:
+    """People join a paper between versions, or leave it. A list that has done much of both is made up."""
+    joined, left, stayed = len(found.invented), len(found.dropped), found.matched + len(found.misspelt)
+    if not stayed or len(found.renamed) * _STAYING_PER_NAMESAKE > stayed:
+        return False
+    if not joined or found.recognised == len(known):
+        return True
+    return joined * _STAYING_PER_NEWCOMER <= stayed and left <= stayed
+
+
+def _may_cite_another_version(pair: Pairing, found: Alignment) -> bool:
+    if pair.stand_in or pair.cites_earlier_version or pair.provisional:
+        return True
+    # With no venue, no version is named. Someone whom the team does not know is then not taken for a newcomer.
+    return pair.revised and (pair.case.preprint or not (pair.case.venue or found.invented or found.misspelt))
+
+
+def _is_doubtful_spelling(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
+    """Whether one name differs slightly, and only one weak source spells it that way."""
+    if not found.differences == len(found.misspelt) == 1 or pair.well_attested("authors"):
+        return False
+    return not _is_usual(pair, found.misspelt[0][1], known)
+
+
+def _is_doubtful_order(cited: list[str], found: Alignment, known: tuple[str, ...]) -> bool:
+    first_in_place = names.match(cited[0], known[0]) is names.Match.SAME
+    return found.differences == 1 and found.reordered and first_in_place and len(known) > _SHORT_LIST
+
+
+def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
+    say, cited = partial(pair.say, "authors"), pair.cited.authors
+    found = authors.align(cited, known)
+    if attested := _other_names(pair, found, known):
+        cited = [attested[name][0] if name in attested else name for name in cited]
+        found = authors.align(cited, known)
+        if not found.differences:
+            return _by_other_names(pair, attested)
+    codes, sentences = zip(*_differences(found), strict=True)
+    message = " ".join(sentences)
+    if _may_cite_another_version(pair, found) and _may_have_changed(found, known):
         return say("unconfirmed", f"{message} The graph may not hold the cited version: see its own list.")
-    return None
+    if _is_doubtful_spelling(pair, found, known) or _is_doubtful_order(cited, found, known):
+        return say("unconfirmed", f"{message} The source may be at fault: see the work itself.")
+    return say(codes[0], message)
+
+
+def _agreeing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
+    cited = pair.cited.authors
+    for name, author in authors.turned_round(cited, known)[:_MOST_OTHER_NAMES]:
+        if _is_usual(pair, author, known) and not people.works_with(pair.case.reader, name, _others(known, author)):
+            message = f"{names.display(name)} is {names.display(author)} on this work and others. See the work itself."
+            return pair.say("authors", "unconfirmed", message)
+    return pair.agrees("authors", lambda other: not authors.align(cited, other).differences)
 
 
 def author_list(pair: Pairing) -> FieldFindings:
@@ -69,18 +160,16 @@ def author_list(pair: Pairing) -> FieldFindings:
     lists = sorted({vote.value for vote in pair.version.credible("authors")})
     if not lists:
         return None
-    best = min((authors.align(cited, known) for known in lists), key=lambda alignment: alignment.differences)
+    known = min(lists, key=lambda other: authors.align(cited, other).differences)
+    best = authors.align(cited, known)
     if not best.differences:
-        return pair.agrees("authors", same) if best.matched else None
+        return _agreeing(pair, known) if best.matched else _without_people(pair)
     if any(map(same, pair.elsewhere("authors"))):
         return say("other-version", "The cited authors are those of another version of the work.")
-    if len(cited) >= _LONG_LIST and len(best.dropped) > 2 and any(same(known[: len(cited)]) for known in lists):
+    if len(cited) >= _LONG_LIST and len(best.dropped) > 2 and any(same(other[: len(cited)]) for other in lists):
         return say("authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
-    if all(one_in_latin("".join(cited), "".join(known)) for known in lists):
+    if all(one_in_latin("".join(cited), "".join(other)) for other in lists):
         return say("unconfirmed", "The source has the names in another script. See the work itself.")
-    codes, sentences = zip(*_differences(best), strict=True)
-    message = " ".join(sentences)
-    one_misspelling = best.differences == len(best.misspelt) == 1
-    if one_misspelling and pair.version.pools("authors")[0].weight < _TO_CORRECT_SPELLING:
-        return say("unconfirmed", f"{message} The one source may be at fault: see the work itself.")
-    return _by_another_version(pair, best, message) or say(codes[0], message)
+    if authors.names_nobody(known):
+        return say("unconfirmed", f"The source names only {_listed(list(known))}. See the work itself.")
+    return _differing(pair, known)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from kg_verify.normalise import titles
-from kg_verify.normalise.text import one_in_latin
+from kg_verify.normalise.text import STOP_WORDS, one_in_latin
 from kg_verify.normalise.titles import Likeness
 from kg_verify.verify.references.fields import authors
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
@@ -11,32 +11,55 @@ from kg_verify.verify.references.pairing import FieldFindings, Pairing
 # A retitled preprint keeps some of its words. One that keeps nearly all may as well be cited with a word wrong.
 _RETITLED = 0.4
 _NEARLY_THE_SAME = 0.7
+# What is left of a footnote's mark at the end of a title.
+_MARKS = (" 0", " 1")
 
 
-def _cites_earlier_preprint(pair: Pairing) -> bool:
-    """With no venue, a year before the publication's is that of a preprint, which the graph lacks."""
-    if pair.case.venue or pair.version.preprint:
-        return False
-    return pair.cited.year == (pair.version.value("year") or 0) - 1
+def _same_people(pair: Pairing) -> bool:
+    return all(found.severity == "note" for found in authors.author_list(pair) or ())
 
 
-def _retitled(pair: Pairing, cited: str) -> FieldFindings:
-    """A milder finding, if a revised preprint may have had the cited title before."""
-    if not (pair.revised and pair.case.preprint):
+def _retitled(pair: Pairing, cited: str, known: str) -> FieldFindings:
+    """A milder finding, if a revised preprint may have had the cited title, before its record was made or after."""
+    if not (pair.revised and pair.case.preprint and _same_people(pair)):
         return None
-    overlap = titles.overlap(titles.words(cited), titles.words(pair.version.value("title")))
-    same_people = all(found.severity == "note" for found in authors.author_list(pair) or ())
-    if not same_people or overlap < _RETITLED:
-        return None
-    if overlap < _NEARLY_THE_SAME and pair.case.identifies(pair.version):
-        return pair.say("title", "other-version", "The preprint with this id and these authors now has another title.")
-    return pair.say("title", "unconfirmed", "The preprint's latest title differs. See its earlier versions.")
+    overlap = titles.overlap(titles.words(cited), titles.words(known))
+    identified = pair.case.identifies(pair.version)
+    if identified and _RETITLED <= overlap < _NEARLY_THE_SAME:
+        return pair.say("title", "other-version", "The preprint with this id and these authors has another title too.")
+    if overlap >= _RETITLED or (identified and overlap):
+        return pair.say("title", "unconfirmed", "The graph has the preprint under another title. See its versions.")
+    return None
+
+
+def _has_word_more(ours: list[str], theirs: list[str]) -> bool:
+    """A first word may change the subject, as "Conditional" does, and a small word is the citer's slip."""
+    return any(ours[at] not in STOP_WORDS and ours[:at] + ours[at + 1 :] == theirs for at in range(1, len(ours)))
+
+
+def _is_rearranged(ours: str, theirs: str) -> bool:
+    """Whether our content words are all theirs, in another order."""
+    our_words, their_words = (
+        [word.removesuffix("s") for word in title.split() if word not in STOP_WORDS] for title in (ours, theirs)
+    )
+    remaining = iter(their_words)
+    return set(our_words) <= set(their_words) and not all(word in remaining for word in our_words)
+
+
+def _may_be_listed_wrongly(cited: str, known: str) -> bool:
+    """Listings keep a submission's title, or lose words. Neither puts one word in place of another."""
+    ours, theirs = titles.words(cited), titles.words(known)
+    if ours.endswith(_MARKS) and ours[:-2] == theirs:
+        return True
+    if titles.numbers(cited) != titles.numbers(known):
+        return titles.renamed(cited, known)
+    return _has_word_more(ours.split(), theirs.split()) or _is_rearranged(ours, theirs) or titles.renamed(cited, known)
 
 
 def title(pair: Pairing) -> FieldFindings:
-    cited = pair.cited.title or ""
+    cited, known = pair.cited.title or "", pair.version.value("title")
     say = partial(pair.say, "title")
-    agreeing = pair.agrees("title", lambda known: titles.compare(cited, known) is Likeness.SAME)
+    agreeing = pair.agrees("title", lambda other: titles.compare(cited, other) is Likeness.SAME)
     if agreeing is not None:
         return agreeing
     likeness = max(titles.compare(cited, vote.value) for vote in pair.version.credible("title"))
@@ -44,12 +67,15 @@ def title(pair: Pairing) -> FieldFindings:
         return say("title-shortened", "The titles differ only by a subtitle or a leading word.")
     if any(titles.compare(cited, other) >= Likeness.SHORTENED for other in pair.elsewhere("title")):
         return say("other-version", "The cited title is that of another version of the work.")
-    if pair.stand_in or _cites_earlier_preprint(pair):
+    if pair.stand_in or pair.cites_earlier_version:
         return say("unconfirmed", "The version that the graph holds has another title. See the cited one.")
     if all(one_in_latin(cited, vote.value) for vote in pair.version.credible("title")):
         return say("unconfirmed", "The source has the title in another script. See the work itself.")
-    if retitled := _retitled(pair, cited):
+    if retitled := _retitled(pair, cited, known):
         return retitled
     if likeness is Likeness.MISSPELT:
         return say("title-misspelt", "The title differs by one letter.")
+    doubtful = pair.provisional or (not pair.version.preprint and _may_be_listed_wrongly(cited, known))
+    if doubtful and _same_people(pair):
+        return say("unconfirmed", "The listed title differs, and may not be the paper's own. See the paper.")
     return say("title-differs", "The title is not the work's.")

@@ -18,3 +18,8 @@ def restored(text: str) -> str:
         return text.translate(_T1)
     # The place of "fl" is that of a carriage return.
     return re.sub(r"\r(?!\n)", "ﬂ", text).translate(_OT1)
+
+
+def ligatures(text: str) -> str:
+    """For text that was copied out of such a PDF, where the other layout's codes could be line ends or braces."""
+    return text.translate(_T1) if _T1_SIGN.search(text) else text

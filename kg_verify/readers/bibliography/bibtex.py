@@ -27,6 +27,8 @@ _TYPES: dict[str, WorkType] = {
 VENUE_FIELDS = ("journal", "journaltitle", "booktitle", "eventtitle")
 _AND = re.compile(r"[{}]|\sand\s", re.I)
 _WHOLLY_BRACED = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}")
+# "Renn TJ", and not "Renn III".
+_ENDS_IN_INITIALS = re.compile(r"[a-z] (?!I[IV])[A-Z]{1,3}\Z")
 _NAME_PART = re.compile(r"(family|given|prefix)\s*=\s*([^,]*)")
 
 
@@ -50,7 +52,7 @@ def _is_list(name: str) -> bool:
     pieces = name.split(",")
     if len(pieces) > 3 or re.search(r";|，|\bet\.? al\b| & |\.\.\.|…", name):
         return True
-    if len(pieces) > 1 and all(re.search(r"[a-z] [A-Z]{1,3}\Z", piece) for piece in pieces):  # "Quill M, Renn TJ"
+    if len(pieces) > 1 and all(map(_ENDS_IN_INITIALS.search, pieces)):
         return True
     # "King, Jr., Martin Luther" has three pieces too, but not three full names.
     return len(pieces) == 3 and all(" " in piece.strip() for piece in pieces)

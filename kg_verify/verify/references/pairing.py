@@ -49,10 +49,11 @@ class Pairing:
     @cached_property
     def provisional(self) -> bool:
         """Whether the work is known only from a list of accepted papers, which may change before they appear."""
-        if self.version.preprint or not self.version.credible("title") or self.well_attested("title"):
+        version = self.version
+        if version.preprint or version.value("doi") or version.value("pages") or not version.value("year"):
             return False
-        year = str(self.version.value("year") or "")
-        return all(witness.snapshot.date <= f"{year}-01-01" for witness in self.version.witnesses)
+        early = all(witness.snapshot.date <= f"{version.value('year')}-01-01" for witness in version.witnesses)
+        return early and not self.well_attested("title")
 
     @cached_property
     def revised(self) -> bool:

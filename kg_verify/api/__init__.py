@@ -17,6 +17,7 @@ from kg_verify.review.settling import apply_decision
 from kg_verify.store.reviews import subject_of, text_of
 from kg_verify.verify.papers.inputs import OTHER_KIND
 from kg_verify.verify.papers.runner import TIMEOUT
+from kg_verify.verify.references.failing import FailOn, fails
 from kg_verify.workers import Killable, log_for_debugging, spare_collections, worker_count
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "OTHER_KIND",
     "SOURCE_SUFFIXES",
     "TIMEOUT",
+    "FailOn",
     "Graph",
     "InputFile",
     "Killable",
@@ -35,6 +37,7 @@ __all__ = [
     "drop",
     "extract",
     "extract_papers",
+    "fails",
     "graph_folder",
     "is_shared",
     "load",

@@ -45,6 +45,7 @@ from kg_verify.store.reader import Reader
 from kg_verify.store.reviews import Reviews
 from kg_verify.verify.papers import runner
 from kg_verify.verify.references import checker
+from kg_verify.verify.references.gaps import GapFinder
 
 if TYPE_CHECKING:
     from kg_verify.reports.export import ExportFormat
@@ -137,8 +138,8 @@ class Graph:
         if config:
             from kg_verify.verify.references import accepted
 
-            return accepted.applied(Path(config), papers)
-        return papers
+            papers = accepted.applied(Path(config), papers)
+        return map(GapFinder(self._reader, online=bool(self._cascade)).paper, papers)
 
     def check_references(self, references: Iterable[Reference | str]) -> Iterator[Result]:
         """A result for each reference. A string is one reference, written out or as a BibTeX entry."""

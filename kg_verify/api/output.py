@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 
 from kg_verify.model import Answer, Claim, Explanation, Paper, Result
-from kg_verify.reports import check_text, claim_text
+from kg_verify.reports import check_text, claim_text, text_report
 from kg_verify.reports.answer_text import report as answer_report
 from kg_verify.reports.check_text import estimate
 from kg_verify.reports.claim_text import report as claim_report
@@ -17,6 +17,7 @@ from kg_verify.reports.status_text import load, mirrored, plan, refreshed, statu
 from kg_verify.reports.summary import Dates
 from kg_verify.reports.terminal import count, safe
 from kg_verify.reports.why_text import report as explanation
+from kg_verify.verify.references.failing import FailOn
 
 __all__ = [
     "CheckFormat",
@@ -50,11 +51,11 @@ def json_line(value: object) -> bytes:
 
 
 def check_report(
-    papers: Iterable[Paper], format: CheckFormat, dates: Dates, *, everything: bool = False
+    papers: Iterable[Paper], format: CheckFormat, dates: Dates, *, everything: bool = False, fail_on: FailOn = "warning"
 ) -> Iterator[str]:
-    """The report of a check, in pieces as the papers come. `everything` lists verified references in the text too."""
+    """The report of a check, in pieces as the papers come. The text lists what fails, or `everything`."""
     if format == "text":
-        return check_text.report(papers, dates, everything=everything)
+        return text_report.report(papers, dates, everything=everything, fail_on=fail_on)
     if format == "jsonl":
         return (json_line(result).decode() for paper in papers for result in paper.results)
     if format == "csv":

@@ -7,13 +7,14 @@ import jinja2
 from kg_verify.model import Paper
 from kg_verify.readers import signatures
 from kg_verify.reports import html, status_text, why_text
+from kg_verify.reports.overview import Overview
 from kg_verify.reports.summary import PaperTally, total, urgency
 from kg_verify.reports.terminal import count
 from kg_verify.reports.why_text import record_name
 from kg_verify.store.user_query import MEDIA_TYPES
 from kg_verify.verify.references import bibtex_output
 
-__all__ = ["MEDIA_TYPES", "PaperTally", "cuttings", "record_name", "templates", "total", "urgency"]
+__all__ = ["MEDIA_TYPES", "Overview", "PaperTally", "cuttings", "record_name", "templates", "total", "urgency"]
 
 
 def templates(loader: jinja2.BaseLoader) -> jinja2.Environment:

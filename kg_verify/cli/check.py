@@ -40,10 +40,10 @@ def _passed_over(papers: list[Paper]) -> Iterator[str]:
 class ExitStatus:
     """Watches papers go by for the exit status. One that cannot be read is reported, and the rest go on."""
 
-    def __init__(self, *, with_notes: bool) -> None:
+    def __init__(self, *, with_notes: bool, fail_on: api.FailOn = "warning") -> None:
         """`with_notes` is for output that has no place for a paper's notes."""
         self.failed = self.flagged = False
-        self._with_notes = with_notes
+        self._with_notes, self._fail_on = with_notes, fail_on
 
     def watch(self, papers: Iterable[Paper]) -> Iterator[Paper]:
         passed_over = []
@@ -56,7 +56,7 @@ class ExitStatus:
                 common.show([output.safe(f"{paper.file}: {note}") for note in paper.notes], err=True)
             references = paper.all_references()
             self.failed |= bool(paper.error or paper.shortfall) or any(cited.problem for cited in references)
-            self.flagged |= any(result.flagged for result in paper.results)
+            self.flagged |= any(api.fails(result, self._fail_on) for result in paper.results)
             if paper.passed_over:
                 passed_over.append(paper)
             else:
@@ -75,8 +75,14 @@ def _announce(estimate: Estimate) -> None:
 @sample_option
 @common.online_option
 @click.option("--format", type=click.Choice(get_args(output.CheckFormat)), default="text")
-@click.option("--all", "everything", is_flag=True, help="List verified references too, in the text report.")
-@click.option("--exit-zero", is_flag=True, help="Exit with 0 even if something is flagged.")
+@click.option("--all", "everything", is_flag=True, help="List every reference and note, in the text report.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(get_args(api.FailOn)),
+    default="warning",
+    help="The least serious finding that makes the exit status 1. Default: warning.",
+)
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 instead of 1, whatever --fail-on says.")
 @click.option("--config", type=PATH, metavar="FILE", help="Accepted entries. Default: the nearest kg-verify.toml.")
 @click.option("--resume", type=PATH, metavar="FILE", help="Keep finished papers in this file, and reuse them.")
 @click.option("--support", is_flag=True, help="Hold each citing sentence against the cited work's abstract.")
@@ -90,6 +96,7 @@ def check(
     online: bool,
     format: output.CheckFormat,
     everything: bool,
+    fail_on: api.FailOn,
     exit_zero: bool,
     config: Path | None,
     **batch: Any,
@@ -98,14 +105,16 @@ def check(
 
     PATHS are papers, reference lists, folders or archives, in any supported form; - is standard input.
     """
-    outcome = ExitStatus(with_notes=format in ("jsonl", "csv"))
+    outcome = ExitStatus(with_notes=format in ("jsonl", "csv"), fail_on=fail_on)
     with common.opened(graph, sample, online) as opened, common.progress_bar() as progress:
         if sample:
             common.show(["Checking against the sample graph, which holds about a hundred works.", ""], err=True)
         papers = opened.check_papers(
             *paths, config=config or api.project_config(*paths), progress=progress, estimated=_announce, **batch
         )
-        for piece in output.check_report(outcome.watch(papers), format, opened.dates, everything=everything):
+        for piece in output.check_report(
+            outcome.watch(papers), format, opened.dates, everything=everything, fail_on=fail_on
+        ):
             if format == "text":
                 click.echo(piece, nl=False)
             else:

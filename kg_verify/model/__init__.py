@@ -14,6 +14,7 @@ from kg_verify.model.explanations import (
     Statement,
     VersionProvenance,
 )
+from kg_verify.model.gaps import Gap, GapKind, Gaps, NextStep
 from kg_verify.model.holdings import LoadReport, Mirrored, Plan, Refreshed, Skipped, SourceStatus, Status
 from kg_verify.model.records import (
     OTHERS,
@@ -69,12 +70,16 @@ __all__ = [
     "Explanation",
     "Finding",
     "Found",
+    "Gap",
+    "GapKind",
+    "Gaps",
     "KgVerifyError",
     "Learned",
     "Link",
     "LoadReport",
     "MatchReason",
     "Mirrored",
+    "NextStep",
     "Notice",
     "NoticeKind",
     "Paper",

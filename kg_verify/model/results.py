@@ -3,11 +3,12 @@
 from contextlib import suppress
 from typing import Literal
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, field
 
 from kg_verify.model.attributions import Attribution
 from kg_verify.model.basics import KgVerifyError
 from kg_verify.model.claims import Review
+from kg_verify.model.gaps import Gaps
 from kg_verify.model.records import Source, WorkType
 
 Verdict = Literal["verified", "mismatch", "not_found", "retracted", "unverifiable"]
@@ -131,6 +132,7 @@ class Paper(Struct):
     shortfall: str | None = None
     # What there is to say of the list as a whole, such as a citation that has no entry.
     notes: list[str] = []
+    gaps: Gaps = field(default_factory=Gaps)
 
     def all_references(self) -> list[Reference]:
         """Its references, whether they have been checked or not."""

@@ -1,14 +1,12 @@
-"""The report of a check, as a compiler would write it: problems first, each with its place, then a summary."""
+"""One reference's result as a compiler would write it: its place and verdict, then each finding."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from kg_verify.model import Estimate, Finding, Paper, Result, Source
-from kg_verify.reports import answer_text, claim_text, summary
-from kg_verify.reports.summary import Dates, PaperTally
-from kg_verify.reports.terminal import count, safe, styled
+from kg_verify.model import Estimate, Finding, Result, Source
+from kg_verify.reports import answer_text, summary
+from kg_verify.reports.terminal import count, safe, shortened, styled
 
-_STYLES = {
+VERDICT_STYLES = {
     "retracted": "red",
     "not_found": "red",
     "mismatch": "red",
@@ -17,104 +15,84 @@ _STYLES = {
     "accepted": "green",
 }
 _SEVERITY_STYLES = {"error": "red", "warning": "yellow", "note": "cyan"}
-_MOST_WORDS = 60
+# Of a value with more words, such as a long author list, only the differences are shown, with a few words around them.
+_MOST_WORDS = 30
+_WORDS_AROUND = 3
 _MOST_SOURCES = 3
+_LONGEST_LABEL = 70
+_LONGEST_BRIEF_MESSAGE = 240
 
 
-def _marked(words: list[str], differing: set[int], style: str) -> str:
-    """Differences are in brackets as well as in colour. Of a very long value, the part around the first is shown."""
-    start = max(0, min(differing, default=0) - 10) if len(words) > _MOST_WORDS else 0
-    end = min(len(words), start + _MOST_WORDS)
-    shown = [
-        styled("[" * (i - 1 not in differing) + words[i] + "]" * (i + 1 not in differing), style)
-        if i in differing
-        else safe(words[i])
-        for i in range(start, end)
-    ]
-    return " ".join(["…"] * bool(start) + shown + ["…"] * (end < len(words)))
+def _excerpt(size: int, differing: set[int]) -> list[int]:
+    """The positions of the words to show."""
+    if size <= _MOST_WORDS or not differing:
+        return list(range(min(size, _MOST_WORDS)))
+    near = {at + step for at in differing for step in range(-_WORDS_AROUND, _WORDS_AROUND + 1)}
+    return [at for at in range(size) if at in near][:_MOST_WORDS]
 
 
-def _beside(cited: str, expected: str) -> tuple[str, str]:
-    extra, missing = summary.differing(cited, expected)
-    return _marked(cited.split(), extra, "red"), _marked(expected.split(), missing, "green")
+def _marked(value: str, differing: set[int], style: str) -> str:
+    """Differences are in brackets as well as in colour."""
+    words, parts = value.split(), []
+    shown = _excerpt(len(words), differing)
+    marked = differing.intersection(shown)
+    following = 0
+    for at in shown:
+        if at > following:
+            parts.append("…")
+        opening, closing = "" if at - 1 in marked else "[", "" if at + 1 in marked else "]"
+        parts.append(styled(opening + words[at] + closing, style) if at in marked else safe(words[at]))
+        following = at + 1
+    return " ".join([*parts, "…"] if following < len(words) else parts)
 
 
 def source_text(source: Source) -> str:
     return safe(f"{source.name} {source.url}" if source.url else f"{source.name} (as of {source.date})")
 
 
-def finding_lines(found: Finding) -> Iterator[str]:
+def _headline(found: Finding, brief: bool) -> str:
     label = styled(f"{found.severity}[{found.code}]", _SEVERITY_STYLES[found.severity])
-    yield f"  {label} {safe(found.message)}"
-    if found.cited and found.expected:
-        cited, expected = _beside(found.cited, found.expected)
-        yield f"    cited:    {cited}"
-        yield f"    expected: {expected}"
-    elif found.cited or found.expected:
-        yield f"    {'cited:   ' if found.cited else 'expected:'} {safe(found.cited or found.expected)}"
+    return f"{label} {safe(shortened(found.message, _LONGEST_BRIEF_MESSAGE) if brief else found.message)}"
+
+
+def finding_lines(found: Finding, *, brief: bool = False) -> Iterator[str]:
+    """`brief` gives a note one line, and anything else one source."""
+    yield f"  {_headline(found, brief)}"
+    if brief and found.severity == "note":
+        return
+    cited, expected = found.cited or "", found.expected or ""
+    extra, missing = summary.differing(cited, expected) if cited and expected else (set(), set())
+    if cited:
+        yield f"    cited:    {_marked(cited, extra, 'red')}"
+    if expected:
+        yield f"    expected: {_marked(expected, missing, 'green')}"
     if found.code != "not-listed":  # Its message names them.
-        yield from (f"    source:   {source_text(source)}" for source in found.sources[:_MOST_SOURCES])
+        yield from (f"    source:   {source_text(source)}" for source in found.sources[: 1 if brief else _MOST_SOURCES])
 
 
-def result_lines(result: Result) -> Iterator[str]:
+def _place(result: Result) -> str:
+    return styled(f"{summary.place(result)}: ", "bold") if result.file else ""
+
+
+def note_line(result: Result, found: Finding) -> str:
+    """A finding on one line, for a reference that is not listed otherwise."""
+    return f"{_place(result)}{safe(result.key)}: {_headline(found, brief=True)}"
+
+
+def result_lines(result: Result, *, brief: bool = False) -> Iterator[str]:
     cited = result.reference
-    place = f"{summary.place(result)}: " if result.file else ""
-    label = cited.title or " ".join(cited.raw.split())
-    label = f"{label[:69]}…" if len(label) > 70 else label
-    verdict = styled(result.verdict, _STYLES[result.verdict])
-    yield f"{styled(place, 'bold')}{verdict}: {safe(result.key)} {styled(f'“{label}”', 'dim')}"
+    label = shortened(cited.title or " ".join(cited.raw.split()), _LONGEST_LABEL)
+    verdict = styled(result.verdict, VERDICT_STYLES[result.verdict])
+    yield f"{_place(result)}{verdict}: {safe(result.key)} {styled(f'“{label}”', 'dim')}"
     if result.accepted is not None:
         yield f"  accepted: {safe(result.accepted)}"
-        return
     for found in result.findings:
-        yield from finding_lines(found)
-    if result.verdict == "verified" and result.not_compared:
+        if result.accepted is None or not brief or summary.must_be_seen(found):
+            yield from finding_lines(found, brief=brief)
+    if result.work and result.not_compared and not brief:
         yield f"  not compared: {', '.join(result.not_compared)}"
     for sentence in (sentence for sentence in result.support if sentence.citations):
         yield from (f"  {line}" for line in answer_text.sentence_lines(sentence))
-
-
-def _counts(verdicts: Counter[str]) -> str:
-    parts = [styled(f"{verdicts[v]:,} {v.replace('_', ' ')}", style) for v, style in _STYLES.items() if verdicts[v]]
-    return f"{count(verdicts.total(), 'reference')}: {', '.join(parts)}"
-
-
-def _paper(paper: Paper, tally: PaperTally, everything: bool) -> Iterator[str]:
-    size = len(paper.results)
-    if 2 * (decided := size - tally.verdicts["unverifiable"]) < size:
-        lead = f"Only {decided:,} of {size:,} checked in {paper.file}: the graph cannot tell for the others."
-        yield styled(lead, "yellow")
-        yield ""
-    for result in sorted(paper.results, key=summary.urgency):
-        if everything or result.findings or any(sentence.citations for sentence in result.support):
-            yield from result_lines(result)
-            yield ""
-    if citing := summary.support(paper.results):
-        unread = citing.pop("unread", 0)
-        lack = f"{count(unread, 'citing sentence')} not read, for want of the work's abstract or full text."
-        yield from [f"{claim_text.tally(citing, 'citing sentence')}."] * bool(citing) + [lack] * bool(unread)
-
-
-def _ending(tallies: list[PaperTally], unavailable: int, dates: Dates) -> Iterator[str]:
-    for tally in tallies:
-        yield from (f"{safe(tally.file)}: {styled('note', 'cyan')} {safe(note)}" for note in tally.notes)
-    if len(tallies) > 1:
-        yield styled(f"{count(len(tallies), 'paper')}, by how much needs a look:", "bold")
-        for tally in sorted(tallies, key=lambda tally: tally.need):
-            outcome = styled("could not be read", "red") if tally.error else _counts(tally.verdicts)
-            short = styled("; its list looks longer than that", "red") if tally.shortfall else ""
-            yield f"  {safe(tally.file)}: {outcome}{short}"
-    if verdicts := summary.total(tallies):
-        if sources := summary.as_of(dates()):
-            yield styled(f"Sources: {sources}.", "dim")
-        if unavailable:
-            yield styled(
-                f"A service did not answer for {count(unavailable, 'reference')}. Run it again later.", "yellow"
-            )
-        unread = sum(tally.urgencies[2] for tally in tallies)
-        yield _counts(verdicts) + (f" ({unread:,} could not be read)" if unread else "")
-        if short_lists := sum(bool(tally.shortfall) for tally in tallies):
-            yield styled(f"This is not all: {count(short_lists, 'list')} could be read only in part.", "red")
 
 
 def _duration(seconds: int) -> str:
@@ -127,13 +105,3 @@ def estimate(expected: Estimate) -> str:
     least, most = _duration(expected.least_seconds), _duration(expected.most_seconds)
     span = least if least == most else f"{least} if each is found at once, and {most} if none is"
     return f"Looking up {count(expected.references, 'reference')}. The services' limits make that about {span}."
-
-
-def report(papers: Iterable[Paper], dates: Dates, *, everything: bool = False) -> Iterator[str]:
-    """The report in pieces. Verified entries with nothing to note are only counted, unless `everything` is set."""
-    tallies, unavailable = [], 0
-    for paper in papers:
-        tallies.append(PaperTally.of(paper))
-        unavailable += sum(f.code == "source-unavailable" for result in paper.results for f in result.findings)
-        yield "".join(f"{line}\n" for line in _paper(paper, tallies[-1], everything))
-    yield "".join(f"{line}\n" for line in _ending(tallies, unavailable, dates))

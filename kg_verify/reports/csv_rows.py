@@ -25,6 +25,7 @@ _HEADER = [
     "sources",
     "as_of",
     "support",
+    "not_compared",
 ]
 
 
@@ -50,6 +51,7 @@ def _row(result: Result) -> list[object]:
         " | ".join(findings), " ".join(dict.fromkeys(source.url or source.name for source in sources)),
         summary.as_of({source.name: source.date for source in sources}),
         " | ".join(f"{sentence.verdict}: {sentence.text}" for sentence in result.support),
+        ", ".join(result.not_compared),
     ]  # fmt: skip
 
 

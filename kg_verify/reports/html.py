@@ -10,6 +10,7 @@ import jinja2
 from kg_verify.model import Answer, Paper
 from kg_verify.normalise import authors
 from kg_verify.reports import summary
+from kg_verify.reports.overview import Overview
 from kg_verify.reports.summary import Dates, PaperTally
 
 
@@ -34,15 +35,16 @@ def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
     # The ranking comes first and is known last, so the papers wait on disk.
     with tempfile.TemporaryFile() as spool:
         kept: list[tuple[PaperTally, int, int, int]] = []
+        overview = Overview()
         for paper in papers:
+            overview.add(paper)
             results = sorted(paper.results, key=summary.urgency)
             section = str(parts.paper(len(kept), paper, results)).encode(errors="replace")
             kept.append((PaperTally.of(paper), len(kept), spool.tell(), spool.write(section)))
         kept.sort(key=lambda entry: entry[0].need)
         ranked = [(number, tally) for tally, number, _, _ in kept]
-        yield str(
-            parts.top(ranked, summary.total([tally for _, tally in ranked]), date.today(), summary.as_of(dates()))
-        )
+        counts = summary.total([tally for _, tally in ranked])
+        yield str(parts.top(ranked, counts, overview, date.today(), summary.as_of(dates())))
         for _, _, offset, size in kept:
             spool.seek(offset)
             yield spool.read(size).decode()

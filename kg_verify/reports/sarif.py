@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from kg_verify.model import Finding, Paper, Result
+from kg_verify.reports.overview import Overview
 from kg_verify.reports.summary import Dates
 
 
@@ -45,8 +46,9 @@ def _json(value: object) -> str:
 def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
     yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"results":['
     rules: dict[str, None] = {}
-    failures, notes = [], []
+    failures, notes, overview = [], [], Overview()
     for paper in papers:
+        overview.add(paper)
         if problem := paper.error or paper.shortfall:
             failures.append(_notification("error", problem, paper))
         notes += [_notification("note", note, paper) for note in paper.notes]
@@ -54,6 +56,8 @@ def report(papers: Iterable[Paper], dates: Dates) -> Iterator[str]:
             for found in result.findings:
                 yield ("," if rules else "") + "\n" + _json(_result(result, found))
                 rules[found.code] = None
+    if unchecked := overview.on_retractions():
+        notes.append({"level": "note", "message": _message(unchecked)})
     tool = {"driver": {"name": "kg-verify", "rules": [{"id": code} for code in rules]}}
     invocation: dict[str, Any] = {"executionSuccessful": not failures, "toolExecutionNotifications": failures + notes}
     invocation["properties"] = {"snapshots": dates()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from kg_verify.model import Attribution, Citation, Paper, Result
+from kg_verify.model import Attribution, Citation, Finding, Paper, Result
 from kg_verify.normalise.text import fold
 
 # Gives the date of each source. It is called last, since look-ups add sources.
@@ -18,7 +18,15 @@ def urgency(result: Result) -> int:
     """Sorts problems first."""
     if result.flagged:
         return 0 if any(found.severity == "error" for found in result.findings) else 1
-    return 2 if result.reference.problem else 3 if result.verdict == "unverifiable" else 4
+    if result.reference.problem:
+        return 2
+    return 3 if result.verdict == "unverifiable" and result.accepted is None else 4
+
+
+def must_be_seen(found: Finding) -> bool:
+    """Whether a note is too serious to be only counted: unread text, or a doubt about the work's standing."""
+    doubted = found.code == "concern" or (found.field, found.code) == ("status", "weak-source")
+    return doubted or found.code in ("unreadable", "leftover")
 
 
 def place(result: Result) -> str:
@@ -48,15 +56,19 @@ class PaperTally(NamedTuple):
     error: str | None
     shortfall: str | None
     notes: list[str]
+    # How many references could not be read whole, and for how many a live service gave no answer.
+    unread: int
+    unanswered: int
 
     @classmethod
     def of(cls, paper: Paper) -> "PaperTally":
         verdicts = Counter[str](
             "accepted" if result.accepted is not None else result.verdict for result in paper.results
         )
-        return cls(
-            paper.file, verdicts, Counter(map(urgency, paper.results)), paper.error, paper.shortfall, paper.notes
-        )
+        urgencies = Counter(map(urgency, paper.results))
+        unread = sum(bool(result.reference.problem) for result in paper.results)
+        unanswered = sum(found.code == "source-unavailable" for result in paper.results for found in result.findings)
+        return cls(paper.file, verdicts, urgencies, paper.error, paper.shortfall, paper.notes, unread, unanswered)
 
     @property
     def flagged(self) -> int:

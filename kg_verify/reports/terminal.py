@@ -18,3 +18,7 @@ def styled(text: object, style: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, most: int) -> str:
+    return f"{text[: most - 1]}…" if len(text) > most else text

@@ -51,6 +51,7 @@ def _papers(request: Request, checked: Checked) -> Response:
     chosen = request.query_params.get("paper")
     shown = [number for number, _ in ranked if chosen in (None, str(number))][:_PAPERS_A_PAGE]
     values = {"ranked": ranked, "counts": page_parts.total([tally for _, tally in ranked]), "today": date.today()}
+    values["totals"] = page_parts.Overview(checked.papers)
     results = {number: sorted(checked.papers[number].results, key=page_parts.urgency) for number in shown}
     return page(request, "checked.html", checked=checked, results=results, id=request.path_params["id"], **values)  # type: ignore[arg-type]
 

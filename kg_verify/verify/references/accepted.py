@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from kg_verify.files.validation import Written
 from kg_verify.model import Paper, Result
+from kg_verify.verify.references import failing
 
 _STATUS = ("retracted", "withdrawn")
 
@@ -23,7 +24,7 @@ class Acceptance(Written):
     codes: list[str] = Field(default=[])
 
     def covers(self, result: Result) -> bool:
-        charged = {found.code for found in result.findings if found.severity != "note"}
+        charged = failing.causes(result)
         reviewed = charged <= set(self.codes) if self.codes else charged.isdisjoint(_STATUS)
         return (
             reviewed
@@ -50,7 +51,7 @@ def applied(file: Path, papers: Iterable[Paper]) -> Iterator[Paper]:
     config = _PyProject.from_toml(file).tool.ours if file.name == "pyproject.toml" else _ProjectConfig.from_toml(file)
 
     def marked(paper: Paper) -> Paper:
-        for result in (result for result in paper.results if result.flagged):
+        for result in (result for result in paper.results if failing.fails(result, "unverifiable")):
             result.accepted = next((entry.reason for entry in config.accept if entry.covers(result)), None)
         return paper
 

@@ -10,7 +10,7 @@ from kg_verify.model import Reference, Result
 from kg_verify.readers import entry_works
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import leftover
-from kg_verify.verify.references.codes import finding
+from kg_verify.verify.references.duplicates import DuplicateFinder
 from kg_verify.verify.references.judge import judge
 
 _BATCH = 200
@@ -32,19 +32,13 @@ def _judged(batch: list[Reference], reader: Reader) -> list[Result]:
 def check(references: Iterable[Reference], reader: Reader) -> Iterator[Result]:
     """One result for each reference, in order."""
     remaining = iter(references)
-    file, first_keys = "", dict[str, str]()
+    file, duplicates = "", DuplicateFinder(reader)
     while batch := list(islice(remaining, _BATCH)):
         for cited in batch:
             if max(len(cited.title or ""), len(cited.venue or "")) > _LONGEST_FIELD:
                 cited.problem = f"its title or venue is longer than {_LONGEST_FIELD:,} characters"
         for cited, result in zip(batch, reader.steadily(partial(_judged, batch, reader)), strict=True):
             if cited.file != file:
-                file, first_keys = cited.file, {}
-            if result.work:
-                record = result.work.sources[0].record
-                if record in first_keys:
-                    result.findings.append(
-                        finding("entry", "duplicate", f"The same work is cited as {first_keys[record]}.")
-                    )
-                first_keys.setdefault(record, cited.key)
+                file, duplicates = cited.file, DuplicateFinder(reader)
+            result.findings += duplicates.findings(result)
             yield result

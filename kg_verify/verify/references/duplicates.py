@@ -1,0 +1,190 @@
+"""Finds the entries of one list that cite the same work, whether the graph has that work or not."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from kg_verify.model import Finding, Reference, Result
+from kg_verify.normalise import authors, identifiers, titles, venues
+from kg_verify.normalise.titles import Likeness
+from kg_verify.normalise.venues import VenueRelation
+from kg_verify.store import keys
+from kg_verify.store.reader import Reader
+from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.codes import finding
+from kg_verify.verify.references.gaps import is_web_page
+
+# How many entries are kept under one key. It keeps a list of a thousand "Editorial"s linear.
+_MOST_PER_KEY = 8
+# One author may give a shorter title to several works: "Introduction", "Annual report".
+_TELLING_WORDS = 4
+# The overlap from which two bylines are one team's: four names of five, but not one of two.
+_SAME_TEAM = 0.6
+# The overlap from which two titles with one identifier or record are one work's, as after a misread word.
+_ALIKE_TITLE = 0.7
+_IDENTIFIER_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
+
+
+class _Listed(NamedTuple):
+    """What is kept of an entry."""
+
+    cited: Reference
+    position: int
+    verified: bool
+    # The graph's records of its work.
+    records: list[str]
+
+
+def _records(result: Result) -> list[str]:
+    """Those of the version that was compared, and of its publication if it is a preprint."""
+    if not result.work:
+        return []
+    published = [source for found in result.findings if found.code == "published" for source in found.sources]
+    return [source.record for source in (*result.work.sources, *published)]
+
+
+def _keys(entry: _Listed) -> list[str]:
+    """Two entries are compared only if they share one of these."""
+    cited = entry.cited
+    found = [*entry.records, *keys.of_identifiers(cited.doi, cited.arxiv, cited.pmid)]
+    if not cited.title:
+        return [*found, f"place:{cited.year} {cited.volume} {cited.pages}" if cited.pages else f"url:{cited.url}"]
+    main_title, colon, _ = cited.title.partition(":")
+    return [*found, keys.of_title(cited.title), *([keys.of_title(main_title)] if colon else [])]
+
+
+def _both_differ(ours: object, theirs: object) -> bool:
+    return bool(ours and theirs and ours != theirs)
+
+
+def _address(cited: Reference) -> str:
+    return (cited.url or "").split("://")[-1].removeprefix("www.").rstrip("/")
+
+
+def _first_page(cited: Reference) -> str:
+    return identifiers.first_page(cited.pages or "")
+
+
+def _same_team(ours: Reference, theirs: Reference) -> bool:
+    if not (ours.authors and theirs.authors):
+        return False
+    # Either list may be the one that "et al." cuts short.
+    orders = ((ours.authors, theirs.authors), (theirs.authors, ours.authors))
+    return any(authors.align(first, second).overlap >= _SAME_TEAM for first, second in orders)
+
+
+def _alike_titles(ours: Reference, theirs: Reference) -> bool:
+    """A missing title is like any. Parts I and II are not alike."""
+    if not (ours.title and theirs.title) or titles.compare(ours.title, theirs.title) >= Likeness.SHORTENED:
+        return True
+    overlap = titles.overlap(titles.words(ours.title), titles.words(theirs.title))
+    return overlap >= _ALIKE_TITLE and titles.numbers(ours.title) == titles.numbers(theirs.title)
+
+
+def _shared_identifier(ours: Reference, theirs: Reference) -> str | None:
+    for field, name in _IDENTIFIER_NAMES.items():
+        value = getattr(ours, field)
+        # A DOI field may hold anything, such as "n/a".
+        if value and value == getattr(theirs, field) and (field != "doi" or identifiers.doi(value)):
+            return name
+    return None
+
+
+def _published_apart(first: CitationCase, second: CitationCase) -> bool:
+    """Whether they are two publications, such as two editions, or a conference paper and its journal version."""
+    ours, theirs = first.cited, second.cited
+    if _both_differ(ours.arxiv, theirs.arxiv):
+        return True
+    if first.preprint or second.preprint:
+        return False
+    if _both_differ(ours.doi, theirs.doi):
+        return True
+    if is_web_page(first) and is_web_page(second) and _both_differ(_address(ours), _address(theirs)):
+        return True
+    if ours.pages and _first_page(ours) == _first_page(theirs) and not _both_differ(ours.volume, theirs.volume):
+        return _both_differ(ours.year, theirs.year) and not (ours.volume and theirs.volume)
+    if _both_differ(ours.year, theirs.year) or _both_differ(ours.volume, theirs.volume):
+        return True
+    if _both_differ(_first_page(ours), _first_page(theirs)):
+        return True
+    return bool(first.venue and second.venue and venues.relate(first.venue, second.venue) is VenueRelation.DIFFERENT)
+
+
+def _described_alike(first: CitationCase, second: CitationCase) -> bool:
+    """Whether two entries name one work, going by their own words."""
+    ours, theirs = first.cited, second.cited
+    same_address = bool(ours.url) and _address(ours) == _address(theirs)
+    if not (ours.title and theirs.title):
+        same_place = bool(ours.volume and ours.pages) and (ours.volume, ours.pages) == (theirs.volume, theirs.pages)
+        return ours.raw == theirs.raw if same_address else same_place and _same_team(ours, theirs)
+    likeness = titles.compare(ours.title, theirs.title)
+    if likeness < Likeness.SHORTENED:
+        return False
+    telling = min(len(titles.words(title).split()) for title in (ours.title, theirs.title)) >= _TELLING_WORDS
+    same_year = bool(ours.year) and ours.year == theirs.year
+    if likeness is Likeness.SHORTENED:
+        return telling and same_year and _same_team(ours, theirs)
+    if not (ours.authors and theirs.authors):
+        return same_address or (telling and same_year)
+    one_preprint = first.preprint != second.preprint
+    return _same_team(ours, theirs) and (telling or same_year or same_address or one_preprint)
+
+
+def _same_work(entry: _Listed, earlier: _Listed, first: CitationCase, second: CitationCase) -> bool:
+    ours, theirs = entry.cited, earlier.cited
+    same_record = not set(entry.records).isdisjoint(earlier.records)
+    if same_record and entry.verified and earlier.verified:
+        return True
+    if _shared_identifier(ours, theirs):
+        # A preprint may be retitled, and the chapters of a book may all give the book's DOI.
+        retitled = bool(ours.arxiv) and ours.arxiv == theirs.arxiv and _same_team(ours, theirs)
+        return retitled or _alike_titles(ours, theirs)
+    named_alike = (same_record and _alike_titles(ours, theirs)) or _described_alike(first, second)
+    return named_alike and not _published_apart(first, second)
+
+
+def _name(earlier: _Listed, key: str) -> str:
+    """What to call the earlier entry, in a message on the entry with this key."""
+    cited = earlier.cited
+    if cited.key and cited.key != key:
+        return cited.key
+    return f"the entry on line {cited.line}" if cited.line else f"reference {earlier.position}"
+
+
+class DuplicateFinder:
+    """Takes the results of one list in order."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._filed: dict[str, list[_Listed]] = defaultdict(list)
+        self._count = 0
+
+    def _message(self, entry: _Listed, near: list[_Listed]) -> str | None:
+        cited = entry.cited
+        first = CitationCase(cited, self._reader)
+        for earlier in near:
+            second = CitationCase(earlier.cited, self._reader)
+            if _same_work(entry, earlier, first, second):
+                versions = ", once as a preprint" if first.preprint != second.preprint else ""
+                return f"The same work is cited as {_name(earlier, cited.key)}{versions}."
+        # In free text, a line break can cut two identifiers down to one stump.
+        if cited.type not in (None, "chapter"):
+            for earlier in near:
+                if earlier.cited.type != "chapter" and (shared := _shared_identifier(cited, earlier.cited)):
+                    return f"The same {shared} is cited as {_name(earlier, cited.key)}, under another title."
+        return None
+
+    def findings(self, result: Result) -> list[Finding]:
+        """A note if an earlier entry cites the same work."""
+        self._count += 1
+        if result.reference.problem and not result.work:
+            return []
+        entry = _Listed(result.reference, self._count, result.verdict == "verified", _records(result))
+        near: dict[int, _Listed] = {}
+        for key in set(_keys(entry)):
+            filed = self._filed[key]
+            for earlier in filed:
+                near[earlier.position] = earlier
+            if len(filed) < _MOST_PER_KEY:
+                filed.append(entry)
+        message = self._message(entry, [near[position] for position in sorted(near)]) if near else None
+        return [finding("entry", "duplicate", message)] if message else []

@@ -19,7 +19,7 @@ _MOST_PER_KEY = 8
 _TELLING_WORDS = 4
 # The overlap from which two bylines are one team's: four names of five, but not one of two.
 _SAME_TEAM = 0.6
-# The overlap from which two titles with one identifier or record are one work's, as after a misread word.
+# The overlap from which two titles with one identifier are one work's, as after a misread word.
 _ALIKE_TITLE = 0.7
 _IDENTIFIER_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
 
@@ -72,12 +72,15 @@ def _same_team(ours: Reference, theirs: Reference) -> bool:
     return any(authors.align(first, second).overlap >= _SAME_TEAM for first, second in orders)
 
 
-def _alike_titles(ours: Reference, theirs: Reference) -> bool:
-    """A missing title is like any. Parts I and II are not alike."""
-    if not (ours.title and theirs.title) or titles.compare(ours.title, theirs.title) >= Likeness.SHORTENED:
-        return True
-    overlap = titles.overlap(titles.words(ours.title), titles.words(theirs.title))
-    return overlap >= _ALIKE_TITLE and titles.numbers(ours.title) == titles.numbers(theirs.title)
+def _same_title(ours: Reference, theirs: Reference) -> bool:
+    """But for a subtitle or a letter. A missing title is like any."""
+    return not (ours.title and theirs.title) or titles.compare(ours.title, theirs.title) > Likeness.DIFFERENT
+
+
+def _alike_titles(ours: str, theirs: str) -> bool:
+    """Parts I and II are not alike."""
+    overlap = titles.overlap(titles.words(ours), titles.words(theirs))
+    return overlap >= _ALIKE_TITLE and titles.numbers(ours) == titles.numbers(theirs)
 
 
 def _shared_identifier(ours: Reference, theirs: Reference) -> str | None:
@@ -100,13 +103,15 @@ def _published_apart(first: CitationCase, second: CitationCase) -> bool:
         return True
     if is_web_page(first) and is_web_page(second) and _both_differ(_address(ours), _address(theirs)):
         return True
-    if ours.pages and _first_page(ours) == _first_page(theirs) and not _both_differ(ours.volume, theirs.volume):
-        return _both_differ(ours.year, theirs.year) and not (ours.volume and theirs.volume)
-    if _both_differ(ours.year, theirs.year) or _both_differ(ours.volume, theirs.volume):
+    if _both_differ(ours.volume, theirs.volume) or _both_differ(_first_page(ours), _first_page(theirs)):
         return True
-    if _both_differ(_first_page(ours), _first_page(theirs)):
-        return True
-    return bool(first.venue and second.venue and venues.relate(first.venue, second.venue) is VenueRelation.DIFFERENT)
+    relation = venues.relate(first.venue, second.venue) if first.venue and second.venue else VenueRelation.UNSURE
+    if not (ours.year and theirs.year) or ours.year == theirs.year:
+        return relation is VenueRelation.DIFFERENT and not (ours.pages and theirs.pages)
+    # Exports of one paper often differ by a year: that of the submission, the meeting or the printed volume.
+    same_volume = bool(ours.volume and theirs.volume)
+    near_year = abs(ours.year - theirs.year) == 1
+    return first.monograph or relation is not VenueRelation.SAME or not (same_volume or near_year)
 
 
 def _described_alike(first: CitationCase, second: CitationCase) -> bool:
@@ -135,10 +140,13 @@ def _same_work(entry: _Listed, earlier: _Listed, first: CitationCase, second: Ci
     if same_record and entry.verified and earlier.verified:
         return True
     if _shared_identifier(ours, theirs):
-        # A preprint may be retitled, and the chapters of a book may all give the book's DOI.
+        # The chapters of a book may all give the book's DOI.
+        if "chapter" in (ours.type, theirs.type):
+            return _same_title(ours, theirs) and not _both_differ(_first_page(ours), _first_page(theirs))
         retitled = bool(ours.arxiv) and ours.arxiv == theirs.arxiv and _same_team(ours, theirs)
-        return retitled or _alike_titles(ours, theirs)
-    named_alike = (same_record and _alike_titles(ours, theirs)) or _described_alike(first, second)
+        return retitled or _same_title(ours, theirs) or _alike_titles(ours.title or "", theirs.title or "")
+    # An entry that is not verified may have been matched with a sibling of its work.
+    named_alike = (same_record and _same_title(ours, theirs)) or _described_alike(first, second)
     return named_alike and not _published_apart(first, second)
 
 
@@ -164,7 +172,8 @@ class DuplicateFinder:
         for earlier in near:
             second = CitationCase(earlier.cited, self._reader)
             if _same_work(entry, earlier, first, second):
-                versions = ", once as a preprint" if first.preprint != second.preprint else ""
+                published = any(case.venue and not case.preprint for case in (first, second))
+                versions = ", once as a preprint" if published and (first.preprint or second.preprint) else ""
                 return f"The same work is cited as {_name(earlier, cited.key)}{versions}."
         # In free text, a line break can cut two identifiers down to one stump.
         if cited.type not in (None, "chapter"):

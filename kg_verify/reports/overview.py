@@ -16,7 +16,7 @@ _KINDS: dict[GapKind, str] = {
     "book": "books and chapters",
     "thesis": "theses and reports",
     "web": "web pages and software",
-    "incomplete": "without a title, a venue or a year",
+    "incomplete": "with no venue, year or title to go by",
     "other": "others",
 }
 _STEPS: dict[NextStep, str] = {
@@ -43,6 +43,8 @@ _NOTES = {
     "source-unavailable": "for which a service did not answer",
 }
 _EXAMPLES = 10
+# A download of gigabytes is named as a second way only if it may settle this share of the unverifiable references.
+_WORTH_A_DOWNLOAD = 0.25
 _GET_RETRACTIONS = "Run `kg-verify refresh retraction-watch`."
 
 
@@ -109,8 +111,10 @@ class Overview:
             return []
         best = max(get_args(NextStep), key=self._steps.__getitem__)
         dump: NextStep = "arxiv" if self._steps["arxiv"] > self._steps["dblp"] else "dblp"
-        offline = [f"Or, to send nothing: {self._worded(dump)}"] if best == "online" and self._steps[dump] else []
-        return [f"Next step: {self._worded(best)}", *offline]
+        lines = [f"Next step: {self._worded(best)}"]
+        if best == "online" and self._steps[dump] >= _WORTH_A_DOWNLOAD * self.unverifiable:
+            lines.append(f"Or, to send nothing: {self._worded(dump)}")
+        return lines
 
     def on_verified(self, listed: Iterable[str]) -> Iterator[str]:
         """Counts the notes on verified references, but for the codes that the report has `listed`."""

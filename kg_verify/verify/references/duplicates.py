@@ -154,8 +154,8 @@ def _name(earlier: _Listed, key: str) -> str:
     """What to call the earlier entry, in a message on the entry with this key."""
     cited = earlier.cited
     if cited.key and cited.key != key:
-        return cited.key
-    return f"the entry on line {cited.line}" if cited.line else f"reference {earlier.position}"
+        return f"[{cited.key}]" if cited.key.isdigit() else cited.key
+    return f"the entry on line {cited.line}" if cited.line else f"entry {earlier.position} of the list"
 
 
 class DuplicateFinder:

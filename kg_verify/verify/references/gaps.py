@@ -1,5 +1,6 @@
 """What a check left open: each unverifiable reference's kind and next steps, and unchecked retractions."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -15,6 +16,10 @@ _DUMPS: tuple[NextStep, ...] = ("arxiv", "dblp")
 # It lists the retractions of all works, where other sources tell only of the works that they hold.
 _RETRACTION_LIST = "retraction-watch"
 _IDENTIFIERS = ("doi", "arxiv", "pmid")
+# BibTeX's types for these, which `Reference.type` does not tell from @misc.
+_WEB_ENTRY = re.compile(r"@(?:online|software|electronic|webpage|www)\b", re.I)
+# What marks free text as a book's citation: "Gull Press, 1990", but not "In Press".
+_PUBLISHER = re.compile(r"(?<![Ii]n )\b(?:Press|Publish(?:ers?|ing)|Verlag|Books|ISBN)\b")
 
 
 def is_web_page(case: CitationCase) -> bool:
@@ -23,7 +28,7 @@ def is_web_page(case: CitationCase) -> bool:
     if case.preprint or case.monograph or cited.volume or cited.pages or (case.venue and case.venue.kind):
         return False
     if cited.type in ("other", "dataset"):
-        return bool(cited.url) or cited.type == "dataset"
+        return bool(cited.url) or cited.type == "dataset" or bool(_WEB_ENTRY.match(cited.raw))
     return bool(cited.url) and not cited.doi and (cited.type is None or (cited.type == "article" and not cited.venue))
 
 
@@ -43,6 +48,8 @@ def _kind_of_missing(case: CitationCase) -> GapKind:
         return "book"
     if case.monograph or cited.type == "report":
         return "thesis"
+    if cited.type is None and not (case.venue and case.venue.kind) and _PUBLISHER.search(cited.raw):
+        return "book"
     if not (case.venue and cited.year):
         return "incomplete"
     return "other" if case.coverage else "venue"

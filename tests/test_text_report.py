@@ -4,8 +4,9 @@ import csv
 import io
 
 import pytest
+import requests
 
-from tests.conftest import ROOT, arxiv, cli, crossref, dblp, entry, paper
+from tests.conftest import ROOT, arxiv, cli, crossref, dblp, entry, paper, serving
 from tests.standins import indexes
 from tests.standins.indexes import Work
 
@@ -211,3 +212,12 @@ def test_an_unverifiable_entry_can_be_accepted(space, check, cited, key, codes, 
     config = space.write(f'[[accept]]\nkey = "{key}"\nreason = "Seen in print"\ncodes = {codes}\n')
     options = ["--config", config, "--fail-on", "unverifiable"]
     assert ("1 accepted" in check(cited, *options, status=status)) == (status == 0)
+
+
+def test_the_web_app_gives_the_same_summary(space, check):
+    with serving("--graph", space.graph) as url:
+        page = requests.post(url, data={"text": right(0) + uncovered(2)}, timeout=60)
+        while "Reference check" not in page.text:
+            page.raise_for_status()
+            page = requests.get(page.url, timeout=60)
+    assert all(said in page.text for said in (NOT_CHECKED, "2 in venues that no source lists", "Next step"))

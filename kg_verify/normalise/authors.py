@@ -218,7 +218,9 @@ def names_nobody(people: Sequence[str]) -> bool:
 
 
 def tidied(people: tuple[str, ...]) -> tuple[str, ...]:
-    """A record's people, where its source ran them all into one name."""
+    """A record's people, where its source ran them all into one name, or took "et al." for the last."""
+    if people and _ET_AL.fullmatch(people[-1]):
+        return (*people[:-1], OTHERS)
     if len(people) == 1 and people[0].count(",") > 2 and not people[0].startswith("{"):
         return tuple(split(people[0]))
     return people

@@ -8,6 +8,7 @@ from itertools import islice
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
+from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import OTHER_SCRIPT, STOP_WORDS, fold, terms
 
 _PART_BREAK = re.compile(r"[:：?!]\s*|\.\s+|\s[-–—]+\s|—+|\s(?=\([^()]*\)\W*$)")
@@ -103,7 +104,8 @@ def short_forms(title: str) -> list[str]:
 
 def compare(cited: str, known: str) -> Likeness:
     ours, theirs = key(cited), key(known)
-    if ours == theirs:
+    # Some sources leave TeX in their titles.
+    if ours == theirs or ("\\" in known and ours == key(detex(known))):
         return Likeness.SAME
     if any(key(form) == ours for form in short_forms(known)) or any(key(form) == theirs for form in short_forms(cited)):
         return Likeness.SHORTENED

@@ -168,7 +168,8 @@ def _own_pages(e: Resemblance) -> bool:
 
 
 def _other_number(e: Resemblance) -> bool:
-    return e.title.numbered_apart and bool(e.years_apart)
+    next_part = e.title.overlap >= NEARLY_THE_TITLE and not e.case.coverage
+    return e.title.numbered_apart and (bool(e.years_apart) or next_part)
 
 
 def _near_title_and_venue(e: Resemblance) -> bool:
@@ -237,7 +238,7 @@ RULES = [
     MatchRule(_common_title, "common-title", ANOTHER, "Other people's works may have this title too."),
     MatchRule(_own_identifier, "own-identifier", ANOTHER, "The title differs, and so does the identifier."),
     MatchRule(_own_pages, "own-pages", ANOTHER, "The title differs, and so do the pages."),
-    MatchRule(_other_number, "other-number", ANOTHER, "The title has another number, and the year differs."),
+    MatchRule(_other_number, "other-number", ANOTHER, "The title has another number, as in a series."),
     MatchRule(_near_title_and_venue, "near-title-and-venue", SAME, "Nearly this title is in the cited venue."),
     MatchRule(_no_authors, "no-authors", ANOTHER, "The title differs, and there are no authors to go by."),
     MatchRule(_sibling, "sibling", ANOTHER, "Several fields differ, and no source lists the cited venue in full."),

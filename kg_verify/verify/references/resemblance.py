@@ -62,10 +62,9 @@ class Resemblance(NamedTuple):
 
     @property
     def score(self) -> float:
-        """For ranking the candidates. The title counts most, then the authors."""
-        title = 1.0 if self.title.likeness else 0.8 * self.title.overlap
-        near = 0.1 * (self.years_apart == 0) + 0.15 * (self.venue is VenueRelation.SAME)
-        return 1.5 * title + (self.team.overlap or 0) + 0.3 * self.identified + 0.3 * self.placed + near
+        """For ranking the candidates. The title counts most, then the authors, then all other details together."""
+        details = (self.identified, self.placed, self.years_apart == 0, self.venue is VenueRelation.SAME)
+        return bool(self.title.likeness) / 2 + self.title.overlap + (self.team.overlap or 0) + sum(details) / 8
 
 
 def _of_title(cited: str | None, known: set[str]) -> TitleResemblance:

@@ -114,14 +114,15 @@ def _may_cite_another_version(pair: Pairing, found: Alignment) -> bool:
 
 def _is_doubtful_spelling(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
     """Whether one name differs slightly, and only one weak source spells it that way."""
-    if not found.differences == len(found.misspelt) == 1 or pair.well_attested("authors"):
+    if found.differences > 1 or not found.misspelt or pair.well_attested("authors"):
         return False
     return not _is_usual(pair, found.misspelt[0][1], known)
 
 
-def _is_doubtful_order(cited: list[str], found: Alignment, known: tuple[str, ...]) -> bool:
-    first_in_place = names.match(cited[0], known[0]) is names.Match.SAME
-    return found.differences == 1 and found.reordered and first_in_place and len(known) > _SHORT_LIST
+def _is_doubtful_order(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
+    if found.differences > 1 or not found.reordered or not names.match(pair.cited.authors[0], known[0]):
+        return False
+    return len(known) > _SHORT_LIST or not pair.well_attested("authors")
 
 
 def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
@@ -136,7 +137,7 @@ def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
     message = " ".join(sentences)
     if _may_cite_another_version(pair, found) and _may_have_changed(found, known):
         return say("unconfirmed", f"{message} The graph may not hold the cited version: see its own list.")
-    if _is_doubtful_spelling(pair, found, known) or _is_doubtful_order(cited, found, known):
+    if _is_doubtful_spelling(pair, found, known) or _is_doubtful_order(pair, found, known):
         return say("unconfirmed", f"{message} The source may be at fault: see the work itself.")
     return say(codes[0], message)
 

@@ -4,7 +4,7 @@ What only some operations need is imported by those, since start-up time is part
 """
 
 from kg_verify.api.attributing import attribute, attribute_file
-from kg_verify.api.configuration import graph_folder, is_shared, online_by_default, project_config
+from kg_verify.api.configuration import graph_folder, is_shared, online_by_default, own_config, project_config
 from kg_verify.api.extracting import extract, extract_papers
 from kg_verify.api.graph import Graph, open_graph, open_sample, save_sample
 from kg_verify.api.writing import drop, load, refresh, rollback
@@ -46,6 +46,7 @@ __all__ = [
     "online_by_default",
     "open_graph",
     "open_sample",
+    "own_config",
     "project_config",
     "refresh",
     "rollback",

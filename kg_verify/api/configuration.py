@@ -1,6 +1,7 @@
 """Where the graph is, and which settings and project configuration apply."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from kg_verify.net import settings_file
@@ -33,11 +34,18 @@ def online_by_default() -> bool:
     return settings.read().online
 
 
+def _configs(start: Path) -> Iterator[Path]:
+    """The project configurations from a folder upwards."""
+    files = (folder / name for folder in (start, *start.parents) for name in ("kg-verify.toml", "pyproject.toml"))
+    return filter(is_config, files)
+
+
 def project_config(*inputs: StrPath) -> Path | None:
     """From the working folder upwards, and never from one of the inputs: a submission must not accept itself."""
     given = [Path(os.path.realpath(path)) for path in inputs]
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        for file in (folder / "kg-verify.toml", folder / "pyproject.toml"):
-            if is_config(file) and not any(map(folder.is_relative_to, given)):
-                return file
-    return None
+    return next((file for file in _configs(Path.cwd()) if not any(map(file.parent.is_relative_to, given))), None)
+
+
+def own_config(path: StrPath) -> Path | None:
+    """For files that the user edits, and so owns: from the working folder upwards, else from the path upwards."""
+    return project_config() or next(_configs(Path(os.path.abspath(path))), None)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
 
+from kg_verify.api import fixing
 from kg_verify.api.configuration import StrPath, graph_folder
 from kg_verify.api.extracting import readable
+from kg_verify.api.fixing import FixOptions
 from kg_verify.api.source_texts import own_texts
 from kg_verify.api.writing import load
 from kg_verify.files import bundled, decoding
@@ -156,16 +158,25 @@ class Graph:
         self._cascade.look_up(listed := list(references))
         return self._settler.results(self._cascade.check(listed))
 
-    def fix(self, path: StrPath, *, write: bool = False, encoding: str | None = None) -> Correction:
-        """The corrected text of a .bib file, which replaces the file if `write` is set."""
-        from kg_verify.verify.references import fix
+    def fix(self, path: StrPath, **options: Unpack[FixOptions]) -> Correction:
+        """The corrected text of a BibTeX, RIS or CSL-JSON file, or of a LaTeX project's one bibliography."""
+        return self._fix([path], options, single=True)[0]
 
-        correction = fix.correct(
-            InputFile.read(Path(path), str(path), encoding), self._check, self._reader.guessed_encodings
-        )
-        if write:
-            fix.write(correction)
-        return correction
+    def fix_files(self, *paths: StrPath, **options: Unpack[FixOptions]) -> list[Correction]:
+        """A `Correction` for each list in the paths, which may be folders and LaTeX projects."""
+        return self._fix(paths, options, single=False)
+
+    def _fix(self, paths: Iterable[StrPath], options: FixOptions, *, single: bool) -> list[Correction]:
+        decisions = list(self._reviews.standing().values())
+        return fixing.corrections(paths, options, self._reader, self._check, decisions, single=single)
+
+    def cite(self, query: str) -> Found:
+        """A checked entry for the one work that a title, an identifier or a citation names. Raises if there is none."""
+        from kg_verify.verify.fixing import cite
+
+        if self._cascade:
+            self._cascade.look_up([cite.to_look_up(query)])
+        return cite.cite(query, self._reader, self._check)
 
     @cached_property
     def _claims(self) -> "Claims":
@@ -230,9 +241,9 @@ class Graph:
 
     def find(self, query: str) -> list[Found]:
         """The works with an identifier or a title, or the one that a citation means. Publications come first."""
-        from kg_verify.verify.references import bibtex_output
+        from kg_verify.verify.fixing import cite
 
-        return list(bibtex_output.found(self.why(query)))
+        return cite.find(self.why(query), self._reader)
 
     def sparql(
         self,

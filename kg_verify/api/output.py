@@ -12,6 +12,8 @@ from kg_verify.reports.check_text import estimate
 from kg_verify.reports.claim_text import report as claim_report
 from kg_verify.reports.diff import unified as diff
 from kg_verify.reports.export import ExportFormat
+from kg_verify.reports.fix_text import proposal
+from kg_verify.reports.fix_text import report as fix_report
 from kg_verify.reports.review_text import decision, learned
 from kg_verify.reports.status_text import load, mirrored, plan, refreshed, status
 from kg_verify.reports.summary import Dates
@@ -32,11 +34,13 @@ __all__ = [
     "estimate",
     "explanation",
     "explanation_in_prov",
+    "fix_report",
     "json_line",
     "learned",
     "load",
     "mirrored",
     "plan",
+    "proposal",
     "refreshed",
     "safe",
     "status",

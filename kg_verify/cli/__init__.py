@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from kg_verify import api
-from kg_verify.cli import attribute, check, claim, common, explore, load, review, serve, signals
+from kg_verify.cli import attribute, check, claim, common, explore, fix, load, review, serve, signals
 from kg_verify.model import KgVerifyError, unexpected
 
 _log = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ app = _Commands(
     "kg-verify",
     [
         *check.COMMANDS,
+        *fix.COMMANDS,
         *claim.COMMANDS,
         attribute.attribute,
         *explore.COMMANDS,

@@ -138,26 +138,4 @@ def extract(paths: Sequence[Path], timeout: float, encoding: str | None) -> int:
     return common.FAILED if outcome.failed else 0
 
 
-@click.command(epilog="Example: kg-verify fix references.bib --write")
-@click.argument("path", type=PATH, metavar="FILE.bib")
-@graph_option
-@sample_option
-@common.online_option
-@click.option("--write", is_flag=True, help="Apply the diff to the file.")
-@common.encoding_option
-def fix(path: Path, graph: Path | None, sample: bool, online: bool, write: bool, encoding: str | None) -> int:
-    """Print a diff that corrects a .bib file."""
-    with common.opened(graph, sample, online) as opened:
-        correction = opened.fix(path, write=write, encoding=encoding)
-    sys.stdout.buffer.write(output.diff(correction, printable=sys.stdout.isatty()))
-    sys.stdout.flush()
-    lines = [line for result in correction.left for line in output.verdict(result)]
-    fixed = output.count(len(correction.fixed), "reference")
-    done = f"{fixed} {'corrected' if write else 'can be corrected with --write'}"
-    common.show([*lines, f"{done}; {len(correction.left):,} left for you to look at."], err=True)
-    if any(result.reference.problem for result in correction.left):
-        return common.FAILED
-    return common.FLAGGED_SOMETHING if correction.left or (correction.fixed and not write) else 0
-
-
-COMMANDS = [check, extract, fix]
+COMMANDS = [check, extract]

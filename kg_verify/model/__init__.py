@@ -3,6 +3,7 @@
 from kg_verify.model.attributions import Answer, Attribution, Citation, Clause, Passage, Tier, tier
 from kg_verify.model.basics import KgVerifyError, Progress, unexpected
 from kg_verify.model.claims import Claim, ClaimPart, ClaimVerdict, Context, ContextFact, Evidence, Review, Stance
+from kg_verify.model.corrections import Correction, Found, Proposal
 from kg_verify.model.decisions import Change, Decision, Learned, Ruling, Weights
 from kg_verify.model.explanations import (
     Alternative,
@@ -31,10 +32,8 @@ from kg_verify.model.records import (
 from kg_verify.model.results import (
     FLAGGED,
     OCR_SURE,
-    Correction,
     Estimate,
     Finding,
-    Found,
     MatchReason,
     Paper,
     Reference,
@@ -86,6 +85,7 @@ __all__ = [
     "Passage",
     "Plan",
     "Progress",
+    "Proposal",
     "Provenance",
     "Record",
     "Reference",

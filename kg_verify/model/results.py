@@ -1,12 +1,10 @@
 """A reference, and the verdict on it."""
 
-from contextlib import suppress
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType, field
 
 from kg_verify.model.attributions import Attribution
-from kg_verify.model.basics import KgVerifyError
 from kg_verify.model.claims import Review
 from kg_verify.model.gaps import Gaps
 from kg_verify.model.records import Source, WorkType
@@ -141,38 +139,6 @@ class Paper(Struct):
     def unread_rest(self) -> list[Reference]:
         """The shortfall as an unreadable reference, for callers who see references and no papers."""
         return [Reference(self.file, "rest", problem=self.shortfall)] if self.shortfall else []
-
-
-class Found(Struct):
-    """A version of a work, and its BibTeX entry."""
-
-    work: Work
-    bibtex: str
-    notices: list[Finding]
-
-
-class Correction(Struct):
-    """A .bib file before and after `fix`. `left` has the flagged entries that the evidence does not settle."""
-
-    path: str
-    encoding: str
-    before: str
-    after: str
-    fixed: list[str]
-    left: list[Result]
-    # The file's bytes as they were read, and the byte order mark that they begin with, if any.
-    original: bytes
-    mark: bytes
-
-    def content(self) -> bytes:
-        """The corrected file's bytes. Outside the corrected values they are the original ones."""
-        with suppress(UnicodeEncodeError):
-            if self.mark + self.before.encode(self.encoding) == self.original:
-                return self.mark + self.after.encode(self.encoding)
-        raise KgVerifyError(
-            f"{self.path}: it cannot be written back as {self.encoding} without other changes."
-            " Name its encoding with --encoding, or save it as UTF-8."
-        )
 
 
 class Estimate(Struct):

@@ -177,6 +177,11 @@ def _pair(cited: list[str], known: list[str]) -> _Pairs:
     return pairs
 
 
+def places(cited: Sequence[str], known: Sequence[str]) -> dict[int, int]:
+    """For each position in a cited list, the position in the known list that it names, if any."""
+    return {i: j for i, (j, _) in _pair(list(cited), list(known)).items() if cited[i] != OTHERS}
+
+
 def _places_by_word(known: list[str], places: set[int]) -> dict[str, list[int]]:
     by_word = defaultdict(list)
     for j in sorted(places):

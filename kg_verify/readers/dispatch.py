@@ -23,6 +23,10 @@ _FENCED = re.compile(r"\s*```\w*\n(.*)\n```\s*", re.S)
 _TWO_ITEMS = re.compile(r"(?m)^\[?1[\].)] .{20,}(?:\n.*){0,5}?\n\[?2[\].)] ")
 
 
+def is_json(text: str) -> bool:
+    return bool(_JSON.match(text))
+
+
 def read_one(text: str) -> Reference:
     """One reference, written out or as a BibTeX entry. Of a whole list, all but one would go unchecked."""
     entries = list(islice(bibtex.read(text), 2)) if signatures.BIBTEX.match(text.lstrip()) else []
@@ -72,7 +76,7 @@ def _from_text(file: InputFile, path: Path, folder: InputFolder | None) -> Paper
     folder = folder if path.is_file() else None
     if text[:20].lstrip().startswith("```") and (fenced := _FENCED.fullmatch(text)) and "\n```" not in fenced[1]:
         text = fenced[1]
-    if _JSON.match(text):
+    if is_json(text):
         from kg_verify.readers.bibliography import json_lists
 
         return Paper(name, list(json_lists.read(text, name, read_one)))

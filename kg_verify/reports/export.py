@@ -6,24 +6,12 @@ from typing import Any, BinaryIO, Literal
 import msgspec
 from pyoxigraph import RdfFormat, serialize
 
-from kg_verify.model import OTHERS, Record, WorkType
+from kg_verify.model import OTHERS, Record
 from kg_verify.store import rdf
 from kg_verify.store.reader import Reader
+from kg_verify.verify.references import csl_output
 
 ExportFormat = Literal["nquads", "turtle", "csl-json"]
-
-_CSL_TYPES: dict[WorkType, str] = {
-    "article": "article-journal",
-    "paper": "paper-conference",
-    "chapter": "chapter",
-    "book": "book",
-    "proceedings": "book",
-    "thesis": "thesis",
-    "report": "report",
-    "preprint": "article",
-    "dataset": "dataset",
-    "other": "document",
-}
 
 
 def _name(name: str) -> dict[str, str]:
@@ -35,7 +23,7 @@ def _item(source: str, record: Record) -> dict[str, Any]:
     venue = record.venue
     item = {
         "id": f"{source}:{record.id}",
-        "type": _CSL_TYPES[record.type],
+        "type": csl_output.TYPES[record.type],
         "title": record.title,
         "author": [_name(name) for name in record.authors if name != OTHERS],
         "editor": [_name(name) for name in record.editors if name != OTHERS],

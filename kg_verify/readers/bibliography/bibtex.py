@@ -32,7 +32,7 @@ _ENDS_IN_INITIALS = re.compile(r"[a-z] (?!I[IV])[A-Z]{1,3}\Z")
 _NAME_PART = re.compile(r"(family|given|prefix)\s*=\s*([^,]*)")
 
 
-def _split_names(field: str) -> list[str]:
+def split_names(field: str) -> list[str]:
     """Cuts at each "and" that is outside braces."""
     found = []
     depth = start = 0
@@ -60,7 +60,7 @@ def _is_list(name: str) -> bool:
 
 def people(field: str) -> list[str]:
     found = []
-    for written in map(str.strip, _split_names(field)):
+    for written in map(str.strip, split_names(field)):
         name = detex(written)
         # biblatex's long form: "family=Berg, given=Jan, prefix=van den".
         parts = dict(_NAME_PART.findall(name)) if "=" in name else None

@@ -10,6 +10,8 @@ from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers.bibliography import csl
 
 ReadOne = Callable[[str], Reference]
+# The keys under which an object may hold the list.
+LISTS = ("items", "references")
 
 
 def are_rows(data: bytes) -> bool:
@@ -57,6 +59,6 @@ def read(text: str, name: str, read_one: ReadOne) -> Iterator[Reference]:
             return _lines(text, read_one)
         raise KgVerifyError(f"{name}: not valid JSON ({error}).") from error
     if isinstance(document, dict):
-        lists = [document[key] for key in ("items", "references") if isinstance(document.get(key), list)]
+        lists = [document[key] for key in LISTS if isinstance(document.get(key), list)]
         document = [value for listed in lists for value in listed] if lists else [document]
     return (_item(value, read_one) for value in document)

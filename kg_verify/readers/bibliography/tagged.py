@@ -21,7 +21,7 @@ class Dialect(NamedTuple):
     long: str = ""
 
 
-_RIS = Dialect(
+RIS = Dialect(
     re.compile(r"\s*([A-Z][A-Z0-9])\s+[-–](?:\s+(.*)|$)", re.I),
     "TY",
     {
@@ -55,7 +55,7 @@ _ENDNOTE = Dialect(
     },
     "X Z",
 )  # fmt: skip
-_DIALECTS = {"ris": _RIS, "medline": _MEDLINE, "wos": _WEB_OF_SCIENCE, "endnote": _ENDNOTE}
+_DIALECTS = {"ris": RIS, "medline": _MEDLINE, "wos": _WEB_OF_SCIENCE, "endnote": _ENDNOTE}
 _SIGN = re.compile(
     r"""
       (?P<ris>     ^[ \t]* (?i:TY) [ \t]+[-–]\s | ^ER[ ][ ]-[ ]*$ )  # "TY  - JOUR", or the end of a record

@@ -1,15 +1,15 @@
 """A resolved work in BibTeX."""
 
 import re
-from collections.abc import Iterator
 
-from kg_verify.model import OTHERS, Explanation, Found, Work
+from kg_verify.model import OTHERS, Work, WorkType
 from kg_verify.normalise import names, tex
 from kg_verify.normalise.text import STOP_WORDS, fold
+from kg_verify.verify.references import presentable
 
 _CAPITALS = re.compile(r"(?<![\w\\{])\w+[A-Z]\w*")
 # A kind of work's type of entry, and the field for its venue.
-_TYPES = {
+TYPES: dict[WorkType, tuple[str, str]] = {
     "article": ("article", "journal"),
     "paper": ("inproceedings", "booktitle"),
     "chapter": ("incollection", "booktitle"),
@@ -20,35 +20,44 @@ _TYPES = {
 }
 
 
-def written(field: str, work: Work, ascii_only: bool) -> str | None:
-    """A field's value, or None where the evidence does not give one."""
-    value = getattr(work, field)
-    if not value or (field == "venue" and work.type == "preprint"):
-        return None
-    if field == "authors":
-        people = [(name.strip("{}"), name.startswith("{") or (" and " in name and name != OTHERS)) for name in value]
-        return " and ".join(
-            ("{%s}" if group else "%s") % tex.escape(name, ascii_only=ascii_only) for name, group in people
-        )
-    if field == "doi":  # Styles print it verbatim, so it cannot be escaped.
-        return None if re.search(r"[\\{}]", value) else str(value)
-    text = tex.escape(str(value), ascii_only=ascii_only)
-    return (
-        _CAPITALS.sub(r"{\g<0>}", text) if field == "title" else text.replace("-", "--") if field == "pages" else text
-    )
+def title_words(text: str, *, ascii_only: bool) -> str:
+    """With braces round the words whose capitals a style must keep."""
+    return _CAPITALS.sub(r"{\g<0>}", tex.escape(text, ascii_only=ascii_only))
+
+
+def written(field: str, value: str, *, ascii_only: bool) -> str | None:
+    """The value of any field but the authors. None if BibTeX cannot hold it."""
+    if field in ("doi", "url"):  # Styles print these verbatim, so they cannot be escaped.
+        return None if re.search(r"[\\{}\s]|\^\^", value) else value
+    if field == "title":
+        return title_words(presentable.title(value), ascii_only=ascii_only)
+    text = tex.escape(value, ascii_only=ascii_only)
+    return text.replace("-", "--") if field == "pages" else text
+
+
+def _name(name: str) -> str:
+    if name == OTHERS:
+        return name
+    if presentable.is_group(name):
+        return f"{{{tex.escape(name.strip('{}'), ascii_only=False)}}}"
+    return tex.escape(", ".join(filter(None, presentable.parts(presentable.person(name)))), ascii_only=False)
+
+
+def key(work: Work) -> str:
+    word = next((word for word in fold(work.title or "", romanise=True).split() if word not in STOP_WORDS), "work")
+    family = fold("".join(map(names.family_name, work.authors[:1])), romanise=True).replace(" ", "")
+    return f"{family}{work.year or ''}{word[:20]}"
 
 
 def entry(work: Work) -> str:
-    kind, venue = _TYPES.get(work.type, ("misc", "howpublished"))
-    fields = {"author": "authors", "title": "title", venue: "venue", "eprint": "arxiv"}
-    fields |= {name: name for name in ("year", "volume", "pages", "doi")}
-    lines = [f"  {name} = {{{value}}},\n" for name, field in fields.items() if (value := written(field, work, False))]
-    word = next((word for word in fold(work.title or "", romanise=True).split() if word not in STOP_WORDS), "work")
-    family = fold("".join(map(names.family_name, work.authors[:1])), romanise=True).replace(" ", "")
-    archive = "  archiveprefix = {arXiv},\n" * bool(work.arxiv)
-    return f"@{kind}{{{family}{work.year or ''}{word[:20]},\n{''.join(lines)}{archive}}}\n"
-
-
-def found(explanation: Explanation) -> Iterator[Found]:
-    for work in explanation.works:
-        yield from (Found(one.work, entry(one.work), work.notices) for one in work.versions if one.work.title)
+    kind, venue = TYPES.get(work.type, ("misc", "howpublished"))
+    fields = {"title": "title", venue: "venue", "year": "year", "volume": "volume", "number": "issue"}
+    fields |= {"pages": "pages", "doi": "doi", "eprint": "arxiv"}
+    values: dict[str, str | None] = {"author": " and ".join(map(_name, work.authors))}
+    for name, field in fields.items():
+        # An arXiv id says where the preprint is.
+        if (value := getattr(work, field)) and not (field == "venue" and work.type == "preprint" and work.arxiv):
+            values[name] = written(field, str(value), ascii_only=False)
+    values["archiveprefix"] = work.arxiv and "arXiv"
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in values.items() if value)
+    return f"@{kind}{{{key(work)},\n{lines}}}\n"

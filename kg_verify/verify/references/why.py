@@ -14,7 +14,7 @@ from kg_verify.store.reader import Reader
 from kg_verify.verify.references import checker, confidence
 
 
-def _as_name(query: str) -> Reference:
+def as_name(query: str) -> Reference:
     """The query as nothing but an identifier or a title."""
     if len(query.split()) <= 2:
         doi, arxiv = identifiers.split_doi(identifiers.doi(query))
@@ -26,7 +26,7 @@ def _as_name(query: str) -> Reference:
 
 
 def why(query: str, reader: Reader) -> Explanation:
-    near, named = Neighbourhood(reader), _as_name(query.strip())
+    near, named = Neighbourhood(reader), as_name(query.strip())
     iris = candidates.seeds(near, named)
     near.fetch(iris)
     if named.title:

@@ -1,0 +1,168 @@
+"""Corrects a list of authors, name by name.
+
+People change their names, and a record keeps the old one. So no name is replaced by one that may be the same person's.
+"""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import OSA
+
+from kg_verify.model import OTHERS
+from kg_verify.normalise import authors, names
+from kg_verify.normalise.authors import Alignment
+from kg_verify.normalise.names import Match
+from kg_verify.normalise.text import fold
+from kg_verify.store import keys
+from kg_verify.verify.references import presentable
+from kg_verify.verify.fixing.changes import Author, CannotFix, Change
+from kg_verify.verify.fixing.plans.grounds import Grounds
+
+_SEARCHED = 20
+# Short given names that differ by a letter are often two names, as "Carl" and "Carol" are.
+_SHORTEST_SLIP = 5
+# A list with more wrong names than this is looked at by a person, and not searched for name by name.
+_MOST_WRONG = 30
+
+
+def _slip(cited: str, known: str) -> tuple[str, str] | None:
+    """The one word of a name that is misspelt, folded, and the source's word for it."""
+    ours = names.parse(cited).words
+    theirs = {fold(word, romanise=True): word for word in re.split(r"[\s,.-]+", known)}
+    pairs = [
+        (word, right)
+        for word in ours
+        for folded, right in theirs.items()
+        if min(len(word), len(folded)) > 2 and word not in theirs and folded not in ours
+        if OSA.distance(word, folded) <= 2
+    ]
+    return pairs[0] if len(pairs) == 1 else None
+
+
+def _is_typing_slip(wrong: str, right: str) -> bool:
+    """As "Kaimng" is. Another ending or another vowel makes another name: "Roberta", "Frances"."""
+    if min(len(wrong), len(right)) < _SHORTEST_SLIP or OSA.distance(wrong, right) > 1:
+        return False
+    other_vowel = len(wrong) == len(right) and all(
+        a == b or {a, b} <= set("aeiouy") for a, b in zip(wrong, right, strict=True)
+    )
+    return (wrong[0], wrong[-1]) == (right[0], right[-1]) and not other_vowel
+
+
+def _has_other_works(name: str, grounds: Grounds, *, with_team: bool) -> bool:
+    """Whether the graph has the name on another work: any, or one with an author of this work."""
+    family, reader = names.family_name(name), grounds.reader
+    team = [other for other in grounds.work.authors if names.family_name(other) != family]
+    searches = [[family, other] for other in keys.families(team)] + ([] if with_team else [[family]])
+    own = {witness.iri for witness in grounds.version.witnesses}
+    found = {hit.iri for words in searches for hit in reader.with_words(words, _SEARCHED)} - own
+    for people in reader.authors(found).values() if found else ():
+        named = any(names.match(name, other) is Match.SAME for other in people)
+        if named and (not with_team or authors.align(team, people).matched):
+            return True
+    return False
+
+
+def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
+    shown = names.display(cited)
+    slip = _slip(cited, known)
+    if not slip:
+        return f"{shown} may be how the person writes the name."
+    wrong, right = slip[0], fold(slip[1], romanise=True)
+    if right in fold(presentable.parts(known).given, romanise=True).split() and not _is_typing_slip(wrong, right):
+        return f"{shown} may be the person's present name."
+    if _has_other_works(cited, grounds, with_team=True):
+        return f"Another record of these authors has the spelling {shown}."
+    if not (grounds.is_corroborated("authors") or _has_other_works(known, grounds, with_team=False)):
+        return f"Only one record has the spelling {names.display(known)}."
+    return None
+
+
+def _may_be_one_person(cited: str, known: str, *, same_place: bool) -> bool:
+    """They share a name, as after a marriage. In the same place of the list, an initial is enough."""
+    ours, theirs = names.parse(cited).words, names.parse(known).words
+    if any(len(word) > 1 and word in theirs for word in ours):
+        return True
+    return same_place and bool(ours and theirs) and ours[0][0] == theirs[0][0]
+
+
+def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | None:
+    """Why a cited person whom the record lacks may be an author all the same."""
+    cited, known = grounds.cited.authors, grounds.work.authors
+    shown = names.display(name)
+    for other in absent:
+        if _may_be_one_person(name, other, same_place=cited.index(name) == known.index(other)):
+            return f"{shown} and {names.display(other)} may be two names of one person."
+    if _has_other_works(name, grounds, with_team=True):
+        return f"{shown} has written with these authors, and the source may have left the name out."
+    return None
+
+
+def _list_doubt(found: Alignment, grounds: Grounds) -> str | None:
+    """What speaks for the cited list as a whole."""
+    cited, corroborated = grounds.cited.authors, grounds.is_corroborated("authors")
+    surplus = len(found.invented) - len(found.dropped)
+    ends_with_surplus = surplus > 1 and set(cited[-surplus:]) <= set(found.invented)
+    if (
+        OTHERS in grounds.work.authors
+        or surplus >= max(found.recognised, 1)
+        or (ends_with_surplus and not corroborated)
+    ):
+        return "The source's list of authors may be cut short."
+    if found.dropped and len(cited) == 1 and len(names.parse(cited[0]).words) <= 2 and not found.recognised:
+        return f"{names.display(cited[0])} may be a group that stands for the authors."
+    if found.reordered and found.differences == 1 and not _order_is_sure(grounds):
+        return "Catalogues often differ from the work itself in the order of its authors."
+    return None
+
+
+def _order_is_sure(grounds: Grounds) -> bool:
+    """Only a wrong first author counts, and not on the word of one publisher's list."""
+    wrong_first = names.match(grounds.cited.authors[0], grounds.work.authors[0]) is not Match.SAME
+    return wrong_first and (grounds.is_corroborated("authors") or grounds.is_curated("authors"))
+
+
+def _doubts(found: Alignment, absent: list[str], grounds: Grounds) -> Iterator[str | None]:
+    for cited, _ in found.renamed:
+        yield f"{names.display(cited)} may be the person's present name."
+    yield _list_doubt(found, grounds)
+    if len(found.invented) + len(found.misspelt) > _MOST_WRONG:
+        yield "Very many of its names differ."
+    yield from (_spelling_doubt(cited, known, grounds) for cited, known in found.misspelt)
+    yield from (_stranger_doubt(name, absent, grounds) for name in found.invented)
+
+
+def _corrected(cited: list[str], known: list[str], found: Alignment, places: dict[int, int]) -> list[Author]:
+    invented, dropped, replaced = set(found.invented), set(found.dropped), dict(found.renamed + found.misspelt)
+    misspelt, taken = {name for name, _ in found.misspelt}, set(places.values())
+    # Each name with its place in the known list. A group, which has none, stays behind the name before it.
+    listed: list[tuple[int, Author]] = []
+    for at, name in enumerate(cited):
+        if name in replaced and at in places:
+            slip = _slip(name, replaced[name]) if name in misspelt else None
+            listed.append((places[at], Author(at, respelt=slip) if slip else Author(None, replaced[name])))
+        elif at in places:
+            listed.append((places[at], Author(at)))
+        elif name == OTHERS:
+            listed.append((len(known), Author(at)))
+        elif name not in invented:
+            listed.append((listed[-1][0] if listed else -1, Author(at)))
+        elif OTHERS in cited and at < len(known) and at not in taken:
+            dropped.add(known[at])  # A list that ends in "others" stays as long as it was.
+    listed += [(at, Author(None, name)) for at, name in enumerate(known) if name in dropped and at not in taken]
+    return [author for _, author in sorted(listed, key=lambda pair: pair[0])]
+
+
+def correct(grounds: Grounds, change: Change) -> Alignment:
+    change.doubts += grounds.doubts("authors")
+    cited, known = grounds.cited.authors, grounds.work.authors
+    found, places = authors.align(cited, known), authors.places(cited, known)
+    change.authors = _corrected(cited, known, found, places)
+    written = (author.name.strip("{}") + "".join(author.respelt or ()) for author in change.authors)
+    if any(map(presentable.is_garbled, written)):
+        raise CannotFix("The source has a name with signs that no name has.")
+    taken = set(places.values())
+    absent = [name for at, name in enumerate(known) if at not in taken and name != OTHERS]
+    if doubt := next(filter(None, _doubts(found, absent, grounds)), None):
+        change.doubts.append(doubt)
+    return found

@@ -6,8 +6,8 @@ from kg_verify.model import Explanation, Found, KgVerifyError, Provenance, Refer
 from kg_verify.normalise import authors, venues
 from kg_verify.readers.dispatch import read_one
 from kg_verify.store.reader import Reader
-from kg_verify.verify.references import bibtex_output, csl_output, presentable, why
 from kg_verify.verify.fixing.plans.grounds import versions_of
+from kg_verify.verify.references import bibtex_output, csl_output, presentable, why
 
 _SHOWN = 8
 

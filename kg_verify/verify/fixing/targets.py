@@ -12,9 +12,9 @@ from kg_verify.readers import dispatch, signatures
 from kg_verify.readers.bibliography import bibtex_syntax
 from kg_verify.readers.documents import latex
 from kg_verify.readers.folder import InputFolder
-from kg_verify.verify.papers import listing
 from kg_verify.verify.fixing.formats import bibtex_file, csl_file, ris_file
 from kg_verify.verify.fixing.formats.entries import EditableEntry
+from kg_verify.verify.papers import listing
 
 _LIST_SUFFIXES = (".bib", ".ris", ".json")
 _CSL_SIGN = re.compile(rb'"(?:issued|container-title)"\s*:')

@@ -7,12 +7,12 @@ from functools import partial
 from kg_verify.model import Reference
 from kg_verify.readers.bibliography import bibtex, bibtex_syntax
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
-from kg_verify.verify.references import bibtex_output, presentable
 from kg_verify.verify.fixing import words
 from kg_verify.verify.fixing.changes import Author, CannotFix, Change
 from kg_verify.verify.fixing.formats import entries
 from kg_verify.verify.fixing.formats.entries import Edit, EditableEntry
 from kg_verify.verify.fixing.name_style import NameStyle
+from kg_verify.verify.references import bibtex_output, presentable
 
 # A work's field, and the BibTeX fields that may hold it. A new value goes into the first.
 _PLACES = {"year": ("year", "date"), "issue": ("number", "issue"), "arxiv": ("eprint",)}
@@ -191,7 +191,8 @@ class _EntryEditor:
 def _edited(text: str, entry: BibEntry, cited: Reference, ascii_only: bool, parents: set[str], change: Change) -> str:
     if entry.key.lower() in parents:
         raise CannotFix("Other entries inherit its fields.")
-    return _EntryEditor(text, entry, cited, ascii_only).edited(change)
+    # An entry without letters outside ASCII gets none, since it may be for a BibTeX that cannot read them.
+    return _EntryEditor(text, entry, cited, ascii_only or cited.raw.isascii()).edited(change)
 
 
 def read(text: str, macros: dict[str, str], *, ascii_only: bool) -> list[EditableEntry]:

@@ -8,12 +8,12 @@ from typing import Any
 from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.dispatch import read_one
-from kg_verify.verify.references import csl_output, presentable
 from kg_verify.verify.fixing import words
 from kg_verify.verify.fixing.changes import Author, CannotFix, Change
 from kg_verify.verify.fixing.formats import entries, json_spans
 from kg_verify.verify.fixing.formats.entries import EditableEntry
 from kg_verify.verify.fixing.name_style import NameStyle
+from kg_verify.verify.references import csl_output, presentable
 
 _DATES = ("issued", "published-print", "published-online")
 _OF_THE_VENUE = (

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from kg_verify.model import Reference, WorkType
 from kg_verify.readers.bibliography import tagged
-from kg_verify.verify.references import presentable
 from kg_verify.verify.fixing import words
 from kg_verify.verify.fixing.changes import Author, CannotFix, Change
 from kg_verify.verify.fixing.formats import entries
 from kg_verify.verify.fixing.formats.entries import EditableEntry
 from kg_verify.verify.fixing.name_style import NameStyle
+from kg_verify.verify.references import presentable
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAGS = {field: tags.split() for field, tags in tagged.RIS.tags.items()} | {"issue": ["IS"]}

@@ -14,9 +14,9 @@ from kg_verify.normalise.authors import Alignment
 from kg_verify.normalise.names import Match
 from kg_verify.normalise.text import fold
 from kg_verify.store import keys
-from kg_verify.verify.references import presentable
 from kg_verify.verify.fixing.changes import Author, CannotFix, Change
 from kg_verify.verify.fixing.plans.grounds import Grounds
+from kg_verify.verify.references import presentable
 
 _SEARCHED = 20
 # Short given names that differ by a letter are often two names, as "Carl" and "Carol" are.
@@ -83,7 +83,8 @@ def _may_be_one_person(cited: str, known: str, *, same_place: bool) -> bool:
     ours, theirs = names.parse(cited).words, names.parse(known).words
     if any(len(word) > 1 and word in theirs for word in ours):
         return True
-    return same_place and bool(ours and theirs) and ours[0][0] == theirs[0][0]
+    given = sorted((*ours[:1], *theirs[:1]), key=len)
+    return same_place and len(given) == 2 and given[0] == given[1][0]
 
 
 def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | None:
@@ -135,6 +136,7 @@ def _doubts(found: Alignment, absent: list[str], grounds: Grounds) -> Iterator[s
 def _corrected(cited: list[str], known: list[str], found: Alignment, places: dict[int, int]) -> list[Author]:
     invented, dropped, replaced = set(found.invented), set(found.dropped), dict(found.renamed + found.misspelt)
     misspelt, taken = {name for name, _ in found.misspelt}, set(places.values())
+    dropped_words = {word for name in dropped for word in names.parse(name).words if len(word) > 1}
     # Each name with its place in the known list. A group, which has none, stays behind the name before it.
     listed: list[tuple[int, Author]] = []
     for at, name in enumerate(cited):
@@ -142,7 +144,9 @@ def _corrected(cited: list[str], known: list[str], found: Alignment, places: dic
             slip = _slip(name, replaced[name]) if name in misspelt else None
             listed.append((places[at], Author(at, respelt=slip) if slip else Author(None, replaced[name])))
         elif at in places:
-            listed.append((places[at], Author(at)))
+            # With an "and" missing, one name holds words of the people who seem to be left out.
+            run_together = dropped_words & {*names.parse(name).words} - {*names.parse(known[places[at]]).words}
+            listed.append((places[at], Author(None, known[places[at]]) if run_together else Author(at)))
         elif name == OTHERS:
             listed.append((len(known), Author(at)))
         elif name not in invented:

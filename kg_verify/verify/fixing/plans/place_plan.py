@@ -41,7 +41,7 @@ def move(grounds: Grounds, change: Change) -> None:
     change.doubts += grounds.doubts("venue") + grounds.doubts("year")
     change.moved_to = work.type
     change.values |= {"venue": work.venue, "year": str(work.year)}
-    for field in (*LOCATORS, "doi"):
+    for field in (*LOCATORS, "doi") if cited.doi or change.leaves_preprint else LOCATORS:
         value = getattr(work, field)
         change.values[field] = value if value and not grounds.doubts(field) else None
     if cited.pmid:

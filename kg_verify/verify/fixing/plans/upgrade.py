@@ -5,10 +5,10 @@ from kg_verify.normalise import authors, titles, venues
 from kg_verify.normalise.titles import Likeness
 from kg_verify.resolve.work_versions import Version
 from kg_verify.store.reader import Reader
-from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.fixing.changes import Change
 from kg_verify.verify.fixing.plans import author_plan, place_plan, title_plan
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
+from kg_verify.verify.references.citation import CitationCase
 
 # The overlap of authors from which a publication under the same title is the same work: one of four may have joined.
 _SAME_TEAM = 0.8

@@ -180,7 +180,7 @@ class _EntryEditor:
             self._set_authors(change.authors)
         for field, value in values.items():
             self._set_value(field, value, moved=bool(change.moved_to))
-        for field in self._entry.spans.keys() - self._values.keys() - {"file", "title", "author"}:
+        for field in self._entry.spans.keys() - self._values.keys() - {"file", "title", "author", "abstract"}:
             old = self._entry.fields[field]
             if (new := entries.with_identifiers(old, change)) != old:
                 self._values[field] = new

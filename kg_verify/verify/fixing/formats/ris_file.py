@@ -116,7 +116,7 @@ class _RecordEditor:
 
     def edited(self, change: Change) -> str:
         for field in self._fields:
-            if field.tag not in ("ID", "L1", "ER"):
+            if field.tag not in ("AB", "ID", "L1", "ER"):
                 field.value = entries.with_identifiers(field.value, change)
         if change.moved_to:
             self._move(change)

@@ -4,7 +4,8 @@ People change their names, and a record keeps the old one. So no name is replace
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from rapidfuzz.distance import OSA
 
@@ -18,7 +19,7 @@ from kg_verify.verify.fixing.changes import Author, CannotFix, Change
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.references import presentable
 
-_SEARCHED = 20
+_SEARCHED = 30
 # Short given names that differ by a letter are often two names, as "Carl" and "Carol" are.
 _SHORTEST_SLIP = 5
 # A list with more wrong names than this is looked at by a person, and not searched for name by name.
@@ -40,27 +41,37 @@ def _slip(cited: str, known: str) -> tuple[str, str] | None:
 
 
 def _is_typing_slip(wrong: str, right: str) -> bool:
-    """As "Kaimng" is. Another ending or another vowel makes another name: "Roberta", "Frances"."""
+    """As "Kaimng" and "Kaimnig" are. Another ending or another letter makes another name: "Roberta", "Frances"."""
     if min(len(wrong), len(right)) < _SHORTEST_SLIP or OSA.distance(wrong, right) > 1:
         return False
-    other_vowel = len(wrong) == len(right) and all(
-        a == b or {a, b} <= set("aeiouy") for a, b in zip(wrong, right, strict=True)
-    )
-    return (wrong[0], wrong[-1]) == (right[0], right[-1]) and not other_vowel
+    other_letter = len(wrong) == len(right) and sorted(wrong) != sorted(right)
+    return (wrong[0], wrong[-1]) == (right[0], right[-1]) and not other_letter
 
 
-def _has_other_works(name: str, grounds: Grounds, *, with_team: bool) -> bool:
-    """Whether the graph has the name on another work: any, or one with an author of this work."""
-    family, reader = names.family_name(name), grounds.reader
-    team = [other for other in grounds.work.authors if names.family_name(other) != family]
-    searches = [[family, other] for other in keys.families(team)] + ([] if with_team else [[family]])
-    own = {witness.iri for witness in grounds.version.witnesses}
-    found = {hit.iri for words in searches for hit in reader.with_words(words, _SEARCHED)} - own
-    for people in reader.authors(found).values() if found else ():
-        named = any(names.match(name, other) is Match.SAME for other in people)
-        if named and (not with_team or authors.align(team, people).matched):
-            return True
-    return False
+def _searches(name: str, grounds: Grounds) -> list[list[str]]:
+    """For each author of the work, records that have that family name and this one."""
+    family = names.family_name(name)
+    others = dict.fromkeys(other for other in keys.families(grounds.work.authors) if other != family)
+    return [[hit.iri for hit in grounds.reader.with_words([family, other], _SEARCHED)] for other in others]
+
+
+def _lists_with(name: str, records: Iterable[str], grounds: Grounds) -> list[Sequence[str]]:
+    """The authors of those of the records that name the person, and describe another version or work."""
+    others = set(records) - {witness.iri for witness in grounds.version.witnesses}
+    lists = grounds.reader.authors(others).values() if others else ()
+    return [people for people in lists if any(names.match(name, other) is Match.SAME for other in people)]
+
+
+def _has_written_with_team(name: str, grounds: Grounds) -> bool:
+    team = [other for other in grounds.work.authors if names.family_name(other) != names.family_name(name)]
+    own = [witness.iri for version in grounds.versions for witness in version.witnesses]
+    lists = _lists_with(name, chain(own, *_searches(name, grounds)), grounds)
+    return any(authors.align(team, people).matched for people in lists)
+
+
+def _is_on_another_record(name: str, grounds: Grounds) -> bool:
+    namesakes = (hit.iri for hit in grounds.reader.with_words([names.family_name(name)], _SEARCHED))
+    return bool(_lists_with(name, chain(namesakes, *_searches(name, grounds)), grounds))
 
 
 def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
@@ -71,9 +82,9 @@ def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
     wrong, right = slip[0], fold(slip[1], romanise=True)
     if right in fold(presentable.parts(known).given, romanise=True).split() and not _is_typing_slip(wrong, right):
         return f"{shown} may be the person's present name."
-    if _has_other_works(cited, grounds, with_team=True):
+    if _has_written_with_team(cited, grounds):
         return f"Another record of these authors has the spelling {shown}."
-    if not (grounds.is_corroborated("authors") or _has_other_works(known, grounds, with_team=False)):
+    if not (grounds.is_corroborated("authors") or _is_on_another_record(known, grounds)):
         return f"Only one record has the spelling {names.display(known)}."
     return None
 
@@ -94,8 +105,10 @@ def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | Non
     for other in absent:
         if _may_be_one_person(name, other, same_place=cited.index(name) == known.index(other)):
             return f"{shown} and {names.display(other)} may be two names of one person."
-    if _has_other_works(name, grounds, with_team=True):
+    if _has_written_with_team(name, grounds):
         return f"{shown} has written with these authors, and the source may have left the name out."
+    if not absent and any(len(found) >= _SEARCHED for found in _searches(name, grounds)):
+        return f"The source may have left {shown} out: the name is too common to tell."
     return None
 
 
@@ -110,7 +123,7 @@ def _list_doubt(found: Alignment, grounds: Grounds) -> str | None:
         or (ends_with_surplus and not corroborated)
     ):
         return "The source's list of authors may be cut short."
-    if found.dropped and len(cited) == 1 and len(names.parse(cited[0]).words) <= 2 and not found.recognised:
+    if len(cited) == 1 and not found.recognised:
         return f"{names.display(cited[0])} may be a group that stands for the authors."
     if found.reordered and found.differences == 1 and not _order_is_sure(grounds):
         return "Catalogues often differ from the work itself in the order of its authors."

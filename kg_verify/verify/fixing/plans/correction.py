@@ -58,7 +58,7 @@ def _as_reviewed(result: Result, wrong: dict[str, Finding]) -> Change:
             places = [same.get(titles.key(authors.display([name]))) for name in work.authors]
             change.authors = [Author(at, name) for at, name in zip(places, work.authors, strict=True) if name]
         elif field in identifier_plan.IDENTIFIERS and found.cited and found.expected:
-            change.identifiers.append((found.cited, found.expected))
+            identifier_plan.replace(change, field, found.cited, found.expected)
         else:
             change.values[field] = found.expected
     return change

@@ -15,6 +15,14 @@ def _shape(doi: str) -> tuple[str, str]:
     return registrant, re.sub(r"\d+", "0", suffix)
 
 
+def replace(change: Change, field: str, wrong: str, right: str) -> None:
+    """A DOI or an arXiv id is replaced in links too. A bare number or a word could be anything elsewhere."""
+    if field == "arxiv" or identifiers.doi(wrong) == wrong:
+        change.identifiers.append((wrong, right))
+    else:
+        change.values[field] = right
+
+
 def correct(grounds: Grounds, change: Change, found: Finding) -> None:
     field = found.field
     if field == "arxiv":  # All versions of a work share it.
@@ -24,7 +32,7 @@ def correct(grounds: Grounds, change: Change, found: Finding) -> None:
     wrong, right = getattr(grounds.cited, field) or found.cited, getattr(grounds.work, field)
     if not wrong or re.search(r"[\\{}\"\s]", right):
         raise CannotFix(f"Its {field} cannot be replaced as it is written.")
-    change.identifiers.append((wrong, right))
+    replace(change, field, wrong, right)
     # A DOI that differs only in its numbers is a slip. One of another form may be a second publisher's.
     if field == "doi" and found.code == "identifier-differs" and _shape(wrong) != _shape(right):
         change.doubts.append("A work may have two DOIs. With --online, doi.org says whether this one exists.")

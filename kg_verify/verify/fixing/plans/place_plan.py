@@ -12,6 +12,7 @@ from kg_verify.verify.fixing.plans.grounds import Grounds
 
 LOCATORS = ("volume", "issue", "pages")
 _PUBLICATION_TYPES = ("article", "paper", "chapter")
+_PUBLISHER = re.compile(r"\b(?:publisher|isbn|series)\s*=", re.I)
 
 
 def is_publication(version: Version) -> bool:
@@ -41,7 +42,8 @@ def move(grounds: Grounds, change: Change) -> None:
     change.doubts += grounds.doubts("venue") + grounds.doubts("year")
     change.moved_to = work.type
     change.values |= {"venue": work.venue, "year": str(work.year)}
-    for field in (*LOCATORS, "doi") if cited.doi or change.leaves_preprint else LOCATORS:
+    fields = [field for field in (*LOCATORS, "doi") if getattr(cited, field) or change.leaves_preprint]
+    for field in dict.fromkeys([*fields, *LOCATORS] if work.type == "article" else fields):
         value = getattr(work, field)
         change.values[field] = value if value and not grounds.doubts(field) else None
     if cited.pmid:
@@ -58,6 +60,8 @@ def _venue_doubt(grounds: Grounds) -> str | None:
         return "The work has several publications, and any of them may be meant."
     if case.relation(version) is VenueRelation.OTHER_TRACK and not known.track:
         return "Sources often list the papers of all tracks under the meeting's name."
+    if any(fact.venue == grounds.work.venue for fact in case.coverage):
+        return "The two names may be those of one venue."
     if cited.doi and case.identifies(version):
         return None
     if cited.doi or (cited.url and not identifiers.arxiv(cited.url) and not _has_own_url(grounds)):
@@ -78,6 +82,14 @@ def _years_in(name: str | None) -> set[int]:
     return set(map(int, identifiers.LONE_YEAR.findall(name or "")))
 
 
+def _may_cite_the_print(grounds: Grounds, late: int) -> bool:
+    """A publisher's export dates a paper by its volume, and names the publisher. A DOI may show the volume's year."""
+    cited, work = grounds.cited, grounds.work
+    if late not in (1, 2) or str(work.year) in (work.doi or ""):
+        return False
+    return bool(_PUBLISHER.search(cited.raw)) or (late == 1 and bool(cited.volume or cited.pages or cited.doi))
+
+
 def _year_doubt(grounds: Grounds) -> str | None:
     cited, work = grounds.cited, grounds.work
     if not cited.year or not work.year:
@@ -88,8 +100,7 @@ def _year_doubt(grounds: Grounds) -> str | None:
     if any(cited.year in _years_in(vote.value.name) for vote in grounds.version.credible("venue")):
         return "The venue's own name has the cited year."
     if work.type != "article":
-        printed = late == 1 and (cited.volume or cited.pages) and work.year not in _years_in(cited.venue)
-        return "Proceedings may be printed in the year after the meeting." if printed else None
+        return "Proceedings may be printed later than the meeting." if _may_cite_the_print(grounds, late) else None
     # The agency that registers an article knows both of its dates.
     registered = any(authority.loader(witness.snapshot.loader).registers for witness in grounds.version.witnesses)
     if abs(late) == 1 and not registered:

@@ -4,6 +4,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from kg_verify.normalise import titles
+from kg_verify.normalise.text import STOP_WORDS
 from kg_verify.verify.fixing import words
 from kg_verify.verify.fixing.changes import CannotFix, Change
 from kg_verify.verify.fixing.plans.grounds import Grounds
@@ -39,7 +40,9 @@ def _doubt(grounds: Grounds, found: list[WordDifference], length: int) -> str | 
     old = [titles.key(word) for difference in found for word in difference.old]
     new = [titles.key(word) for difference in found for word in difference.new]
     at_an_end = any(not (one.old and one.new) and (one.start == 0 or one.end == length) for one in found)
-    if max(len(old), len(new)) > _MOST_WORDS or at_an_end or not set(old).isdisjoint(new):
+    # Catalogues lose words and add articles, and keep the title under which a paper was submitted.
+    reworded = len(new) < len(old) or not set(old).isdisjoint(new) or {*old, *new} <= STOP_WORDS
+    if len(new) > _MOST_WORDS or at_an_end or reworded:
         return "The work may be known under both titles."
     if grounds.is_corroborated("title"):
         return None

@@ -173,7 +173,7 @@ def test_fix_changes_no_byte_outside_ascii_after_a_guess(space):
     path = space.write(text.encode("cp1250"), "refs.bib")
     with space.open() as graph:
         assert len(graph.fix(path, write=True).left) == 1
-        assert path.read_bytes() == text.replace("2015", "2021").encode("cp1250")
+        assert path.read_bytes() == text.encode("cp1250")
         assert graph.fix(path, write=True, encoding="cp1250").left == []
     assert "Marsh" not in path.read_text("cp1250") and checked(space, path.read_bytes())[0].verdict == "verified"
 

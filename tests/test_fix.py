@@ -17,7 +17,7 @@ BEFORE = """% My references
 }
 """
 AFTER = BEFORE.replace("2015", "2016").replace(
-    "He, Kaiming and Sun, Jian", "Kaiming He and Xiangyu Zhang and Shaoqing Ren and Jian Sun"
+    "He, Kaiming and Sun, Jian", "He, Kaiming and Zhang, Xiangyu and Ren, Shaoqing and Sun, Jian"
 )
 
 
@@ -60,8 +60,13 @@ def test_never_swaps_in_another_work(sample, space, cited):
 
 
 def test_a_record_cannot_put_tex_into_the_file(space):
-    space.load(crossref("10.99999/a", "Salt in Tidal Sensors", "Jörg Müller, Eve \\input{secret}%"))
-    path = space.write(entry("Salt in Tidal Sensors", "J. Muller", journal="Journal of Coastal Computing"))
+    people = "Jörg Müller, Eve Marsh%#"
+    space.load(crossref("10.99999/a", "Salt in Tidal Sensors", people))
+    space.load(crossref("10.99999/b", "Fog over Harbour Cranes", "Jörg Müller, Eve \\input{secret}"))
+    cited = (
+        entry(title, "Jorg Muller", journal="Journal of Coastal Computing")
+        for title in ("Salt in Tidal Sensors", "Fog over Harbour Cranes")
+    )
     with space.open() as graph:
-        after = graph.fix(path).after
-    assert r"M{\"u}ller, J{\"o}rg and \textbackslash{}input\textbraceleft{}secret\textbraceright{}\%, Eve" in after
+        after = graph.fix(space.write("".join(cited))).after
+    assert r"Jorg Muller and Eve Marsh\%\#" in after and "input" not in after

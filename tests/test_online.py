@@ -354,6 +354,12 @@ def test_look_ups_are_folded_in_by_a_write_and_outlast_a_rollback(space, works):
     assert not any(b"idal" in file.read_bytes() for file in space.graph.rglob("*") if file.is_file())
 
 
+def test_cite_online(works):
+    works.append(Work(TIDE, "crossref", doi="10.99999/a"))
+    assert "doi = {10.99999/a}" in cli("cite", "--online", TIDE).stdout
+    assert "year = {2021}" in cli("cite", "--online", "10.99999/a").stdout
+
+
 def test_fix_online(space, works):
     works.append(Work(TIDE, "crossref", doi="10.99999/a"))
     path = space.write(article(TIDE, year=2018), "list.bib")

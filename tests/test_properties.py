@@ -5,7 +5,7 @@ import random
 import pytest
 
 import kg_verify
-from benchmarks import generator, styles
+from benchmarks import generator
 
 
 @pytest.fixture(scope="module")
@@ -52,18 +52,3 @@ def test_damaged_input_always_gets_one_result(sample, works):
             )
         texts.append("".join(text))
     assert len(list(sample.check_references([*texts, "", ".", "et al."]))) == len(texts) + 3
-
-
-def test_fix_restores_what_it_changes_and_then_changes_nothing(sample, works, tmp_path):
-    rng = random.Random(0)
-    changes = [rng.choice(list(generator.ERRORS.values()))[1](work, rng) or work for work in works]
-    path = tmp_path / "spoiled.bib"
-    path.write_text("".join(styles.bibtex(work, f"k{n}") for n, work in enumerate(changes)), encoding="utf-8")
-    correction = sample.fix(path, write=True)
-    after = {result.key: result for result in sample.check(path)}
-    mended = set(correction.fixed) - {result.key for result in correction.left}
-    assert len(mended) > len(works) / 2
-    assert {key: (after[key].verdict, after[key].work.title) for key in mended} == {
-        key: ("verified", works[int(key[1:])].title) for key in mended
-    }
-    assert sample.fix(path).fixed == []

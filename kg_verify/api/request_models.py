@@ -22,6 +22,12 @@ class TextRequest(Written):
     text: str = Field(max_length=1_000_000)
 
 
+class FixRequest(TextRequest):
+    only: list[Line] = Field(default=[], description="The keys of the entries that may change. With none, all may.")
+    upgrade: bool = Field(default=False, description="Replace preprints by their publications.")
+    add_ids: bool = Field(default=False, description="Add DOIs to verified entries.")
+
+
 class FindRequest(Written):
     query: Line = Field(description="A DOI, an arXiv id, a title, a citation, or an entity's name.")
 

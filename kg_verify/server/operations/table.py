@@ -18,6 +18,7 @@ from kg_verify.api.request_models import (
     DecideRequest,
     EmptyRequest,
     FindRequest,
+    FixRequest,
     ImportRequest,
     SparqlRequest,
     TextRequest,
@@ -61,6 +62,9 @@ class Fixed(Struct):
     text: str
     fixed: list[str]
     left: list[Result]
+    reasons: list[str]
+    upgraded: list[str]
+    with_ids: list[str]
 
 
 class Answered(Struct):
@@ -68,11 +72,11 @@ class Answered(Struct):
     body: bytes
 
 
-def _fix(graph: Graph, request: TextRequest) -> Fixed:
+def _fix(graph: Graph, request: FixRequest) -> Fixed:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         (file := Path("references.bib")).write_bytes(request.text.encode())
-        correction = graph.fix(file)
-    return Fixed(correction.after, correction.fixed, correction.left)
+        done = graph.fix(file, only=request.only, upgrade=request.upgrade, add_ids=request.add_ids)
+    return Fixed(done.after, done.fixed, done.left, done.reasons, done.upgraded, done.with_ids)
 
 
 def _attribute(graph: Graph, request: AttributeRequest) -> Answer:
@@ -111,7 +115,8 @@ OPERATIONS = {
     "check": Operation(
         CheckRequest, list[Result], lambda g, r: list(g.check_references(r.references)), "A verdict for each reference."
     ),
-    "fix": Operation(TextRequest, Fixed, _fix, "The corrected text of a .bib file."),
+    "fix": Operation(FixRequest, Fixed, _fix, "The corrected text of a BibTeX, RIS or CSL-JSON file."),
+    "cite": Operation(FindRequest, Found, lambda g, r: g.cite(r.query), "A checked entry for one work."),
     "find": Operation(FindRequest, list[Found], lambda g, r: g.find(r.query), "A work, and its correct BibTeX."),
     "claim": Operation(
         TextRequest, list[Claim], lambda g, r: list(g.claim(r.text)), "A verdict for each sentence, by the graph."

@@ -47,7 +47,7 @@ def _add_for_page(graph: Graph, checked: Checked, uploaded: list[str]) -> None:
         elif any(result.flagged and result.reference.raw.startswith("@") for result in paper.results):
             with suppress(KgVerifyError):  # The page then offers no corrected file.
                 correction = graph.fix(paper.file)
-                if correction.fixed:
+                if correction.fixed and correction.path == paper.file:
                     checked.corrected[place] = correction.content(), len(correction.fixed)
 
 

@@ -92,6 +92,9 @@ def _in_path(path: Path, encoding: str | None) -> list[ListFile]:
         found = list(_in_folder(path, encoding))
     elif path.suffix.lower() in signatures.SOURCE_SUFFIXES:
         found = [one for one in _bibliographies(path, None, encoding) if one.cited_keys]
+        # It may hold BibTeX entries itself, as a chatbot's answer or a `filecontents` environment does.
+        file = InputFile.read(path, encoding=encoding)
+        found += [ListFile(file)] if not found and signatures.BIBTEX.search(file.text) else []
     else:
         file = InputFile.read(path, str(path), encoding)
         binary = signatures.needs_native_code(file.data) or signatures.is_office(file.data)

@@ -104,6 +104,8 @@ class _EntryEditor:
         entry = self._entry
         if entry.fields.keys() - entry.spans.keys():
             raise CannotFix("It inherits fields from another entry.")
+        if any(field in _VENUE_FIELDS for field, _ in entry.undefined):
+            raise CannotFix("Its venue is a macro that is defined elsewhere.")
         gone = set(_OF_THE_VENUE) if entry.fields.get("author") else set(_OF_THE_VENUE - {"editor"})
         if change.leaves_preprint:
             gone |= _OF_THE_PREPRINT | {

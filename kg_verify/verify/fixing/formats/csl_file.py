@@ -79,7 +79,10 @@ class _ItemEditor:
 
     def _set_year(self, year: str, *, moved: bool) -> None:
         dated = [key for key in _DATES if re.search(r"\d{4}", self._written.get(key, ""))]
-        if moved or not dated:
+        has_month = len(re.findall(r"\d+", self._written.get("issued", ""))) > 1
+        if moved:
+            dated = [key for key in dated if key == "issued" and not has_month]
+        if not dated:
             self._values["issued"] = self._json(csl_output.issued(int(year)))
         else:
             self._values |= {key: entries.with_year(self._written[key], year) for key in dated}

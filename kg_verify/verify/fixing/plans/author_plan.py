@@ -112,10 +112,10 @@ def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | Non
     return None
 
 
-def _list_doubt(found: Alignment, grounds: Grounds) -> str | None:
+def _list_doubt(found: Alignment, absent: list[str], grounds: Grounds) -> str | None:
     """What speaks for the cited list as a whole."""
     cited, corroborated = grounds.cited.authors, grounds.is_corroborated("authors")
-    surplus = len(found.invented) - len(found.dropped)
+    surplus = len(found.invented) - len(absent)
     ends_with_surplus = surplus > 1 and set(cited[-surplus:]) <= set(found.invented)
     if (
         OTHERS in grounds.work.authors
@@ -139,7 +139,7 @@ def _order_is_sure(grounds: Grounds) -> bool:
 def _doubts(found: Alignment, absent: list[str], grounds: Grounds) -> Iterator[str | None]:
     for cited, _ in found.renamed:
         yield f"{names.display(cited)} may be the person's present name."
-    yield _list_doubt(found, grounds)
+    yield _list_doubt(found, absent, grounds)
     if len(found.invented) + len(found.misspelt) > _MOST_WRONG:
         yield "Very many of its names differ."
     yield from (_spelling_doubt(cited, known, grounds) for cited, known in found.misspelt)

@@ -70,7 +70,7 @@ class _FileRun:
         return correction.plan(result, self._context.reader)
 
     def _upgrade(self, result: Result) -> Change | None:
-        sound = result.verdict in ("verified", "unverifiable") and not result.review
+        sound = result.verdict in ("verified", "unverifiable") and not result.review and result.accepted is None
         return upgrade.plan(result, self._context.reader) if sound else None
 
     def _doi(self, result: Result) -> Change | None:

@@ -4,11 +4,11 @@ People change their names, and a record keeps the old one. So no name is replace
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
+from kg_verify.link import people
 from kg_verify.model import OTHERS
 from kg_verify.normalise import authors, names
 from kg_verify.normalise.authors import Alignment
@@ -48,30 +48,27 @@ def _is_typing_slip(wrong: str, right: str) -> bool:
     return (wrong[0], wrong[-1]) == (right[0], right[-1]) and not other_letter
 
 
-def _searches(name: str, grounds: Grounds) -> list[list[str]]:
-    """For each author of the work, records that have that family name and this one."""
-    family = names.family_name(name)
-    others = dict.fromkeys(other for other in keys.families(grounds.work.authors) if other != family)
-    return [[hit.iri for hit in grounds.reader.with_words([family, other], _SEARCHED)] for other in others]
+def _team(name: str, grounds: Grounds) -> list[str]:
+    """The work's authors who have another family name."""
+    return [other for other in grounds.work.authors if names.family_name(other) != names.family_name(name)]
 
 
-def _lists_with(name: str, records: Iterable[str], grounds: Grounds) -> list[Sequence[str]]:
-    """The authors of those of the records that name the person, and describe another version or work."""
-    others = set(records) - {witness.iri for witness in grounds.version.witnesses}
-    lists = grounds.reader.authors(others).values() if others else ()
-    return [people for people in lists if any(names.match(name, other) is Match.SAME for other in people)]
+def _joint_records(name: str, grounds: Grounds) -> list[str]:
+    """Records with the family name and that of another author of the work."""
+    families = sorted(set(keys.families(_team(name, grounds))))
+    hits = grounds.reader.with_words([names.family_name(name)], _SEARCHED, preferring=families)
+    return [hit.iri for hit in hits if not set(hit.families).isdisjoint(families)]
 
 
-def _has_written_with_team(name: str, grounds: Grounds) -> bool:
-    team = [other for other in grounds.work.authors if names.family_name(other) != names.family_name(name)]
-    own = [witness.iri for version in grounds.versions for witness in version.witnesses]
-    lists = _lists_with(name, chain(own, *_searches(name, grounds)), grounds)
-    return any(authors.align(team, people).matched for people in lists)
-
-
-def _is_on_another_record(name: str, grounds: Grounds) -> bool:
-    namesakes = (hit.iri for hit in grounds.reader.with_words([names.family_name(name)], _SEARCHED))
-    return bool(_lists_with(name, chain(namesakes, *_searches(name, grounds)), grounds))
+def _may_have_written_with_team(name: str, grounds: Grounds) -> bool:
+    """Initials and one co-author are enough here, since a namesake costs only an edit."""
+    versions = (version for version in grounds.versions if version is not grounds.version)
+    records = {*_joint_records(name, grounds), *(witness.iri for version in versions for witness in version.witnesses)}
+    for listed in grounds.reader.authors(records).values() if records else ():
+        named = any(names.match(name, other) is Match.SAME for other in listed)
+        if named and authors.align(_team(name, grounds), listed).matched:
+            return True
+    return False
 
 
 def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
@@ -82,9 +79,9 @@ def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
     wrong, right = slip[0], fold(slip[1], romanise=True)
     if right in fold(presentable.parts(known).given, romanise=True).split() and not _is_typing_slip(wrong, right):
         return f"{shown} may be the person's present name."
-    if _has_written_with_team(cited, grounds):
+    if _may_have_written_with_team(cited, grounds):
         return f"Another record of these authors has the spelling {shown}."
-    if not (grounds.is_corroborated("authors") or _is_on_another_record(known, grounds)):
+    if not (grounds.is_corroborated("authors") or people.works_with(grounds.reader, known, _team(known, grounds)) > 1):
         return f"Only one record has the spelling {names.display(known)}."
     return None
 
@@ -103,11 +100,13 @@ def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | Non
     cited, known = grounds.cited.authors, grounds.work.authors
     shown = names.display(name)
     for other in absent:
-        if _may_be_one_person(name, other, same_place=cited.index(name) == known.index(other)):
+        same_place = cited.index(name) == known.index(other)
+        attested = same_place and people.other_name(grounds.reader, name, other, _team(other, grounds))
+        if attested or _may_be_one_person(name, other, same_place=same_place):
             return f"{shown} and {names.display(other)} may be two names of one person."
-    if _has_written_with_team(name, grounds):
+    if _may_have_written_with_team(name, grounds):
         return f"{shown} has written with these authors, and the source may have left the name out."
-    if not absent and any(len(found) >= _SEARCHED for found in _searches(name, grounds)):
+    if not absent and len(_joint_records(name, grounds)) >= _SEARCHED:
         return f"The source may have left {shown} out: the name is too common to tell."
     return None
 

@@ -38,7 +38,11 @@ def _version_doubt(grounds: Grounds, wrong: dict[str, Finding], people: Alignmen
     impossible = "year" in wrong and wrong["year"].code == "year-impossible"
     if not grounds.is_cited_version and wrong.keys() - {"arxiv", "url", *(["year"] if impossible else [])}:
         return "The entry may cite another version of the work than the one that the graph has."
-    if grounds.may_be_revised and not wrong.keys().isdisjoint(("title", "authors")):
+    if wrong.keys().isdisjoint(("title", "authors")):
+        return None
+    if grounds.pair.provisional:
+        return "The source is a list of accepted papers, which may change before they appear."
+    if grounds.pair.revised:
         replaced = min(len(people.invented), len(people.dropped)) if people and "title" not in wrong else 0
         if replaced < max(2, _REPLACED_SHARE * len(grounds.cited.authors)):
             return "Another revision of the preprint may have had this title and these authors."

@@ -12,6 +12,7 @@ from kg_verify.store.reader import Reader
 from kg_verify.verify.fixing.changes import CannotFix
 from kg_verify.verify.references import presentable
 from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.pairing import Pairing
 
 # The authority of a source that checks what it is sent, as DBLP and PubMed do. A publisher's own list has less.
 _CURATED = 0.9
@@ -32,6 +33,7 @@ class Grounds:
     def __init__(self, cited: Reference, version: Version, versions: list[Version], reader: Reader) -> None:
         self.cited, self.version, self.versions, self.reader = cited, version, versions, reader
         self.case = CitationCase(cited, reader)
+        self.pair = Pairing(self.case, version, versions)
         self.work = presentable.work(version)
 
     @cached_property
@@ -39,12 +41,7 @@ class Grounds:
         """Whether the entry names this very version, by its venue or an identifier."""
         if self.case.preprint != self.version.preprint:
             return False
-        return self.case.relation(self.version) is VenueRelation.SAME or self.case.identifies(self.version)
-
-    @property
-    def may_be_revised(self) -> bool:
-        """A source describes one revision of a preprint, and the entry may cite an earlier or a later one."""
-        return self.version.preprint and all(witness.record.revisions != 1 for witness in self.version.witnesses)
+        return self.pair.relation is VenueRelation.SAME or self.case.identifies(self.version)
 
     @property
     def url(self) -> str | None:

@@ -58,7 +58,7 @@ def _venue_doubt(grounds: Grounds) -> str | None:
     known = venues.identify_venue(version.value("venue"))
     if sum(map(is_publication, grounds.versions)) > 1:
         return "The work has several publications, and any of them may be meant."
-    if case.relation(version) is VenueRelation.OTHER_TRACK and not known.track:
+    if grounds.pair.relation is VenueRelation.OTHER_TRACK and not known.track:
         return "Sources often list the papers of all tracks under the meeting's name."
     if any(fact.venue == grounds.work.venue for fact in case.coverage):
         return "The two names may be those of one venue."
@@ -96,7 +96,7 @@ def _year_doubt(grounds: Grounds) -> str | None:
         return None
     late = cited.year - work.year
     if grounds.version.preprint:
-        return "A later revision of the preprint may have that year." if late > 0 and grounds.may_be_revised else None
+        return "A later revision of the preprint may have that year." if late > 0 and grounds.pair.revised else None
     if any(cited.year in _years_in(vote.value.name) for vote in grounds.version.credible("venue")):
         return "The venue's own name has the cited year."
     if work.type != "article":

@@ -54,6 +54,8 @@ def main():
                     lines = [" ".join(result.reference.raw.split()), *check_text.result_lines(result)]
                     print(re.sub(r"\x1b\[[\d;]*m", "", "\n".join(lines)), end="\n\n")
             figures = scores([result.verdict for result in results], labels)
+            found = [result.work is not None for result, wrong in zip(results, labels, strict=True) if not wrong]
+            figures += f"  right found {sum(found) / len(found):6.1%}"
             print(f"{name:22} {figures}  calibration error {calibration_error(results, labels):.3f}")
 
 

@@ -109,8 +109,8 @@ def test_why_gives_the_rule_and_its_reason(space):
     other = cli(
         "why", "--graph", space.graph, cited.format("Detecting Faults in Tidal Sensor Firmware"), status=1
     ).stdout
-    assert "taken for this work, by the rule title-and-authors: The title and several of the authors agree." in same
-    assert "not taken for the nearest work, by the rule sibling:" in other
+    assert "Taken for this work, by the rule title-and-authors: The title and several of the authors agree." in same
+    assert "Not taken for the nearest work, by the rule sibling:" in other
 
 
 def test_an_alias_among_the_facts_is_another_name(space):
@@ -135,6 +135,8 @@ def test_only_the_same_work_is_named_as_the_publication(space, cited_title, publ
     assert any(found.code == "published" for found in result.findings) == published
 
 
-def test_a_ligature_from_a_bitmap_font_is_read(space):
-    load(space, {"authors": "Jeffrey Quill, Tobias Renn"})
-    assert space.check(f"Je\x1brey Quill and Tobias Renn. 2021. {USUAL['title']}. In ICSE.").verdict == "verified"
+@pytest.mark.parametrize(("ff", "ft"), [("\x1b", "ft"), ("ff", "\x89"), ("\ue09d", "\ue09d")])
+def test_a_ligature_that_a_pdf_gives_as_a_code_is_no_error(space, ff, ft):
+    load(space, {"title": "Drifting Buoys and Their Firmware", "authors": "Jeffrey Quill, Tobias Renn"})
+    cited = f"Je{ff}rey Quill and Tobias Renn. 2021. Dri{ft}ing Buoys and Their Firmware. In ICSE."
+    assert space.check(cited).verdict == "verified"

@@ -1,6 +1,7 @@
 """Asks the graph whether a name that a work's record lacks is another name of one of its authors."""
 
 from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from kg_verify.store import keys, queries
 from kg_verify.store.reader import Reader
 
 # How many of the records with a family name are looked at. Those with the work's other authors come first.
-_RECORDS = 30
+_RECORDS = 60
 # A family name on more records than this is shared by many people, even within one laboratory.
 _COMMON_FAMILY = 500
 
@@ -25,22 +26,43 @@ class Attestation(IntEnum):
 
 class _Byline(NamedTuple):
     title: str
-    spellings: set[str]
+    # Those of its authors who have the family name in question.
+    namesakes: list[str]
+    # How many of the team it has.
+    colleagues: int
 
 
-def _bylines(reader: Reader, name: str, team: list[str]) -> list[_Byline]:
-    """The records with the name's family name that have one of the team's too, or whose work has another record."""
-    families = set(keys.families(team))
-    hits = reader.with_words([names.family_name(name)], _RECORDS, preferring=sorted(families))
-    titles = Counter(hit.title for hit in hits)
-    hits = [hit for hit in hits if titles[hit.title] > 1 or not families.isdisjoint(hit.families)]
-    listed = reader.authors([hit.iri for hit in hits]) if hits else {}
-    return [_Byline(hit.title, set(map(names.spelling, listed.get(hit.iri, ())))) for hit in hits]
+class _Family:
+    """The records with one family name that have one of a team too, or whose work has another record."""
 
+    def __init__(self, reader: Reader, name: str, team: Sequence[str]) -> None:
+        family, families = names.family_name(name), set(keys.families(team))
+        self.common = reader.index.frequencies([family])[family] > _COMMON_FAMILY
+        hits = reader.with_words([family], _RECORDS, preferring=sorted(families))
+        titles = Counter(hit.title for hit in hits)
+        hits = [hit for hit in hits if titles[hit.title] > 1 or not families.isdisjoint(hit.families)]
+        listed = reader.authors([hit.iri for hit in hits]) if hits else {}
+        spellings = set(map(names.spelling, team))
+        self.bylines = []
+        for hit in hits:
+            people = listed.get(hit.iri, ())
+            namesakes = [person for person in people if names.family_name(person) == family]
+            self.bylines.append(_Byline(hit.title, namesakes, len(spellings.intersection(map(names.spelling, people)))))
 
-def _is_common(reader: Reader, name: str) -> bool:
-    family = names.family_name(name)
-    return reader.index.frequencies([family])[family] > _COMMON_FAMILY
+    def naming(self, name: str) -> list[_Byline]:
+        """The bylines that have the name as it is written. An initial will do only for a rare family name."""
+        initial = len(names.parse(name).words[0]) == 1 and not self.common
+
+        def is_named(person: str) -> bool:
+            written_alike = initial or names.spelling(person) == names.spelling(name)
+            return written_alike and names.match(name, person) is names.Match.SAME
+
+        return [byline for byline in self.bylines if any(map(is_named, byline.namesakes))]
+
+    def with_team(self, name: str) -> set[str]:
+        """The titles that the name has written with the team. A common name needs two of them to be one person's."""
+        needed = 2 if self.common else 1
+        return {byline.title for byline in self.naming(name) if byline.colleagues >= needed}
 
 
 def _are_aliases(reader: Reader, *people: str) -> bool:
@@ -50,28 +72,19 @@ def _are_aliases(reader: Reader, *people: str) -> bool:
     return len(wanted) in Counter(entity for _, entity in rows).values()
 
 
-def _works_with(bylines: list[_Byline], name: str, team: list[str], common: bool) -> set[str]:
-    """The titles that the name has written with the team. A common name needs two of them, or could be anyone's."""
-    spelling, others = names.spelling(name), set(map(names.spelling, team))
-    needed = 2 if common else 1
-    return {line.title for line in bylines if spelling in line.spellings and len(others & line.spellings) >= needed}
-
-
-def works_with(reader: Reader, name: str, team: list[str]) -> int:
+def works_with(reader: Reader, name: str, team: Sequence[str]) -> int:
     """On how many works the name, spelled this way, stands beside some of the team."""
-    return len(_works_with(_bylines(reader, name, team), name, team, _is_common(reader, name)))
+    return len(_Family(reader, name, team).with_team(name))
 
 
-def other_name(reader: Reader, cited: str, known: str, team: list[str]) -> Attestation:
+def other_name(reader: Reader, cited: str, known: str, team: Sequence[str]) -> Attestation:
     """Whether the person who is `known` on a work also goes by the `cited` name. `team` are its other authors."""
-    ours, theirs = names.spelling(cited), names.spelling(known)
     if _are_aliases(reader, cited, known):
         return Attestation.SURE
-    bylines = _bylines(reader, cited, team)
-    if any({ours, theirs} <= line.spellings for line in bylines):  # They have written together, so they are two.
+    family = _Family(reader, cited, team)
+    ours, theirs = family.naming(cited), family.naming(known)
+    if any(byline in theirs for byline in ours):  # They have written together, so they are two.
         return Attestation.NONE
-    common = _is_common(reader, cited)
-    ours_on, theirs_on = ({line.title for line in bylines if name in line.spellings} for name in (ours, theirs))
-    if ours_on & theirs_on:  # Two sources list one work, each with one of the names.
-        return Attestation.POSSIBLE if common else Attestation.SURE
-    return Attestation.POSSIBLE if _works_with(bylines, cited, team, common) else Attestation.NONE
+    if {byline.title for byline in ours} & {byline.title for byline in theirs}:  # Two records of one work differ.
+        return Attestation.POSSIBLE if family.common else Attestation.SURE
+    return Attestation.POSSIBLE if family.with_team(cited) else Attestation.NONE

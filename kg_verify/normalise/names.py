@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from rapidfuzz.distance import OSA
 from rapidfuzz.fuzz import partial_ratio
 
-from kg_verify.normalise.text import fold
+from kg_verify.normalise.text import fills_gaps, fold
 
 if TYPE_CHECKING:
     from nicknames import NickNamer
@@ -156,6 +156,11 @@ def _abbreviates(first: str, second: str) -> bool:
     return 2 < len(short) < len(full) - 1 and not two_syllables
 
 
+def same_given_name(first: str, second: str) -> bool:
+    ours, theirs = parse(first).words, parse(second).words
+    return min(len(ours), len(theirs)) > 1 and (ours[0] == theirs[0] or _abbreviates(ours[0], theirs[0]))
+
+
 def _respells(first: str, second: str) -> bool:
     return min(len(first), len(second)) > 3 and _romanised(first) == _romanised(second)
 
@@ -171,7 +176,8 @@ def _nickname(first: str, second: str) -> bool:
     return second in _nicknamer().nicknames_of(first) or first in _nicknamer().nicknames_of(second)
 
 
-def _misspelt(first: str, second: str) -> bool:
+def is_slip(first: str, second: str) -> bool:
+    """Whether one word is the other with a letter wrong, or two if it is long."""
     size = min(len(first), len(second))
     return size > 2 and OSA.distance(first, second) <= (1 if size < 7 else 2)
 
@@ -223,7 +229,7 @@ class _Pairing:
 def match(cited: str, known: str) -> Match:
     """Whether two names can be one person's. Words that only one of them has do not count against it."""
     first, second = parse(cited), parse(known)
-    if _same_letters(first, second) or _lost_letters(cited, known):
+    if _same_letters(first, second) or _lost_letters(cited, known) or fills_gaps(display(cited), display(known)):
         return Match.SAME
     # Most pairs are strangers, whose family names are nowhere in the other's.
     near = (
@@ -236,12 +242,12 @@ def match(cited: str, known: str) -> Match:
     words.pair(str.__eq__)
     if not words.same_family:
         words.pair(_respells)
-    misspelt = not words.same_family and words.pair(_misspelt)
+    misspelt = not words.same_family and words.pair(is_slip)
     if not words.same_family:
         return Match.DIFFERENT
     for alike in (_abbreviates, _respells, _nickname):
         words.pair(alike)
-    misspelt = words.pair(_misspelt) or misspelt
+    misspelt = words.pair(is_slip) or misspelt
     if not set(words.left.values()) - PARTICLES or not set(words.right.values()) - PARTICLES:
         return Match.MISSPELT if misspelt or words.scrambled else Match.SAME
     if misspelt:

@@ -27,6 +27,7 @@ UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 OTHER_SCRIPT = re.compile(f"[Ѐ-ӿ{_UNSPACED}]+")
 # A PDF leaves accents beside their letters, and apostrophes do not part words.
 SILENT = "'`’‘ʼ´¨˜ˆˇ˘˙˚¸˝¯\u00ad\u200b\ufeff"
+_MOST_GAPS = 5
 _ASCII = bytes(ord(chr(c).lower()) if c < 128 and chr(c).isalnum() else 32 for c in range(256))
 
 
@@ -86,6 +87,15 @@ def one_in_latin(first: str, second: str) -> bool:
         return not text.isascii() and sum(map(len, OTHER_SCRIPT.findall(text))) > len(text) / 3
 
     return foreign(first) != foreign(second)
+
+
+def fills_gaps(read: str, known: str) -> bool:
+    """Whether a text is the known one but for a few unprintable signs, which a PDF gives for ligatures such as "ft"."""
+    if read.isprintable():
+        return False
+    pieces = "".join(char if char.isprintable() else "\0" for char in read).split("\0", _MOST_GAPS)
+    pattern = "[a-z]{2,3}".join(re.escape(fold(piece).replace(" ", "")) for piece in pieces)
+    return bool(re.fullmatch(pattern, fold(known).replace(" ", "")))
 
 
 def fold_char(char: str) -> str:

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
 from kg_verify.normalise.tex import detex
-from kg_verify.normalise.text import OTHER_SCRIPT, STOP_WORDS, fold, terms
+from kg_verify.normalise.text import OTHER_SCRIPT, STOP_WORDS, fills_gaps, fold, terms
 
 _PART_BREAK = re.compile(r"[:：?!]\s*|\.\s+|\s[-–—]+\s|—+|\s(?=\([^()]*\)\W*$)")
 _NUMBERED_PART = re.compile(r"\b(?:part|vol|volume) (?:\d+|[ivx]+)\b|^(?:\d|[ivx]+)\b")
@@ -111,7 +111,7 @@ def compare(cited: str, known: str) -> Likeness:
         return Likeness.SHORTENED
     if fuzz.ratio(ours, theirs) < 85:
         return Likeness.DIFFERENT
-    if _spelled(cited) == _spelled(known):
+    if _spelled(cited) == _spelled(known) or fills_gaps(cited, known):
         return Likeness.SAME
     slip = OSA.distance(ours, theirs) == 1 and len(ours) > 15 and numbers(cited) == numbers(known)
     return Likeness.MISSPELT if slip else Likeness.DIFFERENT

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from kg_verify.model import Alternative, Explanation, Provenance, VersionProvenance
+from kg_verify.model import Alternative, Explanation, MatchReason, Provenance, VersionProvenance
 from kg_verify.reports import claim_text
 from kg_verify.reports.check_text import finding_lines, result_lines, source_text
 from kg_verify.reports.terminal import safe, styled
@@ -17,6 +17,11 @@ def standing(value: Alternative, rank: int) -> str:
     if value.credible:
         return "also credible" if rank else "resolved"
     return "outweighed" if rank else "too weak to count"
+
+
+def match(decided: MatchReason) -> str:
+    taken = "Taken for this work" if decided.same_work else "Not taken for the nearest work"
+    return f"{taken}, by the rule {decided.rule}: {decided.reason}"
 
 
 def _version(version: VersionProvenance, only: str | None) -> Iterator[str]:
@@ -52,9 +57,8 @@ def _work(work: Provenance, only: str | None) -> Iterator[str]:
 def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
     if result := explanation.result:
         yield from result_lines(result)
-        if match := result.match:
-            taken = "taken for this work" if match.same_work else "not taken for the nearest work"
-            yield f"  {taken}, by the rule {match.rule}: {match.reason}"
+        if result.match:
+            yield f"  {match(result.match)}"
         yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if explanation.log_odds else "")
         yield from (f"    {weight:+.2f} {name}" for name, weight in explanation.log_odds.items())
     for number, work in enumerate(explanation.works):

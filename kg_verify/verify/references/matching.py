@@ -29,10 +29,10 @@ SOME_OF_TEAM = 0.3
 # More people than this add no certainty, and those before "et al." count as no more than a pair.
 LARGE_TEAM = 4
 
-# Years between the citation and the work: a slip, a preprint and its publication, and a new work under an old title.
+# Years between the citation and the work: a slip, a preprint and its publication, and the most that is still one work.
 CLOSE_YEARS = 1
 VERSION_YEARS = 2
-DISTANT_YEARS = 4
+SAME_WORK_YEARS = 3
 
 _PAPERS = {"article", "paper"}
 
@@ -145,7 +145,7 @@ def _title_and_venue(e: Resemblance) -> bool:
 def _distinctive_title(e: Resemblance) -> bool:
     if not (_whole_title(e) and _distinctive(e)) or e.case.monograph or e.case.cited.type == "report":
         return False
-    return _within(DISTANT_YEARS - 1, e) or e.venue is VenueRelation.SAME or bool(e.case.coverage)
+    return _within(SAME_WORK_YEARS, e) or e.venue is VenueRelation.SAME or bool(e.case.coverage)
 
 
 def _title_in_text(e: Resemblance) -> bool:
@@ -216,7 +216,7 @@ def _all_else_agrees(e: Resemblance) -> bool:
 def _near_title_and_authors(e: Resemblance) -> bool:
     differences = _elsewhere(e) + (e.years_apart != 0) + (not e.team.same)
     needed = MOST_OF_TITLE if differences <= 1 else NEARLY_THE_TITLE
-    return _shared(e) >= SOME_OF_TEAM and e.title.overlap >= needed
+    return _shared(e) >= SOME_OF_TEAM and e.title.overlap >= needed and _within(SAME_WORK_YEARS, e)
 
 
 SAME, ANOTHER = True, False

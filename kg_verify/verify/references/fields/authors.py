@@ -19,9 +19,9 @@ _SHORT_LIST = 4
 _SHOWN = 6
 # With more names wrong than this, it is not that somebody has two.
 _MOST_OTHER_NAMES = 2
-# Between versions, one person may be replaced for every two who stay, and by a namesake for every ten.
+# Between versions, one person may be replaced for every two who stay, and by a namesake for every nine.
 _STAYING_PER_NEWCOMER = 2
-_STAYING_PER_NAMESAKE = 10
+_STAYING_PER_NAMESAKE = 9
 
 
 def _listed(people: list[str]) -> str:
@@ -67,13 +67,10 @@ def _is_usual(pair: Pairing, author: str, known: tuple[str, ...]) -> bool:
 
 def _suspects(found: Alignment) -> list[tuple[str, str]]:
     """Pairs of (cited, known) that may be one person: with one family name, or with one given name."""
-    same_given = [
-        (cited, known)
-        for cited in found.invented[:_SHOWN]
-        for known in found.dropped[:_SHOWN]
-        if names.parse(cited).words[:1] == names.parse(known).words[:1]
-    ]
-    return [*found.renamed, *found.misspelt, *same_given]
+    suspects = [*found.renamed, *found.misspelt]
+    if len(found.invented) == len(found.dropped) == 1 and names.same_given_name(found.invented[0], found.dropped[0]):
+        suspects.append((found.invented[0], found.dropped[0]))
+    return suspects
 
 
 def _other_names(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> dict[str, tuple[str, Attestation]]:

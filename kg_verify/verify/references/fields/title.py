@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from kg_verify.normalise import titles
+from kg_verify.normalise import names, titles
 from kg_verify.normalise.text import STOP_WORDS, one_in_latin
 from kg_verify.normalise.titles import Likeness
 from kg_verify.verify.references.fields import authors
@@ -56,6 +56,17 @@ def _may_be_listed_wrongly(cited: str, known: str) -> bool:
     return _has_word_more(ours.split(), theirs.split()) or _is_rearranged(ours, theirs) or titles.renamed(cited, known)
 
 
+def _is_typo_in_source(pair: Pairing, cited: str, known: str) -> bool:
+    """Whether the titles differ in one word, which other works spell as it is cited, and none as the source does."""
+    ours, theirs = titles.words(cited).split(), titles.words(known).split()
+    differing = [words for words in zip(ours, theirs, strict=False) if words[0] != words[1]]
+    if len(ours) != len(theirs) or len(differing) != 1 or not names.is_slip(*differing[0]):
+        return False
+    [(our_word, their_word)] = differing
+    counts = pair.case.reader.index.frequencies([our_word, their_word])
+    return counts[their_word] <= len(pair.version.witnesses) < counts[our_word]
+
+
 def title(pair: Pairing) -> FieldFindings:
     cited, known = pair.cited.title or "", pair.version.value("title")
     say = partial(pair.say, "title")
@@ -73,6 +84,8 @@ def title(pair: Pairing) -> FieldFindings:
         return say("unconfirmed", "The source has the title in another script. See the work itself.")
     if retitled := _retitled(pair, cited, known):
         return retitled
+    if _is_typo_in_source(pair, cited, known):
+        return say("unconfirmed", "The source's title seems to have a typo. See the work itself.")
     if likeness is Likeness.MISSPELT:
         return say("title-misspelt", "The title differs by one letter.")
     doubtful = pair.provisional or (not pair.version.preprint and _may_be_listed_wrongly(cited, known))

@@ -35,15 +35,20 @@ class Reference(Struct):
     title: str | None = None
     authors: list[str] = []
     year: int | None = None
+    # What stands for the year where none could be read: "in press", "20116".
+    unread_year: str | None = None
     venue: str | None = None
     volume: str | None = None
     issue: str | None = None
     pages: str | None = None
+    article_number: str | None = None
     doi: str | None = None
     arxiv: str | None = None
     pmid: str | None = None
     pmcid: str | None = None
     url: str | None = None
+    # Fields such as `note`, `howpublished` and `publisher`, by their names in BibTeX.
+    other_fields: dict[str, str] = {}
     remarks: list[str] = []
     problem: str | None = None
     # The encoding of its file, where that was a guess. Its letters outside ASCII may then be misread.

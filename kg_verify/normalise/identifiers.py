@@ -18,9 +18,11 @@ _LABELLED_ARXIV = re.compile(
     rf"(?:arxiv(?:\.\s?org/\s?(?:abs|pdf|html)/|\s+(?:preprint|e-?prints?))?|\babs/)[\s:.,/\[]{{0,4}}{_ARXIV}", re.I
 )
 _ARXIV_DOI = "10.48550/arxiv."
-# A year field may hold a slip such as 2106, which has to be read in order to be reported.
 # A year that is no part of a longer number or of a range.
 LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
+# A year with a digit too many, or a letter for a digit: "20116", "2O19".
+MISTYPED_YEAR = r"(?:(?:19|20|22)\d{3}|(?=\d{0,3}[OolI])(?:[1lI]9|2[0Oo])[\dOolI]{2})"
+# A year field may hold a slip such as 2106, which has to be read in order to be reported.
 _YEAR_IN_FIELD = re.compile(rf"(?<!\d)(?:{YEAR}|2\d\d\d)(?!\d)")
 _DASHES = re.compile(r"\s*[-‐-―−]+\s*")
 
@@ -37,6 +39,11 @@ def doi(text: str) -> str:
         if found.endswith(closing) and found.count(closing) > found.count(opening):
             found = found[:-1].rstrip(".,;")
     return found
+
+
+def is_short_doi(text: str) -> bool:
+    """Whether it is an alias from shortdoi.org, such as "10/zq9x", which only doi.org can resolve."""
+    return bool(re.fullmatch(r"(?:(?:doi:|(?:https?://)?(?:dx\.)?doi\.org/) ?)?10/[a-z\d]{2,10}", text, re.I))
 
 
 def doi_in_url(url: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from kg_verify.model import Reference, WorkType
 from kg_verify.normalise import authors, identifiers, titles
 from kg_verify.normalise.text import plain
+from kg_verify.readers import details
 
 # Every format has its own words for the kinds of work. The first pattern that fits decides.
 _KINDS: dict[WorkType, str] = {
@@ -66,7 +67,9 @@ def reference(
     pmid: str = "",
     url: str = "",
     arxiv: str = "",
+    **more: str,
 ) -> Reference:
+    """`more` has the fields that `details.add_given` takes."""
     doi, arxiv_in_doi = _doi_and_arxiv(doi, url)
     names = (plain(person).strip(",; ") for person in people)
     cited = Reference(
@@ -84,4 +87,4 @@ def reference(
         url=url.strip() or None,
     )
     cited.raw = _as_text(cited)
-    return cited
+    return details.add_given(cited, date, more)

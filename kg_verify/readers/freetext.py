@@ -13,7 +13,7 @@ from kg_verify.normalise import authors, identifiers, tex_fonts, venues
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
-from kg_verify.readers import tagger
+from kg_verify.readers import details, tagger, written_years
 
 # The informal reader is imported only for texts that need it, since its patterns are slow to compile.
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ def prepare(raw: str) -> Prepared:
 
 def taggable(text: str) -> str:
     """Prepared text without the digits of identifiers, which would pass for years and pages."""
-    return _ARXIV.sub(lambda match: "arXiv" if match[0][1] in "rR" else "", _PMID.sub("", text))
+    return _ARXIV.sub(lambda match: "arXiv" if match[0][1] in "rR" else "", _PMID.sub("", details.PMCID.sub("", text)))
 
 
 def _mend(fields: dict[str, str], text: str) -> None:
@@ -164,24 +164,29 @@ def _mend(fields: dict[str, str], text: str) -> None:
 
 
 def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
-    fields = tagger.tag(text := taggable(text))
+    text, mistyped_year = written_years.without_mistyped(taggable(text))
+    fields = tagger.tag(text)
     # What the tagger took for more of a known title is the venue.
     if stand_in and (more := fields.get("title", "").partition(stand_in)[2].strip(" .,;")):
         fields.setdefault("venue", more)
     _mend(fields, text)
+    written_years.mend_year_in_title(fields, text)
     # Styles that print no title give a volume or a page. Without those, the one name in the text is the title.
     untitled = fields.keys().isdisjoint({"title", "volume", "pages"}) and not cited.arxiv
     if untitled and "venue" in fields and venues.identify(fields["venue"]).kind not in ("Journal", "Repository"):
         fields["title"] = fields.pop("venue")
-    return replace(
+    year = identifiers.year(fields.get("year", "")) or identifiers.year(fields.get("venue", ""))
+    cited = replace(
         cited,
         title=fields.get("title"),
         authors=authors.split(fields.get("author", "")),
-        year=identifiers.year(fields.get("year", "")) or identifiers.year(fields.get("venue", "")),
+        year=None if mistyped_year else year,
+        unread_year=mistyped_year,
         venue=fields.get("venue") or ("arXiv" if cited.arxiv else None),
         volume=fields.get("volume"),
         pages=identifiers.pages(fields.get("pages", "")) or None,
     )
+    return details.add_written(cited, text)
 
 
 def _authors_first(after: str) -> tuple[str, str]:
@@ -261,12 +266,13 @@ def _identified(raw: str, text: str, addresses: list[str]) -> Reference:
         identifiers.doi(address) if address[:3] == "10." else identifiers.doi_in_url(address) for address in addresses
     )
     doi, arxiv = identifiers.split_doi(next(filter(None, dois), ""))
-    pmid = _PMID.search(text)
+    pmid, pmcid = _PMID.search(text), details.PMCID.search(text)
     return Reference(
         raw=raw,
         doi=doi or None,
         arxiv=arxiv or identifiers.arxiv(re.sub(r"(?<=\d{4}\.) (?=\d{4})", "", " ".join([text, *addresses]))) or None,
         pmid=pmid[1] if pmid else None,
+        pmcid=pmcid[1] if pmcid else None,
         url=next((address.rstrip(".,;") for address in addresses if address[:3] != "10."), None),
     )
 
@@ -275,15 +281,18 @@ def from_mention(raw: str, mention: "WorkMention") -> Reference:
     from kg_verify.readers.informal import name_lists
 
     cited, mention = _identified(raw, *prepare(mention.address)), replace(mention, **mention.strays)
-    return replace(
+    year = identifiers.year(mention.year or mention.venue)
+    cited = replace(
         cited,
         title=_unmarked(mention.title) or None,
         authors=name_lists.split(mention.authors),
-        year=identifiers.year(mention.year or mention.venue),
+        year=year,
+        unread_year=None if year else written_years.without_mistyped(raw)[1],
         venue=_unmarked(mention.venue) or ("arXiv" if cited.arxiv else None),
         volume=mention.volume or None,
         pages=identifiers.pages(mention.pages) or None,
     )
+    return details.add_written(cited, raw)
 
 
 def _unmarked(value: str) -> str:

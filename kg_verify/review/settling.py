@@ -24,7 +24,7 @@ from kg_verify.model import (
 )
 from kg_verify.resolve.work_versions import show
 from kg_verify.store import rdf
-from kg_verify.store.reviews import Reviews, subject_of
+from kg_verify.store.reviews import Reviews, has_changed, subject_of
 from kg_verify.verify.logistic import shifted
 from kg_verify.verify.references.codes import finding
 
@@ -93,6 +93,8 @@ class Settler:
         decided = self._reviews.standing(subjects)
         for shown, subject in zip(batch, subjects, strict=True):
             decision = decided.get(subject)
+            if decision and has_changed(decision.shown, shown):
+                decision = None
             # Nobody has ruled on a retraction that came later.
             if not decision or (shown.verdict == "retracted" and decision.shown.verdict != "retracted"):
                 if shift := self._calibration.get(shown.verdict):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
@@ -115,6 +116,14 @@ class Reader:
     def with_words(self, words: Sequence[str], limit: int, preferring: Sequence[str] = ()) -> list[Hit]:
         """Records that have all the words in their title or among their family names. `preferring` ranks them."""
         return self._hits(lambda index: index.with_words(words, limit, preferring))
+
+    def at_page(self, urls: Iterable[str]) -> list[str]:
+        """IRIs of stored records that give one of the addresses as their work's page."""
+        pages = []
+        for url in urls:
+            with suppress(ValueError):  # What is no valid address was never stored.
+                pages.append(NamedNode(url))
+        return [iri for [iri] in queries.select(self.store, "records-at-page", page=pages)] if pages else []
 
     def authors(self, iris: Collection[str]) -> dict[str, Sequence[str]]:
         """Quicker than whole records."""

@@ -22,6 +22,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS weights (number INTEGER PRIMARY KEY, weights);
 """
 _FIELDS = ("title", "authors", "year", "venue", "volume", "pages", "doi", "arxiv", "pmid", "url")
+_DETAILS = ("unread_year", "issue", "article_number", "pmcid")
 _PRONOUN = re.compile(r"(?i)\b(?:it|its|he|his|she|her|they|their|this|these)\b")
 
 
@@ -41,6 +42,17 @@ def subject_of(shown: Result | Claim) -> str:
         words = ["text", cited.raw]
     plain = (" ".join(unicodedata.normalize("NFC", word).lower().split()).rstrip(".") for word in words)
     return hashlib.sha256("\n".join(plain).encode(errors="replace")).hexdigest()[:32]
+
+
+def has_changed(decided: Result | Claim, shown: Result | Claim) -> bool:
+    """Whether an entry no longer has a detail that it had when it was decided on. A subject leaves details out."""
+    if isinstance(decided, Claim) or isinstance(shown, Claim) or not shown.reference.type:
+        return False
+    then, now = (
+        {field: getattr(one.reference, field) for field in _DETAILS} | one.reference.other_fields
+        for one in (decided, shown)
+    )
+    return any(value and value != now.get(field) for field, value in then.items())
 
 
 class Reviews:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kg_verify.model import OTHERS, Reference, WorkType
 from kg_verify.normalise import authors, identifiers
 from kg_verify.normalise.tex import detex
+from kg_verify.readers import details
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry, entries
 
 _TYPES: dict[str, WorkType] = {
@@ -29,6 +30,7 @@ _AND = re.compile(r"[{}]|\sand\s", re.I)
 _WHOLLY_BRACED = re.compile(r"\{(?:[^{}]|\{[^{}]*\})*\}")
 # "Renn TJ", and not "Renn III".
 _ENDS_IN_INITIALS = re.compile(r"[a-z] (?!I[IV])[A-Z]{1,3}\Z")
+_ONLY_ADDRESS = re.compile(r"\s*\\url\s*\{([^{}\s]+)\}\s*")
 _NAME_PART = re.compile(r"(family|given|prefix)\s*=\s*([^,]*)")
 
 
@@ -116,6 +118,22 @@ def _identifiers(entry: BibEntry, venue: str, url: str) -> tuple[str, str, str]:
     return doi, arxiv, pmid
 
 
+def _details(entry: BibEntry) -> dict[str, str]:
+    found = {name: _first(entry, name) for name in details.OTHER_FIELDS if name in entry.fields}
+    # Without authors, the editors were read in their place.
+    if not entry.fields.get("author"):
+        found.pop("editor", None)
+    # TeX's markup for an address leaves no text.
+    if address := _ONLY_ADDRESS.fullmatch(entry.fields.get("howpublished", "")):
+        found["howpublished"] = address[1].replace("\\", "")
+    return found | {
+        "issue": _first(entry, "number", "issue"),
+        "article_number": _first(entry, "articleno", "article-number", "eid"),
+        "pmcid": _first(entry, "pmcid", "pmc"),
+        "address": _first(entry, "address", "location"),
+    }
+
+
 def _macro_remarks(entry: BibEntry) -> list[str]:
     return [
         f"`{field}` uses the macro `{macro}`, which this file does not define."
@@ -130,7 +148,7 @@ def reference(entry: BibEntry) -> Reference:
     doi, arxiv, pmid = _identifiers(entry, venue, url)
     if not venue and arxiv and entry.type not in ("inproceedings", "incollection", "book"):
         venue = "arXiv"
-    return Reference(
+    cited = Reference(
         key=entry.key,
         line=entry.line,
         type=_TYPES.get(entry.type, "other"),
@@ -147,6 +165,7 @@ def reference(entry: BibEntry) -> Reference:
         remarks=_macro_remarks(entry),
         problem=entry.problem or None,
     )
+    return details.add_given(cited, _first(entry, "year", "date"), _details(entry))
 
 
 def read(text: str, macros: dict[str, str] | None = None) -> Iterator[Reference]:

@@ -27,17 +27,26 @@ _TYPES: dict[str, WorkType] = {
     "posted-content": "preprint",
     "dataset": "dataset",
 }
+# A detail of a reference, and the CSL variable that holds it.
+_DETAILS = {
+    "pmcid": "PMCID", "note": "note", "publisher": "publisher", "series": "collection-title", "edition": "edition",
+    "address": "publisher-place", "chapter": "chapter-number", "isbn": "ISBN", "issn": "ISSN",
+}  # fmt: skip
 
 
 def strings(value: Any) -> list[str]:
     return [text(item) for item in (value if isinstance(value, list) else [value]) if item]
 
 
-def _year(date: Any) -> int | None:
+def _written_year(date: Any) -> str:
     """The forms with "year" are Pandoc's."""
     forms = (("date-parts", 0, 0), ("raw",), ("literal",), ("year",), (0, "year"))
     written = date if isinstance(date, str | int) else next(filter(None, (dig(date, *path) for path in forms)), None)
-    return identifiers.year(text(written))
+    return text(written)
+
+
+def _year(date: Any) -> int | None:
+    return identifiers.year(_written_year(date))
 
 
 def _names(people: Any, clean: Callable[[Any], str]) -> tuple[str, ...]:
@@ -112,7 +121,7 @@ def reference(item: Any) -> Reference:
         kind=found.type,
         title=found.title,
         people=found.people,
-        date=str(found.year),
+        date=str(found.year or _written_year(item.get("issued"))),
         venue=found.venue.name if found.venue else "",
         volume=found.volume,
         pages=found.pages,
@@ -120,4 +129,8 @@ def reference(item: Any) -> Reference:
         pmid=found.pmid,
         url=found.url,
         arxiv=found.arxiv,
+        issue=found.issue,
+        article_number=text(item.get("article-number") or (found.type == "article" and item.get("number")) or ""),
+        editor="; ".join(found.editors) if found.authors else "",
+        **{name: text(item.get(variable)) for name, variable in _DETAILS.items()},
     )

@@ -27,6 +27,20 @@ _COLUMNS = {
     "url": "url link",
 }
 _NAMES = {field: columns.split() for field, columns in _COLUMNS.items()}
+# The same for details, which do not tell a list of references from another table.
+_DETAILS = {
+    "issue": "issue issuenumber number is",
+    "article_number": "articlenumber artno ar",
+    "pmcid": "pmcid",
+    "howpublished": "howpublished",
+    "note": "note notes extra",
+    "institution": "institution school university",
+    "publisher": "publisher pu",
+    "series": "series",
+    "edition": "edition",
+    "isbn": "isbn",
+    "issn": "issn",
+}
 _WHOLE = ("reference", "citation", "fullreference", "fullcitation", "references")
 # Inside one cell: a line end, and a year that stands between separators as a cell of its own would.
 _SWALLOWED_ROW = re.compile(
@@ -55,6 +69,8 @@ def _reference(row: dict[str, str]) -> Reference:
         return cited
     written = _SCOPUS_ID.sub("", fields.pop("people"))
     people = written.split(";") if ";" in written and "et al" not in written else authors.split(written)
+    for field, columns in _DETAILS.items():
+        fields[field] = next((row[name] for name in columns.split() if row.get(name)), "")
     fields = {field: tables.as_typed(value) for field, value in fields.items()}
     cited = entries.reference(people=people, **fields)
     if not (cited.title or cited.doi or cited.pmid or cited.url):

@@ -27,6 +27,8 @@ RIS = Dialect(
     {
         "key": "ID", "kind": "TY", "title": "TI T1 CT BT", "people": "AU A1 A2 ED", "date": "PY Y1 DA",
         "venue": "T2 JF JO JA J2 BT", "volume": "VL", "pages": "SP", "last_page": "EP", "doi": "DO", "url": "UR",
+        "issue": "IS", "article_number": "C7", "note": "N1", "publisher": "PB", "series": "T3", "edition": "ET",
+        "address": "CY", "isbn": "SN",
     },
     "AB N1 N2 RN",
 )  # fmt: skip
@@ -35,7 +37,7 @@ _MEDLINE = Dialect(
     "PMID",
     {
         "key": "PMID", "kind": "PT", "title": "TI BTI", "people": "FAU AU CN", "date": "DP", "venue": "JT TA",
-        "volume": "VI", "pages": "PG", "doi": "DOI", "pmid": "PMID",
+        "volume": "VI", "pages": "PG", "doi": "DOI", "pmid": "PMID", "issue": "IP", "pmcid": "PMC",
     },
 )  # fmt: skip
 _WEB_OF_SCIENCE = Dialect(
@@ -43,7 +45,7 @@ _WEB_OF_SCIENCE = Dialect(
     "PT",
     {
         "kind": "DT", "title": "TI", "people": "AF AU", "date": "PY", "venue": "SO", "volume": "VL", "pages": "BP",
-        "last_page": "EP", "doi": "DI", "pmid": "PM",
+        "last_page": "EP", "doi": "DI", "pmid": "PM", "issue": "IS", "article_number": "AR", "publisher": "PU",
     },
 )  # fmt: skip
 _ENDNOTE = Dialect(
@@ -51,7 +53,8 @@ _ENDNOTE = Dialect(
     "0",
     {
         "key": "F", "kind": "0", "title": "T", "people": "A E", "date": "D 8", "venue": "J B S", "volume": "V",
-        "pages": "P", "doi": "R", "url": "U",
+        "pages": "P", "doi": "R", "url": "U", "issue": "N", "note": "Z", "publisher": "I", "edition": "7",
+        "address": "C", "isbn": "@",
     },
     "X Z",
 )  # fmt: skip

@@ -33,6 +33,12 @@ def endnote(record: Element) -> Reference:
         pages=_first(record, "pages"),
         doi=_first(record, "electronic-resource-num"),
         url=_first(record, "urls/related-urls/url"),
+        issue=_first(record, "number"),
+        note=_first(record, "notes"),
+        publisher=_first(record, "publisher"),
+        address=_first(record, "pub-location"),
+        edition=_first(record, "edition"),
+        isbn=_first(record, "isbn"),
     )
 
 
@@ -65,6 +71,14 @@ def _jats_citation(citation: Element, key: str) -> Reference:
         doi=_first(citation, "pub-id[@pub-id-type='doi']"),
         pmid=_first(citation, "pub-id[@pub-id-type='pmid']"),
         url=_first(citation, ".//ext-link", ".//uri"),
+        issue=_first(citation, "issue"),
+        article_number=_first(citation, "elocation-id") if _first(citation, "fpage") else "",
+        pmcid=_first(citation, "pub-id[@pub-id-type='pmcid']", "pub-id[@pub-id-type='pmc']"),
+        note=_first(citation, "comment"),
+        institution=_first(citation, "institution"),
+        publisher=_first(citation, "publisher-name"),
+        address=_first(citation, "publisher-loc", "conf-loc"),
+        edition=_first(citation, "edition"),
     )
 
 
@@ -110,6 +124,12 @@ def _tei(item: Element) -> Reference:
         doi=_first(item, ".//idno[@type='DOI']"),
         pmid=_first(item, ".//idno[@type='PMID']"),
         url=_attribute(item, ".//ptr", "target") or _first(item, ".//idno[@type='arXiv']"),
+        issue=_first(item, ".//biblScope[@unit='issue']"),
+        pmcid=_first(item, ".//idno[@type='PMCID']"),
+        note=_first(item, "note"),
+        institution=_first(item, "monogr/respStmt/orgName"),
+        publisher=_first(item, ".//imprint/publisher"),
+        address=_first(item, ".//imprint/pubPlace"),
     )
 
 
@@ -134,6 +154,12 @@ def _word_source(source: Element) -> Reference:
         pages=_first(source, "Pages"),
         doi=_first(source, "DOI") or identifiers.doi(_first(source, "StandardNumber")),
         url=_first(source, "URL"),
+        issue=_first(source, "Issue"),
+        note=_first(source, "Comments"),
+        institution=_first(source, "Institution"),
+        publisher=_first(source, "Publisher"),
+        address=_first(source, "City"),
+        edition=_first(source, "Edition"),
     )
 
 

@@ -34,7 +34,7 @@ def _serial_numbers(entry: dict[str, Any]) -> dict[str, str]:
     """Older files have the DOI as a field of its own."""
     numbers = entry.get("serial-number")
     given = entry | numbers if isinstance(numbers, dict) else entry
-    return {scheme: _text(given.get(scheme)) for scheme in ("doi", "pmid", "arxiv")}
+    return {scheme: _text(given.get(scheme)) for scheme in ("doi", "pmid", "pmcid", "arxiv", "isbn", "issn")}
 
 
 def _hayagriva(key: str, entry: Any) -> Reference:
@@ -58,6 +58,15 @@ def _hayagriva(key: str, entry: Any) -> Reference:
         pmid=numbers["pmid"],
         url=_text(entry.get("url")),
         arxiv=identifiers.arxiv(numbers["arxiv"], labelled=False),
+        issue=_text(inherited.get("issue")),
+        pmcid=numbers["pmcid"],
+        note=_text(entry.get("note")),
+        institution=_text(entry.get("organization")),
+        publisher=_text(inherited.get("publisher")),
+        address=_text(inherited.get("location")),
+        edition=_text(inherited.get("edition")),
+        isbn=numbers["isbn"],
+        issn=numbers["issn"],
     )
 
 
@@ -67,7 +76,7 @@ def _csl(item: Any) -> Reference:
     if not isinstance(item, YamlMapping):
         return csl.reference(item)
     # Pandoc takes identifiers in lower case too, and writes spans round capitals that have to stay.
-    fields = {name.upper() if name in ("doi", "url", "pmid") else name: value for name, value in item.items()}
+    fields = {name.upper() if name in ("doi", "url", "pmid", "pmcid") else name: value for name, value in item.items()}
     for name in ("title", "container-title"):
         if isinstance(fields.get(name), str):
             fields[name] = _PANDOC_SPAN.sub(r"\1", fields[name]).replace("*", "")

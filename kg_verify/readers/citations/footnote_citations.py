@@ -9,7 +9,7 @@ from kg_verify.model import Reference
 from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
-from kg_verify.readers import freetext
+from kg_verify.readers import details, freetext
 from kg_verify.readers.citations import bluebook, bylines, cuts, german, sparse_citations, styles
 from kg_verify.readers.citations.bylines import CAPITAL
 from kg_verify.readers.citations.cuts import BRACKETED_YEAR, is_remark
@@ -99,7 +99,7 @@ _SENTENCE_END = re.compile(r"(?<=[\d)_])\.(?:\s(?![\d_]|doi|DOI|arXiv|URL|Vol|No
 
 
 def _fields(cited: Reference, people: str, found: dict[str, str | None]) -> Reference:
-    return replace(
+    cited = replace(
         cited,
         title=found.get("title"),
         authors=authors.split(people),
@@ -108,6 +108,7 @@ def _fields(cited: Reference, people: str, found: dict[str, str | None]) -> Refe
         volume=found.get("volume"),
         pages=found.get("pages"),
     )
+    return details.add_written(cited, cited.raw)
 
 
 def _cited(text: str, mask: str, start: int, end: int) -> tuple[Reference, int]:

@@ -3,7 +3,7 @@
 import re
 
 from kg_verify.model import Reference
-from kg_verify.readers import freetext
+from kg_verify.readers import details, freetext
 
 _GOST = re.compile(
     r"""
@@ -33,9 +33,9 @@ def read(raw: str, *, printed: bool = False) -> Reference:
     if ("/" in text and _GOST.search(text)) or ("\u0400" <= text[:1] < "\u0500" and _GOST_BOOK.search(text)):
         from kg_verify.readers.citations import gost
 
-        return gost.read(cited, text) or cited
+        return details.add_written(gost.read(cited, text) or cited, text)
     if _GERMAN.search(text) or _GERMAN_BOOK.match(text):
         from kg_verify.readers.citations import german
 
-        return german.read(cited, text) or cited
+        return details.add_written(german.read(cited, text) or cited, text)
     return cited

@@ -9,7 +9,7 @@ from lxml.etree import _Element as Element
 from kg_verify.files.xml import attribute
 from kg_verify.model import Reference
 from kg_verify.normalise import authors
-from kg_verify.readers import entries
+from kg_verify.readers import details, entries
 from kg_verify.readers.documents import citation_fields
 from kg_verify.readers.documents.manuscript import Manuscript
 from kg_verify.readers.documents.paragraphs import Footnote, Paragraph, joined, raised, table_row, with_superscripts
@@ -31,6 +31,8 @@ def _bibliography_mark(mark: Element) -> Reference:
         volume=attribute(mark, "volume"),
         pages=attribute(mark, "pages"),
         url=attribute(mark, "url"),
+        issue=attribute(mark, "number"),
+        **{name: attribute(mark, name) for name in details.OTHER_FIELDS},
     )
 
 

@@ -243,6 +243,9 @@ def _meta_reference(content: str) -> Reference:
         pages=fields.get("pages") or fields.get("firstpage") or fields.get("first_page", ""),
         doi=fields.get("doi") or identifiers.doi(fields.get("id", "")),
         pmid=fields.get("pmid", ""),
+        issue=fields.get("issue", ""),
+        publisher=fields.get("publisher", ""),
+        institution=fields.get("technical_report_institution") or fields.get("dissertation_institution", ""),
     )
 
 

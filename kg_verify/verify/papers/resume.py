@@ -15,7 +15,7 @@ from kg_verify.verify.papers.projects import InputReading, PaperInput
 # Tells our file from any other SQLite file, which must not be written to.
 _APPLICATION = 0x6B677672
 # Part of every row's id, so that rows of another layout are never found.
-_LAYOUT = 2
+_LAYOUT = 3
 
 
 class ResumeFile:

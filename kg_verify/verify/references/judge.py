@@ -208,7 +208,7 @@ def _result(case: CitationCase, findings: list[Finding], best: Candidate | None 
         work,
         findings,
         compared,
-        [field for field in fields.CHECKS if getattr(cited, field) and field not in compared],
+        fields.not_compared(cited, compared),
         features,
         match=best.match if best else None,
     )

@@ -11,6 +11,7 @@ from kg_verify.verify.references.codes import finding
 
 # Journals fill next year's issues in advance, and a few the year after.
 _YEARS_AHEAD = 2
+_NO_DOI = re.compile(r"n/?a|none|null|nan|tb[ad]|unknown|\W+", re.I)
 _ARXIV_LIKE = re.compile(r"arxiv(?::|\.org/abs/|\.)\s*([\dX]{4}\.[\dX]{3,})\b", re.I)
 
 
@@ -20,11 +21,20 @@ def _possible_arxiv_id(identifier: str, today: date) -> bool:
     return "/" in identifier or ("0704" <= month <= f"{today:%y%m}" and len(number) == (5 if month >= "1501" else 4))
 
 
+def _is_malformed_doi(written: str) -> bool:
+    return (
+        identifiers.doi(written) != written and not identifiers.is_short_doi(written) and not _NO_DOI.fullmatch(written)
+    )
+
+
 def findings(case: CitationCase) -> Iterator[Finding]:
     cited, today = case.cited, date.today()
     if cited.year and cited.year > today.year + _YEARS_AHEAD:
         yield finding("year", "year-impossible", "The year is in the future.", str(cited.year))
-    if cited.doi and identifiers.doi(cited.doi) != cited.doi:
+    # In free text, such a number may have been meant as something else.
+    if cited.type and cited.unread_year and re.fullmatch(identifiers.MISTYPED_YEAR, cited.unread_year):
+        yield finding("year", "year-malformed", "This is not a year.", cited.unread_year)
+    if cited.doi and _is_malformed_doi(cited.doi):
         yield finding("doi", "identifier-malformed", "This is not a DOI, which has the form 10.1234/suffix.", cited.doi)
     elif (
         cited.doi
@@ -39,9 +49,3 @@ def findings(case: CitationCase) -> Iterator[Finding]:
             yield finding("arxiv", "identifier-malformed", "This is not an arXiv id.", written[1])
     elif not _possible_arxiv_id(cited.arxiv, today):
         yield finding("arxiv", "identifier-malformed", "arXiv has given out no id of this form.", cited.arxiv)
-    elif (
-        case.venue and case.preprint and cited.year and cited.year < (first := identifiers.arxiv_year(cited.arxiv)) - 1
-    ):
-        yield finding(
-            "year", "identifier-inconsistent", f"The arXiv id was given out in {first}.", str(cited.year), str(first)
-        )

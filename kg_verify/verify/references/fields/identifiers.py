@@ -10,7 +10,7 @@ from kg_verify.verify.references.pairing import FieldFindings, Pairing
 # ACM's library shows these for works that it did not publish, and never registered them.
 UNREGISTERED = "10.5555/"
 # ACM and IEEE each register the papers of the meetings that they hold together.
-_JOINT_PUBLISHERS = {"10.1145", "10.1109"}
+_ACM, _IEEE = "10.1145", "10.1109"
 # Archives that give a DOI to their copy of a work: JSTOR, Zenodo, figshare, ResearchGate and SSRN.
 _ARCHIVES = {"10.2307", "10.5281", "10.6084", "10.13140", "10.2139"}
 # What ACM registered for its copies of the ACL's papers.
@@ -41,8 +41,11 @@ def _may_be_second_doi(pair: Pairing, cited: str) -> bool:
     known = pair.version.value("doi")
     prefixes = {cited.partition("/")[0], known.partition("/")[0]}
     if len(prefixes) == 1:
+        # IEEE has registered some papers under two names of the meeting, with one document number.
+        if prefixes == {_IEEE} and re.search(r"\.\d{6,}\Z", known):
+            return cited.rpartition(".")[2] == known.rpartition(".")[2]
         return bool(_ACM_COPY.fullmatch(cited)) != bool(_ACM_COPY.fullmatch(known))
-    return pair.case.doi_fits_venue or prefixes == _JOINT_PUBLISHERS or any(map(_is_of_copy, (cited, known)))
+    return pair.case.doi_fits_venue or prefixes == {_ACM, _IEEE} or any(map(_is_of_copy, (cited, known)))
 
 
 def _is_of_copy(doi: str) -> bool:

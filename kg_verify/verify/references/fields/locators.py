@@ -148,12 +148,21 @@ def _other_pages(pair: Pairing) -> FieldFindings:
     return pair.say("pages", "pages-differ", "The pages differ.")
 
 
+def _ends_elsewhere(pair: Pairing) -> bool:
+    cited = _range(pair.cited.pages or "")
+    known = [_range(vote.value) for vote in pair.version.credible("pages")]
+    return bool(cited) and all(other and abs(len(other) - len(cited or ())) > _LENGTH_SLACK for other in known)
+
+
 def pages(pair: Pairing) -> FieldFindings:
     def start(text: str) -> str:
         return _article_number(text) or identifiers.first_page(text)
 
     cited = start(pair.cited.pages or "")
-    return _locator(pair, "pages", lambda known: start(known) == cited, partial(_other_pages, pair))
+    found = _locator(pair, "pages", lambda known: start(known) == cited, partial(_other_pages, pair))
+    if found == [] and _ends_elsewhere(pair):
+        return pair.say("pages", "unconfirmed", "The first page is right, but the last one differs. See the work itself.")
+    return found
 
 
 def article_number(pair: Pairing) -> FieldFindings:

@@ -35,6 +35,14 @@ def _is_own(url: str, versions: list[Version]) -> bool:
     return False
 
 
+def _may_be_cut_short(url: str, pair: Pairing) -> bool:
+    """In print, the end of a line may cut an address, and what is left may be another work's."""
+    records = [witness for version in pair.versions for witness in version.witnesses]
+    known = [text for one in records for text in (one.source.url, one.record.url, one.record.doi) if text]
+    end = addresses.page(url).rpartition("/")[2].lower()
+    return any(end in text.lower() for text in known)
+
+
 def _records_at(url: str, reader: Reader) -> dict[str, Record]:
     named = addresses.identifiers_in(url)
     wanted = keys.of_identifiers(named.get("doi"), named.get("arxiv"), named.get("pmid"))
@@ -95,6 +103,8 @@ def address(pair: Pairing, field: str, url: str) -> FieldFindings:
         return []
     # An identifier that the entry was read to have has its own check.
     if any(getattr(pair.cited, scheme) == value for scheme, value in addresses.identifiers_in(url).items()):
+        return None
+    if pair.cited.type is None and _may_be_cut_short(url, pair):
         return None
     if records := _records_at(url, pair.case.reader):
         return _of_other_work(pair, field, url, records)

@@ -20,7 +20,7 @@ _YEAR_IN_NAME = re.compile(
     r"""
       \b(?:vol(?:ume)?|no|pp?|pages?|LN[A-Z]{2,3}|Notes[ ]in[a-z ]{1,40}) [.,]?[ ]? \d+  # No year: "LNCS 2034"
     | (?<![\d.:/]) (?<!\d[-–]) (?P<long>(?:19|20)\d\d) (?![-–.]?\d)                      # "CVPR 2021"
-    | (?<=[a-z ])['’‘] ?(?P<short>\d\d)\b                                                # "SIGIR '98"
+    | (?<=[a-z ])['’‘][ ]?(?P<short>\d\d)\b                                              # "SIGIR '98"
     """,
     re.I | re.VERBOSE,
 )
@@ -76,7 +76,7 @@ def _of_preprint(pair: Pairing, cited: int, known: int) -> FieldFindings:
     if cited == known - 1 and (version.value("arxiv") or "")[2:5] == "01.":
         return []
     # A preprint is often revised when it is published, or posted only years after.
-    if pair.case.preprint and cited in pair.elsewhere("year"):
+    if cited in pair.elsewhere("year"):
         return [] if cited > known else pair.say("year", "other-version", "The year is that of the publication.")
     if cited > known and all(witness.record.revisions is None for witness in version.witnesses):
         message = "The preprint first appeared earlier, and its later versions are undated here. See them."

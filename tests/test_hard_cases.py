@@ -37,7 +37,8 @@ def test_doi_of_another_work_shows_both_records(space):
 
 def test_arxiv_doi_is_not_looked_for_in_crossref(space):
     space.load(crossref("10.99999/a", TIDE), complete=True)
-    assert space.check(entry(TIDE, doi="10.48550/arXiv.2001.00001", **JOURNAL)).verdict == "verified"
+    result = space.check(entry(TIDE, doi="10.48550/arXiv.2001.00001", **JOURNAL))
+    assert (result.verdict, result.not_compared, codes(result)) == ("unverifiable", ["arxiv"], {"unconfirmed"})
 
 
 def test_unregistered_acm_doi(hard):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kg_verify.model import OTHERS, MatchReason
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
+from kg_verify.verify.references.fields import places
 from kg_verify.verify.references.resemblance import Resemblance
 
 # Content words. Few titles of five are given to two works, and no title of eight has a near twin by chance.
@@ -104,7 +105,7 @@ def _web_page(e: Resemblance) -> bool:
 
 
 def _report(e: Resemblance) -> bool:
-    return e.case.cited.type == "report" and e.venue is not VenueRelation.SAME and _differs_from_a_paper(e)
+    return places.cites_report(e.case.cited) and e.venue is not VenueRelation.SAME and _differs_from_a_paper(e)
 
 
 # The same title, but for a subtitle or a letter.

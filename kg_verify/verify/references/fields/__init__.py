@@ -56,14 +56,6 @@ def _within_authority(found: Finding, pair: Pairing) -> Finding:
     return finding(found.field, "weak-source", message, found.cited, found.expected, found.sources)
 
 
-def _of_report(found: Finding) -> Finding:
-    """A report often comes before the paper, with another date, title or list of authors."""
-    if found.severity == "note" or found.field not in ("title", "authors", "year"):
-        return found
-    message = f"{found.message} The report or thesis that is cited may differ from this paper."
-    return finding(found.field, "unconfirmed", message, found.cited, found.expected, found.sources)
-
-
 def _cited_fields(cited: Reference) -> list[str]:
     main = [field for field in CHECKS if getattr(cited, field) or (field == "year" and cited.unread_year)]
     return [*main, *cited.other_fields]
@@ -85,8 +77,6 @@ def compare(pair: Pairing) -> Comparison:
         findings += [_within_authority(found, pair) for found in outcome]
         if field not in _IDENTIFIERS or all(found.code != "unconfirmed" for found in outcome):
             compared.append(field)
-    if places.cites_absent_report(pair):
-        findings = [_of_report(found) for found in findings]
     return Comparison(pair, findings, compared)
 
 

@@ -38,7 +38,7 @@ def _ends_alike(doi: str, url: str) -> bool:
 
 
 def _may_be_second_doi(pair: Pairing, cited: str) -> bool:
-    known = pair.version.value("doi")
+    known: str = pair.version.value("doi")
     prefixes = {cited.partition("/")[0], known.partition("/")[0]}
     if len(prefixes) == 1:
         # IEEE has registered some papers under two names of the meeting, with one document number.

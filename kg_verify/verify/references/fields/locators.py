@@ -87,8 +87,7 @@ def issue(pair: Pairing) -> FieldFindings:
         # Months, supplements and parts have many spellings.
         plain = all(re.fullmatch(r"[\d\s/–-]+", text) for text in (pair.cited.issue or "", pair.version.value("issue")))
         # BibTeX has one field for an issue and an article number.
-        places = {*_numbers(pair.version.value("pages"))[:1], *_numbers(pair.version.value("doi"))[-1:]}
-        if not (plain and in_journal(pair)) or cited & places:
+        if not (plain and in_journal(pair)) or cited == set(_numbers(pair.version.value("pages"))[:1]):
             return None
         # Indexes give issue 1 to the articles of a journal that has no issues.
         if {1} in (cited, set(_numbers(pair.version.value("issue")))):
@@ -161,7 +160,9 @@ def pages(pair: Pairing) -> FieldFindings:
     cited = start(pair.cited.pages or "")
     found = _locator(pair, "pages", lambda known: start(known) == cited, partial(_other_pages, pair))
     if found == [] and _ends_elsewhere(pair):
-        return pair.say("pages", "unconfirmed", "The first page is right, but the last one differs. See the work itself.")
+        return pair.say(
+            "pages", "unconfirmed", "The first page is right, but the last one differs. See the work itself."
+        )
     return found
 
 

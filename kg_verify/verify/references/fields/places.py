@@ -112,10 +112,10 @@ def _names_issuer(cited: Reference, field: str) -> bool:
     return field in _ISSUERS or (field in _NOTES and bool(_REPORT.match(cited.other_fields[field])))
 
 
-def cites_absent_report(pair: Pairing) -> bool:
-    """Whether the citation is of a report or a thesis, and the version is only a paper with its title."""
-    issuers = (field for field in pair.cited.other_fields if _names_issuer(pair.cited, field))
-    return any(_issuer(pair, field, pair.cited.other_fields[field]) for field in issuers)
+def cites_report(cited: Reference) -> bool:
+    """Whether it has the type of a report, or names one's issuer in place of a venue."""
+    named = not cited.venue and any(_names_issuer(cited, field) for field in cited.other_fields)
+    return cited.type == "report" or named
 
 
 def other_field(pair: Pairing, field: str) -> FieldFindings:

@@ -51,6 +51,7 @@ def shelf(tmp_path_factory):
     items = [
         listed(GRIP, "CoRL", 2019, "https://proceedings.mlr.press/v100/quill20a.html", volume="100"),
         listed("Sorting shells by sound", "ICLR", 2020, "https://openreview.net/forum?id=Sh3ll") | stranger,
+        listed("Timing ebb with clams", "ICML", 2018, "https://proceedings.mlr.press/v80/orlo18a.html") | stranger,
         listed("Weighing sand in flight", "IJCAI", 2020, "https://example.org/accepted-2020") | stranger,
         listed("Folding sails by wire", "IJCAI", 2020, "https://example.org/accepted-2020") | stranger,
     ]
@@ -88,6 +89,9 @@ def assert_outcome(result, verdict, code):
         ({"pages": "770--999"}, "unverifiable", "unconfirmed"),
         ({"pages": "4120--4128"}, "verified", "renumbered"),
         *[({"pages": pages}, "verified", None) for pages in ("1--9", "0--0", "12:1--12:9", "770--779")],
+        ({"pages": "4120"}, "unverifiable", "unconfirmed"),
+        ({"series": "ICSE '16"}, "unverifiable", "unconfirmed"),
+        ({"howpublished": "Available at https://aclanthology.org/P19-1423"}, "mismatch", "identifier-of-other-work"),
         ({"pmid": "99999123"}, "unverifiable", "unconfirmed"),
         ({"eprint": "2009.99999"}, "unverifiable", "unconfirmed"),
         ({"doi": "10/zq9x"}, "unverifiable", "unconfirmed"),
@@ -112,6 +116,7 @@ def test_a_paper_at_a_meeting(shelf, fields, verdict, code):
         ("http://openreview.net/pdf?id=Sh3ll", "mismatch"),
         ("https://arxiv.org/abs/2101.00002", "mismatch"),
         ("https://dl.example.org/doi/10.18653/v1/P19-1423/abstract", "mismatch"),
+        ("http://proceedings.mlr.press/v80/orlo18a/orlo18a.pdf", "mismatch"),
         ("https://pubmed.ncbi.nlm.nih.gov/99999123/", "unverifiable"),
         ("https://dl.acm.org/doi/pdf/10.1145/111.222", "verified"),
         ("https://dblp.org/rec/conf/icse/Q21", "verified"),
@@ -133,6 +138,10 @@ def test_an_address(shelf, url, verdict):
         {"note": "Comment: Accepted at CVPR 2021 as an oral"},
         {"note": "Harbour Gazette 12(3), 45-67"},
         {"note": "Technical report, Tide Office"},
+        {"note": "Oral presentation at ICML 2021"},
+        {"note": "ICML 2021. Accessed 2024-01-01"},
+        {"note": "PMID: 99999123"},
+        {"howpublished": "Published online in The Lancet"},
         {"publisher": "Nature"},
         {"kind": "techreport", "institution": "Tide Office"},
         {"kind": "techreport", "institution": "Tide Office", "year": 2017, "author": "Mara Quill"},
@@ -158,6 +167,11 @@ def test_another_place_of_publication_is_left_open(shelf, fields):
         "Submitted to Nature",
         "An extended version is in the Journal of Coastal Botany",
         "Best paper award",
+        "Conference paper",
+        "Published by IEEE",
+        "CD-ROM",
+        "Preprint",
+        "Code at https://aclanthology.org/P19-1423",
     ],
 )
 def test_a_remark_costs_nothing(shelf, field, text):

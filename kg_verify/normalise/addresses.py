@@ -19,6 +19,15 @@ _PUBMED = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov|ncbi\.nlm\.nih\.gov/pubmed
 _OPENREVIEW = re.compile(r"openreview\.net/(?:forum|pdf)\?(?:[^#]*&)?id=([\w-]+)", re.I)
 # What publishers put after a DOI in the address of a work's page.
 _AFTER_DOI = re.compile(r"(?:\.pdf|/(?:full|abstract|pdf|meta|html))?/?(?:[?#&].*)?\Z")
+# Proceedings that have a paper's PDF, or a mirror, beside the page that sources list.
+_FORMS = [
+    (re.compile(r"(proceedings\.mlr\.press/v\d+/[\w-]+)(?:/[\w-]+)?\.pdf"), r"\1.html"),
+    (re.compile(r"(openaccess\.thecvf\.com/[\w/]+)/papers/([^/]+)\.pdf"), r"\1/html/\2.html"),
+    (
+        re.compile(r"\w+\.n(?:eur)?ips\.cc/(?:paper_files/)?paper/(\d+)/\w+/(\w+)-(?:Abstract|Paper)([\w-]*)\.\w+"),
+        r"proceedings.neurips.cc/paper/\1/hash/\2-Abstract\3.html",
+    ),
+]
 _ANTHOLOGY_DOIS = ("10.18653/v1/", "10.3115/v1/")
 
 
@@ -57,11 +66,16 @@ def page(url: str) -> str:
         return f"dblp.org/rec/{found}"
     if found := _first(_OPENREVIEW, url):
         return f"openreview.net/forum?id={found}"
-    return _START.sub("", unquote(url.strip())).partition("#")[0].rstrip("/")
+    plain = _START.sub("", unquote(url.strip())).partition("#")[0].rstrip("/")
+    for other_form, usual in _FORMS:
+        if found_form := other_form.fullmatch(plain):
+            return found_form.expand(usual)
+    return plain
 
 
 def spellings(url: str) -> list[str]:
     """The ways that a source may have written an address."""
     plain = page(url)
-    paths = dict.fromkeys([plain, f"{plain}/", f"www.{plain}", plain.replace("/forum?", "/pdf?")])
+    forms = (plain.replace("/forum?", "/pdf?"), plain.replace(".cc/paper/", ".cc/paper_files/paper/"))
+    paths = dict.fromkeys([plain, f"{plain}/", f"www.{plain}", *forms])
     return [f"{scheme}://{path}" for path in paths for scheme in ("https", "http")]

@@ -12,7 +12,7 @@ OTHER_FIELDS = (
     "edition", "chapter", "address", "month", "isbn", "issn",
 )  # fmt: skip
 # A note may hold a whole review. What it says of the place of publication comes first.
-_LONGEST_VALUE = 500
+LONGEST_VALUE = 500
 _ISSN = re.compile(r"\d{4}-?\d{3}[\dX](?![\d-])")
 PMCID = re.compile(r"\b(?:PMCID:?\s*)?(PMC\d{1,9})\b")
 # What follows a volume: "(3)", "(1–2)", ", no. 3", ", Heft 3", ". № 3".
@@ -39,8 +39,8 @@ def _issue_after(volume: str | None, text: str) -> str:
 
 def add_given(cited: Reference, date: str, given: Mapping[str, str]) -> Reference:
     """Adds the details from named fields: `issue`, `article_number`, `pmcid`, and any of `OTHER_FIELDS`."""
-    values = {name: " ".join(value[:_LONGEST_VALUE].split()) for name, value in given.items() if value.strip()}
-    cited.unread_year = None if cited.year else date.strip()[:_LONGEST_VALUE] or None
+    values = {name: " ".join(value[:LONGEST_VALUE].split()) for name, value in given.items() if value.strip()}
+    cited.unread_year = None if cited.year else date.strip()[:LONGEST_VALUE] or None
     cited.issue = values.get("issue") or _issue_after(cited.volume, cited.volume or "") or None
     cited.article_number = values.get("article_number")
     cited.pmcid = values.get("pmcid")

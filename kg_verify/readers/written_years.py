@@ -7,7 +7,7 @@ from kg_verify.normalise import identifiers
 from kg_verify.normalise.identifiers import LONE_YEAR, MISTYPED_YEAR
 
 # Where a year stands: "(20116)", or ", 2O19." at the end of a sentence.
-_MISTYPED = re.compile(rf"(?<=\(){MISTYPED_YEAR}(?=\))|(?<=[,.] )(?<!\bp\. )(?<!pp\. ){MISTYPED_YEAR}(?=[.;]|\Z)")
+_MISTYPED = re.compile(rf"(?<=\(){MISTYPED_YEAR}(?=\))|(?<=[,.] )(?<!\bp\. )(?<!pp\. ){MISTYPED_YEAR}(?=[.;)]|\Z)")
 _LATER_DATE = re.compile(r"\b(?:access|retriev|visit|view|cited|updated|reprint|original)", re.I)
 _STAND_IN = "2000"
 

@@ -165,7 +165,12 @@ def reference(entry: BibEntry) -> Reference:
         remarks=_macro_remarks(entry),
         problem=entry.problem or None,
     )
-    return details.add_given(cited, _first(entry, "year", "date"), _details(entry))
+    details.add_given(cited, _first(entry, "year", "date"), _details(entry))
+    # A second field for the venue or the date was not read above.
+    for name, read_first in (("booktitle", "journal"), ("date", "year")):
+        if name in entry.fields and _first(entry, read_first) and _first(entry, name) not in ("", venue):
+            cited.other_fields[name] = _first(entry, name)[: details.LONGEST_VALUE]
+    return cited
 
 
 def read(text: str, macros: dict[str, str] | None = None) -> Iterator[Reference]:

@@ -136,6 +136,8 @@ def _other_pages(pair: Pairing) -> FieldFindings:
     cited, known = _range(written), _range(stated)
     if in_journal(pair) and _is_other_article(pair, written, stated):
         return pair.say("pages", "pages-differ", "The article number differs.")
+    if known and re.fullmatch(r"\d{3,5}", written) and int(written) not in range(known.start - 1, known.stop):
+        return pair.say("pages", "unconfirmed", "The page is not among the work's. It may be an article number.")
     # Sources disagree on whether a cover page counts, so the same last page is enough.
     if cited is None or known is None or cited.stop == known.stop:
         return None

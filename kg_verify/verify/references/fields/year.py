@@ -24,18 +24,11 @@ _YEAR_IN_NAME = re.compile(
     """,
     re.I | re.VERBOSE,
 )
-_DATE = re.compile(
-    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Spring|Summer|Fall|Autumn|Winter)[a-z.]{0,6},? \d"
-)
 # PMLR ends a paper's name with the year of its volume: "v100/yu20a.html".
 _PMLR_PAGE = re.compile(r"proceedings\.mlr\.press/v\d+/[^\d/]+(\d\d)[a-z]{0,2}[./]")
 _SERIES = re.compile(r"\b(?:PMLR|LNCS|Springer|Lecture Notes in|Machine Learning Research|mlr\.press)\b")
 # Springer's DOIs for the papers in a book.
 _BOOK_DOI = re.compile(r"10\.1007/(?:978-|\d-\d)")
-
-
-def is_date(text: str) -> bool:
-    return bool(_DATE.match(text))
 
 
 def _years_in(name: str) -> set[int]:

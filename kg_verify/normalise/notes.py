@@ -30,8 +30,8 @@ _REMARK = re.compile(
     r"""
     \b(?: access\w* | retrieved | visited | available | online | url | web\w* | internet | electronic | print | pdf
       | cd | dvd | e-?prints? | pre-?prints? | manuscript | draft | unpublished | preparation | to[ ]appear
-      | in[ ]press | forthcoming | accepted | published | revised | version | oral | poster | spotlight | talk | paper | award
-      | code | software | github | data(?:set)?
+      | in[ ]press | forthcoming | accepted | published | revised | version | progress | oral | poster | spotlight
+      | talk | paper | award | code | software | github | data(?:set)?
     )\b
     """,
     re.I | re.VERBOSE,

@@ -180,6 +180,11 @@ def test_a_remark_costs_nothing(shelf, field, text):
     assert field in result.compared + result.not_compared
 
 
+def test_a_misdated_venue_is_expected_as_cited_but_for_the_year(shelf):
+    [found] = check(shelf, entry(TIDES, booktitle="ICSE '16, vol. 2016")).findings
+    assert found.expected == "ICSE '21, vol. 2016"
+
+
 def test_a_report_that_its_identifier_places_is_verified(shelf):
     cited = entry(FOAM, kind="techreport", booktitle="", institution="Tide Office", eprint="2101.00001")
     assert check(shelf, cited).not_compared == ["institution"]

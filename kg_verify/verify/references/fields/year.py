@@ -7,6 +7,7 @@ from functools import partial
 from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
+from kg_verify.verify.references.codes import finding
 from kg_verify.verify.references.fields import locators
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
@@ -41,6 +42,14 @@ def _years_in(name: str) -> set[int]:
             year = 2000 + int(match["short"])
             found.add(year if year <= latest else year - 100)
     return found
+
+
+def _redated(name: str, year: int) -> str:
+    def corrected(match: re.Match[str]) -> str:
+        written = match["long"] or match["short"]
+        return match[0].replace(written, str(year)[-len(written) :]) if written else match[0]
+
+    return _YEAR_IN_NAME.sub(corrected, name)
 
 
 def _meeting_years(version: Version) -> set[int]:
@@ -173,11 +182,12 @@ def in_venue(pair: Pairing) -> FieldFindings:
         return None
     named, known = _years_in(name), version.value("year")
     message = f"The venue's name has another year than the work's, which is {known}."
+    misdated = [finding("venue", "venue-year", message, name, _redated(name, known), version.sources("year"))]
     if pair.cited.year in named:
         flagged = any(found.severity != "note" for found in year(pair) or ())
-        return say("venue-year", message) if flagged else None
+        return misdated if flagged else None
     # A source that does not date the meeting may give the year of its proceedings.
     near = min(abs(other - known) for other in named) == 1 and not _meeting_years(version)
     if near or locators.in_journal(pair):
         return say("unconfirmed", f"{message} See the work itself.")
-    return say("venue-year", message)
+    return misdated

@@ -21,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 _BATCH = 2000
 _CACHED = 1 << 14
+_CACHED_LISTINGS = 256
 NO_GRAPH = (
     "There is no graph at {}. Either look references up with `kg-verify check --online`,\n"
     "or build a graph with `kg-verify refresh dblp` or `kg-verify load PATH…`. `--sample` uses the sample."
@@ -80,6 +81,8 @@ class Reader:
         self.venue = lru_cache(_CACHED)(self._venue)
         self.coverage = lru_cache(_CACHED)(self._coverage)
         self.other_names = lru_cache(_CACHED)(self._other_names)
+        self.venues_named = lru_cache(_CACHED)(self._venues_named)
+        self.places = lru_cache(_CACHED_LISTINGS)(self._places)
 
     def each(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
         """Maps a function that reads the graph and changes nothing. A shared graph gathers its look-ups into few."""
@@ -185,6 +188,22 @@ class Reader:
         """The same venue as other sources name it, learned from shared ISSNs and from records that share a DOI."""
         rows = queries.select(self.store, "venue-aliases", venue=[NamedNode(rdf.venue_iri(venue))])
         return self.each(self.venue, sorted({row[0] for row in rows}))
+
+    def _venues_named(self, name: str, year: int) -> list[Venue]:
+        """The venues of exactly this name that have a record of this year."""
+        rows = queries.select(self.store, "venues-by-name", label=[Literal(name)], year=[Literal(year)])
+        return self.each(self.venue, sorted(row[0] for row in rows))
+
+    def _places(self, venue: Venue, fact: Coverage) -> list[tuple[str, str]]:
+        """The volume and pages of each record of a listing that names the venue in this way."""
+        rows = queries.select(
+            self.store,
+            "places-in-venue",
+            venue=[NamedNode(rdf.venue_iri(venue))],
+            year=[Literal(fact.year)],
+            snapshot=[NamedNode(fact.snapshot)],
+        )
+        return [(volume or "", pages or "") for volume, pages in rows]
 
     def _facts(self, rows: Iterable[list[str]]) -> list[tuple[Venue, Coverage]]:
         facts, rows = [], [row for row in rows if row[0] in self.snapshots]

@@ -1,7 +1,22 @@
 """Venue names: which entity a name stands for, and whether two names stand for the same one."""
 
-from kg_verify.normalise.venues.identity import Identity, identify, identify_venue
-from kg_verify.normalise.venues.relations import VenueRelation, relate, same_name
+from kg_verify.normalise.venues.identity import Identity, identify, identify_venue, track_in
+from kg_verify.normalise.venues.parts import MeetingPart, parts_of
+from kg_verify.normalise.venues.phrases import other_conjunction
+from kg_verify.normalise.venues.relations import VenueRelation, relate, same_name, surely_same
 from kg_verify.normalise.venues.seed_venues import seeds
 
-__all__ = ["Identity", "VenueRelation", "identify", "identify_venue", "relate", "same_name", "seeds"]
+__all__ = [
+    "Identity",
+    "MeetingPart",
+    "VenueRelation",
+    "identify",
+    "identify_venue",
+    "other_conjunction",
+    "parts_of",
+    "relate",
+    "same_name",
+    "seeds",
+    "surely_same",
+    "track_in",
+]  # fmt: skip

@@ -25,7 +25,9 @@ _TRACKS = [
     (
         "companion",
         re.compile(
-            r"\b(?:companion|demo\w*|abstracts|tutorials?|student|industry|adjunct|datasets and benchmarks)\b", re.I
+            r"""\b(?: companion | demos? | demonstrations? | abstracts | tutorials? | student | industry | adjunct
+                  | datasets?\ (?:and|&)\ benchmarks? | tiny\ papers? | blog\ ?posts? | doctoral | late.breaking )\b""",
+            re.I | re.VERBOSE,
         ),
     ),
     ("workshop", re.compile(r"workshop|@|\b(?:CVPR|ICCV|ECCV|WACV|ICDM|ICML|ICLR)W\b", re.I)),
@@ -33,6 +35,11 @@ _TRACKS = [
 _JOURNAL_WORDS = frozenset({"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"})
 # An acronym that is set apart from the name: "(MobiSys)", ", SIGIR '19".
 _SET_APART = re.compile(r"[(,:]\s*([A-Z]\w*[A-Z]\w+)(?=[\s'’]*\d|\))")
+_FIELDS_OF_STUDY = {
+    "AI": "Artificial Intelligence", "HCI": "Human-Computer Interaction", "IR": "Information Retrieval",
+    "ML": "Machine Learning", "MT": "Machine Translation", "NLP": "Natural Language Processing",
+}  # fmt: skip
+_INITIALISM = re.compile(r"(?<![\w.-])(?:[A-Z]{2,3}|[A-Z](?:\.[A-Z]){1,2}\.?)(?![\w-])")
 _TWO_CAPITALS = re.compile(r"[A-Z][a-z]*[A-Z]")
 _MOST_SEGMENTS = 10
 # How many segments one name may span, since names have commas of their own.
@@ -50,11 +57,22 @@ class Identity(NamedTuple):
     phrases: tuple[VenuePhrase, ...]
     # Whether it is only an acronym, and not one of the seeds'.
     opaque: bool
+    # Whether only a meeting could be called this. "Big Data" and "World Wide Web" are journals as well.
+    meeting: bool
 
     @property
     def keys(self) -> tuple[str, ...]:
         """What the venue is filed under. Initials survive abbreviation."""
-        return self.ids[:1] or tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
+        return self.ids[:1] or self._initials
+
+    @property
+    def all_keys(self) -> tuple[str, ...]:
+        """What it may be found under, in a graph that was loaded before it became a seed venue too."""
+        return self.ids + self._initials
+
+    @property
+    def _initials(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
 
 
 def _seeds_by_name(segments: list[list[str]]) -> tuple[list[str], list[str]]:
@@ -124,23 +142,40 @@ def _kind(ids: tuple[str, ...], whole: VenuePhrase) -> str:
     return "Conference" if whole.meeting else ""
 
 
+def track_in(text: str) -> str:
+    """The track that a name or a remark speaks of, if any."""
+    return next((track for track, pattern in _TRACKS if pattern.search(text)), "")
+
+
 def _identify(name: str) -> Identity:
     segments = [words for words in map(words_of, _SEGMENT_BREAK.split(name)) if words][:_MOST_SEGMENTS]
     parts = [phrase_of(segment) for segment in segments]
     whole = phrase_of([word for segment in segments for word in segment])
     if not whole.words and "IEEE" in name:  # "Proceedings of the IEEE"
         whole = VenuePhrase(("ieee", "proceedings"), "")
-    track = next((track for track, pattern in _TRACKS if pattern.search(name)), "")
+    track = track_in(name)
+    if track == "workshop" and "workshops" not in name.lower() and any(map(seeds().was_workshop, [whole, *parts])):
+        track = ""
     ids = tuple(dict.fromkeys(_seeded(segments, parts, track))) or _leading_repository(whole)
     opaque = not ids and len(whole.words) == 1 and bool(_TWO_CAPITALS.search(name))
-    return Identity(ids, _kind(ids, whole), track, _phrases(name, whole, parts), opaque)
+    kind = _kind(ids, whole)
+    meeting = kind == "Conference" and bool(whole.meeting or any(seeds().is_called(i, whole.words, name) for i in ids))
+    return Identity(ids, kind, track, _phrases(name, whole, parts), opaque, meeting)
+
+
+def _spelled_out(name: str) -> str:
+    """The name with "A.I." and "MT" as the words that they stand for."""
+    return _INITIALISM.sub(lambda found: _FIELDS_OF_STUDY.get(found[0].replace(".", ""), found[0]), name)
 
 
 @lru_cache(maxsize=8192)
 def identify(name: str) -> Identity:
     name = journal_macros.in_full(name)
     # A hyphen may be the name's own, or left from the end of a line.
-    return _merged([_identify(form) for form in dict.fromkeys((name, _BROKEN_WORD.sub("", name)))])
+    forms = [name, _BROKEN_WORD.sub("", name)]
+    if " " in name:  # "AI" alone is an acronym like any other.
+        forms.append(_spelled_out(name))
+    return _merged([_identify(form) for form in dict.fromkeys(forms)])
 
 
 @lru_cache(maxsize=8192)
@@ -161,4 +196,5 @@ def _merged(every: list[Identity]) -> Identity:
         track,
         tuple(dict.fromkeys(p for identity in every for p in identity.phrases)),
         all(i.opaque for i in every),
+        any(i.meeting for i in every),
     )

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.text import STOP_WORDS, fold
 
@@ -25,10 +27,12 @@ _MEETINGS = {
     "conference": "conference", "conf": "conference", "conferences": "conference", "meeting": "conference",
     "symposium": "symposium", "symp": "symposium", "sympos": "symposium",
     "workshop": "workshop", "workshops": "workshop",
-    "proceedings": "proceedings", "proc": "proceedings",
+    "proceedings": "proceedings", "proc": "proceedings", "procs": "proceedings",
 }  # fmt: skip
 _MEETING_FILLER = frozenset({"international", "int", "intl", "internat", "poster", "oral", "spotlight", "track"})
 _TRACK_WORDS = frozenset({"findings", "companion", "extended", "abstracts", "adjunct", "demo", "demonstrations"})
+# A word this long is still itself with one letter lost: "Artifical".
+_LONG_WORD = 9
 
 
 class VenuePhrase(NamedTuple):
@@ -60,7 +64,7 @@ def words_of(text: str) -> list[str]:
     return kept
 
 
-def shortens(short: str, full: str) -> bool:
+def _shortens(short: str, full: str) -> bool:
     """ISO 4 cuts a word's end off, or contracts it and keeps its last letter: "natl"."""
     if full.startswith(short):
         return True
@@ -72,9 +76,23 @@ def shortens(short: str, full: str) -> bool:
     )
 
 
+def same_word(ours: str, theirs: str) -> bool:
+    short, full = sorted((ours, theirs), key=len)
+    return _shortens(short, full) or (len(short) >= _LONG_WORD and Indel.distance(short, full) == 1)
+
+
 def same_phrase(ours: VenuePhrase, theirs: VenuePhrase) -> bool:
     if len(ours.words) != len(theirs.words) or {ours.meeting, theirs.meeting} == {"conference", "symposium"}:
         return False
     if len(ours.words) == 1:
         return ours.words == theirs.words
-    return all(shortens(*sorted(pair, key=len)) for pair in zip(ours.words, theirs.words, strict=True))
+    return all(map(same_word, ours.words, theirs.words))
+
+
+def other_conjunction(ours: str, theirs: str) -> bool:
+    """Whether two names differ only in a small word that each spells out: "Training and Care", "Training for Care"."""
+    first, second = fold(ours).split(), fold(theirs).split()
+    if len(first) != len(second):
+        return False
+    differing = [{a, b} for a, b in zip(first, second, strict=True) if a != b]
+    return bool(differing) and all(pair <= STOP_WORDS for pair in differing)

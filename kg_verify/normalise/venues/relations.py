@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 from kg_verify.normalise.venues.identity import Identity
-from kg_verify.normalise.venues.phrases import VenuePhrase, phrase_of, same_phrase, words_of
+from kg_verify.normalise.venues.phrases import VenuePhrase, phrase_of, same_phrase, same_word, words_of
 from kg_verify.normalise.venues.seed_venues import seeds
 
 # The share of the shorter name's words that a name which resembles it must have.
@@ -43,6 +43,20 @@ def same_name(ours: Identity, theirs: Identity) -> bool:
     return any(same_phrase(a, b) for a in ours.phrases for b in theirs.phrases)
 
 
+def surely_same(ours: Identity, theirs: Identity) -> bool:
+    """Whether they have the same name, and more in common than an acronym or the words before a colon."""
+    if ours.ids or theirs.ids:
+        return same_name(ours, theirs)
+    if {ours.kind, theirs.kind} == {"Conference", "Journal"}:
+        return False
+    if "Journal" in (ours.kind, theirs.kind):
+        return any(same_phrase(ours.phrases[0], phrase) for phrase in theirs.phrases)
+    in_full = [[phrase for phrase in one.phrases if len(phrase.words) > 1] for one in (ours, theirs)]
+    if all(in_full):
+        return any(same_phrase(a, b) for a in in_full[0] for b in in_full[1])
+    return same_name(ours, theirs)
+
+
 def _named_alike(ours: Identity, theirs: Identity) -> bool:
     if ours.ids and theirs.ids:
         return same_name(ours, theirs)
@@ -60,7 +74,7 @@ def _named_alike(ours: Identity, theirs: Identity) -> bool:
 def _nearly_same_words(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
     few, many = sorted((ours, theirs), key=len)
     others = [word for word in many if len(word) > 2]
-    common = sum(any(word.startswith(o) or o.startswith(word) for o in others) for word in few if len(word) > 2)
+    common = sum(any(same_word(word, other) for other in others) for word in few if len(word) > 2)
     if common < _NEARLY_ALL * len(few):
         return False
     # One or two words in common say little, unless there is hardly anything else.
@@ -72,7 +86,7 @@ def _resembles(ours: Identity, theirs: Identity) -> bool:
     labels = list(theirs.phrases)
     for venue in theirs.ids:
         facts = seeds().venues[venue]
-        labels += [phrase_of(words_of(label)) for label in facts["prefLabel"] + facts["acronym"]]
+        labels += [phrase_of(words_of(label)) for label in facts["prefLabel"] + facts["altLabel"] + facts["acronym"]]
     return any(_nearly_same_words(phrase.words, label.words) for phrase in ours.phrases for label in labels)
 
 

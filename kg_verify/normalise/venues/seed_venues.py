@@ -31,6 +31,28 @@ class Seeds:
     def year_shift(self, venue: str) -> int:
         return sum(map(int, self.venues[venue]["yearShift"]))
 
+    def was_workshop(self, phrase: VenuePhrase) -> bool:
+        """Whether the phrase is what a conference was called while it was a workshop."""
+        labels = self.names.get(phrase.initials, ()) if phrase.meeting == "workshop" else ()
+        return any(
+            label.meeting == "workshop" and self.kind(venue) == "Conference" and same_phrase(phrase, label)
+            for label, venue in labels
+        )
+
+    def is_called(self, venue: str, words: tuple[str, ...], name: str) -> bool:
+        """Whether a name has one of the venue's acronyms as it is written, or a name that needs no "Conference"."""
+        facts, written = self.venues[venue], f" {' '.join(words)} "
+        if any(f" {' '.join(words_of(acronym))} " in written for acronym in facts["acronym"]):
+            return True
+        for label in facts["prefLabel"] + facts["altLabel"]:
+            phrase = phrase_of(words_of(label))
+            if phrase.meeting:
+                continue
+            # A short name needs its society too: ACM Multimedia is a conference, and IEEE MultiMedia a journal.
+            if same_phrase(phrase, VenuePhrase(words, "")) if len(phrase.words) > 2 else fold(label) in fold(name):
+                return True
+        return False
+
     def named(self, phrase: VenuePhrase, whole: bool) -> str | None:
         """The venue that a phrase names. `whole` says that the phrase is all of the name, and not a part of it."""
         labels = self.names.get(phrase.initials, ())

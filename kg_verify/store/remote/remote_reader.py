@@ -42,7 +42,7 @@ class RemoteReader(Reader):
         self._state = state
         for cached in ("snapshots", "guessed_encodings"):
             self.__dict__.pop(cached, None)
-        for cache in (self.venue, self.coverage, self.other_names):
+        for cache in (self.venue, self.coverage, self.other_names, self.venues_named, self.places):
             cache.cache_clear()
         return True
 

@@ -1,29 +1,17 @@
 """A citation with what can be worked out from it and the graph, before any record is compared."""
 
-import re
 from functools import cached_property
 
-from kg_verify.model import Coverage, Reference, Venue
+from kg_verify.model import Coverage, Venue
 from kg_verify.normalise import venues
-from kg_verify.normalise.venues import Identity, VenueRelation
+from kg_verify.normalise.text import STOP_WORDS
+from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
-from kg_verify.store.reader import Reader
+from kg_verify.verify.references import listing_gaps
+from kg_verify.verify.references.listings import VenueListings
 
-_THESIS = re.compile(r"\b(?:thesis|dissertation)\b", re.I)
 
-
-class CitationCase:
-    def __init__(self, cited: Reference, reader: Reader) -> None:
-        self.cited = cited
-        self.reader = reader
-        venue = venues.identify(cited.venue) if cited.venue and not cited.problem else None
-        self.venue: Identity | None = venue if venue and (venue.phrases or venue.ids) else None
-        self.preprint = self.venue.kind == "Repository" if self.venue else bool(cited.arxiv)
-        # A book, a thesis or a whole volume often has the title and authors of a paper, and is another work.
-        thesis = cited.type is None and bool(_THESIS.search(cited.raw)) and not _THESIS.search(cited.title or "")
-        volume = (cited.title or "").lower().startswith("proceedings of")
-        self.monograph = thesis or volume or cited.type in ("book", "thesis", "proceedings")
-
+class CitationCase(VenueListings):
     @property
     def kind(self) -> str:
         """The kind of work, as ontology/authority.ttl names it. It says where the work would be listed."""
@@ -34,50 +22,39 @@ class CitationCase:
             return "monograph"
         if not venue:
             return "other"
-        if venue.kind == "Conference" and venue.ids:
+        if venue.kind == "Conference" and venue.ids and self.cites_meeting:
             return "known-conference"
-        if venue.kind == "Conference" or self.cited.type == "paper":
+        if self.cites_meeting or self.cited.type == "paper":
             return "conference"
         if venue.kind == "Journal" or self.cited.volume or self.cited.type == "article":
             return "journal"
         return "other"
 
-    def _listings(self, year: int) -> list[Coverage]:
-        venue = self.venue
-        if not venue or venue.track or self.monograph:
-            return []
-        return [
-            fact
-            for key in venue.keys
-            for named, fact in self.reader.coverage(key, year)
-            if venues.same_name(venue, venues.identify_venue(named))
-        ]
+    @cached_property
+    def gap(self) -> str | None:
+        """Why the cited venue's listing may not hold the work, if there is a listing and a reason."""
+        return listing_gaps.reason(self) if self.cited.year and self.listings(self.cited.year) else None
 
     @cached_property
     def coverage(self) -> list[Coverage]:
-        """The sources that list the cited venue and year in full."""
-        return self._listings(self.cited.year) if self.cited.year else []
+        """The listings that would hold the work if it were rightly cited."""
+        return [fact for _, fact in self.listings(self.cited.year)] if self.cited.year and not self.gap else []
 
-    def _doi_prefixes(self, *distances: int) -> set[str]:
-        """The cited venue's DOI prefixes, in the first year at these distances from the cited one that has any."""
-        years = (self.cited.year + distance for distance in distances if self.cited.year)
-        found = ({fact.doi_prefix for fact in self._listings(year) if fact.doi_prefix} for year in years)
-        return next(filter(None, found), set())
-
-    @cached_property
-    def doi_prefix(self) -> str | None:
-        """The one prefix that the cited venue's DOIs have in the cited year, or else in the years on both sides."""
-        prefixes = self._doi_prefixes(0) or self._doi_prefixes(-1, -2) & self._doi_prefixes(1, 2)
-        return prefixes.pop() if len(prefixes) == 1 else None
-
-    @property
-    def doi_fits_venue(self) -> bool:
-        return (self.cited.doi or "").partition("/")[0] in self._doi_prefixes(0, -1, 1, -2, 2)
+    def has_namesake(self, known: Venue) -> bool:
+        """Whether the cited name, which is this journal's but for "and" or "for", is that of another in the graph."""
+        name = self.cited.venue or ""
+        if not known.issns or not venues.other_conjunction(name, known.name):
+            return False
+        spelled = " ".join(word if word in STOP_WORDS else word.capitalize() for word in name.lower().split())
+        others = [other for form in {name, spelled} for other in self.reader.venues_named(form, self.cited.year or 0)]
+        return bool(others) and all(other.issns and set(other.issns).isdisjoint(known.issns) for other in others)
 
     def _relate(self, known: Venue) -> VenueRelation:
         assert self.venue
         theirs = venues.identify_venue(known)
         relation = venues.relate(self.venue, theirs)
+        if relation is VenueRelation.SAME and self.has_namesake(known):
+            return VenueRelation.DIFFERENT
         if relation in (VenueRelation.SAME, VenueRelation.OTHER_TRACK) or (self.venue.ids and theirs.ids):
             return relation
         learned = (venues.relate(self.venue, venues.identify_venue(other)) for other in self.reader.other_names(known))
@@ -90,7 +67,16 @@ class CitationCase:
         votes = version.credible("venue")
         if not self.venue or not votes:
             return VenueRelation.UNSURE
-        return max(self._relate(venue) for venue in {vote.value for vote in votes})
+        relation = max(self._relate(venue) for venue in {vote.value for vote in votes})
+        return VenueRelation.UNSURE if relation is VenueRelation.SAME and self._is_later_article(version) else relation
+
+    def _is_later_article(self, version: Version) -> bool:
+        """Whether a meeting's paper may have gone on to a journal of the same name, which is what is cited."""
+        assert self.venue
+        if not self.cited.volume or self.cites_meeting or self.venue.kind in ("Journal", "Series") or self.venue.opaque:
+            return False
+        later = (self.cited.year or 0) > (version.value("year") or 0)
+        return later and venues.identify_venue(version.value("venue")).meeting and not self.identifies(version)
 
     def identifies(self, version: Version) -> bool:
         """Whether a cited identifier is the version's."""

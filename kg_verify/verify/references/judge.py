@@ -154,7 +154,7 @@ def _thin(comparison: Comparison) -> Iterator[Finding]:
     if case.kind in ("journal", "conference", "known-conference") and not version.credible("venue"):
         yield finding("venue", "unconfirmed", "The only source of the work does not say where it appeared.")
     if all(witness.snapshot.loader == "web" for witness in version.witnesses):
-        denied = not_found.explain(case, True).code == "not-listed"
+        denied = not_found.explain(case).code == "not-listed"
         message = "Only a web page describes this work" + (
             ", and the indexes that should list it do not." if denied else "."
         )
@@ -259,7 +259,7 @@ def _judged(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result
             *plausibility.findings(case),
             *not_found.unregistered(case),
             *findings,
-            not_found.explain(case, bool(findings)),
+            not_found.explain(case),
             *_hints(best, unvouched),
         ]
         return _result(case, findings, best)

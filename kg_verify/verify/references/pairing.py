@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
-from kg_verify.model import Finding
-from kg_verify.normalise import titles, venues
+from kg_verify.model import Finding, Record
+from kg_verify.normalise import authors, identifiers, titles, venues
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import Identity, VenueRelation
 from kg_verify.resolve.work_versions import Version, show
+from kg_verify.verify.references import cited_venue
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import finding
 
@@ -16,6 +17,8 @@ from kg_verify.verify.references.codes import finding
 FieldFindings = list[Finding] | None
 # The weight of a curated source, or of two others. One scraped or typed list has slips of its own.
 _WELL_ATTESTED = 0.85
+# The share of names that two versions of a paper have in common, at least.
+_SAME_PEOPLE = 0.75
 
 
 class Pairing:
@@ -67,8 +70,12 @@ class Pairing:
         if not venue or self.relation is not VenueRelation.DIFFERENT:
             return False
         if version.preprint:
-            return bool(self.case.coverage)
-        if self.cited.doi and self.cited.doi == version.value("doi"):
+            return bool(self.case.coverage) and not self.retitled
+        if self.in_cited_meeting or cited_venue.is_submission(self.cited):
+            return False
+        if (self.cited.doi and self.cited.doi == version.value("doi")) or self.case.has_namesake(
+            version.value("venue")
+        ):
             return True
         known = venues.identify_venue(version.value("venue"))
         # A paper often goes from a conference to a journal later, and the journal's listing may have a gap.
@@ -77,15 +84,63 @@ class Pairing:
             return False
         return bool(self.case.coverage) or self._would_be_published_twice(venue, known)
 
+    @cached_property
+    def retitled(self) -> Record | None:
+        """A paper by the same people in the cited venue and year, which may be this preprint under another title."""
+        ours = self.case.venue
+        for record in self.case.works_of_team:
+            there = ours and record.venue and venues.same_name(ours, venues.identify_venue(record.venue))
+            same_people = authors.align(self.cited.authors, record.people).overlap >= _SAME_PEOPLE
+            if there and same_people and record.year == self.cited.year:
+                return record
+        return None
+
+    @property
+    def _on_cited_pages(self) -> bool:
+        known = (identifiers.first_page(vote.value) for vote in self.version.credible("pages"))
+        return bool(self.cited.pages) and identifiers.first_page(self.cited.pages or "") in known
+
+    @property
+    def _placed_elsewhere(self) -> bool:
+        """Whether the citation has a DOI or pages that are not this version's."""
+        if self.case.identifies(self.version):
+            return False
+        return bool(self.cited.doi) or (bool(self.cited.pages) and not self._on_cited_pages)
+
+    @cached_property
+    def in_cited_meeting(self) -> bool:
+        """Whether this may be a paper of the cited meeting, though it was published under another name.
+
+        Exports give a workshop's host as its venue, and some meetings print their papers in a journal.
+        """
+        case, named = self.case, self.version.value("venue")
+        if not (case.venue and case.cites_meeting and named) or case.venue.track:
+            return False
+        known = venues.identify_venue(named)
+        journals = (venues.identify(name) for part in case.parts for name in part.names)
+        if any(not journal.track and venues.same_name(journal, known) for journal in journals):
+            return True
+        if self.cited.year != self.version.value("year"):
+            return False
+        if known.track == "workshop":
+            hosted = not known.ids or venues.same_name(case.venue, known)
+            return hosted and (self._on_cited_pages or cited_venue.track_elsewhere(self.cited) == "workshop")
+        # "Conference on Natural Language Learning at HLT-NAACL"
+        _, at, host = named.name.rpartition(" at ")
+        return bool(at) and venues.same_name(case.venue, venues.identify(host))
+
     def _would_be_published_twice(self, venue: Identity, known: Identity) -> bool:
         """A paper may go from a workshop to a conference, but not to a second one, or to two venues in one year."""
         if known.track or self.cited.type in ("book", "thesis", "report"):
+            return False
+        # An extended abstract, or a journal's version, has the same title and a DOI or pages of its own.
+        if self._placed_elsewhere:
             return False
         same_year = self.cited.year == self.version.value("year")
         # A workshop may have taken the paper as well. In the same year, it has to name its host to be believed.
         if venue.track == "workshop" and (venue.ids or not same_year):
             return False
-        if venue.kind == "Conference":
+        if venue.kind == "Conference" and self.case.cites_meeting:
             return known.kind == "Conference" or same_year
         likeness = titles.compare(self.cited.title or "", self.version.value("title") or "")
         return same_year and bool(venue.kind and known.kind) and likeness is not Likeness.DIFFERENT

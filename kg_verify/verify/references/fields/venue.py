@@ -2,10 +2,33 @@
 
 from functools import partial
 
+from kg_verify.normalise import venues
 from kg_verify.normalise.text import one_in_latin
 from kg_verify.normalise.venues import VenueRelation
+from kg_verify.resolve.work_versions import Version
 from kg_verify.verify.references.fields import locators
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
+
+
+def _may_be_of_any_track(version: Version) -> bool:
+    """A list of accepted papers has no pages or DOIs, and files every track under the meeting's name."""
+    unplaced = not (version.credible("pages") or version.credible("doi"))
+    return unplaced and not venues.identify_venue(version.value("venue")).track
+
+
+def _why_open(pair: Pairing) -> str:
+    """What to say of a venue that is neither confirmed nor ruled out."""
+    case = pair.case
+    if pair.in_cited_meeting:
+        return "The work was published apart from the meeting's proceedings. Name the workshop or journal."
+    if pair.relation is VenueRelation.OTHER_TRACK and _may_be_of_any_track(pair.version):
+        return "The source does not say which track the work is in. Load the meeting's proceedings."
+    if pair.version.preprint and pair.relation is VenueRelation.DIFFERENT:
+        if case.gap:
+            return f"Only a preprint is known. {case.outlet} is listed without it, but {case.gap}."
+        if case.coverage and pair.retitled:
+            return f"Only a preprint has this title. The same people have “{pair.retitled.title}” in {case.outlet}."
+    return "The work was found, but not in this venue. Load a source that lists the venue."
 
 
 def venue(pair: Pairing) -> FieldFindings:
@@ -15,7 +38,8 @@ def venue(pair: Pairing) -> FieldFindings:
     if not case.venue or (not version.preprint and (case.preprint or not version.credible("venue"))):
         return None
     # Workshops are never listed in full, and a paper may have been at one as well.
-    if pair.relation is VenueRelation.OTHER_TRACK and case.venue.track != "workshop":
+    other_track = pair.relation is VenueRelation.OTHER_TRACK and case.venue.track != "workshop"
+    if other_track and not (pair.in_cited_meeting or _may_be_of_any_track(version)):
         return say("venue-track", "The work appeared in another track of the meeting.")
     known = version.credible("venue")
     if known and all(one_in_latin(pair.cited.venue or "", vote.value.name) for vote in known):
@@ -29,4 +53,4 @@ def venue(pair: Pairing) -> FieldFindings:
         case.identifies(version) or (pair.cited.pages and locators.pages(pair) == [])
     ):
         return None
-    return say("unconfirmed", "The work was found, but not in this venue. Load a source that lists the venue.")
+    return say("unconfirmed", _why_open(pair))

@@ -1,0 +1,148 @@
+"""Reasons to think that a venue's listing, though loaded as whole, would not have held the cited work."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from kg_verify.normalise import identifiers
+from kg_verify.normalise.text import fold
+from kg_verify.normalise.venues import MeetingPart
+from kg_verify.store import keys
+from kg_verify.verify.references import cited_venue
+from kg_verify.verify.references.listings import VenueListings
+
+# A year with less than this share of the years around it lacks a volume: 94 papers, between 148 and 140.
+_USUAL_SHARE = 0.7
+# Counts and page numbers of a smaller listing vary too much to tell anything.
+_FEWEST_RECORDS = 20
+# Pages show a gap only where the listed papers fill this share of them.
+_FILLED_SHARE = 0.7
+# A last section, such as demonstrations, may add this much: pages up to 1150, after 1000 listed ones.
+_LAST_SECTION = 1.15
+# A volume this near to a listed one may be the same year's: 30, where 28 is listed.
+_NEAR_VOLUMES = 2
+_PAGE_RANGE = re.compile(r"(\d{1,6})-(\d{1,6})")
+_YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
+# A title that begins with the name of what it presents: "Tidepool: …".
+_NAMED_THING = re.compile(r"\S+(?: \S+)?(?::| -) ")
+
+
+def _not_claimed(case: VenueListings) -> str | None:
+    if cited_venue.is_submission(case.cited):
+        return "the reference only says that it was submitted"
+    if cited_venue.track_elsewhere(case.cited):
+        return "the reference points to a workshop or another track"
+    return None
+
+
+def _other_year(case: VenueListings) -> str | None:
+    """The meeting may be the one that the name gives, and a journal's volume may run into the next year."""
+    assert case.venue and case.cited.year
+    year = case.cited.year
+    for named in map(int, _YEAR.findall(case.cited.venue or "")):
+        if abs(named - year) == 1 and not case.listings(named):
+            return f"the venue's name says {named}, which is not listed in full"
+    if case.venue.kind == "Journal" and not case.listings(year + 1) and case.listings(year + 2):
+        return f"it may have been printed in {year + 1}, which is not listed in full"
+    return None
+
+
+def _size(case: VenueListings, *years: int) -> int:
+    """The size of the fullest listing, in the first of the years that has one."""
+    sizes = (max((fact.records for _, fact in case.listings(year)), default=0) for year in years)
+    return next(filter(None, sizes), 0)
+
+
+def _too_small(case: VenueListings) -> str | None:
+    """Venues grow, so a later year alone says nothing."""
+    year = case.cited.year or 0
+    size, before = _size(case, year), _size(case, year - 1, year - 2)
+    if before < _FEWEST_RECORDS or size >= _USUAL_SHARE * before:
+        return None
+    usual = min(before, _size(case, year + 1, year + 2) or before)
+    if size >= _USUAL_SHARE * usual:
+        return None
+    return f"the listing may lack a volume: it has {size:,} records, and the years around it {usual:,} or more"
+
+
+def _may_be_in(case: VenueListings, part: MeetingPart) -> bool:
+    cited = case.cited
+    if part.acronyms:
+        return any(fold(acronym) in fold(cited.venue or "") for acronym in part.acronyms)
+    if part.subject:
+        words = fold(cited.title or "").split()
+        return bool(_NAMED_THING.match(cited.title or "")) or any(w.startswith(tuple(part.subject)) for w in words)
+    return bool(case.works_of_team)
+
+
+def _missing_part(case: VenueListings) -> str | None:
+    year = case.cited.year or 0
+    for part in case.parts:
+        if _may_be_in(case, part) and not any(case.reader.venues_named(name, year) for name in part.names):
+            return f"some of the meeting's papers are in {part.names[0]}, which is not loaded"
+    return None
+
+
+def _own_doi(case: VenueListings) -> str | None:
+    """A DOI of the venue's own that no record has may be a tutorial's, or a companion volume's."""
+    if not case.doi_fits_venue or case.denying_registry("doi"):
+        return None
+    if case.reader.with_key(keys.of_identifiers(case.cited.doi, None, None)[0], ()):
+        return None
+    return "the DOI has the venue's prefix, and may be in a volume that the listing lacks. Try it at doi.org"
+
+
+def _places(case: VenueListings) -> Iterator[list[tuple[str, str]]]:
+    """The volume and pages of each record, for each listing that is large enough to show a gap."""
+    for venue, fact in case.listings(case.cited.year or 0):
+        if fact.records >= _FEWEST_RECORDS:
+            yield case.reader.places(venue, fact)
+
+
+def _other_volume(case: VenueListings) -> str | None:
+    assert case.venue
+    year, cited = case.cited.year or 0, identifiers.number(case.cited.volume or "")
+    # A journal's volumes before and after are those of the years before and after.
+    if not cited.isdecimal() or (case.venue.kind == "Journal" and case.listings(year - 1) and case.listings(year + 1)):
+        return None
+    listed = {identifiers.number(volume) for places in _places(case) for volume, _ in places}
+    near = {str(int(cited[:6]) + step) for step in range(-_NEAR_VOLUMES, _NEAR_VOLUMES + 1)}
+    return f"the listing has nothing of volume {cited}" if cited not in listed and near & listed else None
+
+
+def _span(pages: str) -> range:
+    found = _PAGE_RANGE.fullmatch(pages)
+    return range(int(found[1]), int(found[2]) + 1) if found else range(0)
+
+
+def _is_gap(cited: range, listed: list[range]) -> bool:
+    """Whether no listed paper is on the cited pages, though they are among or just after pages that are well filled."""
+    if len(listed) < _FEWEST_RECORDS:
+        return False
+    first, end = min(span.start for span in listed), max(span.stop for span in listed)
+    if sum(map(len, listed)) < _FILLED_SHARE * (end - first) or cited.start > _LAST_SECTION * end:
+        return False
+    # Two papers may share a page.
+    return not any(span.start < cited[-1] and cited.start < span[-1] for span in listed)
+
+
+def _empty_pages(case: VenueListings) -> str | None:
+    cited, volume = _span(case.cited.pages or ""), identifiers.number(case.cited.volume or "")
+    if not cited:
+        return None
+    gaps = []
+    for places in _places(case):
+        in_volume = [place for place in places if identifiers.number(place[0]) == volume] or places
+        if listed := [span for _, pages in in_volume if (span := _span(pages))]:
+            gaps.append(_is_gap(cited, listed))
+    return f"the listing has nothing on pages {case.cited.pages}" if gaps and all(gaps) else None
+
+
+# The cheapest first. The last two read the listing's records.
+_REASONS: tuple[Callable[[VenueListings], str | None], ...] = (
+    _not_claimed, _own_doi, _other_year, _too_small, _missing_part, _other_volume, _empty_pages,
+)  # fmt: skip
+
+
+def reason(case: VenueListings) -> str | None:
+    """Why the listings of the cited venue and year may lack the work, as a clause. None if they would hold it."""
+    return next(filter(None, (find(case) for find in _REASONS)), None)

@@ -3,7 +3,7 @@
 from kg_verify.normalise.venues.identity import Identity, identify, identify_venue, track_in
 from kg_verify.normalise.venues.parts import MeetingPart, parts_of
 from kg_verify.normalise.venues.phrases import other_conjunction
-from kg_verify.normalise.venues.relations import VenueRelation, relate, same_name, surely_same
+from kg_verify.normalise.venues.relations import VenueRelation, relate, same_name, surely_same, unexplained
 from kg_verify.normalise.venues.seed_venues import seeds
 
 __all__ = [
@@ -18,5 +18,5 @@ __all__ = [
     "same_name",
     "seeds",
     "surely_same",
-    "track_in",
+    "track_in", "unexplained",
 ]  # fmt: skip

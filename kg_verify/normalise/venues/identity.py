@@ -13,9 +13,18 @@ _SEGMENT_BREAK = re.compile(
     r"""
       [,:;()\[\]@]
     | \s[-–—]+\s | [–—]   # A dash, but not a hyphen
+    | (?<=\d{4}) - (?=\d) # A hyphen between a year and a number: "COLING 2018-27th International"
     | \sand[ ]the\s       # Between the names of a joint meeting
     | (?<=[\w)]{7}) \.\s  # A full stop after a word too long to be an abbreviation: "Linguistics. "
     | (?<=\d) \.\s        # A full stop after a number: "2019. "
+    """,
+    re.VERBOSE,
+)
+# What goes on from "Conference on Machine Learning", and makes it another meeting: ", Optimization, and Data Science".
+_LIST_OF_TOPICS = re.compile(
+    r"""
+    , (?: (?:\ [A-Za-z-]+){1,3} , ){0,3} (?:\ [A-Za-z-]+){0,3}
+    \ (?:and|&) (?!\ the\b) (?:\ [A-Za-z-]+){1,4}
     """,
     re.VERBOSE,
 )
@@ -30,7 +39,7 @@ _TRACKS = [
             re.I | re.VERBOSE,
         ),
     ),
-    ("workshop", re.compile(r"workshop|@|\b(?:CVPR|ICCV|ECCV|WACV|ICDM|ICML|ICLR)W\b", re.I)),
+    ("workshop", re.compile(r"workshop|@|(?-i:[A-Z]{2}-W\b)", re.I)),
 ]
 _JOURNAL_WORDS = frozenset({"journal", "j", "transactions", "trans", "letters", "lett", "review", "rev"})
 # An acronym that is set apart from the name: "(MobiSys)", ", SIGIR '19".
@@ -75,6 +84,17 @@ class Identity(NamedTuple):
         return tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
 
 
+def _segments(name: str) -> list[list[str]]:
+    return [words for words in map(words_of, _SEGMENT_BREAK.split(name)) if words][:_MOST_SEGMENTS]
+
+
+def _without_commas(listed: re.Match[str]) -> str:
+    """A list of topics is part of the name before it. A track, a series or a second meeting is not."""
+    text = listed[0]
+    apart = track_in(text) or phrase_of(words_of(text)).meeting or seeds().acronyms.keys() & words_of(text)
+    return text if apart else text.replace(",", " ")
+
+
 def _seeds_by_name(segments: list[list[str]]) -> tuple[list[str], list[str]]:
     """The seed venues that any run of segments names: with a word such as "conference", and without one."""
     meetings: list[str] = []
@@ -103,10 +123,10 @@ def _seeds_by_acronym(parts: list[VenuePhrase], track: str) -> list[str]:
     return found
 
 
-def _seeded(segments: list[list[str]], parts: list[VenuePhrase], track: str) -> list[str]:
+def _seeded(name: str, parts: list[VenuePhrase], track: str) -> list[str]:
     """The seed venues in a name. A meeting's name counts most, then an acronym, then a bare name."""
     known = seeds()
-    meetings, bare = _seeds_by_name(segments)
+    meetings, bare = _seeds_by_name(_segments(_LIST_OF_TOPICS.sub(_without_commas, name)))
     acronyms = _seeds_by_acronym(parts, track)
     if meetings:
         found = meetings + [venue for venue in acronyms if known.kind(venue) == "Conference"]
@@ -147,16 +167,21 @@ def track_in(text: str) -> str:
     return next((track for track, pattern in _TRACKS if pattern.search(text)), "")
 
 
+def _track(name: str, whole: VenuePhrase, parts: list[VenuePhrase]) -> str:
+    track = track_in(name)
+    if track == "workshop" and "workshops" not in name.lower() and any(map(seeds().was_workshop, [whole, *parts])):
+        return ""
+    return "workshop" if not track and any(map(seeds().workshops_host, whole.words)) else track
+
+
 def _identify(name: str) -> Identity:
-    segments = [words for words in map(words_of, _SEGMENT_BREAK.split(name)) if words][:_MOST_SEGMENTS]
+    segments = _segments(name)
     parts = [phrase_of(segment) for segment in segments]
     whole = phrase_of([word for segment in segments for word in segment])
     if not whole.words and "IEEE" in name:  # "Proceedings of the IEEE"
         whole = VenuePhrase(("ieee", "proceedings"), "")
-    track = track_in(name)
-    if track == "workshop" and "workshops" not in name.lower() and any(map(seeds().was_workshop, [whole, *parts])):
-        track = ""
-    ids = tuple(dict.fromkeys(_seeded(segments, parts, track))) or _leading_repository(whole)
+    track = _track(name, whole, parts)
+    ids = tuple(dict.fromkeys(_seeded(name, parts, track))) or _leading_repository(whole)
     opaque = not ids and len(whole.words) == 1 and bool(_TWO_CAPITALS.search(name))
     kind = _kind(ids, whole)
     meeting = kind == "Conference" and bool(whole.meeting or any(seeds().is_called(i, whole.words, name) for i in ids))

@@ -3,12 +3,24 @@
 import re
 from enum import IntEnum
 
-from kg_verify.normalise.venues.identity import Identity
+from kg_verify.model import Venue
+from kg_verify.normalise.venues.identity import Identity, identify
 from kg_verify.normalise.venues.phrases import VenuePhrase, phrase_of, same_phrase, same_word, words_of
 from kg_verify.normalise.venues.seed_venues import seeds
 
 # The share of the shorter name's words that a name which resembles it must have.
 _NEARLY_ALL = 0.75
+
+
+_ADDITION = re.compile(
+    r"""
+      (?: [:(] | \ [-–]\  ) (?P<subtitle> [^,:;()]{0,60} \ (?:and|in|&)\  [^,:;()]{1,60} )  # Places have no such word.
+    | \( (?P<acronym> [A-Z]{3}[A-Za-z-]{0,12} ) [\s\d'’]{0,6} \)
+    """,
+    re.VERBOSE,
+)
+# Words for the main track's own volumes.
+_PAPERS = frozenset({"long", "short", "papers"})
 
 
 class VenueRelation(IntEnum):
@@ -44,17 +56,36 @@ def same_name(ours: Identity, theirs: Identity) -> bool:
 
 
 def surely_same(ours: Identity, theirs: Identity) -> bool:
-    """Whether they have the same name, and more in common than an acronym or the words before a colon."""
+    """Whether they have the same name, and neither their acronyms, their full names nor a subtitle differ."""
     if ours.ids or theirs.ids:
         return same_name(ours, theirs)
     if {ours.kind, theirs.kind} == {"Conference", "Journal"}:
         return False
     if "Journal" in (ours.kind, theirs.kind):
         return any(same_phrase(ours.phrases[0], phrase) for phrase in theirs.phrases)
+    acronyms = [{phrase.words for phrase in one.phrases if len(phrase.words) == 1} for one in (ours, theirs)]
+    if all(acronyms) and acronyms[0].isdisjoint(acronyms[1]):
+        return False
     in_full = [[phrase for phrase in one.phrases if len(phrase.words) > 1] for one in (ours, theirs)]
     if all(in_full):
         return any(same_phrase(a, b) for a in in_full[0] for b in in_full[1])
     return same_name(ours, theirs)
+
+
+def unexplained(name: str, listed: Venue) -> str | None:
+    """A subtitle or an acronym in a meeting's name that its listing lacks: "Software Engineering in Practice"."""
+    labels = [listed.name, *listed.aliases]
+    for venue in identify(name).ids:
+        facts = seeds().venues[venue]
+        labels += facts["prefLabel"] + facts["altLabel"] + facts["acronym"]
+    known = {word for label in labels for word in words_of(label)} | _PAPERS
+    for found in _ADDITION.finditer(name):
+        addition = found["subtitle"] or found["acronym"]
+        phrase = phrase_of(words_of(addition))
+        new = any(not any(same_word(word, other) for other in known) for word in phrase.words)
+        if new and not phrase.meeting and not identify(addition).ids:
+            return addition.strip()
+    return None
 
 
 def _named_alike(ours: Identity, theirs: Identity) -> bool:

@@ -75,13 +75,14 @@ class Seeds:
             return False
         return bool(phrase.meeting) or distinctive or (whole and not label.meeting)
 
+    def workshops_host(self, word: str) -> str | None:
+        """The meeting whose workshops a word stands for, as "cvprw" does."""
+        return self.acronyms.get(word[:-1]) if len(word) > 4 and word.endswith("w") else None
+
     def abbreviated(self, words: tuple[str, ...]) -> list[str]:
         """The venues of a phrase that is nothing but acronyms."""
         joined = "".join(words)
-        venue = self.acronyms.get(joined)
-        if not venue and len(joined) > 4:  # "CVPRW" is CVPR's workshops.
-            venue = self.acronyms.get(joined.removesuffix("w"))
-        if venue:
+        if venue := self.acronyms.get(joined) or self.workshops_host(joined):
             return [venue]
         return [self.acronyms[word] for word in words] if all(word in self.acronyms for word in words) else []
 

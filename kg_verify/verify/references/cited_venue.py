@@ -11,6 +11,7 @@ _LONG_NAME = 4
 _SHORT_ACRONYM = 3
 # The next word of an abbreviated name: "CHI. TRIB.", "Chi. Trib.".
 _NEXT_WORD = r"\.[ -]?(?!URL|DOI|ISBN)([A-Z]{2,}\b|[A-Z][a-z]{0,4}(?=\.))"
+_PAGES = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?")
 _NOT_ACCEPTED = re.compile(r"\b(?:submitted|submission|under review|in review|rejected|withdrawn)\b", re.I)
 # A workshop in an address or a DOI: "/CVPR2023W/", "/ICCV_2017_workshops/", "cvprw59228".
 _WORKSHOP_CODE = re.compile(rf"(?<=[a-z]){identifiers.YEAR}w\b|\b(?:cvpr|iccv|wacv|icdm)w\d", re.I)
@@ -46,7 +47,8 @@ def _beside_title(cited: Reference) -> str:
 
 def is_submission(cited: Reference) -> bool:
     """Whether the citation only says that the work was sent to the venue."""
-    return bool(_NOT_ACCEPTED.search(_beside_title(cited)))
+    anonymous = [name.lower().split()[:1] for name in cited.authors] == [["anonymous"]]
+    return anonymous or bool(_NOT_ACCEPTED.search(_beside_title(cited)))
 
 
 def track_elsewhere(cited: Reference) -> str:
@@ -58,3 +60,9 @@ def track_elsewhere(cited: Reference) -> str:
     words = re.sub(r"[\W_]+", " ", f"{(cited.url or '').rstrip('/').rpartition('/')[0]} {cited.doi or ''}")
     remarks = " ".join(word for word in _beside_title(cited).split() if "/" not in word and "@" not in word)
     return venues.track_in(f"{words} {remarks}")
+
+
+def page_span(pages: str) -> range:
+    """The page numbers, or none if they are not plain numbers."""
+    found = _PAGES.fullmatch(pages)
+    return range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kg_verify.normalise import identifiers
+from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.text import fold
 from kg_verify.normalise.venues import MeetingPart
 from kg_verify.store import keys
@@ -20,8 +20,15 @@ _FILLED_SHARE = 0.7
 _LAST_SECTION = 1.15
 # A volume this near to a listed one may be the same year's: 30, where 28 is listed.
 _NEAR_VOLUMES = 2
-_PAGE_RANGE = re.compile(r"(\d{1,6})-(\d{1,6})")
 _YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
+_NOT_A_PAPER = re.compile(
+    r"""
+    (?: (?:guest\ )? editor(?:ial|s?['’]s?) | preface | foreword | introduction\ to\ the\ special | glossary
+      | (?:book\ review|keynote|invited\ talk|panel|tutorial) (?=:) | erratum | corrigendum | obituary | in\ memoriam )
+    \W
+    """,
+    re.I | re.VERBOSE,
+)
 # A title that begins with the name of what it presents: "Tidepool: …".
 _NAMED_THING = re.compile(r"\S+(?: \S+)?(?::| -) ")
 
@@ -32,6 +39,17 @@ def _not_claimed(case: VenueListings) -> str | None:
     if cited_venue.track_elsewhere(case.cited):
         return "the reference points to a workshop or another track"
     return None
+
+
+def _not_a_paper(case: VenueListings) -> str | None:
+    return "listings often leave out editorials and talks" if _NOT_A_PAPER.match(f"{case.cited.title} ") else None
+
+
+def _longer_name(case: VenueListings) -> str | None:
+    if not (case.venue and case.venue.ids and case.cites_meeting):
+        return None
+    additions = [venues.unexplained(case.cited.venue or "", named) for named, _ in case.listings(case.cited.year or 0)]
+    return f"“{additions[0]}” may be another track or meeting" if all(additions) else None
 
 
 def _other_year(case: VenueListings) -> str | None:
@@ -68,10 +86,9 @@ def _may_be_in(case: VenueListings, part: MeetingPart) -> bool:
     cited = case.cited
     if part.acronyms:
         return any(fold(acronym) in fold(cited.venue or "") for acronym in part.acronyms)
-    if part.subject:
-        words = fold(cited.title or "").split()
-        return bool(_NAMED_THING.match(cited.title or "")) or any(w.startswith(tuple(part.subject)) for w in words)
-    return bool(case.works_of_team)
+    if not part.subject or _NAMED_THING.match(cited.title or ""):
+        return True
+    return any(word.startswith(tuple(part.subject)) for word in fold(cited.title or "").split())
 
 
 def _missing_part(case: VenueListings) -> str | None:
@@ -84,7 +101,8 @@ def _missing_part(case: VenueListings) -> str | None:
 
 def _own_doi(case: VenueListings) -> str | None:
     """A DOI of the venue's own that no record has may be a tutorial's, or a companion volume's."""
-    if not case.doi_fits_venue or case.denying_registry("doi"):
+    prefixes = {fact.doi_prefix for _, fact in case.listings(case.cited.year or 0)}
+    if (case.cited.doi or "").partition("/")[0] not in prefixes or case.denying_registry("doi"):
         return None
     if case.reader.with_key(keys.of_identifiers(case.cited.doi, None, None)[0], ()):
         return None
@@ -109,11 +127,6 @@ def _other_volume(case: VenueListings) -> str | None:
     return f"the listing has nothing of volume {cited}" if cited not in listed and near & listed else None
 
 
-def _span(pages: str) -> range:
-    found = _PAGE_RANGE.fullmatch(pages)
-    return range(int(found[1]), int(found[2]) + 1) if found else range(0)
-
-
 def _is_gap(cited: range, listed: list[range]) -> bool:
     """Whether no listed paper is on the cited pages, though they are among or just after pages that are well filled."""
     if len(listed) < _FEWEST_RECORDS:
@@ -126,21 +139,29 @@ def _is_gap(cited: range, listed: list[range]) -> bool:
 
 
 def _empty_pages(case: VenueListings) -> str | None:
-    cited, volume = _span(case.cited.pages or ""), identifiers.number(case.cited.volume or "")
-    if not cited:
+    cited, volume = cited_venue.page_span(case.cited.pages or ""), identifiers.number(case.cited.volume or "")
+    if len(cited) < 2:  # One number may be an article's.
         return None
     gaps = []
     for places in _places(case):
         in_volume = [place for place in places if identifiers.number(place[0]) == volume] or places
-        if listed := [span for _, pages in in_volume if (span := _span(pages))]:
+        if listed := [span for _, pages in in_volume if (span := cited_venue.page_span(pages))]:
             gaps.append(_is_gap(cited, listed))
     return f"the listing has nothing on pages {case.cited.pages}" if gaps and all(gaps) else None
 
 
 # The cheapest first. The last two read the listing's records.
 _REASONS: tuple[Callable[[VenueListings], str | None], ...] = (
-    _not_claimed, _own_doi, _other_year, _too_small, _missing_part, _other_volume, _empty_pages,
-)  # fmt: skip
+    _not_claimed,
+    _not_a_paper,
+    _longer_name,
+    _own_doi,
+    _other_year,
+    _too_small,
+    _missing_part,
+    _other_volume,
+    _empty_pages,
+)
 
 
 def reason(case: VenueListings) -> str | None:

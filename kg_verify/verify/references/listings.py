@@ -3,15 +3,14 @@
 import re
 from functools import cached_property
 
-from kg_verify.model import Coverage, Record, Reference, Venue
-from kg_verify.normalise import authors, venues
+from kg_verify.model import Coverage, Reference, Venue
+from kg_verify.normalise import venues
 from kg_verify.normalise.venues import Identity, MeetingPart
-from kg_verify.store import authority, keys
+from kg_verify.store import authority
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import cited_venue, questions
 
 _THESIS = re.compile(r"\b(?:thesis|dissertation)\b", re.I)
-_TEAM_WORKS = 30
 
 
 class VenueListings:
@@ -60,15 +59,6 @@ class VenueListings:
         """What the cited meeting published apart from its proceedings, in the cited year."""
         hosts = self.venue.ids if self.venue else ()
         return [part for host in hosts for part in venues.parts_of(host, self.cited.year or 0)]
-
-    @cached_property
-    def works_of_team(self) -> list[Record]:
-        """Some records by the first two or three of the cited authors together."""
-        families = keys.families(self.cited.authors)
-        hits = [hit for size in (2, 3) for hit in self.reader.with_words(families[:size], _TEAM_WORKS)]
-        records = self.reader.records({hit.iri for hit in hits}).values()
-        least = min(2, len(families))
-        return [record for record in records if authors.align(self.cited.authors, record.people).matched >= least]
 
     def denying_registry(self, scheme: str) -> str | None:
         """The registry that has said that the cited identifier does not exist, if it has."""

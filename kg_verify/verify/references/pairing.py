@@ -5,10 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from kg_verify.model import Finding, Record
-from kg_verify.normalise import authors, identifiers, titles, venues
+from kg_verify.normalise import authors, titles, venues
 from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import Identity, VenueRelation
 from kg_verify.resolve.work_versions import Version, show
+from kg_verify.store import keys
 from kg_verify.verify.references import cited_venue
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import finding
@@ -19,6 +20,9 @@ FieldFindings = list[Finding] | None
 _WELL_ATTESTED = 0.85
 # The share of names that two versions of a paper have in common, at least.
 _SAME_PEOPLE = 0.75
+_TEAM_WORKS = 30
+# An open copy and the publisher's may be this many pages apart.
+_PAGES_APART = 10
 
 
 class Pairing:
@@ -87,8 +91,9 @@ class Pairing:
     @cached_property
     def retitled(self) -> Record | None:
         """A paper by the same people in the cited venue and year, which may be this preprint under another title."""
-        ours = self.case.venue
-        for record in self.case.works_of_team:
+        ours, reader, families = self.case.venue, self.case.reader, keys.families(self.cited.authors)
+        hits = [hit for size in (2, 3) for hit in reader.with_words(families[:size], _TEAM_WORKS)]
+        for record in reader.records(sorted({hit.iri for hit in hits})).values():
             there = ours and record.venue and venues.same_name(ours, venues.identify_venue(record.venue))
             same_people = authors.align(self.cited.authors, record.people).overlap >= _SAME_PEOPLE
             if there and same_people and record.year == self.cited.year:
@@ -97,15 +102,18 @@ class Pairing:
 
     @property
     def _on_cited_pages(self) -> bool:
-        known = (identifiers.first_page(vote.value) for vote in self.version.credible("pages"))
-        return bool(self.cited.pages) and identifiers.first_page(self.cited.pages or "") in known
+        cited = cited_venue.page_span(self.cited.pages or "")
+        known = (cited_venue.page_span(vote.value) for vote in self.version.credible("pages"))
+        return any(cited and span and abs(cited.start - span.start) <= _PAGES_APART for span in known)
 
     @property
     def _placed_elsewhere(self) -> bool:
         """Whether the citation has a DOI or pages that are not this version's."""
         if self.case.identifies(self.version):
             return False
-        return bool(self.cited.doi) or (bool(self.cited.pages) and not self._on_cited_pages)
+        return bool(self.cited.doi and self.version.value("doi")) or (
+            bool(self.cited.pages) and not self._on_cited_pages
+        )
 
     @cached_property
     def in_cited_meeting(self) -> bool:

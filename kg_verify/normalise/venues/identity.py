@@ -77,7 +77,7 @@ class Identity(NamedTuple):
     @property
     def all_keys(self) -> tuple[str, ...]:
         """What it may be found under, in a graph that was loaded before it became a seed venue too."""
-        return self.ids + self._initials
+        return self.ids[:1] + self._initials
 
     @property
     def _initials(self) -> tuple[str, ...]:

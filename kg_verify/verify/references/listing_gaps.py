@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kg_verify.normalise import identifiers, venues
+from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.text import fold
 from kg_verify.normalise.venues import MeetingPart
 from kg_verify.store import keys
@@ -20,6 +20,8 @@ _FILLED_SHARE = 0.7
 _LAST_SECTION = 1.15
 # A volume this near to a listed one may be the same year's: 30, where 28 is listed.
 _NEAR_VOLUMES = 2
+# How many authors are looked for, and among how many records with their family name.
+_FIRST_AUTHORS, _NAMESAKES = 5, 200
 _YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
 _NOT_A_PAPER = re.compile(
     r"""
@@ -82,13 +84,24 @@ def _too_small(case: VenueListings) -> str | None:
     return f"the listing may lack a volume: it has {size:,} records, and the years around it {usual:,} or more"
 
 
+def _has_known_author(case: VenueListings) -> bool:
+    for name in case.cited.authors[:_FIRST_AUTHORS]:
+        hits = case.reader.with_words(keys.families([name]), _NAMESAKES)
+        bylines = case.reader.authors([hit.iri for hit in hits]).values() if hits else ()
+        if any(authors.align([name], byline).matched for byline in bylines):
+            return True
+    return False
+
+
 def _may_be_in(case: VenueListings, part: MeetingPart) -> bool:
     cited = case.cited
     if part.acronyms:
         return any(fold(acronym) in fold(cited.venue or "") for acronym in part.acronyms)
-    if not part.subject or _NAMED_THING.match(cited.title or ""):
-        return True
-    return any(word.startswith(tuple(part.subject)) for word in fold(cited.title or "").split())
+    if part.subject:
+        on_subject = any(word.startswith(tuple(part.subject)) for word in fold(cited.title or "").split())
+        return on_subject or bool(_NAMED_THING.match(cited.title or ""))
+    # A journal holds most of its meeting's papers. A side track holds few, so some author has to be a real one.
+    return not venues.identify(part.names[0]).track or _has_known_author(case)
 
 
 def _missing_part(case: VenueListings) -> str | None:
@@ -144,7 +157,7 @@ def _empty_pages(case: VenueListings) -> str | None:
         return None
     gaps = []
     for places in _places(case):
-        in_volume = [place for place in places if identifiers.number(place[0]) == volume] or places
+        in_volume = [place for place in places if volume and identifiers.number(place[0]) in (volume, "")] or places
         if listed := [span for _, pages in in_volume if (span := cited_venue.page_span(pages))]:
             gaps.append(_is_gap(cited, listed))
     return f"the listing has nothing on pages {case.cited.pages}" if gaps and all(gaps) else None

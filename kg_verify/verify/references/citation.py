@@ -31,14 +31,23 @@ class CitationCase(VenueListings):
         return "other"
 
     @cached_property
+    def _evident_gap(self) -> str | None:
+        return listing_gaps.evident(self) if self.in_year else None
+
+    @property
+    def listed(self) -> bool:
+        """Whether there seems to be coverage. It is quicker to ask, and is not enough for an accusation."""
+        return bool(self.in_year) and not self._evident_gap
+
+    @cached_property
     def gap(self) -> str | None:
         """Why the cited venue's listing may not hold the work, if there is a listing and a reason."""
-        return listing_gaps.reason(self) if self.cited.year and self.listings(self.cited.year) else None
+        return listing_gaps.in_records(self) if self.listed else self._evident_gap
 
     @cached_property
     def coverage(self) -> list[Coverage]:
         """The listings that would hold the work if it were rightly cited."""
-        return [fact for _, fact in self.listings(self.cited.year)] if self.cited.year and not self.gap else []
+        return [] if self.gap else [fact for _, fact in self.in_year]
 
     def has_namesake(self, known: Venue) -> bool:
         """Whether the cited name, which is this journal's but for "and" or "for", is that of another in the graph."""

@@ -50,7 +50,7 @@ def _not_a_paper(case: VenueListings) -> str | None:
 def _longer_name(case: VenueListings) -> str | None:
     if not (case.venue and case.venue.ids and case.cites_meeting):
         return None
-    additions = [venues.unexplained(case.cited.venue or "", named) for named, _ in case.listings(case.cited.year or 0)]
+    additions = [venues.unexplained(case.cited.venue or "", named) for named, _ in case.in_year]
     return f"“{additions[0]}” may be another track or meeting" if all(additions) else None
 
 
@@ -114,7 +114,7 @@ def _missing_part(case: VenueListings) -> str | None:
 
 def _own_doi(case: VenueListings) -> str | None:
     """A DOI of the venue's own that no record has may be a tutorial's, or a companion volume's."""
-    prefixes = {fact.doi_prefix for _, fact in case.listings(case.cited.year or 0)}
+    prefixes = {fact.doi_prefix for _, fact in case.in_year}
     if (case.cited.doi or "").partition("/")[0] not in prefixes or case.denying_registry("doi"):
         return None
     if case.reader.with_key(keys.of_identifiers(case.cited.doi, None, None)[0], ()):
@@ -124,7 +124,7 @@ def _own_doi(case: VenueListings) -> str | None:
 
 def _places(case: VenueListings) -> Iterator[list[tuple[str, str]]]:
     """The volume and pages of each record, for each listing that is large enough to show a gap."""
-    for venue, fact in case.listings(case.cited.year or 0):
+    for venue, fact in case.in_year:
         if fact.records >= _FEWEST_RECORDS:
             yield case.reader.places(venue, fact)
 
@@ -155,28 +155,25 @@ def _empty_pages(case: VenueListings) -> str | None:
     cited, volume = cited_venue.page_span(case.cited.pages or ""), identifiers.number(case.cited.volume or "")
     if len(cited) < 2:  # One number may be an article's.
         return None
-    gaps = []
+    in_gap = False
     for places in _places(case):
         in_volume = [place for place in places if volume and identifiers.number(place[0]) in (volume, "")] or places
         if listed := [span for _, pages in in_volume if (span := cited_venue.page_span(pages))]:
-            gaps.append(_is_gap(cited, listed))
-    return f"the listing has nothing on pages {case.cited.pages}" if gaps and all(gaps) else None
+            if not _is_gap(cited, listed):
+                return None
+            in_gap = True
+    return f"the listing has nothing on pages {case.cited.pages}" if in_gap else None
 
 
-# The cheapest first. The last two read the listing's records.
-_REASONS: tuple[Callable[[VenueListings], str | None], ...] = (
-    _not_claimed,
-    _not_a_paper,
-    _longer_name,
-    _own_doi,
-    _other_year,
-    _too_small,
-    _missing_part,
-    _other_volume,
-    _empty_pages,
-)
+def _first(case: VenueListings, *reasons: Callable[[VenueListings], str | None]) -> str | None:
+    return next(filter(None, (find(case) for find in reasons)), None)
 
 
-def reason(case: VenueListings) -> str | None:
-    """Why the listings of the cited venue and year may lack the work, as a clause. None if they would hold it."""
-    return next(filter(None, (find(case) for find in _REASONS)), None)
+def evident(case: VenueListings) -> str | None:
+    """Why the listings of the cited venue and year may lack the work, as a clause, if a glance at them tells."""
+    return _first(case, _not_claimed, _not_a_paper, _longer_name, _own_doi, _other_year, _too_small, _missing_part)
+
+
+def in_records(case: VenueListings) -> str | None:
+    """The same from all the listed records' volumes and pages. It is slow, so ask only before accusing."""
+    return _first(case, _other_volume, _empty_pages)

@@ -54,6 +54,11 @@ class VenueListings:
         filed = dict.fromkeys(listing for key in self.venue.all_keys for listing in self.reader.coverage(key, year))
         return [(named, fact) for named, fact in filed if self._is_listing_of_venue(named)]
 
+    @cached_property
+    def in_year(self) -> list[tuple[Venue, Coverage]]:
+        """The listings of the cited year."""
+        return self.listings(self.cited.year) if self.cited.year else []
+
     @property
     def parts(self) -> list[MeetingPart]:
         """What the cited meeting published apart from its proceedings, in the cited year."""

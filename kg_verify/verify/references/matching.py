@@ -165,11 +165,11 @@ def _own_identifier(e: Resemblance) -> bool:
 
 
 def _own_pages(e: Resemblance) -> bool:
-    return e.paged_apart and not e.case.coverage
+    return e.paged_apart and not e.case.listed
 
 
 def _other_number(e: Resemblance) -> bool:
-    next_part = e.title.overlap >= NEARLY_THE_TITLE and not e.case.coverage
+    next_part = e.title.overlap >= NEARLY_THE_TITLE and not e.case.listed
     return e.title.numbered_apart and (bool(e.years_apart) or next_part)
 
 
@@ -182,7 +182,7 @@ def _no_authors(e: Resemblance) -> bool:
 
 
 def _sibling(e: Resemblance) -> bool:
-    return _elsewhere(e) and not e.case.coverage and (e.years_apart != 0 or not e.team.same)
+    return _elsewhere(e) and not e.case.listed and (e.years_apart != 0 or not e.team.same)
 
 
 def _other_preprint(e: Resemblance) -> bool:

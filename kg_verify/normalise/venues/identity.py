@@ -49,6 +49,18 @@ _FIELDS_OF_STUDY = {
     "ML": "Machine Learning", "MT": "Machine Translation", "NLP": "Natural Language Processing",
 }  # fmt: skip
 _INITIALISM = re.compile(r"(?<![\w.-])(?:[A-Z]{2,3}|[A-Z](?:\.[A-Z]){1,2}\.?)(?![\w-])")
+# What a citation or an abbreviation leaves out of a catalogue's name for a journal.
+_LEFT_OUT = re.compile(
+    r"""
+      \ \( (?: [^(),]{1,30} [,:] [^()]{1,40} | \d{4} ) \) $       # "Lancet (London, England)"
+    | \ =\ .*                                                    # "Otolaryngologia polska = The Polish otolaryngology"
+    | \b (?: [Pp]art | [Ss]ection | [Ss]eries ) (?=\ [A-Z]\b)    # "Section D"
+    | ^ (?: Der | Die | Das | Les? | La ) [ ]
+    | (?<=\ ) [dl]['’]
+    | (?<=\ ) (?: d[aeiou]s? | de[lr] | della | e[nt]? | f[uü]r | fuer | l[ae]s? | und | van | voor | y ) (?=\ )
+    """,
+    re.VERBOSE,
+)
 _TWO_CAPITALS = re.compile(r"[A-Z][a-z]*[A-Z]")
 _MOST_SEGMENTS = 10
 # How many segments one name may span, since names have commas of their own.
@@ -72,15 +84,10 @@ class Identity(NamedTuple):
     @property
     def keys(self) -> tuple[str, ...]:
         """What the venue is filed under. Initials survive abbreviation."""
-        return self.ids[:1] or self._initials
+        return self.ids[:1] or self.initials
 
     @property
-    def all_keys(self) -> tuple[str, ...]:
-        """What it may be found under, in a graph that was loaded before it became a seed venue too."""
-        return self.ids[:1] + self._initials
-
-    @property
-    def _initials(self) -> tuple[str, ...]:
+    def initials(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(f"~{phrase.initials}" for phrase in self.phrases))
 
 
@@ -200,7 +207,10 @@ def identify(name: str) -> Identity:
     forms = [name, _BROKEN_WORD.sub("", name)]
     if " " in name:  # "AI" alone is an acronym like any other.
         forms.append(_spelled_out(name))
-    return _merged([_identify(form) for form in dict.fromkeys(forms)])
+    found = [_identify(form) for form in dict.fromkeys(forms)]
+    if not any(identity.ids for identity in found) and (short := _LEFT_OUT.sub(" ", name).strip()) not in ("", name):
+        found.append(_identify(short))
+    return _merged(found)
 
 
 @lru_cache(maxsize=8192)

@@ -33,6 +33,7 @@ _MEETING_FILLER = frozenset({"international", "int", "intl", "internat", "poster
 _TRACK_WORDS = frozenset({"findings", "companion", "extended", "abstracts", "adjunct", "demo", "demonstrations"})
 # A word this long is still itself with one letter lost: "Artifical".
 _LONG_WORD = 9
+_VOWELS = frozenset("aeiouy")
 
 
 class VenuePhrase(NamedTuple):
@@ -65,13 +66,14 @@ def words_of(text: str) -> list[str]:
 
 
 def _shortens(short: str, full: str) -> bool:
-    """ISO 4 cuts a word's end off, or contracts it and keeps its last letter: "natl"."""
+    """ISO 4 cuts a word's end off, or contracts it to its last letter or its consonants: "natl", "jpn"."""
     if full.startswith(short):
         return True
     letters = iter(full)
     return (
         2 < len(short) < len(full) - 2
-        and (short[0], short[-1]) == (full[0], full[-1])
+        and short[0] == full[0]
+        and (short[-1] == full[-1] or _VOWELS.isdisjoint(short))
         and all(letter in letters for letter in short)
     )
 

@@ -31,6 +31,11 @@ class Seeds:
     def year_shift(self, venue: str) -> int:
         return sum(map(int, self.venues[venue]["yearShift"]))
 
+    def yearly_volume(self, ids: tuple[str, ...], year: int) -> int | None:
+        """The volume of a meeting that has one a year."""
+        firsts = [int(first) for venue in ids for first in self.venues[venue]["yearOfVolumeOne"]]
+        return year - firsts[0] + 1 if firsts else None
+
     def was_workshop(self, phrase: VenuePhrase) -> bool:
         """Whether the phrase is what a conference was called while it was a workshop."""
         labels = self.names.get(phrase.initials, ()) if phrase.meeting == "workshop" else ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg_verify.model import OTHERS, Reference, WorkType
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import authors, identifiers, venues
 from kg_verify.normalise.tex import detex
 from kg_verify.readers import details
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry, entries
@@ -89,9 +89,15 @@ def _first(entry: BibEntry, *names: str) -> str:
     return ""
 
 
+def _venue_in_macro(entry: BibEntry) -> str:
+    """A macro that another file defines, if it is named for a known venue: `booktitle = CVPR`."""
+    macros = (macro for field, macro in entry.undefined if field in VENUE_FIELDS and len(macro) > 2)
+    return next((macro for macro in macros if macro.lower() in venues.seeds().acronyms), "")
+
+
 def _title_and_venue(entry: BibEntry) -> tuple[str, str]:
     title = _first(entry, "title")
-    venue = _first(entry, *VENUE_FIELDS)
+    venue = _first(entry, *VENUE_FIELDS) or _venue_in_macro(entry)
     # In BibTeX's @inbook, `title` is the book's, and `chapter` is a number or the chapter's title.
     if entry.type == "inbook" and not venue:
         chapter = _first(entry, "chapter")

@@ -11,6 +11,8 @@ _LONG_NAME = 4
 _SHORT_ACRONYM = 3
 # The next word of an abbreviated name: "CHI. TRIB.", "Chi. Trib.".
 _NEXT_WORD = r"\.[ -]?(?!URL|DOI|ISBN)([A-Z]{2,}\b|[A-Z][a-z]{0,4}(?=\.))"
+_SERIES = re.compile(r"workshop (?:and|&) conference proceedings", re.I)
+_MORE_WORDS = re.compile(r"[,:][A-Za-z ,&-]{1,100}")
 _PAGES = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?")
 _NOT_ACCEPTED = re.compile(r"\b(?:submitted|submission|under review|in review|rejected|withdrawn)\b", re.I)
 # A workshop in an address or a DOI: "/CVPR2023W/", "/ICCV_2017_workshops/", "cvprw59228".
@@ -40,9 +42,18 @@ def cites_meeting(cited: Reference, venue: Identity) -> bool:
 
 
 def _beside_title(cited: Reference) -> str:
-    """The venue, or all of free text that follows the title. An entry's other fields may hold an abstract."""
+    """All of free text that follows the title, or an entry's venue and notes."""
     _, title, rest = cited.raw.partition(cited.title or "\n") if cited.type is None else ("", "", "")
-    return rest if title else cited.venue or ""
+    notes = (cited.other_fields.get(name, "") for name in ("note", "howpublished", "addendum", "series"))
+    return rest if title else " ".join([cited.venue or "", *notes])
+
+
+def whole_name(cited: Reference) -> str:
+    """The venue with the words that follow it in free text, which the reading may have cut off."""
+    name = cited.venue or ""
+    rest = _beside_title(cited).partition(name)[2] if name and cited.type is None else ""
+    more = _MORE_WORDS.match(rest)
+    return name + more[0] if more else name
 
 
 def is_submission(cited: Reference) -> bool:
@@ -59,7 +70,7 @@ def track_elsewhere(cited: Reference) -> str:
     # The last part of an address may repeat the title.
     words = re.sub(r"[\W_]+", " ", f"{(cited.url or '').rstrip('/').rpartition('/')[0]} {cited.doi or ''}")
     remarks = " ".join(word for word in _beside_title(cited).split() if "/" not in word and "@" not in word)
-    return venues.track_in(f"{words} {remarks}")
+    return venues.track_in(f"{words} {_SERIES.sub('', remarks)}")
 
 
 def page_span(pages: str) -> range:

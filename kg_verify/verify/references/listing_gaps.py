@@ -50,17 +50,22 @@ def _not_a_paper(case: VenueListings) -> str | None:
 def _longer_name(case: VenueListings) -> str | None:
     if not (case.venue and case.venue.ids and case.cites_meeting):
         return None
-    additions = [venues.unexplained(case.cited.venue or "", named) for named, _ in case.in_year]
+    name = cited_venue.whole_name(case.cited)
+    if not venues.same_name(case.venue, venues.identify(name)):
+        return f"“{name}” may be another meeting"
+    additions = [venues.unexplained(name, named) for named, _ in case.in_year]
     return f"“{additions[0]}” may be another track or meeting" if all(additions) else None
 
 
 def _other_year(case: VenueListings) -> str | None:
-    """The meeting may be the one that the name gives, and a journal's volume may run into the next year."""
+    """The meeting may be the one that the name or volume gives, and a journal's volume may run into the next year."""
     assert case.venue and case.cited.year
     year = case.cited.year
     for named in map(int, _YEAR.findall(case.cited.venue or "")):
         if abs(named - year) == 1 and not case.listings(named):
             return f"the venue's name says {named}, which is not listed in full"
+    if case.cited.volume == str(venues.seeds().yearly_volume(case.venue.ids, year - 1)) and not case.listings(year - 1):
+        return f"the volume is that of {year - 1}, which is not listed in full"
     if case.venue.kind == "Journal" and not case.listings(year + 1) and case.listings(year + 2):
         return f"it may have been printed in {year + 1}, which is not listed in full"
     return None

@@ -47,11 +47,15 @@ class VenueListings:
             return self.cites_meeting or ours.opaque
         return theirs.opaque or not ours.meeting
 
+    def _filed(self, keys: tuple[str, ...], year: int) -> list[tuple[Venue, Coverage]]:
+        return list(dict.fromkeys(listing for key in keys for listing in self.reader.coverage(key, year)))
+
     def listings(self, year: int) -> list[tuple[Venue, Coverage]]:
         """What was loaded as the whole of the cited venue in a year."""
         if not self.venue or self.venue.track or self.monograph:
             return []
-        filed = dict.fromkeys(listing for key in self.venue.all_keys for listing in self.reader.coverage(key, year))
+        # An older graph may have been loaded before the name was known as a seed venue's.
+        filed = self._filed(self.venue.keys, year) or self._filed(self.venue.initials, year)
         return [(named, fact) for named, fact in filed if self._is_listing_of_venue(named)]
 
     @cached_property

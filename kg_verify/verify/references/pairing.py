@@ -77,9 +77,8 @@ class Pairing:
             return bool(self.case.coverage) and not self.retitled
         if self.in_cited_meeting or cited_venue.is_submission(self.cited):
             return False
-        if (self.cited.doi and self.cited.doi == version.value("doi")) or self.case.has_namesake(
-            version.value("venue")
-        ):
+        has_its_doi = self.cited.doi and self.cited.doi == version.value("doi")
+        if has_its_doi or self.case.has_namesake(version.value("venue")):
             return True
         known = venues.identify_venue(version.value("venue"))
         # A paper often goes from a conference to a journal later, and the journal's listing may have a gap.
@@ -111,9 +110,8 @@ class Pairing:
         """Whether the citation has a DOI or pages that are not this version's."""
         if self.case.identifies(self.version):
             return False
-        return bool(self.cited.doi and self.version.value("doi")) or (
-            bool(self.cited.pages) and not self._on_cited_pages
-        )
+        other_doi = self.cited.doi and self.version.value("doi")
+        return bool(other_doi or (self.cited.pages and not self._on_cited_pages))
 
     @cached_property
     def in_cited_meeting(self) -> bool:

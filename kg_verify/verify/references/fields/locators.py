@@ -52,8 +52,7 @@ def _yearly_volume(pair: Pairing) -> int | None:
     """The volume of a meeting that has one a year, which sources often leave out."""
     year = pair.version.value("year")
     ids = pair.case.venue.ids if pair.case.venue and pair.relation is VenueRelation.SAME else ()
-    firsts = [int(first) for venue in ids for first in venues.seeds().venues[venue]["yearOfVolumeOne"]]
-    return year - firsts[0] + 1 if year and firsts else None
+    return venues.seeds().yearly_volume(ids, year) if year else None
 
 
 def _cites_issue_as_volume(pair: Pairing) -> bool:

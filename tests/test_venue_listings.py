@@ -81,7 +81,7 @@ def test_a_journal_does_not_cover_a_meeting_or_a_sister_journal(space):
         ("NeurIPS", 2021, "NeurIPS Datasets and Benchmarks", {"title": "A dataset of moths near lanterns"}),
         ("ECML", 2003, "PKDD", {"booktitle": "Knowledge Discovery in Databases: PKDD 2003"}),
         ("SIGGRAPH", 2023, "ACM Trans. Graph.", {}),
-        ("WWW", 2015, "WWW (Companion Volume)", {"author": "Mara Quill and Una Pell"}),
+        ("WWW", 2015, "WWW (Companion Volume)", {}),
     ],
 )
 def test_a_part_that_is_published_apart_has_to_be_loaded(space, venue, year, part, cited):
@@ -90,8 +90,8 @@ def test_a_part_that_is_published_apart_has_to_be_loaded(space, venue, year, par
     result = space.check(entry(**{"title": INVENTED, "author": STRANGERS} | cited))
     assert result.verdict == "unverifiable"
     assert "is not loaded" in result.findings[0].message
-    if venue != "SIGGRAPH":
-        assert verdict(space, booktitle=venue, year=year) == "not_found"
+    # The other two parts have papers on any subject, which are cited by the meeting's name.
+    assert (verdict(space, booktitle=venue, year=year) == "not_found") == (venue in ("NeurIPS", "ECML"))
     listed(space, *listing(venue, year), *listing(part, year))
     assert verdict(space, **cited) == "not_found"
 
@@ -138,6 +138,12 @@ def test_a_journal_whose_next_year_is_a_hole(space):
     listed(space, *(record for year in years for record in listing("JMLR", year, journal=True)))
     found = [verdict(space, kind="article", journal="JMLR", year=year) for year in years]
     assert found == ["not_found", "unverifiable", "not_found"]
+
+
+def test_a_volume_that_runs_into_a_year_that_lacks_it(space):
+    listed(space, *listing("JMLR", 2002, journal=True, volume=3), *listing("JMLR", 2003, journal=True, volume=4))
+    cited = {"kind": "article", "journal": "JMLR", "year": 2003, "volume": 3}
+    assert [verdict(space, pages=pages, **cited) for pages in ("45--62", "889--905")] == ["not_found", "unverifiable"]
 
 
 def test_a_preprint_may_be_in_the_listing_under_another_title(space):

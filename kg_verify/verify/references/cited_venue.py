@@ -12,7 +12,7 @@ _SHORT_ACRONYM = 3
 # The next word of an abbreviated name: "CHI. TRIB.", "Chi. Trib.".
 _NEXT_WORD = r"\.[ -]?(?!URL|DOI|ISBN)([A-Z]{2,}\b|[A-Z][a-z]{0,4}(?=\.))"
 _SERIES = re.compile(r"workshop (?:and|&) conference proceedings", re.I)
-_MORE_WORDS = re.compile(r"[,:][A-Za-z ,&-]{1,100}")
+_MORE_WORDS = re.compile(r"(?:[,:]| (?:and|in|&) )[A-Za-z ,&-]{1,100}")
 _PAGES = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?")
 _NOT_ACCEPTED = re.compile(r"\b(?:submitted|submission|under review|in review|rejected|withdrawn)\b", re.I)
 # A workshop in an address or a DOI: "/CVPR2023W/", "/ICCV_2017_workshops/", "cvprw59228".

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from kg_verify.normalise import authors, identifiers, venues
+from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.text import fold
 from kg_verify.normalise.venues import MeetingPart
 from kg_verify.store import keys
@@ -20,8 +20,6 @@ _FILLED_SHARE = 0.7
 _LAST_SECTION = 1.15
 # A volume this near to a listed one may be the same year's: 30, where 28 is listed.
 _NEAR_VOLUMES = 2
-# How many authors are looked for, and among how many records with their family name.
-_FIRST_AUTHORS, _NAMESAKES = 5, 200
 _YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
 _NOT_A_PAPER = re.compile(
     r"""
@@ -89,24 +87,13 @@ def _too_small(case: VenueListings) -> str | None:
     return f"the listing may lack a volume: it has {size:,} records, and the years around it {usual:,} or more"
 
 
-def _has_known_author(case: VenueListings) -> bool:
-    for name in case.cited.authors[:_FIRST_AUTHORS]:
-        hits = case.reader.with_words(keys.families([name]), _NAMESAKES)
-        bylines = case.reader.authors([hit.iri for hit in hits]).values() if hits else ()
-        if any(authors.align([name], byline).matched for byline in bylines):
-            return True
-    return False
-
-
 def _may_be_in(case: VenueListings, part: MeetingPart) -> bool:
     cited = case.cited
     if part.acronyms:
         return any(fold(acronym) in fold(cited.venue or "") for acronym in part.acronyms)
-    if part.subject:
-        on_subject = any(word.startswith(tuple(part.subject)) for word in fold(cited.title or "").split())
-        return on_subject or bool(_NAMED_THING.match(cited.title or ""))
-    # A journal holds most of its meeting's papers. A side track holds few, so some author has to be a real one.
-    return not venues.identify(part.names[0]).track or _has_known_author(case)
+    if not part.subject or _NAMED_THING.match(cited.title or ""):
+        return True
+    return any(word.startswith(tuple(part.subject)) for word in fold(cited.title or "").split())
 
 
 def _missing_part(case: VenueListings) -> str | None:
@@ -127,22 +114,32 @@ def _own_doi(case: VenueListings) -> str | None:
     return "the DOI has the venue's prefix, and may be in a volume that the listing lacks. Try it at doi.org"
 
 
-def _places(case: VenueListings) -> Iterator[list[tuple[str, str]]]:
-    """The volume and pages of each record, for each listing that is large enough to show a gap."""
-    for venue, fact in case.in_year:
+def _places(case: VenueListings, year: int) -> Iterator[list[tuple[str, str]]]:
+    """The volume number and pages of each record, for each listing that is large enough to show a gap."""
+    for venue, fact in case.listings(year):
         if fact.records >= _FEWEST_RECORDS:
-            yield case.reader.places(venue, fact)
+            yield [(identifiers.number(volume), pages) for volume, pages in case.reader.places(venue, fact)]
+
+
+def _overlaps(ours: range, theirs: range) -> bool:
+    """Two papers may share a page."""
+    return theirs.start < ours.stop - 1 and ours.start < theirs.stop - 1
 
 
 def _other_volume(case: VenueListings) -> str | None:
-    assert case.venue
     year, cited = case.cited.year or 0, identifiers.number(case.cited.volume or "")
-    # A journal's volumes before and after are those of the years before and after.
-    if not cited.isdecimal() or (case.venue.kind == "Journal" and case.listings(year - 1) and case.listings(year + 1)):
+    if not cited.isdecimal():
         return None
-    listed = {identifiers.number(volume) for places in _places(case) for volume, _ in places}
+    listed = {volume for places in _places(case, year) for volume, _ in places}
     near = {str(int(cited[:6]) + step) for step in range(-_NEAR_VOLUMES, _NEAR_VOLUMES + 1)}
-    return f"the listing has nothing of volume {cited}" if cited not in listed and near & listed else None
+    if cited in listed or near.isdisjoint(listed):
+        return None
+    # The volume may be that of the year before or after, with another paper on the cited pages.
+    span = cited_venue.page_span(case.cited.pages or "")
+    around = (place for other in (year - 1, year + 1) for places in _places(case, other) for place in places)
+    if any(volume == cited and _overlaps(span, cited_venue.page_span(pages)) for volume, pages in around):
+        return None
+    return f"the listing has nothing of volume {cited}"
 
 
 def _is_gap(cited: range, listed: list[range]) -> bool:
@@ -152,8 +149,7 @@ def _is_gap(cited: range, listed: list[range]) -> bool:
     first, end = min(span.start for span in listed), max(span.stop for span in listed)
     if sum(map(len, listed)) < _FILLED_SHARE * (end - first) or cited.start > _LAST_SECTION * end:
         return False
-    # Two papers may share a page.
-    return not any(span.start < cited[-1] and cited.start < span[-1] for span in listed)
+    return not any(_overlaps(cited, span) for span in listed)
 
 
 def _empty_pages(case: VenueListings) -> str | None:
@@ -161,8 +157,8 @@ def _empty_pages(case: VenueListings) -> str | None:
     if len(cited) < 2:  # One number may be an article's.
         return None
     in_gap = False
-    for places in _places(case):
-        in_volume = [place for place in places if volume and identifiers.number(place[0]) in (volume, "")] or places
+    for places in _places(case, case.cited.year or 0):
+        in_volume = [place for place in places if volume and place[0] in (volume, "")] or places
         if listed := [span for _, pages in in_volume if (span := cited_venue.page_span(pages))]:
             if not _is_gap(cited, listed):
                 return None

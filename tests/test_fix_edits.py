@@ -68,6 +68,7 @@ def test_only_the_wrong_name_changes(held, before, after):
             "Tidal memory of spectral networks in {C}oastal sensors",
             "Tidal memory of recurrent networks in {C}oastal sensors",
         ),
+        ("Tidal memory of {S}pectral networks in coastal sensors", TIDE.capitalize().replace("rec", "{R}ec")),
         ("{Tidal Memory of Recurrent Networks in Coastal Buoys}", f"{{{TIDE}}}"),
         (
             "Tidal Memory of \\emph{Spectral} Networks in Coastal Sensors.",

@@ -102,7 +102,8 @@ def _in_title_case(words: list[str]) -> bool:
 def _cased(difference: WordDifference, cited: list[str], known: list[str]) -> str:
     """The new words in the case of the cited title."""
     words = " ".join(difference.new).strip(_PUNCTUATION).split()
-    capital = difference.start == 0 or "".join(difference.old).lstrip(_PUNCTUATION)[:1].isupper()
+    old = "".join(difference.old).lstrip(_PUNCTUATION)
+    capital = old[:1].isupper() if old else difference.start == 0
     if "".join(cited).isupper():
         return " ".join(words).upper()
     if _in_title_case(cited) and not _in_title_case(known):
@@ -111,6 +112,25 @@ def _cased(difference: WordDifference, cited: list[str], known: list[str]) -> st
         words = [word.lower() if word.istitle() else word for word in words]
     text = " ".join(words)
     return text[:1].upper() + text[1:] if capital and words and words[0].islower() else text
+
+
+def _braced_alike(new: str, text: str, left: int, right: int) -> str:
+    """The new words with the braces of the old: round a first capital, and not twice round a whole word."""
+    if re.match(r"\{[A-Z]\}", text[left:right]) and new[0].isupper():
+        return f"{{{new[0]}}}{new[1:]}"
+    enclosed = text[left - 1 : left] + text[right : right + 1] == "{}"
+    return new[1:-1] if enclosed and re.fullmatch(r"\{\w+\}", new) else new
+
+
+def _narrowed(text: str, span: tuple[int, int], new: str, markup: Markup) -> tuple[tuple[int, int], str]:
+    """A compound such as "self-supervised" and its replacement, without the parts that they have in common."""
+    start, end = span
+    ours, theirs = text[start:end].split("-"), new.split("-")
+    while min(len(ours), len(theirs)) > 1 and titles.key(markup.read(ours[0])) == titles.key(theirs[0]):
+        start, theirs = start + len(ours.pop(0)) + 1, theirs[1:]
+    while min(len(ours), len(theirs)) > 1 and titles.key(markup.read(ours[-1])) == titles.key(theirs[-1]):
+        end, theirs = end - len(ours.pop()) - 1, theirs[:-1]
+    return (start, end), "-".join(theirs)
 
 
 def _spliced(text: str, spans: list[tuple[int, int]], difference: WordDifference, new: str) -> str:
@@ -123,7 +143,7 @@ def _spliced(text: str, spans: list[tuple[int, int]], difference: WordDifference
         return f"{text[:at]}{new} {text[at:]}"
     left, right = _core(text, spans[start][0], spans[end - 1][1])
     if new:
-        return text[:left] + new + text[right:]
+        return text[:left] + _braced_alike(new, text, left, right) + text[right:]
     if left == spans[start][0] and start:
         return text[:left].rstrip() + text[right:]
     if right == spans[end - 1][1]:
@@ -138,6 +158,10 @@ def retitled(text: str, title: str, markup: Markup) -> str:
     for difference in reversed(_differences(cited, known)):
         if _MATHS.search("".join(difference.new)):
             raise CannotFix("The source has maths in the title, which it may have garbled.")
+        if len(difference.old) == len(difference.new) == 1:
+            at = difference.start
+            spans[at], new = _narrowed(text, spans[at], difference.new[0], markup)
+            difference = difference._replace(old=[markup.read(text[slice(*spans[at])])], new=[new])
         text = _spliced(text, spans, difference, markup.title(_cased(difference, cited, known)))
     return text
 

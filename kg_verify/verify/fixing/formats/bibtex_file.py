@@ -124,8 +124,10 @@ class _EntryEditor:
         return Edit(*written.span(), kind.upper() if written[0].isupper() else kind) if kind != entry.type else None
 
     def _name_span(self, field: str) -> tuple[int, int]:
-        head = self._text[self._entry.start : self._entry.spans[field][0]].rstrip()[:-1].rstrip()
-        return self._entry.start + len(head) - len(field), self._entry.start + len(head)
+        end = self._text.rindex("=", 0, self._entry.spans[field][0])
+        while self._text[end - 1].isspace():
+            end -= 1
+        return end - len(field), end
 
     def _delimited(self, value: str, like: str) -> str:
         opening = self._text[self._entry.spans[like][0]]
@@ -147,7 +149,7 @@ class _EntryEditor:
         last = max((name for name in spans if self._values.get(name, "") is not None), key=spans.__getitem__)
         start, end = self._name_span(last)
         gap, equals = entries.indent_before(self._text, start) or " ", self._text[end : spans[last][0]]
-        aligned = any(self._text[self._name_span(name)[1] :][:2] == "  " for name in spans)
+        aligned = any(self._text.startswith("  ", self._name_span(name)[1]) for name in spans)
         width = len(last) + equals.index("=") - 1 if aligned else 0
         equals = " " + equals.lstrip() if aligned else equals
         like = "title" if "title" in spans else last

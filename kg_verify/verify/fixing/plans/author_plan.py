@@ -97,10 +97,10 @@ def _may_be_one_person(cited: str, known: str, *, same_place: bool) -> bool:
 
 def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | None:
     """Why a cited person whom the record lacks may be an author all the same."""
-    cited, known = grounds.cited.authors, grounds.work.authors
+    at, known = grounds.cited.authors.index(name), grounds.work.authors
     shown = names.display(name)
     for other in absent:
-        same_place = cited.index(name) == known.index(other)
+        same_place = known[at : at + 1] == [other]
         attested = same_place and people.other_name(grounds.reader, name, other, _team(other, grounds))
         if attested or _may_be_one_person(name, other, same_place=same_place):
             return f"{shown} and {names.display(other)} may be two names of one person."

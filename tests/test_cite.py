@@ -41,7 +41,15 @@ def test_check_verifies_it(held, format, query):
     )
 
 
-@pytest.mark.parametrize(("query", "said"), [("Editorial Notes", "2 works fit"), ("Kelp", "No work"), (" ", "No work")])
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("Editorial Notes", "2 works fit"),
+        ("Kelp", "No work"),
+        ("Tidal salinity Quill", "similar:\n  Tidal Memory"),
+        (" ", "No work"),
+    ],
+)
 def test_none_or_several(held, query, said):
     with held.open() as graph, pytest.raises(KgVerifyError, match=said):
         graph.cite(query)

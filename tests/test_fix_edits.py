@@ -163,6 +163,12 @@ def test_shared_fields_stay(held):
     assert correction.after == text and "another entry" in correction.reasons[0]
 
 
+def test_an_entry_without_a_key_may_move_up(held):
+    keyless = entry(MATHS, key="")
+    assert fixed(held, PREPRINT + keyless, upgrade=True).after.endswith(f"icse.77}},\n}}\n{keyless}")
+    assert fixed(held, entry(TIDE, CITED, booktitle="AAAI", publisher="Shore Press") + keyless).fixed == ["k"]
+
+
 def test_only(held):
     first, second = entry(TIDE, CITED, year=2015, key="a"), entry(MATHS, year=2015, key="b")
     assert fixed(held, first + second, only=["b"]).after == first + second.replace("2015", "2021")

@@ -125,7 +125,7 @@ class _FileRun:
         if not drafts:
             return []
         edited = self._file.entries(entries.applied(self._text, (draft.edit for draft in drafts.values())))
-        if [entry.reference.key for entry in edited] != [entry.reference.key for entry in self._entries]:
+        if len(edited) != len(self._entries):
             raise KgVerifyError(
                 f"{self._file.file.name}: its entries cannot be edited one by one. Nothing was changed."
             )

@@ -144,6 +144,23 @@ def test_a_venue_moves_with_all_that_belongs_to_it(held):
     )
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({"booktitle": "ICSE 2015", "year": 2021}, {"booktitle": "ICSE 2021", "year": 2021}),
+        ({"booktitle": "ICSE 2015", "year": 2015}, {"booktitle": "ICSE 2021", "year": 2021}),
+        ({"booktitle": "37th ICSE", "year": 2015, "address": "Florence"}, {"booktitle": "ICSE", "year": 2021}),
+        (
+            {"year": 2015, "address": "Madrid", "pages": "11--22"},
+            {"year": 2021, "address": "Madrid", "pages": "11--22"},
+        ),
+        ({"year": 20211, "address": "Madrid"}, {"year": 2021, "address": "Madrid"}),
+    ],
+)
+def test_a_meetings_year_changes_with_what_depends_on_it(held, before, after):
+    assert fixed(held, entry(TIDE, CITED, **before)).after == entry(TIDE, CITED, **after)
+
+
 def test_volume_issue_and_pages_change_together(held):
     cited = entry(SALT, kind="article", journal=JOURNAL, volume=9, number=1, pages="5-8")
     assert fixed(held, cited).after == entry(

@@ -98,3 +98,8 @@ def other_conjunction(ours: str, theirs: str) -> bool:
         return False
     differing = [{a, b} for a, b in zip(first, second, strict=True) if a != b]
     return bool(differing) and all(pair <= STOP_WORDS for pair in differing)
+
+
+def is_number(word: str) -> bool:
+    """Whether a folded word only counts a venue's meetings or volumes."""
+    return bool(_NUMBER.fullmatch(word))

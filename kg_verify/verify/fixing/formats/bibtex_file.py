@@ -19,7 +19,7 @@ _PLACES = {"year": ("year", "date"), "issue": ("number", "issue"), "arxiv": ("ep
 _VENUE_FIELDS = (*bibtex.VENUE_FIELDS, "howpublished")
 # What describes where a work appeared, or the catalogue entry for that.
 _OF_THE_VENUE = frozenset(
-    {*_VENUE_FIELDS, "acmid", "address", "articleno", "bibsource", "biburl", "booksubtitle", "chapter", "day",
+    {*_VENUE_FIELDS, "acmid", "address", "article-number", "articleno", "bibsource", "biburl", "booksubtitle", "chapter", "day",
      "edition", "editor", "eid", "eventdate", "institution", "isbn", "issn", "issue", "issue_date", "location", "month",
      "number", "numpages", "organization", "publisher", "pubstate", "school", "series", "shortjournal", "timestamp",
      "urldate", "venue"}

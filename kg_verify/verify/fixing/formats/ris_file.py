@@ -16,10 +16,10 @@ from kg_verify.verify.fixing.name_style import NameStyle
 from kg_verify.verify.references import presentable
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_TAGS = {field: tags.split() for field, tags in tagged.RIS.tags.items()} | {"issue": ["IS"]}
+_TAGS = {field: tags.split() for field, tags in tagged.RIS.tags.items()}
 _TYPES: dict[WorkType, str] = {"article": "JOUR", "paper": "CPAPER", "chapter": "CHAP"}
 # Editors, series, conference, place, publisher, ISSN or ISBN, edition and the like.
-_OF_THE_VENUE = ("A2", "A3", "C1", "C3", "CY", "ED", "ET", "J1", "M1", "PB", "PP", "SE", "SN", "T3", "Y2")
+_OF_THE_VENUE = ("A2", "A3", "C1", "C3", "C7", "CY", "ED", "ET", "J1", "M1", "PB", "PP", "SE", "SN", "T3", "Y2")
 
 
 class _RisField(Struct, eq=False):

@@ -5,7 +5,7 @@ from kg_verify.normalise import authors, titles
 from kg_verify.normalise.authors import Alignment
 from kg_verify.store.reader import Reader
 from kg_verify.verify.fixing.changes import Author, CannotFix, Change
-from kg_verify.verify.fixing.plans import author_plan, identifier_plan, place_plan, title_plan
+from kg_verify.verify.fixing.plans import author_plan, dating_plan, identifier_plan, place_plan, title_plan
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
 
 _WITHIN_VENUE = ("year", *place_plan.LOCATORS)
@@ -30,9 +30,13 @@ def _require_same_work(result: Result, wrong: dict[str, Finding]) -> None:
         raise CannotFix("So much differs that another work may be meant.")
 
 
+def _is_misplaced(wrong: dict[str, Finding]) -> bool:
+    return "venue" in wrong and wrong["venue"].code != "venue-year"
+
+
 def _version_doubt(grounds: Grounds, wrong: dict[str, Finding], people: Alignment | None) -> str | None:
     """Why the entry may be right for a version of the work that the graph lacks."""
-    if "venue" in wrong:
+    if _is_misplaced(wrong):
         others = people and (people.invented or people.renamed)
         return "With other authors in another venue, it may be another work of that title." if others else None
     impossible = "year" in wrong and wrong["year"].code == "year-impossible"
@@ -94,10 +98,10 @@ def plan(result: Result, reader: Reader) -> Change:
     if "title" in wrong:
         title_plan.correct(grounds, change)
     people = author_plan.correct(grounds, change) if "authors" in wrong else None
-    if "venue" in wrong:
+    if _is_misplaced(wrong):
         place_plan.correct_venue(grounds, change)
-    elif within := {field: wrong[field] for field in _WITHIN_VENUE if field in wrong}:
-        place_plan.correct_within_venue(grounds, change, within)
+    elif not wrong.keys().isdisjoint(("venue", *_WITHIN_VENUE)):
+        dating_plan.correct(grounds, change, wrong)
     for field in identifier_plan.IDENTIFIERS:
         if field in wrong and field not in change.values:
             identifier_plan.correct(grounds, change, wrong[field])

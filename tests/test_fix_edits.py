@@ -104,6 +104,7 @@ def test_a_sources_habits_are_not_written(held):
         entry(TIDE, "Mara Quill and Ines van Dorp and Tobias Renn and Kasimir Holt"),
         entry("Counting Crabs with Buried Networks of Microphones"),
         entry(TIDE, CITED, year=2022, publisher="Shore Press"),
+        entry(TIDE, CITED, booktitle="37th ICSE", year=2015, address="Florence"),
         entry(TIDE, CITED, doi="10.7007/123456"),
         entry(TIDE, CITED, booktitle="Northern Symposium on Buoys"),
         entry("Kelp Forests as Slow Computers", "Mara Quill", journal="arXiv:2004.04321", year=2020),
@@ -149,7 +150,7 @@ def test_a_venue_moves_with_all_that_belongs_to_it(held):
     [
         ({"booktitle": "ICSE 2015", "year": 2021}, {"booktitle": "ICSE 2021", "year": 2021}),
         ({"booktitle": "ICSE 2015", "year": 2015}, {"booktitle": "ICSE 2021", "year": 2021}),
-        ({"booktitle": "37th ICSE", "year": 2015, "address": "Florence"}, {"booktitle": "ICSE", "year": 2021}),
+        ({"booktitle": "ICSE 2015, Florence", "year": 2015, "month": "May"}, {"booktitle": "ICSE", "year": 2021}),
         (
             {"year": 2015, "address": "Madrid", "pages": "11--22"},
             {"year": 2021, "address": "Madrid", "pages": "11--22"},

@@ -19,10 +19,10 @@ _PLACES = {"year": ("year", "date"), "issue": ("number", "issue"), "arxiv": ("ep
 _VENUE_FIELDS = (*bibtex.VENUE_FIELDS, "howpublished")
 # What describes where a work appeared, or the catalogue entry for that.
 _OF_THE_VENUE = frozenset(
-    {*_VENUE_FIELDS, "acmid", "address", "article-number", "articleno", "bibsource", "biburl", "booksubtitle", "chapter", "day",
-     "edition", "editor", "eid", "eventdate", "institution", "isbn", "issn", "issue", "issue_date", "location", "month",
-     "number", "numpages", "organization", "publisher", "pubstate", "school", "series", "shortjournal", "timestamp",
-     "urldate", "venue"}
+    {*_VENUE_FIELDS, "acmid", "address", "article-number", "articleno", "bibsource", "biburl", "booksubtitle",
+     "chapter", "day", "edition", "editor", "eid", "eventdate", "institution", "isbn", "issn", "issue", "issue_date",
+     "location", "month", "number", "numpages", "organization", "publisher", "pubstate", "school", "series",
+     "shortjournal", "timestamp", "urldate", "venue"}
 )  # fmt: skip
 _OF_THE_PREPRINT = frozenset(
     {"archiveprefix", "arxiv", "arxivid", "eprint", "eprintclass", "eprinttype", "primaryclass", "version"}

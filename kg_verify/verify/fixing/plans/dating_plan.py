@@ -9,7 +9,7 @@ from kg_verify.normalise.venues import phrases
 from kg_verify.store import authority
 from kg_verify.verify.fixing.changes import Change
 from kg_verify.verify.fixing.plans.grounds import Grounds
-from kg_verify.verify.fixing.plans.place_plan import LOCATORS, move
+from kg_verify.verify.fixing.plans.place_plan import LOCATORS, has_own_url, move
 from kg_verify.verify.references.fields import locators
 
 # What a publisher's export has, and what tells one year's meeting from the next.
@@ -48,32 +48,28 @@ def _year_doubt(grounds: Grounds) -> str | None:
     return None
 
 
-def _agrees(field: str, grounds: Grounds) -> bool | None:
-    """None if the entry or the sources lack the field."""
-    cited, known = getattr(grounds.cited, field), getattr(grounds.work, field)
-    essence = identifiers.first_page if field == "pages" else identifiers.number
-    return essence(cited) == essence(known) if cited and known else None
-
-
-def _may_describe_another_meeting(grounds: Grounds) -> bool:
-    """Whether more than the year may be that of another year's meeting: its number, place, volume or editors."""
-    cited, year = grounds.cited, str(grounds.work.year)
+def _is_this_meeting(grounds: Grounds) -> bool | None:
+    """Whether the meeting's number, place, volume and editors are those of the right year. None if nothing tells."""
+    cited, pair = grounds.cited, grounds.pair
     named = set(_YEAR.findall(cited.venue or ""))
-    if _agrees("volume", grounds) is False:
-        return True
-    if named == {year}:
-        return False
-    numbers = set(filter(phrases.is_number, fold(_YEAR.sub(" ", cited.venue or "").replace("-", " ")).split()))
+    volume = locators.volume(pair) if cited.volume else None
     # A place and a date follow the year of a long name.
-    if (named and "," in (cited.venue or "")) or not numbers <= set(fold(_known_names(grounds)).split()):
+    if volume or (named - {str(grounds.work.year)} and "," in (cited.venue or "")):
+        return False
+    if named == {str(grounds.work.year)} or volume == [] or (cited.pages and locators.pages(pair) == []):
         return True
-    confirmed = numbers or _agrees("volume", grounds) or _agrees("pages", grounds)
-    return not confirmed and bool(cited.volume or any(name in cited.other_fields for name in _OF_ONE_MEETING))
+    if (cited.doi and grounds.case.identifies(grounds.version)) or (cited.url and has_own_url(grounds)):
+        return True
+    if numbers := set(filter(phrases.is_number, fold(_YEAR.sub(" ", cited.venue or "")).split())):
+        return numbers <= set(fold(_known_names(grounds)).split()) or None
+    return None if cited.volume or any(name in cited.other_fields for name in _OF_ONE_MEETING) else True
 
 
 def _redate_meeting(grounds: Grounds, change: Change) -> None:
-    name = grounds.cited.venue or ""
-    if _may_describe_another_meeting(grounds):
+    name, same = grounds.cited.venue or "", _is_this_meeting(grounds)
+    if same is None:
+        change.doubts.append("The meeting's number, place or editors may be those of the wrong year too.")
+    if not same:
         move(grounds, change)
     elif (renamed := _YEAR.sub(str(grounds.work.year), name)) != name:
         change.values["venue"] = renamed

@@ -23,7 +23,7 @@ def _address(url: str) -> str:
     return re.sub(r"^https?://(?:www\.)?|(?:\.pdf|/)$", "", url.lower())
 
 
-def _has_own_url(grounds: Grounds) -> bool:
+def has_own_url(grounds: Grounds) -> bool:
     """Whether the cited link is known to lead to the version that the entry is to cite."""
     url = grounds.cited.url or ""
     if doi := identifiers.doi_in_url(url):
@@ -46,7 +46,7 @@ def move(grounds: Grounds, change: Change) -> None:
     if cited.pmid:
         change.values["pmid"] = work.pmid
     preprint_link = identifiers.arxiv(cited.url or "") and not change.leaves_preprint
-    if cited.url and not preprint_link and not _has_own_url(grounds):
+    if cited.url and not preprint_link and not has_own_url(grounds):
         change.values["url"] = grounds.url or (work.doi and identifiers.doi_url(work.doi))
 
 
@@ -61,7 +61,7 @@ def _venue_doubt(grounds: Grounds) -> str | None:
         return "The two names may be those of one venue."
     if cited.doi and case.identifies(version):
         return None
-    if cited.doi or (cited.url and not identifiers.arxiv(cited.url) and not _has_own_url(grounds)):
+    if cited.doi or (cited.url and not identifiers.arxiv(cited.url) and not has_own_url(grounds)):
         return "Its DOI or link may be that of a second publication."
     both_well_known = bool(case.venue and case.venue.ids and not case.venue.track and known.ids)
     if not case.coverage and not (both_well_known and cited.year == grounds.work.year):

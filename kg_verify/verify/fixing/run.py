@@ -46,12 +46,11 @@ class _FileRun:
         self._file, self._context = file, context
         self._text, self._entries = file.text, file.entries(file.text)
         self.keys = [entry.reference.key for entry in self._entries]
-        wanted = [
+        self._wanted = [
             at
             for at, key in enumerate(self.keys)
             if (key in context.only if context.only else file.cited_keys is None or key in file.cited_keys)
         ]
-        self._wanted = wanted
         # By an entry's position: its latest result, and why an edit to it was not made.
         self._results: dict[int, Result] = {}
         self._reasons: dict[int, str] = {}
@@ -82,6 +81,8 @@ class _FileRun:
     def _draft(self, at: int, change: Change) -> _Draft:
         entry, encoding = self._entries[at], self._file.encoding
         before, after = self._text[entry.start : entry.end], entry.edited(change)
+        if after == before:
+            raise CannotFix("The wrong value is not in a field that can be edited.")
         if encoding.guessed and _outside_ascii(before) != _outside_ascii(after):
             raise CannotFix("The file's encoding was guessed. Name it with --encoding.")
         if after.encode(encoding.name, "replace").decode(encoding.name) != after:

@@ -29,6 +29,8 @@ _OF_THE_PREPRINT = frozenset(
 )
 # A note that says nothing else than "arXiv:1512.03385 [cs]".
 _PREPRINT_NOTE = re.compile(r"(?i)(?:arxiv|preprint|[\s:]|\d{4}\.\d{4,5}(?:v\d+)?|\[[^\]]*+\])++\.?")
+# Styles print these as they are, and so they take no TeX escapes.
+_VERBATIM = ("doi", "ee", "eprint", "pdf")
 _SEPARATOR = len(" and ")
 
 
@@ -186,7 +188,8 @@ class _EntryEditor:
             self._set_value(field, value, moved=bool(change.moved_to))
         for field in self._entry.spans.keys() - self._values.keys() - {"file", "title", "author", "abstract"}:
             old = self._entry.fields[field]
-            if (new := entries.with_identifiers(old, change)) != old:
+            verbatim = field in _VERBATIM or "url" in field or "\\url" in old
+            if (new := entries.with_identifiers(old, change, str if verbatim else self._markup.name)) != old:
                 self._values[field] = new
         edits = self._edits()
         return entries.applied(self._text, [retyped, *edits] if retyped else edits, self._entry.start, self._entry.end)

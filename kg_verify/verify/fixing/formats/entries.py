@@ -32,11 +32,11 @@ def applied(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = 
     return "".join([*pieces, text[start:end]])
 
 
-def with_identifiers(value: str, change: Change) -> str:
+def with_identifiers(value: str, change: Change, escaped: Callable[[str], str] = str) -> str:
     """A field's value with the right identifiers. The number of a version goes with a wrong arXiv id."""
     for wrong, right in change.identifiers:
         written = r"\\?_".join(map(re.escape, wrong.split("_")))
-        value = re.sub(rf"(?i)(?<!\w){written}(?:v\d+)?(?!\w)", right.replace("\\", r"\\"), value)
+        value = re.sub(rf"(?i)(?<!\w){written}(?:v\d+)?(?!\w)", escaped(right).replace("\\", r"\\"), value)
     return value
 
 

@@ -63,7 +63,8 @@ def _venue_doubt(grounds: Grounds) -> str | None:
         return None
     if cited.doi or (cited.url and not identifiers.arxiv(cited.url) and not has_own_url(grounds)):
         return "Its DOI or link may be that of a second publication."
-    both_well_known = bool(case.venue and case.venue.ids and not case.venue.track and known.ids)
+    # Only a listing of the main track shows that there was one: a conference may have begun as a workshop.
+    both_well_known = bool(case.venue and case.venue.ids and not case.venue.track and known.ids and not known.track)
     if not case.coverage and not (both_well_known and cited.year == grounds.work.year):
         return "The work may also have appeared in the cited venue, which no source lists in full."
     return None

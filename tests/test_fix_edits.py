@@ -123,7 +123,7 @@ def test_a_venue_moves_with_all_that_belongs_to_it(held):
     cited = f"""@ARTICLE{{k,
   title     = "{TIDE}",
   author    = "Quill, M. and others",
-  journal   = "Nature", volume = 521, % as on the cover
+  journal   = "AAAI", volume = 521, % as on the cover
   number    = 7553,
   pages     = "436--444",
   publisher = "Shore Press",
@@ -232,6 +232,7 @@ PREPRINT = f"""@misc{{mine,
   year = {{2020}},
   eprint = {{2003.01234}},
   archivePrefix = {{arXiv}},
+  note = {{Number: arXiv:2003.01234 [cs] version: 1}},
   url = {{https://arxiv.org/abs/2003.01234}},
 }}
 """

@@ -26,8 +26,8 @@ TY  - JOUR
 ID  - moved
 AU  - Marsh, Ada
 TI  - Salt Tolerance of Sparse Compilers at Sea
-JF  - Nature
-JA  - Nat.
+JF  - International Conference on Machine Learning
+JA  - ICML
 VL  - 521
 SP  - 436
 EP  - 444

@@ -27,8 +27,14 @@ _OF_THE_VENUE = frozenset(
 _OF_THE_PREPRINT = frozenset(
     {"archiveprefix", "arxiv", "arxivid", "eprint", "eprintclass", "eprinttype", "primaryclass", "version"}
 )
-# A note that says nothing else than "arXiv:1512.03385 [cs]".
-_PREPRINT_NOTE = re.compile(r"(?i)(?:arxiv|preprint|[\s:]|\d{4}\.\d{4,5}(?:v\d+)?|\[[^\]]*+\])++\.?")
+# A note that only names the preprint, as reference managers write it.
+_PREPRINT_NOTE = re.compile(
+    r"""(?: arxiv | preprint | [\s:]
+          | \d{4}\.\d{4,5}(?:v\d+)? | \[[^\]]*+\]       # "2003.01234 [cs]"
+          | number: | version:\s*\d+ | type:\s*article  # Zotero's extra fields
+        )++ \.?""",
+    re.I | re.VERBOSE,
+)
 # Styles print these as they are, and so they take no TeX escapes.
 _VERBATIM = ("doi", "ee", "eprint", "pdf")
 _SEPARATOR = len(" and ")

@@ -50,7 +50,8 @@ CSL = """[
 @pytest.fixture
 def graph(space):
     space.load(crossref("10.5001/jcc.12", TIDE, "Mara Quill, Tobias Renn, Kasimir Holt"))
-    space.load(dblp(paper("a", "Salt Tolerance of Sparse Compilers at Sea", "Ada Marsh", pages="11-22")))
+    salt = paper("a", "Salt Tolerance of Sparse Compilers at Sea", "Ada Marsh", pages="11-22")
+    space.load(dblp(salt, paper("b", "Harbour Fog Forecasts from Gull Calls", venue="ICML")), complete=True)
     with space.open() as opened:
         yield opened
 

@@ -197,6 +197,16 @@ def test_names_of_one_venue(space, known, cited):
         ({"venue": "ACM Trans. Graph.", "journal": True}, {"booktitle": "SIGGRAPH"}, "unconfirmed"),
         ({"venue": "AAAI", "pages": "41-50"}, {"booktitle": "AAMAS"}, "venue-differs"),
         ({"venue": "AAAI", "pages": "41-50"}, {"booktitle": "AAMAS", "pages": "1871--1872"}, "unconfirmed"),
+        (
+            {"venue": "ICDE", "pages": "41-42"},
+            {"kind": "article", "journal": "TKDE", "pages": "983--997"},
+            "unconfirmed",
+        ),
+        (
+            {"venue": "ICDE", "pages": "41-52"},
+            {"kind": "article", "journal": "TKDE", "pages": "983--997"},
+            "venue-differs",
+        ),
     ],
 )
 def test_a_work_that_is_known_under_another_venue(space, known, cited, expected):

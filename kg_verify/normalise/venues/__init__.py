@@ -1,10 +1,10 @@
 """Venue names: which entity a name stands for, and whether two names stand for the same one."""
 
-from kg_verify.normalise.venues.identity import Identity, identify, identify_venue, track_in
-from kg_verify.normalise.venues.parts import MeetingPart, parts_of
-from kg_verify.normalise.venues.phrases import other_conjunction
-from kg_verify.normalise.venues.relations import VenueRelation, relate, same_name, surely_same, unexplained
+from kg_verify.normalise.venues.likeness import VenueRelation, relate, same_name, surely_same, unexplained
+from kg_verify.normalise.venues.meeting_parts import MeetingPart, parts_of
+from kg_verify.normalise.venues.naming import Identity, identify, identify_venue, track_in
 from kg_verify.normalise.venues.seed_venues import seeds
+from kg_verify.normalise.venues.venue_words import other_conjunction
 
 __all__ = [
     "Identity",

@@ -5,7 +5,7 @@ from functools import cache
 
 from kg_verify.files import bundled
 from kg_verify.normalise.text import fold
-from kg_verify.normalise.venues.phrases import VenuePhrase, phrase_of, same_phrase, words_of
+from kg_verify.normalise.venues.venue_words import VenuePhrase, phrase_of, same_phrase, words_of
 
 
 class Seeds:
@@ -15,12 +15,16 @@ class Seeds:
         self.venues = bundled.descriptions("venues.ttl")
         self.acronyms: dict[str, str] = {}
         self.names: dict[str, list[tuple[VenuePhrase, str]]] = defaultdict(list)
+        # Each venue's names and acronyms.
+        self.phrases: dict[str, list[VenuePhrase]] = defaultdict(list)
         for venue, facts in self.venues.items():
             for acronym in facts["acronym"]:
                 self.acronyms[fold(acronym).replace(" ", "")] = venue
+                self.phrases[venue].append(phrase_of(words_of(acronym)))
             for label in facts["prefLabel"] + facts["altLabel"]:
                 phrase = phrase_of(words_of(label))
                 self.names[phrase.initials].append((phrase, venue))
+                self.phrases[venue].append(phrase)
 
     def kind(self, venue: str) -> str:
         return self.venues[venue]["type"][0]

@@ -23,6 +23,8 @@ _SAME_PEOPLE = 0.75
 _TEAM_WORKS = 30
 # An open copy and the publisher's may be this many pages apart.
 _PAGES_APART = 10
+# A meeting prints a summary of a journal's article on at most this many pages.
+_ABSTRACT_PAGES = 5
 
 
 class Pairing:
@@ -107,11 +109,13 @@ class Pairing:
 
     @property
     def _placed_elsewhere(self) -> bool:
-        """Whether the citation has a DOI or pages that are not this version's."""
+        """Whether the citation has a DOI of its own, or pages of its own where a title is often used twice."""
         if self.case.identifies(self.version):
             return False
-        other_doi = self.cited.doi and self.version.value("doi")
-        return bool(other_doi or (self.cited.pages and not self._on_cited_pages))
+        if self.cited.doi and self.version.value("doi"):
+            return True
+        abstract = 0 < len(cited_venue.page_span(self.version.value("pages") or "")) <= _ABSTRACT_PAGES
+        return bool(self.cited.pages) and not self._on_cited_pages and (abstract or self.case.cites_meeting)
 
     @cached_property
     def in_cited_meeting(self) -> bool:

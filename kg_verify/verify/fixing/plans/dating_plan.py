@@ -5,7 +5,7 @@ import re
 from kg_verify.model import Finding
 from kg_verify.normalise import identifiers
 from kg_verify.normalise.text import fold
-from kg_verify.normalise.venues import phrases
+from kg_verify.normalise.venues import venue_words
 from kg_verify.store import authority
 from kg_verify.verify.fixing.changes import Change
 from kg_verify.verify.fixing.plans.grounds import Grounds
@@ -60,7 +60,7 @@ def _is_this_meeting(grounds: Grounds) -> bool | None:
         return True
     if (cited.doi and grounds.case.identifies(grounds.version)) or (cited.url and has_own_url(grounds)):
         return True
-    if numbers := set(filter(phrases.is_number, fold(_YEAR.sub(" ", cited.venue or "")).split())):
+    if numbers := set(filter(venue_words.is_number, fold(_YEAR.sub(" ", cited.venue or "")).split())):
         return numbers <= set(fold(_known_names(grounds)).split()) or None
     return None if cited.volume or any(name in cited.other_fields for name in _OF_ONE_MEETING) else True
 

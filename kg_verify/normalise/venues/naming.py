@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kg_verify.model import Venue
 from kg_verify.normalise import journal_macros
-from kg_verify.normalise.venues.phrases import VenuePhrase, phrase_of, words_of
 from kg_verify.normalise.venues.seed_venues import seeds
+from kg_verify.normalise.venues.venue_words import VenuePhrase, phrase_of, words_of
 
 _SEGMENT_BREAK = re.compile(
     r"""

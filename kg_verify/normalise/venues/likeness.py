@@ -2,11 +2,12 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from kg_verify.model import Venue
-from kg_verify.normalise.venues.identity import Identity, identify
-from kg_verify.normalise.venues.phrases import VenuePhrase, phrase_of, same_phrase, same_word, words_of
+from kg_verify.normalise.venues.naming import Identity, identify
 from kg_verify.normalise.venues.seed_venues import seeds
+from kg_verify.normalise.venues.venue_words import VenuePhrase, phrase_of, same_phrase, same_word, words_of
 
 # The share of the shorter name's words that a name which resembles it must have.
 _NEARLY_ALL = 0.75
@@ -74,11 +75,8 @@ def surely_same(ours: Identity, theirs: Identity) -> bool:
 
 def unexplained(name: str, listed: Venue) -> str | None:
     """A subtitle or an acronym in a meeting's name that its listing lacks: "Software Engineering in Practice"."""
-    labels = [listed.name, *listed.aliases]
-    for venue in identify(name).ids:
-        facts = seeds().venues[venue]
-        labels += facts["prefLabel"] + facts["altLabel"] + facts["acronym"]
-    known = {word for label in labels for word in words_of(label)} | _PAPERS
+    known = {word for label in (listed.name, *listed.aliases) for word in words_of(label)} | _PAPERS
+    known |= {word for venue in identify(name).ids for label in seeds().phrases[venue] for word in label.words}
     for found in _ADDITION.finditer(name):
         addition = found["subtitle"] or found["acronym"]
         phrase = phrase_of(words_of(addition))
@@ -112,12 +110,10 @@ def _nearly_same_words(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
     return common > 2 or len(theirs) == 1 or len(many) <= common + 1
 
 
+@lru_cache(maxsize=8192)
 def _resembles(ours: Identity, theirs: Identity) -> bool:
     """Whether one name has nearly all the words of the other, as after a renaming or a careless citation."""
-    labels = list(theirs.phrases)
-    for venue in theirs.ids:
-        facts = seeds().venues[venue]
-        labels += [phrase_of(words_of(label)) for label in facts["prefLabel"] + facts["altLabel"] + facts["acronym"]]
+    labels = [*theirs.phrases, *(label for venue in theirs.ids for label in seeds().phrases[venue])]
     return any(_nearly_same_words(phrase.words, label.words) for phrase in ours.phrases for label in labels)
 
 

@@ -188,7 +188,7 @@ def test_names_of_one_venue(space, known, cited):
     ("known", "cited", "expected"),
     [
         ({"venue": "CVPR Workshops", "pages": "41-50"}, {"booktitle": "CVPR"}, "venue-track"),
-        ({"venue": "CVPR Workshops", "pages": "41-50"}, {"booktitle": "CVPR", "pages": "42--51"}, "unconfirmed"),
+        ({"venue": "CVPR Workshops", "pages": "41-50"}, {"booktitle": "CVPR", "pages": "42--51"}, "venue-track"),
         ({"venue": "Workshop on Buoys", "pages": "28-39"}, {"booktitle": "ACL", "pages": "28"}, "unconfirmed"),
         ({"venue": "Workshop on Buoys", "pages": "28-39"}, {"booktitle": "ACL"}, "venue-differs"),
         ({"venue": "Conference on Buoys at ACL 2021"}, {"booktitle": "ACL"}, "unconfirmed"),

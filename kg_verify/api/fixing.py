@@ -40,18 +40,18 @@ def corrections(
     *,
     single: bool,
 ) -> list[Correction]:
-    from kg_verify.verify.fixing import run, targets, writing
+    from kg_verify.verify.fixing import editable_files, file_fix, saving
 
     if unknown := options.keys() - FixOptions.__optional_keys__:
         raise TypeError(f"fix() got an unexpected keyword argument {min(unknown)!r}")
     inputs = [Path(path) for path in paths]
     if options.get("write") and Path("-") in inputs:
         raise KgVerifyError("Standard input cannot be written to. Name a file, or apply the diff.")
-    files = targets.find(inputs, options.get("encoding"))
+    files = editable_files.find(inputs, options.get("encoding"))
     if single and len(files) > 1:
         raise KgVerifyError(f"{inputs[0]} has {len(files)} lists of references. `fix_files` corrects them all.")
     config, only = options.get("config"), options.get("only", ())
-    context = run.FixContext(
+    context = file_fix.FixContext(
         reader,
         _accepting(check, Path(config)) if config else check,
         decisions,
@@ -60,7 +60,7 @@ def corrections(
         options.get("add_ids", False),
         options.get("ask"),
     )
-    found = run.correct(files, context)
+    found = file_fix.correct(files, context)
     if options.get("write"):
-        writing.write(found)
+        saving.write(found)
     return found

@@ -47,7 +47,7 @@ from kg_verify.store.reader import Reader
 from kg_verify.store.reviews import Reviews
 from kg_verify.verify.papers import runner
 from kg_verify.verify.references import checker
-from kg_verify.verify.references.gaps import GapFinder
+from kg_verify.verify.references.left_open import GapFinder
 
 if TYPE_CHECKING:
     from kg_verify.reports.export import ExportFormat

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kg_verify.normalise import tex, titles
 from kg_verify.normalise.text import STOP_WORDS, fold, plain
 from kg_verify.normalise.titles import Likeness
-from kg_verify.verify.fixing.changes import CannotFix
+from kg_verify.verify.fixing.amendments import CannotFix
 from kg_verify.verify.references import bibtex_output
 
 # Maths and accents may have spaces in them: "$n \log n$", "\v Zofia".

@@ -1,5 +1,6 @@
 """A citation with what can be worked out from it and the graph, before any record is compared."""
 
+import re
 from functools import cached_property
 
 from kg_verify.model import Coverage, Venue
@@ -9,6 +10,9 @@ from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
 from kg_verify.verify.references import listing_gaps
 from kg_verify.verify.references.listings import VenueListings
+
+# BibTeX's types for these, which `Reference.type` does not tell from @misc.
+_WEB_ENTRY = re.compile(r"@(?:online|software|electronic|webpage|www)\b", re.I)
 
 
 class CitationCase(VenueListings):
@@ -29,6 +33,17 @@ class CitationCase(VenueListings):
         if venue.kind == "Journal" or self.cited.volume or self.cited.type == "article":
             return "journal"
         return "other"
+
+    @property
+    def web_page(self) -> bool:
+        """Whether it is cited as a page, a program or a data set, and not as a publication that also has an address."""
+        cited = self.cited
+        if self.preprint or self.monograph or cited.volume or cited.pages or (self.venue and self.venue.kind):
+            return False
+        if cited.type in ("other", "dataset"):
+            return bool(cited.url) or cited.type == "dataset" or bool(_WEB_ENTRY.match(cited.raw))
+        placeless = cited.type is None or (cited.type == "article" and not cited.venue)
+        return bool(cited.url) and not cited.doi and placeless
 
     @cached_property
     def _evident_gap(self) -> str | None:

@@ -11,7 +11,6 @@ from kg_verify.store import keys
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import finding
-from kg_verify.verify.references.gaps import is_web_page
 
 # How many entries are kept under one key. It keeps a list of a thousand "Editorial"s linear.
 _MOST_PER_KEY = 8
@@ -101,7 +100,7 @@ def _published_apart(first: CitationCase, second: CitationCase) -> bool:
         return False
     if _both_differ(ours.doi, theirs.doi):
         return True
-    if is_web_page(first) and is_web_page(second) and _both_differ(_address(ours), _address(theirs)):
+    if first.web_page and second.web_page and _both_differ(_address(ours), _address(theirs)):
         return True
     if _both_differ(ours.volume, theirs.volume) or _both_differ(_first_page(ours), _first_page(theirs)):
         return True

@@ -101,7 +101,7 @@ def _differs_from_a_paper(e: Resemblance) -> bool:
 
 
 def _web_page(e: Resemblance) -> bool:
-    return e.web_page and _differs_from_a_paper(e)
+    return e.web_page and e.venue is not VenueRelation.SAME and _differs_from_a_paper(e)
 
 
 def _report(e: Resemblance) -> bool:
@@ -119,6 +119,8 @@ def _title_alone(e: Resemblance) -> bool:
 
 
 def _follow_up(e: Resemblance) -> bool:
+    if e.title.likeness is Likeness.SHORTENED and e.identified_apart:
+        return True
     nearly = e.title.likeness in (Likeness.SHORTENED, Likeness.MISSPELT)
     return nearly and not e.team.same and (e.identified_apart or not _within(CLOSE_YEARS, e))
 
@@ -229,7 +231,7 @@ RULES = [
     MatchRule(_web_page, "web-page", ANOTHER, "A web page is cited, and this is a paper that differs from it."),
     MatchRule(_report, "report", ANOTHER, "A report is cited, and this is a paper that differs from it."),
     MatchRule(_title_alone, "title-alone", SAME, "There are no people to compare, and the title is enough."),
-    MatchRule(_follow_up, "follow-up", ANOTHER, "The title is not quite the same, and the team and time or id differ."),
+    MatchRule(_follow_up, "follow-up", ANOTHER, "The title is not quite the same, nor the id, or the team and year."),
     MatchRule(_reprint, "reprint", ANOTHER, "Part of the team used this title elsewhere, as for a talk or a patent."),
     MatchRule(_title_and_authors, "title-and-authors", SAME, "The title and several of the authors agree."),
     MatchRule(_title_and_one_author, "title-and-one-author", SAME, "The title agrees, and so does an author."),

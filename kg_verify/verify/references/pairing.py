@@ -133,8 +133,10 @@ class Pairing:
         if self.cited.year != self.version.value("year"):
             return False
         if known.track == "workshop":
-            hosted = not known.ids or venues.same_name(case.venue, known)
-            return hosted and (self._on_cited_pages or cited_venue.track_elsewhere(self.cited) == "workshop")
+            if cited_venue.track_elsewhere(self.cited) == "workshop":
+                return not known.ids or venues.same_name(case.venue, known)
+            # The graph cannot tell which meeting hosted a workshop that names none.
+            return not known.ids and self._on_cited_pages
         # "Conference on Natural Language Learning at HLT-NAACL"
         _, at, host = named.name.rpartition(" at ")
         return bool(at) and venues.same_name(case.venue, venues.identify(host))

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from kg_verify.model import OTHERS, Reference
+from kg_verify.model import OTHERS
 from kg_verify.normalise import authors, identifiers, names, titles
 from kg_verify.normalise.authors import Alignment
 from kg_verify.normalise.titles import Likeness
@@ -57,7 +57,7 @@ class Resemblance(NamedTuple):
     paged_apart: bool
     # The types of the work's versions.
     types: set[str]
-    # Whether the citation gives nothing but a web address to say where the work is, and the address is not the work's.
+    # Whether a page or a program is cited, and not at the work's own site or as a paper's file.
     web_page: bool
 
     @property
@@ -105,11 +105,12 @@ def _host(url: str) -> str:
         return ""
 
 
-def _is_web_page(cited: Reference, versions: list[Version]) -> bool:
-    if not cited.url or cited.venue or cited.doi or cited.arxiv or cited.pmid or cited.url.lower().endswith(".pdf"):
+def _is_other_page(case: CitationCase, versions: list[Version]) -> bool:
+    url = case.cited.url or ""
+    if not case.web_page or url.lower().endswith(".pdf"):
         return False
     own = (witness.source.url or "" for version in versions for witness in version.witnesses)
-    return _host(cited.url) not in map(_host, filter(None, own))
+    return _host(url) not in map(_host, filter(None, own))
 
 
 def measure(case: CitationCase, versions: list[Version]) -> Resemblance:
@@ -133,5 +134,5 @@ def measure(case: CitationCase, versions: list[Version]) -> Resemblance:
         placed=same_pages and cited.volume in values("volume"),
         paged_apart=bool(first_pages) and not same_pages,
         types={version.witnesses[0].record.type for version in versions},
-        web_page=_is_web_page(cited, versions),
+        web_page=_is_other_page(case, versions),
     )

@@ -1,1 +1,1 @@
-"""The file formats that can be corrected. Each finds its entries in a text, and writes a `Change` into one."""
+"""The file formats that can be corrected. Each finds its entries in a text, and writes a `Amendment` into one."""

@@ -8,9 +8,9 @@ from kg_verify.model import Reference
 from kg_verify.readers.bibliography import bibtex, bibtex_syntax
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
 from kg_verify.verify.fixing import words
-from kg_verify.verify.fixing.changes import Author, CannotFix, Change
-from kg_verify.verify.fixing.formats import entries
-from kg_verify.verify.fixing.formats.entries import Edit, EditableEntry
+from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
+from kg_verify.verify.fixing.formats import editable
+from kg_verify.verify.fixing.formats.editable import Edit, EditableEntry
 from kg_verify.verify.fixing.name_style import NameStyle
 from kg_verify.verify.references import bibtex_output, presentable
 
@@ -99,14 +99,14 @@ class _EntryEditor:
             if (value := bibtex_output.written(field, value, ascii_only=self._ascii_only)) is None:
                 raise CannotFix(f"The source's {field} cannot be written in BibTeX.")
             if field == "year" and not moved:
-                value = entries.with_year(old, value)
+                value = editable.with_year(old, value)
             elif field == "pages" and (dash := re.search(r"\s?[-–]+\s?", old)):
                 value = value.replace("--", dash[0])
         self._values[place] = value
         if field == "year" and place == "year" and "date" in self._entry.spans:
-            self._values["date"] = value if moved else entries.with_year(self._entry.fields["date"], value or "")
+            self._values["date"] = value if moved else editable.with_year(self._entry.fields["date"], value or "")
 
-    def _move(self, change: Change, venue: str) -> Edit | None:
+    def _move(self, change: Amendment, venue: str) -> Edit | None:
         """Clears what described the old venue, and names the new one. Returns any edit to the entry's type."""
         assert change.moved_to
         entry = self._entry
@@ -117,7 +117,7 @@ class _EntryEditor:
         gone = set(_OF_THE_VENUE) if entry.fields.get("author") else set(_OF_THE_VENUE - {"editor"})
         if change.leaves_preprint:
             gone |= _OF_THE_PREPRINT | {
-                name for name in ("pdf", "ee") if entries.names_preprint(entry.fields.get(name, ""))
+                name for name in ("pdf", "ee") if editable.names_preprint(entry.fields.get(name, ""))
             }
             gone |= {"note"} if _PREPRINT_NOTE.fullmatch(entry.fields.get("note", "")) else set()
         self._values |= dict.fromkeys(gone)
@@ -148,7 +148,7 @@ class _EntryEditor:
         rest = re.compile(r"(?:\s*+,)?[ \t]*+(?=([\r\n])?)").match(self._text, end)
         assert rest
         # A line that held nothing else goes too.
-        indent = (rest[1] and entries.indent_before(self._text, start)) or ""
+        indent = (rest[1] and editable.indent_before(self._text, start)) or ""
         return Edit(start - len(indent), rest.end(), "")
 
     def _addition(self, added: dict[str, str]) -> Edit:
@@ -156,7 +156,7 @@ class _EntryEditor:
         spans = self._entry.spans
         last = max((name for name in spans if self._values.get(name, "") is not None), key=spans.__getitem__)
         start, end = self._name_span(last)
-        gap, equals = entries.indent_before(self._text, start) or " ", self._text[end : spans[last][0]]
+        gap, equals = editable.indent_before(self._text, start) or " ", self._text[end : spans[last][0]]
         aligned = any(self._text.startswith("  ", self._name_span(name)[1]) for name in spans)
         width = len(last) + equals.index("=") - 1 if aligned else 0
         equals = " " + equals.lstrip() if aligned else equals
@@ -178,7 +178,7 @@ class _EntryEditor:
         edits += [Edit(*self._name_span(field), name) for field, name in self._renamed.items()]
         return [*edits, self._addition(added)] if added else edits
 
-    def edited(self, change: Change) -> str:
+    def edited(self, change: Amendment) -> str:
         values = dict(change.values)
         venue = values.pop("venue", None)
         retyped = self._move(change, venue) if venue and change.moved_to else None
@@ -195,13 +195,15 @@ class _EntryEditor:
         for field in self._entry.spans.keys() - self._values.keys() - {"file", "title", "author", "abstract"}:
             old = self._entry.fields[field]
             verbatim = field in _VERBATIM or "url" in field or "\\url" in old
-            if (new := entries.with_identifiers(old, change, str if verbatim else self._markup.name)) != old:
+            if (new := editable.with_identifiers(old, change, str if verbatim else self._markup.name)) != old:
                 self._values[field] = new
         edits = self._edits()
-        return entries.applied(self._text, [retyped, *edits] if retyped else edits, self._entry.start, self._entry.end)
+        return editable.applied(self._text, [retyped, *edits] if retyped else edits, self._entry.start, self._entry.end)
 
 
-def _edited(text: str, entry: BibEntry, cited: Reference, ascii_only: bool, parents: set[str], change: Change) -> str:
+def _edited(
+    text: str, entry: BibEntry, cited: Reference, ascii_only: bool, parents: set[str], change: Amendment
+) -> str:
     if entry.key.lower() in parents:
         raise CannotFix("Other entries inherit its fields.")
     # An entry without letters outside ASCII gets none, since it may be for a BibTeX that cannot read them.

@@ -9,9 +9,9 @@ from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.dispatch import read_one
 from kg_verify.verify.fixing import words
-from kg_verify.verify.fixing.changes import Author, CannotFix, Change
-from kg_verify.verify.fixing.formats import entries, json_spans
-from kg_verify.verify.fixing.formats.entries import EditableEntry
+from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
+from kg_verify.verify.fixing.formats import editable, json_spans
+from kg_verify.verify.fixing.formats.editable import EditableEntry
 from kg_verify.verify.fixing.name_style import NameStyle
 from kg_verify.verify.references import csl_output, presentable
 
@@ -85,22 +85,22 @@ class _ItemEditor:
         if not dated:
             self._values["issued"] = self._json(csl_output.issued(int(year)))
         else:
-            self._values |= {key: entries.with_year(self._written[key], year) for key in dated}
+            self._values |= {key: editable.with_year(self._written[key], year) for key in dated}
 
-    def _move(self, change: Change) -> None:
+    def _move(self, change: Amendment) -> None:
         assert change.moved_to
         self._values |= dict.fromkeys(_OF_THE_VENUE)
         self._values["type"] = self._json(csl_output.TYPES[change.moved_to])
         if self._item.get("author"):
             self._values["editor"] = None
         if change.leaves_preprint:
-            named = (key for key in _MAY_NAME_PREPRINT if entries.names_preprint(self._written.get(key, "")))
+            named = (key for key in _MAY_NAME_PREPRINT if editable.names_preprint(self._written.get(key, "")))
             self._values |= dict.fromkeys(named)
 
-    def edited(self, change: Change) -> str:
+    def edited(self, change: Amendment) -> str:
         item = self._item
         for key in _MAY_HOLD_IDENTIFIERS:
-            if isinstance(old := item.get(key), str) and (new := entries.with_identifiers(old, change)) != old:
+            if isinstance(old := item.get(key), str) and (new := editable.with_identifiers(old, change)) != old:
                 self._values[key] = self._json(new)
         if change.moved_to:
             self._move(change)
@@ -119,7 +119,7 @@ class _ItemEditor:
         return json_spans.with_values(self._text, self._values)
 
 
-def _edited(text: str, cited: Reference, ascii_only: bool, change: Change) -> str:
+def _edited(text: str, cited: Reference, ascii_only: bool, change: Amendment) -> str:
     if not text.startswith("{") or "text" in json_spans.written(text):
         raise CannotFix("It is text, and no item of CSL-JSON.")
     try:
@@ -128,7 +128,7 @@ def _edited(text: str, cited: Reference, ascii_only: bool, change: Change) -> st
         raise CannotFix("It has a comment in it.") from None
 
 
-def _items(text: str) -> list[json_spans.Member]:
+def _items(text: str) -> list[json_spans.JsonMember]:
     """The items of an array, of an object's lists, or of JSON Lines."""
     top = list(json_spans.values(text))
     if len(top) != 1:

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from kg_verify.verify.fixing.formats import entries
-from kg_verify.verify.fixing.formats.entries import Edit
+from kg_verify.verify.fixing.formats import editable
+from kg_verify.verify.fixing.formats.editable import Edit
 
 # Hand-written files have lines of comment.
 _GAP = re.compile(r"(?:[\s,:]|(?:#|//)[^\r\n]*+)*+")
 _DECODER = json.JSONDecoder()
 
 
-class Member(NamedTuple):
+class JsonMember(NamedTuple):
     """An element of an array, or a key with its value."""
 
     key: str
@@ -29,7 +29,7 @@ def _after_gap(text: str, at: int) -> int:
     return gap.end() if gap else at
 
 
-def values(text: str, at: int = 0, *, keyed: bool = False) -> Iterator[Member]:
+def values(text: str, at: int = 0, *, keyed: bool = False) -> Iterator[JsonMember]:
     """The values from a position to a closing bracket, or to the end. Raises `ValueError` at what is not JSON."""
     while (start := _after_gap(text, at)) < len(text) and text[start] not in "]}":
         key, value_start = "", start
@@ -37,10 +37,10 @@ def values(text: str, at: int = 0, *, keyed: bool = False) -> Iterator[Member]:
             key, at = _DECODER.raw_decode(text, start)
             value_start = _after_gap(text, at)
         value, at = _DECODER.raw_decode(text, value_start)
-        yield Member(key, value, start, value_start, at)
+        yield JsonMember(key, value, start, value_start, at)
 
 
-def members(text: str, opening: int = 0) -> list[Member]:
+def members(text: str, opening: int = 0) -> list[JsonMember]:
     """Those of the object or array that opens at a position."""
     return list(values(text, opening + 1, keyed=text[opening] == "{"))
 
@@ -74,4 +74,4 @@ def with_values(text: str, changed: dict[str, str | None]) -> str:
     colon = text[text.rindex('"', 0, last.value_start) + 1 : last.value_start]
     held = {member.key for member in old}
     added = (f'{between}"{key}"{colon}{new}' for key, new in changed.items() if new and key not in held)
-    return entries.applied(text, [*edits, Edit(last.end, last.end, "".join(added))])
+    return editable.applied(text, [*edits, Edit(last.end, last.end, "".join(added))])

@@ -9,9 +9,9 @@ from msgspec import Struct
 from kg_verify.model import Reference, WorkType
 from kg_verify.readers.bibliography import tagged
 from kg_verify.verify.fixing import words
-from kg_verify.verify.fixing.changes import Author, CannotFix, Change
-from kg_verify.verify.fixing.formats import entries
-from kg_verify.verify.fixing.formats.entries import EditableEntry
+from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
+from kg_verify.verify.fixing.formats import editable
+from kg_verify.verify.fixing.formats.editable import EditableEntry
 from kg_verify.verify.fixing.name_style import NameStyle
 from kg_verify.verify.references import presentable
 
@@ -93,7 +93,7 @@ class _RecordEditor:
     def _set_year(self, year: str, *, moved: bool) -> None:
         dates = [field for field in self._fields if field.tag in _TAGS["date"] and re.search(r"\d{4}", field.value)]
         for field in dates:
-            field.value = year if moved else entries.with_year(field.value, year)
+            field.value = year if moved else editable.with_year(field.value, year)
         if not dates:
             self._set(_TAGS["date"], year)
 
@@ -103,21 +103,23 @@ class _RecordEditor:
         self._set(_TAGS["pages"], pages if in_one_line else first or None)
         self._set(_TAGS["last_page"], None if in_one_line else last or None)
 
-    def _move(self, change: Change) -> None:
+    def _move(self, change: Amendment) -> None:
         assert change.moved_to
         kept = {field.tag for name in ("people", "title") for field in self._with(_TAGS[name])}
         kept |= {field.tag for field in self._with(_TAGS["venue"])} & {"T2"}
         self._remove(*{*_OF_THE_VENUE, *_TAGS["venue"]} - kept)
         if change.leaves_preprint:
-            self._remove(*(field.tag for field in self._with(["AN"]) if entries.names_preprint(field.value)))
-            self._fields = [f for f in self._fields if f.tag not in ("UR", "DB") or not entries.names_preprint(f.value)]
+            self._remove(*(field.tag for field in self._with(["AN"]) if editable.names_preprint(field.value)))
+            self._fields = [
+                f for f in self._fields if f.tag not in ("UR", "DB") or not editable.names_preprint(f.value)
+            ]
         if change.moved_to != self._cited.type:
             self._fields[0].value = _TYPES[change.moved_to]
 
-    def edited(self, change: Change) -> str:
+    def edited(self, change: Amendment) -> str:
         for field in self._fields:
             if field.tag not in ("AB", "ID", "L1", "ER"):
-                field.value = entries.with_identifiers(field.value, change)
+                field.value = editable.with_identifiers(field.value, change)
         if change.moved_to:
             self._move(change)
         if change.title:
@@ -135,7 +137,7 @@ class _RecordEditor:
         return "".join(field.head + field.value + field.tail for field in self._fields)
 
 
-def _edited(text: str, cited: Reference, change: Change) -> str:
+def _edited(text: str, cited: Reference, change: Amendment) -> str:
     return _RecordEditor(text, cited).edited(change)
 
 

@@ -15,7 +15,7 @@ from kg_verify.normalise.authors import Alignment
 from kg_verify.normalise.names import Match
 from kg_verify.normalise.text import fold
 from kg_verify.store import keys
-from kg_verify.verify.fixing.changes import Author, CannotFix, Change
+from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.references import presentable
 
@@ -169,7 +169,7 @@ def _corrected(cited: list[str], known: list[str], found: Alignment, places: dic
     return [author for _, author in sorted(listed, key=lambda pair: pair[0])]
 
 
-def correct(grounds: Grounds, change: Change) -> Alignment:
+def correct(grounds: Grounds, change: Amendment) -> Alignment:
     change.doubts += grounds.doubts("authors")
     cited, known = grounds.cited.authors, grounds.work.authors
     found, places = authors.align(cited, known), authors.places(cited, known)

@@ -4,7 +4,7 @@ from kg_verify.model import Finding, Result
 from kg_verify.normalise import authors, titles
 from kg_verify.normalise.authors import Alignment
 from kg_verify.store.reader import Reader
-from kg_verify.verify.fixing.changes import Author, CannotFix, Change
+from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
 from kg_verify.verify.fixing.plans import author_plan, dating_plan, identifier_plan, place_plan, title_plan
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
 
@@ -53,9 +53,9 @@ def _version_doubt(grounds: Grounds, wrong: dict[str, Finding], people: Alignmen
     return None
 
 
-def _as_reviewed(result: Result, wrong: dict[str, Finding]) -> Change:
+def _as_reviewed(result: Result, wrong: dict[str, Finding]) -> Amendment:
     """The values that a reviewer gave."""
-    change, work = Change(), result.work
+    change, work = Amendment(), result.work
     assert work
     for field, found in wrong.items():
         if field == "title":
@@ -78,7 +78,7 @@ def is_reviewed(result: Result) -> bool:
     return bool(charged) and all(found.code == "reviewer" and found.expected for found in charged)
 
 
-def plan(result: Result, reader: Reader) -> Change:
+def plan(result: Result, reader: Reader) -> Amendment:
     """Raises `CannotFix` where there is nothing to offer."""
     wrong = {found.field: found for found in reversed(result.findings) if found.severity != "note"}
     if result.verdict == "retracted":
@@ -94,7 +94,7 @@ def plan(result: Result, reader: Reader) -> Change:
         raise CannotFix(f"There is no correction for what is wrong with its {unknown[0]}.")
     if not result.review:
         _require_same_work(result, wrong)
-    grounds, change = Grounds(result.reference, *versions_of(result.work, reader), reader), Change()
+    grounds, change = Grounds(result.reference, *versions_of(result.work, reader), reader), Amendment()
     if "title" in wrong:
         title_plan.correct(grounds, change)
     people = author_plan.correct(grounds, change) if "authors" in wrong else None

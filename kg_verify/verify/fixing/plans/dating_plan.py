@@ -7,7 +7,7 @@ from kg_verify.normalise import identifiers
 from kg_verify.normalise.text import fold
 from kg_verify.normalise.venues import venue_words
 from kg_verify.store import authority
-from kg_verify.verify.fixing.changes import Change
+from kg_verify.verify.fixing.amendments import Amendment
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.fixing.plans.place_plan import LOCATORS, has_own_url, move
 from kg_verify.verify.references.fields import locators
@@ -65,7 +65,7 @@ def _is_this_meeting(grounds: Grounds) -> bool | None:
     return None if cited.volume or any(name in cited.other_fields for name in _OF_ONE_MEETING) else True
 
 
-def _redate_meeting(grounds: Grounds, change: Change) -> None:
+def _redate_meeting(grounds: Grounds, change: Amendment) -> None:
     name, same = grounds.cited.venue or "", _is_this_meeting(grounds)
     if same is None:
         change.doubts.append("The meeting's number, place or editors may be those of the wrong year too.")
@@ -75,7 +75,7 @@ def _redate_meeting(grounds: Grounds, change: Change) -> None:
         change.values["venue"] = renamed
 
 
-def correct(grounds: Grounds, change: Change, wrong: dict[str, Finding]) -> None:
+def correct(grounds: Grounds, change: Amendment, wrong: dict[str, Finding]) -> None:
     """`wrong` may also have the venue, for a year in its name."""
     cited, work = grounds.cited, grounds.work
     for field in (field for field in ("year", *LOCATORS) if field in wrong):

@@ -9,7 +9,7 @@ from kg_verify.resolve import work_versions
 from kg_verify.resolve.work_versions import FIELDS, Version
 from kg_verify.store import authority
 from kg_verify.store.reader import Reader
-from kg_verify.verify.fixing.changes import CannotFix
+from kg_verify.verify.fixing.amendments import CannotFix
 from kg_verify.verify.references import presentable
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.pairing import Pairing

@@ -4,7 +4,7 @@ import re
 
 from kg_verify.model import Finding
 from kg_verify.normalise import identifiers
-from kg_verify.verify.fixing.changes import CannotFix, Change
+from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 
 IDENTIFIERS = ("doi", "arxiv", "pmid")
@@ -15,7 +15,7 @@ def _shape(doi: str) -> tuple[str, str]:
     return registrant, re.sub(r"\d+", "0", suffix)
 
 
-def replace(change: Change, field: str, wrong: str, right: str) -> None:
+def replace(change: Amendment, field: str, wrong: str, right: str) -> None:
     """A DOI or an arXiv id is replaced in links too. A bare number or a word could be anything elsewhere."""
     if field == "arxiv" or identifiers.doi(wrong) == wrong:
         change.identifiers.append((wrong, right))
@@ -23,7 +23,7 @@ def replace(change: Change, field: str, wrong: str, right: str) -> None:
         change.values[field] = right
 
 
-def correct(grounds: Grounds, change: Change, found: Finding) -> None:
+def correct(grounds: Grounds, change: Amendment, found: Finding) -> None:
     field = found.field
     if field == "arxiv":  # All versions of a work share it.
         owner = next((version for version in grounds.versions if version.value(field)), grounds.version)
@@ -38,7 +38,7 @@ def correct(grounds: Grounds, change: Change, found: Finding) -> None:
         change.doubts.append("A work may have two DOIs. With --online, doi.org says whether this one exists.")
 
 
-def correct_link(grounds: Grounds, change: Change) -> None:
+def correct_link(grounds: Grounds, change: Amendment) -> None:
     """For a link that leads to another work."""
     doi = grounds.work.doi
     url = grounds.url or (doi and identifiers.doi_url(doi))
@@ -47,8 +47,8 @@ def correct_link(grounds: Grounds, change: Change) -> None:
     change.values["url"] = url
 
 
-def with_doi(grounds: Grounds) -> Change | None:
+def with_doi(grounds: Grounds) -> Amendment | None:
     """A preprint does not get its publication's DOI, nor an entry that does not say which version it cites."""
     if not grounds.work.doi or not grounds.is_cited_version or grounds.doubts("doi"):
         return None
-    return Change(values={"doi": grounds.work.doi})
+    return Amendment(values={"doi": grounds.work.doi})

@@ -5,7 +5,7 @@ import re
 from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
-from kg_verify.verify.fixing.changes import CannotFix, Change
+from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 
 LOCATORS = ("volume", "issue", "pages")
@@ -31,7 +31,7 @@ def has_own_url(grounds: Grounds) -> bool:
     return any(_address(url) == _address(witness.source.url or "") for witness in grounds.version.witnesses)
 
 
-def move(grounds: Grounds, change: Change) -> None:
+def move(grounds: Grounds, change: Amendment) -> None:
     """Gives the entry the version's venue, with all that belongs to it. What no source gives is removed."""
     if not is_publication(grounds.version):
         raise CannotFix("The graph has no publication of the work to cite instead.")
@@ -70,7 +70,7 @@ def _venue_doubt(grounds: Grounds) -> str | None:
     return None
 
 
-def correct_venue(grounds: Grounds, change: Change) -> None:
+def correct_venue(grounds: Grounds, change: Amendment) -> None:
     move(grounds, change)
     if doubt := _venue_doubt(grounds):
         change.doubts.append(doubt)

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 from kg_verify.normalise import titles
 from kg_verify.normalise.text import STOP_WORDS
 from kg_verify.verify.fixing import words
-from kg_verify.verify.fixing.changes import CannotFix, Change
+from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.fixing.words import WordDifference
 
@@ -52,7 +52,7 @@ def _doubt(grounds: Grounds, found: list[WordDifference], length: int) -> str | 
     return None
 
 
-def correct(grounds: Grounds, change: Change) -> None:
+def correct(grounds: Grounds, change: Amendment) -> None:
     change.doubts += grounds.doubts("title")
     cited = grounds.cited.title or ""
     change.title = known = nearest_form(cited, grounds.work.title or "")

@@ -5,7 +5,7 @@ from kg_verify.normalise import authors, titles, venues
 from kg_verify.normalise.titles import Likeness
 from kg_verify.resolve.work_versions import Version
 from kg_verify.store.reader import Reader
-from kg_verify.verify.fixing.changes import Change
+from kg_verify.verify.fixing.amendments import Amendment
 from kg_verify.verify.fixing.plans import author_plan, place_plan, title_plan
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
 from kg_verify.verify.references.citation import CitationCase
@@ -32,7 +32,7 @@ def _is_full_publication(version: Version) -> bool:
     return venues.identify_venue(version.value("venue")).track in ("", "findings")
 
 
-def plan(result: Result, reader: Reader) -> Change | None:
+def plan(result: Result, reader: Reader) -> Amendment | None:
     """None if the entry is no preprint's, or the graph has no publication of it."""
     cited = result.reference
     if not result.work or not cited.title or not CitationCase(cited, reader).preprint:
@@ -41,7 +41,7 @@ def plan(result: Result, reader: Reader) -> Change | None:
     published = sorted(filter(_is_full_publication, versions), key=lambda version: version.value("year"))
     if not published:
         return None
-    grounds, change = Grounds(cited, published[0], versions, reader), Change(leaves_preprint=True)
+    grounds, change = Grounds(cited, published[0], versions, reader), Amendment(leaves_preprint=True)
     work = grounds.work
     if len(published) > 1:
         change.doubts.append("The work has several publications, and any of them may be meant.")
@@ -55,7 +55,7 @@ def plan(result: Result, reader: Reader) -> Change | None:
         grounds.require("authors")
         # Authors may join before publication, so only a name that is replaced or removed raises a doubt.
         joined = people.differences == len(people.dropped) + people.reordered and not grounds.doubts("authors")
-        corrected = Change()
+        corrected = Amendment()
         author_plan.correct(grounds, corrected)
         change.authors = corrected.authors
         if not joined or people.overlap < _SAME_TEAM:

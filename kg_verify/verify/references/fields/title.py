@@ -11,6 +11,8 @@ from kg_verify.verify.references.pairing import FieldFindings, Pairing
 # A retitled preprint keeps some of its words. One that keeps nearly all may as well be cited with a word wrong.
 _RETITLED = 0.4
 _NEARLY_THE_SAME = 0.7
+# In words. Listings lose a word of a long title, and hardly of a short one.
+_LONG_TITLE = 8
 # What is left of a footnote's mark at the end of a title.
 _MARKS = (" 0", " 1")
 
@@ -34,6 +36,8 @@ def _retitled(pair: Pairing, cited: str, known: str) -> FieldFindings:
 
 def _has_word_more(ours: list[str], theirs: list[str]) -> bool:
     """A first word may change the subject, as "Conditional" does, and a small word is the citer's slip."""
+    if len(theirs) < _LONG_TITLE:
+        return False
     return any(ours[at] not in STOP_WORDS and ours[:at] + ours[at + 1 :] == theirs for at in range(1, len(ours)))
 
 

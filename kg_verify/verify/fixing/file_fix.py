@@ -7,12 +7,12 @@ from kg_verify.model import Correction, Decision, KgVerifyError, Proposal, Refer
 from kg_verify.normalise import titles
 from kg_verify.resolve.work_versions import show
 from kg_verify.store.reader import Reader
-from kg_verify.verify.fixing.changes import CannotFix, Change
-from kg_verify.verify.fixing.formats import entries
-from kg_verify.verify.fixing.formats.entries import Edit
+from kg_verify.verify.fixing.amendments import Amendment, CannotFix
+from kg_verify.verify.fixing.editable_files import ListFile
+from kg_verify.verify.fixing.formats import editable
+from kg_verify.verify.fixing.formats.editable import Edit
 from kg_verify.verify.fixing.plans import correction, identifier_plan, upgrade
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
-from kg_verify.verify.fixing.targets import ListFile
 
 
 class FixContext(NamedTuple):
@@ -55,7 +55,7 @@ class _FileRun:
         self._results: dict[int, Result] = {}
         self._reasons: dict[int, str] = {}
 
-    def _correction(self, result: Result) -> Change | None:
+    def _correction(self, result: Result) -> Amendment | None:
         if not result.flagged:
             return None
         cited, wrong = result.reference, {found.field for found in result.findings if found.severity != "note"}
@@ -68,17 +68,17 @@ class _FileRun:
                 raise CannotFix(f"{decision.ruling.by} has reviewed this work, and gave another value than the graph.")
         return correction.plan(result, self._context.reader)
 
-    def _upgrade(self, result: Result) -> Change | None:
+    def _upgrade(self, result: Result) -> Amendment | None:
         sound = result.verdict in ("verified", "unverifiable") and not result.review and result.accepted is None
         return upgrade.plan(result, self._context.reader) if sound else None
 
-    def _doi(self, result: Result) -> Change | None:
+    def _doi(self, result: Result) -> Amendment | None:
         if result.verdict != "verified" or result.review or result.reference.doi or not result.work:
             return None
         reader = self._context.reader
         return identifier_plan.with_doi(Grounds(result.reference, *versions_of(result.work, reader), reader))
 
-    def _draft(self, at: int, change: Change) -> _Draft:
+    def _draft(self, at: int, change: Amendment) -> _Draft:
         entry, encoding = self._entries[at], self._file.encoding
         before, after = self._text[entry.start : entry.end], entry.edited(change)
         if after == before:
@@ -89,7 +89,7 @@ class _FileRun:
             raise CannotFix(f"The right value has letters that {encoding.name} lacks. Save the file as UTF-8.")
         return _Draft(Edit(entry.start, entry.end, after), change.doubts)
 
-    def _drafts(self, plan: Callable[[Result], Change | None]) -> dict[int, _Draft]:
+    def _drafts(self, plan: Callable[[Result], Amendment | None]) -> dict[int, _Draft]:
         drafts = {}
         for at, result in self._results.items():
             try:
@@ -120,12 +120,12 @@ class _FileRun:
             Proposal(self._results[at], self._text[start:end], text, list(dict.fromkeys(draft.doubts)))
         )
 
-    def _step(self, plan: Callable[[Result], Change | None]) -> list[str]:
+    def _step(self, plan: Callable[[Result], Amendment | None]) -> list[str]:
         """Makes the edits of one kind that stand a second check, and returns their keys."""
         drafts = self._drafts(plan)
         if not drafts:
             return []
-        edited = self._file.entries(entries.applied(self._text, (draft.edit for draft in drafts.values())))
+        edited = self._file.entries(editable.applied(self._text, (draft.edit for draft in drafts.values())))
         if len(edited) != len(self._entries):
             raise KgVerifyError(
                 f"{self._file.file.name}: its entries cannot be edited one by one. Nothing was changed."
@@ -141,7 +141,7 @@ class _FileRun:
                 self._results[at] = after
             else:
                 self._reasons.setdefault(at, "You chose to leave it.")
-        self._text = entries.applied(self._text, (drafts[at].edit for at in kept))
+        self._text = editable.applied(self._text, (drafts[at].edit for at in kept))
         self._entries = edited if len(kept) == len(drafts) else self._file.entries(self._text)
         self._results = dict(sorted(self._results.items()))
         return [self.keys[at] for at in kept]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from kg_verify.model import Reference
-from kg_verify.verify.fixing.changes import Change
+from kg_verify.verify.fixing.amendments import Amendment
 
 
 class Edit(NamedTuple):
@@ -20,7 +20,7 @@ class EditableEntry(NamedTuple):
     start: int
     end: int
     # Its text with a change made. Raises `CannotFix`.
-    edited: Callable[[Change], str]
+    edited: Callable[[Amendment], str]
 
 
 def applied(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
@@ -32,7 +32,7 @@ def applied(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = 
     return "".join([*pieces, text[start:end]])
 
 
-def with_identifiers(value: str, change: Change, escaped: Callable[[str], str] = str) -> str:
+def with_identifiers(value: str, change: Amendment, escaped: Callable[[str], str] = str) -> str:
     """A field's value with the right identifiers. The number of a version goes with a wrong arXiv id."""
     for wrong, right in change.identifiers:
         written = r"\\?_".join(map(re.escape, wrong.split("_")))

@@ -22,7 +22,7 @@ class Author(NamedTuple):
     respelt: tuple[str, str] | None = None
 
 
-class Change(Struct):
+class Amendment(Struct):
     title: str | None = None
     authors: list[Author] | None = None
     # By a `Work`'s names for its fields, and "url". None removes the field.

@@ -16,20 +16,8 @@ _DUMPS: tuple[NextStep, ...] = ("arxiv", "dblp")
 # It lists the retractions of all works, where other sources tell only of the works that they hold.
 _RETRACTION_LIST = "retraction-watch"
 _IDENTIFIERS = ("doi", "arxiv", "pmid")
-# BibTeX's types for these, which `Reference.type` does not tell from @misc.
-_WEB_ENTRY = re.compile(r"@(?:online|software|electronic|webpage|www)\b", re.I)
 # What marks free text as a book's citation: "Gull Press, 1990", but not "In Press".
 _PUBLISHER = re.compile(r"(?<![Ii]n )\b(?:Press|Publish(?:ers?|ing)|Verlag|Books|ISBN)\b")
-
-
-def is_web_page(case: CitationCase) -> bool:
-    """Whether it is cited as a page, a program or a data set, and not as a publication that also has an address."""
-    cited = case.cited
-    if case.preprint or case.monograph or cited.volume or cited.pages or (case.venue and case.venue.kind):
-        return False
-    if cited.type in ("other", "dataset"):
-        return bool(cited.url) or cited.type == "dataset" or bool(_WEB_ENTRY.match(cited.raw))
-    return bool(cited.url) and not cited.doi and (cited.type is None or (cited.type == "article" and not cited.venue))
 
 
 def _has_identifier(case: CitationCase) -> bool:
@@ -38,7 +26,7 @@ def _has_identifier(case: CitationCase) -> bool:
 
 def _kind_of_missing(case: CitationCase) -> GapKind:
     cited = case.cited
-    if is_web_page(case):
+    if case.web_page:
         return "web"
     if not (cited.title or cited.pages or _has_identifier(case)):
         return "incomplete"

@@ -13,7 +13,7 @@ from kg_verify.readers.bibliography import bibtex_syntax
 from kg_verify.readers.documents import latex
 from kg_verify.readers.folder import InputFolder
 from kg_verify.verify.fixing.formats import bibtex_file, csl_file, ris_file
-from kg_verify.verify.fixing.formats.entries import EditableEntry
+from kg_verify.verify.fixing.formats.editable import EditableEntry
 from kg_verify.verify.papers import listing
 
 _LIST_SUFFIXES = (".bib", ".ris", ".json")

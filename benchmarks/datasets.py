@@ -36,11 +36,11 @@ def citations(name):
     return [(row["text"], not row["real"]) for row in rows(f"citations/{name}")]
 
 
-def graph():
-    """The benchmark graph's folder. It is built on first use: arXiv plainly, and all else as complete."""
-    folder = WORK / "graph"
+def graph(without=""):
+    """The benchmark graph's folder, or one `without` a file. arXiv is loaded plainly, and all else as complete."""
+    folder = WORK / (f"graph-without-{without}" if without else "graph")
     if not (folder / "built").exists():
-        files = sorted(CORPUS.glob("*.gz"))
+        files = [file for file in sorted(CORPUS.glob("*.gz")) if file.name != without]
         preprints = [file for file in files if file.name.startswith("arxiv-")]
         kg_verify.load(*preprints, graph=folder)
         complete = [file for file in files if file not in preprints]

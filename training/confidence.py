@@ -1,6 +1,11 @@
-"""Fits data/confidence.json on HALLMARK and on generated references. CiteAudit is left out, to measure it on."""
+"""Fits data/confidence.json. CiteAudit and the real bibliographies are left out, to measure it on.
+
+Wrong references come from HALLMARK and the generator. Labelled sets have hardly any false flags, so these come from real
+records: each catalogue's are cited against a graph without it, where a flag means only that two sources differ.
+"""
 
 import json
+import random
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -10,25 +15,39 @@ from benchmarks import datasets, synthetic
 from kg_verify.files import bundled
 
 # Few generated references, since their labels are never wrong and would make every verdict look certain.
-GENERATED = 500
-# Over half of these references are wrong, which would make a flag look surer than it is in a real list.
-WRONG_SHARE = 0.2
+GENERATED = 200
+CATALOGUES = ("ml-proceedings.csl.jsonl.gz", "accepted-lists.csl.jsonl.gz")
+CITED_OF_EACH = 10_000
+# The share of wrong references in real lists, of those that the graph can judge.
+WRONG_SHARE = 0.05
 
 
-def main():
+def labelled_results():
     labelled = datasets.citations("hallmark-dev") + datasets.citations("hallmark-other-fields")
     labelled += [(text, kind != "restyled") for text, kind, _ in synthetic.references(GENERATED, seed=2)]
     with kg_verify.open_graph(datasets.graph()) as graph:
         results = list(graph.check_references(text for text, _ in labelled))
-    share = sum(wrong for _, wrong in labelled) / len(labelled)
+    return [(result, wrong) for result, (_, wrong) in zip(results, labelled, strict=True)]
+
+
+def catalogue_results(name):
+    cited = random.Random(0).sample(list(kg_verify.extract(datasets.CORPUS / name)), CITED_OF_EACH)
+    with kg_verify.open_graph(datasets.graph(without=name)) as graph:
+        return [(result, False) for result in graph.check_references(cited)]
+
+
+def main():
+    rows = labelled_results() + [row for name in CATALOGUES for row in catalogue_results(name)]
+    rows = [(result, wrong) for result, wrong in rows if result.verdict != "unverifiable"]
+    share = sum(wrong for _, wrong in rows) / len(rows)
     wrong_weight = WRONG_SHARE / (1 - WRONG_SHARE) * (1 - share) / share
     models = {}
     for name, verdicts in (("verified", {"verified"}), ("flagged", kg_verify.FLAGGED)):
-        rows = [(r, wrong) for r, (_, wrong) in zip(results, labelled, strict=True) if r.verdict in verdicts]
+        own = [(result, wrong) for result, wrong in rows if result.verdict in verdicts]
         vectorizer = DictVectorizer(sparse=False)
-        features = vectorizer.fit_transform([result.features for result, _ in rows])
-        right = [wrong == (name == "flagged") for _, wrong in rows]
-        fitted = LogisticRegression().fit(features, right, [wrong_weight if wrong else 1 for _, wrong in rows])
+        features = vectorizer.fit_transform([result.features for result, _ in own])
+        right = [wrong == (name == "flagged") for _, wrong in own]
+        fitted = LogisticRegression().fit(features, right, [wrong_weight if wrong else 1 for _, wrong in own])
         weights = zip(["base", *vectorizer.feature_names_], [*fitted.intercept_, *fitted.coef_[0]], strict=True)
         models[name] = {feature: round(float(weight), 2) for feature, weight in weights}
     bundled.path("data", "confidence.json").write_text(json.dumps(models, indent=2) + "\n", encoding="utf-8")

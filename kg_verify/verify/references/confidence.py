@@ -7,6 +7,9 @@ from kg_verify.verify.references.resemblance import Resemblance
 
 # `unverifiable` claims nothing, so it leans neither way.
 UNDECIDED = 0.5
+# The share of names in common that is left when one person of four is wrong.
+_MOST_AUTHORS = 0.75
+_IMPOSSIBLE = ("year-impossible", "year-malformed", "identifier-malformed", "identifier-unknown")
 
 
 def _of_match(evidence: Resemblance | None, comparison: Comparison | None) -> dict[str, bool]:
@@ -24,30 +27,31 @@ def _of_match(evidence: Resemblance | None, comparison: Comparison | None) -> di
 def _of_verified(findings: list[Finding], comparison: Comparison | None) -> dict[str, bool]:
     """How much was compared, and what was let pass."""
     compared = comparison.compared if comparison else []
-    cites_arxiv = bool(comparison and comparison.pair.case.cited.arxiv)
     return {
         "venue_agrees": "venue" in compared,
         "authors_unchecked": "authors" not in compared,
         "year_unchecked": "year" not in compared,
-        "identifier_unchecked": cites_arxiv and "arxiv" not in compared,
         "tolerated_difference": any(f.code in ("title-shortened", "other-version", "sources-differ") for f in findings),
     }
 
 
-def _of_flagged(
-    verdict: Verdict, findings: list[Finding], evidence: Resemblance | None, comparison: Comparison | None
-) -> dict[str, bool]:
-    """What is wrong, and how gravely."""
+def _of_flagged(findings: list[Finding], evidence: Resemblance | None) -> dict[str, bool]:
+    """What is wrong, and how much. Sources differ in small ways among themselves, and never in large ones."""
     charged = [found for found in findings if found.severity != "note"]
-    fields = {found.field for found in charged}
+    codes, fields = {found.code for found in charged}, {found.field for found in charged}
+    shared = evidence.team.overlap if evidence and "authors" in fields else None
     return {
-        "has_error": any(found.severity == "error" for found in charged),
         "several_fields": len(fields) > 1,
-        "not_listed": verdict == "not_found",
-        "no_author_in_common": bool(evidence and comparison and evidence.team.overlap == 0),
-        "only_authors": fields == {"authors"},
-        "only_identifier": fields <= {"doi", "arxiv", "pmid"},
-        "impossible": any(found.code == "year-impossible" for found in charged),
+        "many_authors_wrong": shared is not None and shared < _MOST_AUTHORS,
+        "no_author_in_common": shared == 0,
+        "not_listed": "not-listed" in codes,
+        "impossible": not codes.isdisjoint(_IMPOSSIBLE),
+        "only_spelling": codes <= {"title-misspelt", "authors-misspelt"},
+        "only_order": codes == {"authors-reordered"},
+        "only_title": codes == {"title-differs"},
+        "only_year": fields == {"year"},
+        "only_venue": fields == {"venue"},
+        "only_identifier": fields <= {"doi", "arxiv", "pmid", "url"},
     }
 
 
@@ -61,7 +65,7 @@ def features(
     if verdict == "verified":
         values |= _of_verified(findings, comparison)
     else:
-        values |= _of_flagged(verdict, findings, evidence, comparison)
+        values |= _of_flagged(findings, evidence if comparison else None)
     return {name: 1.0 for name, value in values.items() if value}
 
 

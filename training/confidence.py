@@ -1,7 +1,7 @@
 """Fits data/confidence.json. CiteAudit and the real bibliographies are left out, to measure it on.
 
-Wrong references come from HALLMARK and the generator. Labelled sets have hardly any false flags, so these come from real
-records: each catalogue's are cited against a graph without it, where a flag means only that two sources differ.
+Wrong references come from HALLMARK and the generator. Labelled sets have hardly any false flags, so these come from
+real records: each catalogue's are cited against a graph without it, where a flag means only that two sources differ.
 """
 
 import json

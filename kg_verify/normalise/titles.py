@@ -19,7 +19,9 @@ _FOLLOW_UPS = (
     "comments?", "reply", "response", "(?:book )?review", "expression of concern", "supplementary materials?",
 )  # fmt: skip
 _ABOUT_ANOTHER = re.compile(rf"(?:{'|'.join(_FOLLOW_UPS)})(?: (?:to|on|of|for))?")
-_ARTICLE = re.compile(r"(?:an?|the|(?:technical|research) note|brief communication|short paper) ", re.I)
+_ARTICLE = re.compile(
+    r"(?:an?|the|(?:technical|research) note|brief communication|(?:guest )?editorial|short paper) ", re.I
+)
 _STATUS_PREFIX = re.compile(r"(retracted(?: article| chapter)?|withdrawn)\s*:\s*", re.I)
 _SPELLINGS = [
     (re.compile(pattern), american)

@@ -136,6 +136,10 @@ class Version:
         found = self.credible(field)
         return found[0].value if found else None
 
+    def is_curated(self, field: str) -> bool:
+        """Whether the value is from a source that checks what it is sent. A preprint's is as its authors typed it."""
+        return not self.preprint and self.pools(field)[0].authority >= authority.CURATED
+
     def sources(self, field: str) -> list[Source]:
         """Who gives the resolved value."""
         return [vote.witness.source for pool in self.pools(field)[:1] for vote in pool.votes]

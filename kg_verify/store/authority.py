@@ -10,6 +10,8 @@ from kg_verify.model import Snapshot
 # The authority from which one source can verify a field, and from which it can contradict a citation.
 TO_VERIFY = 0.5
 TO_CONTRADICT = 0.7
+# That of a source which checks what it is sent, as DBLP and PubMed do. A publisher's own list has less.
+CURATED = 0.9
 # The loader of a snapshot that holds only documents, each of which has a kind of its own.
 FACTS = "facts"
 _SCHEMES = {"asksForDoi": "doi", "asksForArxiv": "arxiv", "asksForArxivVersion": "arxiv-version", "asksForPmid": "pmid"}

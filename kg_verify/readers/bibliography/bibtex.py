@@ -130,8 +130,9 @@ def _details(entry: BibEntry) -> dict[str, str]:
     if not entry.fields.get("author"):
         found.pop("editor", None)
     # TeX's markup for an address leaves no text.
-    if address := _ONLY_ADDRESS.fullmatch(entry.fields.get("howpublished", "")):
-        found["howpublished"] = address[1].replace("\\", "")
+    for name in ("howpublished", "note"):
+        if address := _ONLY_ADDRESS.fullmatch(entry.fields.get(name, "")):
+            found[name] = address[1].replace("\\", "")
     return found | {
         "issue": _first(entry, "number", "issue"),
         "article_number": _first(entry, "articleno", "article-number", "eid"),

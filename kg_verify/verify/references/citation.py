@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from kg_verify.model import Coverage, Venue
-from kg_verify.normalise import venues
+from kg_verify.normalise import notes, venues
 from kg_verify.normalise.text import STOP_WORDS
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
@@ -35,15 +35,21 @@ class CitationCase(VenueListings):
         return "other"
 
     @property
+    def address(self) -> str:
+        """The cited URL. Styles without a field for it take it in a note."""
+        noted = (notes.own_address(self.cited.other_fields.get(name, "")) for name in ("howpublished", "note"))
+        return self.cited.url or next(filter(None, noted), "")
+
+    @property
     def web_page(self) -> bool:
         """Whether it is cited as a page, a program or a data set, and not as a publication that also has an address."""
         cited = self.cited
         if self.preprint or self.monograph or cited.volume or cited.pages or (self.venue and self.venue.kind):
             return False
         if cited.type in ("other", "dataset"):
-            return bool(cited.url) or cited.type == "dataset" or bool(_WEB_ENTRY.match(cited.raw))
+            return bool(self.address) or cited.type == "dataset" or bool(_WEB_ENTRY.match(cited.raw))
         placeless = cited.type is None or (cited.type == "article" and not cited.venue)
-        return bool(cited.url) and not cited.doi and placeless
+        return bool(self.address) and not cited.doi and placeless
 
     @cached_property
     def _evident_gap(self) -> str | None:

@@ -184,12 +184,17 @@ def _no_authors(e: Resemblance) -> bool:
 
 
 def _sibling(e: Resemblance) -> bool:
-    return _elsewhere(e) and not e.case.listed and (e.years_apart != 0 or not e.team.same)
+    return _elsewhere(e) and not e.case.listed
+
+
+def _borrowed_title(e: Resemblance) -> bool:
+    """All the words of a long title, in whatever form, under other people's names."""
+    return e.title.overlap == 1 and _long_near_title(e) and _shared(e) < SOME_OF_TEAM
 
 
 def _other_preprint(e: Resemblance) -> bool:
-    retitled = e.team.same and (e.title.same_name or e.title.overlap >= NEARLY_THE_TITLE)
-    return e.case.preprint and "preprint" not in e.types and not retitled
+    signs = e.team.same + e.title.same_name + (e.title.overlap >= NEARLY_THE_TITLE)
+    return e.case.preprint and "preprint" not in e.types and signs < 2 and not _borrowed_title(e)
 
 
 def _same_name(e: Resemblance) -> bool:
@@ -217,7 +222,8 @@ def _all_else_agrees(e: Resemblance) -> bool:
 
 
 def _near_title_and_authors(e: Resemblance) -> bool:
-    differences = _elsewhere(e) + (e.years_apart != 0) + (not e.team.same)
+    unplaced = e.years_apart is None and not e.case.venue
+    differences = _elsewhere(e) + unplaced + (e.years_apart != 0) + (not e.team.same)
     needed = MOST_OF_TITLE if differences <= 1 else NEARLY_THE_TITLE
     return _shared(e) >= SOME_OF_TEAM and e.title.overlap >= needed and _within(SAME_WORK_YEARS, e)
 
@@ -244,7 +250,7 @@ RULES = [
     MatchRule(_other_number, "other-number", ANOTHER, "The title has another number, as in a series."),
     MatchRule(_near_title_and_venue, "near-title-and-venue", SAME, "Nearly this title is in the cited venue."),
     MatchRule(_no_authors, "no-authors", ANOTHER, "The title differs, and there are no authors to go by."),
-    MatchRule(_sibling, "sibling", ANOTHER, "Several fields differ, and no source lists the cited venue in full."),
+    MatchRule(_sibling, "sibling", ANOTHER, "The title and the venue differ, and no source lists that venue in full."),
     MatchRule(_other_preprint, "other-preprint", ANOTHER, "A preprint is cited, and this paper has another title."),
     MatchRule(_same_name, "same-name", SAME, "The titles begin with the same name, and the rest or the team fits."),
     MatchRule(_title_within_title, "title-within-title", SAME, "One title is part of the other."),

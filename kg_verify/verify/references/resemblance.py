@@ -106,11 +106,10 @@ def _host(url: str) -> str:
 
 
 def _is_other_page(case: CitationCase, versions: list[Version]) -> bool:
-    url = case.cited.url or ""
-    if not case.web_page or url.lower().endswith(".pdf"):
+    if not case.web_page or case.address.lower().endswith(".pdf"):
         return False
     own = (witness.source.url or "" for version in versions for witness in version.witnesses)
-    return _host(url) not in map(_host, filter(None, own))
+    return _host(case.address) not in map(_host, filter(None, own))
 
 
 def measure(case: CitationCase, versions: list[Version]) -> Resemblance:

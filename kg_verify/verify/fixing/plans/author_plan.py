@@ -132,7 +132,7 @@ def _list_doubt(found: Alignment, absent: list[str], grounds: Grounds) -> str | 
 def _order_is_sure(grounds: Grounds) -> bool:
     """Only a wrong first author counts, and not on the word of one publisher's list."""
     wrong_first = names.match(grounds.cited.authors[0], grounds.work.authors[0]) is not Match.SAME
-    return wrong_first and (grounds.is_corroborated("authors") or grounds.is_curated("authors"))
+    return wrong_first and (grounds.is_corroborated("authors") or grounds.version.is_curated("authors"))
 
 
 def _doubts(found: Alignment, absent: list[str], grounds: Grounds) -> Iterator[str | None]:

@@ -90,7 +90,7 @@ def correct(grounds: Grounds, change: Amendment, wrong: dict[str, Finding]) -> N
             # It describes another article, so a number that no source can confirm is likely to be that one's too.
             change.values |= {field: getattr(work, field) for field in LOCATORS if getattr(cited, field)}
         return
-    if "pages" in wrong and not (grounds.is_corroborated("pages") or grounds.is_curated("pages")):
+    if "pages" in wrong and not (grounds.is_corroborated("pages") or grounds.version.is_curated("pages")):
         change.doubts.append("Proceedings are often numbered in more than one way.")
     # A slip of the fingers says nothing against the entry's other fields.
     if "venue" in wrong or ("year" in wrong and wrong["year"].code not in _ON_ITS_FACE):

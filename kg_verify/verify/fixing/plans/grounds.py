@@ -14,9 +14,6 @@ from kg_verify.verify.references import presentable
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.pairing import Pairing
 
-# The authority of a source that checks what it is sent, as DBLP and PubMed do. A publisher's own list has less.
-_CURATED = 0.9
-
 
 def versions_of(work: Work, reader: Reader) -> tuple[Version, list[Version]]:
     """The version that a resolved work describes, and all the work's versions."""
@@ -52,9 +49,6 @@ class Grounds:
         value, same = self.version.value(field), FIELDS[field][1]
         votes = (vote for version in self.versions for vote in version.credible(field))
         return len({vote.witness.origin for vote in votes if same(vote.value, value)}) > 1
-
-    def is_curated(self, field: str) -> bool:
-        return not self.version.preprint and self.version.pools(field)[0].authority >= _CURATED
 
     def require(self, field: str) -> None:
         """Raises unless there is a value to write."""

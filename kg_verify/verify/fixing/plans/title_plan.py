@@ -47,7 +47,7 @@ def _doubt(grounds: Grounds, found: list[WordDifference], length: int) -> str | 
     if grounds.is_corroborated("title"):
         return None
     one_word = len(old) == len(new) == len(found) == 1
-    if not (one_word or grounds.is_curated("title")) or any(_may_be_source_slip(one, grounds) for one in found):
+    if not (one_word or grounds.version.is_curated("title")) or any(_may_be_source_slip(one, grounds) for one in found):
         return "Only one source has that title, and it may be the one at fault."
     return None
 

@@ -119,7 +119,14 @@ def _is_doubtful_spelling(pair: Pairing, found: Alignment, known: tuple[str, ...
 def _is_doubtful_order(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
     if found.differences > 1 or not found.reordered or not names.match(pair.cited.authors[0], known[0]):
         return False
-    return len(known) > _SHORT_LIST or not pair.well_attested("authors")
+    return len(known) > _SHORT_LIST or not pair.version.is_curated("authors")
+
+
+def _is_doubtful_addition(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
+    """Whether the only source may have lost an author: one person more is cited, who does write with the others."""
+    if found.differences > 1 or not found.invented or pair.version.preprint or len(pair.version.witnesses) > 1:
+        return False
+    return people.works_with(pair.case.reader, found.invented[0], known) > 0
 
 
 def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
@@ -134,7 +141,7 @@ def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
     message = " ".join(sentences)
     if _may_cite_another_version(pair, found) and _may_have_changed(found, known):
         return say("unconfirmed", f"{message} The graph may not hold the cited version: see its own list.")
-    if _is_doubtful_spelling(pair, found, known) or _is_doubtful_order(pair, found, known):
+    if any(doubt(pair, found, known) for doubt in (_is_doubtful_spelling, _is_doubtful_order, _is_doubtful_addition)):
         return say("unconfirmed", f"{message} The source may be at fault: see the work itself.")
     return say(codes[0], message)
 

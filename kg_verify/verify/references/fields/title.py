@@ -34,6 +34,10 @@ def _retitled(pair: Pairing, cited: str, known: str) -> FieldFindings:
     return None
 
 
+def _without_articles(title: str) -> list[str]:
+    return [word for word in title.split() if word not in ("a", "an", "the")]
+
+
 def _has_word_more(ours: list[str], theirs: list[str]) -> bool:
     """A first word may change the subject, as "Conditional" does, and a small word is the citer's slip."""
     if len(theirs) < _LONG_TITLE:
@@ -53,7 +57,7 @@ def _is_rearranged(ours: str, theirs: str) -> bool:
 def _may_be_listed_wrongly(cited: str, known: str) -> bool:
     """Listings keep a submission's title, or lose words. Neither puts one word in place of another."""
     ours, theirs = titles.words(cited), titles.words(known)
-    if ours.endswith(_MARKS) and ours[:-2] == theirs:
+    if (ours.endswith(_MARKS) and ours[:-2] == theirs) or _without_articles(ours) == _without_articles(theirs):
         return True
     if titles.numbers(cited) != titles.numbers(known):
         return titles.renamed(cited, known)

@@ -18,8 +18,10 @@ from kg_verify.files import bundled
 GENERATED = 200
 CATALOGUES = ("ml-proceedings.csl.jsonl.gz", "accepted-lists.csl.jsonl.gz")
 CITED_OF_EACH = 10_000
-# The share of wrong references in real lists, of those that the graph can judge.
-WRONG_SHARE = 0.05
+# On real files, about this share of the flags are true errors. Verified references are wrong more rarely.
+RIGHT_SHARE = {"flagged": 0.85, "verified": 0.998}
+# The data is only like real input, so the weights are kept small.
+INVERSE_PENALTY = 0.3
 
 
 def labelled_results():
@@ -38,16 +40,14 @@ def catalogue_results(name):
 
 def main():
     rows = labelled_results() + [row for name in CATALOGUES for row in catalogue_results(name)]
-    rows = [(result, wrong) for result, wrong in rows if result.verdict != "unverifiable"]
-    share = sum(wrong for _, wrong in rows) / len(rows)
-    wrong_weight = WRONG_SHARE / (1 - WRONG_SHARE) * (1 - share) / share
     models = {}
     for name, verdicts in (("verified", {"verified"}), ("flagged", kg_verify.FLAGGED)):
         own = [(result, wrong) for result, wrong in rows if result.verdict in verdicts]
         vectorizer = DictVectorizer(sparse=False)
         features = vectorizer.fit_transform([result.features for result, _ in own])
         right = [wrong == (name == "flagged") for _, wrong in own]
-        fitted = LogisticRegression().fit(features, right, [wrong_weight if wrong else 1 for _, wrong in own])
+        mistaken = sum(right) / (len(right) - sum(right)) * (1 - RIGHT_SHARE[name]) / RIGHT_SHARE[name]
+        fitted = LogisticRegression(C=INVERSE_PENALTY, class_weight={True: 1, False: mistaken}).fit(features, right)
         weights = zip(["base", *vectorizer.feature_names_], [*fitted.intercept_, *fitted.coef_[0]], strict=True)
         models[name] = {feature: round(float(weight), 2) for feature, weight in weights}
     bundled.path("data", "confidence.json").write_text(json.dumps(models, indent=2) + "\n", encoding="utf-8")

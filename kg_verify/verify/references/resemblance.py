@@ -1,7 +1,6 @@
 """Measures how a citation resembles a candidate work. The rules in `matching` decide from these measures alone."""
 
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 from kg_verify.model import OTHERS
 from kg_verify.normalise import authors, identifiers, names, titles
@@ -10,6 +9,7 @@ from kg_verify.normalise.titles import Likeness
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
 from kg_verify.verify.references.citation import CitationCase
+from kg_verify.verify.references.fields import url
 
 
 class TitleResemblance(NamedTuple):
@@ -36,6 +36,8 @@ class TeamResemblance(NamedTuple):
     same: bool
     # Whether people were only added, or only left out.
     nested: bool
+    # How many cited names are not the work's as they stand.
+    wrong: int
 
 
 class Resemblance(NamedTuple):
@@ -57,7 +59,7 @@ class Resemblance(NamedTuple):
     paged_apart: bool
     # The types of the work's versions.
     types: set[str]
-    # Whether a page or a program is cited, and not at the work's own site or as a paper's file.
+    # Whether a page or a program is cited, and not the work's own page or a paper's file.
     web_page: bool
 
     @property
@@ -91,25 +93,16 @@ def _of_team(cited: list[str], known: set[tuple[str, ...]]) -> TeamResemblance:
         aligned = [authors.align(cited, people) for people in known]
     aligned = [alignment for alignment in aligned if alignment.recognised or alignment.differences]
     if not aligned:
-        return TeamResemblance(None, 0, False, False)
+        return TeamResemblance(None, 0, False, False, 0)
     best = max(aligned, key=lambda alignment: alignment.overlap)
     same = any(alignment.matched and alignment.differences == len(alignment.misspelt) for alignment in aligned)
     nested = bool(best.matched) and not best.renamed and bool(best.invented) != bool(best.dropped)
-    return TeamResemblance(best.overlap, best.recognised, same, nested and not same)
-
-
-def _host(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
+    wrong = len(best.invented) + best.recognised - best.matched
+    return TeamResemblance(best.overlap, best.recognised, same, nested and not same, wrong)
 
 
 def _is_other_page(case: CitationCase, versions: list[Version]) -> bool:
-    if not case.web_page or case.address.lower().endswith(".pdf"):
-        return False
-    own = (witness.source.url or "" for version in versions for witness in version.witnesses)
-    return _host(case.address) not in map(_host, filter(None, own))
+    return case.web_page and not case.address.lower().endswith(".pdf") and not url.is_own(case.address, versions)
 
 
 def measure(case: CitationCase, versions: list[Version]) -> Resemblance:

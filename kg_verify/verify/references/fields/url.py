@@ -21,7 +21,7 @@ _PAPER_PAGE = re.compile(r"/[^/]*\d[^/]*\Z|/[^/]{30,}\Z")
 _IDENTIFIER_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
 
 
-def _is_own(url: str, versions: list[Version]) -> bool:
+def is_own(url: str, versions: list[Version]) -> bool:
     page, named = addresses.page(url), addresses.identifiers_in(url)
     dois = addresses.anthology_dois(url)
     for witness in (witness for version in versions for witness in version.witnesses):
@@ -99,7 +99,7 @@ def _unknown_identifier(pair: Pairing, url: str) -> str | None:
 
 def address(pair: Pairing, field: str, url: str) -> FieldFindings:
     """`field` is the one that holds the address."""
-    if _is_own(url, pair.versions):
+    if is_own(url, pair.versions):
         return []
     # An identifier that the entry was read to have has its own check.
     if any(getattr(pair.cited, scheme) == value for scheme, value in addresses.identifiers_in(url).items()):

@@ -21,7 +21,7 @@ CITED_OF_EACH = 10_000
 # On real files, about this share of the flags are true errors. Verified references are wrong more rarely.
 RIGHT_SHARE = {"flagged": 0.85, "verified": 0.998}
 # The data is only like real input, so the weights are kept small.
-INVERSE_PENALTY = 0.3
+INVERSE_PENALTY = 0.1
 
 
 def labelled_results():
@@ -46,8 +46,9 @@ def main():
         vectorizer = DictVectorizer(sparse=False)
         features = vectorizer.fit_transform([result.features for result, _ in own])
         right = [wrong == (name == "flagged") for _, wrong in own]
-        mistaken = sum(right) / (len(right) - sum(right)) * (1 - RIGHT_SHARE[name]) / RIGHT_SHARE[name]
-        fitted = LogisticRegression(C=INVERSE_PENALTY, class_weight={True: 1, False: mistaken}).fit(features, right)
+        # Each mistaken verdict counts once, and the right ones together as much as their share says.
+        weight = right.count(False) / right.count(True) * RIGHT_SHARE[name] / (1 - RIGHT_SHARE[name])
+        fitted = LogisticRegression(C=INVERSE_PENALTY, class_weight={True: weight, False: 1}).fit(features, right)
         weights = zip(["base", *vectorizer.feature_names_], [*fitted.intercept_, *fitted.coef_[0]], strict=True)
         models[name] = {feature: round(float(weight), 2) for feature, weight in weights}
     bundled.path("data", "confidence.json").write_text(json.dumps(models, indent=2) + "\n", encoding="utf-8")

@@ -39,11 +39,9 @@ def _of_flagged(findings: list[Finding], evidence: Resemblance | None) -> dict[s
     """What is wrong, and how much. Sources differ in small ways among themselves, and never in large ones."""
     charged = [found for found in findings if found.severity != "note"]
     codes, fields = {found.code for found in charged}, {found.field for found in charged}
-    team = evidence.team if evidence and "authors" in fields else None
-    shared = team.overlap if team else None
+    shared = evidence.team.overlap if evidence and "authors" in fields else None
     return {
         "several_fields": len(fields) > 1,
-        "several_names_wrong": bool(team and team.wrong > 1),
         "many_authors_wrong": shared is not None and shared < _MOST_AUTHORS,
         "no_author_in_common": shared == 0,
         "not_listed": "not-listed" in codes,

@@ -36,8 +36,6 @@ class TeamResemblance(NamedTuple):
     same: bool
     # Whether people were only added, or only left out.
     nested: bool
-    # How many cited names are not the work's as they stand.
-    wrong: int
 
 
 class Resemblance(NamedTuple):
@@ -93,12 +91,11 @@ def _of_team(cited: list[str], known: set[tuple[str, ...]]) -> TeamResemblance:
         aligned = [authors.align(cited, people) for people in known]
     aligned = [alignment for alignment in aligned if alignment.recognised or alignment.differences]
     if not aligned:
-        return TeamResemblance(None, 0, False, False, 0)
+        return TeamResemblance(None, 0, False, False)
     best = max(aligned, key=lambda alignment: alignment.overlap)
     same = any(alignment.matched and alignment.differences == len(alignment.misspelt) for alignment in aligned)
     nested = bool(best.matched) and not best.renamed and bool(best.invented) != bool(best.dropped)
-    wrong = len(best.invented) + best.recognised - best.matched
-    return TeamResemblance(best.overlap, best.recognised, same, nested and not same, wrong)
+    return TeamResemblance(best.overlap, best.recognised, same, nested and not same)
 
 
 def _is_other_page(case: CitationCase, versions: list[Version]) -> bool:

@@ -142,7 +142,7 @@ class Pairing:
         return bool(at) and venues.same_name(case.venue, venues.identify(host))
 
     def _would_be_published_twice(self, venue: Identity, known: Identity) -> bool:
-        """A paper may go from a workshop to a conference, but not to a second one, or to two venues in one year."""
+        """A paper may go on to a journal or a small meeting, but not to a known conference, or twice in one year."""
         if known.track or self.cited.type in ("book", "thesis", "report"):
             return False
         # An extended abstract, or a journal's version, has the same title and a DOI or pages of its own.
@@ -153,7 +153,8 @@ class Pairing:
         if venue.track == "workshop" and (venue.ids or not same_year):
             return False
         if venue.kind == "Conference" and self.case.cites_meeting:
-            return known.kind == "Conference" or same_year
+            later = (self.cited.year or 0) > (self.version.value("year") or 0)
+            return (known.kind == "Conference" and (bool(venue.ids) or not later)) or same_year
         likeness = titles.compare(self.cited.title or "", self.version.value("title") or "")
         return same_year and bool(venue.kind and known.kind) and likeness is not Likeness.DIFFERENT
 

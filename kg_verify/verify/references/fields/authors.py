@@ -1,7 +1,7 @@
 """The check of the author list."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from kg_verify.link import people
@@ -12,10 +12,9 @@ from kg_verify.normalise.authors import Alignment
 from kg_verify.normalise.text import one_in_latin
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
-# Styles and exports cut author lists, though none shorter than this.
+# Styles and exports cut author lists, though to no fewer than seven names, and not for the sake of one or two.
 _LONG_LIST = 7
-# In a longer list than this, publishers and indexes often differ on the order after the first author.
-_SHORT_LIST = 4
+_FEWEST_CUT = 3
 _SHOWN = 6
 # With more names wrong than this, it is not that somebody has two.
 _MOST_OTHER_NAMES = 2
@@ -117,14 +116,13 @@ def _is_doubtful_spelling(pair: Pairing, found: Alignment, known: tuple[str, ...
 
 
 def _is_doubtful_order(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
-    if found.differences > 1 or not found.reordered or not names.match(pair.cited.authors[0], known[0]):
-        return False
-    return len(known) > _SHORT_LIST or not pair.version.is_curated("authors")
+    """Publishers and indexes often differ on the order after the first author."""
+    return found.differences == 1 and found.reordered and bool(names.match(pair.cited.authors[0], known[0]))
 
 
 def _is_doubtful_addition(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> bool:
-    """Whether the only source may have lost an author: one person more is cited, who does write with the others."""
-    if found.differences > 1 or not found.invented or pair.version.preprint or len(pair.version.witnesses) > 1:
+    """Whether the source may lack an author: one person more is cited, who does write with the others."""
+    if found.differences > 1 or not found.invented:
         return False
     return people.works_with(pair.case.reader, found.invented[0], known) > 0
 
@@ -144,6 +142,12 @@ def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
     if any(doubt(pair, found, known) for doubt in (_is_doubtful_spelling, _is_doubtful_order, _is_doubtful_addition)):
         return say("unconfirmed", f"{message} The source may be at fault: see the work itself.")
     return say(codes[0], message)
+
+
+def _is_cut(short: Sequence[str], full: Sequence[str]) -> bool:
+    if len(short) < _LONG_LIST or len(full) - len(short) < _FEWEST_CUT:
+        return False
+    return not authors.align(short, full[: len(short)]).differences
 
 
 def _agreeing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
@@ -171,8 +175,10 @@ def author_list(pair: Pairing) -> FieldFindings:
         return _agreeing(pair, known) if best.matched else _without_people(pair)
     if any(map(same, pair.elsewhere("authors"))):
         return say("other-version", "The cited authors are those of another version of the work.")
-    if len(cited) >= _LONG_LIST and len(best.dropped) > 2 and any(same(other[: len(cited)]) for other in lists):
+    if any(_is_cut(cited, other) for other in lists):
         return say("authors-cut", f"The list stops after {len(cited)} names, without “et al.”.")
+    if _is_cut(known, cited):
+        return say("unconfirmed", f"The source's list stops after {len(known)} names. See the work itself.")
     if all(one_in_latin("".join(cited), "".join(other)) for other in lists):
         return say("unconfirmed", "The source has the names in another script. See the work itself.")
     if authors.names_nobody(known):

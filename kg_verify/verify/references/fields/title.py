@@ -65,14 +65,23 @@ def _may_be_listed_wrongly(cited: str, known: str) -> bool:
 
 
 def _is_typo_in_source(pair: Pairing, cited: str, known: str) -> bool:
-    """Whether the titles differ in one word, which other works spell as it is cited, and none as the source does."""
+    """Whether the titles differ by a slip in one word, which other works spell as it is cited.
+
+    The source is then at fault if no other work has its spelling. One uncurated record may also have the plural for
+    the singular, where both are in use.
+    """
     ours, theirs = titles.words(cited).split(), titles.words(known).split()
     differing = [words for words in zip(ours, theirs, strict=False) if words[0] != words[1]]
     if len(ours) != len(theirs) or len(differing) != 1 or not names.is_slip(*differing[0]):
         return False
     [(our_word, their_word)] = differing
     counts = pair.case.reader.index.frequencies([our_word, their_word])
-    return counts[their_word] <= len(pair.version.witnesses) < counts[our_word]
+    our_count, their_count, own = counts[our_word], counts[their_word], len(pair.version.witnesses)
+    if their_count <= own < our_count:
+        return True
+    # A form that is a hundred times rarer than the other, as "softwares" is, is no variant.
+    plural = our_word.removesuffix("s") == their_word.removesuffix("s")
+    return plural and our_count > max(own, their_count / 100) and not pair.well_attested("title")
 
 
 def title(pair: Pairing) -> FieldFindings:
@@ -93,7 +102,7 @@ def title(pair: Pairing) -> FieldFindings:
     if retitled := _retitled(pair, cited, known):
         return retitled
     if _is_typo_in_source(pair, cited, known):
-        return say("unconfirmed", "The source's title seems to have a typo. See the work itself.")
+        return say("unconfirmed", "The source's title may have a typo. See the work itself.")
     if likeness is Likeness.MISSPELT:
         return say("title-misspelt", "The title differs by one letter.")
     doubtful = pair.provisional or (not pair.version.preprint and _may_be_listed_wrongly(cited, known))

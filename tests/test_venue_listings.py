@@ -114,6 +114,9 @@ def test_a_part_that_is_published_apart_has_to_be_loaded(space, venue, year, par
         ({"note": "Workshop on Moths"}, "unverifiable"),
         ({"series": "JMLR Workshop and Conference Proceedings"}, "not_found"),
         ({"booktitle": "ICML 2020"}, "unverifiable"),
+        ({"booktitle": "ICML: MOTHs"}, "unverifiable"),
+        ({"number": "ISSTA"}, "unverifiable"),
+        ({"number": "II"}, "not_found"),
         ({"title": "Editorial: moths and borrowed lanterns"}, "unverifiable"),
         ({"title": "Demonstrating a workshop for student moths"}, "not_found"),
     ],
@@ -121,6 +124,27 @@ def test_a_part_that_is_published_apart_has_to_be_loaded(space, venue, year, par
 def test_a_citation_that_points_outside_the_listing(space, cited, expected):
     listed(space, *listing("ICML", 2021, without=[7], volume=28))
     assert verdict(space, **{"booktitle": "ICML"} | cited) == expected
+
+
+def test_the_first_authors_works_are_searched_before_a_work_is_missed(space):
+    decoys = [paper(f"d{n}", f"Moth lantern borrowing {'I' * n}", "Ada Other", "ICML") for n in range(1, 9)]
+    listed(
+        space, *decoys, paper("a", "Counts of moths at borrowed lanterns", "Una Pell, Lea Winter, Rik Sandor", "ICML")
+    )
+    result = space.check(entry("Count of moth at borrowing lantern", "Una Pell and Rik Sandorr", booktitle="ICML"))
+    assert (result.verdict, result.work.authors[0]) == ("mismatch", "Una Pell")
+
+
+def test_a_series_under_its_former_name(space):
+    listed(space, paper("a", FIRMWARE, venue="Asian Conference on Tidal Learning"))
+    cited = {"kind": "article", "journal": "Journal of Machine Learning Research - Proceedings Track"}
+    assert space.check(entry(FIRMWARE, **cited)).verdict == "verified"
+
+
+@pytest.mark.parametrize(("authority", "expected"), [(0.8, "unverifiable"), (0.95, "mismatch")])
+def test_a_journal_that_one_list_numbers_otherwise(space, authority, expected):
+    space.load(dblp(paper("a", FIRMWARE, venue="JMLR", journal=True, pages="301-331")), authority=authority)
+    assert space.check(entry(FIRMWARE, kind="article", journal="JMLR", pages="121--151")).verdict == expected
 
 
 @pytest.mark.parametrize(("size", "expected"), [(26, "unverifiable"), (30, "not_found")])

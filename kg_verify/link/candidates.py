@@ -86,6 +86,13 @@ def seeds(near: Neighbourhood, cited: Reference) -> list[str]:
     return [hit.iri for hit in found] + _searched(near.reader, cited, title, families)
 
 
+def by_first_author(reader: Reader, cited: Reference) -> list[str]:
+    """A slower search, among the first author's works. It finds a title whose rarest words are misspelt."""
+    families, title = keys.families(cited.authors), titles.words(cited.title or "")
+    hits = reader.with_words(families[:1], _SEARCHED, preferring=[*terms(title)[:_MOST_TEAM_WORDS], *families[1:]])
+    return _most_promising(hits, title, "", set(families))
+
+
 def clusters(near: Neighbourhood, iris: list[str]) -> list[Cluster]:
     """The distinct works among fetched records, each seen from its first trusted record."""
     found: list[Cluster] = []

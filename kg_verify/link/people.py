@@ -33,14 +33,13 @@ class _Byline(NamedTuple):
 
 
 class _Family:
-    """The records with one family name that have one of a team too, or whose work has another record."""
+    """The records with one family name. Of a common one, only those with a family name of the team too."""
 
     def __init__(self, reader: Reader, name: str, team: Sequence[str]) -> None:
         family, families = names.family_name(name), set(keys.families(team))
         self.common = reader.index.frequencies([family])[family] > _COMMON_FAMILY
         hits = reader.with_words([family], _RECORDS, preferring=sorted(families))
-        titles = Counter(hit.title for hit in hits)
-        hits = [hit for hit in hits if titles[hit.title] > 1 or not families.isdisjoint(hit.families)]
+        hits = [hit for hit in hits if not self.common or not families.isdisjoint(hit.families)]
         listed = reader.authors([hit.iri for hit in hits]) if hits else {}
         spellings = set(map(names.spelling, team))
         self.bylines = []
@@ -58,6 +57,12 @@ class _Family:
             return written_alike and names.match(name, person) is names.Match.SAME
 
         return [byline for byline in self.bylines if any(map(is_named, byline.namesakes))]
+
+    def joins(self, *people: str) -> bool:
+        """Whether somebody is listed with all these people's given names, as "Tobias (Sam) Renn" is."""
+        given = {names.parse(name).words[0] for name in people}
+        listed = (person for byline in self.bylines for person in byline.namesakes)
+        return len(given) > 1 and any(given.issubset(names.parse(person).words) for person in listed)
 
     def with_team(self, name: str) -> set[str]:
         """The titles that the name has written with the team. A common name needs two of them to be one person's."""
@@ -85,6 +90,7 @@ def other_name(reader: Reader, cited: str, known: str, team: Sequence[str]) -> A
     ours, theirs = family.naming(cited), family.naming(known)
     if any(byline in theirs for byline in ours):  # They have written together, so they are two.
         return Attestation.NONE
-    if {byline.title for byline in ours} & {byline.title for byline in theirs}:  # Two records of one work differ.
+    on_one_work = {byline.title for byline in ours} & {byline.title for byline in theirs}
+    if on_one_work or (family.joins(cited, known) and not family.common):
         return Attestation.POSSIBLE if family.common else Attestation.SURE
     return Attestation.POSSIBLE if family.with_team(cited) else Attestation.NONE

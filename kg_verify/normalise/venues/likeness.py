@@ -16,7 +16,7 @@ _NEARLY_ALL = 0.75
 _ADDITION = re.compile(
     r"""
       (?: [:(] | \ [-–]\  ) (?P<subtitle> [^,:;()]{0,60} \ (?:and|in|&)\  [^,:;()]{1,60} )  # Places have no such word.
-    | \( (?P<acronym> [A-Z]{3}[A-Za-z-]{0,12} ) [\s\d'’]{0,6} \)
+    | (?: \( | :\  ) (?P<acronym> [A-Z]{3}[A-Za-z-]{0,12} ) [\s\d'’]{0,6} (?: \) | \Z )
     """,
     re.VERBOSE,
 )

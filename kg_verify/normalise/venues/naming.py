@@ -145,6 +145,12 @@ def _seeded(name: str, parts: list[VenuePhrase], track: str) -> list[str]:
     return [venue for venue in found if known.kind(venue) in ("Conference", "Journal")] or found
 
 
+def _whole_series(whole: VenuePhrase) -> tuple[str, ...]:
+    """The series that all of a name stands for, though a part of it may be a journal's name."""
+    venue = seeds().named(whole, whole=True) if whole.meeting else None
+    return (venue,) if venue and seeds().kind(venue) == "Series" else ()
+
+
 def _leading_repository(whole: VenuePhrase) -> tuple[str, ...]:
     """The preprint server that a name begins with, as "arXiv preprint arXiv:…" does."""
     venue = seeds().acronyms.get(whole.words[0]) if whole.words else None
@@ -188,7 +194,7 @@ def _identify(name: str) -> Identity:
     if not whole.words and "IEEE" in name:  # "Proceedings of the IEEE"
         whole = VenuePhrase(("ieee", "proceedings"), "")
     track = _track(name, whole, parts)
-    ids = tuple(dict.fromkeys(_seeded(name, parts, track))) or _leading_repository(whole)
+    ids = _whole_series(whole) or tuple(dict.fromkeys(_seeded(name, parts, track))) or _leading_repository(whole)
     opaque = not ids and len(whole.words) == 1 and bool(_TWO_CAPITALS.search(name))
     kind = _kind(ids, whole)
     meeting = kind == "Conference" and bool(whole.meeting or any(seeds().is_called(i, whole.words, name) for i in ids))

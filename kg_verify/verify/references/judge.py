@@ -219,18 +219,26 @@ def _has_its_title(result: Result) -> bool:
     return bool(title and known and titles.compare(title, known) > Likeness.DIFFERENT)
 
 
+def _judged_among(cited: Reference, seeds: list[str], reader: Reader) -> Result:
+    near = Neighbourhood(reader)
+    near.fetch(seeds)
+    return _judged(cited, link.clusters(near, seeds), reader)
+
+
 def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
     """Of several spans that could be the title, one that is a known work's wins, if the byline is not another's."""
     result = _judged(cited, clusters, reader)
     if result.verdict == "verified" or _has_its_title(result):
         return result
     for reading in reparse.other_readings(cited):
-        near = Neighbourhood(reader)
-        seeds = [hit.iri for hit in near.with_key(keys.of_title(reading.title or ""), keys.families(reading.authors))]
-        near.fetch(seeds)
-        other = _judged(reading, link.clusters(near, seeds), reader)
+        hits = reader.with_key(keys.of_title(reading.title or ""), keys.families(reading.authors))
+        other = _judged_among(reading, [hit.iri for hit in hits], reader)
         if _has_its_title(other) and all(found.code != "authors-differ" for found in other.findings):
             return other
+    # To say that a work does not exist is worth a second search.
+    if result.verdict == "not_found" and (seeds := link.by_first_author(reader, cited)):
+        other = _judged_among(cited, seeds, reader)
+        return other if other.work else result
     return result
 
 

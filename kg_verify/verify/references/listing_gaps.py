@@ -55,6 +55,13 @@ def _longer_name(case: VenueListings) -> str | None:
     return f"“{additions[0]}” may be another track or meeting" if all(additions) else None
 
 
+def _meeting_issue(case: VenueListings) -> str | None:
+    """Some journals print each meeting's papers as an issue of that name, and listings are often of one meeting."""
+    issue = case.cited.issue or ""
+    named = issue.isupper() and venues.identify(issue).kind == "Conference"
+    return f"the listing may lack the issue for {issue}" if named else None
+
+
 def _other_year(case: VenueListings) -> str | None:
     """The meeting may be the one that the name or volume gives, and a journal's volume may run into the next year."""
     assert case.venue and case.cited.year
@@ -172,7 +179,8 @@ def _first(case: VenueListings, *reasons: Callable[[VenueListings], str | None])
 
 def evident(case: VenueListings) -> str | None:
     """Why the listings of the cited venue and year may lack the work, as a clause, if a glance at them tells."""
-    return _first(case, _not_claimed, _not_a_paper, _longer_name, _own_doi, _other_year, _too_small, _missing_part)
+    of_citation = (_not_claimed, _not_a_paper, _longer_name, _meeting_issue, _own_doi)
+    return _first(case, *of_citation, _other_year, _too_small, _missing_part)
 
 
 def in_records(case: VenueListings) -> str | None:

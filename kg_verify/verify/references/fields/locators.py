@@ -145,6 +145,8 @@ def _other_pages(pair: Pairing) -> FieldFindings:
     # Some styles give the pages that are quoted.
     if pair.cited.type is None and cited.start in known and cited.stop - 1 in known:
         return None
+    if len(cited) == len(known) and not pair.well_attested("pages"):
+        return pair.say("pages", "unconfirmed", "As many pages have other numbers. The volume may be numbered twice.")
     return pair.say("pages", "pages-differ", "The pages differ.")
 
 

@@ -58,11 +58,13 @@ class _Family:
 
         return [byline for byline in self.bylines if any(map(is_named, byline.namesakes))]
 
-    def joins(self, *people: str) -> bool:
-        """Whether somebody is listed with all these people's given names, as "Tobias (Sam) Renn" is."""
-        given = {names.parse(name).words[0] for name in people}
-        listed = (person for byline in self.bylines for person in byline.namesakes)
-        return len(given) > 1 and any(given.issubset(names.parse(person).words) for person in listed)
+    def joins(self, first: str, second: str) -> bool:
+        """Whether somebody is listed with both people's given names, as "Tobias (Sam) Renn" is."""
+        ours, theirs = names.parse(first).words, names.parse(second).words
+        if ours[0] in theirs or theirs[0] in ours or min(len(ours[0]), len(theirs[0])) == 1:
+            return False
+        listed = (names.parse(person).words for byline in self.bylines for person in byline.namesakes)
+        return any(ours[0] in words and theirs[0] in words for words in listed)
 
     def with_team(self, name: str) -> set[str]:
         """The titles that the name has written with the team. A common name needs two of them to be one person's."""

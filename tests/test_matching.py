@@ -113,6 +113,12 @@ def test_why_gives_the_rule_and_its_reason(space):
     assert "Not taken for the nearest work, by the rule sibling:" in other
 
 
+def test_wrapped_markdown_keeps_its_authors(space):
+    load(space, {})
+    cited = f"- **{USUAL['title']}** by Mara\nQuill, Tobias Renn and\nInes Valcor (2021), *ICSE*"
+    assert space.check(cited).verdict == "verified"
+
+
 def test_an_alias_among_the_facts_is_another_name(space):
     load(space, {})
     cited = entry(USUAL["title"], "Mara Quill and Sam Renn and Ines Valcor")

@@ -93,6 +93,9 @@ _PIPE = re.compile(r'\A(?:[^"“|]|"[^"]*"|“[^”]*”)*+(?<= )\| (?![a-z]{3,}
 _MAY_LABEL = re.compile(r"(?:\A|[\n;(*]|[.,–—-] )\W{0,4}\w+(?: \w+|\(s\))?[* ]{0,12}[:：](?!/)")
 # No initials, and more words than a name has before the first stop, comma or "and".
 _MAY_LEAD_WITH_TITLE = re.compile(r"(?!\S+(?: \S+){0,2}[.,] |\S+ \S+ and )(?!.{0,40}\b[A-Z][.,])")
+# In Markdown that runs on as "**Title** by Mara Quill", a line break in the middle of a word, a phrase or the names.
+_BYLINE = re.compile(r"\*\sby\s")
+_WRAP = re.compile(r"(?:(?<=[^\W\d][,-])|(?<=\band)|(?<=\bby))\n(?=\w)|(?<=\w)\n(?=[a-z(]|\w+(?:,| and\b| \(\d))")
 _PMID = re.compile(r"\bPMID:?\s*(\d+)", re.I)
 _ARXIV = re.compile(r"(?:arXiv:\s?|abs/)(?:\d{4}\.\s?\d{4,5}|[a-z.A-Z-]+/\d{7})(?:v\d+)?(?: ?\[[\w.-]+\])?", re.I)
 
@@ -226,7 +229,11 @@ def _has_labels(raw: str) -> bool:
 
 def passage(raw: str) -> str:
     """The text for an informal reading, in which a line break parts two fields unless the text was only wrapped."""
-    return raw if "*" in raw or _has_labels(raw) else raw.replace("\n", " ")
+    if _has_labels(raw):
+        return raw
+    if "*" not in raw:
+        return raw.replace("\n", " ")
+    return _WRAP.sub(" ", raw) if _BYLINE.search(raw) else raw
 
 
 def mention_in(raw: str) -> "WorkMention | None":

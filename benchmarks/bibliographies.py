@@ -1,4 +1,4 @@
-"""Flags and corrections on real .bib files, against labels that say which entries have an error.
+"""Flags and corrections on real .bib files, against a model's labels of which flagged entries have an error.
 
 With no arguments, it takes the files of the public data and the labels beside this script. Flags without a label are listed.
 """

@@ -26,16 +26,18 @@ def graph(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("name", "detected", "verified", "false_alarms", "passed"),
+    ("name", "detected", "found", "verified", "false_alarms", "passed"),
     [
-        ("hallmark-dev", 208, 214, 8, 0),
-        ("citeaudit-generated", 190, 173, 3, 2),
-        ("citeaudit-realworld", 16, 53, 4, 0),
+        ("hallmark-dev", 206, 221, 212, 7, 0),
+        ("citeaudit-generated", 191, 177, 173, 2, 1),
+        ("citeaudit-realworld", 16, 68, 46, 2, 0),
     ],
 )
-def test_verdicts_are_no_worse(graph, name, detected, verified, false_alarms, passed):
+def test_verdicts_are_no_worse(graph, name, detected, found, verified, false_alarms, passed):
     references, wrong = zip(*random.Random(0).sample(datasets.citations(name), 600), strict=True)
-    verdicts = ("flagged" if result.flagged else result.verdict for result in graph.check_references(references))
+    results = list(graph.check_references(references))
+    assert sum(bool(result.work) for result, bad in zip(results, wrong, strict=True) if not bad) >= found
+    verdicts = ("flagged" if result.flagged else result.verdict for result in results)
     counts = Counter(zip(verdicts, wrong, strict=True))
     assert counts["flagged", True] >= detected and counts["verified", False] >= verified, counts
     assert counts["flagged", False] <= false_alarms and counts["verified", True] <= passed, counts

@@ -113,6 +113,18 @@ def test_why_gives_the_rule_and_its_reason(space):
     assert "Not taken for the nearest work, by the rule sibling:" in other
 
 
+def test_a_typo_that_a_few_works_share_is_still_the_sources(space):
+    others = [{"title": f"Sensor Survey {number}"} for number in range(101)] + [{"title": "Senosr Survey"}]
+    load(space, {"title": USUAL["title"].replace("Sensor", "Senosr"), "beside": others})
+    assert space.check(citation({})).verdict == "unverifiable"
+
+
+@pytest.mark.parametrize(("year", "verdict"), [(2022, "unverifiable"), (2020, "mismatch"), (2023, "mismatch")])
+def test_a_meeting_that_is_named_with_its_year_may_be_printed_in_the_next(space, year, verdict):
+    load(space, {})
+    assert space.check(citation({"cited": {"venue": "ICSE 2021", "year": year}})).verdict == verdict
+
+
 def test_wrapped_markdown_keeps_its_authors(space):
     load(space, {})
     cited = f"- **{USUAL['title']}** by Mara\nQuill, Tobias Renn and\nInes Valcor (2021), *ICSE*"

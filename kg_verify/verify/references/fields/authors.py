@@ -104,6 +104,8 @@ def _may_have_changed(found: Alignment, known: tuple[str, ...]) -> bool:
 def _may_cite_another_version(pair: Pairing, found: Alignment) -> bool:
     if pair.stand_in or pair.cites_earlier_version or pair.provisional:
         return True
+    if pair.cited.type == "other" and not (pair.case.venue or pair.cited.doi or pair.version.preprint):
+        return True  # A @misc entry claims no publication, and may be the preprint.
     # With no venue, no version is named. Someone whom the team does not know is then not taken for a newcomer.
     return pair.revised and (pair.case.preprint or not (pair.case.venue or found.invented or found.misspelt))
 

@@ -64,11 +64,16 @@ def _may_be_listed_wrongly(cited: str, known: str) -> bool:
     return _has_word_more(ours.split(), theirs.split()) or _is_rearranged(ours, theirs) or titles.renamed(cited, known)
 
 
+def _is_typo(count: int, other_count: int) -> bool:
+    """A spelling that is a hundred times rarer than the other, as "langauge" is, is no variant."""
+    return count * 100 < other_count
+
+
 def _is_typo_in_source(pair: Pairing, cited: str, known: str) -> bool:
     """Whether the titles differ by a slip in one word, which other works spell as it is cited.
 
-    The source is then at fault if no other work has its spelling. One uncurated record may also have the plural for
-    the singular, where both are in use.
+    The source is then at fault if hardly another work has its spelling. One uncurated record may also have the plural
+    for the singular.
     """
     ours, theirs = titles.words(cited).split(), titles.words(known).split()
     differing = [words for words in zip(ours, theirs, strict=False) if words[0] != words[1]]
@@ -76,12 +81,11 @@ def _is_typo_in_source(pair: Pairing, cited: str, known: str) -> bool:
         return False
     [(our_word, their_word)] = differing
     counts = pair.case.reader.index.frequencies([our_word, their_word])
-    our_count, their_count, own = counts[our_word], counts[their_word], len(pair.version.witnesses)
-    if their_count <= own < our_count:
-        return True
-    # A form that is a hundred times rarer than the other, as "softwares" is, is no variant.
+    our_count, their_count = counts[our_word], counts[their_word] - len(pair.version.witnesses)
+    if not our_count or _is_typo(our_count, their_count):
+        return False
     plural = our_word.removesuffix("s") == their_word.removesuffix("s")
-    return plural and our_count > max(own, their_count / 100) and not pair.well_attested("title")
+    return _is_typo(their_count, our_count) or (plural and not pair.well_attested("title"))
 
 
 def title(pair: Pairing) -> FieldFindings:

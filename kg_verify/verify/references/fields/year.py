@@ -131,7 +131,8 @@ def _of_meeting(pair: Pairing, cited: int, known: int) -> FieldFindings:
     named = _years_in(f"{pair.cited.venue} {pair.cited.other_fields.get('series', '')}")
     if late and 0 < cited - known <= _PRINTED_LATE and known in named:
         return say("other-version", "The venue's name has the meeting's year, and the proceedings may be later.")
-    if printed or not (cited - known in shifts or (late and cited == known + 1)):
+    # A meeting late in the year may be printed in the next, whoever publishes it.
+    if printed or not (cited - known in shifts or ((late or known in named) and cited == known + 1)):
         return None
     placed = (pair.cited.volume and locators.volume(pair) == []) or (pair.cited.pages and locators.pages(pair) == [])
     code = "other-version" if placed and cited - known in shifts else "unconfirmed"

@@ -131,7 +131,9 @@ def test_the_first_authors_works_are_searched_before_a_work_is_missed(space):
     listed(
         space, *decoys, paper("a", "Counts of moths at borrowed lanterns", "Una Pell, Lea Winter, Rik Sandor", "ICML")
     )
-    result = space.check(entry("Count of moth at borrowing lantern", "Una Pell and Rik Sandorr", booktitle="ICML"))
+    result = space.check(
+        entry("Count of moth at borrowing lantern", "Una Pell and Lea Winter and Rik Sandorr", booktitle="ICML")
+    )
     assert (result.verdict, result.work.authors[0]) == ("mismatch", "Una Pell")
 
 

@@ -86,10 +86,10 @@ def seeds(near: Neighbourhood, cited: Reference) -> list[str]:
     return [hit.iri for hit in found] + _searched(near.reader, cited, title, families)
 
 
-def by_first_author(reader: Reader, cited: Reference) -> list[str]:
-    """A slower search, among the first author's works. It finds a title whose rarest words are misspelt."""
+def by_first_authors(reader: Reader, cited: Reference) -> list[str]:
+    """A slower search, among the first two authors' works. It finds a title whose rarest words are misspelt."""
     families, title = keys.families(cited.authors), titles.words(cited.title or "")
-    hits = reader.with_words(families[:1], _SEARCHED, preferring=[*terms(title)[:_MOST_TEAM_WORDS], *families[1:]])
+    hits = reader.with_words(families[:2], _SEARCHED, preferring=terms(title)[:_MOST_TEAM_WORDS])
     return _most_promising(hits, title, "", set(families))
 
 

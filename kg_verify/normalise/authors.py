@@ -1,7 +1,7 @@
 """Author lists: reading one from text, and lining one up with another."""
 
 import re
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -159,15 +159,12 @@ class Alignment(NamedTuple):
 
 
 def _pair(cited: list[str], known: list[str]) -> _Pairs:
-    """Pairs names that are spelled alike, then those that match in the same position, and then the rest."""
+    """Pairs names that are spelled alike, then those with the same words or in the same position, and then the rest."""
     pairs: _Pairs = {}
-    places: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
-    for j, name in enumerate(known):
-        places[names.parse(name).words].append(j)
-    for i, name in enumerate(cited):
-        if alike := places.get(names.parse(name).words):
-            pairs[i] = (alike.popleft(), Match.SAME)
-    free = {j for alike in places.values() for j in alike}
+    free = set(range(len(known)))
+    _pair_equal(cited, known, pairs, free, str)
+    if len(pairs) < len(cited) and free:
+        _pair_equal(cited, known, pairs, free, lambda name: names.parse(name).words)
     for i, name in enumerate(cited):
         if i in free and i not in pairs and names.match(name, known[i]) is Match.SAME:
             pairs[i] = (i, Match.SAME)
@@ -175,6 +172,17 @@ def _pair(cited: list[str], known: list[str]) -> _Pairs:
     if len(pairs) < len(cited) and free:
         _pair_rest(cited, known, pairs, free)
     return pairs
+
+
+def _pair_equal(
+    cited: list[str], known: list[str], pairs: _Pairs, free: set[int], key: Callable[[str], object]
+) -> None:
+    """Adds to `pairs` from the `free` known positions, for the names whose keys are equal."""
+    places = {key(known[j]): j for j in sorted(free, reverse=True)}
+    for i, name in enumerate(cited):
+        if i not in pairs and key(name) in places:
+            pairs[i] = (places.pop(key(name)), Match.SAME)
+            free.remove(pairs[i][0])
 
 
 def places(cited: Sequence[str], known: Sequence[str]) -> dict[int, int]:
@@ -238,10 +246,13 @@ def turned_round(cited: Sequence[str], known: Sequence[str]) -> list[tuple[str, 
     """
     turned, straight = [], False
     for ours, theirs in zip(cited, known, strict=False):
+        if ours == theirs:
+            straight = True
+            continue
         our_words, their_words = names.parse(ours).words, names.parse(theirs).words
-        if ours == theirs or min(len(our_words), len(their_words)) < 2:
-            straight |= ours == theirs
-        elif (our_words[0], our_words[-1]) == (their_words[0], their_words[-1]):
+        if min(len(our_words), len(their_words)) < 2:
+            continue
+        if (our_words[0], our_words[-1]) == (their_words[0], their_words[-1]):
             straight = True
         elif (our_words[0], our_words[-1]) == (their_words[-1], their_words[0]) and len(our_words[-1]) > 1:
             turned.append((ours, theirs))
@@ -261,12 +272,14 @@ def _invented(cited: list[str], pairs: _Pairs, known_up_to: int) -> list[str]:
 
 def _dropped(cited: list[str], known: list[str], pairs: _Pairs, et_al: bool) -> list[str]:
     """The known people whom the citation should name, and does not."""
+    if len(pairs) == len(known):
+        return []
     required = known
+    groups = [names.parse(name).group for name in cited]
     # A lone word is a group's name where the work has it among several, as "OpenAI" is.
-    groups = [
-        names.parse(name).group or (i in pairs and _collective(known[pairs[i][0]])) for i, name in enumerate(cited)
-    ]
-    if et_al or all(groups) or any(names.parse(name).group for name in cited):
+    if 0 in pairs and len(cited) == 1 and _collective(known[pairs[0][0]]):
+        groups = [True]
+    if et_al or any(groups):
         # "Et al." and a group stand for anyone, except that a person who is cited first must come first.
         person_first = bool(pairs) and not groups[0]
         required = known[:1] if person_first else []
@@ -279,7 +292,8 @@ def _align(cited_list: tuple[str, ...], known_list: tuple[str, ...]) -> Alignmen
     if cited_list == known_list:
         people = len(cited_list) - 1 if OTHERS in cited_list else len(cited_list)
         return Alignment(people, [], [], [], [], False)
-    cited = [name for name in cited_list if name != OTHERS and names.parse(name).words]
+    # Exports list a stray sign, such as ":", as a name.
+    cited = [name for name in cited_list if name != OTHERS and any(map(str.isalnum, name))]
     known = list(dict.fromkeys(name for name in known_list if name != OTHERS))
     pairs = _pair(cited, known)
     # A lone word that names none of several authors is their organisation.

@@ -236,7 +236,7 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
         if _has_its_title(other) and all(found.code != "authors-differ" for found in other.findings):
             return other
     # To say that a work does not exist is worth a second search.
-    if result.verdict == "not_found" and (seeds := link.by_first_author(reader, cited)):
+    if result.verdict == "not_found" and (seeds := link.by_first_authors(reader, cited)):
         other = _judged_among(cited, seeds, reader)
         return other if other.work else result
     return result

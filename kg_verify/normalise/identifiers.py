@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 # Pieces for the patterns of other modules: a year that a work can have, and a DOI up to its slash.
@@ -104,6 +105,7 @@ def first_page(text: str) -> str:
     return pages(text).partition("-")[0].lower()
 
 
+@lru_cache(maxsize=4096)
 def number(text: str) -> str:
     """The number in a volume such as "vol. 12(3)", or the text if it has none."""
     match = re.search(r"[1-9]\d*", text)

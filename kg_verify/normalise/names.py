@@ -171,7 +171,8 @@ def _nickname(first: str, second: str) -> bool:
         return False
     if len(short) > 4 and len(full) > len(short) + 1 and short in full[2:]:
         return True
-    if any(short in forms and full in forms for forms in _FORMS) or re.fullmatch(f"{full[:3]}.?(?:ie|y)", short):
+    pet_form = short[:3] == full[:3] and re.fullmatch(".?(?:ie|y)", short[3:])
+    if pet_form or any(short in forms and full in forms for forms in _FORMS):
         return True
     return second in _nicknamer().nicknames_of(first) or first in _nicknamer().nicknames_of(second)
 

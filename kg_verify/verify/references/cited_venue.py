@@ -1,6 +1,7 @@
 """What a citation says of its venue, beyond the name: how sure the name is, and the track that it points to."""
 
 import re
+from functools import lru_cache
 
 from kg_verify.model import Reference
 from kg_verify.normalise import identifiers, venues
@@ -73,6 +74,7 @@ def track_elsewhere(cited: Reference) -> str:
     return venues.track_in(f"{words} {_SERIES.sub('', remarks)}")
 
 
+@lru_cache(maxsize=1 << 14)
 def page_span(pages: str) -> range:
     """The page numbers, or none if they are not plain numbers."""
     found = _PAGES.fullmatch(pages)

@@ -236,8 +236,9 @@ def judge(cited: Reference, clusters: list[Cluster], reader: Reader) -> Result:
         if _has_its_title(other) and all(found.code != "authors-differ" for found in other.findings):
             return other
     # To say that a work does not exist is worth a second search.
-    if result.verdict == "not_found" and (seeds := link.by_first_authors(reader, cited)):
-        other = _judged_among(cited, seeds, reader)
+    seeds = link.by_first_authors(reader, cited) if result.verdict == "not_found" else []
+    if new := [iri for iri in seeds if not any(iri in cluster.records for cluster in clusters)]:
+        other = _judged_among(cited, new, reader)
         return other if other.work else result
     return result
 

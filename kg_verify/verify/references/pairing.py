@@ -94,7 +94,8 @@ class Pairing:
         """A paper by the same people in the cited venue and year, which may be this preprint under another title."""
         ours, reader, families = self.case.venue, self.case.reader, keys.families(self.cited.authors)
         hits = [hit for size in (2, 3) for hit in reader.with_words(families[:size], _TEAM_WORKS)]
-        for record in reader.records(sorted({hit.iri for hit in hits})).values():
+        theirs = {hit.iri for hit in hits if len(set(families) & set(hit.families)) >= _SAME_PEOPLE * len(hit.families)}
+        for record in reader.records(sorted(theirs)).values():
             there = ours and record.venue and venues.same_name(ours, venues.identify_venue(record.venue))
             same_people = authors.align(self.cited.authors, record.people).overlap >= _SAME_PEOPLE
             if there and same_people and record.year == self.cited.year:

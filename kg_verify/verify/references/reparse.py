@@ -145,7 +145,8 @@ def _nearest_pages(first: str, words: set[str], known: set[str]) -> str:
 def _nearest_doi(cited: Reference, known: set[str]) -> str | None:
     """A DOI of the work that is in the text, though line breaks may have cut it."""
     unwrapped = "".join(cited.raw.lower().split())
-    return next((doi for doi in sorted(known) if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
+    present = sorted(doi for doi in known if doi in unwrapped)
+    return next((doi for doi in present if re.search(rf"{re.escape(doi)}(?![\d/-])", unwrapped)), cited.doi)
 
 
 def _is_in_remark(cited: Reference, text: str, start: int, end: int) -> bool:

@@ -125,6 +125,39 @@ def test_a_meeting_that_is_named_with_its_year_may_be_printed_in_the_next(space,
     assert space.check(citation({"cited": {"venue": "ICSE 2021", "year": year}})).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("cited", "verdict"),
+    [
+        ({}, "verified"),
+        ({"journal": "Tides Climate Change", "pages": "492--506"}, "unverifiable"),
+        ({"journal": "Tides: Science and Technology"}, "unverifiable"),
+        ({"pages": "1--15"}, "verified"),
+        ({"pages": "1--25"}, "unverifiable"),
+        ({"pages": "491--506"}, "verified"),
+        ({"pages": "92--506"}, "unverifiable"),
+        ({"title": f"\\href{{https://example.org/a}}{{\\textcolor{{blue}}{{{USUAL['title']}}}}}"}, "verified"),
+    ],
+)
+def test_details_of_an_article(space, cited, verdict):
+    load(space, {"venue": "Tides", "journal": True, "pages": "492-506"})
+    cited = {"kind": "article", "venue": "", "journal": "Tides"} | cited
+    assert space.check(citation({"cited": cited})).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("server", "verdict"), [("arXiv", "verified"), ("Preprint", "verified"), ("medRxiv", "unverifiable")]
+)
+def test_a_preprint_on_another_server(space, server, verdict):
+    load(space, {"arxiv": "2104.00001"})
+    assert space.check(citation({"cited": {"venue": server}})).verdict == verdict
+
+
+@pytest.mark.parametrize(("venue", "verdict"), [("ICSE21", "verified"), ("ICSE18", "mismatch")])
+def test_a_year_that_is_joined_to_an_acronym(space, venue, verdict):
+    load(space, {})
+    assert space.check(citation({"cited": {"venue": venue}})).verdict == verdict
+
+
 def test_wrapped_markdown_keeps_its_authors(space):
     load(space, {})
     cited = f"- **{USUAL['title']}** by Mara\nQuill, Tobias Renn and\nInes Valcor (2021), *ICSE*"

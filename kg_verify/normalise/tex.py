@@ -11,6 +11,7 @@ from kg_verify.normalise.text import plain
 _LETTER = r"(?:\\[ij](?![a-zA-Z]) ?|[a-zA-Z])"
 _ATOM = re.compile(
     rf"""(?P<accent>\\(?:[`'^"~=.]|[Hbcdkruv](?![a-zA-Z])))\s*(?:\{{\s*(?P<braced>{_LETTER})\s*\}}|(?P<bare>{_LETTER}))
+       | \\(?:href|(?:text)?color|colorbox|foreignlanguage)(?:\[\w+\])?\{{[^{{}}]*\}}  # What sets up the next argument
        | \\(?P<macro>[a-zA-Z]+)(?P<gap>\s*)
        | \\(?P<escaped>.)
        | (?P<maths>\$[^$]{{1,200}}\$)

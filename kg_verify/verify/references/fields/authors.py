@@ -42,15 +42,12 @@ def _differences(found: Alignment) -> Iterator[tuple[str, str]]:
         yield "authors-reordered", "The authors are in another order."
 
 
-def _without_people(pair: Pairing) -> FieldFindings:
-    """The citation names a group, or nobody. A group stands for its members, if the record says that it is theirs."""
-    cited = [name for name in pair.cited.authors if name != OTHERS]
+def _by_group(pair: Pairing, cited: list[str]) -> FieldFindings:
+    """For names that the record lacks and that stand for its people. The title may say that the work is theirs."""
     # A group often names its work after itself, and adds a version's number.
     title = re.sub(r"\d+", "", f" {titles.words(pair.version.value('title') or '')} ")
     if any(f" {names.proper_name(name)} " in title for name in cited):
         return []
-    if not cited:
-        return None
     message = f"No source names {_listed(cited)} on this work. Cite its authors, or see the work itself."
     return pair.say("authors", "unconfirmed", message)
 
@@ -152,8 +149,16 @@ def _is_cut(short: Sequence[str], full: Sequence[str]) -> bool:
     return not authors.align(short, full[: len(short)]).differences
 
 
-def _agreeing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
+def _agreeing(pair: Pairing, known: tuple[str, ...], found: Alignment) -> FieldFindings:
     cited = pair.cited.authors
+    named = [name for name in cited if name != OTHERS]
+    if not found.matched:
+        return _by_group(pair, named) if named else None
+    if found.matched < min(len(named), len(known)):
+        places = authors.places(named, known)
+        groups = [name for at, name in enumerate(named) if at not in places and names.parse(name).group]
+        if groups and (doubt := _by_group(pair, groups)):
+            return doubt
     for name, author in authors.turned_round(cited, known)[:_MOST_OTHER_NAMES]:
         if _is_usual(pair, author, known) and not people.works_with(pair.case.reader, name, _others(known, author)):
             message = f"{names.display(name)} is {names.display(author)} on this work and others. See the work itself."
@@ -174,7 +179,7 @@ def author_list(pair: Pairing) -> FieldFindings:
     known = min(lists, key=lambda other: authors.align(cited, other).differences)
     best = authors.align(cited, known)
     if not best.differences:
-        return _agreeing(pair, known) if best.matched else _without_people(pair)
+        return _agreeing(pair, known, best)
     if any(map(same, pair.elsewhere("authors"))):
         return say("other-version", "The cited authors are those of another version of the work.")
     if any(_is_cut(cited, other) for other in lists):

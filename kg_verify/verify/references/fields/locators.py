@@ -6,6 +6,7 @@ from functools import partial
 
 from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.venues import VenueRelation
+from kg_verify.verify.references import cited_venue
 from kg_verify.verify.references.codes import finding
 from kg_verify.verify.references.pairing import FieldFindings, Pairing
 
@@ -130,6 +131,13 @@ def _other_pages_in_proceedings(pair: Pairing, cited: range, known: range) -> Fi
     return say("pages-differ", "The pages differ, and so does their count.")
 
 
+def _has_other_length(written: str, known: range) -> bool:
+    """For pages that are counted from 1, or end where the work does, which alone would be excused."""
+    span = cited_venue.page_span(written)
+    excused = len(span) > 1 and (span.start == 1 or span.stop == known.stop)
+    return excused and abs(len(span) - len(known)) > _LENGTH_SLACK
+
+
 def _other_pages(pair: Pairing) -> FieldFindings:
     written, stated = pair.cited.pages or "", pair.version.value("pages")
     cited, known = _range(written), _range(stated)
@@ -137,6 +145,8 @@ def _other_pages(pair: Pairing) -> FieldFindings:
         return pair.say("pages", "pages-differ", "The article number differs.")
     if known and re.fullmatch(r"\d{3,5}", written) and int(written) not in range(known.start - 1, known.stop):
         return pair.say("pages", "unconfirmed", "The page is not among the work's. It may be an article number.")
+    if known and in_journal(pair) and _has_other_length(written, known):
+        return pair.say("pages", "unconfirmed", "The count of pages differs. See the work itself.")
     # Sources disagree on whether a cover page counts, so the same last page is enough.
     if cited is None or known is None or cited.stop == known.stop:
         return None

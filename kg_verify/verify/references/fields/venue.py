@@ -16,6 +16,25 @@ def _may_be_of_any_track(version: Version) -> bool:
     return unplaced and not venues.identify_venue(version.value("venue")).track
 
 
+def _is_other_server(pair: Pairing) -> bool:
+    ours, named = pair.case.venue, pair.version.value("venue")
+    if not (ours and named and pair.case.preprint and pair.version.preprint) or pair.case.identifies(pair.version):
+        return False
+    servers = [set(one.ids) - {"preprint"} for one in (ours, venues.identify_venue(named))]
+    return all(servers) and servers[0].isdisjoint(servers[1])
+
+
+def _may_be_sister_journal(pair: Pairing) -> bool:
+    """As "Nature Climate Change" is to "Nature", and "Machine Learning: Science and Technology" to its first words."""
+    ours, named = pair.case.venue, pair.version.value("venue")
+    if not (ours and named and locators.in_journal(pair)) or pair.cited.type is None:
+        return False
+    if pair.relation is VenueRelation.SAME:
+        return not (pair.cited.volume or pair.cited.doi) and bool(venues.unexplained(pair.cited.venue or "", named))
+    words, known = ours.phrases[0].words, venues.identify_venue(named).phrases[0].words
+    return pair.relation is VenueRelation.UNSURE and len(words) > len(known) and words[: len(known)] == known
+
+
 def _why_open(pair: Pairing) -> str:
     """What to say of a venue that is neither confirmed nor ruled out."""
     case = pair.case
@@ -33,6 +52,10 @@ def _why_open(pair: Pairing) -> str:
 
 def venue(pair: Pairing) -> FieldFindings:
     case, version, say = pair.case, pair.version, partial(pair.say, "venue")
+    if _is_other_server(pair):
+        return say("unconfirmed", "The preprint is known only on another server.")
+    if _may_be_sister_journal(pair):
+        return say("unconfirmed", "The cited name goes on from the journal's, and may be another journal's.")
     if pair.relation is VenueRelation.SAME:
         return []
     if not case.venue or (not version.preprint and (case.preprint or not version.credible("venue"))):

@@ -21,7 +21,7 @@ _YEAR_IN_NAME = re.compile(
     r"""
       \b(?:vol(?:ume)?|no|pp?|pages?|LN[A-Z]{2,3}|Notes[ ]in[a-z ]{1,40}) [.,]?[ ]? \d+  # No year: "LNCS 2034"
     | (?<![\d.:/]) (?<!\d[-–]) (?P<long>(?:19|20)\d\d) (?![-–.]?\d)                      # "CVPR 2021"
-    | (?<=[a-z ])['’‘][ ]?(?P<short>\d\d)\b                                              # "SIGIR '98"
+    | (?: (?<=[a-z ])['’‘][ ]? | (?-i:(?<=[A-Z]{4})) ) (?P<short>\d\d)\b                 # "SIGIR '98", "CVPR18"
     """,
     re.I | re.VERBOSE,
 )

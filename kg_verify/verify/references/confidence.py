@@ -42,6 +42,7 @@ def _of_flagged(findings: list[Finding], evidence: Resemblance | None) -> dict[s
     shared = evidence.team.overlap if evidence and "authors" in fields else None
     return {
         "several_fields": len(fields) > 1,
+        "one_source": len(charged) == 1 and len({source.name for source in charged[0].sources}) == 1,
         "many_authors_wrong": shared is not None and shared < _MOST_AUTHORS,
         "no_author_in_common": shared == 0,
         "not_listed": "not-listed" in codes,

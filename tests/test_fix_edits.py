@@ -151,10 +151,7 @@ def test_a_venue_moves_with_all_that_belongs_to_it(held):
         ({"booktitle": "ICSE 2015", "year": 2021}, {"booktitle": "ICSE 2021", "year": 2021}),
         ({"booktitle": "ICSE 2015", "year": 2015}, {"booktitle": "ICSE 2021", "year": 2021}),
         ({"booktitle": "ICSE 2015, Florence", "year": 2015, "month": "May"}, {"booktitle": "ICSE", "year": 2021}),
-        (
-            {"year": 2015, "address": "Madrid", "pages": "11--22"},
-            {"year": 2021, "address": "Madrid", "pages": "11--22"},
-        ),
+        ({"year": 2015, "address": "Madrid", "pages": "11--22"}, {"year": 2021, "pages": "11--22"}),
         ({"year": 20211, "address": "Madrid"}, {"year": 2021, "address": "Madrid"}),
     ],
 )

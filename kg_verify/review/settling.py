@@ -23,6 +23,7 @@ from kg_verify.model import (
     Work,
 )
 from kg_verify.resolve.work_versions import show
+from kg_verify.review.corrected_entries import CorrectedEntries, people
 from kg_verify.store import rdf
 from kg_verify.store.reviews import Reviews, has_changed, subject_of
 from kg_verify.verify.logistic import shifted
@@ -33,6 +34,8 @@ _BATCH = 200
 
 
 def _said(decision: Decision) -> str:
+    if decision.verdict == "verified" and decision.ruling.values:
+        return f"It has the values that {decision.ruling.by} gave on {decision.when[:10]}: {decision.ruling.reason}"
     return (
         f"{decision.ruling.by} decided on {decision.when[:10]} that it is {decision.verdict}: {decision.ruling.reason}"
     )
@@ -41,8 +44,7 @@ def _said(decision: Decision) -> str:
 def _corrected(result: Result, decision: Decision, source: Source) -> Iterator[Finding]:
     for field, value in decision.ruling.values.items():
         blank = Work("other", None, [], None, None, None, None, None, None, None, [source])
-        people = [name.strip() for name in value.replace(" and ", ";").split(";")]
-        right = {"year": int(value)} if field == "year" else {field: people if field == "authors" else value}
+        right = {"year": int(value)} if field == "year" else {field: people(value) if field == "authors" else value}
         result.work, cited = msgspec.structs.replace(result.work or blank, **right), getattr(result.reference, field)
         yield finding(
             field, "reviewer", f"A reviewer has corrected the {field}.", show(cited or "") or None, value, [source]
@@ -57,6 +59,8 @@ def _settle_result(result: Result, decision: Decision) -> None:
         if overruled or decision.work or found.field in decision.ruling.values:
             found.severity = "note"
     corrections = list(_corrected(result, decision, source))
+    if decision.verdict == "verified":  # The entry has the values already.
+        corrections = []
     charged = decision.verdict in FLAGGED and not any(f.severity != "note" for f in [*corrections, *result.findings])
     said = finding("work", "reviewer" if charged else "reviewed", _said(decision), sources=[source])
     result.verdict, result.findings = cast(Verdict, decision.verdict), [said, *corrections, *result.findings]
@@ -88,13 +92,17 @@ class Settler:
     def __init__(self, reviews: Reviews, weights: Weights) -> None:
         self._reviews, self._calibration = reviews, weights.calibration
 
-    def _settle(self, batch: Sequence[Result | Claim]) -> None:
+    def _settle(self, batch: Sequence[Result | Claim], corrected: CorrectedEntries | None = None) -> None:
         subjects = [subject_of(shown) for shown in batch]
         decided = self._reviews.standing(subjects)
         for shown, subject in zip(batch, subjects, strict=True):
             decision = decided.get(subject)
             if decision and has_changed(decision.shown, shown):
                 decision = None
+            if corrected and isinstance(shown, Result) and shown.verdict not in ("verified", "retracted"):
+                followed = corrected.decision(shown)
+                if followed and (not decision or decision.when < followed.when):
+                    decision = msgspec.structs.replace(followed, verdict="verified")
             # Nobody has ruled on a retraction that came later.
             if not decision or (shown.verdict == "retracted" and decision.shown.verdict != "retracted"):
                 if shift := self._calibration.get(shown.verdict):
@@ -106,8 +114,9 @@ class Settler:
         remaining = iter(results)
         if not self._reviews.exist:
             yield from remaining
+        corrected = CorrectedEntries(self._reviews.with_values())
         while batch := list(islice(remaining, _BATCH)):
-            self._settle(batch)
+            self._settle(batch, corrected)
             yield from batch
 
     def paper(self, paper: Paper) -> Paper:

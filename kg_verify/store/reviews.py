@@ -96,6 +96,13 @@ class Reviews:
         among = "withdrawn IS NULL AND subject IN (SELECT value FROM json_each(?))"
         return dict(self._select(among, msgspec.json.encode(list(subjects)).decode()))
 
+    def with_values(self) -> list[Decision]:
+        """The standing decisions that give a field's right value, oldest first."""
+        valued = "withdrawn IS NULL AND json_extract(CAST(decision AS TEXT), '$.ruling.values') != '{}'"
+        found = self._select(valued)
+        standing = self.standing(subject for subject, _ in found) if found else {}
+        return [decision for subject, decision in found if standing.get(subject) == decision]
+
     def add(self, decisions: Iterable[Decision]) -> int:
         """Returns how many were new, or newly withdrawn."""
         query = """INSERT INTO decisions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET withdrawn = excluded.withdrawn

@@ -7,10 +7,11 @@ from kg_verify.model import Correction, Decision, KgVerifyError, Proposal, Refer
 from kg_verify.normalise import titles
 from kg_verify.resolve.work_versions import show
 from kg_verify.store.reader import Reader
+from kg_verify.verify.fixing import old_year
 from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.editable_files import ListFile
 from kg_verify.verify.fixing.formats import editable
-from kg_verify.verify.fixing.formats.editable import Edit
+from kg_verify.verify.fixing.formats.editable import Edit, EditableEntry
 from kg_verify.verify.fixing.plans import correction, identifier_plan, upgrade
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
 
@@ -61,7 +62,7 @@ class _FileRun:
         cited, wrong = result.reference, {found.field for found in result.findings if found.severity != "note"}
         if cited.guessed_encoding and not all(show(getattr(cited, field, "")).isascii() for field in wrong):
             raise CannotFix("The file's encoding was guessed. Name it with --encoding.")
-        # A decision no longer applies once its value is written, and the graph's must not come back.
+        # A decision no longer applies once the entry has changed in more, and the graph's value must not come back.
         for decision in self._context.decisions if not result.review else ():
             title = decision.ruling.values.get("title") or (decision.result and decision.result.reference.title)
             if wrong & decision.ruling.values.keys() and titles.key(title or "") == titles.key(cited.title or ""):
@@ -101,7 +102,7 @@ class _FileRun:
                 self._reasons.setdefault(at, str(reason))
         return drafts
 
-    def _objection(self, before: Result, after: Result) -> str | None:
+    def _objection(self, before: Result, after: Result, edited: EditableEntry) -> str | None:
         """Why an edited entry is not to be kept."""
         if correction.is_reviewed(before) and not after.reference.problem:
             return None
@@ -112,6 +113,9 @@ class _FileRun:
         versions = versions_of(before.work, self._context.reader)[1]
         if _records(after).isdisjoint(witness.iri for version in versions for witness in version.witnesses):
             return "It would cite another work after the edit."
+        # A preprint's year was not wrong, and a remark may well have it.
+        if before.flagged and (field := old_year.field_with_copy(before.reference, after, edited.fields())):
+            return f"Its `{field}` has the wrong year too."
         return None
 
     def _agreed(self, at: int, draft: _Draft) -> bool:
@@ -132,7 +136,7 @@ class _FileRun:
             )
         kept = []
         for at, after in zip(drafts, list(self._context.check(edited[at].reference for at in drafts)), strict=True):
-            if objection := self._objection(self._results[at], after):
+            if objection := self._objection(self._results[at], after, edited[at]):
                 self._reasons.setdefault(at, objection)
             elif self._agreed(at, drafts[at]):
                 kept.append(at)

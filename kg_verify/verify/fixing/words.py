@@ -5,6 +5,8 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from kg_verify.normalise import tex, titles
 from kg_verify.normalise.text import STOP_WORDS, fold, plain
 from kg_verify.normalise.titles import Likeness
@@ -21,6 +23,8 @@ _PUNCTUATION = '()[]“”‘’",.:;?!'
 _MATHS = re.compile(r"[$^_\\]|<su[bp]>")
 # No title has more, and comparing takes quadratic time.
 _MOST_WORDS = 200
+# Short words that differ by a letter are often two words, as "Carl" and "Carol" are.
+_SHORTEST_SLIP = 5
 
 
 class Markup(NamedTuple):
@@ -49,6 +53,14 @@ class WordDifference(NamedTuple):
     end: int
     old: list[str]
     new: list[str]
+
+
+def is_typing_slip(wrong: str, right: str) -> bool:
+    """As "Kaimng" and "Kaimnig" are. Another ending or another letter makes another name: "Roberta", "Frances"."""
+    if min(len(wrong), len(right)) < _SHORTEST_SLIP or OSA.distance(wrong, right) > 1:
+        return False
+    other_letter = len(wrong) == len(right) and sorted(wrong) != sorted(right)
+    return (wrong[0], wrong[-1]) == (right[0], right[-1]) and not other_letter
 
 
 def worded(text: str) -> list[str]:

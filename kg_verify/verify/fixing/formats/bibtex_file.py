@@ -7,7 +7,7 @@ from functools import partial
 from kg_verify.model import Reference
 from kg_verify.readers.bibliography import bibtex, bibtex_syntax
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry
-from kg_verify.verify.fixing import words
+from kg_verify.verify.fixing import preprint_mentions, words
 from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
 from kg_verify.verify.fixing.formats import editable
 from kg_verify.verify.fixing.formats.editable import Edit, EditableEntry
@@ -18,25 +18,21 @@ from kg_verify.verify.references import bibtex_output, presentable
 _PLACES = {"year": ("year", "date"), "issue": ("number", "issue"), "arxiv": ("eprint",)}
 _VENUE_FIELDS = (*bibtex.VENUE_FIELDS, "howpublished")
 # What describes where a work appeared, or the catalogue entry for that.
+_OF_THE_CATALOGUE = ("bibsource", "biburl")
 _OF_THE_VENUE = frozenset(
-    {*_VENUE_FIELDS, "acmid", "address", "article-number", "articleno", "bibsource", "biburl", "booksubtitle",
+    {*bibtex.VENUE_FIELDS, *_OF_THE_CATALOGUE, "acmid", "address", "article-number", "articleno", "booksubtitle",
      "chapter", "day", "edition", "editor", "eid", "eventdate", "institution", "isbn", "issn", "issue", "issue_date",
      "location", "month", "number", "numpages", "organization", "publisher", "pubstate", "school", "series",
-     "shortjournal", "timestamp", "urldate", "venue"}
+     "shortjournal", "timestamp", "venue"}
 )  # fmt: skip
 _OF_THE_PREPRINT = frozenset(
     {"archiveprefix", "arxiv", "arxivid", "eprint", "eprintclass", "eprinttype", "primaryclass", "version"}
 )
-# A note that only names the preprint, as reference managers write it.
-_PREPRINT_NOTE = re.compile(
-    r"""(?: arxiv | preprint | [\s:]
-          | \d{4}\.\d{4,5}(?:v\d+)? | \[[^\]]*+\]       # "2003.01234 [cs]"
-          | number: | version:\s*\d+ | type:\s*article  # Zotero's extra fields
-        )++ \.?""",
-    re.I | re.VERBOSE,
-)
+_MAY_NAME_PREPRINT = ("ee", "howpublished", "note", "pdf")
 # Styles print these as they are, and so they take no TeX escapes.
 _VERBATIM = ("doi", "ee", "eprint", "pdf")
+_ANNOTATED = re.compile(r"(?:\A|;)\s*+(\d+)")
+_FIELD_NAME = re.compile(r"%[^\r\n]*+|([^\s=,{}%]++)(\s*+=)?")
 _SEPARATOR = len(" and ")
 
 
@@ -75,12 +71,20 @@ class _EntryEditor:
         braced = style.after_family is None and " " in family and not family[0].islower()
         return style.joined(f"{{{family}}}" if braced else family, given)
 
+    def _require_annotations_stay(self, field: str, authors: list[Author]) -> None:
+        """biblatex marks people by their place in the list: `author+an = {3=highlight}`."""
+        staying = {str(at + 1) for at, author in enumerate(authors) if author.cited == at}
+        for name, value in self._entry.fields.items():
+            if name.startswith(f"{field}+an") and not staying.issuperset(_ANNOTATED.findall(value)):
+                raise CannotFix(f"Its `{name}` marks a name by its place in the list, which would change.")
+
     def _set_authors(self, authors: list[Author]) -> None:
         field = self._place("author", "editor")
         value = self._own(field)
         written = bibtex.split_names(value)
         if len(written) != len(self._cited.authors):
             raise CannotFix("Its names are not all parted by `and`.")
+        self._require_annotations_stay(field, authors)
         # What stands before each name, so that line breaks stay.
         before, at, end = [], 0, 0
         for name in written:
@@ -116,13 +120,16 @@ class _EntryEditor:
             raise CannotFix("Its venue is a macro that is defined elsewhere.")
         gone = set(_OF_THE_VENUE) if entry.fields.get("author") else set(_OF_THE_VENUE - {"editor"})
         if change.leaves_preprint:
-            gone |= _OF_THE_PREPRINT | {
-                name for name in ("pdf", "ee") if editable.names_preprint(entry.fields.get(name, ""))
-            }
-            gone |= {"note"} if _PREPRINT_NOTE.fullmatch(entry.fields.get("note", "")) else set()
+            named = (name for name in _MAY_NAME_PREPRINT if name in entry.fields)
+            gone |= _OF_THE_PREPRINT | {name for name in named if preprint_mentions.is_only_mention(entry.fields[name])}
+        elif not any(map(entry.fields.get, bibtex.VENUE_FIELDS)):
+            gone.add("howpublished")
+        if "url" in change.values or not self._cited.url:
+            gone.add("urldate")
+        preprint_mentions.require_no_other_link(entry.fields.get(name, "") for name in gone - {*_OF_THE_CATALOGUE})
         self._values |= dict.fromkeys(gone)
         kind, wanted = bibtex_output.TYPES[change.moved_to]
-        place = self._place(wanted, *_VENUE_FIELDS)
+        place = self._place(wanted, *(name for name in _VENUE_FIELDS if name in gone))
         self._values[place] = self._markup.name(venue)
         if place != wanted and (place, wanted) != ("journaltitle", "journal"):
             self._renamed[place] = wanted
@@ -164,6 +171,15 @@ class _EntryEditor:
         fields = (f",{gap}{name.ljust(width)}{equals}{self._delimited(value, like)}" for name, value in added.items())
         return Edit(spans[last][1], spans[last][1], "".join(fields))
 
+    def _require_single_fields(self) -> None:
+        """BibTeX reads the first of a repeated field, and other programs read the last."""
+        entry = self._entry
+        blanks = (Edit(*span, " ") for span in entry.spans.values())
+        rest = editable.applied(self._text, blanks, entry.start, entry.end)
+        counts = Counter(name.lower() for name, equals in _FIELD_NAME.findall(rest) if equals)
+        if repeated := sorted(name for name in self._values if counts[name] > 1):
+            raise CannotFix(f"It has `{repeated[0]}` more than once.")
+
     def _edits(self) -> list[Edit]:
         entry, edits, added = self._entry, [], dict[str, str]()
         for field, value in self._values.items():
@@ -197,6 +213,7 @@ class _EntryEditor:
             verbatim = field in _VERBATIM or "url" in field or "\\url" in old
             if (new := editable.with_identifiers(old, change, str if verbatim else self._markup.name)) != old:
                 self._values[field] = new
+        self._require_single_fields()
         edits = self._edits()
         return editable.applied(self._text, [retyped, *edits] if retyped else edits, self._entry.start, self._entry.end)
 
@@ -215,6 +232,8 @@ def read(text: str, macros: dict[str, str], *, ascii_only: bool) -> list[Editabl
     listed = list(bibtex_syntax.entries(text, dict(macros)))
     parents = {entry.fields["crossref"].strip().lower() for entry in listed if "crossref" in entry.fields}
     return [
-        EditableEntry(cited, entry.start, entry.end, partial(_edited, text, entry, cited, ascii_only, parents))
+        EditableEntry(
+            cited, entry.start, entry.end, partial(_edited, text, entry, cited, ascii_only, parents), entry.fields.items
+        )
         for entry, cited in zip(listed, bibtex.read(text, dict(macros)), strict=True)
     ]

@@ -8,7 +8,7 @@ from typing import Any
 from kg_verify.model import KgVerifyError, Reference
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.dispatch import read_one
-from kg_verify.verify.fixing import words
+from kg_verify.verify.fixing import preprint_mentions, words
 from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
 from kg_verify.verify.fixing.formats import editable, json_spans
 from kg_verify.verify.fixing.formats.editable import EditableEntry
@@ -17,7 +17,7 @@ from kg_verify.verify.references import csl_output, presentable
 
 _DATES = ("issued", "published-print", "published-online")
 _OF_THE_VENUE = (
-    "ISBN", "ISSN", "accessed", "article-number", "chapter-number", "collection-editor", "collection-number",
+    "ISBN", "ISSN", "article-number", "chapter-number", "collection-editor", "collection-number",
     "collection-title", "container-title-short", "edition", "event", "event-date", "event-place", "event-title",
     "genre", "journalAbbreviation", "number-of-pages", "page-first", "published-online", "published-print",
     "publisher", "publisher-place", "short-container-title",
@@ -89,12 +89,17 @@ class _ItemEditor:
 
     def _move(self, change: Amendment) -> None:
         assert change.moved_to
+        preprint_mentions.require_no_other_link(
+            self._written.get(key, "") for key in (*_OF_THE_VENUE, "container-title")
+        )
         self._values |= dict.fromkeys(_OF_THE_VENUE)
+        if "url" in change.values or not self._cited.url:
+            self._values["accessed"] = None
         self._values["type"] = self._json(csl_output.TYPES[change.moved_to])
         if self._item.get("author"):
             self._values["editor"] = None
         if change.leaves_preprint:
-            named = (key for key in _MAY_NAME_PREPRINT if editable.names_preprint(self._written.get(key, "")))
+            named = (key for key in _MAY_NAME_PREPRINT if preprint_mentions.is_only_mention(str(self._item.get(key))))
             self._values |= dict.fromkeys(named)
 
     def edited(self, change: Amendment) -> str:
@@ -128,6 +133,10 @@ def _edited(text: str, cited: Reference, ascii_only: bool, change: Amendment) ->
         raise CannotFix("It has a comment in it.") from None
 
 
+def _fields(text: str) -> list[tuple[str, str]]:
+    return [(key, json.dumps(value, ensure_ascii=False)) for key, value in json.loads(text).items()]
+
+
 def _items(text: str) -> list[json_spans.JsonMember]:
     """The items of an array, of an object's lists, or of JSON Lines."""
     top = list(json_spans.values(text))
@@ -149,6 +158,9 @@ def read(text: str, name: str, *, ascii_only: bool) -> list[EditableEntry]:
     except (ValueError, RecursionError) as error:
         raise KgVerifyError(f"{name}: not valid JSON ({error}).") from error
     return [
-        EditableEntry(cited, item.start, item.end, partial(_edited, text[item.start : item.end], cited, ascii_only))
+        EditableEntry(
+            cited, item.start, item.end, partial(_edited, written, cited, ascii_only), partial(_fields, written)
+        )
         for cited, item in pairs
+        for written in [text[item.start : item.end]]
     ]

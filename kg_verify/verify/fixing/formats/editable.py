@@ -21,6 +21,8 @@ class EditableEntry(NamedTuple):
     end: int
     # Its text with a change made. Raises `CannotFix`.
     edited: Callable[[Amendment], str]
+    # The name of each of its fields, with the value as it is written.
+    fields: Callable[[], Iterable[tuple[str, str]]]
 
 
 def applied(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
@@ -43,10 +45,6 @@ def with_identifiers(value: str, change: Amendment, escaped: Callable[[str], str
 def with_year(date: str, year: str) -> str:
     """A date such as "2015/06/01" in another year."""
     return re.sub(r"\d{4,}", year, date, count=1) if re.search(r"\d{4}", date) else year
-
-
-def names_preprint(value: str) -> bool:
-    return "arxiv" in value.lower()
 
 
 def indent_before(text: str, at: int) -> str | None:

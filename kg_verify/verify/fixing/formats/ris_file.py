@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from kg_verify.model import Reference, WorkType
 from kg_verify.readers.bibliography import tagged
-from kg_verify.verify.fixing import words
+from kg_verify.verify.fixing import preprint_mentions, words
 from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
 from kg_verify.verify.fixing.formats import editable
 from kg_verify.verify.fixing.formats.editable import EditableEntry
@@ -19,7 +19,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _TAGS = {field: tags.split() for field, tags in tagged.RIS.tags.items()}
 _TYPES: dict[WorkType, str] = {"article": "JOUR", "paper": "CPAPER", "chapter": "CHAP"}
 # Editors, series, conference, place, publisher, ISSN or ISBN, edition and the like.
-_OF_THE_VENUE = ("A2", "A3", "C1", "C3", "C7", "CY", "ED", "ET", "J1", "M1", "PB", "PP", "SE", "SN", "T3", "Y2")
+_OF_THE_VENUE = ("A2", "A3", "C1", "C3", "C7", "CY", "ED", "ET", "J1", "M1", "PB", "PP", "SE", "SN", "T3")
 
 
 class _RisField(Struct, eq=False):
@@ -103,16 +103,29 @@ class _RecordEditor:
         self._set(_TAGS["pages"], pages if in_one_line else first or None)
         self._set(_TAGS["last_page"], None if in_one_line else last or None)
 
+    def _set_url(self, url: str | None) -> None:
+        """Only the first link was checked, and the others stay."""
+        links = self._with(_TAGS["url"])
+        if links and len(links[0].value.split()) > 1:
+            raise CannotFix("Its links are not each on a line `UR` of their own.")
+        if url:
+            self._set(_TAGS["url"], url)
+        elif links:
+            self._fields.remove(links[0])
+
     def _move(self, change: Amendment) -> None:
         assert change.moved_to
         kept = {field.tag for name in ("people", "title") for field in self._with(_TAGS[name])}
         kept |= {field.tag for field in self._with(_TAGS["venue"])} & {"T2"}
-        self._remove(*{*_OF_THE_VENUE, *_TAGS["venue"]} - kept)
+        gone = {*_OF_THE_VENUE, *_TAGS["venue"]}
+        preprint_mentions.require_no_other_link(field.value for field in self._fields if field.tag in gone)
+        self._remove(*gone - kept)
+        if "url" in change.values or not self._cited.url:
+            self._remove("Y2")  # When the link was visited.
         if change.leaves_preprint:
-            self._remove(*(field.tag for field in self._with(["AN"]) if editable.names_preprint(field.value)))
-            self._fields = [
-                f for f in self._fields if f.tag not in ("UR", "DB") or not editable.names_preprint(f.value)
-            ]
+            named = (field for field in self._fields if field.tag in ("AN", "DB", "UR"))
+            of_preprint = {field for field in named if preprint_mentions.is_only_mention(field.value)}
+            self._fields = [field for field in self._fields if field not in of_preprint]
         if change.moved_to != self._cited.type:
             self._fields[0].value = _TYPES[change.moved_to]
 
@@ -120,6 +133,8 @@ class _RecordEditor:
         for field in self._fields:
             if field.tag not in ("AB", "ID", "L1", "ER"):
                 field.value = editable.with_identifiers(field.value, change)
+        if "url" in change.values:
+            self._set_url(change.values["url"])
         if change.moved_to:
             self._move(change)
         if change.title:
@@ -132,13 +147,17 @@ class _RecordEditor:
                 self._set_year(value, moved=bool(change.moved_to))
             elif name == "pages":
                 self._set_pages(value)
-            elif name in _TAGS:
+            elif name in _TAGS and name != "url":
                 self._set(_TAGS[name], value and " ".join(value.split()))
         return "".join(field.head + field.value + field.tail for field in self._fields)
 
 
 def _edited(text: str, cited: Reference, change: Amendment) -> str:
     return _RecordEditor(text, cited).edited(change)
+
+
+def _values(text: str) -> list[tuple[str, str]]:
+    return [(field.tag, field.value) for field in _fields(text)]
 
 
 def is_ris(text: str) -> bool:
@@ -153,6 +172,6 @@ def read(text: str) -> list[EditableEntry]:
     starts = [offsets[(cited.line or 1) - 1] for cited in references]
     starts = [start + text.startswith("\ufeff", start) for start in starts]
     return [
-        EditableEntry(cited, start, end, partial(_edited, text[start:end], cited))
+        EditableEntry(cited, start, end, partial(_edited, text[start:end], cited), partial(_values, text[start:end]))
         for cited, (start, end) in zip(references, pairwise([*starts, len(text)]), strict=True)
     ]

@@ -17,11 +17,10 @@ from kg_verify.normalise.text import fold
 from kg_verify.store import keys
 from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
+from kg_verify.verify.fixing.words import is_typing_slip
 from kg_verify.verify.references import presentable
 
 _SEARCHED = 30
-# Short given names that differ by a letter are often two names, as "Carl" and "Carol" are.
-_SHORTEST_SLIP = 5
 # A list with more wrong names than this is looked at by a person, and not searched for name by name.
 _MOST_WRONG = 30
 
@@ -38,14 +37,6 @@ def _slip(cited: str, known: str) -> tuple[str, str] | None:
         if OSA.distance(word, folded) <= 2
     ]
     return pairs[0] if len(pairs) == 1 else None
-
-
-def _is_typing_slip(wrong: str, right: str) -> bool:
-    """As "Kaimng" and "Kaimnig" are. Another ending or another letter makes another name: "Roberta", "Frances"."""
-    if min(len(wrong), len(right)) < _SHORTEST_SLIP or OSA.distance(wrong, right) > 1:
-        return False
-    other_letter = len(wrong) == len(right) and sorted(wrong) != sorted(right)
-    return (wrong[0], wrong[-1]) == (right[0], right[-1]) and not other_letter
 
 
 def _team(name: str, grounds: Grounds) -> list[str]:
@@ -77,7 +68,7 @@ def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
     if not slip:
         return f"{shown} may be how the person writes the name."
     wrong, right = slip[0], fold(slip[1], romanise=True)
-    if right in fold(presentable.parts(known).given, romanise=True).split() and not _is_typing_slip(wrong, right):
+    if right in fold(presentable.parts(known).given, romanise=True).split() and not is_typing_slip(wrong, right):
         return f"{shown} may be the person's present name."
     if _may_have_written_with_team(cited, grounds):
         return f"Another record of these authors has the spelling {shown}."

@@ -69,6 +69,7 @@ def _as_reviewed(result: Result, wrong: dict[str, Finding]) -> Amendment:
             identifier_plan.replace(change, field, found.cited, found.expected)
         else:
             change.values[field] = found.expected
+    dating_plan.keep_form_of_volume(result.reference, change)
     return change
 
 
@@ -102,6 +103,7 @@ def plan(result: Result, reader: Reader) -> Amendment:
         place_plan.correct_venue(grounds, change)
     elif not wrong.keys().isdisjoint(("venue", *_WITHIN_VENUE)):
         dating_plan.correct(grounds, change, wrong)
+        dating_plan.keep_form_of_volume(result.reference, change)
     for field in identifier_plan.IDENTIFIERS:
         if field in wrong and field not in change.values:
             identifier_plan.correct(grounds, change, wrong[field])

@@ -2,12 +2,13 @@
 
 import re
 
-from kg_verify.model import Finding
-from kg_verify.normalise import identifiers
-from kg_verify.normalise.text import fold
+from kg_verify.model import Finding, Reference
+from kg_verify.normalise.text import STOP_WORDS, fold
 from kg_verify.normalise.venues import venue_words
 from kg_verify.store import authority
-from kg_verify.verify.fixing.amendments import Amendment
+from kg_verify.verify.fixing import old_year
+from kg_verify.verify.fixing.amendments import Amendment, CannotFix
+from kg_verify.verify.fixing.old_year import YEAR
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.fixing.plans.place_plan import LOCATORS, has_own_url, move
 from kg_verify.verify.references.fields import locators
@@ -16,7 +17,10 @@ from kg_verify.verify.references.fields import locators
 _OF_THE_PRINT = ("publisher", "isbn", "series")
 _OF_ONE_MEETING = ("address", "editor", "isbn")
 _ON_ITS_FACE = ("year-impossible", "year-malformed")
-_YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
+# The days in a meeting's name, which are not its number: "December 4-9", "18-24 July".
+_DAYS = re.compile(r"\b\d\d? ?[-–]+ ?\d\d?\b")
+# "17", "vol. 17 Suppl", "17(3)", "17, no. 3".
+_VOLUME = re.compile(r"(\D*+)(\d++)(?:(\D++)(\d++(?:[–/-]\d++)?))?(.*)", re.S)
 
 
 def _known_names(grounds: Grounds) -> str:
@@ -37,7 +41,7 @@ def _year_doubt(grounds: Grounds) -> str | None:
     late = (grounds.cited.year or 0) - (grounds.work.year or 0)
     if grounds.version.preprint:
         return "A later revision of the preprint may have that year." if late > 0 and grounds.pair.revised else None
-    if str(grounds.cited.year) in _YEAR.findall(_known_names(grounds)):
+    if str(grounds.cited.year) in YEAR.findall(_known_names(grounds)):
         return "The venue's own name has the cited year."
     if not locators.in_journal(grounds.pair):
         return "Proceedings may be printed later than the meeting." if _may_cite_the_print(grounds, late) else None
@@ -48,31 +52,68 @@ def _year_doubt(grounds: Grounds) -> str | None:
     return None
 
 
-def _is_this_meeting(grounds: Grounds) -> bool | None:
+def _numbers(name: str) -> set[str]:
+    return set(filter(venue_words.is_number, fold(_DAYS.sub(" ", YEAR.sub(" ", name))).split()))
+
+
+def _has_unknown_details(grounds: Grounds, name: str) -> bool:
+    """Whether the entry has a place, editors or the like that the sources' names of the meeting do not bear out."""
+    details = [grounds.cited.other_fields.get(field, "").partition(",")[0] for field in _OF_ONE_MEETING]
+    # A place follows the name, as in "ICSE, Florence".
+    details += re.split(r"[,(]", name)[1:]
+    return not set(fold(" ".join(details)).split()) <= {*fold(_known_names(grounds)).split(), *STOP_WORDS}
+
+
+def _is_this_meeting(grounds: Grounds, redated: str) -> bool | None:
     """Whether the meeting's number, place, volume and editors are those of the right year. None if nothing tells."""
-    cited, pair = grounds.cited, grounds.pair
-    named = set(_YEAR.findall(cited.venue or ""))
+    cited, pair, right = grounds.cited, grounds.pair, old_year.copies(grounds.work.year or 0)
     volume = locators.volume(pair) if cited.volume else None
     # A place and a date follow the year of a long name.
-    if volume or (named - {str(grounds.work.year)} and "," in (cited.venue or "")):
+    if volume or (redated != (cited.venue or "") and "," in redated):
         return False
-    if named == {str(grounds.work.year)} or volume == [] or (cited.pages and locators.pages(pair) == []):
+    name = right.sub(" ", redated)
+    numbers, known = _numbers(name), _numbers(_known_names(grounds))
+    if numbers and numbers <= known:
         return True
-    if (cited.doi and grounds.case.identifies(grounds.version)) or (cited.url and has_own_url(grounds)):
+    dated = redated == (cited.venue or "") and right.search(f"{redated} {cited.other_fields.get('series', '')}")
+    if (dated or volume == []) and not (numbers and known):
         return True
-    if numbers := set(filter(venue_words.is_number, fold(_YEAR.sub(" ", cited.venue or "")).split())):
-        return numbers <= set(fold(_known_names(grounds)).split()) or None
-    return None if cited.volume or any(name in cited.other_fields for name in _OF_ONE_MEETING) else True
+    if not (numbers or cited.volume or _has_unknown_details(grounds, name)):
+        return True
+    # Right pages or a right DOI show which meeting is meant, but not that the rest describes it.
+    identified = (cited.doi and grounds.case.identifies(grounds.version)) or (cited.url and has_own_url(grounds))
+    return False if dated or volume == [] or identified or (cited.pages and locators.pages(pair) == []) else None
 
 
-def _redate_meeting(grounds: Grounds, change: Amendment) -> None:
-    name, same = grounds.cited.venue or "", _is_this_meeting(grounds)
+def _redate_meeting(grounds: Grounds, change: Amendment, misdated: Finding | None) -> None:
+    cited, year = grounds.cited, str(grounds.work.year)
+    name = YEAR.sub(year, (misdated and misdated.expected) or cited.venue or "")
+    if cited.year:
+        name = old_year.copies(cited.year).sub(lambda copy: year[-len(copy[0]) :], name)
+    same = _is_this_meeting(grounds, name)
     if same is None:
         change.doubts.append("The meeting's number, place or editors may be those of the wrong year too.")
     if not same:
         move(grounds, change)
-    elif (renamed := _YEAR.sub(str(grounds.work.year), name)) != name:
-        change.values["venue"] = renamed
+    elif name != (cited.venue or ""):
+        change.values["venue"] = name
+
+
+def keep_form_of_volume(cited: Reference, change: Amendment) -> None:
+    """A volume such as "17(3)" holds the issue too. Each number is corrected where it stands."""
+    values, written = change.values, _VOLUME.fullmatch(cited.volume or "")
+    if not written or change.moved_to or values.keys().isdisjoint(("volume", "issue")):
+        return
+    before, volume, between, issue, after = written.groups("")
+    right = values.get("volume", volume)
+    if not (right and right.isdecimal()):
+        return
+    if issue and issue != cited.issue:
+        raise CannotFix("Its volume has several numbers in it.")
+    if issue and values.get("issue", issue) is None:
+        values["volume"] = right
+    elif issue or "volume" in values:
+        values["volume"] = f"{before}{right}{between}{issue and values.pop('issue', issue)}{after}"
 
 
 def correct(grounds: Grounds, change: Amendment, wrong: dict[str, Finding]) -> None:
@@ -94,4 +135,4 @@ def correct(grounds: Grounds, change: Amendment, wrong: dict[str, Finding]) -> N
         change.doubts.append("Proceedings are often numbered in more than one way.")
     # A slip of the fingers says nothing against the entry's other fields.
     if "venue" in wrong or ("year" in wrong and wrong["year"].code not in _ON_ITS_FACE):
-        _redate_meeting(grounds, change)
+        _redate_meeting(grounds, change, wrong.get("venue"))

@@ -5,6 +5,7 @@ import re
 from kg_verify.normalise import identifiers, venues
 from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve.work_versions import Version
+from kg_verify.verify.fixing import preprint_mentions
 from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 
@@ -28,7 +29,18 @@ def has_own_url(grounds: Grounds) -> bool:
     url = grounds.cited.url or ""
     if doi := identifiers.doi_in_url(url):
         return doi == grounds.work.doi
+    if grounds.work.doi and _address(url).endswith(f"/{grounds.work.doi}"):
+        return True
     return any(_address(url) == _address(witness.source.url or "") for witness in grounds.version.witnesses)
+
+
+def _move_link(grounds: Grounds, change: Amendment, url: str) -> None:
+    """Only a link to what the entry no longer cites is replaced. Any other may be the author's, to code or slides."""
+    doi, of_preprint = grounds.cited.doi, preprint_mentions.is_only_mention(url)
+    if (of_preprint and change.leaves_preprint) or (doi and doi != grounds.work.doi and doi in url.lower()):
+        change.values["url"] = grounds.url or (grounds.work.doi and identifiers.doi_url(grounds.work.doi))
+    elif not (of_preprint or change.leaves_preprint):
+        change.doubts.append("Its link may be your own, or belong to the cited venue. The edit would keep it.")
 
 
 def move(grounds: Grounds, change: Amendment) -> None:
@@ -45,9 +57,8 @@ def move(grounds: Grounds, change: Amendment) -> None:
         change.values[field] = value if value and not grounds.doubts(field) else None
     if cited.pmid:
         change.values["pmid"] = work.pmid
-    preprint_link = identifiers.arxiv(cited.url or "") and not change.leaves_preprint
-    if cited.url and not preprint_link and not has_own_url(grounds):
-        change.values["url"] = grounds.url or (work.doi and identifiers.doi_url(work.doi))
+    if cited.url and not has_own_url(grounds):
+        _move_link(grounds, change, cited.url)
 
 
 def _venue_doubt(grounds: Grounds) -> str | None:
@@ -73,4 +84,4 @@ def _venue_doubt(grounds: Grounds) -> str | None:
 def correct_venue(grounds: Grounds, change: Amendment) -> None:
     move(grounds, change)
     if doubt := _venue_doubt(grounds):
-        change.doubts.append(doubt)
+        change.doubts.insert(0, doubt)

@@ -9,7 +9,7 @@ from kg_verify.verify.fixing import words
 from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.fixing.words import WordDifference
-from kg_verify.verify.references.fields.title import _is_typo
+from kg_verify.verify.references.fields.title import is_typo
 
 # With less overlap, such as one word of three, the author may have meant another work.
 _CLOSE = 0.75
@@ -38,7 +38,7 @@ def _may_be_source_slip(difference: WordDifference, grounds: Grounds) -> bool:
     ours, theirs = titles.words(old), titles.words(new)
     if words.is_typing_slip(ours, theirs) and " " not in ours + theirs:
         counts = grounds.reader.index.frequencies([ours, theirs])
-        if _is_typo(counts[ours], counts[theirs] - len(grounds.version.witnesses)):
+        if is_typo(counts[ours], counts[theirs] - len(grounds.version.witnesses)):
             return False
     return _is_in_other_titles(old, grounds) or not _is_in_other_titles(new, grounds)
 

@@ -64,7 +64,7 @@ def _may_be_listed_wrongly(cited: str, known: str) -> bool:
     return _has_word_more(ours.split(), theirs.split()) or _is_rearranged(ours, theirs) or titles.renamed(cited, known)
 
 
-def _is_typo(count: int, other_count: int) -> bool:
+def is_typo(count: int, other_count: int) -> bool:
     """A spelling that is a hundred times rarer than the other, as "langauge" is, is no variant."""
     return count * 100 < other_count
 
@@ -82,10 +82,10 @@ def _is_typo_in_source(pair: Pairing, cited: str, known: str) -> bool:
     [(our_word, their_word)] = differing
     counts = pair.case.reader.index.frequencies([our_word, their_word])
     our_count, their_count = counts[our_word], counts[their_word] - len(pair.version.witnesses)
-    if not our_count or _is_typo(our_count, their_count):
+    if not our_count or is_typo(our_count, their_count):
         return False
     plural = our_word.removesuffix("s") == their_word.removesuffix("s")
-    return _is_typo(their_count, our_count) or (plural and not pair.well_attested("title"))
+    return is_typo(their_count, our_count) or (plural and not pair.well_attested("title"))
 
 
 def title(pair: Pairing) -> FieldFindings:

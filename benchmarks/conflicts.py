@@ -8,7 +8,7 @@ from pathlib import Path
 
 import kg_verify
 from benchmarks import datasets
-from kg_verify.normalise import authors, names, quantities
+from kg_verify.normalise import author_text, names, quantities
 
 CLAIMS = datasets.DATA / "claims"
 _TIMES = ("sched_dep_time", "act_dep_time", "sched_arr_time", "act_arr_time")
@@ -38,7 +38,7 @@ def books(folder):
     kg_verify.load(table, graph=Path(folder, "books"))
     votes = defaultdict(Counter)
     for row in rows:
-        votes[row["isbn"]][_families(authors.split(row["authors"].replace("/", ";")))] += 1
+        votes[row["isbn"]][_families(author_text.split(row["authors"].replace("/", ";")))] += 1
     gold = {row["isbn"]: _families(row["authors"]) for row in datasets.rows("claims/book_authors/gold")}
     with kg_verify.open_graph(Path(folder, "books")) as opened:
         ours = {isbn: _families(_resolved(opened, f"ISBN {isbn}", "author")) for isbn in gold}

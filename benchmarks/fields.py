@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 
 from benchmarks import datasets
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import author_text, identifiers
 from kg_verify.normalise.text import fold
 from kg_verify.readers import freetext
 
@@ -27,7 +27,7 @@ def split():
 def _expected(tags):
     """The tags in the form that the reader gives."""
     return {
-        "authors": authors.split(tags["author"] or ""),
+        "authors": author_text.split(tags["author"] or ""),
         "title": tags["title"],
         "venue": tags["venue"],
         "year": identifiers.year(tags["year"] or ""),

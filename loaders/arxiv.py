@@ -14,7 +14,7 @@ from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems, XmlElements
 from kg_verify.model import Deleted, KgVerifyError, Notice, Record, Reference
 from kg_verify.net.endpoints import Endpoint, Limits
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import author_text, identifiers
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.values import content, day, person, text, venue
 from kg_verify.online import services
@@ -39,7 +39,7 @@ def _split(line: str) -> list[str]:
 
 
 def _named(part: str) -> list[str]:
-    return authors.split(part) if "et al" in part else [part] if any(map(str.isalpha, part)) else []
+    return author_text.split(part) if "et al" in part else [part] if any(map(str.isalpha, part)) else []
 
 
 def _record(

@@ -56,7 +56,7 @@ class _Family:
 
     def naming(self, name: str) -> list[_Byline]:
         """The bylines that have the name as it is written. An initial will do only for a rare family name."""
-        initial = len(names.parse(name).words[0]) == 1 and not self.common
+        initial = len(names.spelling(name).partition(" ")[0]) == 1 and not self.common
 
         def is_named(person: str) -> bool:
             written_alike = initial or names.spelling(person) == names.spelling(name)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers, tex_fonts, venues
+from kg_verify.normalise import author_text, identifiers, tex_fonts, venues
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.tex import detex
 from kg_verify.normalise.text import plain
@@ -182,7 +182,7 @@ def _with_fields(cited: Reference, text: str, stand_in: str = "") -> Reference:
     cited = replace(
         cited,
         title=fields.get("title"),
-        authors=authors.split(fields.get("author", "")),
+        authors=author_text.split(fields.get("author", "")),
         year=None if mistyped_year else year,
         unread_year=mistyped_year,
         venue=fields.get("venue") or ("arXiv" if cited.arxiv else None),

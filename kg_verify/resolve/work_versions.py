@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from kg_verify.link.identity import Cluster
 from kg_verify.model import Record, Snapshot, Source, Venue, Work
-from kg_verify.normalise import authors, identifiers, titles, venues
+from kg_verify.normalise import author_text, authors, identifiers, titles, venues
 from kg_verify.resolve import votes
 from kg_verify.resolve.votes import Pool, Vote
 from kg_verify.store import authority
@@ -52,7 +52,7 @@ def _equal(ours: object, theirs: object) -> bool:
 # A row a field: its values in a record, the usual one first, and when two values are one.
 FIELDS: dict[str, tuple[Callable[[Record], Iterable[Any]], Callable[[Any, Any], bool]]] = {
     "title": (lambda r: (r.title, *r.other_titles), lambda a, b: titles.key(a) == titles.key(b)),
-    "authors": (lambda r: (authors.tidied(r.people),), _same_people),
+    "authors": (lambda r: (author_text.tidied(r.people),), _same_people),
     "year": (lambda r: (r.year, *r.other_years), _equal),
     "venue": (lambda r: (r.venue,), _same_venue),
     "volume": (lambda r: (r.volume,), _equal),

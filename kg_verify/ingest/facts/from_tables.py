@@ -13,7 +13,7 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.files.tables import Row
 from kg_verify.language import relations
 from kg_verify.model import OTHERS, KgVerifyError
-from kg_verify.normalise import authors, names, quantities
+from kg_verify.normalise import author_text, names, quantities
 from kg_verify.readers import signatures
 from kg_verify.store import facts, rdf
 from kg_verify.store.queries import Term
@@ -118,7 +118,9 @@ def _values(cell: str, heading: str) -> Iterator[Term]:
     meant = relations.built_in().meanings(relations.noun_sense(relations.words_of(noun).split()))
     if any("ListProperty" in relation.traits for relation, _ in meant) and cell.lower() not in _ABSENT:
         parts = [
-            names.display(name) for name in authors.split(cell.replace("/", ";").replace("_", " ")) if name != OTHERS
+            names.display(name)
+            for name in author_text.split(cell.replace("/", ";").replace("_", " "))
+            if name != OTHERS
         ]
     else:
         parts = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg_verify.model import OTHERS, Reference, WorkType
-from kg_verify.normalise import authors, identifiers, venues
+from kg_verify.normalise import author_text, identifiers, venues
 from kg_verify.normalise.tex import detex
 from kg_verify.readers import details
 from kg_verify.readers.bibliography.bibtex_syntax import BibEntry, entries
@@ -73,7 +73,7 @@ def people(field: str) -> list[str]:
         elif written[:1] == "{" and _WHOLLY_BRACED.fullmatch(written) and name.count(",") < 2:
             found.append(f"{{{name}}}")
         elif _is_list(name):
-            found += authors.split(name)
+            found += author_text.split(name)
         elif name.strip(", "):
             found.append(name.strip(", "))
     return found

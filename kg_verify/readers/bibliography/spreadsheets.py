@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from kg_verify.files import tables
 from kg_verify.model import Reference
-from kg_verify.normalise import authors
+from kg_verify.normalise import author_text
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import entries, entry_works
 from kg_verify.readers.layout.lines import dated, like_reference
@@ -68,7 +68,7 @@ def _reference(row: dict[str, str]) -> Reference:
         cited.key = fields["key"]
         return cited
     written = _SCOPUS_ID.sub("", fields.pop("people"))
-    people = written.split(";") if ";" in written and "et al" not in written else authors.split(written)
+    people = written.split(";") if ";" in written and "et al" not in written else author_text.split(written)
     for field, columns in _DETAILS.items():
         fields[field] = next((row[name] for name in columns.split() if row.get(name)), "")
     fields = {field: tables.as_typed(value) for field, value in fields.items()}

@@ -7,7 +7,7 @@ from typing import cast
 from lxml.etree import _Element as Element
 
 from kg_verify.model import OTHERS, Reference
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import author_text, identifiers
 from kg_verify.normalise.values import content, person
 from kg_verify.readers import entries, entry_works, same_works
 
@@ -139,7 +139,7 @@ def _word_people(source: Element) -> Iterator[str]:
             yield person(_first(name, "Last"), f"{_first(name, 'First')} {_first(name, 'Middle')}".strip())
         # People put all the authors into this field to keep Word from rearranging them.
         if group := _first(role, "Corporate"):
-            yield from authors.split(group) if re.search(r"[,;]| et al", group) else [f"{{{group}}}"]
+            yield from author_text.split(group) if re.search(r"[,;]| et al", group) else [f"{{{group}}}"]
 
 
 def _word_source(source: Element) -> Reference:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers, venues
+from kg_verify.normalise import author_text, identifiers, venues
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers import details, freetext
@@ -102,7 +102,7 @@ def _fields(cited: Reference, people: str, found: dict[str, str | None]) -> Refe
     cited = replace(
         cited,
         title=found.get("title"),
-        authors=authors.split(people),
+        authors=author_text.split(people),
         year=identifiers.year(found.get("year") or ""),
         venue=found.get("venue"),
         volume=found.get("volume"),
@@ -134,7 +134,7 @@ def _with_quoted_title(text: str, mask: str, start: int, names_end: int) -> tupl
         return None
     after = freetext.prepare(text[quoted.end() : end]).text
     cited = freetext.around_title(freetext.read(text[start:end]), f"{people}. ", f". {after}")
-    return replace(cited, title=title, authors=authors.split(people), pages=None), end
+    return replace(cited, title=title, authors=author_text.split(people), pages=None), end
 
 
 def _with_plain_title(text: str, mask: str, start: int, names_end: int) -> tuple[Reference, int] | None:

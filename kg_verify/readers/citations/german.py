@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import author_text, identifiers
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers.citations import bylines
 from kg_verify.readers.citations.bylines import CAPITAL
@@ -95,7 +95,7 @@ def after_authors(cited: Reference, people: str, text: str, year: int | None = N
     return replace(
         cited,
         title=(quoted[1] if quoted else title).strip(" .,") or None,
-        authors=authors.split(re.sub(rf"\b({CAPITAL})\Z", r"\1.", people)),
+        authors=author_text.split(re.sub(rf"\b({CAPITAL})\Z", r"\1.", people)),
         year=year or identifiers.year(re.sub(rf"\b\d(?={YEAR})", "", _PAGES.sub("", rest))),
         venue=venue.strip(" .,") or None,
         volume=volume,

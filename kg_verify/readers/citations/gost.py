@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kg_verify.model import Reference, WorkType
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import author_text, identifiers
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.readers.citations.bylines import CAPITAL
@@ -81,7 +81,7 @@ def _responsible(statement: str) -> list[str]:
     named = re.split(r"[ ]?;|\b(?:[Пп]од|[Пп]ер|[Рр]ед)\b", statement)[0]
     if _ROLE.match(statement) or not re.search(rf"\b{CAPITAL}\.", named):
         return []
-    return authors.split(named.replace("[", "").replace("]", ""))
+    return author_text.split(named.replace("[", "").replace("]", ""))
 
 
 def _areas(text: str) -> _Areas:
@@ -124,7 +124,7 @@ def read(cited: Reference, text: str) -> Reference | None:
     if not _is_in_style(text, areas, named=bool(heading or listed)):
         return None
     genre = _GENRE.search(areas.title)
-    headed = authors.split(heading[0].replace("[", "").replace("]", "")) if heading else []
+    headed = author_text.split(heading[0].replace("[", "").replace("]", "")) if heading else []
     year, volume, pages = _PUBLISHED.search(areas.facts), _VOLUME.search(areas.facts), _PAGES.search(areas.facts)
     return replace(
         cited,

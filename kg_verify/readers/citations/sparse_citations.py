@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from kg_verify.model import Reference
-from kg_verify.normalise import authors, identifiers
+from kg_verify.normalise import author_text, identifiers
 from kg_verify.normalise.identifiers import YEAR
 from kg_verify.readers import freetext
 from kg_verify.readers.citations import bylines, cuts, styles
@@ -68,7 +68,7 @@ def _after(text: str, mask: str, names_end: int, patterns: list[re.Pattern[str]]
         return replace(
             freetext.read(text),
             title=text[slice(*found.span("title"))],
-            authors=authors.split(text[:names_end]),
+            authors=author_text.split(text[:names_end]),
             year=identifiers.year(fields.get("year") or ""),
             venue=fields.get("venue"),
             volume=fields.get("volume"),
@@ -82,7 +82,7 @@ def read(text: str) -> Reference | None:
     mask = cuts.masked(text)
     names = bylines.at(mask)
     if names and names.initialled and _LISTED.match(mask, names.end) and (cited := styles.read(text)).title:
-        return replace(cited, authors=cited.authors or authors.split(text[: names.end]))
+        return replace(cited, authors=cited.authors or author_text.split(text[: names.end]))
     for end in names.before_title(mask) if names else ():
         if found := _after(text, mask, end, _AFTER_ANYONE + _AFTER_AUTHORS):
             return found

@@ -8,7 +8,7 @@ from lxml.etree import _Element as Element
 
 from kg_verify.files.xml import attribute
 from kg_verify.model import Reference
-from kg_verify.normalise import authors
+from kg_verify.normalise import author_text
 from kg_verify.readers import details, entries
 from kg_verify.readers.documents import citation_fields
 from kg_verify.readers.documents.manuscript import Manuscript
@@ -25,7 +25,7 @@ def _bibliography_mark(mark: Element) -> Reference:
         key=attribute(mark, "identifier").strip(),
         kind=attribute(mark, "bibliography-type").replace("inbook", "chapter").replace("incollection", "chapter"),
         title=attribute(mark, "title"),
-        people=people.split(";") if ";" in people else authors.split(people),
+        people=people.split(";") if ";" in people else author_text.split(people),
         date=attribute(mark, "year"),
         venue=attribute(mark, "journal") or attribute(mark, "booktitle"),
         volume=attribute(mark, "volume"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kg_verify.normalise import authors, names
+from kg_verify.normalise import author_text, names
 from kg_verify.normalise.names import PARTICLE
 from kg_verify.normalise.text import STOP_WORDS
 
@@ -133,4 +133,4 @@ def split(text: str) -> list[str]:
     inverted = re.search(r" and .*, ", cited)
     if inverted and family_names:
         return cited.split(" and ")
-    return listed if len(listed) > 2 and family_names and "." not in cited else authors.split(cited)
+    return listed if len(listed) > 2 and family_names and "." not in cited else author_text.split(cited)

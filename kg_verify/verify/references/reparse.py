@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from kg_verify.model import Reference, Venue
-from kg_verify.normalise import authors, identifiers, titles, venues
+from kg_verify.normalise import author_text, authors, identifiers, titles, venues
 from kg_verify.normalise.identifiers import LONE_YEAR, YEAR
 from kg_verify.normalise.text import fold_char
 from kg_verify.normalise.titles import Likeness
@@ -104,7 +104,7 @@ def _nearest_authors(first: list[str], text: str, known: set[tuple[str, ...]]) -
         alignments = (authors.align(option, people) for people in known)
         return min((-alignment.matched, alignment.differences) for alignment in alignments)
 
-    options = [option for option in (first, *authors.readings(_DATE.sub("", text).strip(" .,:;"))) if option]
+    options = [option for option in (first, *author_text.readings(_DATE.sub("", text).strip(" .,:;"))) if option]
     if not known or not options:
         return first
     return min(options, key=distance)

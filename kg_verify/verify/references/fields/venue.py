@@ -31,8 +31,11 @@ def _may_be_sister_journal(pair: Pairing) -> bool:
         return False
     if pair.relation is VenueRelation.SAME:
         return not (pair.cited.volume or pair.cited.doi) and bool(venues.unexplained(pair.cited.venue or "", named))
-    words, known = ours.phrases[0].words, venues.identify_venue(named).phrases[0].words
-    return pair.relation is VenueRelation.UNSURE and len(words) > len(known) and words[: len(known)] == known
+    theirs = venues.identify_venue(named)
+    if pair.relation is not VenueRelation.UNSURE or not (ours.phrases and theirs.phrases):
+        return False
+    words, known = ours.phrases[0].words, theirs.phrases[0].words
+    return len(words) > len(known) and words[: len(known)] == known
 
 
 def _why_open(pair: Pairing) -> str:

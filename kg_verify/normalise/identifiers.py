@@ -5,6 +5,9 @@ import unicodedata
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
+# The fields that identify a work, and what a message calls each.
+SCHEMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
+
 # Pieces for the patterns of other modules: a year that a work can have, and a DOI up to its slash.
 YEAR = r"(?:1[5-9]|20)\d\d"
 _REGISTRANT = r"\d{4,9}(?:\.\d+)*"
@@ -19,7 +22,8 @@ _LABELLED_ARXIV = re.compile(
     rf"(?:arxiv(?:\.\s?org/\s?(?:abs|pdf|html)/|\s+(?:preprint|e-?prints?))?|\babs/)[\s:.,/\[]{{0,4}}{_ARXIV}", re.I
 )
 _ARXIV_DOI = "10.48550/arxiv."
-# A year that is no part of a longer number or of a range.
+# A year that is no part of a longer number, and one that is no part of a range either.
+WHOLE_YEAR = re.compile(rf"(?<!\d){YEAR}(?!\d)")
 LONE_YEAR = re.compile(rf"(?<![\d–-]){YEAR}(?![\d–-])")
 # A year with a digit too many, or a letter for a digit: "20116", "2O19".
 MISTYPED_YEAR = r"(?:(?:19|20|22)\d{3}|(?=\d{0,3}[OolI])(?:[1lI]9|2[0Oo])[\dOolI]{2})"

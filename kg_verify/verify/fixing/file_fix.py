@@ -15,6 +15,8 @@ from kg_verify.verify.fixing.formats.editable import Edit, EditableEntry
 from kg_verify.verify.fixing.plans import correction, identifier_plan, upgrade
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
 
+_GUESSED_ENCODING = "The file's encoding was guessed. Name it with --encoding."
+
 
 class FixContext(NamedTuple):
     """What all files of one run share."""
@@ -61,7 +63,7 @@ class _FileRun:
             return None
         cited, wrong = result.reference, {found.field for found in result.findings if found.severity != "note"}
         if cited.guessed_encoding and not all(show(getattr(cited, field, "")).isascii() for field in wrong):
-            raise CannotFix("The file's encoding was guessed. Name it with --encoding.")
+            raise CannotFix(_GUESSED_ENCODING)
         # A decision no longer applies once the entry has changed in more, and the graph's value must not come back.
         for decision in self._context.decisions if not result.review else ():
             title = decision.ruling.values.get("title") or (decision.result and decision.result.reference.title)
@@ -85,7 +87,7 @@ class _FileRun:
         if after == before:
             raise CannotFix("The wrong value is not in a field that can be edited.")
         if encoding.guessed and _outside_ascii(before) != _outside_ascii(after):
-            raise CannotFix("The file's encoding was guessed. Name it with --encoding.")
+            raise CannotFix(_GUESSED_ENCODING)
         if after.encode(encoding.name, "replace").decode(encoding.name) != after:
             raise CannotFix(f"The right value has letters that {encoding.name} lacks. Save the file as UTF-8.")
         return _Draft(Edit(entry.start, entry.end, after), change.doubts)
@@ -140,14 +142,14 @@ class _FileRun:
                 self._reasons.setdefault(at, objection)
             elif self._agreed(at, drafts[at]):
                 kept.append(at)
-                if correction.is_reviewed(self._results.pop(at)):
-                    continue
-                self._results[at] = after
+                if correction.is_reviewed(self._results[at]):  # No later step may change a reviewer's values.
+                    del self._results[at]
+                else:
+                    self._results[at] = after
             else:
                 self._reasons.setdefault(at, "You chose to leave it.")
         self._text = editable.applied(self._text, (drafts[at].edit for at in kept))
         self._entries = edited if len(kept) == len(drafts) else self._file.entries(self._text)
-        self._results = dict(sorted(self._results.items()))
         return [self.keys[at] for at in kept]
 
     def correction(self) -> Correction:

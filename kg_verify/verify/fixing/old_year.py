@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from kg_verify.model import Reference, Result
-from kg_verify.normalise import identifiers
+from kg_verify.normalise.identifiers import WHOLE_YEAR
 
-YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
 # Fields of any format in which such a number is not the year of publication: text, other numbers, the user's dates.
 _UNDATED = frozenset(
     {"ab", "abstract", "accessed", "acmid", "an", "annotation", "annote", "citation-key", "creationdate", "date-added",
@@ -26,14 +25,14 @@ def field_with_copy(cited: Reference, after: Result, fields: Iterable[tuple[str,
     """The first of an edited entry's fields that still has a year which the edit replaced."""
     edited, work = after.reference, after.work
     assert work
-    years = {int(year) for year in {*YEAR.findall(cited.venue or "")} - {*YEAR.findall(edited.venue or "")}}
-    years = {year for year in (*years, cited.year) if year and year != edited.year}
+    gone_from_venue = {*WHOLE_YEAR.findall(cited.venue or "")} - {*WHOLE_YEAR.findall(edited.venue or "")}
+    years = {year for year in (*map(int, gone_from_venue), cited.year) if year and year != edited.year}
     # The work's own DOI, link or volume may have another year in it.
-    own = [work.venue, work.doi, work.arxiv, work.volume, *(source.url for source in work.sources)]
-    own = [value.lower() for value in own if value]
+    values = [work.venue, work.doi, work.arxiv, work.volume, *(source.url for source in work.sources)]
+    own = [value.lower() for value in values if value]
     for name, value in fields if years else ():
-        held = [known for known in own if known and known in value.lower()]
+        held = [known for known in own if known in value.lower()]
         for pattern in map(copies, years) if name.lower() not in _UNDATED else ():
-            if pattern.search(value) and not any(map(pattern.search, filter(None, held))):
+            if pattern.search(value) and not any(map(pattern.search, held)):
                 return name
     return None

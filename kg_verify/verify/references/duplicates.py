@@ -20,7 +20,6 @@ _TELLING_WORDS = 4
 _SAME_TEAM = 0.6
 # The overlap from which two titles with one identifier are one work's, as after a misread word.
 _ALIKE_TITLE = 0.7
-_IDENTIFIER_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
 
 
 class _Listed(NamedTuple):
@@ -83,7 +82,7 @@ def _alike_titles(ours: str, theirs: str) -> bool:
 
 
 def _shared_identifier(ours: Reference, theirs: Reference) -> str | None:
-    for field, name in _IDENTIFIER_NAMES.items():
+    for field, name in identifiers.SCHEMES.items():
         value = getattr(ours, field)
         # A DOI field may hold anything, such as "n/a".
         if value and value == getattr(theirs, field) and (field != "doi" or identifiers.doi(value)):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from kg_verify.model import Finding, Gap, GapKind, Gaps, NextStep, Paper, Result, Snapshot
+from kg_verify.normalise import identifiers
 from kg_verify.store import authority
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import failing, questions
@@ -15,13 +16,12 @@ from kg_verify.verify.references.codes import UNSETTLED
 _DUMPS: tuple[NextStep, ...] = ("arxiv", "dblp")
 # It lists the retractions of all works, where other sources tell only of the works that they hold.
 _RETRACTION_LIST = "retraction-watch"
-_IDENTIFIERS = ("doi", "arxiv", "pmid")
 # What marks free text as a book's citation: "Gull Press, 1990", but not "In Press".
 _PUBLISHER = re.compile(r"(?<![Ii]n )\b(?:Press|Publish(?:ers?|ing)|Verlag|Books|ISBN)\b")
 
 
 def _has_identifier(case: CitationCase) -> bool:
-    return any(getattr(case.cited, field) for field in _IDENTIFIERS)
+    return any(getattr(case.cited, field) for field in identifiers.SCHEMES)
 
 
 def _kind_of_missing(case: CitationCase) -> GapKind:

@@ -20,7 +20,6 @@ _FILLED_SHARE = 0.7
 _LAST_SECTION = 1.15
 # A volume this near to a listed one may be the same year's: 30, where 28 is listed.
 _NEAR_VOLUMES = 2
-_YEAR = re.compile(rf"(?<!\d){identifiers.YEAR}(?!\d)")
 _NOT_A_PAPER = re.compile(
     r"""
     (?: (?:guest\ )? editor(?:ial|s?['’]s?) | preface | foreword | introduction\ to\ the\ special | glossary
@@ -66,7 +65,7 @@ def _other_year(case: VenueListings) -> str | None:
     """The meeting may be the one that the name or volume gives, and a journal's volume may run into the next year."""
     assert case.venue and case.cited.year
     year = case.cited.year
-    for named in map(int, _YEAR.findall(case.cited.venue or "")):
+    for named in map(int, identifiers.WHOLE_YEAR.findall(case.cited.venue or "")):
         if abs(named - year) == 1 and not case.listings(named):
             return f"the venue's name says {named}, which is not listed in full"
     if case.cited.volume == str(venues.seeds().yearly_volume(case.venue.ids, year - 1)) and not case.listings(year - 1):

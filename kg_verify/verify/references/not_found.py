@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from kg_verify.model import Finding, Source
+from kg_verify.normalise import identifiers
 from kg_verify.store import authority
 from kg_verify.verify.references import cited_venue, questions
 from kg_verify.verify.references.citation import CitationCase
@@ -90,7 +91,7 @@ def explain(case: CitationCase) -> Finding:
 
 def unregistered(case: CitationCase) -> Iterator[Finding]:
     """The cited identifiers that their registries do not know."""
-    for field in ("doi", "arxiv", "pmid"):
+    for field in identifiers.SCHEMES:
         value, registry = getattr(case.cited, field), case.denying_registry(field)
         if registry and not value.startswith(UNREGISTERED):
             message = f"{authority.loader(registry).label} says that there is no such identifier."

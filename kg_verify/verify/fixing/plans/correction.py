@@ -1,7 +1,7 @@
 """The one change that corrects all that is wrong with a flagged entry."""
 
 from kg_verify.model import Finding, Result
-from kg_verify.normalise import authors, titles
+from kg_verify.normalise import authors, identifiers, titles
 from kg_verify.normalise.authors import Alignment
 from kg_verify.store.reader import Reader
 from kg_verify.verify.fixing.amendments import Amendment, Author, CannotFix
@@ -9,7 +9,7 @@ from kg_verify.verify.fixing.plans import author_plan, dating_plan, identifier_p
 from kg_verify.verify.fixing.plans.grounds import Grounds, versions_of
 
 _WITHIN_VENUE = ("year", *place_plan.LOCATORS)
-_CORRECTED = {"title", "authors", "venue", "url", *_WITHIN_VENUE, *identifier_plan.IDENTIFIERS}
+_CORRECTED = {"title", "authors", "venue", "url", *_WITHIN_VENUE, *identifiers.SCHEMES}
 # With less overlap, the authors do not say which work is meant.
 _SAME_TEAM = 0.5
 # People join and leave a preprint, but hardly this share of them while as many others take their place.
@@ -65,7 +65,7 @@ def _as_reviewed(result: Result, wrong: dict[str, Finding]) -> Amendment:
             same = {titles.key(authors.display([name])): at for name, at in cited.items()}
             places = [same.get(titles.key(authors.display([name]))) for name in work.authors]
             change.authors = [Author(at, name) for at, name in zip(places, work.authors, strict=True) if name]
-        elif field in identifier_plan.IDENTIFIERS and found.cited and found.expected:
+        elif field in identifiers.SCHEMES and found.cited and found.expected:
             identifier_plan.replace(change, field, found.cited, found.expected)
         else:
             change.values[field] = found.expected
@@ -104,7 +104,7 @@ def plan(result: Result, reader: Reader) -> Amendment:
     elif not wrong.keys().isdisjoint(("venue", *_WITHIN_VENUE)):
         dating_plan.correct(grounds, change, wrong)
         dating_plan.keep_form_of_volume(result.reference, change)
-    for field in identifier_plan.IDENTIFIERS:
+    for field in identifiers.SCHEMES:
         if field in wrong and field not in change.values:
             identifier_plan.correct(grounds, change, wrong[field])
     if "url" in wrong and not change.identifiers:

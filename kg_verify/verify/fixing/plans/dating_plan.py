@@ -3,12 +3,12 @@
 import re
 
 from kg_verify.model import Finding, Reference
+from kg_verify.normalise.identifiers import WHOLE_YEAR
 from kg_verify.normalise.text import STOP_WORDS, fold
 from kg_verify.normalise.venues import venue_words
 from kg_verify.store import authority
 from kg_verify.verify.fixing import old_year
 from kg_verify.verify.fixing.amendments import Amendment, CannotFix
-from kg_verify.verify.fixing.old_year import YEAR
 from kg_verify.verify.fixing.plans.grounds import Grounds
 from kg_verify.verify.fixing.plans.place_plan import LOCATORS, has_own_url, move
 from kg_verify.verify.references.fields import locators
@@ -41,7 +41,7 @@ def _year_doubt(grounds: Grounds) -> str | None:
     late = (grounds.cited.year or 0) - (grounds.work.year or 0)
     if grounds.version.preprint:
         return "A later revision of the preprint may have that year." if late > 0 and grounds.pair.revised else None
-    if str(grounds.cited.year) in YEAR.findall(_known_names(grounds)):
+    if str(grounds.cited.year) in WHOLE_YEAR.findall(_known_names(grounds)):
         return "The venue's own name has the cited year."
     if not locators.in_journal(grounds.pair):
         return "Proceedings may be printed later than the meeting." if _may_cite_the_print(grounds, late) else None
@@ -53,7 +53,7 @@ def _year_doubt(grounds: Grounds) -> str | None:
 
 
 def _numbers(name: str) -> set[str]:
-    return set(filter(venue_words.is_number, fold(_DAYS.sub(" ", YEAR.sub(" ", name))).split()))
+    return set(filter(venue_words.is_number, fold(_DAYS.sub(" ", WHOLE_YEAR.sub(" ", name))).split()))
 
 
 def _has_unknown_details(grounds: Grounds, name: str) -> bool:
@@ -87,7 +87,7 @@ def _is_this_meeting(grounds: Grounds, redated: str) -> bool | None:
 
 def _redate_meeting(grounds: Grounds, change: Amendment, misdated: Finding | None) -> None:
     cited, year = grounds.cited, str(grounds.work.year)
-    name = YEAR.sub(year, (misdated and misdated.expected) or cited.venue or "")
+    name = WHOLE_YEAR.sub(year, (misdated and misdated.expected) or cited.venue or "")
     if cited.year:
         name = old_year.copies(cited.year).sub(lambda copy: year[-len(copy[0]) :], name)
     same = _is_this_meeting(grounds, name)

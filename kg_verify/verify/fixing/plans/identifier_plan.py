@@ -7,8 +7,6 @@ from kg_verify.normalise import identifiers
 from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 
-IDENTIFIERS = ("doi", "arxiv", "pmid")
-
 
 def _shape(doi: str) -> tuple[str, str]:
     registrant, _, suffix = doi.partition("/")

@@ -10,6 +10,7 @@ from kg_verify.verify.fixing.amendments import Amendment, CannotFix
 from kg_verify.verify.fixing.plans.grounds import Grounds
 
 LOCATORS = ("volume", "issue", "pages")
+SEVERAL_PUBLICATIONS = "The work has several publications, and any of them may be meant."
 _PUBLICATION_TYPES = ("article", "paper", "chapter")
 
 
@@ -65,7 +66,7 @@ def _venue_doubt(grounds: Grounds) -> str | None:
     case, cited, version = grounds.case, grounds.cited, grounds.version
     known = venues.identify_venue(version.value("venue"))
     if sum(map(is_publication, grounds.versions)) > 1:
-        return "The work has several publications, and any of them may be meant."
+        return SEVERAL_PUBLICATIONS
     if grounds.pair.relation is VenueRelation.OTHER_TRACK and not known.track:
         return "Sources often list the papers of all tracks under the meeting's name."
     if any(fact.venue == grounds.work.venue for fact in case.coverage):

@@ -44,7 +44,7 @@ def plan(result: Result, reader: Reader) -> Amendment | None:
     grounds, change = Grounds(cited, published[0], versions, reader), Amendment(leaves_preprint=True)
     work = grounds.work
     if len(published) > 1:
-        change.doubts.append("The work has several publications, and any of them may be meant.")
+        change.doubts.append(place_plan.SEVERAL_PUBLICATIONS)
     if (cited.year or 0) > (work.year or 0) + _YEARS_LATE:
         change.doubts.append("The preprint is later than the publication, and may be an extended version.")
     if titles.compare(cited.title, work.title or "") < Likeness.SHORTENED:

@@ -114,12 +114,12 @@ def _article_number(text: str) -> str | None:
 
 def _is_other_article(pair: Pairing, cited: str, known: str) -> bool:
     """Whether both are surely article numbers, of one form. A DOI often ends in the right one."""
-    if not (_article_number(cited) and _article_number(known)) or re.sub(r"\d", "0", cited) != re.sub(
-        r"\d", "0", known
-    ):
+    number = _article_number(cited)
+    same_form = re.sub(r"\d", "0", cited) == re.sub(r"\d", "0", known)
+    if not (number and _article_number(known) and same_form):
         return False
     sure = not cited[0].isdigit() or (cited.isdecimal() and len(cited) >= _ARTICLE_DIGITS)
-    return sure and not (pair.version.value("doi") or "").endswith(_article_number(cited) or "")
+    return sure and not (pair.version.value("doi") or "").endswith(number)
 
 
 def _other_pages_in_proceedings(pair: Pairing, cited: range, known: range) -> FieldFindings:

@@ -3,7 +3,7 @@
 import re
 
 from kg_verify.model import Record
-from kg_verify.normalise import addresses, authors, titles
+from kg_verify.normalise import addresses, authors, identifiers, titles
 from kg_verify.resolve.work_versions import Version, Witness
 from kg_verify.store import authority, keys, rdf
 from kg_verify.store.reader import Reader
@@ -18,7 +18,6 @@ _MOST_RECORDS = 20
 _PAPERS = ("article", "paper", "preprint")
 # The last part of a paper's address has a number or is long, unlike "accepted-papers" or "index.html".
 _PAPER_PAGE = re.compile(r"/[^/]*\d[^/]*\Z|/[^/]{30,}\Z")
-_IDENTIFIER_NAMES = {"doi": "DOI", "arxiv": "arXiv id", "pmid": "PubMed id"}
 
 
 def is_own(url: str, versions: list[Version]) -> bool:
@@ -92,7 +91,7 @@ def _unknown_identifier(pair: Pairing, url: str) -> str | None:
     """What an address that the graph lacks spells out, if that is surely an identifier and should be the work's."""
     for scheme in addresses.identifiers_in(url):
         if scheme != "doi" or "doi.org/" in url:
-            return _IDENTIFIER_NAMES[scheme]
+            return identifiers.SCHEMES[scheme]
     in_anthology = any(witness.snapshot.loader == "acl" for witness in pair.version.witnesses)
     return "ACL Anthology id" if in_anthology and addresses.anthology_id(url) else None
 

@@ -1,6 +1,7 @@
 """A name leads to one place. The order of the layers is import-linter's to check."""
 
 import ast
+import tomllib
 from collections import Counter
 from importlib import import_module
 
@@ -38,3 +39,9 @@ def test_no_module_name_is_used_twice():
 )
 def test_the_names_that_other_packages_sources_use(module, names):
     assert set(names.split()) <= set(dir(import_module(f"kg_verify.{module}")))
+
+
+def test_every_package_goes_into_the_wheel():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    found = {".".join(file.parent.relative_to(ROOT).parts) for file in (ROOT / "kg_verify").rglob("__init__.py")}
+    assert found - set(listed) == set()

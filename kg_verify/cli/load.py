@@ -54,6 +54,9 @@ def _fields(as_of: datetime | None, year: str | None, **rest: Any) -> dict[str, 
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--text", is_flag=True, help="Read prose, and records' abstracts, for facts.")
 @click.option("--source", metavar="NAME", help="What to call the source.")
+@click.option("--complete-for", multiple=True, metavar="RELATION", help="The files list all its values. Repeatable.")
+@click.option("--class", "classes", multiple=True, metavar="Q5", help="Keep Wikidata's instances of this. Repeatable.")
+@click.option("--language", "languages", multiple=True, metavar="CODE", help="Keep Wikidata's names in it. Repeatable.")
 @_load_options
 def load(paths: Sequence[str], graph: Path | None, format: str, scheduler: str | None, **rest: Any) -> None:
     """Put records, RDF, tables, a Neo4j graph (bolt://…) or, with --text, prose into the graph."""

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kg_verify.ingest import dumps
 from kg_verify.ingest.facts import truth_discovery
-from kg_verify.ingest.facts.fact_load import FactLoad, kind_of
+from kg_verify.ingest.facts.fact_files import kind_of
+from kg_verify.ingest.facts.fact_load import FactLoad
 from kg_verify.ingest.loading import GivenPath, Load
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.ingest.pipeline import forget_ledger

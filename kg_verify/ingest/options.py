@@ -29,6 +29,13 @@ class LoadOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: bool = False
     # That of the files that are not in UTF-8 or UTF-16. Without it, their encoding is guessed.
     encoding: str | None = None
+    # The relations of which files of facts list all values, where they are not `complete` for all.
+    complete_for: tuple[str, ...] = ()
+    # Of Wikidata: the classes whose instances are kept, such as "Q5", and the languages of the names that are.
+    classes: tuple[str, ...] = ()
+    languages: tuple[str, ...] = ()
+    # The path of a file that says how a table or JSON is to be read.
+    mapping: str | None = None
 
     def __post_init__(self) -> None:
         decoding.checked(self.encoding)

@@ -33,6 +33,8 @@ class LoadReport(Struct):
     sources: list[str] = []
     skipped: list[Skipped] = []
     passed_over: list[str] = []
+    # What the user should know of how the files were read, or of what they replaced.
+    remarks: list[str] = []
     # Whether it went on from where an interrupted load had got to.
     resumed: bool = False
 

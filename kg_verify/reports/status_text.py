@@ -87,6 +87,7 @@ def load(report: LoadReport, name: str = "") -> Iterator[str]:
     if report.malformed > len(report.skipped):
         yield f"… and {report.malformed - len(report.skipped):,} more malformed records"
     yield from (f"{safe(name)}: passed over, since it holds no records" for name in report.passed_over)
+    yield from map(safe, report.remarks)
     counts = {
         "changed": report.replaced,
         "removed": report.removed,

@@ -51,6 +51,22 @@ class Fact(NamedTuple):
     literal: bool = False
 
 
+class Qualifiers(NamedTuple):
+    """What a source adds to a fact. Times are ISO 8601, as precise as is known: 2014, 2014-02 or 2014-02-04."""
+
+    start: str = ""
+    end: str = ""
+    # The point in time at which it held or happened.
+    at: str = ""
+    # Whether it has ended at a time that is not known.
+    ended: bool = False
+    rank: Literal["preferred", "normal", "deprecated"] = "normal"
+    # Where the source says that it has the fact from: addresses, and the IRIs of works.
+    references: tuple[str, ...] = ()
+    # Any others, as (property, value): the field that a prize was given in.
+    others: tuple[tuple[NamedNode, NamedNode | pyoxigraph.Literal], ...] = ()
+
+
 class SourceSentence(NamedTuple):
     """Where prose says a fact, and how."""
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode
 
-from kg_verify.files import decoding
-from kg_verify.files.decoding import InputFile
-from kg_verify.ingest import dumps, formats
-from kg_verify.ingest.facts import from_prose, from_rdf, from_tables
+from kg_verify.ingest import dumps
+from kg_verify.ingest.facts import fact_files, from_prose
 from kg_verify.ingest.facts.fact_writer import About, FactWriter
+from kg_verify.ingest.facts.read_facts import FactFile, Problem, ReadFact, Remark
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.ingest.pipeline import MAX_LOCATED
 from kg_verify.model import KgVerifyError, Progress, Skipped, Snapshot
@@ -22,27 +21,6 @@ from kg_verify.store.writer import Writer
 
 # Ends the name of a file that stands for a database. Wherever it lies, it is the same source.
 DATABASE = ".neo4j"
-_RECORD_FILES = (".jsonl.gz", ".json.gz", ".tar.gz", ".tgz", ".tar", ".zip", ".bib")
-
-
-def kind_of(file: Path, *, text: bool, named: bool) -> str | None:
-    """The kind of facts in a file: "rdf", "table" or "prose". None for records and for anything else."""
-    name = file.name.lower().removesuffix(".gz")
-    if name.endswith(".xlsx"):
-        return "table"
-    if text and name.endswith(prose.EXTENSIONS):
-        return "prose"
-    if file.name.lower().endswith(_RECORD_FILES):
-        return None
-    for member in dumps.members(file):
-        if member.name != str(file):
-            break
-        syntax, format = from_rdf.syntax(member), formats.recognise(member)
-        if syntax and (not format or format.loader == "own"):
-            return "rdf"
-        if not format and member.head and not formats.is_page(member):
-            return "table" if name.endswith(from_tables.EXTENSIONS) else "prose" if text and named else None
-    return None
 
 
 class FactLoad:
@@ -54,39 +32,32 @@ class FactLoad:
         if len(self._report.skipped) < MAX_LOCATED:
             self._report.skipped.append(Skipped(place, reason))
 
-    def _input(self, file: Path) -> InputFile:
-        encoding = self._options.encoding
-        if file.suffix.lower() != ".gz":
-            return InputFile.read(file, encoding=encoding)
-        data = b"".join(member.stream.read(decoding.MAX_TEXT_BYTES + 1) for member in dumps.members(file))
-        return InputFile(data, str(file), encoding)
-
     def _about(self, file: Path, path: Path, genre: str, day: str = "", voice: str = "") -> About:
         options, name = self._options, file.relative_to(path.parent).as_posix()
         saved = min(date.fromtimestamp(file.stat().st_mtime), date.today())
-        return About(name, voice or options.source or name, genre, day or str(options.as_of or saved), options.complete)
+        return About(
+            name,
+            voice or options.source or name,
+            genre,
+            day or str(options.as_of or saved),
+            options.complete,
+            options.complete_for,
+        )
 
-    def _rdf(self, out: FactWriter, file: Path, path: Path) -> None:
-        document = out.document(self._about(file, path, "database"))
-        for member in dumps.members(file, self._options.encoding):
-            format = from_rdf.syntax(member)
-            assert format
-            for triple in from_rdf.read(member, format, rdf.last_name(document.value)):
-                out.add(document, *triple)
-            out.note_encoding(member.guessed_encoding)
-
-    def _table(self, out: FactWriter, file: Path, path: Path, source: str) -> None:
+    def _file(self, out: FactWriter, file: Path, kind: str, path: Path, source: str) -> None:
         about = self._about(file, path, "database")
-        table = self._input(file)
-        for cell in from_tables.read(table, source):
-            if isinstance(cell, from_tables.Problem):
-                self._skip(f"{file}:{cell.line}", cell.reason)
+        given = FactFile(file, source, out.scope(about), self._options)
+        for found in fact_files.READERS[kind](given):
+            if isinstance(found, ReadFact):
+                document = out.document(about._replace(voice=found.voice or about.voice, date=found.date or about.date))
+                out.add(document, found.subject, found.predicate, found.value, qualifiers=found.qualifiers)
+            elif isinstance(found, Problem):
+                self._skip(f"{file}:{found.line}", found.reason)
+            elif isinstance(found, Remark):
+                self._report.remarks.append(f"{file}: {found.text}")
             else:
-                out.add(
-                    out.document(about._replace(voice=cell.voice or about.voice, date=cell.date or about.date)),
-                    *cell[:3],
-                )
-        out.note_encoding(table.guessed_encoding)
+                self._report.filtered += found.entities
+        out.note_encoding(given.guessed_encoding)
 
     def _prose(self, out: FactWriter, texts: Iterator[tuple[str, tuple[NamedNode, str]]]) -> None:
         for (document, name), found in from_prose.extract(texts):
@@ -100,7 +71,7 @@ class FactLoad:
     ) -> Iterator[tuple[str, tuple[NamedNode, str]]]:
         for file in listed:
             try:
-                given = self._input(file)
+                given = FactFile(file, "", "", self._options).whole()
                 read = prose.read(given)
             except KgVerifyError as error:
                 if file == path:
@@ -125,10 +96,7 @@ class FactLoad:
             if kind == "prose":
                 texts.append(file)
                 continue
-            if kind == "table":
-                self._table(out, file, path, source)
-            else:
-                self._rdf(out, file, path)
+            self._file(out, file, kind, path, source)
             tell()
         if texts:
             self._prose(out, self._texts(out, texts, path, tell))
@@ -137,7 +105,8 @@ class FactLoad:
     def _contents(self, files: list[Path]) -> str:
         """The same only for the same bytes, read with the same options."""
         options = self._options
-        marks = (dumps.digest(files), f"{options.complete:d}", options.as_of, options.encoding)
+        marks: tuple[object, ...] = (dumps.digest(files), f"{options.complete:d}", options.as_of, options.encoding)
+        marks += (*options.complete_for, *options.classes, *options.languages)
         return " ".join(str(mark) for mark in marks if mark)
 
     def run(self, path: Path, kinds: dict[Path, str]) -> None:

@@ -6,7 +6,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from kg_verify.normalise import entity_names
 from kg_verify.store import facts, rdf
-from kg_verify.store.facts import ALIASES, LABELS, PROPERTY_KEY, SourceSentence
+from kg_verify.store.facts import ALIASES, LABELS, PROPERTY_KEY, Qualifiers, SourceSentence
 from kg_verify.store.queries import Term
 from kg_verify.store.snapshots import describe, typed
 from kg_verify.store.writer import Writer
@@ -27,6 +27,8 @@ class About(NamedTuple):
     genre: str
     date: str
     complete: bool = False
+    # The relations whose values it lists in full, if not all.
+    complete_for: tuple[str, ...] = ()
 
 
 class FactWriter:
@@ -44,9 +46,13 @@ class FactWriter:
         """`guess` is empty for a file whose encoding is known."""
         self.guessed_encoding = self.guessed_encoding or guess
 
+    def scope(self, about: About) -> str:
+        """A name that is unique to a document."""
+        return rdf.hex_digest(f"{self._snapshot} {about}")
+
     def document(self, about: About, iri: str = "") -> NamedNode:
         if about not in self._documents:
-            iri = iri or rdf.iri("document", rdf.hex_digest(f"{self._snapshot} {about}"))
+            iri = iri or rdf.iri("document", self.scope(about))
             facts: list[tuple[str, Term]] = [
                 ("kgv:inSnapshot", self._snapshot),
                 ("rdfs:label", Literal(about.name)),
@@ -94,6 +100,7 @@ class FactWriter:
         predicate: NamedNode,
         value: Term,
         said: SourceSentence | None = None,
+        qualifiers: Qualifiers | None = None,
     ) -> None:
         """A triple. One that a sentence does not plainly state is only described, and is not in the graph."""
         self._file_all(subject, predicate, value)

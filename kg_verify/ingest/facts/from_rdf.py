@@ -7,7 +7,9 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
+from kg_verify.ingest import dumps
 from kg_verify.ingest.dumps import Member
+from kg_verify.ingest.facts.read_facts import FactFile, ReadFact, Reading
 from kg_verify.model import KgVerifyError
 from kg_verify.store import rdf
 from kg_verify.store.queries import Term
@@ -33,7 +35,7 @@ def syntax(member: Member) -> RdfFormat | None:
     return found or (RdfFormat.TRIG if suffix in _EXTENSIONS and text.strip() else None)
 
 
-def read(member: Member, format: RdfFormat, scope: str) -> Iterator[tuple[NamedNode, NamedNode, Term]]:
+def _triples(member: Member, format: RdfFormat, scope: str) -> Iterator[tuple[NamedNode, NamedNode, Term]]:
     """The triples of all its graphs. Blank nodes and relative IRIs get IRIs within `scope`."""
     if format == RdfFormat.RDF_XML and re.search(r"<!ENTITY[^>]*&", member.start):
         raise KgVerifyError(f"{member.name}: an XML entity is defined by another, which is refused.")
@@ -53,3 +55,11 @@ def read(member: Member, format: RdfFormat, scope: str) -> Iterator[tuple[NamedN
             yield subject, quad.predicate, value
     except SyntaxError as error:
         raise KgVerifyError(f"{member.name}:{error.lineno or 1}: not valid {format.name} ({error.msg}).") from error
+
+
+def read(file: FactFile) -> Reading:
+    for member in dumps.members(file.path, file.options.encoding):
+        format = syntax(member)
+        assert format
+        yield from (ReadFact(*triple) for triple in _triples(member, format, file.scope))
+        file.guessed_encoding = member.guessed_encoding

@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
 from kg_verify.files import archives, tables
-from kg_verify.files.decoding import InputFile
 from kg_verify.files.tables import Row
+from kg_verify.ingest.facts.read_facts import FactFile, Problem, ReadFact, Reading
 from kg_verify.language import relations
 from kg_verify.model import OTHERS, KgVerifyError
 from kg_verify.normalise import author_text, names, quantities
@@ -34,20 +33,6 @@ _SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4})")
 _DOTTED_DATE = re.compile(r"\d+\.\d+\.\d{4}")
 _NUMBER = re.compile(r"-?[\d. \u00a0\u202f]+(?:,\d+)?")
 _COMMA_DECIMAL = re.compile(r"-?\d+(?:[. \u00a0\u202f]\d{3})*,(?:\d{1,2}|\d{4,})|-?\d{1,3}(?:\.\d{3}){2,}")
-
-
-class Cell(NamedTuple):
-    subject: NamedNode
-    predicate: NamedNode
-    value: Term
-    # The row's own source and date, if it has them.
-    voice: str
-    date: str
-
-
-class Problem(NamedTuple):
-    line: int
-    reason: str
 
 
 def _entity(text: str) -> NamedNode:
@@ -192,7 +177,7 @@ class _Table:
         )
         return next(rest, 0) if named is None else named
 
-    def _row(self, cells: list[str]) -> Iterator[Cell]:
+    def _row(self, cells: list[str]) -> Iterator[ReadFact]:
         name, identifier = (
             self._cell(cells, self._subject),
             "" if self._triple or self._id == self._subject else self._cell(cells, self._id),
@@ -209,19 +194,21 @@ class _Table:
         )
         voice = self._cell(cells, self._voice)
         if identifier:
-            yield Cell(subject, NamedNode(rdf.expand("rdfs:label")), Literal(name), voice, day)
+            yield ReadFact(subject, NamedNode(rdf.expand("rdfs:label")), Literal(name), voice, day)
         for heading, cell in self._said(cells):
             if relations.words_of(heading) in _ALIAS:
                 aliases = (alias.strip() for alias in re.split(r"[;|]", cell) if alias.strip().lower() not in _ABSENT)
                 yield from (
-                    Cell(subject, NamedNode(rdf.expand("skos:altLabel")), Literal(alias), voice, day)
+                    ReadFact(subject, NamedNode(rdf.expand("skos:altLabel")), Literal(alias), voice, day)
                     for alias in aliases
                 )
             elif relations.words_of(heading):
                 spelt = self._spelling.get(heading, {}).get(cell, cell)
-                yield from (Cell(subject, _property(heading), value, voice, day) for value in _values(spelt, heading))
+                yield from (
+                    ReadFact(subject, _property(heading), value, voice, day) for value in _values(spelt, heading)
+                )
 
-    def cells(self) -> Iterator[Cell | Problem]:
+    def cells(self) -> Iterator[ReadFact | Problem]:
         columns: dict[str, list[tuple[int, str]]] = {
             "as of": [(line, self._cell(cells, self._date)) for line, cells in self._rows]
         }
@@ -246,8 +233,8 @@ class _Table:
                     yield Problem(line, str(error))
 
 
-def read(file: InputFile, scope: str) -> Iterator[Cell | Problem]:
-    """Ids are unique within `scope`."""
+def read(given: FactFile) -> Reading:
+    file, scope = given.whole(), given.source
     if signatures.is_office(file.data):
         with archives.office(file.data, file.name):
             sheets = list(filter(None, map(tables.from_sheet, tables.sheets(file.data, file.name).values())))
@@ -257,3 +244,4 @@ def read(file: InputFile, scope: str) -> Iterator[Cell | Problem]:
         raise KgVerifyError(f"{file.name}: the table has no two columns.")
     for rows in sheets:
         yield from _Table([(line, cells) for line, cells in rows if any(cells)], file.name, scope).cells()
+    given.guessed_encoding = file.guessed_encoding

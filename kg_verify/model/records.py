@@ -91,6 +91,8 @@ class Snapshot(Struct, frozen=True):
     learned: tuple[tuple[str, float], ...] = ()
     # The encoding of one of its files, where that was a guess.
     guessed_encoding: str = ""
+    # Where the file or folder was when it was loaded, if that is known.
+    path: str = ""
 
 
 class Coverage(Struct, frozen=True):

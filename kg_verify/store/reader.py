@@ -44,10 +44,10 @@ class _Snapshots(dict[str, Snapshot]):
 def snapshots_in(store: Triples, weights: Weights | None = None) -> dict[str, Snapshot]:
     found = _Snapshots()
     found.weights = weights or Weights()
-    for iri, source, loader, file, date, retrieved, stated, *rest, guess in queries.select(store, "snapshots"):
+    for iri, source, loader, file, date, retrieved, stated, *rest, guess, path in queries.select(store, "snapshots"):
         vouched = stated and float(stated)
         snapshot = Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest)
-        found[iri] = found.weighed(msgspec.structs.replace(snapshot, guessed_encoding=guess or ""))
+        found[iri] = found.weighed(msgspec.structs.replace(snapshot, guessed_encoding=guess or "", path=path or ""))
     return found
 
 

@@ -127,10 +127,11 @@ class MetadataWriter:
             ("kgv:release", Literal(snapshot.release)),
             ("kgv:selection", Literal(snapshot.selection)),
         ]
-        if snapshot.guessed_encoding:
-            facts.append(("kgv:guessedEncoding", Literal(snapshot.guessed_encoding)))
-        else:
-            self._remove(NamedNode(iri), _term("kgv:guessedEncoding"))
+        for name, value in (("kgv:guessedEncoding", snapshot.guessed_encoding), ("kgv:path", snapshot.path)):
+            if value:
+                facts.append((name, Literal(value)))
+            else:
+                self._remove(NamedNode(iri), _term(name))
         self._replace(describe(iri, "kgv:Snapshot", facts))
 
     def state_coverage(self, snapshot: str, years: Iterable[CoveredYear], *, only: bool) -> int:

@@ -1,0 +1,1 @@
+"""Tables and JSON as they are published."""

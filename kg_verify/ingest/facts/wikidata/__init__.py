@@ -1,0 +1,1 @@
+"""Wikidata as it is downloaded: entity JSON, dump lines and RDF."""

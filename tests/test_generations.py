@@ -66,6 +66,14 @@ def test_newer_format_is_refused(space):
     assert "format 99" in cli("status", "--graph", space.graph, status=2).stderr
 
 
+def test_format_1_is_read_as_it_is_and_written_as_2(space):
+    space.load(dblp(paper("a", TIDE)))
+    pointer = space.write(old := '{"format": 1, "generation": 1, "previous": 0}', "graph/current.json")
+    assert (space.check(entry(TIDE)).verdict, pointer.read_text()) == ("verified", old)
+    space.load(crossref("10.99999/a", "Afterwards"))
+    assert '"format":2' in pointer.read_text()
+
+
 def test_a_folder_with_other_files_is_not_taken_over(space):
     space.write("mine", "graph/generation-1/notes.txt")
     with pytest.raises(KgVerifyError, match="holds other files"):

@@ -17,6 +17,7 @@ from kg_verify.ingest.chunks import FILTERED, KEPT, NOT_A_WORK, ParsedChunk
 from kg_verify.ingest.coverage import Count
 from kg_verify.ingest.framing import Block
 from kg_verify.model import Venue
+from kg_verify.store.embedded.generations import FORMAT
 
 # The digests of the item's text and of its record's IRI, its place in the tally, its date, and what became of it.
 _ROW = np.dtype([("mark", "<i8"), ("number", "<i8"), ("slot", "<i4"), ("date", "<i4"), ("fate", "i1")])
@@ -48,10 +49,11 @@ def discard(file: Path) -> None:
 
 
 class Ledger:
-    """Carries a ledger over one load. One that was made with other options, or by another version, is discarded."""
+    """Carries a ledger over one load. One of other options, another version or another format is discarded."""
 
     def __init__(self, file: Path, scratch: sqlite3.Connection, selection: str) -> None:
-        self._file, self._db, self._context = file, scratch, f"{version('kg-verify')} {selection}"
+        self._file, self._db = file, scratch
+        self._context = f"{version('kg-verify')} {FORMAT} {selection}"
         scratch.execute("CREATE TABLE IF NOT EXISTS ledger (known, rows, slots)")
         context, _, slots = file.read_bytes().partition(b"\n") if file.exists() else (b"", b"", b"")
         self._old = msgspec.msgpack.decode(slots, type=list[_Slot]) if context.decode() == self._context else None

@@ -15,7 +15,8 @@ from pyoxigraph import Store
 
 from kg_verify.model import KgVerifyError
 
-FORMAT = 1
+# What a write publishes. Every older format opens as it is.
+FORMAT = 2
 _POINTER = "current.json"
 _WRITE_LOCK = "write.lock"
 _READ_LOCK = "readers.lock"
@@ -41,9 +42,9 @@ def _pointer(root: Path) -> _Pointer:
         return _Pointer()
     except msgspec.DecodeError as error:
         raise KgVerifyError(f"{root / _POINTER} is damaged: {error}") from error
-    if pointer.format != FORMAT:
+    if pointer.format > FORMAT:
         raise KgVerifyError(
-            f"The graph at {root} has format {pointer.format}, and this kg-verify reads {FORMAT}. Upgrade it."
+            f"The graph at {root} has format {pointer.format}, and this kg-verify reads up to {FORMAT}. Upgrade it."
         )
     return pointer
 

@@ -16,7 +16,7 @@ def _short(text: str | None) -> str | None:
 
 def _origin(one: Evidence) -> str:
     place = one.url or (one.document if one.document != one.source else "")
-    return ", ".join(filter(None, (f"{one.source} {place}".strip(), one.date, f"weight {one.weight:.2f}")))
+    return ", ".join(filter(None, (f"{one.source} {place}".strip(), one.date or "undated", f"weight {one.weight:.2f}")))
 
 
 def _sentence(one: Evidence, indent: str) -> Iterator[str]:

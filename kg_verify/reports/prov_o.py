@@ -53,7 +53,7 @@ def _triples(explanation: Explanation) -> Iterator[Triple]:
                         said.source.name,
                         prov_value=said.value,
                         kgv_weight=said.weight,
-                        dcterms_date=said.source.date,
+                        dcterms_date=said.source.date or None,
                         prov_hadPrimarySource=origin,
                     )
     for entity in explanation.entities:

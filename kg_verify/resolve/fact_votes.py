@@ -13,6 +13,7 @@ from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Pool, Vote
 from kg_verify.store.authority import TO_CONTRADICT
 from kg_verify.store.facts import MOST, Documents, Fact
+from kg_verify.store.qualifiers import UNQUALIFIED
 
 # Years in which a statement about something that changes loses half its weight.
 _HALF_LIFE = 2
@@ -47,13 +48,15 @@ def fits(relation: Relation, thing: Referent) -> bool:
 
 
 def aged(found: list[Vote[Stated]]) -> list[Vote[Stated]]:
-    days = {vote.witness.document.date for vote in found if changing(vote.witness.relation)}
+    days = {vote.witness.document.date for vote in found if changing(vote.witness.relation)} - {""}
     if len(days) < 2:
         return found
     newest = date.fromisoformat(max(days))
 
     def older(stated: Stated) -> Stated:
-        years = (newest - date.fromisoformat(stated.document.date)).days / 365 if changing(stated.relation) else 0
+        if not (changing(stated.relation) and stated.document.date):
+            return stated
+        years = (newest - date.fromisoformat(stated.document.date)).days / 365
         return stated._replace(confidence=stated.confidence * 0.5 ** (years / _HALF_LIFE))
 
     return [vote._replace(witness=older(vote.witness)) for vote in found]
@@ -80,7 +83,10 @@ class Knowledge:
         )
         factor, origin = reliability.of(self.store, document, relation) if self._learned else (1, document.voice)
         confidence = factor * (sentence.confidence if sentence else 1)
-        return Vote(value, Stated(fact, document, sentence, relation, confidence, origin), document.authority)
+        terms = self.store.qualified(fact.subject, fact.property).get(fact, ())
+        upheld = tuple(term for term in terms if term.rank != "deprecated") or (UNQUALIFIED,)
+        stated = Stated(fact, document, sentence, relation, confidence, origin, terms=upheld)
+        return Vote(value, stated, document.authority)
 
     def _votes(
         self, facts: Iterable[Fact], uses: dict[str, list[Use]], start: Referent, swapped: bool, inward: bool

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from kg_verify.language.relations import Relation
 from kg_verify.resolve.votes import Vote
 from kg_verify.store.facts import Document, Fact, SourceSentence
+from kg_verify.store.qualifiers import UNQUALIFIED, Qualifiers
 
 
 class Stated(NamedTuple):
@@ -19,3 +20,5 @@ class Stated(NamedTuple):
     origin: str
     # The statements that lead from the stated value to the one that is voted for.
     onward: "tuple[Vote[Stated], ...]" = ()
+    # What the document adds to the fact, once for each time that it states it.
+    terms: tuple[Qualifiers, ...] = (UNQUALIFIED,)

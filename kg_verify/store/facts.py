@@ -12,8 +12,9 @@ from pyoxigraph import NamedNode
 from kg_verify.files.bundled import Description
 from kg_verify.language.relations import Lexicon, words_of
 from kg_verify.model import Snapshot
-from kg_verify.store import authority, queries, rdf
-from kg_verify.store.queries import Triples
+from kg_verify.store import authority, qualifiers, queries, rdf
+from kg_verify.store.qualifiers import Qualifiers as Qualifiers
+from kg_verify.store.queries import Term, Triples
 
 # As many rows as one query gives.
 MOST = 3000
@@ -24,6 +25,7 @@ ALIASES = [rdf.expand("skos:altLabel"), "http://schema.org/alternateName", "http
 PROPERTY_KEY = "#property"
 _ENTITY, _RELATION = rdf.iri("entity"), rdf.iri("relation")
 _DOCUMENT = rdf.iri("document")
+_MODALITY = rdf.expand("kgv:modality")
 _CACHED = 1 << 15
 
 Modality = Literal["stated", "negated", "hedged", "reported"]
@@ -37,6 +39,7 @@ class Document(NamedTuple):
     voice: str
     # The kind of source, as ontology/authority.ttl names it.
     genre: str
+    # Empty if it is not known.
     date: str
     authority: float
     # Whether its lists of values are whole.
@@ -49,22 +52,6 @@ class Fact(NamedTuple):
     object: str
     document: str
     literal: bool = False
-
-
-class Qualifiers(NamedTuple):
-    """What a source adds to a fact. Times are ISO 8601, as precise as is known: 2014, 2014-02 or 2014-02-04."""
-
-    start: str = ""
-    end: str = ""
-    # The point in time at which it held or happened.
-    at: str = ""
-    # Whether it has ended at a time that is not known.
-    ended: bool = False
-    rank: Literal["preferred", "normal", "deprecated"] = "normal"
-    # Where the source says that it has the fact from: addresses, and the IRIs of works.
-    references: tuple[str, ...] = ()
-    # Any others, as (property, value): the field that a prize was given in.
-    others: tuple[tuple[NamedNode, NamedNode | pyoxigraph.Literal], ...] = ()
 
 
 class SourceSentence(NamedTuple):
@@ -124,9 +111,11 @@ class Documents:
             uses(store, rdf.expand(name)) for name in ("kgv:inSnapshot", "kgv:modality", "kgv:reliability")
         )
         self.has_same_as, self.has_labels = uses(store, SAME_AS), any(uses(store, iri) for iri in LABELS + ALIASES)
+        self._has_statements = uses(store, rdf.expand("rdf:subject"))
         self.document = lru_cache(_CACHED)(self._document)
         self.described = lru_cache(_CACHED)(self._described)
         self.sentences = lru_cache(1024)(self._sentences)
+        self.qualified = lru_cache(1024)(self._qualified)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -147,9 +136,8 @@ class Documents:
         snapshot, genre = self._snapshots[facts["inSnapshot"]], rdf.last_name(facts["genre"])
         trust = authority.loader(genre).authority if snapshot.authority is None else snapshot.authority
         trust = dict(snapshot.learned).get("all", trust)
-        return Document(
-            iri, facts["label"], snapshot.source, facts["voice"], genre, facts["date"], trust, "complete" in facts
-        )
+        day = facts.get("date", "")
+        return Document(iri, facts["label"], snapshot.source, facts["voice"], genre, day, trust, "complete" in facts)
 
     def texts(self) -> list[tuple[Document, str]]:
         """The documents that were loaded as prose."""
@@ -181,7 +169,7 @@ class Documents:
     def properties(self, iris: Iterable[str]) -> list[tuple[str, bool]]:
         """Those that the entities have (True), and those that they are a value of."""
         rows = queries.select(self.store, "facts-about", entity=nodes(iris))
-        own = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS)
+        own = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS, qualifiers.QUALIFIER)
         return sorted((iri, outward == "true") for iri, outward in rows if not iri.startswith(own))
 
     def spoken_of(self, objects: Iterable[str]) -> list[str]:
@@ -189,6 +177,21 @@ class Documents:
         return (
             [row[0] for row in queries.select(self.store, "doubts", object=nodes(objects))] if self._has_prose else []
         )
+
+    def _qualified(self, subject: str, property: str) -> dict[Fact, list[Qualifiers]]:
+        """What is added to a subject's values of a property, once for each time that a document states one."""
+        if not self._has_statements:
+            return {}
+        described: dict[tuple[str, Fact], list[tuple[str, Term]]] = defaultdict(list)
+        query = queries.text("qualifiers", subject=nodes([subject]), property=nodes([property]))
+        for statement, end, document, term, value in self.store.query(query):
+            fact = Fact(subject, property, end.value, document.value, isinstance(end, pyoxigraph.Literal))
+            described[statement.value, fact].append((term.value, value))
+        found = defaultdict(set)
+        for (_, fact), said in described.items():
+            if all(value.value == "stated" for term, value in said if term == _MODALITY):
+                found[fact].add(qualifiers.read(said))
+        return {fact: sorted(each, key=str) for fact, each in found.items()}
 
     def _sentences(self, subject: str) -> dict[Fact, list[SourceSentence]]:
         found = defaultdict(list)

@@ -6,7 +6,8 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from kg_verify.normalise import entity_names
 from kg_verify.store import facts, rdf
-from kg_verify.store.facts import ALIASES, LABELS, PROPERTY_KEY, Qualifiers, SourceSentence
+from kg_verify.store.facts import ALIASES, LABELS, PROPERTY_KEY, SourceSentence
+from kg_verify.store.qualifiers import UNQUALIFIED, Qualifiers, written
 from kg_verify.store.queries import Term
 from kg_verify.store.snapshots import describe, typed
 from kg_verify.store.writer import Writer
@@ -25,6 +26,7 @@ class About(NamedTuple):
     name: str
     voice: str
     genre: str
+    # Empty if it is not known.
     date: str
     complete: bool = False
     # The relations whose values it lists in full, if not all.
@@ -58,8 +60,9 @@ class FactWriter:
                 ("rdfs:label", Literal(about.name)),
                 ("kgv:voice", Literal(about.voice)),
                 ("kgv:genre", NamedNode(rdf.iri("loader", about.genre))),
-                ("dcterms:date", typed(about.date, "xsd:date")),
             ]
+            if about.date:
+                facts.append(("dcterms:date", typed(about.date, "xsd:date")))
             self._quads += describe(iri, "kgv:Document", facts + [("kgv:complete", Literal(True))] * about.complete)
             self._documents[about], self.newest = NamedNode(iri), max(self.newest, about.date)
             self._writer.report.documents += 1
@@ -93,6 +96,25 @@ class FactWriter:
         if predicate.value in _NAMING and value.value:
             self._file(subject, value.value)
 
+    def _describe(
+        self, document: NamedNode, triple: tuple[Term, ...], said: SourceSentence | None, qualifiers: Qualifiers
+    ) -> None:
+        """Writes an rdf:Statement. A triple has one for each of its sentences and terms."""
+        iri = rdf.iri("statement", rdf.hex_digest(f"{document} {triple} {said and said.start} {qualifiers}"))
+        facts: list[tuple[str, Term]] = list(zip(("rdf:subject", "rdf:predicate", "rdf:object"), triple, strict=True))
+        if said:
+            facts += [
+                ("kgv:modality", Literal(said.modality)),
+                ("kgv:confidence", typed(f"{said.confidence:.2f}", "xsd:decimal")),
+                ("kgv:sentence", Literal(said.text)),
+                ("kgv:start", Literal(said.start)),
+                ("kgv:end", Literal(said.end)),
+            ]
+        self._quads += describe(iri, "rdf:Statement", facts, document)
+        self._quads += [Quad(NamedNode(iri), term, value, document) for term, value in written(qualifiers)]
+        for other, _ in qualifiers.others:
+            self._file(other, None)
+
     def add(
         self,
         document: NamedNode,
@@ -102,23 +124,16 @@ class FactWriter:
         said: SourceSentence | None = None,
         qualifiers: Qualifiers | None = None,
     ) -> None:
-        """A triple. One that a sentence does not plainly state is only described, and is not in the graph."""
+        """A triple. One that is deprecated, or that a sentence does not plainly state, is only described."""
+        qualifiers = qualifiers or UNQUALIFIED
         self._file_all(subject, predicate, value)
-        if not said or said.modality == "stated":
+        if qualifiers.rank == "deprecated" or (said and said.modality != "stated"):
+            self._writer.report.unasserted += 1
+        else:
             self._quads.append(Quad(subject, predicate, value, document))
             self._writer.report.facts += 1
-        if said:
-            self._writer.report.unasserted += said.modality != "stated"
-            iri = rdf.iri("statement", rdf.hex_digest(f"{document} {subject} {predicate} {value} {said.start}"))
-            facts: list[tuple[str, Term]] = [
-                *zip(("rdf:subject", "rdf:predicate", "rdf:object"), (subject, predicate, value), strict=True),
-                ("kgv:modality", Literal(said.modality)),
-                ("kgv:confidence", typed(f"{said.confidence:.2f}", "xsd:decimal")),
-                ("kgv:sentence", Literal(said.text)),
-                ("kgv:start", Literal(said.start)),
-                ("kgv:end", Literal(said.end)),
-            ]
-            self._quads += describe(iri, "rdf:Statement", facts, document)
+        if said or qualifiers != UNQUALIFIED:
+            self._describe(document, (subject, predicate, value), said, qualifiers)
         if len(self._quads) > _BATCH:
             self.flush()
 

@@ -34,7 +34,7 @@ def _facts(
     found = entity_values.values(knowledge, thing, relation, swapped, narrow=narrow)
     for value in [value for value in found if value.standing in ("resolved", "disputed")][:_MOST_VALUES]:
         first = value.evidence[0]
-        sources = [f"{one.source}, {one.date}" for one in value.evidence]
+        sources = [f"{one.source}, {one.date or 'undated'}" for one in value.evidence]
         yield ContextFact(
             first.subject, first.predicate, first.object, value.standing == "disputed", list(dict.fromkeys(sources))[:3]
         )

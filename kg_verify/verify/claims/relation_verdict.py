@@ -21,6 +21,7 @@ from kg_verify.verify.claims import parts
 _RANK = ("unknown", "refuted", "disputed", "supported")
 # The weight from which several weak sources that agree can contradict, as one alone cannot.
 _TO_CONTRADICT_TOGETHER = 0.9
+_UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
 # Words in the name of a place that is larger than a town.
 _WIDE = re.compile(
     r"(?i)\b(?:county|province|state|region|district|department|territory|empire|kingdom|republic|island)s?\b"
@@ -102,6 +103,13 @@ def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> l
 def _negated(vote: Vote[Stated]) -> bool:
     sentence = vote.witness.sentence
     return sentence is not None and sentence.modality == "negated"
+
+
+def _may_be_newer(ours: list[Vote[Stated]], theirs: list[Vote[Stated]]) -> bool:
+    """Whether, for lack of dates, the lighter side's value of something that changes may be the later one."""
+    credible = [vote.witness for vote in ours if vote.authority >= TO_VERIFY]
+    rivals_dated = any(vote.witness.document.date for vote in theirs)
+    return any(fact_votes.changing(one.relation) and not (one.document.date and rivals_dated) for one in credible)
 
 
 class RelationJudge:
@@ -189,6 +197,9 @@ class RelationJudge:
         denying = [vote for vote in mentions if _negated(vote) and relation.name == claimed.name]
         strongest = max([*fact_votes.rivals(opposing)[:1], pooled(denying)], key=lambda pool: pool.weight)
         judged = _decided(pooled(backing), strongest)
+        if judged.verdict == "refuted" and strongest.votes != denying and _may_be_newer(backing, strongest.votes):
+            confidence = min(chance(pooled(backing)), chance(strongest))
+            return judged._replace(verdict="disputed", confidence=confidence, reason=_UNDATED)
         if backing:
             return judged
         suggesting = [vote for vote in mentions if not _negated(vote)]

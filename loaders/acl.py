@@ -9,10 +9,10 @@ from lxml.etree import _Element as Element
 from kg_verify.ingest.dumps import Member
 from kg_verify.ingest.formats import Format, Malformed
 from kg_verify.ingest.framing import XmlElements
-from kg_verify.model import KgVerifyError, Notice, NoticeKind, Record
+from kg_verify.model import KgVerifyError, Notice, NoticeKind, Record, Signature
 from kg_verify.net.endpoints import Endpoint
 from kg_verify.normalise import identifiers, venues
-from kg_verify.normalise.values import content, day, person, venue
+from kg_verify.normalise.values import content, day, person, signature, venue
 from kg_verify.refreshing import feeds
 from kg_verify.refreshing.feeds import Feed, Need, Release
 
@@ -53,6 +53,11 @@ def _identifier(collection: str, volume: str, paper: str) -> str:
     return f"{collection}-{int(volume):0{digits}}{int(paper):0{4 - digits}}"
 
 
+def _signature(author: Element) -> Signature:
+    places = map(content, author.iterfind("affiliation"))
+    return signature(author.get("orcid", ""), places, author.get("id", ""))
+
+
 def convert(item: tuple[str, Element, Element]) -> Iterator[Record]:
     collection, volume, paper = item
     meta = volume[0]
@@ -76,6 +81,7 @@ def convert(item: tuple[str, Element, Element]) -> Iterator[Record]:
         doi=content(paper.find("doi")),
         notices=tuple(Notice(day(child.get("date")), _NOTICES[child.tag]) for child in paper if child.tag in _NOTICES),
         abstract=content(paper.find("abstract")),
+        signatures=tuple(map(_signature, paper.iterfind("author"))),
         modified=day(paper.get("ingest-date") or volume.get("ingest-date")),
     )
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems
-from kg_verify.model import Record, WorkType
+from kg_verify.model import Record, Signature, WorkType
 from kg_verify.net.endpoints import Endpoint, Limits
 from kg_verify.normalise import identifiers
-from kg_verify.normalise.values import day, dig, person, text, venue
+from kg_verify.normalise.values import day, dig, person, signature, text, venue
 from kg_verify.online import services
 from kg_verify.online.services import ById, Reply, Service
 
@@ -36,6 +36,14 @@ def _name(creator: dict[str, Any]) -> str:
     return person(text(creator["familyName"]), text(creator.get("givenName"))) if creator.get("familyName") else name
 
 
+def _signature(creator: dict[str, Any]) -> Signature:
+    """An affiliation is a name or an object, as the request asked."""
+    ids = {str(dig(one, "nameIdentifierScheme")).upper(): one for one in creator.get("nameIdentifiers") or ()}
+    given = creator.get("affiliation")
+    places = [dig(one, "name") if isinstance(one, dict) else one for one in given] if isinstance(given, list) else []
+    return signature(text(dig(ids, "ORCID", "nameIdentifier")), map(text, places))
+
+
 def _related(item: dict[str, Any], relations: tuple[str, ...]) -> list[str]:
     links = (link for link in item.get("relatedIdentifiers") or () if link.get("relationType") in relations)
     return [doi for link in links if (doi := identifiers.doi(link.get("relatedIdentifier") or ""))]
@@ -61,6 +69,7 @@ def convert(item: dict[str, Any]) -> Iterator[Record]:
         cites=tuple(map(identifiers.doi_url, _related(item, ("Cites", "References")))),
         abstract=text(dig(item, "descriptions", 0, "description")),
         modified=day(item.get("updated")),
+        signatures=tuple(map(_signature, item.get("creators") or ())),
     )
 
 

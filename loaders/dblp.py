@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import TurtleSubjects, XmlElements
-from kg_verify.model import KgVerifyError, Notice, Record, Reference, WorkType
+from kg_verify.model import KgVerifyError, Notice, Record, Reference, Signature, WorkType
 from kg_verify.net.endpoints import Endpoint
 from kg_verify.normalise import identifiers
 from kg_verify.normalise.text import STOP_WORDS
@@ -34,12 +34,19 @@ _TYPES: dict[str, WorkType] = {
     "mastersthesis": "thesis",
     "data": "dataset",
 }
-_RECORD = "https://dblp.org/rec/"
+_RECORD, _PERSON = "https://dblp.org/rec/", "https://dblp.org/pid/"
 
 
 def _name(text: str) -> str:
     """Without the number that tells namesakes apart."""
     return text[:-5] if text[-4:].isdigit() and text[-5:-4] == " " else text
+
+
+def _signature(name: str, pid: str = "", orcid: str = "") -> Signature:
+    """DBLP gives each person a name of their own, so the name is their id, with its number if it has one."""
+    if not (pid or orcid or _name(name) != name):
+        return Signature()
+    return Signature(name, orcid and identifiers.orcid(orcid), pid.removeprefix(_PERSON))
 
 
 def _record(key: str, kind: str, fields: dict[str, list[str]], modified: str, withdrawn: bool) -> Record:
@@ -74,7 +81,13 @@ def from_xml(element: Element) -> Iterator[Record]:
     for child in element:
         fields.setdefault(child.tag, []).append(content(child))
     withdrawn = "withdrawn" in element.get("publtype", "")
-    yield _record(element.get("key", ""), element.tag, fields, element.get("mdate", ""), withdrawn)
+    record = _record(element.get("key", ""), element.tag, fields, element.get("mdate", ""), withdrawn)
+    role = "author" if record.authors else "editor"
+    record.signatures = tuple(
+        _signature(name, person.get("pid", ""), person.get("orcid", ""))
+        for name, person in zip(fields.get(role, ()), element.iterchildren(role), strict=True)
+    )
+    yield record
 
 
 _XML_NAMES = {
@@ -89,14 +102,21 @@ _XML_NAMES = {
 }
 
 
-def _from_facts(subject: str, facts: dict[str, list[str]], people: dict[str, list[str]]) -> Record:
+def _from_facts(subject: str, facts: dict[str, list[str]], people: dict[str, list[tuple[str, Signature]]]) -> Record:
     """A publication in DBLP's RDF schema, by the local names of its properties."""
-    fields = {name: facts[term] for term, name in _XML_NAMES.items() if facts.get(term)} | people
+    fields = {name: facts[term] for term, name in _XML_NAMES.items() if facts.get(term)}
+    fields |= {role: [name for name, _ in listed] for role, listed in people.items()}
     fields["ee"] = [*facts["doi"], *facts["documentPage"]]
     if facts["publishedIn"] and not {"journal", "booktitle"} & fields.keys():
         fields["journal"] = facts["publishedIn"]
     kind = re.sub(".*#", "", "".join(facts["bibtexType"])).lower()
-    return _record(subject.removeprefix(_RECORD), kind, fields, "", "Withdrawn" in "".join(facts["type"]))
+    record = _record(subject.removeprefix(_RECORD), kind, fields, "", "Withdrawn" in "".join(facts["type"]))
+    record.signatures = tuple(signed for _, signed in people.get("author") or people.get("editor") or ())
+    return record
+
+
+def _ordinal(signature: dict[str, list[str]]) -> int:
+    return int(signature["signatureOrdinal"][0])
 
 
 def from_turtle(triples: list[Any]) -> Iterator[Record]:
@@ -105,13 +125,11 @@ def from_turtle(triples: list[Any]) -> Iterator[Record]:
         nodes[triple.subject.value][triple.predicate.value.rpartition("#")[2]].append(triple.object.value)
     for subject, facts in list(nodes.items()):
         if subject.startswith(_RECORD) and "title" in facts:
-            people: dict[str, list[str]] = {}
-            signatures = sorted(
-                (nodes[node] for node in facts["hasSignature"]), key=lambda s: int(s["signatureOrdinal"][0])
-            )
-            for signature in signatures:
-                role = "editor" if "Editor" in "".join(signature["type"]) else "author"
-                people.setdefault(role, []).extend(signature["signatureDblpName"])
+            people: dict[str, list[tuple[str, Signature]]] = defaultdict(list)
+            for said in sorted((nodes[node] for node in facts["hasSignature"]), key=_ordinal):
+                role = "editor" if "Editor" in "".join(said["type"]) else "author"
+                pid, orcid = "".join(said["signatureCreator"][:1]), "".join(said["signatureOrcid"][:1])
+                people[role] += [(name, _signature(name, pid, orcid)) for name in said["signatureDblpName"]]
             yield _from_facts(subject, facts, people)
 
 
@@ -151,7 +169,7 @@ def _from_rows(work: tuple[str, list[Any]]) -> Iterator[Record]:
     for row in rows:
         facts[(dig(row, "property", "value") or "").rpartition("#")[2]].append(row["value"]["value"])
     signed = sorted((int(row["ordinal"]["value"]), row["value"]["value"]) for row in rows if "ordinal" in row)
-    yield _from_facts(subject, facts, {"author": [name for _, name in signed]})
+    yield _from_facts(subject, facts, {"author": [(name, _signature(name)) for _, name in signed]})
 
 
 def _select(client: "Client", query: str) -> list[Record]:

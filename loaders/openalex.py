@@ -1,4 +1,4 @@
-"""OpenAlex: snapshot partitions and the API's replies. Its sources give venue names; its authors are passed over."""
+"""OpenAlex: snapshot partitions and the API's replies. Its sources give venue names, and people come with works."""
 
 import re
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ import msgspec
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import JsonItems, Lines
-from kg_verify.model import OTHERS, Deleted, KgVerifyError, Notice, Record, Reference, Venue, WorkType
+from kg_verify.model import OTHERS, Deleted, KgVerifyError, Notice, Record, Reference, Signature, Venue, WorkType
 from kg_verify.net.endpoints import Endpoint, Limits
 from kg_verify.normalise import identifiers, titles
-from kg_verify.normalise.values import day, dig, text, venue
+from kg_verify.normalise.values import day, dig, signature, text, venue
 from kg_verify.online import services
 from kg_verify.online.services import HITS, ById, Reply, Service
 from kg_verify.refreshing import feeds
@@ -40,6 +40,8 @@ _TYPES: dict[str, WorkType] = {
 }
 # The lengths at which the API's lists and the snapshot cut an author list.
 _CUT_AT = (100, 5000)
+# The ids that stand for any author who is unknown or deleted.
+_NOBODY = ("A9999999999", "A5317838346")
 
 
 def _venue(source: Any) -> Venue | None:
@@ -50,6 +52,13 @@ def _venue(source: Any) -> Venue | None:
 def _abstract(inverted: Any) -> str:
     places = ((at, word) for word, found in inverted.items() for at in found) if isinstance(inverted, dict) else ()
     return text(" ".join(word for _, word in sorted(places)))
+
+
+def _signature(authorship: Any) -> Signature:
+    number = text(dig(authorship, "author", "id")).rpartition("/")[2]
+    person = "" if number in _NOBODY else number
+    places = (text(dig(place, "display_name")) for place in dig(authorship, "institutions") or ())
+    return signature(text(dig(authorship, "author", "orcid")), places, person, openalex=person)
 
 
 def convert(item: dict[str, Any]) -> Iterator[Record | Venue]:
@@ -81,6 +90,8 @@ def convert(item: dict[str, Any]) -> Iterator[Record | Venue]:
         cites=tuple(item.get("referenced_works") or ()),
         abstract=_abstract(item.get("abstract_inverted_index")),
         modified=day(item.get("updated_date")),
+        signatures=tuple(map(_signature, item.get("authorships") or ())),
+        openalex=identifier,
     )
 
 

@@ -8,10 +8,10 @@ from lxml.etree import _Element as Element
 
 from kg_verify.ingest.formats import Format
 from kg_verify.ingest.framing import XmlElements
-from kg_verify.model import OTHERS, Deleted, Notice, NoticeKind, Record
+from kg_verify.model import OTHERS, Deleted, Notice, NoticeKind, Record, Signature
 from kg_verify.net.endpoints import Endpoint, Limits
 from kg_verify.normalise import identifiers
-from kg_verify.normalise.values import content, day, dig, person, text, venue
+from kg_verify.normalise.values import content, day, dig, person, signature, text, venue
 from kg_verify.online import services
 from kg_verify.online.services import ById, Reply, Service
 
@@ -45,6 +45,11 @@ def _name(author: Element) -> str:
     )
 
 
+def _signature(author: Element) -> Signature:
+    places = map(content, author.iterfind("AffiliationInfo/Affiliation"))
+    return signature(content(author.find("Identifier[@Source='ORCID']")), places)
+
+
 def _notices(citation: Element) -> Iterator[Notice]:
     kinds = set()
     for link in citation.iterfind("CommentsCorrectionsList/CommentsCorrections"):
@@ -67,7 +72,8 @@ def convert(element: Element) -> Iterator[Record | Deleted]:
         return content(start.find(path))
 
     title = plain_title(at("ArticleTitle") or at("Book/BookTitle"))
-    people = [_name(author) for author in article.iterfind("AuthorList/Author") if author.get("ValidYN") != "N"]
+    valid = [author for author in article.iterfind("AuthorList/Author") if author.get("ValidYN") != "N"]
+    people = list(map(_name, valid))
     revised = "-".join(at(f"DateRevised/{part}", citation) for part in ("Year", "Month", "Day"))
     yield Record(
         at("PMID", citation),
@@ -97,6 +103,7 @@ def convert(element: Element) -> Iterator[Record | Deleted]:
         ),
         abstract=" ".join(content(part) for part in article.iterfind("Abstract/AbstractText")),
         modified=day(revised),
+        signatures=tuple(map(_signature, valid)),
     )
 
 

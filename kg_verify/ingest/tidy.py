@@ -1,7 +1,9 @@
 """Cleans a record that a loader has made, so that all sources spell their values alike."""
 
-from kg_verify.model import Notice, Record
+from kg_verify.model import Notice, Record, Signature
 from kg_verify.normalise import identifiers, titles, venues
+
+_UNSIGNED = Signature()
 
 
 def _listable(people: tuple[str, ...]) -> tuple[str, ...]:
@@ -10,6 +12,17 @@ def _listable(people: tuple[str, ...]) -> tuple[str, ...]:
         return people
     cleaned = (name.replace(";", ",").strip(", ") for name in people)
     return tuple(name for name in cleaned if name)
+
+
+def _tidy_people(record: Record) -> None:
+    """Each name that is kept has a signature, or none has."""
+    signed = dict(enumerate(record.signatures))
+    listed = record.people
+    record.authors = _listable(record.authors)
+    record.editors = () if record.authors else _listable(record.editors)
+    if signed:
+        kept = tuple(signed.get(at, _UNSIGNED) for at, name in enumerate(listed) if _listable((name,)))
+        record.signatures = kept if any(one != _UNSIGNED for one in kept) else ()
 
 
 def _split_title_and_doi(record: Record) -> None:
@@ -43,8 +56,7 @@ def finish(record: Record) -> Record:
         record.type = "preprint"
     if record.year is not None and not 1000 <= record.year < 3000:
         record.year = None
-    record.authors = _listable(record.authors)
-    record.editors = () if record.authors else _listable(record.editors)
+    _tidy_people(record)
     if record.pages:
         record.pages = identifiers.pages(record.pages)
     _drop_repeats(record)

@@ -29,6 +29,17 @@ class Notice(Struct, frozen=True, order=True):
     doi: str = ""
 
 
+class Signature(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
+    """What a source says of one of a work's people, besides the name."""
+
+    # What tells the person from all others in this source: its own id for them, or an ORCID.
+    id: str = ""
+    orcid: str = ""
+    dblp: str = ""
+    openalex: str = ""
+    affiliations: tuple[str, ...] = ()
+
+
 class Record(Struct, gc=False):
     """One source's statement about a work. Names are "Family, Given", or as printed; a group's is in braces."""
 
@@ -57,6 +68,10 @@ class Record(Struct, gc=False):
     modified: str = ""
     # The IRI of the snapshot that the record came in; set when it is read from the graph.
     snapshot: str = ""
+    # One for each of `people`, or none if the source gives only names.
+    signatures: tuple[Signature, ...] = ()
+    # The work's id at OpenAlex, by which that source's citations name it.
+    openalex: str = ""
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -93,6 +108,8 @@ class Snapshot(Struct, frozen=True):
     guessed_encoding: str = ""
     # Where the file or folder was when it was loaded, if that is known.
     path: str = ""
+    # Whether some of its records were stored in format 1, which has no nodes for people.
+    lacks_people: bool = False
 
 
 class Coverage(Struct, frozen=True):

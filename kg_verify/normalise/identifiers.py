@@ -114,3 +114,9 @@ def number(text: str) -> str:
     """The number in a volume such as "vol. 12(3)", or the text if it has none."""
     match = re.search(r"[1-9]\d*", text)
     return match[0] if match else text.lower()
+
+
+def orcid(text: str) -> str:
+    """The ORCID in a field or an address; empty if there is none."""
+    match = re.search(r"(?<![\d-])(000\d)-?(\d{4})-?(\d{4})-?(\d{3}[\dX])(?![\d-])", text.upper())
+    return "-".join(match.groups()) if match else ""

@@ -6,7 +6,8 @@ from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from kg_verify.model import Venue
+from kg_verify.model import Signature, Venue
+from kg_verify.normalise import identifiers
 from kg_verify.normalise.text import plain
 
 if TYPE_CHECKING:
@@ -43,6 +44,12 @@ def content(element: "_Element | None") -> str:
 
 def person(family: str, given: str = "") -> str:
     return f"{family}, {given}" if family and given else family or given
+
+
+def signature(orcid: str, affiliations: Iterable[str], own_id: str = "", openalex: str = "") -> Signature:
+    """In a source that has no ids of its own for people, the ORCID tells who someone is."""
+    orcid = orcid and identifiers.orcid(orcid)
+    return Signature(own_id or orcid, orcid, "", openalex, tuple(sorted(set(filter(None, affiliations)))))
 
 
 def day(value: str | None) -> str:

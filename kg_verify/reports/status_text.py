@@ -65,6 +65,8 @@ def _source(source: SourceStatus, *, coverage: bool) -> Iterator[str]:
     for snapshot in source.snapshots:
         if snapshot.kind != "live":
             yield from _snapshot(snapshot)
+    if any(snapshot.lacks_people for snapshot in source.snapshots):
+        yield "  It was stored without people, so queries for a person miss its works. Load it again to add them."
     if coverage:
         yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
 

@@ -44,10 +44,15 @@ class _Snapshots(dict[str, Snapshot]):
 def snapshots_in(store: Triples, weights: Weights | None = None) -> dict[str, Snapshot]:
     found = _Snapshots()
     found.weights = weights or Weights()
-    for iri, source, loader, file, date, retrieved, stated, *rest, guess, path in queries.select(store, "snapshots"):
+    for iri, source, loader, file, date, retrieved, stated, *rest, guess, path, has_people in queries.select(
+        store, "snapshots"
+    ):
         vouched = stated and float(stated)
         snapshot = Snapshot(source, rdf.last_name(loader), file, date, retrieved, vouched, *rest)
-        found[iri] = found.weighed(msgspec.structs.replace(snapshot, guessed_encoding=guess or "", path=path or ""))
+        lacks_people = not has_people and snapshot.loader != authority.FACTS and snapshot.kind != "live"
+        found[iri] = found.weighed(
+            msgspec.structs.replace(snapshot, guessed_encoding=guess or "", path=path or "", lacks_people=lacks_people)
+        )
     return found
 
 
@@ -61,6 +66,18 @@ def subjects_of(store: Triples, snapshot: str) -> Iterator[list[str]]:
 def count_of(store: Triples, snapshot: str) -> int:
     [[count]] = queries.select(store, "count-records", snapshot=[NamedNode(snapshot)])
     return int(count)
+
+
+def _statements(store: Triples, iris: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
+    found: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for subject, predicate, value in queries.select(store, "records", record=map(NamedNode, iris)):
+        found[subject].append((predicate, value))
+    return found
+
+
+def without_venues(store: Triples, iris: Iterable[str]) -> dict[str, Record]:
+    """Stored records, each with its venue's IRI in place of the name, which saves a look-up."""
+    return {iri: rdf.read_record(iri, said, Venue) for iri, said in _statements(store, iris).items()}
 
 
 class Reader:
@@ -138,9 +155,7 @@ class Reader:
         return self.live.answers(question) if self.live else {}
 
     def _stored(self, iris: Iterable[str]) -> dict[str, Record]:
-        statements: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for subject, predicate, value in queries.select(self.store, "records", record=map(NamedNode, iris)):
-            statements[subject].append((predicate, value))
+        statements = _statements(self.store, iris)
         records = self.each(lambda subject: rdf.read_record(subject, statements[subject], self.venue), statements)
         return dict(zip(statements, records, strict=True))
 
@@ -179,10 +194,7 @@ class Reader:
         values: dict[str, list[str]] = defaultdict(list)
         for predicate, value in queries.select(self.store, "describe", subject=[NamedNode(iri)]):
             values[predicate].append(value)
-        name, aliases, issns = (
-            tuple(sorted(values[rdf.expand(name)])) for name in ("skos:prefLabel", "skos:altLabel", "bibo:issn")
-        )
-        return Venue(name[0], aliases, issns)
+        return rdf.read_venue(values)
 
     def _other_names(self, venue: Venue) -> list[Venue]:
         """The same venue as other sources name it, learned from shared ISSNs and from records that share a DOI."""

@@ -12,6 +12,7 @@ from kg_verify.store import facts, queries, rdf, reader
 from kg_verify.store.queries import Term, Triples
 
 _BATCH = 2000
+HAS_PEOPLE = NamedNode(rdf.expand("kgv:hasPeople"))
 
 
 class CoveredYear(NamedTuple):
@@ -36,7 +37,7 @@ def describe(subject: str, kind: str, facts: Iterable[tuple[str, Term]], graph: 
     return [Quad(node, _term(name), value, graph) for name, value in [("rdf:type", _term(kind)), *facts]]
 
 
-def _batches(subjects: Iterable[str]) -> Iterator[list[NamedNode]]:
+def batches(subjects: Iterable[str]) -> Iterator[list[NamedNode]]:
     nodes = map(NamedNode, subjects)
     while batch := list(islice(nodes, _BATCH)):
         yield batch
@@ -45,7 +46,7 @@ def _batches(subjects: Iterable[str]) -> Iterator[list[NamedNode]]:
 class MetadataWriter:
     def __init__(self, store: Triples) -> None:
         self._store = store
-        self.changed = False
+        self.changed = self.venues_stated = False
         # Venues that have lost a record, and may have none left.
         self.bereft: set[str] = set()
 
@@ -60,7 +61,7 @@ class MetadataWriter:
 
     def delete(self, subjects: Iterable[str]) -> None:
         """Removes all that is said of them, records included."""
-        for batch in _batches(subjects):
+        for batch in batches(subjects):
             self.bereft.update(row[0] for row in queries.select(self._store, "venues-of-records", record=batch))
             self._store.update(queries.text("delete", subject=batch))
             self.changed = True
@@ -74,18 +75,12 @@ class MetadataWriter:
         """With what was read from their abstracts."""
         self.delete(iris)
         if self.has_documents:
-            for batch in _batches(map(facts.of_record, iris)):
+            for batch in batches(map(facts.of_record, iris)):
                 self.delete_documents(sorted({row[0] for row in queries.select(self._store, "records", record=batch)}))
 
     @property
     def has_documents(self) -> bool:
         return facts.uses(self._store, rdf.expand("kgv:inSnapshot"))
-
-    def _mentioned(self, iri: str) -> bool:
-        return any(self._store.quads_for_pattern(None, None, NamedNode(iri)))
-
-    def delete_unused_venues(self) -> None:
-        self.delete([venue for venue in self.bereft if not self._mentioned(venue)])
 
     def _remove(self, subject: object, predicate: NamedNode) -> None:
         for old in list(self._store.quads_for_pattern(subject, predicate, None)):
@@ -109,6 +104,7 @@ class MetadataWriter:
             facts += [("bibo:issn", Literal(issn)) for issn in venue.issns]
             quads += describe(rdf.venue_iri(venue), "kgv:Venue", facts)
         self.state(quads)
+        self.venues_stated |= bool(quads)
 
     def state_source(self, name: str, authority: float | None) -> None:
         facts = [("rdfs:label", Literal(name))]
@@ -127,6 +123,8 @@ class MetadataWriter:
             ("kgv:release", Literal(snapshot.release)),
             ("kgv:selection", Literal(snapshot.selection)),
         ]
+        if not self.has(iri, "kgv:loader"):
+            facts.append(("kgv:hasPeople", Literal(True)))
         for name, value in (("kgv:guessedEncoding", snapshot.guessed_encoding), ("kgv:path", snapshot.path)):
             if value:
                 facts.append((name, Literal(value)))
@@ -166,6 +164,8 @@ class MetadataWriter:
     def withdraw(self, snapshot: str, heir: str | None = None) -> None:
         """Removes a snapshot with its coverage. Any records that it still has pass to the heir."""
         self.state_coverage(snapshot, (), only=True)
+        if heir and not self.has(snapshot, "kgv:hasPeople"):
+            self._remove(NamedNode(heir), HAS_PEOPLE)
         for subjects in reader.subjects_of(self._store, snapshot) if heir else ():
             values = {"record": map(NamedNode, subjects), "snapshot": [NamedNode(str(heir))]}
             self._store.update(queries.text("move-records", **values))

@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from pyoxigraph import NamedNode, Quad
 
 from kg_verify.model import LoadReport, Record
-from kg_verify.store import index, rdf
+from kg_verify.store import index, rdf, record_nodes, upgrading
+from kg_verify.store.canonical_venues import CanonicalVenues
 from kg_verify.store.index import Stamp, StoreIndex
 from kg_verify.store.queries import Triples
+from kg_verify.store.shared_nodes import SharedNodes
 from kg_verify.store.snapshots import MetadataWriter
 
 # Bytes of N-Triples in one bulk load. Two batches are in memory at a time.
@@ -35,13 +37,17 @@ class PreparedRecord(Struct, gc=False, array_like=True):
     date: int
     # Whether the date is the record's own.
     dated: bool
+    # Lines about its people and notices, which other records may have too.
+    shared: list[bytes]
 
 
-def prepare(subject: str, record: Record, as_of: str = "") -> PreparedRecord:
-    triples, digest = rdf.record_triples(subject, record)
+def prepare(subject: str, record: Record, as_of: str = "", *, with_nodes: bool = True) -> PreparedRecord:
+    """Without nodes, a record is as format 1 stored it. So its digest differs from that of a new load of it."""
+    links, shared = record_nodes.triples(subject, record) if with_nodes else ([], [])
+    triples, digest = rdf.record_triples(subject, record, links)
     stamp, number = Stamp(digest, int((record.modified or as_of).replace("-", "") or 0)), rdf.digest(subject)
     document = index.document(subject, number, record, stamp)
-    return PreparedRecord(subject, number, triples.encode(), document, *stamp, bool(record.modified))
+    return PreparedRecord(subject, number, triples.encode(), document, *stamp, bool(record.modified), shared)
 
 
 def _twin(entry: PreparedRecord) -> PreparedRecord:
@@ -69,6 +75,7 @@ class Writer(ABC):
     def __init__(self, store: Triples, within: StoreIndex, scratch: sqlite3.Connection) -> None:
         self.store, self.index = store, within
         self.metadata = MetadataWriter(self.store)
+        self._nodes = SharedNodes(self.store, self.metadata)
         self.report = LoadReport()
         # If not, no record has to be looked for in the index.
         self.had_records = len(self.index) > 0
@@ -144,6 +151,7 @@ class Writer(ABC):
     def _wait(self) -> None:
         while self._pending:
             self._pending.pop().result()
+        self._nodes.sweep()
 
     @abstractmethod
     def _send(self, outdated: dict[int, str], entries: list[PreparedRecord]) -> list[Future[None]]:
@@ -152,7 +160,13 @@ class Writer(ABC):
     def _flush(self) -> None:
         self._wait()
         if self._batch or self._outdated:
-            self._pending = self._send(self._outdated, list(self._batch.values()))
+            entries, stated = list(self._batch.values()), set[bytes]()
+            for entry in entries:
+                fresh = [line for line in entry.shared if line not in stated]
+                stated.update(fresh)
+                entry.triples += b"".join(fresh)
+            self._nodes.before_removing(self._outdated.values(), stated)
+            self._pending = self._send(self._outdated, entries)
             self._batch, self._batch_bytes, self._outdated = {}, 0, {}
 
     def settle(self) -> None:
@@ -163,7 +177,15 @@ class Writer(ABC):
 
     def commit(self) -> None:
         self.settle()
-        self.metadata.delete_unused_venues()
+        venues, is_current = CanonicalVenues(self.store, self.metadata), upgrading.is_current(self.store)
+        venues.delete_unused(self.metadata.bereft)
+        if self.metadata.venues_stated or not is_current:
+            venues.link_new()
+        if not is_current:
+            upgrading.state_ontology(self.store, self.metadata)
+        if self.written:
+            upgrading.note_people(self.store, self.metadata)
 
     def close(self) -> None:
         self._thread.shutdown()
+        del self._nodes  # It holds the store open.

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from kg_verify.model import Record, Reference, WorkType
+from kg_verify.model import Record, Reference, Signature, WorkType
 from kg_verify.normalise import identifiers, titles
 from kg_verify.normalise.tex import detex
-from kg_verify.normalise.values import dig, person, text, venue
+from kg_verify.normalise.values import dig, person, signature, text, venue
 from kg_verify.readers import entries
 
 _TYPES: dict[str, WorkType] = {
@@ -64,6 +64,20 @@ def _name(name: dict[str, Any], clean: Callable[[Any], str]) -> str:
     return person(family, clean(name.get("given"))) or clean(name.get("literal"))
 
 
+def _signature(name: Any) -> Signature:
+    places = dig(name, "affiliation")
+    named = [dig(place, "name") for place in places] if isinstance(places, list) else []
+    return signature(str(dig(name, "ORCID") or ""), (text(one) for one in named if isinstance(one, str)))
+
+
+def _signatures(people: Any) -> tuple[Signature, ...]:
+    """Crossref adds ORCIDs and affiliations to CSL's names."""
+    listed = [name for name in people if name] if isinstance(people, list) else []
+    if any(isinstance(name, dict) and (name.get("ORCID") or name.get("affiliation")) for name in listed):
+        return tuple(map(_signature, listed))
+    return ()
+
+
 def record(identifier: str, item: dict[str, Any], clean: Callable[[Any], str] = text) -> Record:
     """`clean` makes plain text of titles and names."""
     title, subtitle = clean(item.get("title")), clean(item.get("subtitle"))
@@ -92,6 +106,7 @@ def record(identifier: str, item: dict[str, Any], clean: Callable[[Any], str] = 
         doi=str(item.get("DOI") or ""),
         pmid=identifiers.pmid(text(item.get("PMID"))),
         abstract=text(item.get("abstract")),
+        signatures=_signatures(item.get("author") or item.get("editor")),
     )
 
 

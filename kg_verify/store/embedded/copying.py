@@ -16,8 +16,8 @@ from kg_verify.store.snapshots import describe, typed
 from kg_verify.store.writer import Writer, prepare
 
 
-def _add(records: Collection[tuple[str, Record]], writer: Writer) -> None:
-    writer.add([prepare(subject, record) for subject, record in records], overrule=True)
+def _add(records: Collection[tuple[str, Record]], writer: Writer, *, with_nodes: bool = True) -> None:
+    writer.add([prepare(subject, record, with_nodes=with_nodes) for subject, record in records], overrule=True)
     writer.metadata.state_venues({record.venue for _, record in records if record.venue})
 
 
@@ -27,7 +27,7 @@ def all_but(source: str, reader: Reader, writer: Writer) -> None:
             continue
         records = reader.records_of(iri)
         while batch := list(islice(records, 2000)):
-            _add(batch, writer)
+            _add(batch, writer, with_nodes=not snapshot.lacks_people)
         described = reader.store.query(queries.text("describe-snapshot", snapshot=[NamedNode(iri)]))
         assert isinstance(described, QueryTriples)
         writer.metadata.state(Quad(t.subject, t.predicate, t.object) for t in described)

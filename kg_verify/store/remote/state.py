@@ -37,12 +37,13 @@ class StateIndex:
     def read(self) -> State | None:
         if not (found := self._get("state")):
             return None
-        if (format := found["_source"]["format"]) != FORMAT:
+        if (format := found["_source"]["format"]) > FORMAT:
             raise KgVerifyError(f"The shared graph has format {format}, and this kg-verify reads {FORMAT}. Upgrade it.")
         return msgspec.convert(found["_source"], State)
 
     def write(self, state: State) -> None:
         state.version += 1
+        state.format = FORMAT
         with self._cluster.calling() as client:
             client.index(index=self._name, id="state", body=msgspec.to_builtins(state))
 

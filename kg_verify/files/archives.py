@@ -1,5 +1,6 @@
-"""The one walker of zip, tar and gzip files, which may be damaged or hostile. Their kind is told by their bytes."""
+"""The one walker of zip, tar, gzip and bzip2 files, which may be damaged or hostile. Their bytes tell their kind."""
 
+import bz2
 import gzip
 import io
 import re
@@ -26,6 +27,8 @@ MIN_EXPANSION = 256 << 20
 MIN_MEMBERS = 100_000
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _GZIP = b"\x1f\x8b"
+# Text may begin with "BZh" too, so the mark of the first block, or of the end, has to follow.
+_BZIP2 = re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)")
 
 # A stream whose first bytes can be looked at without reading them.
 Stream: TypeAlias = "io.BufferedReader[Any]"
@@ -53,6 +56,11 @@ def hidden(name: str) -> bool:
     return any(part == "__MACOSX" or (part[:1] == "." and part.strip(".")) for part in name.split("/"))
 
 
+def plain_name(name: str) -> str:
+    """A file's name without the extension of its compression."""
+    return re.sub(r"(?i)\.(?:gz|bz2)$", "", name)
+
+
 def _is_tar(head: bytes) -> bool:
     return head[257:262] == b"ustar"
 
@@ -61,7 +69,7 @@ def is_archive(stream: Stream) -> bool:
     """Word, Excel and OpenDocument files are zip files too, and do not count. A zip file's stream has to seek."""
     head = stream.peek(HEAD)
     if not head.startswith(_ZIP):
-        return head.startswith(_GZIP) or _is_tar(head)
+        return head.startswith(_GZIP) or bool(_BZIP2.match(head)) or _is_tar(head)
     try:
         with zipfile.ZipFile(stream) as archive:
             names = set(archive.namelist())
@@ -83,6 +91,18 @@ class _StrictHeader(tarfile.TarInfo):
             if str(error) == "end of file header":
                 raise
             raise tarfile.ReadError(str(error)) from error
+
+
+class _Bzip2File(bz2.BZ2File):
+    """bz2 reports damaged data with a bare OSError, which would pass for a failure of the disk."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        try:
+            return super().read(size)
+        except OSError as error:
+            if error.errno is None:
+                raise EOFError(str(error)) from error
+            raise
 
 
 class _Metered(io.RawIOBase):
@@ -170,7 +190,7 @@ class ArchiveWalker:
     def _members_of(self, name: str, stream: Stream, depth: int) -> Iterator[tuple[str, "Stream | None"]]:
         """One archive's regular files, and so no link that could point outside. A .tar.gz file is one archive.
 
-        Each comes with its path in the archive, which is empty for the content of a gzip file.
+        Each comes with its path in the archive, which is empty for the content of a gzip or bzip2 file.
         An encrypted one has no stream.
         """
         if depth >= MAX_NESTING:
@@ -182,7 +202,8 @@ class ArchiveWalker:
             elif _is_tar(head):
                 yield from self._in_tar(name, stream)
             else:
-                inflated = io.BufferedReader(_Metered(name, gzip.GzipFile(fileobj=stream)), HEAD)
+                packed = gzip.GzipFile(fileobj=stream) if head.startswith(_GZIP) else _Bzip2File(stream)
+                inflated = io.BufferedReader(_Metered(name, packed), HEAD)
                 if _is_tar(inflated.peek(HEAD)):
                     yield from self._in_tar(name, inflated)
                 else:
@@ -220,7 +241,7 @@ class ArchiveWalker:
         failures, self._links = [], []
         with archive.open("rb") as stream:
             for path, member in self._members_of(name, stream, depth):
-                path = path or archive.name.removesuffix(".gz")
+                path = path or plain_name(archive.name)
                 target = folder.joinpath(*path.replace("\\", "/").split("/"))
                 if member is None:
                     failures.append(f"{name}/{path}: not read, since it is encrypted.")

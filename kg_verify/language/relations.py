@@ -10,6 +10,7 @@ import snowballstemmer
 
 from kg_verify.files import bundled
 from kg_verify.files.bundled import Description
+from kg_verify.normalise import wikidata_terms
 from kg_verify.normalise.text import fold
 
 PREPOSITIONS = frozenset(
@@ -168,6 +169,25 @@ def generic_nouns() -> frozenset[str]:
     return frozenset(_built_in()["Generic"]["altLabel"])
 
 
+def _with_wikidata_terms(iri: str, loaded: Description) -> Description:
+    """Adds what the ontology says of one of Wikidata's properties. Its loaded aliases become `loose` names."""
+    if not iri.startswith(wikidata_terms.PROPERTY):
+        return loaded
+    listed = wikidata_terms.properties().get(iri.removeprefix(wikidata_terms.PROPERTY), {})
+    facts = {key: [*listed.get(key, ()), *loaded.get(key, ())] for key in {*listed, *loaded}}
+    facts["altLabel"], facts["loose"] = listed.get("altLabel", []), loaded.get("altLabel", [])
+    if listed.get("label"):
+        facts["label"] = listed["label"]
+        facts["loose"] = [*loaded.get("label", ()), *facts["loose"]]
+    if listed.get("equivalentProperty") or listed.get("inverseOf"):
+        # A constraint of Wikidata's must not change a relation that other sources state too.
+        facts["type"] = []
+    else:
+        # With no trait at all, a number would be taken for its only value.
+        facts["type"] = [*facts.get("type", ()), "Property"]
+    return facts
+
+
 class Lexicon:
     """The ontology's relations, and a graph's properties by IRI, each with what the graph declares and its `name`."""
 
@@ -177,6 +197,7 @@ class Lexicon:
         # For each relation, those that imply it, and which way round.
         self._below: dict[str, set[tuple[str, bool]]] = defaultdict(set)
         self._same: dict[str, set[tuple[str, bool]]] = defaultdict(set)
+        properties = {iri: _with_wikidata_terms(iri, facts) for iri, facts in properties.items()}
         self._properties = properties
         self.uses = lru_cache(None)(self._uses)
         self.relation = lru_cache(None)(self._relation)
@@ -187,7 +208,10 @@ class Lexicon:
             self._add(name, _declared(self._described[name]))
         known = {sense: set(named) for sense, named in self._senses.items()}
         for iri in [iri for iri in properties if iri not in _built_in()]:
-            self._align(iri, known)
+            if iri.startswith(wikidata_terms.PROPERTY):
+                self._align_as_listed(iri, known)
+            else:
+                self._align(iri, known)
 
     def _add(self, name: str, senses: Iterable[tuple[Sense, bool]]) -> None:
         for sense, swapped in senses:
@@ -215,6 +239,24 @@ class Lexicon:
         self._align_participles(iri, names, {"Date"} if shared else {"Date", "Place"}, known)
         declared = _declared({key: facts[key] for key in facts if key not in ("label", "altLabel")})
         self._add(iri, [*unshared, *declared])
+
+    def _align_as_listed(self, iri: str, known: dict[Sense, set[tuple[str, bool]]]) -> None:
+        """One of Wikidata's states only the relations that it is declared to, since its aliases are loose.
+
+        "country" is an alias of the country of citizenship, and "height" one of the elevation.
+        """
+        facts = self._described[iri]
+        links = {"equivalentProperty": False, "inverseOf": True}
+        same = [(other, swapped) for link, swapped in links.items() for other in facts.get(link, ())]
+        for relation, swapped in same:
+            self._same[relation].add((iri, swapped))
+        senses = list(_declared({key: facts[key] for key in facts if key != "label"}))
+        if not same:
+            senses += [sense for label in facts.get("label", ()) for sense in _senses_of_name(label)]
+        for name in (*facts.get("label", ()), *facts.get("loose", ())):
+            senses += [(sense, swapped) for sense, swapped in _senses_of_name(name) if sense not in known]
+        self._described[iri] = {key: facts[key] for key in facts if key not in links}
+        self._add(iri, senses)
 
     def _align_participles(
         self, iri: str, names: list[str], ranges: set[str], known: dict[Sense, set[tuple[str, bool]]]

@@ -5,16 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from kg_verify.normalise import entity_names, quantities
+from kg_verify.normalise import entity_names, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import ACRONYM, SHORT, WHOLE
 from kg_verify.normalise.quantities import Value
-from kg_verify.store import facts
+from kg_verify.store import facts, rdf
 from kg_verify.store.facts import SAME_AS, Documents
 
 _MOST_SAME = 50
 # From so many entities with a similar spelling on, they are sifted by their IRIs before any is fetched.
 _MANY_SIMILAR = 20
 _CACHED = 1 << 15
+_BLANK = rdf.iri("blank")
+_NO_NAME = "(no name)"
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,18 @@ class Referent:
     value: Value | None = field(default=None, compare=False)
     # The keys of its whole names.
     keys: frozenset[str] = field(default=frozenset(), compare=False)
+    # Whether it has only an id, such as Q350. It may then be whatever a claim names.
+    unnamed: bool = field(default=False, compare=False)
 
 
 def unlinked(text: str, value: Value | None = None) -> Referent:
     key = entity_names.key(text)
     return Referent(value.canonical if value else key, text, frozenset(), value, frozenset({key}))
+
+
+def _is_opaque(iri: str) -> bool:
+    """Whether the IRI says nothing of what it stands for."""
+    return iri.startswith((wikidata_terms.ENTITY, _BLANK))
 
 
 class Linker:
@@ -41,6 +50,14 @@ class Linker:
         self.literal = lru_cache(_CACHED)(self._literal)
         self.candidates = lru_cache(_CACHED)(self._candidates)
         self._declared = lru_cache(_CACHED)(self._same_as)
+
+    def _filed_under(self, keys: Collection[str]) -> dict[str, list[str]]:
+        """Wikidata's properties have names too, such as "mother", and are no entities."""
+        found = {
+            key: [iri for iri in iris if not iri.startswith(wikidata_terms.PROPERTY)]
+            for key, iris in self._store.with_keys(keys).items()
+        }
+        return {key: iris for key, iris in found.items() if iris}
 
     def _same_as(self, iri: str) -> frozenset[str]:
         found, fresh = {iri}, {iri}
@@ -52,15 +69,17 @@ class Linker:
         return frozenset(found)
 
     def _names(self, iris: frozenset[str]) -> list[str]:
+        """The best first. An id is no name."""
         stated = sorted(self._store.names(iris)) if self._store.has_labels else []
-        own = sorted(map(facts.local_name, iris), key=lambda name: (name.islower() or name.isupper(), -len(name), name))
+        own = [facts.local_name(iri) for iri in iris if not _is_opaque(iri)]
+        own.sort(key=lambda name: (name.islower() or name.isupper(), -len(name), name))
         labels = [name for rank, name in stated if rank < 2]
         return list(dict.fromkeys([*labels, *own, *(name for _, name in stated)]))
 
     def _bearers(self, name: str) -> tuple[set[str], set[frozenset[str]]]:
         """The IRIs that are only this name, and the identified entities that have it."""
         key = WHOLE + entity_names.key(name)
-        iris = self._store.with_keys([key]).get(key, [])
+        iris = self._filed_under([key]).get(key, [])
         bare = {iri for iri in iris if facts.only_named(iri) and WHOLE + entity_names.key(facts.local_name(iri)) == key}
         return bare, {self._declared(iri) for iri in iris if iri not in bare}
 
@@ -73,6 +92,9 @@ class Linker:
             if len(others) == 1:
                 group = group.union(*others)
         names = self._names(group)
+        if not names:
+            shown = _NO_NAME if min(group).startswith(_BLANK) else facts.local_name(min(group))
+            return Referent(min(group), shown, group, unnamed=True)
         for name in names[:8]:
             bare, others = self._bearers(name)
             if all(other <= group for other in others):
@@ -86,7 +108,7 @@ class Linker:
         return found[0] if len(found) == 1 else unlinked(text)
 
     def _with(self, *keys: str) -> list[Referent]:
-        iris = sorted({iri for found in self._store.with_keys(keys).values() for iri in found})
+        iris = sorted({iri for found in self._filed_under(keys).values() for iri in found})
         return list(dict.fromkeys(map(self.entity, iris[:_MOST_SAME])))
 
     def by_iri(self, text: str) -> list[Referent]:
@@ -98,7 +120,7 @@ class Linker:
     def known(self, texts: Collection[str]) -> list[str]:
         """Those of the texts that are an entity's whole or shortened name."""
         keys = {text: entity_names.key(text) for text in texts}
-        found = self._store.with_keys([mark + key for key in set(keys.values()) if key for mark in (WHOLE, SHORT)])
+        found = self._filed_under([mark + key for key in set(keys.values()) if key for mark in (WHOLE, SHORT)])
         return [
             text
             for text, key in keys.items()
@@ -124,7 +146,7 @@ class Linker:
         def one_off(known: str) -> bool:
             return bool(known) and entity_names.misspelt(key, known)
 
-        near = self._store.with_keys(entity_names.spelling_keys(key))
+        near = self._filed_under(entity_names.spelling_keys(key))
         iris = sorted({iri for found in near.values() for iri in found})
         if len(iris) >= _MANY_SIMILAR:
             iris = [iri for iri in iris if one_off(entity_names.key(facts.local_name(iri)))]

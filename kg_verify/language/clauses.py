@@ -5,7 +5,7 @@ from copy import copy
 from itertools import islice, product
 
 from kg_verify.language import relations
-from kg_verify.language.logic import IS, IS_A, IS_IN, Atom, Logic, Term, Triple, Variable, Wording
+from kg_verify.language.logic import IS, IS_A, IS_IN, Atom, Logic, Period, Term, Triple, Variable, Wording
 from kg_verify.language.phrases import STARTS, Phrase, Phrases
 from kg_verify.language.relations import DIRECT, Lexicon
 from kg_verify.language.tokens import Token
@@ -20,8 +20,14 @@ _MOST_COMBINATIONS = 100
 
 
 class _Clauses(Phrases):
-    def __init__(self, tokens: list[Token], lexicon: Lexicon, topic: Token | None) -> None:
+    def __init__(
+        self, tokens: list[Token], lexicon: Lexicon, topic: Token | None, periods: dict[Token, Period]
+    ) -> None:
         super().__init__(tokens, lexicon, topic)
+        self._periods = periods
+        # What the predicate has said that has no period yet, and a period that stood before its predicate.
+        self._undated: list[Atom] = []
+        self._fronted: Period | None = None
         # The clause's subject, and those that the predicate being read may be said of.
         self.main: Term | None = None
         self._subjects: list[Term] = []
@@ -43,6 +49,26 @@ class _Clauses(Phrases):
 
     def _mark(self, atom: Atom) -> None:
         atom.negated, atom.past, atom.end = self._negated, self._past, max(atom.end, self.peek(-1).end)
+        if self._fronted and (atom.past or self._fronted.start):
+            atom.period = self._fronted
+        elif not atom.period:
+            self._undated.append(atom)
+
+    def _period(self) -> None:
+        """It belongs to what was just said, or else to the subject ("the mayor in 2010"), or else to what follows."""
+        token, joined = self.peek(), self.peek(-1).kind == "and"
+        atoms, self._undated = self._undated, []
+        if not atoms and not self._verb and self.main in self._links:
+            atoms = [self._links[self.main]]
+        if atoms and not joined:
+            self.at += 1
+            for atom in atoms:
+                atom.period, atom.end = self._periods[token], max(atom.end, token.end)
+        elif any(later.kind in ("word", "be", "have") for later in self.tokens[self.at :]):
+            self._fronted = self._periods[token]
+            self.at += 1
+        else:
+            self.skip()
 
     def _near(self) -> list[Term]:
         """What a modifier may belong to, the nearest first."""
@@ -182,6 +208,7 @@ class _Clauses(Phrases):
         before, self._start, self._subjects = self.at, self.peek().start, subjects
         self._object = self._again = auxiliary = None
         self._negated = self._past = False
+        self._undated = []
         while token := self.take("be", "have", "do", "not"):
             self._negated ^= token.kind == "not"
             self._past |= token.word in _PAST
@@ -372,6 +399,9 @@ class _Clauses(Phrases):
         token, before = self.peek(), self.peek(-1)
         if self.take(*_STOPS):
             self.main, self._verb, self._subjects, self._again, self.last = None, (), [], None, None
+            self._undated, self._fronted = [], None
+        elif token.kind == "period":
+            self._period()
         elif self.take(*_PAUSES, "and"):
             pass
         elif self.take("which", "where", "whose"):
@@ -425,15 +455,20 @@ def _expanded(atom: Atom) -> Iterator[Atom]:
         yield one
 
 
-def parse(tokens: list[Token], lexicon: Lexicon, topic: Token | None = None) -> Logic:
-    """`topic` is what the sentence before was about."""
-    clauses = _Clauses(tokens, lexicon, topic)
+def parse(
+    tokens: list[Token], lexicon: Lexicon, topic: Token | None = None, periods: dict[Token, Period] | None = None
+) -> Logic:
+    """`topic` is what the sentence before was about. `periods` has the meaning of each token of that kind."""
+    periods = periods or {}
+    clauses = _Clauses(tokens, lexicon, topic, periods)
     clauses.read()
     clauses.unread += [(tokens[0].start, tokens[-1].end)] if clauses.shared else []
     atoms = [one for atom in clauses.atoms for one in _expanded(atom)]
     used = {term for atom in atoms for reading in atom.readings for term in (reading.subject, reading.object)}
     # A name that no statement is about has not been understood.
     idle = [(t.start, t.end) for t in tokens if t.kind in ("name", "value") and t not in used]
+    placed = {atom.period for atom in atoms}
+    idle += [(token.start, token.end) for token, period in periods.items() if period not in placed]
     unread = sorted({*clauses.unread, *(span for span in idle if not any(a <= span[0] < b for a, b in clauses.unread))})
     about = _meant(clauses.topic) if clauses.topic else []
     return Logic(atoms, unread, about[0] if len(about) == 1 and isinstance(about[0], Token) else None)

@@ -54,6 +54,16 @@ class Triple(NamedTuple):
     object: Term
 
 
+class Period(NamedTuple):
+    """When something is said to be so, with dates as they are written."""
+
+    start: str = ""
+    end: str = ""
+    at: str = ""
+    # Whether it is said to be over, as "former" says.
+    ended: bool = False
+
+
 @dataclass(eq=False)
 class Atom:
     """One thing that is said. Where the grammar leaves it open, there are several readings, the likeliest first."""
@@ -67,6 +77,7 @@ class Atom:
     doubtful: bool = False
     # Whether it only picks out what the sentence is about.
     describing: bool = False
+    period: Period | None = None
 
 
 class Logic(NamedTuple):

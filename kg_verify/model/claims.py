@@ -40,6 +40,35 @@ class Evidence(Struct):
     start: int | None = None
     end: int | None = None
     modality: str | None = None
+    # When it holds, in ISO 8601 and as precisely as is known. `ended` is for an end whose date is not known.
+    valid_from: str | None = None
+    valid_until: str | None = None
+    point_in_time: str | None = None
+    ended: bool = False
+    # "preferred", if the source prefers it to its other values.
+    rank: str | None = None
+    # Any other qualifiers, as (property, value), and where the source has the fact from.
+    qualifiers: list[tuple[str, str]] = []
+    references: list[str] = []
+
+    @property
+    def time(self) -> str:
+        """In words: "from 2000 until 2014"."""
+        if self.valid_from and not (self.valid_until or self.ended):
+            words = [f"since {self.valid_from}"]
+        else:
+            ends = {"from": self.valid_from, "until": self.valid_until}
+            words = [f"{word} {day}" for word, day in ends.items() if day]
+        if self.point_in_time:
+            words.append(f"in {self.point_in_time}")
+        elif self.ended and not self.valid_until:
+            words.append("(ended)" if words else "ended")
+        return " ".join(words)
+
+    @property
+    def notes(self) -> str:
+        """The time, the rank and the other qualifiers, in words."""
+        return "; ".join(filter(None, (self.time, self.rank, *(f"{name}: {value}" for name, value in self.qualifiers))))
 
 
 class ClaimPart(Struct):
@@ -81,6 +110,9 @@ class ContextFact(Struct):
     object: str
     disputed: bool
     sources: list[str]
+    # Whether it no longer holds, and its time, rank and other qualifiers in words.
+    former: bool = False
+    notes: str = ""
 
 
 class Context(Struct):

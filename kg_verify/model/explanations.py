@@ -8,6 +8,8 @@ from kg_verify.model.claims import Evidence
 from kg_verify.model.records import Source
 from kg_verify.model.results import Finding, Result, Work
 
+ValueStanding = Literal["resolved", "disputed", "outweighed", "weak", "former", "future"]
+
 
 class Statement(Struct):
     """What one record says of one field, and what that weighs."""
@@ -53,7 +55,7 @@ class Provenance(Struct):
 
 class EntityValue(Struct):
     value: str
-    standing: Literal["resolved", "disputed", "outweighed", "weak"]
+    standing: ValueStanding
     weight: float
     evidence: list[Evidence]
 

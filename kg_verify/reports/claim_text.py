@@ -8,6 +8,7 @@ from kg_verify.reports.terminal import count, safe, styled
 
 STYLES = {"refuted": "red", "disputed": "yellow", "unknown": "yellow", "supported": "green"}
 _MOST_EVIDENCE = 6
+_MOST_REFERENCES = 3
 
 
 def _short(text: str | None) -> str | None:
@@ -19,7 +20,11 @@ def _origin(one: Evidence) -> str:
     return ", ".join(filter(None, (f"{one.source} {place}".strip(), one.date or "undated", f"weight {one.weight:.2f}")))
 
 
-def _sentence(one: Evidence, indent: str) -> Iterator[str]:
+def _details(one: Evidence, indent: str) -> Iterator[str]:
+    if one.notes:
+        yield indent + safe(one.notes)
+    for reference in one.references[:_MOST_REFERENCES]:
+        yield indent + styled(f"citing {reference}", "dim")
     if one.sentence:
         how = "" if one.modality == "stated" else f"{one.modality}, "
         yield indent + styled(f"{how}characters {one.start}–{one.end}: “{one.sentence}”", "dim")
@@ -39,7 +44,7 @@ def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
     for one in part.evidence[:_MOST_EVIDENCE]:
         stated = safe(f"{_short(one.subject)} · {one.predicate} · {one.object}")
         yield f"    {one.stance + ':':9} {stated}  {styled(f'({_origin(one)})', 'dim')}"
-        yield from _sentence(one, " " * 14)
+        yield from _details(one, " " * 14)
     if part.candidates:
         yield f"    may mean: {safe('; '.join(part.candidates))}"
     yield from (styled(f"      {line}", "dim") for query in part.queries if queries for line in query.splitlines())
@@ -73,7 +78,7 @@ def entity(known: EntityProvenance) -> Iterator[str]:
             yield f"    {styled(value.value, 'bold')}  ({value.standing}, weight {value.weight:.2f})"
             for one in value.evidence[:_MOST_EVIDENCE]:
                 yield "      " + styled(f"{_origin(one)} (authority {one.authority:.2f})", "dim")
-                yield from _sentence(one, " " * 8)
+                yield from _details(one, " " * 8)
             if len(value.evidence) > _MOST_EVIDENCE:
                 yield f"      … and {len(value.evidence) - _MOST_EVIDENCE:,} more"
     if not known.properties:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
-from kg_verify.model import Explanation
+from kg_verify.model import Evidence, Explanation
 from kg_verify.store import rdf
 
 _Node = NamedNode | BlankNode
@@ -15,7 +15,7 @@ def _about(node: _Node, **facts: object) -> Iterator[Triple]:
         if value is not None:
             term = (
                 value
-                if isinstance(value, NamedNode | BlankNode)
+                if isinstance(value, NamedNode | BlankNode | Literal)
                 else Literal(value if isinstance(value, float) else str(value))
             )
             yield Triple(node, NamedNode(rdf.expand(name.replace("_", ":"))), term)
@@ -25,11 +25,36 @@ def _entity(node: _Node, **facts: object) -> Iterator[Triple]:
     return _about(node, rdf_type=NamedNode(rdf.expand("prov:Entity")), **facts)
 
 
-def _statement(value: _Node, source: str, **facts: object) -> Iterator[Triple]:
-    node, agent = BlankNode(), NamedNode(rdf.iri("source", source))
+def _statement(node: _Node, value: _Node, source: str, **facts: object) -> Iterator[Triple]:
+    agent = NamedNode(rdf.iri("source", source))
     yield from _about(value, prov_wasDerivedFrom=node)
     yield from _entity(node, prov_wasAttributedTo=agent, **facts)
     yield from _about(agent, rdf_type=NamedNode(rdf.expand("prov:Agent")), rdfs_label=source)
+
+
+def _evidence(value: _Node, one: Evidence) -> Iterator[Triple]:
+    node = BlankNode()
+    yield from _statement(
+        node,
+        value,
+        one.source,
+        prov_value=one.object,
+        kgv_weight=one.weight,
+        dcterms_date=one.date or None,
+        dcterms_source=one.document,
+        kgv_sentence=one.sentence,
+        kgv_validFrom=one.valid_from,
+        kgv_validUntil=one.valid_until,
+        kgv_pointInTime=one.point_in_time,
+        kgv_ended=Literal(True) if one.ended else None,
+        kgv_rank=one.rank,
+    )
+    for reference in one.references:
+        source = BlankNode()
+        yield from _about(node, prov_hadPrimarySource=source)
+        yield from _entity(source, rdfs_label=reference)
+    for name, text in one.qualifiers:
+        yield from _about(node, rdfs_comment=f"{name}: {text}")
 
 
 def _triples(explanation: Explanation) -> Iterator[Triple]:
@@ -49,6 +74,7 @@ def _triples(explanation: Explanation) -> Iterator[Triple]:
                 for said in value.statements:
                     origin = NamedNode(said.source.record)
                     yield from _statement(
+                        BlankNode(),
                         node,
                         said.source.name,
                         prov_value=said.value,
@@ -67,16 +93,8 @@ def _triples(explanation: Explanation) -> Iterator[Triple]:
                     kgv_standing=one.standing,
                     kgv_weight=one.weight,
                 )
-                for e in one.evidence:
-                    yield from _statement(
-                        node,
-                        e.source,
-                        prov_value=e.object,
-                        kgv_weight=e.weight,
-                        dcterms_date=e.date,
-                        dcterms_source=e.document,
-                        kgv_sentence=e.sentence,
-                    )
+                for cited in one.evidence:
+                    yield from _evidence(node, cited)
 
 
 def turtle(explanation: Explanation) -> bytes:

@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 from kg_verify.language.relations import Relation, Use
 from kg_verify.link.entities import Linker, Referent
-from kg_verify.resolve import reliability, votes
+from kg_verify.resolve import reliability, timing, votes
 from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.stated import changing as changing
+from kg_verify.resolve.stated import single as single
+from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Pool, Vote
 from kg_verify.store.authority import TO_CONTRADICT
 from kg_verify.store.facts import MOST, Documents, Fact
@@ -32,18 +35,11 @@ class Gathered(NamedTuple):
     cut: bool
 
 
-def single(relation: Relation) -> bool:
-    return "FunctionalProperty" in relation.traits
-
-
-def changing(relation: Relation) -> bool:
-    return "ChangingProperty" in relation.traits
-
-
 def fits(relation: Relation, thing: Referent) -> bool:
     """One verb may give a place or a date, as "born in" does."""
     if relation.range == "Date":
-        return bool(thing.value and thing.value.dated)
+        # A year long before Christ looks like any negative number.
+        return bool(thing.value and (thing.value.dated or thing.value.parts[0] < 0))
     return relation.range == "" or bool(thing.value) == (relation.range == "Number")
 
 
@@ -97,7 +93,10 @@ class Knowledge:
                     value = self.end(fact, backward=inward)
                     # A number is nothing's subject, so "employees: 80" is not whom it employs.
                     if fits(use.relation, start if swapped else value) and not (swapped and value.value):
-                        yield self.vote(fact, value, use.relation)
+                        vote = self.vote(fact, value, use.relation)
+                        if (fact.property, inward) in self.store.listed_in_full(fact.document):
+                            vote = vote._replace(witness=vote.witness._replace(listed_in_full=True))
+                        yield vote
 
     def _gather(self, start: Referent, relation: str, swapped: bool = False, goal: Referent | None = None) -> Gathered:
         """The relation's values for a thing; if `swapped`, the things that have it as a value. `goal` picks one."""
@@ -125,11 +124,14 @@ class Knowledge:
                 denials += self._votes(wanted, uses, start, swapped, inward)
         return Gathered(aged(found), denials, asked, cut)
 
-    def whole_description(self, thing: Referent) -> Vote[Stated] | None:
-        """A statement about the thing in a document that is complete, if there is one."""
+    def whole_description(self, thing: Referent, relation: Relation, swapped: bool) -> Vote[Stated] | None:
+        """A statement about the thing in a document that is complete, or is so for the relation, if there is one."""
+        asked = self.store.sides(relation.name, swapped)
         properties = [iri for iri, outward in self.store.properties(thing.iris) if outward] if thing.iris else []
         for fact in self.store.facts("facts-from", subject=thing.iris, property=properties)[0] if properties else ():
-            if (document := self.store.document(fact.document)).complete and document.authority >= TO_CONTRADICT:
+            document = self.store.document(fact.document)
+            complete = document.complete or (asked and asked <= self.store.listed_in_full(fact.document))
+            if complete and document.authority >= TO_CONTRADICT:
                 return self.vote(fact, thing, self.lexicon.relation(fact.property))
         return None
 
@@ -145,14 +147,22 @@ class Knowledge:
             else None
         )
 
-    def implied(self, stated: list[Vote[Stated]], along: str | None) -> list[Vote[Stated]]:
-        """The votes, and those that follow from them."""
+    def _steps(self, start: Referent, along: str, when: When) -> list[Vote[Stated]]:
+        """A step that gives no time is taken to hold at any."""
+        found = self.gather(start, along).votes
+        if not when.period:
+            return timing.sift(found, when).holding
+        always = [vote for vote in found if not timing.has_time(vote)]
+        return always + timing.sift(found, when).holding
+
+    def implied(self, stated: list[Vote[Stated]], along: str | None, when: When = PRESENT) -> list[Vote[Stated]]:
+        """The votes, and those that follow from them by steps that hold at the time."""
         found, frontier = list(stated), stated
         seen = {(vote.witness.document.voice, vote.value) for vote in stated}
         for _ in range(_MOST_STEPS) if along else ():
             following = []
             for vote in frontier[:_MOST_FOLLOWED]:
-                for step in credible(self.gather(vote.value, str(along)).votes)[:_MOST_FOLLOWED]:
+                for step in credible(self._steps(vote.value, str(along), when))[:_MOST_FOLLOWED]:
                     if (mark := (vote.witness.document.voice, step.value)) not in seen:
                         seen.add(mark)
                         path = vote.witness._replace(

@@ -8,6 +8,14 @@ from kg_verify.store.facts import Document, Fact, SourceSentence
 from kg_verify.store.qualifiers import UNQUALIFIED, Qualifiers
 
 
+def single(relation: Relation) -> bool:
+    return "FunctionalProperty" in relation.traits
+
+
+def changing(relation: Relation) -> bool:
+    return "ChangingProperty" in relation.traits
+
+
 class Stated(NamedTuple):
     """A document's statement, as a vote for one of a relation's values."""
 
@@ -22,3 +30,5 @@ class Stated(NamedTuple):
     onward: "tuple[Vote[Stated], ...]" = ()
     # What the document adds to the fact, once for each time that it states it.
     terms: tuple[Qualifiers, ...] = (UNQUALIFIED,)
+    # Whether the document is said to list all values of this relation in particular.
+    listed_in_full: bool = False

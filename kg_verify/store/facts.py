@@ -1,5 +1,6 @@
 """Facts about anything. Each document's triples are a named graph, and each snapshot's graph holds their name keys."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -25,6 +26,13 @@ ALIASES = [rdf.expand("skos:altLabel"), "http://schema.org/alternateName", "http
 PROPERTY_KEY = "#property"
 _ENTITY, _RELATION = rdf.iri("entity"), rdf.iri("relation")
 _DOCUMENT = rdf.iri("document")
+# What the IRIs of blank nodes and of a table's rows begin with.
+UNNAMED = (rdf.iri("blank"), rdf.iri("row"))
+COMPLETE_FOR = rdf.expand("kgv:completeFor")
+_WIKIDATA = "http://www.wikidata.org/entity/"
+_WIKIDATA_KEY = re.compile(r"=([qpl]\d+)")
+# "Q42", "DB00945" and a UUID are identifiers, and "Apollo 11" is a name.
+_IDENTIFIER = re.compile(r"(?=.*\d)(?:[\da-f-]{8,}|(?!.*[a-z]{3}).*)")
 _MODALITY = rdf.expand("kgv:modality")
 _CACHED = 1 << 15
 
@@ -84,6 +92,20 @@ def local_name(iri: str) -> str:
     return unquote(iri.rstrip("/#").replace("#", "/").rpartition("/")[2].rpartition(":")[2]).replace("_", " ")
 
 
+def is_identifier(iri: str) -> bool:
+    """Whether the end of an IRI says nothing of what the thing is called."""
+    return iri.startswith(UNNAMED) or (not only_named(iri) and bool(_IDENTIFIER.fullmatch(local_name(iri))))
+
+
+def needs_no_key(iri: str) -> bool:
+    """One of Wikidata's ids, such as Q42, tells its IRI."""
+    return iri.startswith(_WIKIDATA) and bool(_WIKIDATA_KEY.fullmatch("=" + iri.removeprefix(_WIKIDATA).lower()))
+
+
+def _is_foreign(language: str | None) -> bool:
+    return (language or "en").partition("-")[0] not in ("en", "mul")
+
+
 def nodes(iris: Iterable[str]) -> list[NamedNode]:
     return [NamedNode(iri) for iri in sorted(iris)]
 
@@ -112,21 +134,43 @@ class Documents:
         )
         self.has_same_as, self.has_labels = uses(store, SAME_AS), any(uses(store, iri) for iri in LABELS + ALIASES)
         self._has_statements = uses(store, rdf.expand("rdf:subject"))
+        self.has_full_lists = uses(store, COMPLETE_FOR)
         self.document = lru_cache(_CACHED)(self._document)
         self.described = lru_cache(_CACHED)(self._described)
         self.sentences = lru_cache(1024)(self._sentences)
+        self.listed_in_full = lru_cache(_CACHED)(self._listed_in_full)
         self.qualified = lru_cache(1024)(self._qualified)
 
     @cached_property
     def lexicon(self) -> Lexicon:
         found: dict[str, Description] = defaultdict(lambda: defaultdict(list))
-        for iri, term, value in queries.select(self.store, "properties"):
+        rows = queries.select(self.store, "properties")
+        for iri, term, value, _ in sorted(rows, key=lambda row: _is_foreign(row[3])):
             facts, name = found[iri.removeprefix(_RELATION)], local_name(term)
             if name == "key" and not iri.startswith(_RELATION):
                 facts["name"] = ["name" if iri in LABELS else "alias" if iri in ALIASES else local_name(iri)]
             elif name != "key":
                 facts[name].append(local_name(value) if name in ("type", "range") else value.removeprefix(_RELATION))
         return Lexicon(found)
+
+    def sides(self, relation: str, swapped: bool) -> set[tuple[str, bool]]:
+        """The properties that state a relation, each with whether the thing that has it is their object."""
+        return {(iri, use.backward != swapped) for iri, uses in self.lexicon.uses(relation).items() for use in uses}
+
+    def sides_named(self, name: str) -> set[tuple[str, bool]]:
+        """For a relation that is given by any of its names, or by a property's IRI."""
+        if name.startswith(_RELATION):
+            return self.sides(name.removeprefix(_RELATION), False)
+        iri = name if self.lexicon.uses(name) and ":" in name else property_iri(name)
+        meant = self.lexicon.homes(iri) if self.lexicon.uses(iri) else self.lexicon.named(name)
+        return {side for relation, swapped in meant for side in self.sides(relation.name, swapped)}
+
+    def _listed_in_full(self, document: str) -> set[tuple[str, bool]]:
+        """The `sides` of the relations that a document is complete for."""
+        if "completeFor" not in self.described(document):
+            return set()
+        rows = queries.select(self.store, "describe", subject=[NamedNode(document)])
+        return {side for term, name in rows if term == COMPLETE_FOR for side in self.sides_named(name)}
 
     def _described(self, iri: str) -> dict[str, str]:
         return {local_name(p): value for p, value in queries.select(self.store, "describe", subject=[NamedNode(iri)])}
@@ -150,6 +194,10 @@ class Documents:
             self._keys.update((key, []) for key in missing)
             for key, entity in queries.select(self.store, "entities-by-key", key=map(pyoxigraph.Literal, missing)):
                 self._keys[key].append(entity)
+            for found in filter(None, map(_WIKIDATA_KEY.fullmatch, missing)):
+                iri = _WIKIDATA + found[1].upper()
+                if iri not in self._keys[found[0]] and self.properties([iri]):
+                    self._keys[found[0]].append(iri)
         return {key: self._keys[key] for key in keys if self._keys[key]}
 
     def facts(self, query: str, **values: Iterable[str]) -> tuple[list[Fact], str]:
@@ -164,7 +212,7 @@ class Documents:
         for _, term, name, _, _, language in queries.select(
             self.store, "facts-from", subject=nodes(iris), property=nodes(LABELS + ALIASES)
         ):
-            yield 2 * (term in ALIASES) + ((language or "en")[:2] != "en"), name
+            yield 2 * (term in ALIASES) + _is_foreign(language), name
 
     def properties(self, iris: Iterable[str]) -> list[tuple[str, bool]]:
         """Those that the entities have (True), and those that they are a value of."""

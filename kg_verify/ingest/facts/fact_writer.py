@@ -1,12 +1,13 @@
 """Writes documents, their triples and the keys of the names in them."""
 
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode, Quad
 
 from kg_verify.normalise import entity_names
 from kg_verify.store import facts, rdf
-from kg_verify.store.facts import ALIASES, LABELS, PROPERTY_KEY, SourceSentence
+from kg_verify.store.facts import ALIASES, COMPLETE_FOR, LABELS, PROPERTY_KEY, UNNAMED, Documents, SourceSentence
 from kg_verify.store.qualifiers import UNQUALIFIED, Qualifiers, written
 from kg_verify.store.queries import Term
 from kg_verify.store.snapshots import describe, typed
@@ -14,10 +15,25 @@ from kg_verify.store.writer import Writer
 
 _BATCH = 500_000
 _BULK = 100_000
+_MOST_SUGGESTED = 3
 _KEY, _TEXT = NamedNode(rdf.expand("kgv:key")), NamedNode(rdf.expand("kgv:text"))
 # Their subjects are properties, and so are the values of the first three.
 _SCHEMA = ("subPropertyOf", "inverseOf", "equivalentProperty", "phrase", "inversePhrase", "inverseLabel", "range")
 _NAMING = {*LABELS, *ALIASES}
+# A file may describe its own statements with these, as we do.
+_DESCRIBING = tuple(
+    rdf.expand(name)
+    for name in (
+        "rdf:subject",
+        "rdf:predicate",
+        "rdf:object",
+        "kgv:valid",
+        "kgv:pointInTime",
+        "kgv:ended",
+        "kgv:rank",
+        "kgv:reference",
+    )
+)
 
 
 class About(NamedTuple):
@@ -40,7 +56,11 @@ class FactWriter:
         self._writer, self._snapshot = writer, NamedNode(snapshot)
         self._quads: list[Quad] = []
         self._filed: set[tuple[str, str]] = set()
+        self._named: set[str] = set()
         self._documents: dict[About, NamedNode] = {}
+        self._properties: set[str] = set()
+        # The names of the relations that documents are complete for, each with the name of one such document.
+        self._complete_for: dict[str, str] = {}
         self.newest = ""
         self.guessed_encoding = ""
 
@@ -66,7 +86,35 @@ class FactWriter:
             self._quads += describe(iri, "kgv:Document", facts + [("kgv:complete", Literal(True))] * about.complete)
             self._documents[about], self.newest = NamedNode(iri), max(self.newest, about.date)
             self._writer.report.documents += 1
+            for relation in about.complete_for:
+                self._state_complete(self._documents[about], relation, about.name)
         return self._documents[about]
+
+    def _state_complete(self, document: NamedNode, relation: str, name: str) -> None:
+        self._quads.append(Quad(document, NamedNode(COMPLETE_FOR), Literal(relation)))
+        self._complete_for.setdefault(relation, name)
+
+    def _read_complete(self, document: NamedNode, subject: NamedNode, relation: Term) -> None:
+        """A file says it of itself, as `<>` or a blank node."""
+        name = next(about.name for about, node in self._documents.items() if node == document)
+        itself = subject.value.startswith(rdf.iri("local")) and subject.value.endswith("/")
+        if itself or subject.value.startswith(UNNAMED):
+            self._state_complete(document, relation.value, name)
+        else:
+            self._writer.report.remarks.append(
+                f"{name}: kgv:completeFor has no effect on {subject}. Say it of the file itself, as []."
+            )
+
+    def _check_complete(self) -> None:
+        store = Documents(self._writer.store, {})
+        for relation, name in self._complete_for.items():
+            if self._properties.isdisjoint(iri for iri, _ in store.sides_named(relation)):
+                known = sorted({store.lexicon.label(iri) for iri in self._properties})
+                nearest = ", ".join(get_close_matches(relation, known, _MOST_SUGGESTED, cutoff=0))
+                self._writer.report.remarks.append(
+                    f"{name}: it has no relation “{relation}” to be complete for. The nearest are: {nearest}."
+                )
+        self._complete_for.clear()
 
     def text(self, document: NamedNode, text: str) -> None:
         self._quads.append(Quad(document, _TEXT, Literal(text), self._snapshot))
@@ -78,8 +126,23 @@ class FactWriter:
             keys = [PROPERTY_KEY] if name is None else entity_names.keys_of(name)
             self._quads += [Quad(node, _KEY, Literal(key), self._snapshot) for key in keys]
 
+    def _file_own_name(self, node: NamedNode) -> None:
+        """Files an entity under the end of its IRI. An identifier is found only as it is, and not when misspelt."""
+        if node.value in self._named:
+            return
+        self._named.add(node.value)
+        name = facts.local_name(node.value)
+        if not facts.is_identifier(node.value):
+            self._file(node, name)
+        elif not (node.value.startswith(UNNAMED) or facts.needs_no_key(node.value)):
+            keys = (key for key in entity_names.keys_of(name) if not key.startswith(entity_names.SPELLING))
+            self._quads += [Quad(node, _KEY, Literal(key), self._snapshot) for key in keys]
+
     def _file_all(self, subject: NamedNode, predicate: NamedNode, value: Term) -> None:
+        if predicate.value.startswith(_DESCRIBING):
+            return
         self._file(predicate, None)
+        self._properties.add(predicate.value)
         term = facts.local_name(predicate.value)
         if (
             term in _SCHEMA
@@ -91,8 +154,8 @@ class FactWriter:
                     self._file(node, None)
             return
         for node in (subject, value):
-            if isinstance(node, NamedNode) and not node.value.startswith((rdf.iri("blank"), rdf.iri("row"))):
-                self._file(node, facts.local_name(node.value))
+            if isinstance(node, NamedNode):
+                self._file_own_name(node)
         if predicate.value in _NAMING and value.value:
             self._file(subject, value.value)
 
@@ -125,6 +188,9 @@ class FactWriter:
         qualifiers: Qualifiers | None = None,
     ) -> None:
         """A triple. One that is deprecated, or that a sentence does not plainly state, is only described."""
+        if predicate.value == COMPLETE_FOR:
+            self._read_complete(document, subject, value)
+            return
         qualifiers = qualifiers or UNQUALIFIED
         self._file_all(subject, predicate, value)
         if qualifiers.rank == "deprecated" or (said and said.modality != "stated"):
@@ -135,10 +201,16 @@ class FactWriter:
         if said or qualifiers != UNQUALIFIED:
             self._describe(document, (subject, predicate, value), said, qualifiers)
         if len(self._quads) > _BATCH:
-            self.flush()
+            self._write()
 
     def flush(self) -> None:
+        """To be called when all has been added."""
+        self._write()
+        if self._complete_for:
+            self._check_complete()
+
+    def _write(self) -> None:
         store = self._writer.store
         (store.bulk_extend if len(self._quads) > _BULK else store.extend)(self._quads)
         self._writer.metadata.changed |= bool(self._quads)
-        self._quads, self._filed = [], set()
+        self._quads, self._filed, self._named = [], set(), set()

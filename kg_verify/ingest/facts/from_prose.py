@@ -11,13 +11,15 @@ from pyoxigraph import NamedNode
 
 from kg_verify.ingest.facts import from_tables
 from kg_verify.ingest.facts.spacy_parse import Parse
-from kg_verify.language import clauses, relations, splitting, tokens
-from kg_verify.language.logic import IS, Atom
+from kg_verify.language import periods, relations, splitting, tokens
+from kg_verify.language.logic import IS, Atom, Period
 from kg_verify.language.tokens import Token
 from kg_verify.model import KgVerifyError
-from kg_verify.normalise import entity_names
+from kg_verify.normalise import dates, entity_names, quantities
+from kg_verify.resolve.stated import changing
 from kg_verify.store import facts
 from kg_verify.store.facts import SourceSentence
+from kg_verify.store.qualifiers import Qualifiers
 from kg_verify.store.queries import Term as Node
 
 T = TypeVar("T")
@@ -32,6 +34,7 @@ class Extracted(NamedTuple):
     predicate: NamedNode
     object: Node
     sentence: SourceSentence
+    qualifiers: Qualifiers
 
 
 @cache
@@ -78,6 +81,28 @@ def _predicates(atom: Atom, subject: Token) -> list[NamedNode]:
     return [NamedNode(facts.property_iri(name)) for name in names]
 
 
+def _changes(atom: Atom) -> bool:
+    meanings = relations.built_in().meanings(atom.readings[0].wording.sense[0])
+    return any(changing(relation) for relation, _ in meanings)
+
+
+def _iso(written: str) -> str:
+    """A decade, or a bound such as "before 2010", stays as it is written."""
+    value = quantities.parse(written)
+    return dates.iso(value) if value and value.span == 1 and not value.bound else written
+
+
+def _qualifiers(atom: Atom, target: Token, parse: Parse) -> Qualifiers:
+    period = atom.period or Period()
+    start, end, at = map(_iso, (period.start, period.end, period.at))
+    verbs = parse.finite_past(atom) if atom.past and _changes(atom) else []
+    if "became" in verbs:
+        return Qualifiers(start or at, end)
+    # A count from a given year is still the latest one until there is another.
+    over = bool(verbs) and not (at and target.value)
+    return Qualifiers(start, end, at, ended=(period.ended or over) and not end)
+
+
 class _Reading:
     """One document, in which a pronoun or a family name looks back to what came before."""
 
@@ -103,7 +128,7 @@ class _Reading:
         found = tokens.tokens(text, lexicon, parse.names().intersection)
         parse.note(found)
         _mark_verbs(found, parse)
-        logic = clauses.parse(found, lexicon, self._topic)
+        logic = periods.parse(found, lexicon, self._topic, _changes)
         self._topic = logic.topic
         for atom in logic.atoms:
             target = atom.readings[0].object
@@ -117,9 +142,12 @@ class _Reading:
             if isinstance(subject, NamedNode) and value != subject:
                 doubts = [len(subjects) > 1, bool(logic.unread)]
                 confidence = _SURE * _DOUBT ** doubts.count(True)
-                said = SourceSentence(parse.modality(atom), confidence, text, start, start + len(text))
+                modality = parse.modality(atom)
+                # "Was not its CEO in 2010" does not deny that she ever was.
+                modality = "hedged" if modality == "negated" and atom.period else modality
+                said = SourceSentence(modality, confidence, text, start, start + len(text))
                 for predicate in _predicates(atom, chosen):
-                    yield Extracted(subject, predicate, value, said)
+                    yield Extracted(subject, predicate, value, said, _qualifiers(atom, target, parse))
 
 
 def extract(texts: Iterable[tuple[str, T]]) -> Iterator[tuple[T, Extracted | int]]:

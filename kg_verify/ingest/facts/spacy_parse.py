@@ -60,6 +60,7 @@ class Parse:
         self._reported, self._hedged = bool(_REPORTING.search(text)), bool(_HEDGING.search(text))
         self._governed = [word for word in words if word.role in ("xcomp", "ccomp", "csubj", "parataxis")]
         self.verbs = {word.start: word.tag in ("VERB", "AUX") for word in words}
+        self._simple_past = [word.idx for word in parsed if word.tag_ == "VBD"]
         self._named: dict[int, Token] = {}
 
     def names(self) -> set[str]:
@@ -84,6 +85,11 @@ class Parse:
         if self._hedged or atom.doubtful or not all(relations.built_in().is_verb([verb]) for verb in verbs):
             return "hedged"
         return "negated" if atom.negated else "stated"
+
+    def finite_past(self, atom: Atom) -> list[str]:
+        """Its verbs in the simple past: "was" and "worked", but not "has worked" or "a firm owned by"."""
+        inside = (start for start in self._simple_past if atom.start <= start < atom.end)
+        return [self._words[self._starts.index(start)].text.lower() for start in inside]
 
     def _span(self, token: Token) -> range:
         return range(bisect_right(self._starts, token.start) - 1, bisect_right(self._starts, token.end - 1))

@@ -18,7 +18,7 @@ from kg_verify.store.facts import Documents
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.bibliographic import Bibliographic
 from kg_verify.verify.claims.general import General
-from kg_verify.verify.claims.parts import not_understood, withdraw, worst
+from kg_verify.verify.claims.parts import OTHER_TIME, not_understood, withdraw, worst
 
 # Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
 Fallback = Callable[[str, list[ClaimPart]], list[ClaimPart]]
@@ -92,7 +92,13 @@ class Claims:
             else:
                 line = " ".join(sentence.replace("\0", " ").split())
                 parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
-                if self._fallback and worst([part.verdict for part in parts] or ["unknown"]) == "unknown":
+                # A passage that gives a former value reads much like one that gives a current one.
+                outdated = any(part.reason == OTHER_TIME for part in parts)
+                if (
+                    self._fallback
+                    and not outdated
+                    and worst([part.verdict for part in parts] or ["unknown"]) == "unknown"
+                ):
                     parts = self._fallback(line, parts)
                 self._discount_misread(sentence, parts, guessed_encoding)
             yield self._settle(_whole(str(number), sentence, start, parts))

@@ -9,18 +9,20 @@ from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.link import candidates
 from kg_verify.link.entities import Referent
 from kg_verify.link.identity import Cluster, Neighbourhood
-from kg_verify.model import OTHERS, Context, ContextFact, KgVerifyError
+from kg_verify.model import OTHERS, Context, ContextFact, Evidence, KgVerifyError
 from kg_verify.normalise import authors
 from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.resolve import notices
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.work_versions import Version, Witness
+from kg_verify.store.authority import TO_VERIFY
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import entity_values, publication_words
 from kg_verify.verify.claims.work_verdicts import ClaimedWork
 
 _HOPS = 3
 _MOST_VALUES = 8
+_MOST_FORMER = 3
 _MOST_FOLLOWED = 6
 _MOST_AUTHORS = 10
 # The ranks of facts, in the order in which they get room: those that the question asks for, those of works, an
@@ -28,15 +30,29 @@ _MOST_AUTHORS = 10
 _ASKED, _OF_WORK, _OUTWARD, _INWARD = range(4)
 
 
+def _cited(one: Evidence) -> str:
+    named = f"{one.source}, {one.date or 'undated'}"
+    return f"{named}, citing {one.references[0]}" if one.references else named
+
+
 def _facts(
     knowledge: Knowledge, thing: Referent, relation: Relation, swapped: bool, *, narrow: bool
 ) -> Iterator[ContextFact]:
     found = entity_values.values(knowledge, thing, relation, swapped, narrow=narrow)
-    for value in [value for value in found if value.standing in ("resolved", "disputed")][:_MOST_VALUES]:
+    shown = [value for value in found if value.standing in ("resolved", "disputed")]
+    former = [value for value in found if value.standing == "former" and value.evidence[0].authority >= TO_VERIFY]
+    for value in (shown + former[:_MOST_FORMER])[:_MOST_VALUES]:
         first = value.evidence[0]
-        sources = [f"{one.source}, {one.date or 'undated'}" for one in value.evidence]
+        # The times of all of a value's terms are given, in the order of their weight.
+        notes = dict.fromkeys(one.notes for one in value.evidence if one.notes)
         yield ContextFact(
-            first.subject, first.predicate, first.object, value.standing == "disputed", list(dict.fromkeys(sources))[:3]
+            first.subject,
+            first.predicate,
+            first.object,
+            value.standing == "disputed",
+            list(dict.fromkeys(map(_cited, value.evidence)))[:3],
+            value.standing == "former",
+            ", and ".join(list(notes)[:3]),
         )
 
 
@@ -126,9 +142,11 @@ def _written(facts: list[ContextFact]) -> str:
     numbers = {source: number for number, source in enumerate(sources, 1)}
     lines = []
     for fact in facts:
-        disputed = " (disputed)" if fact.disputed else ""
+        marks = [mark for mark, applies in (("disputed", fact.disputed), ("former", fact.former)) if applies]
+        notes = "; ".join(filter(None, (*marks, fact.notes)))
+        remark = f" ({notes})" if notes else ""
         markers = "".join(f"[{numbers[source]}]" for source in fact.sources)
-        lines.append(f"{fact.subject} | {fact.predicate} | {fact.object}{disputed} {markers}")
+        lines.append(f"{fact.subject} | {fact.predicate} | {fact.object}{remark} {markers}")
     lines += [f"[{number}] {source}" for source, number in numbers.items()]
     return "\n".join(" ".join(line.split()) for line in lines)
 
@@ -140,7 +158,8 @@ def context(reader: Reader, knowledge: Knowledge, question: str, budget: int) ->
     ranked = list(_of_entities(knowledge, question)) if knowledge.store.present else []
     ranked += _of_works(reader, question, bool(ranked))
     distinct = {
-        (fact.subject, fact.predicate, fact.object): fact for _, fact in sorted(ranked, key=lambda pair: pair[0])
+        (fact.subject, fact.predicate, fact.object, fact.former): fact
+        for _, fact in sorted(ranked, key=lambda pair: pair[0])
     }
     kept: list[ContextFact] = []
     for fact in distinct.values():

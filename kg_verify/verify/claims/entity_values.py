@@ -6,13 +6,19 @@ from kg_verify.language import relations
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent
 from kg_verify.model import EntityProvenance, EntityValue
-from kg_verify.resolve import fact_votes, reliability
+from kg_verify.model.explanations import ValueStanding
+from kg_verify.resolve import fact_votes, reliability, timing
 from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.votes import Pool, Vote
 from kg_verify.store import facts
+from kg_verify.store.authority import TO_VERIFY
 from kg_verify.verify.claims import general
 
 _MOST_VALUES = 100
 _MOST_ENTITIES = 12
+
+_OTHER_TIMES: tuple[ValueStanding, ...] = ("future", "former")
 
 
 def relations_of(knowledge: Knowledge, thing: Referent) -> list[tuple[Relation, bool]]:
@@ -24,49 +30,47 @@ def relations_of(knowledge: Knowledge, thing: Referent) -> list[tuple[Relation, 
     return sorted(found, key=lambda pair: (pair[1], pair[0].label))
 
 
+def _credible(votes: list[Vote[Stated]], relation: Relation, swapped: bool) -> set[Referent]:
+    found = {vote.value for vote in (votes if swapped else fact_votes.credible(votes))}
+    if "ListProperty" not in relation.traits or swapped:
+        return found
+    # One spelling stands for each person.
+    lightest_first = (pool.votes[0].value for pool in reversed(fact_votes.rivals(votes)))
+    return set({reliability.member(value): value for value in lightest_first if value in found}.values())
+
+
+def _current(votes: list[Vote[Stated]], relation: Relation, swapped: bool) -> list[tuple[Pool[Stated], ValueStanding]]:
+    """The heaviest first, and those that are outweighed last."""
+    credible, pools = _credible(votes, relation, swapped), fact_votes.rivals(votes)
+    winning = [pool for pool in pools if pool.votes[0].value in credible]
+    sides = {frozenset(vote.witness.document.voice for vote in pool.votes) for pool in winning}
+    contested = fact_votes.single(relation) and not swapped and len(sides) > 1
+    standing: ValueStanding = "disputed" if contested else "resolved"
+    found: list[tuple[Pool[Stated], ValueStanding]] = [
+        (pool, "weak" if pool.authority < TO_VERIFY else standing) for pool in winning
+    ]
+    return found + [(pool, "outweighed") for pool in pools if pool.votes[0].value not in credible]
+
+
 def values(
     knowledge: Knowledge, thing: Referent, relation: Relation, swapped: bool, *, narrow: bool = False
 ) -> list[EntityValue]:
-    """The heaviest first. With `narrow`, without the values of the relations that only imply this one."""
+    """The current ones first. With `narrow`, without the values of the relations that only imply this one."""
     gathered = knowledge.gather(thing, relation.name, swapped)
     votes = [vote for vote in gathered.votes if not narrow or vote.witness.relation.name == relation.name]
-    standing = {vote.value for vote in (votes if swapped else fact_votes.credible(votes))}
-    pools = fact_votes.rivals(votes)
-    if "ListProperty" in relation.traits and not swapped:
-        # One spelling stands for each person.
-        standing = set(
-            {
-                reliability.member(pool.votes[0].value): pool.votes[0].value
-                for pool in reversed(pools)
-                if pool.votes[0].value in standing
-            }.values()
-        )
-    contested = (
-        fact_votes.single(relation)
-        and not swapped
-        and len(
-            {
-                frozenset(v.witness.document.voice for v in pool.votes)
-                for pool in pools
-                if pool.votes[0].value in standing
-            }
-        )
-        > 1
-    )
+    phased = timing.phases(votes, swapped=swapped)
+    found = _current([vote for vote, phase in phased if phase in ("current", "unsure")], relation, swapped)
+    for standing in _OTHER_TIMES:
+        pools = fact_votes.rivals(timing.latest_first([vote for vote, phase in phased if phase == standing]))
+        found += [(pool, standing) for pool in pools]
     return [
         EntityValue(
             pool.votes[0].value.name,
-            "outweighed"
-            if pool.votes[0].value not in standing
-            else "weak"
-            if pool.authority < 0.5
-            else "disputed"
-            if contested
-            else "resolved",
+            standing,
             round(pool.weight, 3),
             list(general.evidence(knowledge, pool.votes, "for")),
         )
-        for pool in sorted(pools, key=lambda pool: pool.votes[0].value not in standing)[:_MOST_VALUES]
+        for pool, standing in found[:_MOST_VALUES]
     ]
 
 

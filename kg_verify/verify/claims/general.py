@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
-from kg_verify.language import clauses, tokens
+from pyoxigraph import NamedNode
+
+from kg_verify.language import periods, tokens
 from kg_verify.language.logic import Term
 from kg_verify.language.tokens import Token
 from kg_verify.model import ClaimPart, Evidence, Stance
+from kg_verify.resolve import timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
+from kg_verify.store import facts
+from kg_verify.store.qualifiers import Qualifiers
 from kg_verify.verify.claims import solving
 from kg_verify.verify.claims.parts import not_understood, withdraw
 from kg_verify.verify.claims.solving import AtomVerdict
@@ -17,25 +22,49 @@ _MOST_ATOMS = 60
 _MOST_SHOWN = 10
 
 
+def _in_words(knowledge: Knowledge, iri: str) -> str:
+    """A thing's name if it has been loaded with one, and else its address."""
+    try:
+        thing = knowledge.linker.entity(iri)
+    except ValueError:  # A reference need not be an IRI.
+        return iri
+    return f"{thing.name} <{iri}>" if thing.name != facts.local_name(iri) else iri
+
+
+def _cited(knowledge: Knowledge, vote: Vote[Stated], term: Qualifiers, stance: Stance) -> Evidence:
+    fact, document, said = vote.witness.fact, vote.witness.document, vote.witness.sentence
+    own_voice = document.voice in (document.name, document.source)
+    found = Evidence(
+        knowledge.linker.entity(fact.subject).name,
+        knowledge.lexicon.label(fact.property),
+        fact.object if fact.literal else knowledge.end(fact).name,
+        document.source,
+        stance,
+        document.name if own_voice else f"{document.name}: {document.voice}",
+        document.date,
+        document.authority,
+        round(vote.weight, 3),
+        [fact.subject, fact.property, None if fact.literal else fact.object],
+        valid_from=term.start or None,
+        valid_until=term.end or None,
+        point_in_time=term.at or None,
+        ended=term.ended,
+        rank=None if term.rank == "normal" else term.rank,
+        references=[_in_words(knowledge, iri) for iri in term.references],
+    )
+    for other, value in term.others:
+        name = knowledge.linker.entity(value.value).name if isinstance(value, NamedNode) else value.value
+        found.qualifiers.append((knowledge.lexicon.label(other.value) or facts.local_name(other.value), name))
+    if said:
+        found.sentence, found.start, found.end, found.modality = said.text, said.start, said.end, said.modality
+    return found
+
+
 def evidence(knowledge: Knowledge, votes: Iterable[Vote[Stated]], stance: Stance) -> Iterator[Evidence]:
-    """Each vote's statement, followed by those that lead on from it."""
-    for step in (step for vote in votes for step in (vote, *vote.witness.onward)):
-        fact, document, said = step.witness.fact, step.witness.document, step.witness.sentence
-        yield Evidence(
-            knowledge.linker.entity(fact.subject).name,
-            knowledge.lexicon.label(fact.property),
-            fact.object if fact.literal else knowledge.end(fact).name,
-            document.source,
-            stance,
-            document.name
-            if document.voice in (document.name, document.source)
-            else f"{document.name}: {document.voice}",
-            document.date,
-            document.authority,
-            round(step.weight, 3),
-            [fact.subject, fact.property, None if fact.literal else fact.object],
-            *((None, said.text, said.start, said.end, said.modality) if said else ()),
-        )
+    """Each vote's statement, once for each of its terms, followed by those that lead on from it."""
+    for vote in votes:
+        for step in (vote, *vote.witness.onward):
+            yield from (_cited(knowledge, step, term, stance) for term in step.witness.terms)
 
 
 def _name(outcome: AtomVerdict, term: Term) -> str:
@@ -61,7 +90,11 @@ def _part(knowledge: Knowledge, text: str, outcome: AtomVerdict) -> ClaimPart:
         (judged.backing[:_MOST_SHOWN], "for"),
         (judged.against[:_MOST_SHOWN], "against"),
     ]
-    sides += [(judged.beside, "related")] if judged.verdict == "unknown" else []
+    if judged.verdict == "unknown":
+        sides.append((judged.beside, "related"))
+    else:
+        # The claimed value's own term shows why it does not count.
+        sides.append(([vote for vote in judged.beside if judged.reason and timing.has_time(vote)], "related"))
     instead = () if atom.negated or judged.verdict == "supported" else judged.against
     return ClaimPart(
         text[atom.start : atom.end],
@@ -96,7 +129,7 @@ class General:
     def parts(self, text: str) -> list[ClaimPart]:
         knowledge = self._knowledge
         found_tokens = tokens.tokens(text, knowledge.lexicon, knowledge.linker.known)
-        logic = clauses.parse(found_tokens, knowledge.lexicon, self._topic)
+        logic = periods.parse(found_tokens, knowledge.lexicon, self._topic)
         self._topic = logic.topic
         if not 0 < len(logic.atoms) <= _MOST_ATOMS:
             return [not_understood(text)]

@@ -11,10 +11,12 @@ from kg_verify.link.entities import Referent
 from kg_verify.model import ClaimVerdict
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.normalise.text import fold
-from kg_verify.resolve import fact_votes
+from kg_verify.resolve import fact_votes, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import CLOSE_TO_WINNER, Pool, Vote, pooled
+from kg_verify.store import facts
 from kg_verify.store.authority import TO_CONTRADICT, TO_VERIFY
 from kg_verify.verify.claims import parts
 
@@ -83,6 +85,11 @@ def _may_be_same(goal: Referent, value: Referent) -> bool:
     return any(entity_names.misspelt(a, b) for a in goal.keys for b in value.keys if a and b)
 
 
+def _unnamed(thing: Referent) -> bool:
+    """Whether it is known only by an identifier, so that it may have any name."""
+    return any(thing.name == facts.local_name(iri) and facts.is_identifier(iri) for iri in thing.iris)
+
+
 def matches(goal: Referent, value: Referent, relation: Relation) -> bool | None:
     """None where the two cannot be compared, or may be the same thing. That is no ground for a refutation."""
     if goal.value and value.value:
@@ -91,7 +98,7 @@ def matches(goal: Referent, value: Referent, relation: Relation) -> bool | None:
         return True
     if relation.range == "Place" and _placed_in(value, goal):
         return True
-    if goal.value or value.value or _may_be_same(goal, value):
+    if goal.value or value.value or _may_be_same(goal, value) or _unnamed(value):
         return None
     return False
 
@@ -145,25 +152,25 @@ class RelationJudge:
             return False
         # A number or a date in a table, under a property that nothing is known of, is taken to be the only one.
         measured = bool(vote.value.value) and not (stated.range or stated.traits or vote.witness.sentence)
-        if not (fact_votes.single(stated) or measured or vote.witness.document.complete):
+        if not (fact_votes.single(stated) or measured or vote.witness.document.complete or vote.witness.listed_in_full):
             return False
         if matches(goal, vote.value, claimed) is not False:
             return False
         return stated.range != "Place" or backed or self._apart(goal, vote.value)
 
     def _backing(
-        self, stated: list[Vote[Stated]], relation: Relation, goal: Referent, claimed: Relation, past: bool
+        self, stated: list[Vote[Stated]], relation: Relation, goal: Referent, claimed: Relation, when: When
     ) -> list[Vote[Stated]]:
         """The votes for the claimed value, or failing that those from which it follows."""
         knowledge = self._knowledge
         counted = fact_votes.credible(stated) if "ListProperty" in relation.traits else stated
-        if not past:
+        if when == PRESENT:
             label = knowledge.lexicon.label
             counted = [vote for vote in counted if not label(vote.witness.fact.property).startswith("former")]
         backing = _matching(counted, goal, claimed)
         if backing or goal.value:
             return backing
-        following = knowledge.implied(stated, knowledge.along(claimed))[len(stated) :]
+        following = knowledge.implied(stated, knowledge.along(claimed), when)[len(stated) :]
         return _matching(following, goal, claimed)
 
     def _opposing(
@@ -175,7 +182,8 @@ class RelationJudge:
         claimed: Relation,
     ) -> list[Vote[Stated]]:
         """The votes for values that exclude the claimed one, from sources that do not back it as well."""
-        voices = {vote.witness.document.voice for vote in backing}
+        unnamed = [vote for vote in stated if _unnamed(vote.value)]
+        voices = {vote.witness.document.voice for vote in backing + unnamed}
         others = [vote for vote in stated if vote.witness.document.voice not in voices]
         if relation.range == "Place":
             # A place that is only implied, or a large one, is no rival to the towns that others name.
@@ -185,15 +193,16 @@ class RelationJudge:
         return [vote for vote in others if self._excludes(vote, goal, claimed, backed)]
 
     def _narrow(
-        self, stated: list[Vote[Stated]], denials: list[Vote[Stated]], goal: Referent, claimed: Relation, past: bool
+        self, stated: list[Vote[Stated]], denials: list[Vote[Stated]], goal: Referent, claimed: Relation, when: When
     ) -> Judged:
         """The verdict from the votes of one of the relations that imply the claimed one."""
         relation = (stated or denials)[0].witness.relation
-        backing = self._backing(stated, relation, goal, claimed, past)
-        # A value that has changed since does not refute a claim about the past.
-        may_have_changed = past and fact_votes.changing(relation)
-        opposing = [] if may_have_changed else self._opposing(stated, backing, relation, goal, claimed)
-        mentions = _matching(denials, goal, claimed)
+        sifted = timing.sift(stated, when)
+        backing = self._backing(sifted.holding, relation, goal, claimed, when)
+        opposing = self._opposing(sifted.excluding, backing, relation, goal, claimed)
+        if not backing and _matching(sifted.possible, goal, claimed):
+            opposing = []
+        mentions = [] if when.period else _matching(denials, goal, claimed)
         denying = [vote for vote in mentions if _negated(vote) and relation.name == claimed.name]
         strongest = max([*fact_votes.rivals(opposing)[:1], pooled(denying)], key=lambda pool: pool.weight)
         judged = _decided(pooled(backing), strongest)
@@ -203,9 +212,25 @@ class RelationJudge:
         if backing:
             return judged
         suggesting = [vote for vote in mentions if not _negated(vote)]
+        at_other_times = _matching(stated, goal, claimed) if "ListProperty" not in relation.traits else []
+        if at_other_times:
+            return judged._replace(beside=tuple(at_other_times[:5]), reason=judged.reason or parts.OTHER_TIME)
         return judged._replace(beside=tuple(suggesting or fact_votes.credible(stated))[:5])
 
-    def judge(self, start: Referent, relation: Relation, goal: Referent, *, past: bool = False) -> Judged:
+    def _unlisted(self, start: Referent, relation: Relation, goal: Referent, when: When) -> Judged:
+        """The verdict from a full list the other way round: of Acme's employees, for "Ann works for Acme"."""
+        found = self._knowledge.gather(goal, relation.name, True)
+        listed = [vote for vote in found.votes if vote.witness.listed_in_full]
+        if found.cut or not listed:
+            return Judged()
+        sifted = timing.sift(listed, when, swapped=True)
+        plain = relation._replace(range="")
+        if any(matches(start, vote.value, plain) is not False for vote in sifted.holding + sifted.possible):
+            return Judged()
+        against = [vote for vote in sifted.excluding if vote.witness.relation.name == relation.name]
+        return _decided(pooled([]), pooled(against))._replace(queries=tuple(found.queries))
+
+    def judge(self, start: Referent, relation: Relation, goal: Referent, when: When = PRESENT) -> Judged:
         if not fact_votes.fits(relation, goal) and not (relation.range == "Date" and goal.value):
             return Judged()
         found = self._knowledge.gather(start, relation.name)
@@ -216,22 +241,24 @@ class RelationJudge:
             narrow[vote.witness.relation.name][0].append(vote)
         for vote in found.denials:
             narrow[vote.witness.relation.name][1].append(vote)
-        judged = best([self._narrow(stated, denials, goal, relation, past) for stated, denials in narrow.values()])
+        judged = best([self._narrow(stated, denials, goal, relation, when) for stated, denials in narrow.values()])
+        if judged.verdict == "unknown" and not judged.backing and self._knowledge.store.has_full_lists:
+            judged = best([judged, self._unlisted(start, relation, goal, when)])
         large = entity_names.region(entity_names.country_of(goal.name) or goal.name)
         if judged.verdict == "unknown" and large and large.level == relation.level:
             # What lies in France has France as its country.
             lexicon = self._knowledge.lexicon
             for name in lexicon.wider(relation.name):
-                wider = self.judge(start, lexicon.relation(name), goal)
+                wider = self.judge(start, lexicon.relation(name), goal, when)
                 if wider.verdict == "supported":
                     return wider
         return judged._replace(queries=tuple(found.queries))
 
-    def reverse(self, value: Referent, relation: Relation, name: Referent) -> Judged:
+    def reverse(self, value: Referent, relation: Relation, name: Referent, when: When) -> Judged:
         """Whether something with a name that is no entity's has the value."""
         found = self._knowledge.gather(value, relation.name, True)
         backing = [vote for vote in found.votes if _named(name, vote.value)]
-        return self.judge(backing[0].value, relation, value) if backing else Judged()
+        return self.judge(backing[0].value, relation, value, when) if backing else Judged()
 
 
 def chance(pool: Pool[Stated]) -> float:

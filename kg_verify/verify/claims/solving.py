@@ -10,9 +10,10 @@ from kg_verify.language.tokens import Token
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.model import ClaimVerdict
 from kg_verify.normalise import entity_names
-from kg_verify.resolve import fact_votes
+from kg_verify.resolve import fact_votes, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.timing import When
 from kg_verify.resolve.votes import Vote, pooled
 from kg_verify.store.authority import TO_VERIFY
 from kg_verify.verify.claims import relation_verdict
@@ -24,6 +25,8 @@ _MOST_CANDIDATES = 12
 _BUDGET = 600
 # Words that make a noun mean something else: a vice president is no president.
 _OTHERWISE = {"vice", "deputy", "assistant", "former", "ex", "non", "fake", "anti"}
+# Nouns that stay true of someone when the term is over.
+_LASTING = {"graduate", "alumnus", "alumna", "alma", "winner", "recipient", "laureate", "founder", "veteran"}
 
 # None for a description that nothing fits.
 Bound = dict[Term, Referent | None]
@@ -83,6 +86,18 @@ class Solver:
         sense, swapped = wording.sense
         return [(relation, swapped != other) for relation, other in self._knowledge.lexicon.meanings(sense)]
 
+    def _when(self, atom: Atom) -> When:
+        """A description is of the time that the sentence names: "In 2010, the mayor of Ulm lived in Bonn"."""
+        words = {word for reading in atom.readings for word in reading.wording.words}
+        period = atom.period
+        if atom.describing and not period:
+            period = next((other.period for other in self._atoms if other.period and other.period.at), None)
+        return When(atom.past or "former" in words or not _LASTING.isdisjoint(words), period)
+
+    def _holding(self, start: Referent, relation: str, swapped: bool, when: When) -> list[Vote[Stated]]:
+        votes = self._knowledge.gather(start, relation, swapped).votes
+        return timing.sift(votes, when, swapped=swapped).holding
+
     def _candidates(self, token: Token) -> list[Referent]:
         """The entities that a name may mean, or else the country of a word such as "French", or else the bare text."""
         linker = self._knowledge.linker
@@ -94,10 +109,10 @@ class Solver:
             found = linker.candidates(country)
         return found or [unlinked(token.text, token.value)]
 
-    def _kinds(self, thing: Referent) -> Iterator[tuple[set[str], Vote[Stated]]]:
+    def _kinds(self, thing: Referent, when: When) -> Iterator[tuple[set[str], Vote[Stated]]]:
         """Words for what it is: its types, what its relations show, and the relations that it is the value of."""
         knowledge = self._knowledge
-        stated = knowledge.implied(fact_votes.credible(knowledge.gather(thing, "type").votes), "subclass")
+        stated = knowledge.implied(fact_votes.credible(self._holding(thing, "type", False, when)), "subclass")
         yield from ((relation_verdict.words(vote.value.name), vote) for vote in stated)
         if not thing.iris:
             return
@@ -109,16 +124,19 @@ class Solver:
                     nouns += relation.subjects
                 # "Mercury (planet)" and "Béarnaise sauce" say it themselves.
                 nouns += re.findall(r"(?<=\()[^()]*(?=\)$)|(?<= )[a-z]+$", thing.name)
-                for vote in fact_votes.credible(knowledge.gather(thing, relation.name, not has).votes)[:1]:
+                for vote in fact_votes.credible(self._holding(thing, relation.name, not has, when))[:1]:
                     yield from ((relation_verdict.words(noun), vote) for noun in nouns)
 
-    def _kind(self, thing: Referent, noun: str, describing: bool) -> Judged:
+    def _kind(self, thing: Referent, noun: str, atom: Atom) -> Judged:
+        # A noun that only introduces a name, or that stays true, may be from any time.
+        lasting = atom.describing or not _LASTING.isdisjoint(relation_verdict.words(noun))
+        when = When(past=True) if lasting and not atom.period else self._when(atom)
         every = relation_verdict.words(noun)
         wanted = set(every)
         backing = []
-        if describing and len(every) > 1:
+        if atom.describing and len(every) > 1:
             wanted -= relation_verdict.words(noun.split()[-1]) & generic_nouns()
-        for words, vote in self._kinds(thing):
+        for words, vote in self._kinds(thing, when):
             # A "test pilot" is a pilot, but a "vice president" is no president.
             narrower = (
                 wanted <= words
@@ -144,19 +162,18 @@ class Solver:
         return Judged("supported", relation_verdict.chance(pool), tuple(pool.votes), queries=tuple(queries))
 
     def _between(self, subject: Referent, wording: Wording, value: Referent, atom: Atom) -> Judged:
-        past = atom.past or "former" in wording.words
         if wording in (IS_A, IS):
-            kind = self._kind(subject, value.name, atom.describing)
+            kind = self._kind(subject, value.name, atom)
             if kind.backing or wording == IS_A:
                 return kind
-            if subject.iris & value.iris:
+            if subject.iris & value.iris and not atom.period:
                 return Judged("supported", 0.95, reason="Both are names of one entity.")
             # "is French" says where it is from. Anything else after "is" may be its name.
             is_place = entity_names.country_of(value.name) or entity_names.region(value.name)
             wording = Wording(("is",), "from") if is_place else Wording(("name",))
-        return self._related(subject, wording, value, past)
+        return self._related(subject, wording, value, self._when(atom))
 
-    def _related(self, subject: Referent, wording: Wording, value: Referent, past: bool) -> Judged:
+    def _related(self, subject: Referent, wording: Wording, value: Referent, when: When) -> Judged:
         """The verdict by whichever of the wording's meanings the graph says most for."""
         meanings = self._meanings(wording)
         if not meanings:
@@ -164,13 +181,15 @@ class Solver:
         sides = [
             (value, relation, subject) if swapped else (subject, relation, value) for relation, swapped in meanings
         ]
-        each = [self._relations.judge(start, relation, goal, past=past) for start, relation, goal in sides]
+        each = [self._relations.judge(start, relation, goal, when) for start, relation, goal in sides]
         # The graph may have the other side only as text.
-        each += [self._relations.reverse(goal, relation, start) for start, relation, goal in sides if not start.iris]
+        each += [
+            self._relations.reverse(goal, relation, start, when) for start, relation, goal in sides if not start.iris
+        ]
         return relation_verdict.best(each)
 
     def _options(
-        self, start: Referent, wording: Wording, backward: bool
+        self, start: Referent, wording: Wording, backward: bool, when: When
     ) -> tuple[dict[Referent, Judged], bool, list[str]]:
         """What the other side of a statement can be, whether those are all, and the queries."""
         found: dict[Referent, list[Vote[Stated]]] = {}
@@ -178,9 +197,11 @@ class Solver:
         queries: list[str] = []
         for relation, swapped in self._meanings(wording):
             gathered = self._knowledge.gather(start, relation.name, swapped != backward)
-            votes = gathered.votes if swapped != backward else fact_votes.credible(gathered.votes)
+            votes = self._holding(start, relation.name, swapped != backward, when)
+            if swapped == backward:
+                votes = fact_votes.credible(votes)
             along = self._knowledge.along(relation) if swapped == backward and wording.preposition else None
-            for vote in self._knowledge.implied(votes, along):
+            for vote in self._knowledge.implied(votes, along, when):
                 found.setdefault(vote.value, []).append(vote)
             whole = whole and not gathered.cut
             queries += gathered.queries
@@ -195,10 +216,10 @@ class Solver:
         unsaid = isinstance(other, Variable) and other.definite and reading.wording.preposition is not None
         if not known or other in bound or unsaid or not self._lone(other):
             return Judged(reason="What it is said of was not found.")
-        options, _, queries = self._options(known, reading.wording, not subject)
+        options, _, queries = self._options(known, reading.wording, not subject, self._when(atom))
         if options:
             return self._exists([vote for judged in options.values() for vote in judged.backing][:5], queries)
-        listed = self._knowledge.whole_description(known) if self._meanings(reading.wording) else None
+        listed = None if atom.period else self._listed_without(known, reading.wording, not subject)
         if listed:
             return Judged(
                 "refuted",
@@ -207,6 +228,15 @@ class Solver:
                 reason=f"{listed.witness.document.source} is complete, and has none.",
             )
         return Judged(queries=tuple(queries))
+
+    def _listed_without(self, thing: Referent, wording: Wording, backward: bool) -> Vote[Stated] | None:
+        """A statement from a complete description of the thing, if it has never had the relation."""
+        knowledge = self._knowledge
+        sides = [(relation, swapped != backward) for relation, swapped in self._meanings(wording)]
+        stated = (vote for relation, swapped in sides for vote in knowledge.gather(thing, relation.name, swapped).votes)
+        if any(map(timing.has_time, stated)):
+            return None
+        return next(filter(None, (knowledge.whole_description(thing, *side) for side in sides)), None)
 
     def _lone(self, term: Term) -> bool:
         """Whether the sentence only says that there is such a thing."""
@@ -285,7 +315,7 @@ class Solver:
             start = self._referent(reading.object if backward else reading.subject, bound)
             if not start or term not in reading:
                 continue
-            options, whole, _ = self._options(start, reading.wording, backward)
+            options, whole, _ = self._options(start, reading.wording, backward, self._when(atom))
             if reading.wording.preposition:  # "died in a city" does not mean the date.
                 options = {thing: judged for thing, judged in options.items() if not thing.value}
             if options:

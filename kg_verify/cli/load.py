@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from kg_verify import api
-from kg_verify.api import output
+from kg_verify.api import output, previewing
 from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option
 from kg_verify.model import KgVerifyError, Plan, Refreshed
@@ -50,6 +50,14 @@ def _fields(as_of: datetime | None, year: str | None, **rest: Any) -> dict[str, 
     return {"as_of": as_of.date() if as_of else None, "years": _years(year) if year else None, **rest}
 
 
+def _preview(paths: Sequence[str], options: api.LoadOptions, format: str) -> None:
+    for found in previewing.preview(*paths, options=options):
+        if format == "jsonl":
+            common.emit(found)
+        else:
+            common.show(previewing.preview_lines(found))
+
+
 @click.command(epilog="Example: kg-verify load dblp.xml.gz --year 2015-")
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--text", is_flag=True, help="Read prose, and records' abstracts, for facts.")
@@ -57,13 +65,19 @@ def _fields(as_of: datetime | None, year: str | None, **rest: Any) -> dict[str, 
 @click.option("--complete-for", multiple=True, metavar="RELATION", help="The files list all its values. Repeatable.")
 @click.option("--class", "classes", multiple=True, metavar="Q5", help="Keep Wikidata's instances of this. Repeatable.")
 @click.option("--language", "languages", multiple=True, metavar="CODE", help="Keep Wikidata's names in it. Repeatable.")
+@click.option("--preview", is_flag=True, help="Show the entities and facts that it would make, and write nothing.")
+@click.option("--mapping", metavar="FILE", help="A TOML file that says how to read a table or JSON.")
 @_load_options
-def load(paths: Sequence[str], graph: Path | None, format: str, scheduler: str | None, **rest: Any) -> None:
-    """Put records, RDF, tables, a Neo4j graph (bolt://…) or, with --text, prose into the graph."""
+def load(
+    paths: Sequence[str], graph: Path | None, format: str, scheduler: str | None, preview: bool, **rest: Any
+) -> None:
+    """Put records, RDF, tables, JSON, a Neo4j graph (bolt://…) or, with --text, prose into the graph."""
+    options = api.LoadOptions(**_fields(**rest))
+    if preview:
+        _preview(paths, options, format)
+        return
     with common.progress_bar(beside_output=False) as progress:
-        report = api.load(
-            *paths, graph=graph, options=api.LoadOptions(**_fields(**rest)), scheduler=scheduler, progress=progress
-        )
+        report = api.load(*paths, graph=graph, options=options, scheduler=scheduler, progress=progress)
     if format == "jsonl":
         common.emit(report)
     else:

@@ -124,6 +124,12 @@ def from_text(text: str, name: str, is_header: IsHeader | None = None) -> Iterat
     return _with_rows_above(rows, above)
 
 
+def separator_of(text: str) -> str:
+    """The one by which `from_text` parts the cells."""
+    layout = _layout(list(islice(io.StringIO(text, newline=None), _MOST_TITLE_LINES)), None)
+    return layout[0] if layout else ""
+
+
 def sheets(data: bytes, name: str) -> dict[str, list[list[str]]]:
     """The cells of each sheet of a workbook, by its name."""
     import openpyxl

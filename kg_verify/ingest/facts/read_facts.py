@@ -1,7 +1,7 @@
 """What every reader of a file of facts takes, and what it gives."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ class FactFile:
     options: LoadOptions
     # Once it has been read: the encoding, if that is a guess.
     guessed_encoding: str = ""
+    # Once it has been read: how each of its tables was, as TOML.
+    mappings: list[str] = field(default_factory=list)
 
     def whole(self) -> InputFile:
         encoding = self.options.encoding

@@ -1,0 +1,187 @@
+"""Guesses which columns say what a row is about: its name, its id, its other names, and where it comes from."""
+
+import re
+from collections import defaultdict
+
+from kg_verify.ingest.facts.tabular import cell_terms
+from kg_verify.ingest.facts.tabular.grid import ITEM_BREAK, MOSTLY, Grid, GridColumn, untitled
+from kg_verify.ingest.facts.tabular.headings import NAME_WORDS, Heading
+from kg_verify.ingest.facts.tabular.table_mapping import TableMapping
+
+TRIPLE = (
+    ("subject", "s", "head", "entity"),
+    ("predicate", "p", "property", "relation", "attribute"),
+    ("object", "o", "value", "tail"),
+)
+NAME = ("name", "entity", "label", "subject")
+_OTHER_NAMES = re.compile(
+    r"alias(?:es)?|aka|also known as|synonyms?|(?:other|alt|alternate|alternative) ?(?:name|spelling|label|title)s?"
+)
+# These stay facts too.
+_FORMAL_NAMES = ("full-name", "former-name")
+_GIVEN_NAME = re.compile(r"(?:first|given|fore) ?names?|name (?:first|given)")
+_MIDDLE_NAME = re.compile(r"middle ?(?:name|initial)s?|name middle")
+_FAMILY_NAME = re.compile(r"(?:last|family|sur) ?name|name (?:last|family)")
+_CODE_WORDS = {"code", "symbol", "ticker", "abbreviation", "abbr", "slug", "iso", "sku"}
+# What a column gains or loses as the subject. It starts with its number of values, as a share of the most that any has.
+_FIRST, _CALLED_NAME, _CALLED_OWN_NAME = 0.6, 0.7, 0.4
+_NAMES_A_VALUE, _CALLED_CODE, _LOOKS_LIKE_CODE, _LOWER_CASE, _LISTS = -0.7, -1.2, -0.65, -0.3, -1
+# A column with more rows than this to each value sorts the rows into kinds.
+_ROWS_TO_A_KIND = 5
+# Rows with one name are namesakes only while fewer than this share of rows repeat a name.
+_FEW_REPEATS = 0.4
+
+
+def titled(grid: Grid, wanted: tuple[str, ...]) -> str:
+    """The column with the first of these headings that any has."""
+    found = (column for name in wanted for column in grid.columns.values() if column.heading.text == name)
+    return next((column.title for column in found), "")
+
+
+def _merit(column: GridColumn, most_values: int, first: bool) -> float:
+    heading = column.heading
+    words, owner = set(heading.words), heading.owner
+    names_a_value = any(relation.range != "Place" for relation in owner.relations) and not owner.means("location")
+    signs = (
+        (first, _FIRST),
+        (bool(words & NAME_WORDS) or heading.text.endswith("name"), _CALLED_NAME),
+        (heading.is_own_name, _CALLED_OWN_NAME),
+        (names_a_value or lists_names(column), _NAMES_A_VALUE),
+        (bool(words & _CODE_WORDS), _CALLED_CODE),
+        (column.holds_codes and not words & _CODE_WORDS, _LOOKS_LIKE_CODE),
+        (column.share(str.islower) > 1 / 2, _LOWER_CASE),
+        (any(ITEM_BREAK in value for value in column.sample), _LISTS),
+    )
+    gaps = 1 - column.filled / len(column.cells)
+    return len(column.values) / most_values - 2 * gaps + sum(weight for shown, weight in signs if shown)
+
+
+def split_name(titles: list[str]) -> list[str]:
+    """The columns of a person's name, if it is in parts."""
+    given = [title for title in titles if _GIVEN_NAME.fullmatch(Heading(title).text)]
+    family = [title for title in titles if _FAMILY_NAME.fullmatch(Heading(title).text)]
+    middle = [title for title in titles if _MIDDLE_NAME.fullmatch(Heading(title).text)]
+    return [given[0], *middle[:1], family[0]] if given and family else []
+
+
+def _may_name(column: GridColumn) -> bool:
+    if column.heading.is_id or column.filled < len(column.cells) / 2:
+        return False
+    return column.holds_names or (column.heading.is_own_name and not column.holds_numbers)
+
+
+def _subject(grid: Grid, taken: set[str]) -> list[str]:
+    free = [column for column in grid.columns.values() if column.title not in taken and column.values]
+    named = next((column for column in free if column.title == titled(grid, NAME)), None)
+    if named and named.heading.text in ("name", "entity"):
+        return [named.title]
+    candidates = list(filter(_may_name, free))
+    if split := split_name([column.title for column in free]):
+        # Beside a person's names, "title" is Dr or Ms.
+        whole = [one.title for one in candidates if one.heading.is_own_name and "name" in one.heading.text]
+        return whole[:1] or split
+    # A label or a subject may also be a record's label or a book's subject.
+    if named and not any(column.heading.is_own_name and column is not named for column in candidates):
+        return [named.title]
+    unnumbered = [column for column in free if not (column.heading.is_id or column.title == untitled(0))]
+    first = next(iter(unnumbered or free or grid.columns.values()))
+    if not candidates or (first.share(cell_terms.is_iri) >= MOSTLY and not any(map(_says_name, candidates))):
+        ids = [column for column in grid.columns.values() if column.heading.is_id and column.holds_names]
+        return [(ids or [first])[0].title]
+    most = max(len(column.values) for column in candidates)
+    best = max(candidates, key=lambda column: _merit(column, most, column is candidates[0]))
+    if len(best.values) * _ROWS_TO_A_KIND < best.filled and not _says_name(best):
+        # Rows of measurements, each with its own day or id, are not about the kinds that they fall into.
+        leading = next(iter(grid.columns.values()))
+        if len(leading.values) == len(grid.lines) and (leading.holds_times or leading.holds_names):
+            return [leading.title]
+    return [best.title]
+
+
+def _says_name(column: GridColumn) -> bool:
+    return bool(NAME_WORDS.intersection(column.heading.words))
+
+
+def lists_names(column: GridColumn) -> bool:
+    return bool(_OTHER_NAMES.fullmatch(column.heading.text))
+
+
+def is_formal_name(heading: Heading) -> bool:
+    return heading.means(*_FORMAL_NAMES)
+
+
+def roles(grid: Grid, given: TableMapping) -> TableMapping:
+    """Adds the columns that name a row's entity, and those that say where and when the row is from."""
+    # In a list of links, the source is where a link starts.
+    links = titled(grid, ("target", "destination", "dest", "dst")) and not titled(grid, NAME)
+    origin = {"source": "" if links else titled(grid, ("source", "src")), "as_of": titled(grid, ("as of", "asof"))}
+    mapping = given.over(**{key: title for key, title in origin.items() if title not in given.titles()})
+    subject, predicate, value = (titled(grid, wanted) for wanted in TRIPLE)
+    if subject and predicate and value:
+        mapping = mapping.over(predicate=predicate, object=value)
+    if mapping.predicate:
+        return mapping.over(subject=[subject or next(iter(grid.columns))])
+    mapping = mapping.over(subject=_subject(grid, mapping.special()))
+    free = [column for column in grid.columns.values() if column.title not in mapping.special()]
+    identifier = titled(grid, ("id", "iri", "uri"))
+    return mapping.over(
+        id="" if identifier in mapping.special() else identifier,
+        other_names=[column.title for column in free if lists_names(column) or is_formal_name(column.heading)],
+    )
+
+
+def names(grid: Grid, mapping: TableMapping) -> list[str]:
+    """Each row's name. A film may be called "Unknown", so a capitalised word that stands once is a name."""
+    parts = []
+    for column in (grid.columns[title] for title in mapping.subject):
+        blanked = set(column.written) - set(column.cells)
+        kept = {cell for cell in blanked if cell.isalpha() and cell.istitle() and column.written.count(cell) == 1}
+        parts.append(["" if cell in blanked and cell not in kept else cell for cell in column.written])
+    return [" ".join(filter(None, row)).replace(ITEM_BREAK, ", ") for row in zip(*parts, strict=True)]
+
+
+def repeated(row_names: list[str]) -> list[list[int]]:
+    """The rows of each name that has several."""
+    rows = defaultdict(list)
+    for row, name in enumerate(row_names):
+        rows[name].append(row)
+    return [group for name, group in rows.items() if name and len(group) > 1]
+
+
+def differs(column: GridColumn, rows: list[int]) -> bool:
+    return len({column.cells[row] for row in rows} - {""}) > 1
+
+
+def namesakes(grid: Grid, mapping: TableMapping, row_names: list[str]) -> list[str]:
+    """The columns that tell apart different things with one name."""
+    groups = repeated(row_names)
+    if not groups or mapping.id or mapping.predicate:
+        return []
+    free = [column for column in grid.columns.values() if column.title not in mapping.special()]
+    varying = [column for column in free if any(differs(column, rows) for rows in groups)]
+    # Several sources, or several days, may disagree about one thing.
+    voiced = [grid.columns[title] for title in (mapping.source, mapping.as_of) if title]
+    if any(differs(column, rows) for column in voiced for rows in groups):
+        return []
+    for column in varying:
+        is_identifier = column.heading.is_id or column.heading.text in cell_terms.IDENTIFYING
+        one_name_each = len({pair for pair in zip(column.cells, row_names, strict=True) if pair[0]}) == len(
+            column.values
+        )
+        # An id that is new in every row may be that of an event.
+        if is_identifier and one_name_each and (len(column.values) < column.filled or column.heading.text == "orcid"):
+            return [column.title]
+    if dates := [column.title for column in varying if column.heading.is_fixed_date and column.holds_times]:
+        return dates[:1]
+    repeats = sum(len(rows) - 1 for rows in groups)
+    if mapping.dated or mapping.office or repeats > max(1, _FEW_REPEATS * len(row_names)):
+        return []
+    # Rows that differ in one column only list several values of one thing.
+    if len(varying) < max(2, len(free) / 2):
+        return []
+    telling = []
+    for column in sorted(varying, key=lambda one: -sum(differs(one, rows) for rows in groups)):
+        if any(differs(column, rows) for rows in groups):
+            telling.append(column.title)
+            groups = [rows for rows in groups if len({column.cells[row] for row in rows}) < len(rows)]
+    return telling

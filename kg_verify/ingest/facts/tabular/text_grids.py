@@ -1,0 +1,57 @@
+"""The tables of a CSV file or a workbook."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from kg_verify.files import archives, tables
+from kg_verify.files.decoding import InputFile
+from kg_verify.files.tables import Row
+from kg_verify.ingest.facts.read_facts import Problem
+from kg_verify.ingest.facts.tabular.grid import Grid, columns_of
+from kg_verify.ingest.facts.tabular.headings import Heading
+from kg_verify.language import relations
+from kg_verify.model import KgVerifyError
+
+
+def _is_triples(rows: list[Row]) -> bool:
+    """Whether three columns have no header: the first row's middle cell is a predicate like the others'."""
+    middles = [cells[1] for _, cells in rows[:5000] if len(cells) == 3]
+    if len(rows[0][1]) != 3 or not middles or Heading(rows[0][1][0]).is_own_name:
+        return False
+    known = sum(bool(relations.built_in().named(middle)) for middle in middles[1:50])
+    return Counter(middles)[middles[0]] > 1 or known > len(middles[1:50]) / 2
+
+
+def _grid(rows: list[Row], file: str, name: str, separator: str) -> Grid:
+    rows = [(line, cells) for line, cells in rows if any(cells)]
+    if _is_triples(rows):
+        header = ["subject", "predicate", "object"]
+    else:
+        (line, header), *rows = rows
+        if sum(bool(re.fullmatch(r"-?\d+\.\d+", title)) for title in header) > 1:
+            raise KgVerifyError(f"{file}:{line}: the first row holds numbers. Add a header that names the columns.")
+    # R writes no heading above its rows' names.
+    if rows and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in rows) and len(rows) > 2:
+        header = ["", *header]
+    width, kept, problems = len(header), [], []
+    for line, cells in rows:
+        if any(cells[width:]):
+            problems.append(Problem(line, f"it has {len(cells)} cells under {width} columns"))
+        elif cells != header:
+            kept.append((line, cells + [""] * (width - len(cells))))
+    columns = columns_of((title, [cells[place] for _, cells in kept]) for place, title in enumerate(header))
+    return Grid(name, [line for line, _ in kept], columns, separator, problems)
+
+
+def of_workbook(file: InputFile) -> Iterator[Grid]:
+    with archives.office(file.data, file.name):
+        sheets = tables.sheets(file.data, file.name)
+    for name, cells in sheets.items():
+        if rows := tables.from_sheet(cells):
+            yield _grid(rows, file.name, name, "")
+
+
+def of_text(file: InputFile) -> Iterator[Grid]:
+    if rows := list(tables.from_text(file.text, file.name)):
+        yield _grid(rows, file.name, "", tables.separator_of(file.text))

@@ -49,7 +49,9 @@ class _Clauses(Phrases):
 
     def _mark(self, atom: Atom) -> None:
         atom.negated, atom.past, atom.end = self._negated, self._past, max(atom.end, self.peek(-1).end)
-        if self._fronted and (atom.past or self._fronted.start):
+        # In "In 2010 Ann was its CEO, and Bo is now", the year is only Ann's.
+        first = all(other.period is not self._fronted for other in self.atoms)
+        if self._fronted and (first or atom.past or self._fronted.start):
             atom.period = self._fronted
         elif not atom.period:
             self._undated.append(atom)

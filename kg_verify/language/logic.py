@@ -1,7 +1,7 @@
 """What a sentence says: statements about names, values and things that it only describes."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kg_verify.language import relations
 from kg_verify.language.relations import Sense
@@ -62,6 +62,8 @@ class Period(NamedTuple):
     at: str = ""
     # Whether it is said to be over, as "former" says.
     ended: bool = False
+    # Which end of the term `at` is, if the verb says so: "became" gives its start.
+    event: Literal["", "start", "end"] = ""
 
 
 @dataclass(eq=False)

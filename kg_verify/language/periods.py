@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kg_verify.language import clauses
-from kg_verify.language.logic import Atom, Logic, Period
+from kg_verify.language.logic import Atom, Logic, Period, Wording
 from kg_verify.language.relations import Lexicon, noun_sense
 from kg_verify.language.tokens import Token
 
@@ -20,6 +20,9 @@ _PHRASES = [
     ("till", "END"),
     *((word, "AT") for word in ("in", "on", "during")),
 ]
+# Verbs for the moment at which something starts or ends, and not for the time that it lasts.
+_STARTING = {"became", "joined", "signed", "elected", "appointed", "acquired", "bought", "succeeded", "replaced"}
+_ENDING = {"graduated"}
 
 
 def _is_date(token: Token) -> bool:
@@ -76,6 +79,21 @@ def _read_former(atom: Atom, lexicon: Lexicon) -> None:
             atom.period = (atom.period or Period())._replace(ended=True)
 
 
+def _read_event(atom: Atom, tokens: list[Token]) -> None:
+    if not (atom.period and atom.period.at):
+        return
+    wording = atom.readings[0].wording
+    verbs = {
+        *wording.words,
+        *(token.word for token in tokens if token.kind == "be" and atom.start <= token.start < atom.end),
+    }
+    # "Married Bo" is a wedding, and "was married to Bo" a marriage.
+    if verbs & _STARTING or wording == Wording(("married",), ""):
+        atom.period = atom.period._replace(event="start")
+    elif verbs & _ENDING:
+        atom.period = atom.period._replace(event="end")
+
+
 def parse(
     tokens: list[Token], lexicon: Lexicon, topic: Token | None, timed: Callable[[Atom], bool] = lambda atom: True
 ) -> Logic:
@@ -88,4 +106,5 @@ def parse(
             logic = dated
     for atom in logic.atoms:
         _read_former(atom, lexicon)
+        _read_event(atom, tokens)
     return logic

@@ -83,6 +83,7 @@ _SHORT_OF_APOSTROPHE = {"didnt", "doesnt", "dont", "isnt", "wasnt", "arent", "we
 _ADVERB = re.compile(r"[a-z]{3,}(?<![bp])(?<!fami)(?<!anoma)(?<!monopo)ly")
 _JOINING = {"of", "de", "del", "la", "di", "da", "van", "von", "der", "al", "el", "du", "le", "los", "&"}
 _LONGEST_NAME = 14
+_YEARS = re.compile(r"\d{4}[-–]\d{4}")
 
 # Of some texts, those that are names in the graph.
 Known = Callable[[Collection[str]], Collection[str]]
@@ -131,6 +132,14 @@ def _capital(token: Token) -> bool:
         and (token.kind == "word" or (len(token.text) == 1 and token.start > 0))
         and not first.isdigit()
     )
+
+
+def _years(token: Token) -> Iterator[Token]:
+    """The three parts of "2000–2014"."""
+    first, last, dash = token.text[:4], token.text[-4:], token.start + 4
+    yield Token("value", first, token.start, dash, quantities.parse(first))
+    yield Token("–", "–", dash, dash + 1)
+    yield Token("value", last, dash + 1, token.end, quantities.parse(last))
 
 
 class _Scanner:
@@ -262,6 +271,10 @@ class _Scanner:
     def scan(self) -> Iterator[Token]:
         at, tokens = 0, self._tokens
         while at < len(tokens):
+            if at and tokens[at - 1].word == "from" and _YEARS.fullmatch(tokens[at].text):
+                yield from _years(tokens[at])
+                at += 1
+                continue
             token, last = tokens[at], self._name(at)
             end, value = self._values.get(token.start, (0, None))
             quoted = token.start in self._quotes and last is not None and quantities.parse(self._written(at, last))

@@ -243,6 +243,17 @@ def _same_day(claimed: str, known: str) -> bool:
     return not claimed or bool(ours and theirs and quantities.agrees(ours, theirs))
 
 
+def _at_event(phased: list[tuple[Vote[Stated], Phase]], period: Period) -> Sifted:
+    """One may join twice, so another date refutes nothing."""
+    holding = []
+    for vote, phase in phased:
+        term = _term(vote)
+        day = term.start if period.event == "start" else term.end
+        if phase != "future" and _same_day(period.at, day or term.at):
+            holding.append(vote)
+    return Sifted(holding, [], [])
+
+
 def _throughout(phased: list[tuple[Vote[Stated], Phase]], period: Period, past: bool) -> Sifted:
     """A term bears out "from 2000 to 2014" if those are its ends. Another's term between them speaks against it."""
     start, end = _days(period.start), _days(period.end)
@@ -274,6 +285,8 @@ def sift(votes: Votes, when: When, *, swapped: bool = False) -> Sifted:
         return _ever(phased) if when.past else _at_present(phased)
     if any(text and _days(text) == _UNKNOWN for text in (period.start, period.end, period.at)):
         return Sifted([], [], [])
+    if period.event:
+        return _at_event(phased, period)
     if period.at:
         return _at_point(phased, _days(period.at))
     if period.start or period.end:

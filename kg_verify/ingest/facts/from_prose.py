@@ -96,7 +96,7 @@ def _qualifiers(atom: Atom, target: Token, parse: Parse) -> Qualifiers:
     period = atom.period or Period()
     start, end, at = map(_iso, (period.start, period.end, period.at))
     verbs = parse.finite_past(atom) if atom.past and _changes(atom) else []
-    if "became" in verbs:
+    if period.event == "start" or "became" in verbs:
         return Qualifiers(start or at, end)
     # A count from a given year is still the latest one until there is another.
     over = bool(verbs) and not (at and target.value)

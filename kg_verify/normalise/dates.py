@@ -22,7 +22,10 @@ _ORDINALS = (
 _NUMBER_OF = {word: number for number, word in enumerate(_ORDINALS.split(), 1)}
 # For a verbose pattern that ignores case.
 PATTERN = rf"""
-    (?P<iso> [-+]?\d{{4}}-\d\d?(?:-\d\d?)?? | \d{{4}}[/.]\d\d?[/.]\d\d? )   # "2020-03", "2020/3/14"
+    (?P<iso>
+        [-+]?\d{{4}}-\d\d?(?:-\d\d?)?? | \d{{4}}[/.]\d\d?[/.]\d\d?          # "2020-03", "2020/3/14"
+      | (?:-\d\d|-?\d{{3}}) -[01]\d-[0-3]\d                                 # "910-09-11"
+    )
     (?P<clock> T[\d:.+Z-]+ | [ ]00:00(?::00)? | {_ZONE} )?                  # "T09:30Z", which is ignored
   | (?P<year> -0\d{{3}} | 00\d\d | -?\d{{4}}(?={_ZONE}) ) (?:{_ZONE})?      # "-0383", "0079", "1952Z"
   | (?P<digits> \d\d?[/.-]\d\d?[/.-]\d{{4}} )                               # "14.3.2020"

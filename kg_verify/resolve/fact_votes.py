@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg_verify.language.relations import Relation, Use
 from kg_verify.link.entities import Linker, Referent
-from kg_verify.resolve import reliability, timing, votes
+from kg_verify.resolve import reliability, terms, timing, votes
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.stated import changing as changing
 from kg_verify.resolve.stated import single as single
@@ -79,8 +79,8 @@ class Knowledge:
         )
         factor, origin = reliability.of(self.store, document, relation) if self._learned else (1, document.voice)
         confidence = factor * (sentence.confidence if sentence else 1)
-        terms = self.store.qualified(fact.subject, fact.property).get(fact, ())
-        upheld = tuple(term for term in terms if term.rank != "deprecated") or (UNQUALIFIED,)
+        given = self.store.qualified(fact.subject, fact.property).get(fact, ())
+        upheld = tuple(term for term in given if term.rank != "deprecated") or (UNQUALIFIED,)
         stated = Stated(fact, document, sentence, relation, confidence, origin, terms=upheld)
         return Vote(value, stated, document.authority)
 
@@ -152,7 +152,7 @@ class Knowledge:
         found = self.gather(start, along).votes
         if not when.period:
             return timing.sift(found, when).holding
-        always = [vote for vote in found if not timing.has_time(vote)]
+        always = [vote for vote in found if not terms.has_time(vote)]
         return always + timing.sift(found, when).holding
 
     def implied(self, stated: list[Vote[Stated]], along: str | None, when: When = PRESENT) -> list[Vote[Stated]]:

@@ -7,7 +7,7 @@ from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent
 from kg_verify.model import EntityProvenance, EntityValue
 from kg_verify.model.explanations import ValueStanding
-from kg_verify.resolve import fact_votes, reliability, timing
+from kg_verify.resolve import fact_votes, reliability, terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Pool, Vote
@@ -58,10 +58,10 @@ def values(
     """The current ones first. With `narrow`, without the values of the relations that only imply this one."""
     gathered = knowledge.gather(thing, relation.name, swapped)
     votes = [vote for vote in gathered.votes if not narrow or vote.witness.relation.name == relation.name]
-    phased = timing.phases(votes, swapped=swapped)
+    phased = terms.phases(votes, swapped=swapped)
     found = _current([vote for vote, phase in phased if phase in ("current", "unsure")], relation, swapped)
     for standing in _OTHER_TIMES:
-        pools = fact_votes.rivals(timing.latest_first([vote for vote, phase in phased if phase == standing]))
+        pools = fact_votes.rivals(terms.latest_first([vote for vote, phase in phased if phase == standing]))
         found += [(pool, standing) for pool in pools]
     return [
         EntityValue(

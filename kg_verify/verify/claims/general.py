@@ -8,7 +8,7 @@ from kg_verify.language import periods, tokens
 from kg_verify.language.logic import Term
 from kg_verify.language.tokens import Token
 from kg_verify.model import ClaimPart, Evidence, Stance
-from kg_verify.resolve import timing
+from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
@@ -94,7 +94,7 @@ def _part(knowledge: Knowledge, text: str, outcome: AtomVerdict) -> ClaimPart:
         sides.append((judged.beside, "related"))
     else:
         # The claimed value's own term shows why it does not count.
-        sides.append(([vote for vote in judged.beside if judged.reason and timing.has_time(vote)], "related"))
+        sides.append(([vote for vote in judged.beside if judged.reason and terms.has_time(vote)], "related"))
     instead = () if atom.negated or judged.verdict == "supported" else judged.against
     return ClaimPart(
         text[atom.start : atom.end],

@@ -6,7 +6,7 @@ from kg_verify.model import ClaimPart, ClaimVerdict
 
 # `unknown` claims nothing, so it leans neither way.
 UNDECIDED = 0.5
-OTHER_TIME = "The graph has this value, but not for the time that the claim is about."
+OTHER_TIME = "The graph has this value, but does not show it for the time that the claim is about."
 
 
 def worst(verdicts: Iterable[ClaimVerdict]) -> ClaimVerdict:

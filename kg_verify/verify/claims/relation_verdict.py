@@ -24,6 +24,21 @@ _RANK = ("unknown", "refuted", "disputed", "supported")
 # The weight from which several weak sources that agree can contradict, as one alone cannot.
 _TO_CONTRADICT_TOGETHER = 0.9
 _UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
+# "King Philippe" may be Philippe of Belgium.
+_TITLES = {
+    "king",
+    "queen",
+    "prince",
+    "princess",
+    "emperor",
+    "empress",
+    "pope",
+    "president",
+    "sir",
+    "dame",
+    "lord",
+    "saint",
+}
 # Words in the name of a place that is larger than a town.
 _WIDE = re.compile(
     r"(?i)\b(?:county|province|state|region|district|department|territory|empire|kingdom|republic|island)s?\b"
@@ -80,7 +95,7 @@ def _may_be_same(goal: Referent, value: Referent) -> bool:
     ours, theirs = set(fold(goal.name).split()), set(fold(value.name).split())
     if goal.iris and value.iris:
         return ours == theirs
-    if ours <= theirs or theirs <= ours:
+    if (ours - _TITLES or ours) <= theirs or theirs <= ours:
         return True
     return any(entity_names.misspelt(a, b) for a in goal.keys for b in value.keys if a and b)
 

@@ -10,14 +10,14 @@ from kg_verify.language.tokens import Token
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.model import ClaimVerdict
 from kg_verify.normalise import entity_names
-from kg_verify.resolve import fact_votes, timing
+from kg_verify.resolve import fact_votes, terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.timing import When
 from kg_verify.resolve.votes import Vote, pooled
 from kg_verify.store.authority import TO_VERIFY
 from kg_verify.verify.claims import relation_verdict
-from kg_verify.verify.claims.parts import UNDECIDED
+from kg_verify.verify.claims.parts import OTHER_TIME, UNDECIDED
 from kg_verify.verify.claims.relation_verdict import Judged, RelationJudge
 
 _MOST_CANDIDATES = 12
@@ -43,6 +43,12 @@ class AtomVerdict(NamedTuple):
 
 def _count(outcomes: list[AtomVerdict], verdict: str) -> int:
     return sum(outcome.judged.verdict == verdict for outcome in outcomes)
+
+
+def _promise(outcomes: list[AtomVerdict]) -> tuple[int, int, int]:
+    """Of two namesakes that nothing is decided of, the one who had the value at another time is meant."""
+    at_other_times = sum(outcome.judged.reason == OTHER_TIME for outcome in outcomes)
+    return _count(outcomes, "supported"), -_count(outcomes, "unknown"), at_other_times
 
 
 def _terms(atom: Atom) -> tuple[Term, Term]:
@@ -234,7 +240,7 @@ class Solver:
         knowledge = self._knowledge
         sides = [(relation, swapped != backward) for relation, swapped in self._meanings(wording)]
         stated = (vote for relation, swapped in sides for vote in knowledge.gather(thing, relation.name, swapped).votes)
-        if any(map(timing.has_time, stated)):
+        if any(map(terms.has_time, stated)):
             return None
         return next(filter(None, (knowledge.whole_description(thing, *side) for side in sides)), None)
 
@@ -281,7 +287,7 @@ class Solver:
             each.append(outcomes)
             if _count(outcomes, "supported") == len(outcomes) or self._budget < 0:
                 break
-        chosen = max(each, key=lambda outcomes: (_count(outcomes, "supported"), -_count(outcomes, "unknown")))
+        chosen = max(each, key=_promise)
         # A name is also settled by the rest of the sentence. A description may fit any of its candidates.
         rivals = [
             one for one in each if isinstance(term, Variable) or _count(one, "supported") == _count(chosen, "supported")

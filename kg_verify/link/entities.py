@@ -15,6 +15,7 @@ _MOST_SAME = 50
 # From so many entities with a similar spelling on, they are sifted by their IRIs before any is fetched.
 _MANY_SIMILAR = 20
 _CACHED = 1 << 15
+_LONGEST_CODE = 3
 _BLANK = rdf.iri("blank")
 _NO_NAME = "(no name)"
 
@@ -41,6 +42,11 @@ def unlinked(text: str, value: Value | None = None) -> Referent:
 def _is_opaque(iri: str) -> bool:
     """Whether the IRI says nothing of what it stands for."""
     return iri.startswith((wikidata_terms.ENTITY, _BLANK))
+
+
+def _best_known_first(iri: str) -> tuple[int, str]:
+    """Wikidata's best-known things have its lowest numbers."""
+    return len(iri) if iri.startswith(wikidata_terms.ENTITY) else 0, iri
 
 
 class Linker:
@@ -108,7 +114,7 @@ class Linker:
         return found[0] if len(found) == 1 else unlinked(text)
 
     def _with(self, *keys: str) -> list[Referent]:
-        iris = sorted({iri for found in self._filed_under(keys).values() for iri in found})
+        iris = sorted({iri for found in self._filed_under(keys).values() for iri in found}, key=_best_known_first)
         return list(dict.fromkeys(map(self.entity, iris[:_MOST_SAME])))
 
     def by_iri(self, text: str) -> list[Referent]:
@@ -117,6 +123,12 @@ class Linker:
                 return [self.entity(text.strip("<>"))]
         return []
 
+    def _is_only_a_code(self, text: str, key: str) -> bool:
+        """Whether a short word in lower case is only an alias, as "up" is of Uttar Pradesh and "is" of Iceland."""
+        if not text.islower() or len(key) > _LONGEST_CODE:
+            return False
+        return all(entity_names.key(thing.name) != key for thing in self._with(WHOLE + key))
+
     def known(self, texts: Collection[str]) -> list[str]:
         """Those of the texts that are an entity's whole or shortened name."""
         keys = {text: entity_names.key(text) for text in texts}
@@ -124,12 +136,14 @@ class Linker:
         return [
             text
             for text, key in keys.items()
-            if WHOLE + key in found or (SHORT + key in found and len(key) > 2 and not text.islower())
+            if (WHOLE + key in found and not self._is_only_a_code(text, key))
+            or (SHORT + key in found and len(key) > 2 and not text.islower())
         ]
 
     def _by_name(self, name: str, key: str) -> list[Referent]:
         """The entities that have this name, or a longer one that it is short for."""
-        whole = self._with(WHOLE + key)
+        # Massachusetts comes before the old province that has this as an alias.
+        whole = sorted(self._with(WHOLE + key), key=lambda thing: entity_names.key(thing.name) != key)
         region = entity_names.region(name)
         if whole and region:
             return whole

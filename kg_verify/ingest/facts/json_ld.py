@@ -14,7 +14,9 @@ from kg_verify.model import KgVerifyError
 
 _SCHEMA_ORG = re.compile(r"(?i)\s*(?:(?:https?:)?//)?(?:www\.)?schema\.org(?:[/#]\S*)?\s*")
 _SCHEMA_CONTEXT = {"@vocab": schema_org.SCHEMA, "schema": schema_org.SCHEMA, "id": "@id", "type": "@type"}
-_NAMED_CONTEXT = re.compile(r'"@context"\s*:\s*["\[]|"@import"|schema\.org')
+_NAMED_CONTEXT = re.compile(r'"@context"\s*:\s*["\[]|"@import"|schema\.org|<script')
+# What may lie around a document. One that was copied from a page may still be in its tags.
+_GAP = re.compile(r"(?:\s|</?script[^>]*>)*+")
 
 
 def needs_context(member: Member) -> bool:
@@ -41,18 +43,24 @@ def _local(context: Any, name: str) -> list[Any]:
     )
 
 
+def _after_gap(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
 def _documents(member: Member, text: str) -> list[Any]:
-    """One, or one a line."""
+    """One, or several in a row."""
 
     def with_local_context(node: dict[str, Any]) -> dict[str, Any]:
         return {**node, "@context": _local(node["@context"], member.name)} if "@context" in node else node
 
     # Pages often have raw line breaks in their strings.
     decoder = json.JSONDecoder(object_hook=with_local_context, strict=False)
-    found, position = [], 0
+    found, position = [], _after_gap(text, 0)
     try:
-        while start := re.compile(r"\S").search(text, position):
-            document, position = decoder.raw_decode(text, start.start())
+        while position < len(text):
+            document, end = decoder.raw_decode(text, position)
+            position = _after_gap(text, end)
             found += document if isinstance(document, list) else [document]
     except json.JSONDecodeError as error:
         raise KgVerifyError(f"{member.name}:{error.lineno}: not valid JSON ({error.msg}).") from error

@@ -23,7 +23,7 @@ _IRI = r"(?:<[a-zA-Z][\w+.-]*:[^\s<>]*>|_:\S+)"
 # A row a syntax: how its files begin. TriG includes Turtle and N-Triples.
 _SIGNS = [
     (r"\A\s*<[\s\S]*?<(?:\w+:)?RDF\s", RdfFormat.RDF_XML),
-    (r'\A\s*[\[{][\s\S]*?"@(?:context|id|graph)"', RdfFormat.JSON_LD),
+    (r'\A\s*(?:<script[^>]*>\s*)?[\[{][\s\S]*?"@(?:context|id|graph)"', RdfFormat.JSON_LD),
     (rf'{_COMMENTS}(?:.*\n)*?{_IRI}\s+{_IRI}\s+(?:{_IRI}|".*"\S*)\s+{_IRI}\s*\.\s*\n', RdfFormat.N_QUADS),
     (rf"(?i){_COMMENTS}(?:@?(?:prefix|base)\s+\S*\s*<|{_IRI}\s+(?:{_IRI}|a\s|\{{))", RdfFormat.TRIG),
 ]
@@ -43,6 +43,8 @@ def syntax(member: Member) -> RdfFormat | None:
     suffix = PurePath(plain_name(member.name)).suffix.lower()
     if suffix == ".nq":
         return RdfFormat.N_QUADS
+    if suffix == ".jsonld" and text.lstrip().startswith(("{", "[")):
+        return RdfFormat.JSON_LD
     found = next((format for sign, format in _SIGNS if re.search(sign, text)), None)
     if found == RdfFormat.TRIG and suffix == ".nt" and not _TURTLE.search(text.rpartition("\n")[0]):
         return RdfFormat.N_QUADS

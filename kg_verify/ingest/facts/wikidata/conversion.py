@@ -54,7 +54,7 @@ def _term(property_id: str, value: WikiValue, *, rough: bool = False) -> Term | 
     if isinstance(value, WikiQuantity):
         return literals.quantity_literal(value, rough=rough)
     if isinstance(value, WikiText) and (value.language or wikidata_terms.holds_text(property_id)):
-        return literals.text_literal(value.text, value.language)
+        return literals.text_literal(value.text, value.language) if naming_languages.has_words(value.text) else None
     return None
 
 
@@ -147,7 +147,8 @@ def _of_property(entity: WikiEntity, languages: Sequence[str]) -> Iterator[_Said
     """It has one label, since a relation is shown under the first that it has."""
     for number, label in enumerate(naming_languages.labels(entity, languages)):
         yield _ALIAS if number else LABEL, label, None
-    if _has_one_value(entity):
+    # Thousands of identifiers have the constraint, and each described property is read at the start of a claim.
+    if _has_one_value(entity) and not entity.is_identifier:
         yield _TYPE, _FUNCTIONAL, None
 
 

@@ -131,6 +131,7 @@ def names_of(given: dict[str, Any]) -> WikiEntity:
         {code: [_text(alias) for alias in each] for code, each in _map(given.get("aliases")).items()},
         modified=_text(given.get("modified", "")),
         same=[_id(given["redirects"]["from"])] if "redirects" in given else [],
+        is_identifier=given.get("datatype") == "external-id",
     )
 
 

@@ -30,7 +30,7 @@ _SIGN = re.compile(
 # The first object's members begin on its own line.
 _ONE_A_LINE = re.compile(r'\A\s*\[?\s*\{ *"(?![^\n]*[\[{] *\r?\n)(?![^\n]*\n[ \t]+")')
 # How the lines of Wikidata's own dumps begin.
-_LINE_START = re.compile(rb'\{"type": ?"item", ?"id": ?"(Q\d{1,12})"')
+_LINE_START = re.compile(rb'\{(?:"type": ?"item", ?)?"id": ?"(Q\d{1,12})"')
 
 Found = Iterator[WikiEntity | Problem | FilteredOut]
 

@@ -21,6 +21,11 @@ def fallback_order(language: str) -> tuple[int, str]:
     return _FALLBACKS.index(language) if language in _FALLBACKS else len(_FALLBACKS), language
 
 
+def has_words(text: str) -> bool:
+    """A country's flag is among its names."""
+    return any(map(str.isalnum, text))
+
+
 def labels(entity: WikiEntity, languages: Sequence[str]) -> Iterator[Literal]:
     """Each text once, the English one first."""
     chosen = [code for code in languages if code in entity.labels]
@@ -37,8 +42,7 @@ def labels(entity: WikiEntity, languages: Sequence[str]) -> Iterator[Literal]:
 
 
 def aliases(entity: WikiEntity, languages: Sequence[str]) -> Iterator[Literal]:
-    """Without those that are only symbols, such as a flag."""
     for code in languages:
         for text in entity.aliases.get(code, ()):
-            if any(map(str.isalnum, text)):
+            if has_words(text):
                 yield text_literal(text, code)

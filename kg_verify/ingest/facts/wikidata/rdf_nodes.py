@@ -136,6 +136,7 @@ class NodeStore:
     def _entity(self, entity_id: str) -> tuple[WikiEntity, list[str]]:
         rows, faults = self._rows(entity_id), []
         entity = WikiEntity(entity_id, modified=_one(rows, "dateModified"))
+        entity.is_identifier = _one(rows, "propertyType") == "ExternalId"
         entity.same = [row.value for row in rows.get("sameAs", ())]
         entity.labels = {row.kind[1:]: row.value for row in rows.get("label", ())}
         for row in rows.get("altLabel", ()):

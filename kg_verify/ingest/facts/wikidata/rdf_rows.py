@@ -43,7 +43,7 @@ _TERMS = {
     facts.SAME_AS: "sameAs",
 }
 _WIKIBASE_TERMS = {
-    *("rank", "timeValue", "timePrecision", "timeCalendarModel"),
+    *("propertyType", "rank", "timeValue", "timePrecision", "timeCalendarModel"),
     *("quantityAmount", "quantityUnit", "quantityUpperBound"),
 }
 _BOOKKEEPING = {"http://schema.org/description", "http://schema.org/version"}
@@ -76,7 +76,7 @@ def is_sign(subject: str, predicate: str, value: str) -> bool:
     """Whether a triple shows that a file is from Wikidata."""
     if node_of(subject):
         return _term_of(predicate) not in (None, "sameAs") or _WIKIBASE.match(value) is not None
-    return _OTHER_NODES.match(subject) is not None and bool(node_of(value) or _WIKIBASE.match(value))
+    return _OTHER_NODES.match(subject) is not None and bool(node_of(value))
 
 
 def _shortened(value: Term) -> tuple[str, str]:

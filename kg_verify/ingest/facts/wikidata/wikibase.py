@@ -86,6 +86,8 @@ class WikiEntity:
     modified: str = ""
     # The ids that redirect to it, or that it redirects to.
     same: list[str] = field(default_factory=list)
+    # Whether it is a property whose values are another site's identifiers.
+    is_identifier: bool = False
 
     def pointed_to(self) -> Iterator[str]:
         """The ids in its statements, with their qualifiers, references and units."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 from kg_verify.normalise import entity_names, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import ACRONYM, SHORT, WHOLE
 from kg_verify.normalise.quantities import Value
-from kg_verify.store import facts, rdf
+from kg_verify.store import facts
 from kg_verify.store.facts import SAME_AS, Documents
 
 _MOST_SAME = 50
@@ -16,8 +16,8 @@ _MOST_SAME = 50
 _MANY_SIMILAR = 20
 _CACHED = 1 << 15
 _LONGEST_CODE = 3
-_BLANK = rdf.iri("blank")
-_NO_NAME = "(no name)"
+# The ends of these IRIs are never names.
+_NAMELESS_IRIS = (wikidata_terms.ENTITY, *facts.UNNAMED)
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,11 @@ class Referent:
     value: Value | None = field(default=None, compare=False)
     # The keys of its whole names.
     keys: frozenset[str] = field(default=frozenset(), compare=False)
-    # Whether it has only an id, such as Q350. It may then be whatever a claim names.
-    unnamed: bool = field(default=False, compare=False)
 
 
 def unlinked(text: str, value: Value | None = None) -> Referent:
     key = entity_names.key(text)
     return Referent(value.canonical if value else key, text, frozenset(), value, frozenset({key}))
-
-
-def _is_opaque(iri: str) -> bool:
-    """Whether the IRI says nothing of what it stands for."""
-    return iri.startswith((wikidata_terms.ENTITY, _BLANK))
 
 
 def _best_known_first(iri: str) -> tuple[int, str]:
@@ -77,7 +70,7 @@ class Linker:
     def _names(self, iris: frozenset[str]) -> list[str]:
         """The best first. An id is no name."""
         stated = sorted(self._store.names(iris)) if self._store.has_labels else []
-        own = [facts.local_name(iri) for iri in iris if not _is_opaque(iri)]
+        own = [facts.local_name(iri) for iri in iris if not iri.startswith(_NAMELESS_IRIS)]
         own.sort(key=lambda name: (name.islower() or name.isupper(), -len(name), name))
         labels = [name for rank, name in stated if rank < 2]
         return list(dict.fromkeys([*labels, *own, *(name for _, name in stated)]))
@@ -99,8 +92,7 @@ class Linker:
                 group = group.union(*others)
         names = self._names(group)
         if not names:
-            shown = _NO_NAME if min(group).startswith(_BLANK) else facts.local_name(min(group))
-            return Referent(min(group), shown, group, unnamed=True)
+            return Referent(min(group), facts.local_name(min(group)), group)
         for name in names[:8]:
             bare, others = self._bearers(name)
             if all(other <= group for other in others):

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from kg_verify.files import bundled
-from kg_verify.normalise import wikidata_terms
 from kg_verify.normalise.text import STOP_WORDS, fold
 
 # What a key begins with: a whole name, a shortened one, an acronym, or a part of one that a misspelling leaves whole.
@@ -106,8 +105,6 @@ def misspelt(written: str, known: str) -> bool:
 def keys_of(name: str) -> set[str]:
     if not (whole := key(name)) or len(name) > 200:
         return set()
-    if wikidata_terms.is_id(name):
-        return {WHOLE + whole}
     found = {WHOLE + whole, *(SHORT + short for short in short_forms(name)), *spelling_keys(whole)}
     if family := family_name(name):
         found.add(SHORT + family)

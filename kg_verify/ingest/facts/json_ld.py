@@ -16,7 +16,7 @@ _SCHEMA_ORG = re.compile(r"(?i)\s*(?:(?:https?:)?//)?(?:www\.)?schema\.org(?:[/#
 _SCHEMA_CONTEXT = {"@vocab": schema_org.SCHEMA, "schema": schema_org.SCHEMA, "id": "@id", "type": "@type"}
 _NAMED_CONTEXT = re.compile(r'"@context"\s*:\s*["\[]|"@import"|schema\.org|<script')
 # What may lie around a document. One that was copied from a page may still be in its tags.
-_GAP = re.compile(r"(?:\s|</?script[^>]*>)*+")
+_GAP = re.compile(r"(?:\s|</?script[^>]*>|<!--.*?-->)*+", re.DOTALL)
 
 
 def needs_context(member: Member) -> bool:

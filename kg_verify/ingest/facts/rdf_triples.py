@@ -23,7 +23,10 @@ _IRI = r"(?:<[a-zA-Z][\w+.-]*:[^\s<>]*>|_:\S+)"
 # A row a syntax: how its files begin. TriG includes Turtle and N-Triples.
 _SIGNS = [
     (r"\A\s*<[\s\S]*?<(?:\w+:)?RDF\s", RdfFormat.RDF_XML),
-    (r'\A\s*(?:<script[^>]*>\s*)?[\[{][\s\S]*?"@(?:context|id|graph)"', RdfFormat.JSON_LD),
+    (
+        r'\A\s*(?:(?:<!--(?:(?!-->)[\s\S])*+-->\s*)*<script[^>]*>\s*)?[\[{][\s\S]*?"@(?:context|id|graph)"',
+        RdfFormat.JSON_LD,
+    ),
     (rf'{_COMMENTS}(?:.*\n)*?{_IRI}\s+{_IRI}\s+(?:{_IRI}|".*"\S*)\s+{_IRI}\s*\.\s*\n', RdfFormat.N_QUADS),
     (rf"(?i){_COMMENTS}(?:@?(?:prefix|base)\s+\S*\s*<|{_IRI}\s+(?:{_IRI}|a\s|\{{))", RdfFormat.TRIG),
 ]
@@ -101,7 +104,10 @@ class TripleReader:
         self.base = f"{rdf.iri('local', scope)}/"
 
     def _named(self, term: object) -> Any:
-        return NamedNode(rdf.iri("blank", self._scope, term.value)) if isinstance(term, BlankNode) else term
+        if not isinstance(term, BlankNode):
+            return term
+        # The end of its IRI is shown if it has no label.
+        return NamedNode(rdf.iri("blank", self._scope, term.value, "unnamed"))
 
     def _triple(self, quad: Quad, name: str) -> RdfTriple:
         subject, value = self._named(quad.subject), self._named(quad.object)

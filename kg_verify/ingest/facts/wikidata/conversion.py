@@ -96,7 +96,7 @@ def _values(entity_id: str, statement: WikiStatement) -> list[Term]:
     property_id, value = statement.property, statement.value
     if value == UNKNOWN:
         listed = property_id in wikidata_terms.properties() and not wikidata_terms.holds_text(property_id)
-        return [NamedNode(rdf.iri("blank", "wikidata", entity_id, property_id))] if listed else []
+        return [NamedNode(rdf.iri("blank", "wikidata", entity_id, property_id, "unknown value"))] if listed else []
     qualified_by = {qualifier for qualifier, _ in statement.qualifiers}
     rough = bool(qualified_by & _DOUBTS)
     term = _term(property_id, value, rough=rough)

@@ -46,6 +46,7 @@ _WIKIBASE_TERMS = {
     *("propertyType", "rank", "timeValue", "timePrecision", "timeCalendarModel"),
     *("quantityAmount", "quantityUnit", "quantityUpperBound"),
 }
+_ABOUT = "http://schema.org/about"
 _BOOKKEEPING = {"http://schema.org/description", "http://schema.org/version"}
 # Sitelinks, the wikis themselves, and the declarations of Wikibase's own terms.
 _OTHER_NODES = re.compile(
@@ -76,7 +77,7 @@ def is_sign(subject: str, predicate: str, value: str) -> bool:
     """Whether a triple shows that a file is from Wikidata."""
     if node_of(subject):
         return _term_of(predicate) not in (None, "sameAs") or _WIKIBASE.match(value) is not None
-    return _OTHER_NODES.match(subject) is not None and bool(node_of(value))
+    return predicate == _ABOUT and _OTHER_NODES.match(subject) is not None and bool(node_of(value))
 
 
 def _shortened(value: Term) -> tuple[str, str]:

@@ -59,6 +59,9 @@ def read(given: FactFile) -> Reading:
         grid.topic = name or given.path.name.partition(".")[0]
         mapping = written.tables.get(grid.name) or written.tables.get(given.path.name) or written
         plan = table_plan.plan(grid, mapping, f"{file.name}, {name}" if name else file.name)
+        if not mapping.subject and table_plan.names_nothing(plan):
+            yield Problem(grid.lines[0], "no column of this table names its rows. Put a `subject` in a mapping")
+            continue
         given.mappings.append("\n".join(table_mapping.as_toml(plan.mapping, name)))
         yield from (Remark(f"in “{name}”, {remark}" if name else remark) for remark in plan.remarks)
         yield from RowFacts(plan, given.source).read()

@@ -21,6 +21,7 @@ _QUOTED = r"""'([^']*)'|"([^"]*)\""""
 _PRINTED = re.compile(rf"\[(?:(?:{_QUOTED})(?:, ?)?)*\]")
 _PLACE_WORDS = {"address", "location", "place", "city", "town", "hometown", "birthplace", "venue", "headquarters"}
 _MOST_WORDS_IN_ITEM = 5
+_MOST_LOOKED_AT = 400
 # In a list, an item may come first or later. This share of a column's lists must have such an item.
 _REORDERED = 0.25
 
@@ -34,6 +35,21 @@ def _is_full_name(text: str) -> bool:
     return len(words) > 1 and words[0][0].isupper() and words[-1][0].isupper() and not entity_names.region(text)
 
 
+def _is_plural(column: GridColumn) -> bool:
+    return relations.singular(column.heading.last) != column.heading.last
+
+
+def _names_places(column: GridColumn) -> bool:
+    return not _PLACE_WORDS.isdisjoint(column.heading.words)
+
+
+def _are_inverted_names(lists: list[list[str]], column: GridColumn) -> bool:
+    """Whether nearly every cell is two capitalised parts, as "Doe, Jane" is."""
+    pairs = sum(len(parts) == 2 and all(part[:1].isupper() and not part.isupper() for part in parts) for parts in lists)
+    of_people = column.heading.means("creator", "leader", "cast", "name") or not column.heading.relations
+    return of_people and pairs >= MOSTLY * min(len(column.values), _MOST_LOOKED_AT)
+
+
 def _are_lists(lists: list[list[str]], column: GridColumn) -> bool:
     """Whether cells with ", " are lists, unlike "Paris, France", "Doe, Jane" and sentences."""
     heading, items = column.heading, [item for parts in lists for item in parts]
@@ -42,21 +58,19 @@ def _are_lists(lists: list[list[str]], column: GridColumn) -> bool:
     levels = {region.level if region else "" for region in map(entity_names.region, items)}
     if len(levels) == 1 and "" not in levels:
         return True
-    plural = relations.singular(heading.last) != heading.last
-    if _PLACE_WORDS.intersection(heading.words) or (heading.means("location", "origin", "name") and not plural):
+    plural = _is_plural(column)
+    if _names_places(column) or (heading.means("location", "origin", "name") and not plural):
         return False
     placed = [entity_names.region(parts[-1]) and not entity_names.region(parts[0]) for parts in lists]
     if sum(map(bool, placed)) > len(lists) / 2:
+        return False
+    if _are_inverted_names(lists, column) and sum(map(_is_full_name, items)) < MOSTLY * len(items):
         return False
     reordered = {parts[0] for parts in lists} & {item for parts in lists for item in parts[1:]}
     if sum(not reordered.isdisjoint(parts) for parts in lists) >= _REORDERED * len(lists) and len(lists) > 1:
         return True
     if sum(map(_is_full_name, items)) >= MOSTLY * len(items):
         return plural or bool(heading.relations)
-    pairs = all(len(parts) == 2 for parts in lists) and len(lists) == len(column.sample)
-    of_people = heading.means("creator", "leader", "cast", "name") or "names" in heading.words
-    if pairs and (of_people or not heading.relations) and all(item[:1].isupper() for item in items):
-        return False
     return plural or heading.means("genre", "language", "ingredient")
 
 
@@ -64,11 +78,14 @@ def separator(column: GridColumn) -> str:
     """What parts the values in a column's cells."""
     if any(ITEM_BREAK in value for value in column.values) or column.holds_addresses:
         return USUAL
-    with_commas = [value for value in column.sample if "," in value and any(map(str.isalpha, value))]
+    with_commas = [value for value in column.values if "," in value and any(map(str.isalpha, value))][:_MOST_LOOKED_AT]
     tight = sum(bool(_TIGHT_COMMA.search(value)) for value in with_commas)
-    if tight > len(with_commas) / 2:
-        return ","
     lists = [parts for parts in map(_by_commas, with_commas) if len(parts) > 1]
+    if lists and tight > len(with_commas) / 2:
+        return USUAL if _names_places(column) or _are_inverted_names(lists, column) else ","
+    slashed = [value.split("/") for value in column.sample if "/" in value]
+    if slashed and not lists and all(entity_names.region(part) for parts in slashed for part in parts):
+        return "/"
     usual = sum(bool(_USUAL.search(value)) for value in column.sample)
     if len(lists) > usual and not (column.holds_times or lists_authors(column)) and _are_lists(lists, column):
         return ", "

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from pyoxigraph import Literal, NamedNode
 
+from kg_verify.files import tables
 from kg_verify.ingest.facts.read_facts import Problem
 from kg_verify.ingest.facts.tabular import cell_lists, cell_terms, date_forms, number_forms
 from kg_verify.ingest.facts.tabular.date_forms import UnclearValue
@@ -16,8 +17,8 @@ from kg_verify.normalise import quantities
 from kg_verify.store import facts
 from kg_verify.store.queries import Term
 
-# How a spreadsheet shows a long number, of which it then saves only these digits.
-_SHORTENED = re.compile(r"\d[.,]\d{1,5}E\+(?:1[1-9])")
+_WITH_EXPONENT = re.compile(r"(?i)\d[.,]\d+e\+\d\d")
+_CODE_HEADING = re.compile(r"\b(?:id|isbn|ean|upc|gtin|barcode|code|phone|account|serial)\d*\b")
 _JOINED_NUMBERS = re.compile(r"-?[\d.]+(?:,-?[\d.]+)+")
 _SHOWN = 60
 
@@ -42,19 +43,25 @@ class ColumnReader:
         self._authors = cell_lists.lists_authors(column)
         self._has_numbers = column.share(number_forms.is_number) >= 1 / 2
         self._has_pairs = _holds_pairs(column)
-        self._has_long_numbers = any(value.isdecimal() for value in column.sample) or column.heading.is_id
+        self._has_codes = bool(_CODE_HEADING.search(column.heading.text))
+        # A program that keeps whole numbers as floats writes 2008.0.
+        self._has_floats = all(value.endswith(".0") for value in column.values)
         self._read: dict[str, tuple[list[Term], list[tuple[str, str]]]] = {}
         # For each reason, the first line and text that it applies to, and how many it does.
         self._unclear: dict[str, tuple[int, str, int]] = {}
 
     def _standard(self, text: str) -> str:
-        if not text[-1].isdigit() and not text[0].isdigit():
+        if not any(map(str.isdigit, text)):
             return text
+        if self._has_codes and _WITH_EXPONENT.fullmatch(text):
+            raise UnclearValue("looks like a long number that a spreadsheet cut short. Write all its digits")
+        if self._has_floats:
+            text = tables.as_typed(text)
+        if (spelt := number_forms.with_scale_spelt(text)) != text:
+            return spelt
         dated = date_forms.standard(text, self.mapping.dates, counts_days=self._counts_days)
         if dated != text or text.isdecimal():
             return dated
-        if self._has_long_numbers and _SHORTENED.fullmatch(text):
-            raise UnclearValue("looks like a long number that a spreadsheet cut short. Write all its digits")
         if number_forms.is_ambiguous(text) and not self.mapping.decimal:
             raise UnclearValue(
                 'may have decimals or thousands. Write it without grouping, or put decimal = "." or "," in a mapping'
@@ -76,7 +83,7 @@ class ColumnReader:
         if self._has_pairs and _JOINED_NUMBERS.fullmatch(text):
             return Literal(text)
         text = self._standard(text)
-        if self.mapping.unit and text[-1].isdigit() and quantities.parse(text):
+        if self.mapping.unit and re.search(r"(?:\d|illion)$", text) and quantities.parse(text):
             measured = f"{text} {self.mapping.unit}"
             # A cell's own currency stands before the number.
             if text[0] in "$€£":

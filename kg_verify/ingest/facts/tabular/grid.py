@@ -1,5 +1,6 @@
 """A table's cells by column, whether it came from text, a sheet or JSON, and what each column holds."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -19,7 +20,9 @@ _SAMPLE = 400
 _MOST_WORDS_IN_NAME = 12
 _YES_OR_NO = {"true", "false", "yes", "no", "y", "n", "t", "f"}
 _CODE = re.compile(r"[A-Z]{1,5}|[A-Z][a-z]?|\S*\d\S*")
-_ADDRESS = re.compile(r"(?i)<?(?:https?://|www\.)\S+|\S+@\S+\.\w+|\S+\.(?:jpe?g|png|gif|svg|webp|pdf|html?)")
+_ADDRESS = re.compile(
+    r"(?i)<?(?:https?://|www\.)\S+|\S+@\S+\.\w+|\S+\.(?:jpe?g|png|gif|svg|webp|pdf|html?|txt|csv|json|xml|mp[34])"
+)
 
 
 @dataclass(eq=False)
@@ -103,6 +106,11 @@ def untitled(place: int) -> str:
     return f"column {place + 1}"
 
 
+def _unescaped(cell: str) -> str:
+    """Tables that were scraped from web pages have "&amp;" for "&"."""
+    return re.sub(r"&(?:[a-zA-Z]{2,8}|#\d{2,5});", lambda found: html.unescape(found[0]), cell).strip()
+
+
 def columns_of(titled: Iterable[tuple[str, list[str]]]) -> dict[str, GridColumn]:
     """A second column "height" is called "height #2"."""
     found: dict[str, GridColumn] = {}
@@ -112,7 +120,7 @@ def columns_of(titled: Iterable[tuple[str, list[str]]]) -> dict[str, GridColumn]
         seen[title] += 1
         if seen[title] > 1:
             title = f"{title} #{seen[title]}"
-        found[title] = GridColumn(title, cells)
+        found[title] = GridColumn(title, [_unescaped(cell) if "&" in cell else cell for cell in cells])
     na_is_missing = any(no_values.writes_na(column.written) for column in found.values())
     for column in found.values():
         column.na_is_missing = na_is_missing

@@ -9,6 +9,7 @@ from kg_verify.ingest.facts.tabular import cell_lists, cell_terms, date_forms, g
 from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.headings import Heading
 from kg_verify.ingest.facts.tabular.table_mapping import ColumnMapping, TableMapping
+from kg_verify.language import relations
 
 _NUMBERED = re.compile(r"(.*[^\W\d_])[ _.#-]*(\d\d?)")
 # Their numbers count the parts of one value, or levels.
@@ -116,7 +117,11 @@ class ColumnGuesser:
         if column.title in self._mapping.other_names:
             return column.title if guess_entity.is_formal_name(column.heading) else ""
         owner = column.heading.owner
-        if column.heading.words[-1:] == ["name"] and owner.relations and not column.heading.relations:
+        if (
+            column.heading.words[-1:] == ["name"]
+            and relations.built_in().is_noun(owner.words)
+            and not column.heading.relations
+        ):
             return owner.text
         return column.heading.plainer
 

@@ -1,12 +1,12 @@
 """Guesses which columns say what a row is about: its name, its id, its other names, and where it comes from."""
 
 import re
-from collections import defaultdict
 
 from kg_verify.ingest.facts.tabular import cell_terms
 from kg_verify.ingest.facts.tabular.grid import ITEM_BREAK, MOSTLY, Grid, GridColumn, untitled
 from kg_verify.ingest.facts.tabular.headings import NAME_WORDS, Heading
 from kg_verify.ingest.facts.tabular.table_mapping import TableMapping
+from kg_verify.normalise import entity_names
 
 TRIPLE = (
     ("subject", "s", "head", "entity"),
@@ -22,14 +22,14 @@ _FORMAL_NAMES = ("full-name", "former-name")
 _GIVEN_NAME = re.compile(r"(?:first|given|fore) ?names?|name (?:first|given)")
 _MIDDLE_NAME = re.compile(r"middle ?(?:name|initial)s?|name middle")
 _FAMILY_NAME = re.compile(r"(?:last|family|sur) ?name|name (?:last|family)")
+_GLUED_NAME = re.compile(r"(?!file|path|host|nick|sur)[a-z]+name")
 _CODE_WORDS = {"code", "symbol", "ticker", "abbreviation", "abbr", "slug", "iso", "sku"}
 # What a column gains or loses as the subject. It starts with its number of values, as a share of the most that any has.
 _FIRST, _CALLED_NAME, _CALLED_OWN_NAME = 0.6, 0.7, 0.4
 _NAMES_A_VALUE, _CALLED_CODE, _LOOKS_LIKE_CODE, _LOWER_CASE, _LISTS = -0.7, -1.2, -0.65, -0.3, -1
 # A column with more rows than this to each value sorts the rows into kinds.
 _ROWS_TO_A_KIND = 5
-# Rows with one name are namesakes only while fewer than this share of rows repeat a name.
-_FEW_REPEATS = 0.4
+_MOST_LOOKED_AT = 400
 
 
 def titled(grid: Grid, wanted: tuple[str, ...]) -> str:
@@ -44,7 +44,7 @@ def _merit(column: GridColumn, most_values: int, first: bool) -> float:
     names_a_value = any(relation.range != "Place" for relation in owner.relations) and not owner.means("location")
     signs = (
         (first, _FIRST),
-        (bool(words & NAME_WORDS) or heading.text.endswith("name"), _CALLED_NAME),
+        (bool(words & NAME_WORDS) or bool(_GLUED_NAME.fullmatch(heading.text)), _CALLED_NAME),
         (heading.is_own_name, _CALLED_OWN_NAME),
         (names_a_value or lists_names(column), _NAMES_A_VALUE),
         (bool(words & _CODE_WORDS), _CALLED_CODE),
@@ -58,9 +58,12 @@ def _merit(column: GridColumn, most_values: int, first: bool) -> float:
 
 def split_name(titles: list[str]) -> list[str]:
     """The columns of a person's name, if it is in parts."""
-    given = [title for title in titles if _GIVEN_NAME.fullmatch(Heading(title).text)]
-    family = [title for title in titles if _FAMILY_NAME.fullmatch(Heading(title).text)]
-    middle = [title for title in titles if _MIDDLE_NAME.fullmatch(Heading(title).text)]
+    headings = {title: Heading(title) for title in titles}
+    # Of the objects within a row, only a "person" is taken for what the row is about.
+    said = {title: heading.text.removeprefix("person ") for title, heading in headings.items()}
+    given, middle, family = (
+        [title for title in titles if part.fullmatch(said[title])] for part in (_GIVEN_NAME, _MIDDLE_NAME, _FAMILY_NAME)
+    )
     return [given[0], *middle[:1], family[0]] if given and family else []
 
 
@@ -76,6 +79,9 @@ def _subject(grid: Grid, taken: set[str]) -> list[str]:
     if named and named.heading.text in ("name", "entity"):
         return [named.title]
     candidates = list(filter(_may_name, free))
+    if len(grid.lines) > _ROWS_TO_A_KIND:
+        # What is the same in every row is the entity only if nothing else could be.
+        candidates = [column for column in candidates if len(column.values) > 1] or candidates
     if split := split_name([column.title for column in free]):
         # Beside a person's names, "title" is Dr or Ms.
         whole = [one.title for one in candidates if one.heading.is_own_name and "name" in one.heading.text]
@@ -140,48 +146,8 @@ def names(grid: Grid, mapping: TableMapping) -> list[str]:
     return [" ".join(filter(None, row)).replace(ITEM_BREAK, ", ") for row in zip(*parts, strict=True)]
 
 
-def repeated(row_names: list[str]) -> list[list[int]]:
-    """The rows of each name that has several."""
-    rows = defaultdict(list)
-    for row, name in enumerate(row_names):
-        rows[name].append(row)
-    return [group for name, group in rows.items() if name and len(group) > 1]
-
-
-def differs(column: GridColumn, rows: list[int]) -> bool:
-    return len({column.cells[row] for row in rows} - {""}) > 1
-
-
-def namesakes(grid: Grid, mapping: TableMapping, row_names: list[str]) -> list[str]:
-    """The columns that tell apart different things with one name."""
-    groups = repeated(row_names)
-    if not groups or mapping.id or mapping.predicate:
-        return []
-    free = [column for column in grid.columns.values() if column.title not in mapping.special()]
-    varying = [column for column in free if any(differs(column, rows) for rows in groups)]
-    # Several sources, or several days, may disagree about one thing.
-    voiced = [grid.columns[title] for title in (mapping.source, mapping.as_of) if title]
-    if any(differs(column, rows) for column in voiced for rows in groups):
-        return []
-    for column in varying:
-        is_identifier = column.heading.is_id or column.heading.text in cell_terms.IDENTIFYING
-        one_name_each = len({pair for pair in zip(column.cells, row_names, strict=True) if pair[0]}) == len(
-            column.values
-        )
-        # An id that is new in every row may be that of an event.
-        if is_identifier and one_name_each and (len(column.values) < column.filled or column.heading.text == "orcid"):
-            return [column.title]
-    if dates := [column.title for column in varying if column.heading.is_fixed_date and column.holds_times]:
-        return dates[:1]
-    repeats = sum(len(rows) - 1 for rows in groups)
-    if mapping.dated or mapping.office or repeats > max(1, _FEW_REPEATS * len(row_names)):
-        return []
-    # Rows that differ in one column only list several values of one thing.
-    if len(varying) < max(2, len(free) / 2):
-        return []
-    telling = []
-    for column in sorted(varying, key=lambda one: -sum(differs(one, rows) for rows in groups)):
-        if any(differs(column, rows) for rows in groups):
-            telling.append(column.title)
-            groups = [rows for rows in groups if len({column.cells[row] for row in rows}) < len(rows)]
-    return telling
+def are_inverted(row_names: list[str]) -> bool:
+    """Whether they are people's names in the form "Doe, Jane", and not places' such as "Salem, Oregon"."""
+    ends = [name.partition(", ")[2] for name in row_names[:_MOST_LOOKED_AT]]
+    given = [end for end in ends if end[:1].isupper() and not end.isupper() and not entity_names.region(end)]
+    return len(given) >= MOSTLY * len(ends)

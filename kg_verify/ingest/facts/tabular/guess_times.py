@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 
-from kg_verify.ingest.facts.tabular import date_forms, guess_entity
+from kg_verify.ingest.facts.tabular import date_forms
 from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
+from kg_verify.ingest.facts.tabular.guess_namesakes import differs, repeated
 from kg_verify.ingest.facts.tabular.headings import DATE_WORDS, Heading
 from kg_verify.ingest.facts.tabular.table_mapping import ColumnMapping, TableMapping
 from kg_verify.language import relations
 
-_START = {"start", "started", "starting", "begin", "began", "beginning", "from", "since", "startdate", "startyear"}
-_END = {"end", "ended", "ending", "to", "until", "till", "through", "finish", "stop", "enddate", "endyear"}
+_START = {"start", "started", "starting", "begin", "began", "beginning", "from", "since"}
+_END = {"end", "ended", "ending", "to", "until", "till", "through", "finish", "stop"}
 # These are said of the entity, so they are also facts of their own.
 _ENTERED = re.compile(r"(?:took|assumed|entered) office|inaugurat(?:ed|ion)|appointed|joined|hired|accession")
 _LEFT = re.compile(r"left(?: office)?|resigned|departed")
@@ -28,6 +29,9 @@ _PERIOD = {
     "years",
 }
 _FILLERS = DATE_WORDS | {"time", "of", "in", "on", "at"}
+_GLUED = re.compile(r"^(term|date|year|valid|)(start|begin|from|end|to)(date|year|time|)$")
+# One is with these for a time.
+_BODIES = {"company", "organisation", "organization", "institution", "firm", "department", "committee", "board"}
 # The finest first.
 _POINTS = ("point in time", "date", "datetime", "timestamp", "day", "time", "month", "period", "year", "yr", "season")
 _WORKS = {"title", "film", "movie", "book", "album", "song", "track", "game", "novel", "show", "paper"}
@@ -35,6 +39,8 @@ _WORKS = {"title", "film", "movie", "book", "album", "song", "track", "game", "n
 _STEM = 6
 # A table is one of events if this share of its entities have rows at several times.
 _RECURRING = 0.2
+# A column changes if it does for this share of them. Fewer are slips, or namesakes.
+_DIFFERING = 0.03
 # Titles also repeat because works share them, so a table of works needs this many rows to a title.
 _ROWS_TO_A_WORK = 3
 
@@ -42,7 +48,7 @@ _ROWS_TO_A_WORK = 3
 def _is_fixed(column: GridColumn) -> bool:
     """Whether it says what holds once and for all, or identifies the entity."""
     heading = column.heading
-    of_life = {"birth", "born", "death", "died"}.intersection(heading.words)
+    of_life = {"birth", "born", "death", "died", "gender"}.intersection(heading.words)
     return heading.is_fixed_date or heading.is_id or bool(of_life)
 
 
@@ -57,9 +63,10 @@ def _is_office(column: GridColumn) -> bool:
 class _Times:
     def __init__(self, grid: Grid, mapping: TableMapping, row_names: list[str]) -> None:
         self._grid, self._mapping, self._names = grid, mapping, row_names
+        self._given = mapping
         self._subject = grid.columns[mapping.subject[0]].heading
         ids = grid.columns[mapping.id].cells if mapping.id else row_names
-        self._groups, self._entities = guess_entity.repeated(ids), len(set(ids))
+        self._groups, self._entities = repeated(ids), len(set(ids))
 
     def _free(self) -> list[GridColumn]:
         special = self._mapping.special()
@@ -73,7 +80,7 @@ class _Times:
 
     def _bound(self, words: set[str], verb: re.Pattern[str]) -> str:
         for column in self._free():
-            said = set(column.heading.last.split()) - _FILLERS
+            said = set(_GLUED.sub(r"\1 \2 \3", column.heading.last).split()) - _FILLERS
             rest = said - words - _PERIOD
             plain = said & words and (not rest or self._sharing(rest))
             as_verb = verb.fullmatch(" ".join(word for word in column.heading.words if word in said))
@@ -101,7 +108,8 @@ class _Times:
     def _varying(self) -> list[GridColumn]:
         """The columns that differ between one entity's rows."""
         free = [column for column in self._free() if not _is_fixed(column)]
-        varying = [column for column in free if any(guess_entity.differs(column, rows) for rows in self._groups)]
+        least = max(1, _DIFFERING * len(self._groups))
+        varying = [column for column in free if sum(differs(column, rows) for rows in self._groups) >= least]
         # Where "employer_name" does, "employer_city" does too.
         owners = {column.heading.owner.text for column in varying if column.heading.words[-1] == "name"}
         return [column for column in free if column in varying or column.heading.words[0] in owners]
@@ -147,12 +155,12 @@ class _Times:
         if not self._groups:
             # They may as well be the entity's own start and end, as a project's are.
             self._keep_as_facts(mapping.start, mapping.end)
-        return self._varying() or [column for column in free if not column.heading.means("location", "type")]
+        return self._varying() + [column for column in free if _BODIES.intersection(column.heading.words)]
 
     def _recurs(self, time: GridColumn) -> bool:
         if _WORKS.intersection(self._subject.words):
             return len(self._names) >= _ROWS_TO_A_WORK * self._entities
-        return sum(guess_entity.differs(time, rows) for rows in self._groups) >= _RECURRING * self._entities
+        return sum(differs(time, rows) for rows in self._groups) >= _RECURRING * self._entities
 
     def _held_at_a_point(self) -> list[GridColumn]:
         time = self._grid.columns[self._mapping.at]
@@ -180,32 +188,36 @@ class _Times:
             rows[pair].append(row)
         if len(rows) > len(self._names) / 2:
             return
-        varying = [one for one in self._varying() if any(guess_entity.differs(one, group) for group in rows.values())]
+        varying = [one for one in self._varying() if any(differs(one, group) for group in rows.values())]
         numbers = [column.title for column in varying if column.holds_numbers]
         for column in varying:
             if numbers and not column.holds_numbers:
                 self._set(column.title, qualifies=numbers)
 
     def guess(self) -> TableMapping:
-        given, span = self._mapping, self._span()
+        given, span = self._given, self._span()
         start = self._bound(_START, _ENTERED) or span
         end = self._bound(_END, _LEFT) or span
         if end and not (start or given.start or self._grid.columns[end].holds_times):
             end = ""
+        if start and not (end or given.end) and self._recurs(self._grid.columns[start]):
+            # Terms that follow one another have ended, though the table does not say when.
+            given = given.over(at=start)
+            start = ""
         self._mapping = given.over(start=start, end=end)
         is_term = self._mapping.start or self._mapping.end
         if not is_term:
             self._mapping = self._mapping.over(at=self._point())
-        if given.predicate or not (is_term or self._mapping.at):
+        if self._given.predicate or not (is_term or self._mapping.at):
             return self._mapping
         held = self._held_for_a_term() if is_term else self._held_at_a_point()
-        chosen = given.start or given.end or given.at
+        chosen = self._given.start or self._given.end or self._given.at
         if chosen and not (held or self._mapping.office):
             held = [column for column in self._free() if not _is_fixed(column)]
         details = {title for title, column in self._mapping.columns.items() if column.qualifies}
         dated = [column.title for column in self._free() if column in held and column.title not in details]
         mapping = self._mapping.over(dated=dated)
-        return mapping if mapping.dated or mapping.office else given
+        return mapping if mapping.dated or mapping.office else self._given
 
 
 def times(grid: Grid, mapping: TableMapping, row_names: list[str]) -> TableMapping:

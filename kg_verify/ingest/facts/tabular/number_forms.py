@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 # "€ 1.234,5", "-12,5 %", "3 400 km2"
 _NUMBER = re.compile(
     r"(?P<before>[-−+]?[$€£]? ?[-−]?)(?P<digits>\d(?:[\d.,]|[ '’\u00a0\u202f](?=\d{3}))*(?<=\d)|\.\d+)"
     r"(?P<after>[eE][-+]?\d+|[ \u00a0]?[%€$£]|[ \u00a0]?[a-zµ°][a-zA-Z/²³]{0,8}[23]?|[ \u00a0][A-Z]{1,3}|)"
 )
+_SCALES = {"k": "thousand", "m": "million", "mn": "million", "b": "billion", "bn": "billion"}
+_SCALED_SUM = re.compile(rf"(?i)([$€£]\d+(?:\.\d+)?) ?({'|'.join(_SCALES)})")
+# How a spreadsheet shows a long number, of which it then saves only these digits.
+_SHORTENED = re.compile(r"-?\d[.,]\d{1,5}E\+1[1-4]")
 _SPACING = re.compile(r"[ '’\u00a0\u202f]")
 _BY_MARK = {
     # Lakhs are grouped in twos: 12,34,567.
@@ -44,6 +49,16 @@ def looks_grouped(values: list[str]) -> bool:
     """Whether 12.500 stands beside 340. Whoever pads decimals with zeros would have written 340.000."""
     padded = any(value.endswith("0") and "." in value and is_ambiguous(value) for value in values)
     return padded and any(value.isdecimal() and int(value[:9]) for value in values)
+
+
+def with_scale_spelt(text: str) -> str:
+    """Gives "$5.7M" as "$5.7 million", and 1.23E+12 as "1.23 trillion", which shows that it is rounded."""
+    if _SHORTENED.fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        zeros, word = (12, "trillion") if abs(number) >= 10**12 else (9, "billion")
+        return f"{number.scaleb(-zeros):f} {word}"
+    match = _SCALED_SUM.fullmatch(text)
+    return f"{match[1]} {_SCALES[match[2].lower()]}" if match else text
 
 
 def standard(text: str, mark: str) -> str:

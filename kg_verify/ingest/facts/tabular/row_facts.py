@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pyoxigraph import Literal, NamedNode
 
 from kg_verify.ingest.facts.read_facts import Problem, ReadFact
-from kg_verify.ingest.facts.tabular import cell_terms, date_forms, row_entities
+from kg_verify.ingest.facts.tabular import cell_terms, date_forms, guess_entity, row_entities
 from kg_verify.ingest.facts.tabular.column_reader import ColumnReader
 from kg_verify.ingest.facts.tabular.date_forms import UnclearValue
 from kg_verify.ingest.facts.tabular.grid import untitled
@@ -51,6 +51,7 @@ class RowFacts:
             and not reader.mapping.qualifies
             and (title not in silent or reader.mapping.relation or reader.mapping.identifier)
         ]
+        self._inverted = guess_entity.are_inverted(names)
         self._taken = set(map(entity_names.key, names)) if mapping.other_names and not mapping.predicate else set()
 
     def _cell(self, title: str, row: int) -> str:
@@ -108,6 +109,8 @@ class RowFacts:
         mapping, name, when = self._mapping, self._plan.names[row], self._when(row)
         if row in self._identified:
             yield _LABEL, Literal(name), None
+        if self._inverted and name.count(", ") == 1:
+            yield _ALIAS, Literal(" ".join(reversed(name.split(", ")))), None
         for title in mapping.other_names:
             yield from self._other_names(self._readers[title], self._cell(title, row), name)
         if mapping.office:

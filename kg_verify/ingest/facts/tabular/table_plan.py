@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kg_verify.ingest.facts.tabular import guess_entity, guess_times
-from kg_verify.ingest.facts.tabular.grid import Grid, GridColumn
+from kg_verify.ingest.facts.tabular import guess_entity, guess_namesakes, guess_times
+from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.guess_columns import ColumnGuesser
 from kg_verify.ingest.facts.tabular.table_mapping import TableMapping
 from kg_verify.model import KgVerifyError
@@ -66,12 +66,23 @@ def _remarks(grid: Grid, given: TableMapping, mapping: TableMapping, guesser: Co
         )
 
 
+def names_nothing(plan: TablePlan) -> bool:
+    """Whether the subject is a column of measurements, for want of any other."""
+    column = plan.grid.columns[plan.mapping.subject[0]]
+    measured = column.holds_numbers and not column.holds_times and not column.heading.is_own_name
+    return measured and not plan.mapping.predicate and len(column.values) < MOSTLY * column.filled
+
+
 def plan(grid: Grid, given: TableMapping, place: str) -> TablePlan:
     _check(grid, given, place)
     mapping = guess_entity.roles(grid, given)
     names = guess_entity.names(grid, mapping)
-    mapping = guess_times.times(grid, mapping, names)
-    mapping = mapping.over(namesakes=guess_entity.namesakes(grid, mapping, names))
+    without_id = guess_times.times(grid, mapping.model_copy(update={"id": ""}), names)
+    if not mapping.id or (not given.id and guess_namesakes.ids_are_of_events(grid, without_id, names)):
+        mapping = without_id
+    else:
+        mapping = guess_times.times(grid, mapping, names)
+    mapping = mapping.over(namesakes=guess_namesakes.namesakes(grid, mapping, names))
     columns, statements = list(grid.columns.values()), list[tuple[str, str]]()
     if mapping.predicate:
         of_predicates, statements = _by_predicate(grid, mapping)

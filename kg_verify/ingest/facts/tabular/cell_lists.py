@@ -15,7 +15,9 @@ _USUAL = re.compile(r"[;|](?= |[^\W\d])")
 _LONGEST_LIST = 4 * LONGEST_NAME
 _TIGHT_COMMA = re.compile(r",(?=[^\s\d])")
 # A comma outside brackets, and not before the end of a name such as "Acme, Inc."
-_COMMA = re.compile(r"(?i),(?![^()]{0,200}\))(?! ?(?:jr|sr|ii|iii|inc|ltd|llc|plc|co|ph\.?d|née|the)\b\.?(?:,|$))")
+_COMMA = re.compile(
+    r"(?i),(?![^()]{0,200}\))(?! ?(?:jr|sr|ii|iii|inc|ltd|llc|plc|co|ph\.?d|née|the)\b\.?(?:,| and |$))"
+)
 _QUOTED = r"""'([^']*)'|"([^"]*)\""""
 # As a program prints a list: ['a', 'b']
 _PRINTED = re.compile(rf"\[(?:(?:{_QUOTED})(?:, ?)?)*\]")

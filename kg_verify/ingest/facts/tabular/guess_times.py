@@ -152,7 +152,7 @@ class _Times:
             # Where an office is held is part of the office.
             unknown = [column for column in free if not column.heading.relations and not self._mapping.office]
             return held + self._varying() + unknown * any(map(_is_office, held))
-        if not self._groups:
+        if not (self._groups or self._given.start or self._given.end):
             # They may as well be the entity's own start and end, as a project's are.
             self._keep_as_facts(mapping.start, mapping.end)
         return self._varying() + [column for column in free if _BODIES.intersection(column.heading.words)]

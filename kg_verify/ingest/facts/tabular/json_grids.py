@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kg_verify.ingest.facts.tabular import guess_entity
@@ -73,6 +74,13 @@ def _is_keyed(value: dict[str, Any]) -> bool:
     return max(counts.values(), default=0) > max(1, len(objects) / 2)
 
 
+@lru_cache(1024)
+def _within(path: str, key: str) -> str:
+    """A nested key's heading. "awards.prize" is just the prize."""
+    same = set(Heading(path).relations) & set(Heading(key).relations)
+    return key if same or not path else f"{path}.{key}"
+
+
 class JsonGrids:
     def __init__(self, file: str) -> None:
         self._file = file
@@ -121,11 +129,12 @@ class JsonGrids:
             # Objects without names tell of their parent, and a parent without a name tells of its objects.
             inherited = [] if theirs and own else own or list(plain)
             handed_down |= not own
-            prefix = "" if theirs or not own else f"{path}."
+            prefix = "" if theirs or not own else path
             below = [
                 _JsonRow(
                     child.line,
-                    {key: plain[key][place] for key in inherited} | {prefix + k: v for k, v in child.values.items()},
+                    {key: plain[key][place] for key in inherited}
+                    | {_within(prefix, key): value for key, value in child.values.items()},
                 )
                 for place, each in enumerate(children)
                 for child in each

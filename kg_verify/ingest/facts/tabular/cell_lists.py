@@ -29,7 +29,10 @@ _REORDERED = 0.25
 
 
 def _by_commas(cell: str) -> list[str]:
-    return [part.strip() for part in _COMMA.split(cell)]
+    *first, last = (part.strip() for part in _COMMA.split(cell))
+    # "A, B and C" ends in two items, but "A, Trinidad and Tobago" in one.
+    whole = not first or entity_names.region(last)
+    return [part for part in (*first, *([last] if whole else re.split(r"(?:^| )and ", last, maxsplit=1))) if part]
 
 
 def _is_full_name(text: str) -> bool:
@@ -110,10 +113,7 @@ def _parts(cell: str, mark: str, authors: bool) -> list[str]:
     if mark == USUAL:
         return _USUAL.split(cell) if len(cell) <= _LONGEST_LIST else [cell]
     if mark == ", ":
-        *first, last = _by_commas(cell)
-        # "A, B and C", but not "Trinidad and Tobago".
-        whole = not first or entity_names.region(last)
-        return [*first, *([last] if whole else re.split(r"(?:^| )and ", last, maxsplit=1))]
+        return _by_commas(cell)
     if mark == ",":
         # Beside commas without a space, one with a space is part of a name.
         return re.split(r",(?! )", cell)

@@ -65,9 +65,12 @@ class GridColumn:
 
     @cached_property
     def holds_times(self) -> bool:
+        return self.reads_as_times(counts_days=self.heading.means_date)
+
+    def reads_as_times(self, *, counts_days: bool) -> bool:
         """Dates or years. A word such as "present" may stand among them."""
         with_digits = [value for value in self.sample if re.search(r"\d", value)]
-        times = sum(date_forms.is_time(value, counts_days=self.heading.means_date) for value in with_digits)
+        times = sum(date_forms.is_time(value, counts_days=counts_days) for value in with_digits)
         return times >= MOSTLY * len(with_digits) and times >= max(1, len(self.sample) / 3)
 
     @cached_property

@@ -23,6 +23,8 @@ _GIVEN_NAME = re.compile(r"(?:first|given|fore) ?names?|name (?:first|given)")
 _MIDDLE_NAME = re.compile(r"middle ?(?:name|initial)s?|name middle")
 _FAMILY_NAME = re.compile(r"(?:last|family|sur) ?name|name (?:last|family)")
 _GLUED_NAME = re.compile(r"(?!file|path|host|nick|sur)[a-z]+name")
+# The ontology has these as relations, but a table is as often about them.
+_KINDS_OF_PLACE = ("location", "country", "state", "region", "city")
 _CODE_WORDS = {"code", "symbol", "ticker", "abbreviation", "abbr", "slug", "iso", "sku"}
 # What a column gains or loses as the subject. It starts with its number of values, as a share of the most that any has.
 _FIRST, _CALLED_NAME, _CALLED_OWN_NAME = 0.6, 0.7, 0.4
@@ -41,7 +43,7 @@ def titled(grid: Grid, wanted: tuple[str, ...]) -> str:
 def _merit(column: GridColumn, most_values: int, first: bool) -> float:
     heading = column.heading
     words, owner = set(heading.words), heading.owner
-    names_a_value = any(relation.range != "Place" for relation in owner.relations) and not owner.means("location")
+    names_a_value = bool(owner.relations) and not any(one.name in _KINDS_OF_PLACE for one in owner.relations)
     signs = (
         (first, _FIRST),
         (bool(words & NAME_WORDS) or bool(_GLUED_NAME.fullmatch(heading.text)), _CALLED_NAME),

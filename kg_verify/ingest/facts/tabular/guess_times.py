@@ -84,7 +84,10 @@ class _Times:
             rest = said - words - _PERIOD
             plain = said & words and (not rest or self._sharing(rest))
             as_verb = verb.fullmatch(" ".join(word for word in column.heading.words if word in said))
-            if (plain or as_verb) and (column.holds_times or (words is _END and len(column.values) == 1)):
+            if not (plain or as_verb):
+                continue
+            # A column of ends may hold nothing but "present".
+            if column.reads_as_times(counts_days=True) or (words is _END and len(column.values) == 1):
                 return column.title
         return ""
 

@@ -26,14 +26,14 @@ def _by_id(ids: list[str], names: list[str], source: str) -> dict[int, NamedNode
 
 
 def _namesakes(marks: list[tuple[str, ...]], names: list[str], source: str) -> dict[int, NamedNode]:
-    kinds = defaultdict(set)
-    for name, mark in zip(names, marks, strict=True):
-        if name and any(mark):
-            kinds[name].add(mark)
+    kinds, keys = defaultdict(set), [entity_names.key(name) or name for name in names]
+    for key, mark in zip(keys, marks, strict=True):
+        if key and any(mark):
+            kinds[key].add(mark)
     return {
         row: NamedNode(rdf.iri("row", source, f"{name} ({', '.join(marks[row])})"))
         for row, name in enumerate(names)
-        if len(kinds[name]) > 1
+        if len(kinds[keys[row]]) > 1
     }
 
 

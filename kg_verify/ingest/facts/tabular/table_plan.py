@@ -10,6 +10,7 @@ from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.guess_columns import ColumnGuesser
 from kg_verify.ingest.facts.tabular.table_mapping import TableMapping
 from kg_verify.model import KgVerifyError
+from kg_verify.normalise import entity_names
 
 _MOST_LISTED = 30
 
@@ -77,12 +78,13 @@ def plan(grid: Grid, given: TableMapping, place: str) -> TablePlan:
     _check(grid, given, place)
     mapping = guess_entity.roles(grid, given)
     names = guess_entity.names(grid, mapping)
-    without_id = guess_times.times(grid, mapping.model_copy(update={"id": ""}), names)
-    if not mapping.id or (not given.id and guess_namesakes.ids_are_of_events(grid, without_id, names)):
+    keys = [entity_names.key(name) or name for name in names]
+    without_id = guess_times.times(grid, mapping.model_copy(update={"id": ""}), keys)
+    if not mapping.id or (not given.id and guess_namesakes.ids_are_of_events(grid, without_id, keys)):
         mapping = without_id
     else:
-        mapping = guess_times.times(grid, mapping, names)
-    mapping = mapping.over(namesakes=guess_namesakes.namesakes(grid, mapping, names))
+        mapping = guess_times.times(grid, mapping, keys)
+    mapping = mapping.over(namesakes=guess_namesakes.namesakes(grid, mapping, keys))
     columns, statements = list(grid.columns.values()), list[tuple[str, str]]()
     if mapping.predicate:
         of_predicates, statements = _by_predicate(grid, mapping)

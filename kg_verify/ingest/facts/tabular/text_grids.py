@@ -9,9 +9,11 @@ from kg_verify.files.decoding import InputFile
 from kg_verify.files.tables import Row
 from kg_verify.ingest.facts.read_facts import Problem
 from kg_verify.ingest.facts.tabular.grid import Grid, columns_of
-from kg_verify.ingest.facts.tabular.headings import Heading
+from kg_verify.ingest.facts.tabular.headings import Heading, unit_of
 from kg_verify.language import relations
 from kg_verify.model import KgVerifyError
+
+_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?|sum")
 
 
 def _is_triples(rows: list[Row]) -> bool:
@@ -21,6 +23,11 @@ def _is_triples(rows: list[Row]) -> bool:
         return False
     known = sum(bool(relations.built_in().named(middle)) for middle in middles[1:50])
     return Counter(middles)[middles[0]] > 1 or known > len(middles[1:50]) / 2
+
+
+def _gives_units(cells: list[str]) -> bool:
+    """Whether a row below the header holds nothing but its columns' units."""
+    return not cells[0] and all(unit_of(cell.strip("()[]")) for cell in cells if cell)
 
 
 def _grid(rows: list[Row], file: str, name: str, separator: str) -> Grid:
@@ -34,7 +41,14 @@ def _grid(rows: list[Row], file: str, name: str, separator: str) -> Grid:
     # R writes no heading above its rows' names.
     if rows and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in rows) and len(rows) > 2:
         header = ["", *header]
+    if rows and _gives_units(rows[0][1]):
+        units = [*rows.pop(0)[1], *[""] * len(header)]
+        header = [
+            f"{title} ({unit.strip('()[]')})" if unit else title for title, unit in zip(header, units, strict=False)
+        ]
     width, kept, problems = len(header), [], []
+    if len(rows) > 2 and _TOTAL.fullmatch(next(filter(None, rows[-1][1]))) and not _TOTAL.fullmatch(rows[-2][1][0]):
+        problems.append(Problem(rows.pop()[0], "it is the total of the other rows"))
     for line, cells in rows:
         if any(cells[width:]):
             problems.append(Problem(line, f"it has {len(cells)} cells under {width} columns"))

@@ -96,7 +96,9 @@ def by_first_authors(reader: Reader, cited: Reference) -> list[str]:
 def clusters(near: Neighbourhood, iris: list[str]) -> list[Cluster]:
     """The distinct works among fetched records, each seen from its first trusted record."""
     found: list[Cluster] = []
+    taken: set[str] = set()
     for iri in sorted(iris, key=lambda iri: (not near.trusted(near.records[iri]), iri)):
-        if not any(iri in cluster.records for cluster in found):
+        if iri not in taken:
             found.append(near.cluster(iri))
+            taken.update(found[-1].records)
     return found

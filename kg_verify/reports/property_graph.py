@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
+from kg_verify.link import person_joins
 from kg_verify.link.entities import Linker
 from kg_verify.link.identity import Neighbourhood
-from kg_verify.model import OTHERS
-from kg_verify.normalise import identifiers, names, venues
-from kg_verify.normalise.text import fold
+from kg_verify.link.person_joins import PersonJoiner, Seat
 from kg_verify.resolve import notices
 from kg_verify.resolve.work_versions import Version, versions
-from kg_verify.store import facts, rdf
+from kg_verify.store import facts, rdf, record_nodes
 from kg_verify.store.facts import Documents, Fact
 from kg_verify.store.reader import Reader
 
@@ -36,7 +35,7 @@ class Edge(NamedTuple):
 
 
 class Alias(NamedTuple):
-    """An address that a citation may give for a work."""
+    """Another name for a node: an address that a citation may give for a work, or a seat of a person's."""
 
     address: str
     id: str
@@ -52,31 +51,43 @@ def _id(version: Version) -> str:
     return f"work:{named or min(witness.iri for witness in version.witnesses)}"
 
 
-def _work(version: Version, others: list[Version]) -> Iterator[Shape]:
+def _seat_id(seat: Seat) -> str:
+    return f"seat:{rdf.hex_digest(repr(sorted((one.node, one.name, sorted(one.identifiers)) for one in seat)))}"
+
+
+def _people(seats: set[Seat]) -> Iterator[Shape]:
+    """A work's edges lead to its seats, since who sits in them is known only once all works have been read."""
+    for person, held in PersonJoiner(seats).people():
+        stated = {one for signer in person.signers if signer.identified for one in signer.identifiers}
+        said: dict[str, Any] = {"name": person.name, "identified": person.identified}
+        for scheme in ("orcid", "dblp", "openalex"):
+            said[scheme] = min((one.partition(":")[2] for one in stated if one.startswith(scheme)), default=None)
+        yield Node("Person", id := f"person:{person.key.removeprefix(record_nodes.PERSON)}", said)
+        yield from (Alias(_seat_id(seat), id) for seat in held)
+
+
+def _work(reader: Reader, version: Version, others: list[Version], authors: list[Seat]) -> Iterator[Shape]:
     work, id = version.work(), _id(version)
     plain = {
         field: getattr(work, field) for field in ("type", "title", "year", "volume", "pages", "doi", "arxiv", "pmid")
     }
     yield Node("Work", id, plain | {"retracted": any(found.severity == "error" for found in notices.findings(version))})
-    for position, name in enumerate((names.display(name) for name in work.authors if name != OTHERS), 1):
-        yield Node("Person", person := f"person:{fold(name) or name}", {"name": name})
-        yield Edge(person, "WROTE", id, {"position": position})
+    for position, seat in enumerate(authors, 1):
+        yield Edge(_seat_id(seat), "WROTE", id, {"position": position})
     if work.venue:
-        known = venues.identify(work.venue)
-        name = venues.seeds().label(known.ids[0]) if known.ids and not known.track else work.venue
-        yield Node("Venue", venue := f"venue:{fold(name) or name}", {"name": name})
+        venue, name = reader.canonical(version.value("venue"))
+        yield Node("Venue", venue, {"name": name})
         yield Edge(id, "PUBLISHED_IN", venue, {})
     if version.preprint:
         yield from (Edge(id, "PREPRINT_OF", _id(other), {}) for other in others if not other.preprint)
     for witness in version.witnesses:
         yield Edge(id, "DESCRIBED_BY", witness.iri, {})
         yield from (Edge(id, "CITES", cited, {}) for cited in witness.record.cites)
-        yield from (Alias(url, id) for url in (witness.source.url, work.doi and identifiers.doi_url(work.doi)) if url)
-        if work.pmid:
-            yield Alias(f"https://pubmed.ncbi.nlm.nih.gov/{work.pmid}", id)
+        yield from (Alias(address, id) for address in record_nodes.addresses(witness.record))
 
 
-def _of_records(reader: Reader, snapshot: str) -> Iterator[Shape]:
+def _of_records(reader: Reader, snapshot: str, seats: set[Seat]) -> Iterator[Shape]:
+    """Adds the seats of the works' authors to `seats`."""
     records, source = reader.records_of(snapshot), rdf.iri("source", reader.snapshots[snapshot].source)
     while batch := dict(islice(records, _BATCH)):
         near = Neighbourhood(reader)
@@ -86,9 +97,14 @@ def _of_records(reader: Reader, snapshot: str) -> Iterator[Shape]:
             said = {"title": record.title, "authors": list(record.authors), "year": record.year, "doi": record.doi}
             yield Node("Record", iri, said | {"venue": record.venue and record.venue.name, "url": record.url})
             yield Edge(iri, "FROM", source, {})
-            found = [one for one in versions(near.cluster(iri), reader.snapshots) if one.value("title")]
+            cluster = near.cluster(iri)
+            found = [one for one in versions(cluster, reader.snapshots) if one.value("title")]
+            seated = person_joins.seats(cluster, reader.snapshots)
             for version in (one for one in found if any(witness.iri == iri for witness in one.witnesses)):
-                yield from _work(version, found)
+                lists = version.credible("authors")
+                authors = seated[lists[0].witness.iri] if lists else []
+                seats.update(authors)
+                yield from _work(reader, version, found, authors)
 
 
 def _of_document(store: Documents, linker: Linker, iri: str) -> Iterator[Shape]:
@@ -115,10 +131,11 @@ def _of_document(store: Documents, linker: Linker, iri: str) -> Iterator[Shape]:
 
 def shapes(reader: Reader, store: Documents) -> Iterator[Shape]:
     """A node may come many times, and an edge may lead to what is not there."""
-    linker = Linker(store)
+    linker, seats = Linker(store), set[Seat]()
     for iri, snapshot in reader.snapshots.items():
         dates = (other.date for other in reader.snapshots.values() if other.source == snapshot.source)
         yield Node("Source", rdf.iri("source", snapshot.source), {"name": snapshot.source, "as_of": max(dates)})
-        yield from _of_records(reader, iri)
+        yield from _of_records(reader, iri, seats)
         for document in facts.of_snapshots(reader.store, [iri]):
             yield from _of_document(store, linker, document)
+    yield from _people(seats)

@@ -34,6 +34,7 @@ class Loader(NamedTuple):
     lists_venues: bool
     registers: bool
     label: str
+    names_are_ids: bool
 
 
 @cache
@@ -63,6 +64,7 @@ def loader(name: str) -> Loader:
         "listsVenues" in one,
         "registers" in one,
         one.get("label", name),
+        "namesAreIds" in one,
     )
 
 

@@ -17,10 +17,6 @@ _CANONICAL, _KEY = NamedNode(rdf.expand("kgv:canonicalVenue")), NamedNode(rdf.ex
 _LABEL = NamedNode(rdf.expand("rdfs:label"))
 
 
-def canonical_iri(key: str) -> str:
-    return rdf.iri("canonical-venue", key.replace(" ", "_"))
-
-
 class CanonicalVenues:
     """The links depend only on which venues are stored, and not on the order in which they came."""
 
@@ -53,7 +49,7 @@ class CanonicalVenues:
         linked = self._around(keys)
         quads, labels = [], {}
         for group in grouping.grouped(linked):
-            canonical = canonical_iri(group.key)
+            canonical = rdf.canonical_venue_iri(group.key)
             labels[canonical] = group.label
             for venue in group.members:
                 node = NamedNode(rdf.venue_iri(venue))

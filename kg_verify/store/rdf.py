@@ -76,6 +76,10 @@ def venue_iri(venue: Venue) -> str:
     return iri("venue", hex_digest(repr((venue.name, venue.aliases, venue.issns))))
 
 
+def canonical_venue_iri(key: str) -> str:
+    return iri("canonical-venue", key.replace(" ", "_"))
+
+
 def literal(value: str) -> str:
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n").replace("\r", "\\r") + '"'
 

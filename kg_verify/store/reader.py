@@ -12,6 +12,7 @@ import msgspec
 from pyoxigraph import Literal, NamedNode
 
 from kg_verify.model import Coverage, Record, Snapshot, Venue, Weights
+from kg_verify.normalise.venues import grouping
 from kg_verify.store import authority, live_records, queries, rdf
 from kg_verify.store.index import Hit, Index, StoreIndex
 from kg_verify.store.live_records import LiveRecords
@@ -96,6 +97,7 @@ class Reader:
         self.weights = weights or Weights()
         # A generation never changes, so these answers never go stale.
         self.venue = lru_cache(_CACHED)(self._venue)
+        self.canonical = lru_cache(_CACHED)(self._canonical)
         self.coverage = lru_cache(_CACHED)(self._coverage)
         self.other_names = lru_cache(_CACHED)(self._other_names)
         self.venues_named = lru_cache(_CACHED)(self._venues_named)
@@ -195,6 +197,13 @@ class Reader:
         for predicate, value in queries.select(self.store, "describe", subject=[NamedNode(iri)]):
             values[predicate].append(value)
         return rdf.read_venue(values)
+
+    def _canonical(self, venue: Venue) -> tuple[str, str]:
+        """The IRI and the name of the one node for all of a venue's names."""
+        for iri, label in queries.select(self.store, "canonical-venue", venue=[NamedNode(rdf.venue_iri(venue))]):
+            return iri, label
+        [alone] = grouping.grouped([venue])  # A live record's venue, or one of format 1, has no link yet.
+        return rdf.canonical_venue_iri(alone.key), alone.label
 
     def _other_names(self, venue: Venue) -> list[Venue]:
         """The same venue as other sources name it, learned from shared ISSNs and from records that share a DOI."""

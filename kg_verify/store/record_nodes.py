@@ -54,17 +54,27 @@ def _display(name: str) -> str:
     return names.display(name)
 
 
+def source_of(iri: str) -> str:
+    """Of a record or a person, as it stands in the IRI."""
+    return iri.split(":", 4)[3]
+
+
+def named(source: str, name: str) -> str:
+    """The node that a source has for a name or an id."""
+    return f"{PERSON}{source}:{_key(name)}"
+
+
 def people(subject: str, record: Record) -> list[RecordPerson]:
     """In order. A node is one source's: a person where the source tells who it is, and otherwise a name."""
-    stem = f"{PERSON}{subject.split(':', 4)[3]}:"
+    source = source_of(subject)
     found = []
     for name, signature in zip(record.people, record.signatures or [_UNSIGNED] * len(record.people), strict=True):
         if name == OTHERS:
             continue
-        key = _key(signature.id or _display(name))
+        node = named(source, signature.id or _display(name))
         if signature.affiliations and not signature.id:  # Namesakes in different places stay apart.
-            key += f":{rdf.hex_digest(repr(signature.affiliations))[:8]}"
-        found.append(RecordPerson(stem + key, name, signature))
+            node += f":{rdf.hex_digest(repr(signature.affiliations))[:8]}"
+        found.append(RecordPerson(node, name, signature))
     return found
 
 

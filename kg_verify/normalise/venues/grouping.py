@@ -1,6 +1,6 @@
 """Sorts the ways in which sources name venues into one group for each venue."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from kg_verify.model import Venue
 from kg_verify.normalise.venues.likeness import surely_same
 from kg_verify.normalise.venues.naming import Identity, identify, identify_venue
 from kg_verify.normalise.venues.seed_venues import seeds
-from kg_verify.normalise.venues.venue_words import VenuePhrase
+from kg_verify.normalise.venues.venue_words import VenuePhrase, same_phrase
 
 # With more venues than this under one key, no abbreviation stands for just one of them.
 _MOST_COMPARED = 100
@@ -58,11 +58,11 @@ def _spelling(venue: Venue) -> str:
     if not identity.phrases:
         return f"~{venue.name}"
     phrase = identity.phrases[0]
-    return "~" + " ".join(filter(None, (*phrase.words, phrase.meeting, identity.track)))
+    return "~" + " ".join([*phrase.words, *sorted({phrase.meeting, identity.track} - {""})])
 
 
 def _fullness(venue: Venue) -> tuple[bool, bool, int, str, tuple[str, ...], tuple[str, ...]]:
-    """The venue that stands for a group is a seed, else one with an ISSN, else the one that is spelled out most."""
+    """Orders venues: a seed is the fullest, then one with an ISSN, then the one that is spelled out most."""
     return (
         _is_seed(identify_venue(venue)),
         bool(venue.issns),
@@ -95,12 +95,22 @@ def _registered(group: list[Venue]) -> bool:
 
 
 def _abbreviates(short: Venue, full: Venue) -> bool:
+    """All of the short name must be one of the other's. Two workshops may have just their host's acronym in common."""
     ours, theirs = identify_venue(short), identify_venue(full)
-    return ours.track == theirs.track and _fullness(short) < _fullness(full) and surely_same(ours, theirs)
+    if ours.track != theirs.track or not ours.phrases or _fullness(short) >= _fullness(full):
+        return False
+    return any(same_phrase(ours.phrases[0], phrase) for phrase in theirs.phrases) and surely_same(ours, theirs)
+
+
+def _only_add_to(short: Venue, fuller: list[Venue]) -> bool:
+    """Whether they are a meeting's name, each with its own acronym, place or subtitle."""
+    phrase = identify_venue(short).phrases[0]
+    spelled_out = len(phrase.words) > 1 and phrase.meeting not in ("", "proceedings")
+    return spelled_out and all(phrase in identify_venue(one).phrases[:2] for one in fuller)
 
 
 def _sole_meanings(groups: _Groups, by_key: dict[str, list[Venue]]) -> Iterator[list[Venue]]:
-    """Pairs of a venue without an ISSN, and the one venue that its name can be short for."""
+    """Each venue without an ISSN, with the one venue that its name can be short for."""
     meant: dict[Venue, set[Venue]] = defaultdict(set)
     for key, venues in by_key.items():
         if key.startswith("~") and 1 < len(groups.distinct(venues)) <= _MOST_COMPARED:
@@ -114,12 +124,13 @@ def _sole_meanings(groups: _Groups, by_key: dict[str, list[Venue]]) -> Iterator[
     for short, fuller_names in meant.items():
         # "Mach. Learn. Res." is short for "Machine Learn. Research" too, which is no second meaning.
         fullest = [one for one in fuller_names if not meant.get(one)]
-        if len(groups.distinct(fullest)) == 1:
-            yield [short, fullest[0]]
+        if len(groups.distinct(fullest)) == 1 or _only_add_to(short, fullest):
+            yield [short, *fullest]
 
 
 def _named(members: list[Venue]) -> VenueGroup:
-    best = max(members, key=_fullness)
+    uses = Counter(map(_spelling, members))
+    best = max(members, key=lambda one: (_fullness(one)[:2], uses[_spelling(one)], _fullness(one)))
     identity = identify_venue(best)
     if not _is_seed(identity):
         issn = min((issn for venue in members for issn in _own_issns(venue)), default="")
@@ -146,6 +157,6 @@ def grouped(venues: Collection[Venue]) -> list[VenueGroup]:
         is_ambiguous = sum(map(_registered, groups.distinct(alike))) > 1
         if joined := bare if is_ambiguous else alike:
             groups.join(joined)
-    for pair in list(_sole_meanings(groups, by_key)):
-        groups.join(pair)
+    for same in list(_sole_meanings(groups, by_key)):
+        groups.join(same)
     return [_named(members) for members in groups.distinct(venues)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
-from kg_verify.link import people
+from kg_verify.link import other_names
 from kg_verify.model import OTHERS
 from kg_verify.normalise import authors, names
 from kg_verify.normalise.authors import Alignment
@@ -72,7 +72,9 @@ def _spelling_doubt(cited: str, known: str, grounds: Grounds) -> str | None:
         return f"{shown} may be the person's present name."
     if _may_have_written_with_team(cited, grounds):
         return f"Another record of these authors has the spelling {shown}."
-    if not (grounds.is_corroborated("authors") or people.works_with(grounds.reader, known, _team(known, grounds)) > 1):
+    if not (
+        grounds.is_corroborated("authors") or other_names.works_with(grounds.reader, known, _team(known, grounds)) > 1
+    ):
         return f"Only one record has the spelling {names.display(known)}."
     return None
 
@@ -92,7 +94,7 @@ def _stranger_doubt(name: str, absent: list[str], grounds: Grounds) -> str | Non
     shown = names.display(name)
     for other in absent:
         same_place = known[at : at + 1] == [other]
-        attested = same_place and people.other_name(grounds.reader, name, other, _team(other, grounds))
+        attested = same_place and other_names.other_name(grounds.reader, name, other, _team(other, grounds))
         if attested or _may_be_one_person(name, other, same_place=same_place):
             return f"{shown} and {names.display(other)} may be two names of one person."
     if _may_have_written_with_team(name, grounds):

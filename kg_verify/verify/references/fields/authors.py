@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from kg_verify.link import people
-from kg_verify.link.people import Attestation
+from kg_verify.link import other_names
+from kg_verify.link.other_names import Attestation
 from kg_verify.model import OTHERS
 from kg_verify.normalise import authors, names, titles
 from kg_verify.normalise.authors import Alignment
@@ -58,7 +58,7 @@ def _others(known: tuple[str, ...], author: str) -> list[str]:
 
 def _is_usual(pair: Pairing, author: str, known: tuple[str, ...]) -> bool:
     """Whether another work of the team has the name as this one does, so that it is no slip of one record."""
-    return people.works_with(pair.case.reader, author, _others(known, author)) > 1
+    return other_names.works_with(pair.case.reader, author, _others(known, author)) > 1
 
 
 def _suspects(found: Alignment) -> list[tuple[str, str]]:
@@ -74,7 +74,7 @@ def _other_names(pair: Pairing, found: Alignment, known: tuple[str, ...]) -> dic
     suspects = _suspects(found)
     attested = {}
     for cited, author in suspects if len(suspects) <= _MOST_OTHER_NAMES else ():
-        if attestation := people.other_name(pair.case.reader, cited, author, _others(known, author)):
+        if attestation := other_names.other_name(pair.case.reader, cited, author, _others(known, author)):
             attested[cited] = (author, attestation)
     return attested
 
@@ -123,7 +123,7 @@ def _is_doubtful_addition(pair: Pairing, found: Alignment, known: tuple[str, ...
     """Whether the source may lack an author: one person more is cited, who does write with the others."""
     if found.differences > 1 or not found.invented:
         return False
-    return people.works_with(pair.case.reader, found.invented[0], known) > 0
+    return other_names.works_with(pair.case.reader, found.invented[0], known) > 0
 
 
 def _differing(pair: Pairing, known: tuple[str, ...]) -> FieldFindings:
@@ -160,7 +160,9 @@ def _agreeing(pair: Pairing, known: tuple[str, ...], found: Alignment) -> FieldF
         if groups and (doubt := _by_group(pair, groups)):
             return doubt
     for name, author in authors.turned_round(cited, known)[:_MOST_OTHER_NAMES]:
-        if _is_usual(pair, author, known) and not people.works_with(pair.case.reader, name, _others(known, author)):
+        if _is_usual(pair, author, known) and not other_names.works_with(
+            pair.case.reader, name, _others(known, author)
+        ):
             message = f"{names.display(name)} is {names.display(author)} on this work and others. See the work itself."
             return pair.say("authors", "unconfirmed", message)
     return pair.agrees("authors", lambda other: not authors.align(cited, other).differences)

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from kg_verify.model import Venue
-from kg_verify.normalise.venues.likeness import surely_same
+from kg_verify.normalise.venues.likeness import same_name, surely_same
 from kg_verify.normalise.venues.naming import Identity, identify, identify_venue
 from kg_verify.normalise.venues.seed_venues import seeds
 from kg_verify.normalise.venues.venue_words import VenuePhrase, same_phrase
@@ -28,9 +29,12 @@ def _stem(phrase: VenuePhrase) -> str:
     return " ".join("j" if word == "journal" else word[:2] for word in phrase.words)
 
 
+@lru_cache(maxsize=8192)
 def _own_issns(venue: Venue) -> tuple[str, ...]:
-    """A meeting's volume bears the ISSN of its series, which other meetings share."""
-    in_series = any(identify(name).kind == "Series" for name in venue.aliases)
+    """A book or a meeting's volume bears the ISSN of its series, which is among its names and is not like the first."""
+    identity = identify(venue.name)
+    others = [identify(name) for name in venue.aliases if name.count(" ") > 1]
+    in_series = others and identity.kind != "Journal" and not any(same_name(identity, other) for other in others)
     return () if in_series or identify_venue(venue).kind == "Conference" else venue.issns
 
 
@@ -99,7 +103,15 @@ def _abbreviates(short: Venue, full: Venue) -> bool:
     ours, theirs = identify_venue(short), identify_venue(full)
     if ours.track != theirs.track or not ours.phrases or _fullness(short) >= _fullness(full):
         return False
-    return any(same_phrase(ours.phrases[0], phrase) for phrase in theirs.phrases) and surely_same(ours, theirs)
+    phrase, names = ours.phrases[0], theirs.phrases
+    # A meeting's name may be followed by anything. A journal's followed by more is another journal's.
+    if theirs.kind != "Conference" and len(phrase.words) > 1:
+        names = tuple(first for name in (full.name, *full.aliases) for first in identify(name).phrases[:1])
+    for name in names:
+        # Without full stops a word is only cut, not contracted: "Biology" is not short for "Biotechnology".
+        if same_phrase(phrase, name) and ("." in short.name or all(map(str.startswith, name.words, phrase.words))):
+            return surely_same(ours, theirs)
+    return False
 
 
 def _only_add_to(short: Venue, fuller: list[Venue]) -> bool:

@@ -107,7 +107,8 @@ def _abbreviates(short: Venue, full: Venue) -> bool:
     # A meeting's name may be followed by anything. A journal's followed by more is another journal's.
     if theirs.kind != "Conference" and len(phrase.words) > 1:
         names = tuple(first for name in (full.name, *full.aliases) for first in identify(name).phrases[:1])
-    for name in names:
+    # A journal and a meeting may have the same words.
+    for name in (name for name in names if bool(name.meeting) == bool(phrase.meeting)):
         # Without full stops a word is only cut, not contracted: "Biology" is not short for "Biotechnology".
         if same_phrase(phrase, name) and ("." in short.name or all(map(str.startswith, name.words, phrase.words))):
             return surely_same(ours, theirs)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from kg_verify.ingest import dumps
 from kg_verify.ingest.facts import truth_discovery
 from kg_verify.ingest.facts.fact_files import kind_of
 from kg_verify.ingest.facts.fact_load import FactLoad
-from kg_verify.ingest.loading import GivenPath, Load
+from kg_verify.ingest.loaded_files import FileList
+from kg_verify.ingest.loading import GivenPath, Load, offered_files
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.ingest.pipeline import forget_ledger
+from kg_verify.ingest.placing import Placement
 from kg_verify.ingest.transaction import locked, writing
 from kg_verify.model import KgVerifyError, LoadReport, Progress
 from kg_verify.store import rdf, reader
@@ -32,26 +33,21 @@ def _locked_if_there(root: Path) -> AbstractContextManager[Locked]:
 def load(
     root: Path, paths: Sequence[Path], options: LoadOptions, scheduler: str | None, progress: Progress | None
 ) -> LoadReport:
-    given = [GivenPath.of(path) for path in paths]
-    task = f"load {[str(path.resolve()) for path in paths]}\n{[item[1:] for item in given]} {options}"
+    given, offered = [GivenPath.of(path) for path in paths], offered_files(paths)
+    contents = rdf.hex_digest(repr([(str(one.file), one.digest) for one in offered]))
+    task = f"load {[str(path.resolve()) for path in paths]}\n{contents} {options}"
     with locked(root) as graph, writing(graph, task, scheduler) as (writer, saved):
-        kinds = {
-            path: {
-                file: kind
-                for file in dumps.listing(path)
-                if (kind := kind_of(file, text=options.text, named=file == path))
-            }
-            for path in paths
-        }
-        snapshots = Load(writer, saved, options, progress).run(
-            given, {file for found in kinds.values() for file in found}
-        )
-        facts = FactLoad(writer, options, progress)
-        for path in filter(kinds.get, paths):
-            facts.run(path, kinds[path])
+        kinds = {one.file: kind_of(one.file, text=options.text, named=one.file in paths) for one in offered}
+        fact_kinds = {file: kind for file, kind in kinds.items() if kind}
+        placement = Placement(writer, FileList(writer, root), offered, options)
+        snapshots = Load(writer, saved, options, progress, placement).run(given, fact_kinds)
+        facts = FactLoad(writer, options, progress, placement)
+        removed_facts = facts.run(fact_kinds)
         for snapshot in snapshots if options.text else ():
             facts.abstracts(snapshot)
-        if writer.report.documents or (options.authority is not None and writer.metadata.has_documents):
+        placement.finish()
+        reweighed = options.authority is not None and writer.metadata.has_documents
+        if writer.report.documents or removed_facts or reweighed:
             truth_discovery.update(writer)
         return writer.report
 
@@ -82,7 +78,9 @@ def drop(root: Path, source: str, *, purge: bool) -> int:
                 _delete(source, writer)
             elif old.folder and writer.folder:
                 copying.all_but(source, old, writer)
-                generations.share(old.folder / generations.NOTES, writer.folder / generations.NOTES)
+                for name in (generations.NOTES, generations.FILES):
+                    generations.share(old.folder / name, writer.folder / name)
+            FileList(writer, root).forget(counts)
             if writer.folder:
                 forget_ledger(writer.folder, source)
             truth_discovery.update(writer)

@@ -14,6 +14,8 @@ from kg_verify.store.snapshots import CoveredYear
 # A year with less than this share of the usual count in its nearest years is taken to be listed in part.
 _PLAUSIBLE_SHARE = 0.5
 _NEIGHBOURS = 4
+# Fewer records than this never date a snapshot, if it has others.
+FEW = 3
 
 
 class Count(msgspec.Struct, array_like=True, gc=False):
@@ -53,9 +55,17 @@ class VenueTally:
         )
 
     def newest_year(self, snapshot: str, limit: int) -> int | None:
-        query = "SELECT max(year) FROM tally WHERE snapshot = ? AND year BETWEEN 1 AND ?"
-        newest: int | None = self._db.execute(query, (snapshot, limit)).fetchone()[0]
-        return newest
+        """The newest year that the records have reached. Any listing has some that are forthcoming or misdated."""
+        query = "SELECT year, sum(seen) FROM tally WHERE snapshot = ? AND year BETWEEN 1 AND ? GROUP BY 1 ORDER BY 1"
+        years: list[tuple[int, int]] = self._db.execute(query, (snapshot, limit)).fetchall()
+        since = 0
+        while len(years) > 1:
+            year, records = years.pop()
+            since += records
+            usual = max(count for _, count in years[-_NEIGHBOURS:])
+            if since >= FEW and since >= _PLAUSIBLE_SHARE * usual:
+                return year
+        return years[0][0] if years else None
 
     def venues(self) -> Iterator[list[Venue]]:
         """The venues of the records that were kept, in batches."""

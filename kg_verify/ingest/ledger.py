@@ -5,6 +5,7 @@ It is a shortcut and holds no facts: without one, a refresh reads every item and
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from datetime import date
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
@@ -76,7 +77,8 @@ class Ledger:
             self._known[np.frombuffer(known, "<i8")] = True
         slots, fates, old = self._kept("slot"), self._kept("fate"), self._old or []
         seen, kept = (np.bincount(slots[fates >= fate], minlength=len(old)).tolist() for fate in (FILTERED, KEPT))
-        newest = str(self._kept("date").max(initial=0))
+        today = int(date.today().strftime("%Y%m%d"))
+        newest = str(self._kept("date").max(initial=0, where=self._kept("date") <= today))
         outcome = ParsedChunk(
             tally=[Count(*slot, seen[at], kept[at]) for at, slot in enumerate(old) if seen[at]],
             filtered=sum(seen) - sum(kept),
@@ -84,6 +86,12 @@ class Ledger:
             modified=f"{newest[:4]}-{newest[4:6]}-{newest[6:]}" if len(newest) == 8 else "",
         )
         return outcome, sum(kept)
+
+    def unparsed_days(self) -> dict[int, int]:
+        """How many of the kept records that were not parsed have each date. To be called after `unparsed`."""
+        dates = self._kept("date")
+        days, counts = np.unique(dates[(self._kept("fate") == KEPT) & (dates > 0)], return_counts=True)
+        return dict(zip(days.tolist(), counts.tolist(), strict=True))
 
     def missed(self) -> Iterable[int] | None:
         """The stored records whose text was not met again; None if there was no ledger to tell."""

@@ -1,8 +1,9 @@
 """The middle of a load or a refresh: files are cut into chunks here, parsed by workers, and written in their order."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
+from array import array
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
 from functools import partial
@@ -22,7 +23,7 @@ from kg_verify.ingest.parsing import ParseJob, Whole, process, process_file, spl
 from kg_verify.model import KgVerifyError, LoadReport, Progress, Skipped
 from kg_verify.store import rdf
 from kg_verify.store.embedded import generations
-from kg_verify.store.writer import Writer
+from kg_verify.store.writer import PreparedRecord, Writer
 
 if TYPE_CHECKING:
     from kg_verify.ingest.ledger import Ledger
@@ -61,11 +62,19 @@ class SnapshotTotals(msgspec.Struct):
     loader: str
     file: str
     release: str
+    path: str = ""
     seen: int = 0
     written: int = 0
     malformed: int = 0
-    modified: str = ""
+    # How many of the kept records were last modified on each day, as 20240131.
+    days: dict[int, int] = {}
+    # The newest such day of each chunk, which takes in the records that were not kept.
+    newest_days: set[str] = set()
     guessed_encoding: str = ""
+
+    def count_days(self, days: Mapping[int, int]) -> None:
+        for day, records in days.items():
+            self.days[day] = self.days.get(day, 0) + records
 
 
 class _State(msgspec.Struct):
@@ -88,10 +97,25 @@ def forget_ledger(generation: Path, source: str) -> None:
         ledger.discard(file)
 
 
+def _twin_iri(entry: PreparedRecord) -> str:
+    return f"{entry.iri}~{entry.digest % (1 << 32):08x}"
+
+
+def _stored_numbers(entries: Sequence[PreparedRecord], writer: Writer) -> list[int]:
+    """With those of the undated records that got another IRI, since their id was taken."""
+    undated = [entry for entry in entries if not entry.dated]
+    met = writer.met(entry.number for entry in undated) if undated else {}
+    displaced = (entry for entry in undated if entry.number in met and met[entry.number].digest != entry.digest)
+    twins = [rdf.digest(_twin_iri(entry)) for entry in displaced]
+    return [entry.number for entry in entries] + twins
+
+
 class Pipeline:
     def __init__(self, writer: Writer, checkpoints: Checkpoints | None, progress: Progress | None) -> None:
         self._writer, self._checkpoints, self._progress = writer, checkpoints, progress
         self.tally = VenueTally(writer.scratch)
+        writer.scratch.execute("CREATE TABLE IF NOT EXISTS file_records (file, snapshot, numbers)")
+        writer.scratch.execute("CREATE INDEX IF NOT EXISTS by_file ON file_records (file)")
         self.parts: dict[str, SnapshotTotals] = {}
         self.ledgers: dict[str, Ledger] = {}
         self._done: _Position = (0, 0, -1)
@@ -105,15 +129,16 @@ class Pipeline:
 
     def run(self, inputs: Sequence[DumpInput]) -> None:
         self._size = sum(item.size for item in inputs)
-        pending: deque[tuple[_Position, str, ParseJob, Callable[[], list[bytes]]]] = deque()
+        pending: deque[tuple[_Position, Path, str, ParseJob, Callable[[], list[bytes]]]] = deque()
         with ExitStack() as stack:
             try:
-                for position, name, job, chunk in self._chunks(inputs):
+                for position, file, name, job, chunk in self._chunks(inputs):
                     if not self._pool and max(self._size, self._read) >= _PARALLEL_BYTES:
                         self._pool = pool = workers.pool(workers.worker_count(_MAX_WORKERS))
                         stack.callback(pool.shutdown, kill_workers=True)
                     work = partial(process_file if isinstance(chunk, Whole) else process, job, chunk)
-                    pending.append((position, name, job, self._pool.submit(work).result if self._pool else work))
+                    result = self._pool.submit(work).result if self._pool else work
+                    pending.append((position, file, name, job, result))
                     if len(pending) > 2 * getattr(self._pool, "size", _MAX_WORKERS):
                         self._take(*pending.popleft())
                 while pending:
@@ -122,11 +147,17 @@ class Pipeline:
                 raise KgVerifyError("A worker died, perhaps for lack of memory. The graph is unchanged.") from error
         self._finish()
 
+    def numbers(self, file: Path, snapshot: str) -> bytes:
+        """The digests of the IRIs of the records that a file gave, in eight bytes each."""
+        query = "SELECT numbers FROM file_records WHERE file = ? AND snapshot = ? ORDER BY rowid"
+        return b"".join(row[0] for row in self._writer.scratch.execute(query, (str(file), snapshot)))
+
     def _finish(self) -> None:
         report = self._writer.report
         for snapshot, ledger in self.ledgers.items():
             outcome, unchanged = ledger.unparsed()
             self._add_up(snapshot, outcome, unchanged)
+            self.parts[snapshot].count_days(ledger.unparsed_days())
             report.unchanged += unchanged
         for part in self.parts.values():
             if part.malformed and not part.seen:
@@ -139,7 +170,7 @@ class Pipeline:
     def _count(self, size: int) -> None:
         self._read += size
 
-    def _chunks(self, inputs: Sequence[DumpInput]) -> Iterator[tuple[_Position, str, ParseJob, Any]]:
+    def _chunks(self, inputs: Sequence[DumpInput]) -> Iterator[tuple[_Position, Path, str, ParseJob, Any]]:
         start, first_file, last_chunk = self._done
         self._count(sum(item.size for item in inputs[:start]))
         for number, item in enumerate(inputs[start:], start):
@@ -150,8 +181,8 @@ class Pipeline:
                     continue
                 chunks = enumerate(self._chunks_of(item, file, recognised, named=file == path))
                 skipped = last_chunk + 1 if (number, at) == (start, first_file) else 0
-                yield from (((number, at, count), *rest) for count, rest in islice(chunks, skipped, None))
-            if not (recognised or item.without):
+                yield from (((number, at, count), file, *rest) for count, rest in islice(chunks, skipped, None))
+            if not (recognised or item.without or (number == start and self._writer.report.resumed)):
                 raise KgVerifyError(f"{path}: holds no records in a known form.")
 
     def _chunks_of(
@@ -191,17 +222,21 @@ class Pipeline:
         part, report = self.parts[snapshot], self._writer.report
         part.seen += records + outcome.filtered + outcome.not_works
         part.malformed += len(outcome.malformed)
-        part.modified = max(part.modified, outcome.modified)
+        if outcome.modified:
+            part.newest_days.add(outcome.modified)
+        part.count_days(Counter(entry.date for entry in outcome.entries if entry.dated))
         part.guessed_encoding = part.guessed_encoding or outcome.guessed_encoding
         self.tally.add(snapshot, outcome.tally)
         report.filtered += outcome.filtered
         report.not_works += outcome.not_works
         report.malformed += len(outcome.malformed)
 
-    def _take(self, position: _Position, name: str, job: ParseJob, result: Callable[[], list[bytes]]) -> None:
+    def _take(
+        self, position: _Position, file: Path, name: str, job: ParseJob, result: Callable[[], list[bytes]]
+    ) -> None:
         writer = self._writer
         for outcome in result():
-            self._write(name, job, msgspec.msgpack.decode(outcome, type=ParsedChunk))
+            self._write(file, name, job, msgspec.msgpack.decode(outcome, type=ParsedChunk))
         if self._checkpoints and self._checkpoints.due and writer.folder:
             writer.settle()
             state = _State(position, self.parts, writer.report, writer.had_records, writer.metadata.bereft, self._seen)
@@ -209,10 +244,12 @@ class Pipeline:
         if self._progress:
             self._progress(self._read, max(self._read, self._size) if self._size else None, f"{self._seen:,} records")
 
-    def _write(self, name: str, job: ParseJob, outcome: ParsedChunk) -> None:
+    def _write(self, file: Path, name: str, job: ParseJob, outcome: ParsedChunk) -> None:
         writer = self._writer
         before, report = writer.written, writer.report
         writer.add(outcome.entries, overrule=job.overrule)
+        row = str(file), job.snapshot, array("q", _stored_numbers(outcome.entries, writer)).tobytes()
+        writer.scratch.execute("INSERT INTO file_records VALUES (?, ?, ?)", row)
         writer.remove(outcome.deleted)
         writer.remove(outcome.unwanted, job.snapshot)
         self.parts[job.snapshot].written += writer.written - before

@@ -117,10 +117,14 @@ class Update:
         day = self._day or snapshot_summary.newest(self._target.snapshot, part, pipeline.tally)
         if not held:
             return day
+        stamp = snapshot_summary.newest_stamp(part)
+        # Where stored records have changed, the dump is newer than the stored one, however few they are.
+        if report.replaced and not self._day:
+            day = max(day, stamp)
         # Some changes, of unknown extent, do not make the rest any newer.
         if not (whole or self._day):
             return held.date
-        if day >= held.date or not (self._day or part.modified) or not (report.replaced or report.removed):
+        if day >= held.date or not (self._day or stamp) or not (report.replaced or report.removed):
             return max(day, held.date)
         if not self._force:
             raise KgVerifyError(f"The dump is of {day}, and older than the stored one of {held.date}. {_FORCE}")
@@ -132,15 +136,18 @@ class Update:
         day = self._date(part, pipeline, whole)
         complete = release.complete or any(options.complete for options in target.selection)
         if whole:
+            # A year is closed only by the date that the source, the user or many of the records give.
+            vouched = self._day or snapshot_summary.newest(target.snapshot, part, pipeline.tally)
+            closing = max(vouched, min(day, target.held.date)) if target.held else day
             self._writer.report.covered = snapshot_summary.state_coverage(
-                metadata, target.snapshot, part, pipeline.tally, day, complete=complete, only=True
+                metadata, target.snapshot, part, pipeline.tally, closing, complete=complete, only=True
             )
         elif target.held and target.held.selection != remembered(target.selection):
             # A narrower filter may have cut into a venue.
             metadata.state_coverage(target.snapshot, (), only=True)
         described = Snapshot(
             target.source, target.loader, release.label, day, now(), None, "dump", release.name,
-            remembered(target.selection), guessed_encoding=part.guessed_encoding,
+            remembered(target.selection), guessed_encoding=part.guessed_encoding, path=release.path,
         )  # fmt: skip
         metadata.state_snapshot(target.snapshot, described)
         snapshot_summary.state_source(metadata, part, self._options.authority, complete=complete)

@@ -48,6 +48,8 @@ class Release(NamedTuple):
     confirm: Callable[[], None] | None = None
     # Whether later runs only add pieces at the end, so that one can go on from another.
     grows: bool = False
+    # Where it is, if it is on disk.
+    path: str = ""
 
 
 class Feed(NamedTuple):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kg_verify.ingest import checkpoints, transaction
+from kg_verify.ingest.loaded_files import FileList, address
 from kg_verify.ingest.loading import GivenPath
 from kg_verify.ingest.options import RefreshOptions, remembered
 from kg_verify.model import KgVerifyError, Plan, Progress, Refreshed
@@ -66,7 +67,7 @@ class Refresh:
             return release, "" if release.grows else release.name or str(release.day)
         given = GivenPath.of(path)
         described = feed.on_disk(path, need) if feed and feed.on_disk else None
-        plain = Release(given.fingerprint, path.resolve().name, None, [stored(path, given.size)])
+        plain = Release(given.fingerprint, path.resolve().name, None, [stored(path, given.size)], path=address(path))
         return described or plain, f"{path.resolve()} {given[1:]}"
 
     def _plan(self, target: Target, release: Release, *, local: bool) -> Plan:
@@ -110,6 +111,8 @@ class Refresh:
         try:
             with transaction.writing(self._graph, task, options.scheduler) as (writer, saved):
                 day = Update(writer, target, release, options, force=options.force).run(fetchers, saved, loading)
+                # Its records are no longer those of the files that it was loaded from.
+                FileList(writer, self._graph.root).forget([target.snapshot])
         except BaseException as error:
             # A download is kept for the next try, unless it is what was wrong.
             keep = isinstance(error, Unavailable | transaction.WriteFailed) or not isinstance(error, KgVerifyError)
@@ -128,7 +131,11 @@ class Refresh:
             release, identity = self._release(target, path, stack)
             again = options.force or (graph and source in graph.unfinished)
             held = None if path or again or target.absorbed or not release.name else target.held
-            if held and (held.release, held.selection) == (release.name, remembered(target.selection)):
+            if (
+                held
+                and not held.lacks_people
+                and (held.release, held.selection) == (release.name, remembered(target.selection))
+            ):
                 return Refreshed(source, "current", held.date)
             plan = self._plan(target, release, local=bool(path))
             if self._planned and not path:
@@ -160,6 +167,8 @@ class Refresh:
     def run(self, sources: Sequence[str], path: Path | None) -> Iterator[Refreshed]:
         if path:
             source, loader = targets.recognise(path)
+            if loader == "own" and not sources:
+                source = targets.own_source(self._held(), source, path)
             if sources and sources[0] in targets.feeds() and sources[0] != loader:
                 raise KgVerifyError(f"{path}: holds records of {loader}, and not of {sources[0]}.")
             yield self._attempt(sources[0] if sources else source, loader, path)

@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kg_verify.ingest import dumps, formats
+from kg_verify.ingest.loaded_files import address, within
 from kg_verify.ingest.options import LoadOptions, Selection, recalled, remembered
 from kg_verify.model import KgVerifyError, Snapshot
 from kg_verify.refreshing.applying import Target
@@ -26,6 +27,26 @@ def recognise(path: Path) -> tuple[str, str]:
             if member.name == str(path):
                 raise formats.unknown(member)
     raise KgVerifyError(f"{path}: holds no records in a known form.")
+
+
+def own_source(graph: Reader | None, name: str, path: Path) -> str:
+    """The source that one of the user's own files was loaded as. Another file of that name is not to be replaced."""
+    held, place = list(graph.snapshots.values()) if graph else [], address(path)
+    for snapshot in held:
+        if snapshot.loader == "own" and snapshot.path == place:
+            if any(other.source == snapshot.source and other.path != place for other in held):
+                raise KgVerifyError(f"{path}: its source {snapshot.source} has other files too. `load` it again.")
+            if path.is_file() or snapshot.source == name:
+                return snapshot.source
+    for snapshot in held:
+        other = Path(snapshot.path)
+        is_in_folder = other.is_dir() and within(place, snapshot.path)
+        if snapshot.source == name and snapshot.path and other.exists() and not is_in_folder:
+            raise KgVerifyError(
+                f"{path}: the source {name} was loaded from {other}. `load` this file to keep both,"
+                " or name the source that it is to replace."
+            )
+    return name
 
 
 def why_not(source: str, held: list[Snapshot]) -> str | None:

@@ -1,52 +1,48 @@
-"""A load of facts: each file or folder becomes a snapshot, which a later load of the same path replaces."""
+"""A load of facts: each table or file of RDF becomes a snapshot, and so do the texts of each path."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
-from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
 from pyoxigraph import NamedNode
 
-from kg_verify.ingest import dumps
 from kg_verify.ingest.facts import fact_files, from_prose
+from kg_verify.ingest.facts.fact_plan import PROSE, FactPlan
 from kg_verify.ingest.facts.fact_writer import About, FactWriter
 from kg_verify.ingest.facts.read_facts import FactFile, Problem, ReadFact, Remark
+from kg_verify.ingest.loaded_files import LoadedFile, address
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.ingest.pipeline import MAX_LOCATED
+from kg_verify.ingest.placing import Placement
 from kg_verify.model import KgVerifyError, Progress, Skipped, Snapshot
 from kg_verify.readers.documents import prose
 from kg_verify.store import authority, facts, rdf, reader
 from kg_verify.store.rdf import now
 from kg_verify.store.writer import Writer
 
-# Ends the name of a file that stands for a database. Wherever it lies, it is the same source.
-DATABASE = ".neo4j"
-
 
 class FactLoad:
-    def __init__(self, writer: Writer, options: LoadOptions, progress: Progress | None) -> None:
+    def __init__(self, writer: Writer, options: LoadOptions, progress: Progress | None, placement: Placement) -> None:
         self._writer, self._options, self._progress, self._report = writer, options, progress, writer.report
+        self._placement = placement
+        self._done = self._total = 0
 
     def _skip(self, place: str, reason: str) -> None:
         self._report.malformed += 1
         if len(self._report.skipped) < MAX_LOCATED:
             self._report.skipped.append(Skipped(place, reason))
 
-    def _about(self, file: Path, path: Path, genre: str, day: str = "", voice: str = "") -> About:
-        options, name = self._options, file.relative_to(path.parent).as_posix()
-        saved = min(date.fromtimestamp(file.stat().st_mtime), date.today())
+    def _about(self, placed: LoadedFile, genre: str, day: str = "") -> About:
+        """With no date unless the document or the user gives one: a file's own time says nothing of its facts."""
+        options = self._options
         return About(
-            name,
-            voice or options.source or name,
-            genre,
-            day or str(options.as_of or saved),
-            options.complete,
-            options.complete_for,
+            placed.name, placed.voice, genre, str(options.as_of or day), options.complete, options.complete_for
         )
 
-    def _file(self, out: FactWriter, file: Path, kind: str, path: Path, source: str) -> None:
-        about = self._about(file, path, "database")
-        given = FactFile(file, source, out.scope(about), self._options)
+    def _file(self, out: FactWriter, file: Path, kind: str, placed: LoadedFile) -> None:
+        about = self._about(placed, "database")
+        given = FactFile(file, placed.source, out.scope(about), self._options)
         for found in fact_files.READERS[kind](given):
             if isinstance(found, ReadFact):
                 document = out.document(about._replace(voice=found.voice or about.voice, date=found.date or about.date))
@@ -66,74 +62,60 @@ class FactLoad:
             else:
                 out.add(document, *found)
 
-    def _texts(
-        self, out: FactWriter, listed: Sequence[Path], path: Path, tell: Callable[[], None]
-    ) -> Iterator[tuple[str, tuple[NamedNode, str]]]:
-        for file in listed:
+    def _texts(self, out: FactWriter, files: dict[Path, LoadedFile]) -> Iterator[tuple[str, tuple[NamedNode, str]]]:
+        for file, placed in files.items():
             try:
                 given = FactFile(file, "", "", self._options).whole()
                 read = prose.read(given)
             except KgVerifyError as error:
-                if file == path:
+                if file == self._placement.offered[file].given:
                     raise
                 self._skip(str(file), str(error).removeprefix(f"{file}: "))
             else:
                 out.note_encoding(given.guessed_encoding)
-                day = str(self._options.as_of or read.date)
-                out.text(document := out.document(self._about(file, path, read.genre, day)), read.text)
+                out.text(document := out.document(self._about(placed, read.genre, read.date)), read.text)
                 yield read.text, (document, str(file))
-            tell()
+            self._tell()
 
-    def _write(self, out: FactWriter, path: Path, kinds: dict[Path, str], source: str) -> None:
-        done = count(1)
+    def _tell(self) -> None:
+        self._done += 1
+        if self._progress:
+            self._progress(self._done, self._total, f"{self._report.facts:,} facts")
 
-        def tell() -> None:
-            if self._progress:
-                self._progress(next(done), len(kinds), f"{self._report.facts:,} facts")
-
-        texts = []
-        for file, kind in kinds.items():
-            if kind == "prose":
-                texts.append(file)
-                continue
-            self._file(out, file, kind, path, source)
-            tell()
-        if texts:
-            self._prose(out, self._texts(out, texts, path, tell))
+    def _write(self, snapshot: str, files: dict[Path, LoadedFile], kinds: dict[Path, str]) -> None:
+        """One table or file of RDF, or any number of texts."""
+        out, (file, placed) = FactWriter(self._writer, snapshot), next(iter(files.items()))
+        if kinds[file] == PROSE:
+            self._prose(out, self._texts(out, files))
+        else:
+            self._file(out, file, kinds[file], placed)
+            self._tell()
         out.flush()
+        held = self._placement.listed.snapshots.get(snapshot)
+        path = address(self._placement.offered[file].given) if kinds[file] == PROSE else placed.path
+        # The release says where the files were, and then what the first held.
+        release = f"{rdf.hex_digest(path)} {placed.digest}"
+        day = out.newest or str(date.today())
+        described = Snapshot(placed.source, authority.FACTS, Path(path).name, day, now(), release=release, path=path)
+        if held and snapshot in self._placement.kept_snapshots:
+            described = replace(held, retrieved=now())
+        guess = out.guessed_encoding or described.guessed_encoding
+        self._writer.metadata.state_snapshot(snapshot, replace(described, guessed_encoding=guess))
 
-    def _contents(self, files: list[Path]) -> str:
-        """The same only for the same bytes, read with the same options."""
-        options = self._options
-        marks: tuple[object, ...] = (dumps.digest(files), f"{options.complete:d}", options.as_of, options.encoding)
-        marks += (*options.complete_for, *options.classes, *options.languages)
-        return " ".join(str(mark) for mark in marks if mark)
-
-    def run(self, path: Path, kinds: dict[Path, str]) -> None:
-        metadata, label = self._writer.metadata, path.resolve().name
-        source = self._options.source or label.removesuffix(".gz")
-        self._report.sources = sorted({*self._report.sources, source})
-        metadata.state_source(source, self._options.authority)
-        # A snapshot's release says where its files were, and then what they held.
-        place = rdf.hex_digest(path.name if path.name.endswith(DATABASE) else str(path.resolve()))
-        contents = self._contents(list(kinds))
-        held = {iri: one.release for iri, one in metadata.snapshots(source).items() if one.loader == authority.FACTS}
-        if any(release.partition(" ")[2] == contents for release in held.values()):
-            self._report.unchanged += len(kinds)
-            return
-        for iri, release in held.items():
-            if release.startswith(place):
-                metadata.withdraw(iri)
-        snapshot = rdf.snapshot_iri(source, metadata.snapshots(source))
-        out = FactWriter(self._writer, snapshot)
-        self._write(out, path, kinds, source)
-        day, release = out.newest or str(date.today()), f"{place} {contents}"
-        metadata.state_snapshot(
-            snapshot,
-            Snapshot(
-                source, authority.FACTS, label, day, now(), release=release, guessed_encoding=out.guessed_encoding
-            ),
-        )
+    def run(self, kinds: dict[Path, str]) -> bool:
+        """Returns whether any facts of an earlier load were removed."""
+        placement, metadata = self._placement, self._writer.metadata
+        plan = FactPlan(self._writer, placement, self._options, kinds)
+        removed = plan.remove_replaced()
+        sources = {placed.source for placed in placement.fresh.values() if placed.loader == authority.FACTS}
+        self._report.sources = sorted({*self._report.sources, *sources})
+        for source in sources:
+            metadata.state_source(source, self._options.authority)
+        self._total = sum(map(len, plan.to_read.values()))
+        self._report.unchanged += len(kinds) - self._total
+        for snapshot, files in plan.to_read.items():
+            self._write(snapshot, files, kinds)
+        return removed
 
     def abstracts(self, snapshot: str) -> None:
         """Reads the abstracts of a snapshot's records, each as a document."""
@@ -149,7 +131,7 @@ class FactLoad:
                     genre = (
                         "peer-reviewed" if record.type in ("article", "paper") and not record.notices else "document"
                     )
-                    day = f"{record.year or graph.snapshots[snapshot].date[:4]}-01-01"
+                    day = f"{record.year}-01-01" if record.year else ""
                     yield (
                         record.abstract,
                         (out.document(About(record.title or record.id, record.doi or iri, genre, day), own), record.id),

@@ -23,6 +23,8 @@ _READ_LOCK = "readers.lock"
 _GENERATION = "generation-"
 # In a generation: what is derived from its inputs, and only saves time.
 NOTES = "notes"
+# In a generation: the list of the files that it was loaded from.
+FILES = "files"
 # In place of generations: where a shared graph's servers are.
 SHARED = "shared.toml"
 
@@ -114,7 +116,7 @@ def pinned(root: Path) -> Iterator[Path | None]:
 def share(source: Path, target: Path) -> None:
     """Links the files of one folder into another. Nothing that uses them changes a file in place."""
     target.mkdir(parents=True, exist_ok=True)
-    for file in source.iterdir():
+    for file in source.iterdir() if source.is_dir() else ():
         if file.suffix != ".lock":
             try:
                 os.link(file, target / file.name)
@@ -124,7 +126,7 @@ def share(source: Path, target: Path) -> None:
 
 def copy(source: Path, target: Path, store: Store | None = None) -> None:
     """Copies a generation at next to no cost. `store` is its store, if that is open for writing."""
-    for name in ("index", NOTES):
+    for name in ("index", NOTES, FILES):
         share(source / name, target / name)
     (Store.read_only(str(source / "store")) if store is None else store).backup(target / "store")
 

@@ -13,6 +13,7 @@ from kg_verify.api import (
     open_graph,
     open_sample,
     refresh,
+    repair,
     rollback,
 )
 from kg_verify.model import (
@@ -46,6 +47,7 @@ from kg_verify.model import (
     Verdict,
     Work,
 )
+from kg_verify.model.repairs import Repaired
 
 __all__ = [
     "FLAGGED",
@@ -75,6 +77,7 @@ __all__ = [
     "Reference",
     "RefreshOptions",
     "Refreshed",
+    "Repaired",
     "Result",
     "Ruling",
     "Status",
@@ -89,5 +92,6 @@ __all__ = [
     "open_graph",
     "open_sample",
     "refresh",
+    "repair",
     "rollback",
 ]

@@ -7,13 +7,14 @@ from kg_verify.api.attributing import attribute, attribute_file
 from kg_verify.api.configuration import graph_folder, is_shared, online_by_default, own_config, project_config
 from kg_verify.api.extracting import extract, extract_papers
 from kg_verify.api.graph import Graph, open_graph, open_sample, save_sample
-from kg_verify.api.writing import drop, load, refresh, rollback
+from kg_verify.api.writing import drop, load, refresh, repair, rollback
 from kg_verify.files.decoding import InputFile
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
 from kg_verify.readers.signatures import SOURCE_SUFFIXES
 from kg_verify.resolve.work_versions import FIELDS
 from kg_verify.review.deciding import needs_review
 from kg_verify.review.settling import apply_decision
+from kg_verify.store.embedded.soundness import is_damage
 from kg_verify.store.reviews import subject_of, text_of
 from kg_verify.verify.papers.inputs import OTHER_KIND
 from kg_verify.verify.papers.runner import TIMEOUT
@@ -39,6 +40,7 @@ __all__ = [
     "extract_papers",
     "fails",
     "graph_folder",
+    "is_damage",
     "is_shared",
     "load",
     "log_for_debugging",
@@ -49,6 +51,7 @@ __all__ = [
     "own_config",
     "project_config",
     "refresh",
+    "repair",
     "rollback",
     "save_sample",
     "spare_collections",

@@ -11,6 +11,7 @@ from kg_verify.model import (
     Progress,
     Refreshed,
 )
+from kg_verify.model.repairs import Repaired
 
 
 def load(
@@ -72,3 +73,10 @@ def rollback(*, graph: StrPath | None = None) -> None:
     from kg_verify.ingest import changes
 
     changes.roll_back(graph_folder(graph))
+
+
+def repair(*, graph: StrPath | None = None, progress: Progress | None = None) -> Repaired:
+    """Reads all of a graph's files, and rebuilds those that are damaged and derived. A healthy graph is not changed."""
+    from kg_verify.ingest import repairing
+
+    return repairing.repair(graph_folder(graph), progress)

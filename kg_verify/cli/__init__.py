@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from kg_verify import api
-from kg_verify.cli import attribute, check, claim, common, explore, fix, load, review, serve, signals
+from kg_verify.cli import attribute, check, claim, common, explore, fix, load, repair, review, serve, signals
 from kg_verify.model import KgVerifyError, unexpected
 
 _log = logging.getLogger(__name__)
@@ -37,6 +37,7 @@ app = _Commands(
         attribute.attribute,
         *explore.COMMANDS,
         *load.COMMANDS,
+        repair.repair,
         *review.COMMANDS,
         *serve.COMMANDS,
     ],
@@ -99,5 +100,6 @@ def _run() -> NoReturn:
     # Python would end with status 1, which says that something was flagged. A panic in Rust is no `Exception`.
     except BaseException as error:
         _log.debug("The command failed", exc_info=True)
-        common.complain(KgVerifyError(unexpected(error)))
+        damaged = f"the graph may be damaged ({error}). Run `kg-verify repair`."
+        common.complain(KgVerifyError(damaged if api.is_damage(error) else unexpected(error)))
     sys.exit(common.FAILED)

@@ -37,7 +37,7 @@ def load(
     contents = rdf.hex_digest(repr([(str(one.file), one.digest) for one in offered]))
     task = f"load {[str(path.resolve()) for path in paths]}\n{contents} {options}"
     with locked(root) as graph, writing(graph, task, scheduler) as (writer, saved):
-        kinds = {one.file: kind_of(one.file, text=options.text, named=one.file in paths) for one in offered}
+        kinds = {one.file: kind_of(one.file, text=options.text, named=one.file == one.given) for one in offered}
         fact_kinds = {file: kind for file, kind in kinds.items() if kind}
         placement = Placement(writer, FileList(writer, root), offered, options)
         snapshots = Load(writer, saved, options, progress, placement).run(given, fact_kinds)
@@ -78,8 +78,7 @@ def drop(root: Path, source: str, *, purge: bool) -> int:
                 _delete(source, writer)
             elif old.folder and writer.folder:
                 copying.all_but(source, old, writer)
-                for name in (generations.NOTES, generations.FILES):
-                    generations.share(old.folder / name, writer.folder / name)
+                generations.share_bookkeeping(old.folder, writer.folder)
             FileList(writer, root).forget(counts)
             if writer.folder:
                 forget_ledger(writer.folder, source)

@@ -30,8 +30,15 @@ def interrupted(root: Path) -> str:
 
 
 def discard(root: Path) -> None:
-    (root / _FOLDER / _SCRATCH).unlink(missing_ok=True)
-    shutil.rmtree(root / _FOLDER, ignore_errors=True)
+    """Leaves any files that are not a checkpoint's."""
+    folder = root / _FOLDER
+    for file in sorted(folder.glob(f"{_SCRATCH}*")):
+        file.unlink()
+    for draft in folder.glob("*"):
+        if draft.name.isdecimal() and (draft / generations.INDEX).is_dir():
+            shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        folder.rmdir()
 
 
 class Checkpoints:
@@ -46,7 +53,7 @@ class Checkpoints:
         if last != task:
             self._number, self.state = 0, b""
             discard(root)
-            self._folder.mkdir()
+            self._folder.mkdir(exist_ok=True)
         self.scratch = sqlite3.connect(self._folder / _SCRATCH)
         self.scratch.executescript(
             "PRAGMA cache_size = -300000; CREATE TABLE IF NOT EXISTS checkpoint (task PRIMARY KEY, number, state)"

@@ -93,10 +93,9 @@ class Load:
             replacement = Replacement(self._writer, placement)
             for file in () if self._writer.report.resumed else self._leaving_a_folder():
                 replacement.uncover(file)
-        inputs = []
+        inputs, read_with = [], {one.file: one.given for one in placement.offered.values() if one.file not in facts}
         for item in {item.path: item for item in given}.values():
-            own = {one.file for one in placement.offered.values() if one.given == item.path and one.file not in facts}
-            without = set(dumps.listing(item.path)) - own
+            without = {file for file in dumps.listing(item.path) if read_with.get(file) != item.path}
             inputs.append(DumpInput(item.fetch, item.size, partial(self._job, item), "", without, encoding))
         self._pipeline.run(inputs)
         self._keep_numbers()
@@ -158,8 +157,9 @@ class Load:
         before = placement.earlier(one, loader)
         source, is_shared = self._source(one, format, before)
         snapshot = self._snapshot(given, loader, source, before)
-        label = given.path.resolve().name
-        self._parts.setdefault(snapshot, SnapshotTotals(source, loader, label, given.fingerprint, address(given.path)))
+        path = one.path if loader == "own" and not is_shared else address(given.path)
+        totals = SnapshotTotals(source, loader, given.path.resolve().name, given.fingerprint, path)
+        self._parts.setdefault(snapshot, totals)
         as_of = self._options.as_of or (before.as_of if before and before.digest == one.digest else "")
         suffix = self._suffix(source, before) if loader == "own" else ""
         placed = placement.described(one, loader, source, snapshot)

@@ -29,7 +29,7 @@ class Placement:
         for one in offered:
             self._by_given[one.given] += self._earlier[one.file]
         met = {file for found in self._earlier.values() for file in found}
-        for given in list(self._by_given):
+        for given in [path for path in self._by_given if path.is_dir()]:
             place = address(given)
             self._by_given[given] += [file for file in known if file not in met and within(file.via, place)]
         self.outgoing = list(dict.fromkeys(chain(*self._by_given.values())))
@@ -40,6 +40,7 @@ class Placement:
         self._missing = {Path(file.path).name: file for file in self.staying if file.is_missing}
         self._sources = {snapshot.source for snapshot in listed.snapshots.values()}
         self._snapshots = set(listed.snapshots)
+        self._shared_sources: dict[tuple[Path, str], str | None] = {}
         self.fresh: dict[tuple[str, str], LoadedFile] = {}
         # An interrupted load does not read again the files that it got past.
         writer.scratch.execute("CREATE TABLE IF NOT EXISTS fresh_files (file)")
@@ -70,8 +71,11 @@ class Placement:
 
     def shared_source(self, given: Path, loader: str) -> str | None:
         """The source that a folder's new files join."""
-        if self._options.source:
-            return self._options.source
+        if (given, loader) not in self._shared_sources:
+            self._shared_sources[given, loader] = self._options.source or self._earlier_source(given, loader)
+        return self._shared_sources[given, loader]
+
+    def _earlier_source(self, given: Path, loader: str) -> str | None:
         place = address(given)
         # A file that was loaded by itself says nothing of its folder.
         of_folder = [file for file in self.replaced_by(given, loader) if file.shares_source and file.via != file.path]
@@ -85,10 +89,13 @@ class Placement:
         numbered = (f"{name} ({number})" for number in count(2))
         source = next(found for found in chain([name], longer, numbered) if found not in self._sources)
         if source != name:
-            holders = (file for file in chain(self.fresh.values(), self.staying, self.outgoing) if file.source == name)
-            holder = next(holders, None)
+            holders = (
+                file.path for file in chain(self.fresh.values(), self.staying, self.outgoing) if file.source == name
+            )
+            stated = (held.path for held in self.listed.snapshots.values() if held.source == name and held.path)
+            holder = next(chain(holders, stated), None)
             if holder:
-                self.remark(f"{path} is the source {source}, since {name} is the source of {holder.path}.")
+                self.remark(f"{path} is the source {source}, since {name} is the source of {holder}.")
             else:
                 self.remark(
                     f"{path} is the source {source}, since {name} was loaded from a path that is not known."

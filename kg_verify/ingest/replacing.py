@@ -42,11 +42,8 @@ class Replacement:
         records = reader.Reader(store, self._writer.index).records(subjects).values() if nodes else ()
         places = {(record.venue, record.year) for record in records if record.venue}
         for key in {f"{key} {year}" for venue, year in places for key in venues.identify_venue(venue).keys}:
-            facts = [
-                NamedNode(quad.subject.value)
-                for quad in store.quads_for_pattern(None, _VENUE_KEY, Literal(key))
-                if isinstance(quad.subject, NamedNode)
-            ]
+            stated = store.quads_for_pattern(None, _VENUE_KEY, Literal(key))
+            facts = [quad.subject for quad in stated if isinstance(quad.subject, NamedNode)]
             self._writer.metadata.delete(
                 [fact.value for fact in facts if any(Quad(fact, _DERIVED_FROM, node) in store for node in nodes)]
             )
@@ -65,7 +62,10 @@ class Replacement:
         )
         self._writer.settle()
         for snapshot, files in outgoing.items():
-            absent = np.unique(self._numbers(files))
+            as_before = {file.numbers for file in remaining.get(snapshot, ())}
+            absent = np.unique(self._numbers([file for file in files if file.numbers not in as_before]))
+            if not len(absent):
+                continue
             others = [other for other, held in remaining.items() if held[0].source == files[0].source]
             for heir in sorted(others, key=lambda other: other != snapshot):
                 if not len(absent):

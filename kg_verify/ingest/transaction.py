@@ -13,7 +13,7 @@ from kg_verify.ingest import checkpoints
 from kg_verify.ingest.checkpoints import Checkpoints
 from kg_verify.model import KgVerifyError
 from kg_verify.store import live_records
-from kg_verify.store.embedded import copying, generations
+from kg_verify.store.embedded import copying, generations, soundness
 from kg_verify.store.embedded.draft_writer import DraftWriter
 from kg_verify.store.embedded.generations import Locked
 from kg_verify.store.opening import is_shared
@@ -63,6 +63,8 @@ def writing(
 def _drafting(graph: Locked, task: str, *, empty: bool, final: bool) -> Iterator[tuple[Writer, Checkpoints]]:
     """A writer on a draft: where this task was interrupted, else the current generation or, if asked, nothing."""
     root, finished = graph.root, False
+    if graph.current:
+        soundness.opened(graph.current, before_writing=True)
     try:
         with (
             _explained(root),

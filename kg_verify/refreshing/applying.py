@@ -124,7 +124,8 @@ class Update:
         # Some changes, of unknown extent, do not make the rest any newer.
         if not (whole or self._day):
             return held.date
-        if day >= held.date or not (self._day or stamp) or not (report.replaced or report.removed):
+        is_older = max(day, "" if self._day else stamp) < held.date
+        if not is_older or not (self._day or stamp) or not (report.replaced or report.removed):
             return max(day, held.date)
         if not self._force:
             raise KgVerifyError(f"The dump is of {day}, and older than the stored one of {held.date}. {_FORCE}")

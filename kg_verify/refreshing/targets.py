@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from kg_verify.ingest import dumps, formats
-from kg_verify.ingest.loaded_files import address, within
+from kg_verify.ingest.loaded_files import address
 from kg_verify.ingest.options import LoadOptions, Selection, recalled, remembered
 from kg_verify.model import KgVerifyError, Snapshot
 from kg_verify.refreshing.applying import Target
@@ -40,8 +40,7 @@ def own_source(graph: Reader | None, name: str, path: Path) -> str:
                 return snapshot.source
     for snapshot in held:
         other = Path(snapshot.path)
-        is_in_folder = other.is_dir() and within(place, snapshot.path)
-        if snapshot.source == name and snapshot.path and other.exists() and not is_in_folder:
+        if snapshot.source == name and snapshot.path and other.exists() and snapshot.path != place:
             raise KgVerifyError(
                 f"{path}: the source {name} was loaded from {other}. `load` this file to keep both,"
                 " or name the source that it is to replace."

@@ -15,7 +15,7 @@ import msgspec
 
 from kg_verify.model import Claim, Decision, KgVerifyError, Result, Weights
 
-_FILE = "reviews.sqlite"
+FILE = "reviews.sqlite"
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS decisions (id PRIMARY KEY, subject, time, withdrawn, decision);
     CREATE INDEX IF NOT EXISTS by_subject ON decisions (subject);
@@ -59,7 +59,7 @@ class Reviews:
     """Each call opens the file anew, so it sees what any process has decided."""
 
     def __init__(self, root: Path | None) -> None:
-        self._file = root / _FILE if root else None
+        self._file = root / FILE if root else None
 
     @property
     def exist(self) -> bool:

@@ -8,7 +8,7 @@ from pyoxigraph import Store
 
 from kg_verify.model import KgVerifyError
 from kg_verify.store import live_records
-from kg_verify.store.embedded import generations
+from kg_verify.store.embedded import generations, soundness
 from kg_verify.store.embedded.tantivy_index import EmbeddedIndex
 from kg_verify.store.reader import NO_GRAPH, Reader
 from kg_verify.store.reviews import Reviews
@@ -21,10 +21,7 @@ class GenerationReader(Reader):
 
 def at(generation: Path, *, with_live: bool = True) -> Reader:
     """A generation that someone else keeps on disk."""
-    try:
-        store, index = Store.read_only(str(generation / "store")), EmbeddedIndex(generation / "index")
-    except (OSError, RuntimeError, ValueError) as error:
-        raise KgVerifyError(f"The graph at {generation.parent} cannot be read: {error}") from error
+    store, index = soundness.opened(generation)
     root = generation.parent
     return GenerationReader(
         store, index, generation, live_records.existing(root) if with_live else None, Reviews(root).weights()

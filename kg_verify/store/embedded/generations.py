@@ -7,57 +7,107 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 from pyoxigraph import Store
 
 from kg_verify.model import KgVerifyError
+from kg_verify.store.embedded import seals
 
 # What a write publishes. Every older format opens as it is.
 FORMAT = 2
 _POINTER = "current.json"
-_WRITE_LOCK = "write.lock"
-_READ_LOCK = "readers.lock"
-_GENERATION = "generation-"
-# In a generation: what is derived from its inputs, and only saves time.
-NOTES = "notes"
-# In a generation: the list of the files that it was loaded from.
-FILES = "files"
+# A second copy, since after a rollback the newest generation is not the current one.
+_SPARE_POINTER = "current.spare"
+WRITE_LOCK = "write.lock"
 # In place of generations: where a shared graph's servers are.
 SHARED = "shared.toml"
+_GENERATION = "generation-"
+# In a generation. The notes only save time, and the files are the list of those that it was loaded from.
+PARTS = STORE, INDEX, NOTES, FILES = "store", "index", "notes", "files"
+READ_LOCK = "readers.lock"
+# Marks a draft, or a generation that a write has retired. No other is ever deleted.
+_DISPOSABLE = "disposable"
 
 
-class _Pointer(msgspec.Struct):
+class Damaged(KgVerifyError):
+    """The graph's own files are at fault."""
+
+    def __init__(self, root: Path, fault: str) -> None:
+        super().__init__(f"The graph at {root} is damaged: {fault}. Run `kg-verify repair`.")
+        self.root, self.fault = root, fault
+
+    def __reduce__(self) -> tuple[type["Damaged"], tuple[Path, str]]:
+        """So that it can come from a worker."""
+        return Damaged, (self.root, self.fault)
+
+
+class Pointer(msgspec.Struct):
     """Generation 0 is no graph."""
 
-    format: int = FORMAT
-    generation: int = 0
+    format: int
+    generation: int
     previous: int | None = None
 
 
-def _pointer(root: Path) -> _Pointer:
-    try:
-        pointer = msgspec.json.decode((root / _POINTER).read_bytes(), type=_Pointer)
-    except (FileNotFoundError, NotADirectoryError):
-        return _Pointer()
-    except msgspec.DecodeError as error:
-        raise KgVerifyError(f"{root / _POINTER} is damaged: {error}") from error
-    if pointer.format > FORMAT:
-        raise KgVerifyError(
-            f"The graph at {root} has format {pointer.format}, and this kg-verify reads up to {FORMAT}. Upgrade it."
-        )
-    return pointer
+class _Versioned(msgspec.Struct):
+    format: int
 
 
-def _folder(root: Path, number: int) -> Path:
+def folder_of(root: Path, number: int) -> Path:
     return root / f"{_GENERATION}{number}"
 
 
+def _numbers(root: Path) -> list[int]:
+    names = (folder.name.removeprefix(_GENERATION) for folder in root.glob(f"{_GENERATION}*"))
+    return sorted(int(name) for name in names if name.isdecimal() and name == str(int(name)))
+
+
+def _has_store(folder: Path) -> bool:
+    return (folder / STORE).is_dir() or (folder / seals.SEAL).exists()
+
+
+def published(root: Path) -> list[int]:
+    """The generations that are neither drafts nor retired, oldest first."""
+    folders = ((number, folder_of(root, number)) for number in _numbers(root))
+    return [number for number, folder in folders if _has_store(folder) and not (folder / _DISPOSABLE).exists()]
+
+
+def read_pointer(root: Path) -> Pointer:
+    file = root / _POINTER
+    try:
+        text = file.read_bytes()
+        if (format := msgspec.json.decode(text, type=_Versioned).format) > FORMAT:
+            raise KgVerifyError(
+                f"The graph at {root} has format {format}, and this kg-verify reads up to {FORMAT}. Upgrade it."
+            )
+        return msgspec.json.decode(text, type=Pointer)
+    except (FileNotFoundError, NotADirectoryError):
+        if not published(root):
+            return Pointer(FORMAT, 0)
+        if file.exists():  # The first write has just ended.
+            return read_pointer(root)
+        raise Damaged(root, f"{_POINTER} is missing") from None
+    except msgspec.DecodeError as error:
+        raise Damaged(root, f"{_POINTER} cannot be read ({error})") from error
+
+
+def spare_pointer(root: Path) -> Pointer | None:
+    try:
+        return msgspec.json.decode((root / _SPARE_POINTER).read_bytes(), type=Pointer)
+    except (FileNotFoundError, msgspec.DecodeError):
+        return None
+
+
 def current(root: Path) -> Path | None:
-    number = _pointer(root).generation
-    return _folder(root, number) if number else None
+    number = read_pointer(root).generation
+    return folder_of(root, number) if number else None
+
+
+def is_lock(file: Path) -> bool:
+    return file.is_file() and not file.stat().st_size
 
 
 def _lock(file: Path, mode: str, statement: str) -> sqlite3.Connection | None:
@@ -67,7 +117,7 @@ def _lock(file: Path, mode: str, statement: str) -> sqlite3.Connection | None:
     )
     try:
         connection.executescript(statement)
-    except sqlite3.OperationalError as error:
+    except sqlite3.DatabaseError as error:
         connection.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
@@ -76,35 +126,46 @@ def _lock(file: Path, mode: str, statement: str) -> sqlite3.Connection | None:
 
 
 def _being_read(generation: Path) -> bool:
-    if not (generation / _READ_LOCK).exists():
+    if not is_lock(generation / READ_LOCK):
         return False
-    if lock := _lock(generation / _READ_LOCK, "rw", "BEGIN EXCLUSIVE"):
+    if lock := _lock(generation / READ_LOCK, "rw", "BEGIN EXCLUSIVE"):
         lock.close()
     return not lock
+
+
+def holds_graph(root: Path) -> bool:
+    return any((root / name).exists() for name in (WRITE_LOCK, _POINTER, SHARED)) or bool(published(root))
 
 
 def claim(root: Path) -> None:
     """Makes a folder a graph's, unless it is somebody else's."""
     root.mkdir(parents=True, exist_ok=True)
-    if not {_WRITE_LOCK, _POINTER, SHARED} & (names := set(os.listdir(root))):
-        if names:
+    if not holds_graph(root):
+        # Another process may have claimed it meanwhile.
+        if set(os.listdir(root)) - {WRITE_LOCK}:
             raise KgVerifyError(f"{root} holds other files and no graph. Name an empty or new folder for the graph.")
-        (root / _WRITE_LOCK).touch()
+        (root / WRITE_LOCK).touch()
+
+
+def _unlockable(folder: Path) -> Damaged:
+    if not folder.is_dir():
+        return Damaged(folder.parent, f"{_POINTER} points to {folder.name}, which is missing")
+    return Damaged(folder.parent, f"{folder.name}/{READ_LOCK} is missing or cannot be read")
 
 
 @contextmanager
 def pinned(root: Path) -> Iterator[Path | None]:
     """The current generation, if there is one. It stays on disk until the block ends."""
-    while number := _pointer(root).generation:
-        folder = _folder(root, number)
+    while number := read_pointer(root).generation:
+        folder = folder_of(root, number)
         try:
-            lock = _lock(folder / _READ_LOCK, "ro", "BEGIN; SELECT * FROM sqlite_master")
-        except sqlite3.OperationalError:
+            lock = _lock(folder / READ_LOCK, "ro", "BEGIN; SELECT * FROM sqlite_master")
+        except sqlite3.DatabaseError:
             lock = None
         # The current generation is never removed, so one that is still current once locked is whole.
-        if _pointer(root).generation == number:
+        if read_pointer(root).generation == number:
             if not lock:
-                raise KgVerifyError(f"The graph at {root} cannot be read: {folder} is missing or not readable.")
+                raise _unlockable(folder)
             with closing(lock):
                 yield folder
             return
@@ -124,74 +185,127 @@ def share(source: Path, target: Path) -> None:
                 shutil.copy(file, target)
 
 
+def share_bookkeeping(source: Path, target: Path) -> None:
+    """Damaged notes are left behind, since they only save time."""
+    seal = seals.read(source)
+    if seal and (fault := seals.broken(source, FILES, seal)):
+        raise Damaged(source.parent, f"{source.name}/{fault}")
+    share(source / FILES, target / FILES)
+    if not (seal and seals.broken(source, NOTES, seal)):
+        share(source / NOTES, target / NOTES)
+
+
 def copy(source: Path, target: Path, store: Store | None = None) -> None:
     """Copies a generation at next to no cost. `store` is its store, if that is open for writing."""
-    for name in ("index", NOTES, FILES):
-        share(source / name, target / name)
-    (Store.read_only(str(source / "store")) if store is None else store).backup(target / "store")
+    share(source / INDEX, target / INDEX)
+    share_bookkeeping(source, target)
+    (Store.read_only(str(source / STORE)) if store is None else store).backup(target / STORE)
+
+
+def _delete(generation: Path) -> None:
+    """Only what a write puts there. The mark goes last, so that a later sweep ends what this one could not."""
+    for name in (*PARTS, f"{INDEX}.new"):
+        shutil.rmtree(generation / name, ignore_errors=True)
+    with suppress(OSError):
+        for name in (READ_LOCK, seals.SEAL, f"{seals.SEAL}.new"):
+            (generation / name).unlink(missing_ok=True)
+        if not _has_store(generation):
+            (generation / _DISPOSABLE).unlink()
+            generation.rmdir()
 
 
 class Locked:
     """A graph's folder, while no one else writes to it. All that is published through it is one write."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, before: int) -> None:
         self.root = root
-        self._before = _pointer(root).generation
+        self._before = before
 
     @property
     def current(self) -> Path | None:
         return current(self.root)
 
     def sweep(self) -> None:
-        """Removes the generations that nothing points to or reads, which includes what a killed write left."""
-        pointer = _pointer(self.root)
-        for folder in self.root.glob(f"{_GENERATION}*"):
-            kept = folder.name in (f"{_GENERATION}{pointer.generation}", f"{_GENERATION}{pointer.previous}")
-            if not kept and not _being_read(folder):
-                shutil.rmtree(folder, ignore_errors=True)
+        """Removes the drafts and the retired generations that nobody reads, which includes what a killed write left."""
+        pointer = read_pointer(self.root)
+        for number in _numbers(self.root):
+            folder = folder_of(self.root, number)
+            if not (folder / _DISPOSABLE).exists():
+                continue
+            if number in (pointer.generation, pointer.previous):
+                (folder / _DISPOSABLE).unlink()
+            elif not _being_read(folder):
+                _delete(folder)
 
     @contextmanager
     def draft(self, start: Path | None) -> Iterator[Path]:
         """A copy of a generation to change. It is thrown away unless it is passed to `publish`."""
-        names = (folder.name.removeprefix(_GENERATION) for folder in self.root.glob(f"{_GENERATION}*"))
-        folder = _folder(self.root, max((int(name) for name in names if name.isdecimal()), default=0) + 1)
+        folder = folder_of(self.root, max(_numbers(self.root), default=0) + 1)
         try:
-            for name in ("index", NOTES):
-                (folder / name).mkdir(parents=True)
-            (folder / _READ_LOCK).touch()
+            folder.mkdir()
+            for name in (_DISPOSABLE, READ_LOCK):
+                (folder / name).touch()
+            for name in (INDEX, NOTES):
+                (folder / name).mkdir()
             if start:
                 copy(start, folder)
             yield folder
         finally:
             self.sweep()
 
-    def _point(self, pointer: _Pointer) -> None:
-        draft = self.root / f"{_POINTER}.new"
+    def _write(self, name: str, pointer: Pointer) -> None:
+        draft = self.root / f"{name}.new"
         with draft.open("wb") as file:
             file.write(msgspec.json.encode(pointer))
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(self.root / _POINTER)
+        draft.replace(self.root / name)
+
+    def point(self, generation: int, previous: int | None) -> None:
+        pointer = Pointer(FORMAT, generation, previous)
+        self._write(_POINTER, pointer)
+        # The write has happened, so a full disk must not make it look as if it had not.
+        with suppress(OSError):
+            (self.root / _SPARE_POINTER).unlink(missing_ok=True)
+            self._write(_SPARE_POINTER, pointer)
 
     def publish(self, folder: Path, *, final: bool = False) -> None:
         """Makes a draft current. Its store and index must be flushed and closed. A final one cannot be rolled back."""
-        self._point(_Pointer(FORMAT, int(folder.name.removeprefix(_GENERATION)), None if final else self._before))
+        old, previous = read_pointer(self.root), None if final else self._before
+        seals.write(folder, PARTS, seals.read(folder_of(self.root, old.generation)))
+        for number in _numbers(self.root):
+            if number in (old.generation, old.previous) and number != previous:
+                (folder_of(self.root, number) / _DISPOSABLE).touch()
+        self.point(int(folder.name.removeprefix(_GENERATION)), previous)
 
     def roll_back(self) -> None:
         """Swaps the current generation and the previous one, so that nothing is lost by a mistaken rollback."""
-        pointer = _pointer(self.root)
+        pointer = read_pointer(self.root)
         if pointer.previous is None:
             raise KgVerifyError(f"The graph at {self.root} has no write to roll back.")
-        self._point(_Pointer(FORMAT, pointer.previous, pointer.generation))
+        if pointer.previous and not folder_of(self.root, pointer.previous).is_dir():
+            raise _unlockable(folder_of(self.root, pointer.previous))
+        self.point(pointer.previous, pointer.generation)
+
+
+@contextmanager
+def write_lock(root: Path) -> Iterator[None]:
+    file = root / WRITE_LOCK
+    if file.exists() and not is_lock(file):
+        raise Damaged(root, f"{WRITE_LOCK} is not an empty file")
+    lock = _lock(file, "rwc", "BEGIN EXCLUSIVE")
+    if not lock:
+        raise KgVerifyError(f"Another process is writing to the graph at {root}. Try again when it has finished.")
+    with closing(lock):
+        yield
 
 
 @contextmanager
 def locked(root: Path) -> Iterator[Locked]:
     claim(root)
-    lock = _lock(root / _WRITE_LOCK, "rwc", "BEGIN EXCLUSIVE")
-    if not lock:
-        raise KgVerifyError(f"Another process is writing to the graph at {root}. Try again when it has finished.")
-    with closing(lock):
-        folder = Locked(root)
-        folder.sweep()
-        yield folder
+    with write_lock(root):
+        graph = Locked(root, read_pointer(root).generation)
+        if graph.current and not is_lock(graph.current / READ_LOCK):
+            raise _unlockable(graph.current)
+        graph.sweep()
+        yield graph

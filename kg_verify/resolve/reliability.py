@@ -1,7 +1,7 @@
 """Truth discovery: how often each voice gives the value that wins, and which voices copy each other."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from math import log
 from typing import NamedTuple
@@ -86,12 +86,15 @@ def _voices(pool: Pool[Stated]) -> set[str]:
 
 def copies(items: Iterable[Item]) -> dict[str, str]:
     """The origin of each voice that has a copy. Agreeing with the majority shows nothing: being right explains it."""
-    given, agreed, rare = Counter[str](), Counter[tuple[str, str]](), Counter[tuple[str, str]]()
-    for pools in (pools for item in items if len(pools := _ranked(item)) > 1):
-        sides = sorted(map(_voices, pools), key=len, reverse=True)
+    contests = [sorted(map(_voices, pools), key=len, reverse=True) for pools in map(_ranked, items) if len(pools) > 1]
+    given = Counter(voice for sides in contests for voices in sides for voice in voices)
+    # Pairs are many, so only the voices that have enough rare values are paired.
+    rarely = Counter(voice for sides in contests for voices in sides[1:] for voice in voices)
+    suspects = {voice for voice, count in rarely.items() if count >= _RARE_SHARED}
+    agreed, rare = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for sides in contests:
         for rank, voices in enumerate(sides):
-            pairs = list(combinations(sorted(voices)[:_MOST_COMPARED], 2))
-            given.update(voices)
+            pairs = list(combinations(sorted(voices & suspects)[:_MOST_COMPARED], 2))
             agreed.update(pairs)
             rare.update(pairs if rank else ())
     origins: dict[str, str] = {}
@@ -122,10 +125,20 @@ def _reweighed(item: Item, reliabilities: dict[str, float], origins: dict[str, s
     return [vote._replace(witness=again(vote.witness, vote.authority)) for vote in item]
 
 
-def estimate(relation: str, items: list[Item], origins: dict[str, str]) -> Iterator[TrackRecord]:
-    """From the votes on each subject's value of one relation, as their stated authority weighs them."""
-    found = stated = {vote.witness.document.voice: vote.authority for item in items for vote in item}
+def estimate(
+    relation: str, items: list[Item], origins: dict[str, str], settled: Mapping[str, float | None] = {}
+) -> Iterator[TrackRecord]:
+    """From the votes on each subject's value of one relation, as their stated authority weighs them.
+
+    The `settled` voices are not estimated. They keep the reliability that is given, or else their authority.
+    """
+    stated = {vote.witness.document.voice: vote.authority for item in items for vote in item}
+    found = {voice: settled.get(voice) or prior for voice, prior in stated.items()}
+    unsettled = sorted(stated.keys() - settled.keys())
     for _ in range(_ROUNDS):
         right, wrong = _observed(_reweighed(item, found, origins) for item in items)
-        found = {v: (right[v] + _PRIOR * prior) / (right[v] + wrong[v] + _PRIOR) for v, prior in stated.items()}
-    return (TrackRecord(voice, relation, found[voice], origins.get(voice, voice)) for voice in sorted(stated))
+        revised = {v: (right[v] + _PRIOR * stated[v]) / (right[v] + wrong[v] + _PRIOR) for v in unsettled}
+        if revised.items() <= found.items():
+            break
+        found |= revised
+    return (TrackRecord(voice, relation, found[voice], origins.get(voice, voice)) for voice in unsettled)

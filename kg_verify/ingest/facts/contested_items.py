@@ -1,0 +1,90 @@
+"""Gathers the votes on the subjects that several voices speak of, which are all that tell how reliable a voice is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from heapq import nsmallest
+
+from pyoxigraph import Literal, NamedNode
+
+from kg_verify.language.relations import Relation
+from kg_verify.link.entities import Referent
+from kg_verify.resolve import fact_votes
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.reliability import Item
+from kg_verify.store import rdf
+from kg_verify.store.facts import Fact
+
+_VOICE = NamedNode(rdf.expand("kgv:voice"))
+# So many of a crowd's documents show which value it gives.
+_SAMPLE = 200
+_DOCUMENTS_A_QUERY = 500
+
+
+def contestable(knowledge: Knowledge) -> dict[str, dict[str, Relation]]:
+    """The relations that have one right value or list, each with the properties that state it."""
+    found = {}
+    for relation in knowledge.lexicon.stated():
+        if fact_votes.single(relation) or "ListProperty" in relation.traits:
+            found[relation.name] = {
+                iri: use.relation
+                for iri, uses in knowledge.lexicon.uses(relation.name).items()
+                for use in uses
+                if use.relation.name == relation.name and not use.backward
+            }
+    return {name: found[name] for name in sorted(found) if found[name]}
+
+
+class ContestedItems:
+    """Those of one relation, which `properties` state."""
+
+    def __init__(self, knowledge: Knowledge, properties: dict[str, Relation]) -> None:
+        self._knowledge, self._properties, self._store = knowledge, properties, knowledge.store
+
+    def _voice(self, fact: Fact) -> str:
+        return self._store.document(fact.document).voice
+
+    def _items(self, subjects: Iterable[list[Fact]]) -> list[Item]:
+        items = []
+        for stated in subjects:
+            if len(set(map(self._voice, stated))) < 2:
+                continue
+            item = []
+            for fact in stated:
+                relation, value = self._properties[fact.property], self._knowledge.end(fact)
+                if fact_votes.fits(relation, value):
+                    item.append(self._knowledge.vote(fact, value, relation))
+            if len({vote.witness.document.voice for vote in item}) > 1:
+                items.append(fact_votes.aged(item))
+        return items
+
+    def _subjects(self, stated: Iterable[Fact]) -> list[Referent]:
+        return list(dict.fromkeys(map(self._knowledge.linker.entity, sorted({fact.subject for fact in stated}))))
+
+    def of_all(self, sizes: Counter[str]) -> list[Item]:
+        """`sizes` says how many facts each voice gives."""
+        if len(sizes) < 2:
+            return []
+        stated, by_subject = self._store.facts("facts-of-property", property=self._properties)[0], defaultdict(list)
+        for fact in stated:
+            by_subject[fact.subject].append(fact)
+        # Linking is most of the work, and a subject that only the largest voice speaks of needs none.
+        [(largest, _)] = sizes.most_common(1)
+        subjects = self._subjects(fact for fact in stated if self._voice(fact) != largest)
+        return self._items([fact for iri in sorted(one.iris) for fact in by_subject[iri]] for one in subjects)
+
+    def of_voices(self, voices: Collection[str]) -> list[Item]:
+        """Those that the voices speak of. Of a crowd's votes, only a sample is read."""
+        said = (self._store.store.quads_for_pattern(None, _VOICE, Literal(voice)) for voice in voices)
+        documents = [str(quad.subject)[1:-1] for quads in said for quad in quads]
+        own = []
+        for start in range(0, len(documents), _DOCUMENTS_A_QUERY):
+            batch = documents[start : start + _DOCUMENTS_A_QUERY]
+            own += self._store.facts("facts-in-document", document=batch, property=self._properties)[0]
+        wanted = set(documents)
+        return self._items(self._sampled(subject, wanted) for subject in self._subjects(own))
+
+    def _sampled(self, subject: Referent, documents: set[str]) -> list[Fact]:
+        stated = self._store.facts("facts-of-subject", subject=subject.iris, property=self._properties)[0]
+        # A document's IRI is a hash, so the first ones are a fair sample.
+        sample = set(nsmallest(_SAMPLE, {fact.document for fact in stated}))
+        return [fact for fact in stated if fact.document in sample or fact.document in documents]

@@ -79,7 +79,10 @@ def main(large=1_000_000):
             seconds, disk = _load(_people(folder / "people.nt", triples), graph), _disk(graph)
             costs.append((seconds, disk))
             ratio = _one_fact(folder, graph) / least
-            print(f"{triples:,} triples: {seconds:.1f} s, {disk / 1e6:.0f} MB; then one fact: {ratio:.2f}× that", flush=True)
+            print(
+                f"{triples:,} triples: {seconds:.1f} s, {disk / 1e6:.0f} MB; then one fact: {ratio:.2f}× that",
+                flush=True,
+            )
         time, disk = (after / before for before, after in zip(*costs, strict=True))
         print(f"ten times the triples: {time:.1f}× the time, {disk:.1f}× the disk")
 

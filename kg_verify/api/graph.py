@@ -1,10 +1,11 @@
 """A graph that is open for reading, and what can be asked of it."""
 
-from collections.abc import Callable, Iterable, Iterator
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
 from kg_verify.api import fixing
 from kg_verify.api.configuration import StrPath, graph_folder
@@ -35,6 +36,8 @@ from kg_verify.model import (
     Ruling,
     SourceStatus,
     Status,
+    Validation,
+    Violation,
 )
 from kg_verify.readers import dispatch
 from kg_verify.review.settling import Settler
@@ -265,6 +268,28 @@ class Graph:
         asked = user_query.UserQuery(query, format.split(","), limit, list(graphs))
         place = root if root and is_shared(root) else folder and folder / "store"
         return user_query.run(place or self._reader.store, asked, timeout, output)
+
+    def select(
+        self, query: str, values: Mapping[str, object] | None = None, *, timeout: float = 60, limit: int | None = None
+    ) -> list[dict[str, Any]]:
+        """The rows of a SELECT query, as Python values. Each `$name` in it is replaced by that one of the `values`."""
+        from kg_verify.store import query_values
+
+        answer = io.BytesIO()
+        self.sparql(query_values.filled(query, values or {}), answer, format="json,", timeout=timeout, limit=limit)
+        return query_values.rows(answer.getvalue())
+
+    def validate(
+        self, *shapes: StrPath, sources: Iterable[str] = (), found: Callable[[Violation], None] | None = None
+    ) -> Validation:
+        """Holds the graph, or some of its sources, against files of SHACL shapes; with none, against its own shapes.
+
+        If `found` is given, it gets each violation as it comes, and the result keeps none.
+        """
+        from kg_verify.verify import shacl
+
+        names = [sources] if isinstance(sources, str) else list(sources)
+        return shacl.validate(self._reader, [Path(path) for path in shapes], names, found)
 
     def decide(self, shown: Result | Claim, ruling: Ruling) -> Decision:
         """Stores a person's word on a verdict. It settles that reference or claim from now on."""

@@ -11,6 +11,7 @@ from kg_verify.reports.answer_text import report as answer_report
 from kg_verify.reports.check_text import estimate
 from kg_verify.reports.claim_text import report as claim_report
 from kg_verify.reports.diff import unified as diff
+from kg_verify.reports.exploring_text import validation, violation
 from kg_verify.reports.export import ExportFormat
 from kg_verify.reports.fix_text import proposal
 from kg_verify.reports.fix_text import report as fix_report
@@ -44,7 +45,9 @@ __all__ = [
     "refreshed",
     "safe",
     "status",
+    "validation",
     "verdict",
+    "violation",
 ]
 
 CheckFormat = Literal["text", "jsonl", "html", "csv", "sarif"]

@@ -9,7 +9,7 @@ from kg_verify import api
 from kg_verify.api import output
 from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option, sample_option
-from kg_verify.model import KgVerifyError
+from kg_verify.model import KgVerifyError, Violation
 
 
 @click.command(epilog="Example: kg-verify why 10.1109/CVPR.2016.90 authors")
@@ -85,4 +85,27 @@ def export(graph: Path | None, sample: bool, format: output.ExportFormat, neo4j:
             common.show([output.mirrored(opened.mirror(neo4j, progress))])
 
 
-COMMANDS = [why, status, sparql, export]
+@click.command(epilog="Example: kg-verify validate --shapes shapes.ttl --source drugs.ttl")
+@graph_option
+@sample_option
+@format_option
+@click.option("--shapes", type=common.PATH, multiple=True, metavar="FILE", help="Default: kg-verify's, for records.")
+@click.option("--source", "sources", multiple=True, metavar="NAME", help="Validate only this source. May be repeated.")
+def validate(graph: Path | None, sample: bool, format: str, shapes: tuple[Path, ...], sources: tuple[str, ...]) -> int:
+    """Check the graph against SHACL shapes."""
+
+    def tell(violation: Violation) -> None:
+        if format == "jsonl":
+            common.emit(violation)
+        else:
+            common.show(output.violation(violation))
+
+    with common.opened(graph, sample) as opened:
+        done = opened.validate(*shapes, sources=sources, found=tell)
+    common.show(output.validation(done), err=format == "jsonl")
+    if done.count:
+        return common.FLAGGED_SOMETHING
+    return 0 if done.conforms else common.FAILED
+
+
+COMMANDS = [why, status, sparql, validate, export]

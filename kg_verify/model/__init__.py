@@ -15,6 +15,7 @@ from kg_verify.model.explanations import (
     Statement,
     VersionProvenance,
 )
+from kg_verify.model.explorations import Connection, Iri, Node, Origin, Route, Step, Validation, Violation
 from kg_verify.model.gaps import Gap, GapKind, Gaps, NextStep
 from kg_verify.model.holdings import LoadReport, Mirrored, Plan, Refreshed, Skipped, SourceStatus, Status
 from kg_verify.model.records import (
@@ -57,6 +58,7 @@ __all__ = [
     "ClaimPart",
     "ClaimVerdict",
     "Clause",
+    "Connection",
     "Context",
     "ContextFact",
     "Correction",
@@ -73,6 +75,7 @@ __all__ = [
     "Gap",
     "GapKind",
     "Gaps",
+    "Iri",
     "KgVerifyError",
     "Learned",
     "Link",
@@ -80,8 +83,10 @@ __all__ = [
     "MatchReason",
     "Mirrored",
     "NextStep",
+    "Node",
     "Notice",
     "NoticeKind",
+    "Origin",
     "Paper",
     "Passage",
     "Plan",
@@ -93,6 +98,7 @@ __all__ = [
     "Refreshed",
     "Result",
     "Review",
+    "Route",
     "Ruling",
     "Severity",
     "Signature",
@@ -103,10 +109,13 @@ __all__ = [
     "Stance",
     "Statement",
     "Status",
+    "Step",
     "Tier",
+    "Validation",
     "Venue",
     "Verdict",
     "VersionProvenance",
+    "Violation",
     "Weights",
     "Work",
     "WorkType",

@@ -1,13 +1,13 @@
-"""Writes the whole graph out."""
+"""Writes the graph out, without its internal keys."""
 
 from collections.abc import Iterator
 from typing import Any, BinaryIO, Literal
 
 import msgspec
-from pyoxigraph import RdfFormat, serialize
+from pyoxigraph import Quad, RdfFormat, serialize
 
 from kg_verify.model import OTHERS, Record
-from kg_verify.store import rdf
+from kg_verify.store import internals, rdf
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import csl_output
 
@@ -49,12 +49,15 @@ def csl_items(reader: Reader) -> Iterator[dict[str, Any]]:
         yield from (_item(snapshot.source, record) for _, record in reader.records_of(iri))
 
 
+def _quads(reader: Reader) -> Iterator[Quad]:
+    return (quad for quad in reader.store if quad.predicate.value not in internals.KEYS)
+
+
 def export(reader: Reader, output: BinaryIO, format: ExportFormat) -> None:
     if format == "nquads":
-        serialize(iter(reader.store), output, RdfFormat.N_QUADS)
+        serialize(_quads(reader), output, RdfFormat.N_QUADS)
     elif format == "turtle":
-        triples = (quad.triple for quad in reader.store)
-        serialize(triples, output, RdfFormat.TURTLE, prefixes=rdf.PREFIXES)
+        serialize((quad.triple for quad in _quads(reader)), output, RdfFormat.TURTLE, prefixes=rdf.PREFIXES)
     else:
         output.write(b"[")
         for number, item in enumerate(csl_items(reader)):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from heapq import nsmallest
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent
@@ -74,7 +74,7 @@ class ContestedItems:
 
     def of_voices(self, voices: Collection[str]) -> list[Item]:
         """Those that the voices speak of. Of a crowd's votes, only a sample is read."""
-        said = (self._store.store.quads_for_pattern(None, _VOICE, Literal(voice)) for voice in voices)
+        said = (self._store.store.quads_for_pattern(None, _VOICE, Literal(voice), DefaultGraph()) for voice in voices)
         documents = [str(quad.subject)[1:-1] for quads in said for quad in quads]
         own = []
         for start in range(0, len(documents), _DOCUMENTS_A_QUERY):

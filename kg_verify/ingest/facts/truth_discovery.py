@@ -7,7 +7,7 @@ or gone. Until then, a voice is estimated against the others' stored figures onc
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import DefaultGraph, Literal, NamedNode
 
 from kg_verify.ingest.facts import voice_tally
 from kg_verify.ingest.facts.contested_items import ContestedItems, contestable
@@ -44,7 +44,7 @@ class _Discovery:
 
     def _having(self, name: str, value: str | None = None) -> list[str]:
         term = None if value is None else Literal(value)
-        quads = self._writer.store.quads_for_pattern(None, NamedNode(rdf.expand(name)), term)
+        quads = self._writer.store.quads_for_pattern(None, NamedNode(rdf.expand(name)), term, DefaultGraph())
         return [str(quad.subject)[1:-1] for quad in quads]
 
     def _replace(self, outdated: Iterable[str], records: Iterable[TrackRecord]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 from msgspec import Struct
-from pyoxigraph import Literal, NamedNode, Quad
+from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
 from kg_verify.model import Snapshot
 from kg_verify.store import authority, facts, queries, rdf
@@ -55,7 +55,7 @@ class VoiceTally:
         self._writer = writer
         self._stored = {
             str(quad.subject)[1:-1]: quad.object.value
-            for quad in writer.store.quads_for_pattern(None, _TALLY, None)
+            for quad in writer.store.quads_for_pattern(None, _TALLY, None, DefaultGraph())
             if isinstance(quad.object, Literal)
         }
         self.backlog = msgspec.json.decode(self._stored.pop(_BACKLOG, "{}"), type=Backlog)

@@ -1,9 +1,13 @@
 """Estimates of reliability after small loads into a larger graph, which do not weigh all its facts again."""
 
+import shutil
+
+import pyoxigraph
 import pytest
 
 import kg_verify
 from kg_verify.resolve import reliability
+from tests.conftest import Workspace
 
 PEOPLE = 400
 SINGLE = "<urn:kg-verify:property:shoe> a <http://www.w3.org/2002/07/owl#FunctionalProperty> .\n"
@@ -15,14 +19,23 @@ def table(space, name, rows, column="birth year"):
 
 
 def estimates(space):
-    query = "SELECT * { [] kgv:ofVoice ?voice ; kgv:reliability ?figure ; kgv:origin ?origin }"
-    with space.open() as graph:
-        return {row["voice"]: (float(row["figure"]), row["origin"]) for row in graph.select(query)}
+    store = pyoxigraph.Store()
+    store.load(b"".join(line for line in space.triples() if b":reliability:" in line), pyoxigraph.RdfFormat.N_QUADS)
+    query = "SELECT ?voice ?figure ?origin { [] kgv:ofVoice ?voice ; kgv:reliability ?figure ; kgv:origin ?origin }"
+    rows = store.query(query, prefixes={"kgv": "urn:kg-verify:vocab#"})
+    return {voice.value: (float(figure.value), origin.value) for voice, figure, origin in rows}
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    space = Workspace(tmp_path_factory.mktemp("crowd"))
+    space.load(table(space, "crowd", [(n, voice, 1500 + n) for n in range(PEOPLE) for voice in "abcd"]))
+    return space
 
 
 @pytest.fixture
-def crowd(space):
-    space.load(table(space, "crowd", [(n, voice, 1500 + n) for n in range(PEOPLE) for voice in "abcd"]))
+def crowd(space, loaded):
+    shutil.copytree(loaded.folder, space.folder, dirs_exist_ok=True)
     return space
 
 
@@ -84,11 +97,11 @@ def test_a_relation_that_is_declared_single_valued_later(crowd):
 
 
 def test_many_small_loads_end_near_one_large_load(crowd, tmp_path):
-    parts = [[(n, "a", 1000) for n in range(PEOPLE + start, PEOPLE + start + 8)] for start in range(0, 48, 8)]
+    parts = [[(n, "a", 1000) for n in range(PEOPLE + start, PEOPLE + start + 8)] for start in range(0, 40, 8)]
     parts = [part + [(n, voice, 1900) for n, _, _ in part for voice in "bc"] for part in parts]
     for number, part in enumerate(parts):
         crowd.load(table(crowd, f"part-{number}", part))
-    at_once = type(crowd)(tmp_path / "at-once")
+    at_once = Workspace(tmp_path / "at-once")
     at_once.load(*sorted(crowd.folder.glob("*.csv")))
     assert estimates(at_once)["a"][0] < 0.9
     for voice, (figure, _) in estimates(at_once).items():

@@ -58,13 +58,12 @@ class RdflibView(Store):
         """Reads many subjects at once, which is quicker than as they are asked for."""
         if len(self._described) > _KEPT_SUBJECTS:
             self._described.clear()
-        wanted = {
-            stored(one): one for one in subjects if not (one in self._described or isinstance(one, rdflib.Literal))
-        }
+        missing = (one for one in subjects if one not in self._described)
+        wanted = {stored(one): one for one in missing if not isinstance(one, rdflib.Literal)}
         if not wanted:
             return
         self._described.update((one, {}) for one in wanted.values())
-        rows = [(*row, "") for row in self._store.query(queries.text("records", record=wanted))]
+        rows: list[Any] = [(*row, "") for row in self._store.query(queries.text("records", record=wanted))]
         for *triple, graph in self._store.query(queries.text("stated-of", subject=wanted)):
             rows.append((*triple, graph.value))
         for subject, predicate, value, graph in rows:

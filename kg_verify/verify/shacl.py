@@ -91,7 +91,7 @@ class _Validator:
                     yield subject, end
 
     def _targets(self, shape: Shape) -> Iterator[Any]:
-        nodes, classes, own_classes, objects_of, subjects_of = shape.target()
+        nodes, classes, own_classes, objects_of, subjects_of = shape.target()  # type: ignore[no-untyped-call]
         yield from nodes
         for named in (*classes, *own_classes):
             for kind in self._data.transitive_subjects(RDFS.subClassOf, named):
@@ -108,14 +108,11 @@ class _Validator:
     def _sources_of(self, node: Any, path: Any, value: Any) -> list[str]:
         said = self._view.description(node)
         stating = [said[path]] if path in said else list(said.values())
-        graphs = said.get(path, {}).get(value) or [
-            graph for values in stating for each in values.values() for graph in each
-        ]
-        found = {self._source(node, graph) for graph in set(graphs)}
+        graphs = {graph for values in stating for each in values.values() for graph in each}
+        found = {self._source(node, graph) for graph in said.get(path, {}).get(value, graphs)}
         if not said:  # It is only a value.
-            found = {
-                self._source(subject, graph) for subject, _, _, graph in islice(self._view.quads(None, node), _BATCH)
-            }
+            mentions = islice(self._view.quads(None, node), _BATCH)
+            found = {self._source(subject, graph) for subject, _, _, graph in mentions}
         return sorted(found - {""})
 
     def _violation(self, shape: Shape, result: Any, triples: list[Any]) -> Violation:

@@ -20,20 +20,15 @@ _NOT_RUN = {
     "rule": "rules",
     "expression": "expressions",
 }
+_BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 # The store keeps all of these as xsd:integer, so their bounds are checked in place of their names.
-_INTEGERS = {
+_INTEGERS: dict[object, tuple[int | None, int | None]] = {
     XSD.nonNegativeInteger: (0, None),
     XSD.positiveInteger: (1, None),
     XSD.nonPositiveInteger: (None, 0),
     XSD.negativeInteger: (None, -1),
-    **{
-        XSD[name]: (-(1 << bits), (1 << bits) - 1)
-        for name, bits in {"byte": 7, "short": 15, "int": 31, "long": 63}.items()
-    },
-    **{
-        XSD[f"unsigned{name}"]: (0, (1 << bits) - 1)
-        for name, bits in {"Byte": 8, "Short": 16, "Int": 32, "Long": 64}.items()
-    },
+    **{XSD[name]: (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for name, bits in _BITS.items()},
+    **{XSD[f"unsigned{name.title()}"]: (0, 2**bits - 1) for name, bits in _BITS.items()},
 }
 
 

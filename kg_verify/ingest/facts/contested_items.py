@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 from heapq import nsmallest
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode
@@ -17,6 +18,8 @@ from kg_verify.store.facts import Fact
 _VOICE = NamedNode(rdf.expand("kgv:voice"))
 # So many of a crowd's documents show which value it gives.
 _SAMPLE = 200
+# Where more documents than this speak of a subject, one more or less does not change how the others stand.
+_FEW_DOCUMENTS = 20
 _DOCUMENTS_A_QUERY = 500
 
 
@@ -39,6 +42,7 @@ class ContestedItems:
 
     def __init__(self, knowledge: Knowledge, properties: dict[str, Relation]) -> None:
         self._knowledge, self._properties, self._store = knowledge, properties, knowledge.store
+        self._stated = cache(self._read)
 
     def _voice(self, fact: Fact) -> str:
         return self._store.document(fact.document).voice
@@ -83,8 +87,20 @@ class ContestedItems:
         wanted = set(documents)
         return self._items(self._sampled(subject, wanted) for subject in self._subjects(own))
 
+    def speakers(self, subjects: Iterable[str]) -> Counter[str]:
+        """How many of the subjects each voice speaks of, crowds apart."""
+        found = Counter[str]()
+        for subject in set(map(self._knowledge.linker.entity, subjects)):
+            stated = self._stated(subject)
+            if len({fact.document for fact in stated}) <= _FEW_DOCUMENTS:
+                found.update(set(map(self._voice, stated)))
+        return found
+
+    def _read(self, subject: Referent) -> list[Fact]:
+        return self._store.facts("facts-of-subject", subject=subject.iris, property=self._properties)[0]
+
     def _sampled(self, subject: Referent, documents: set[str]) -> list[Fact]:
-        stated = self._store.facts("facts-of-subject", subject=subject.iris, property=self._properties)[0]
+        stated = self._stated(subject)
         # A document's IRI is a hash, so the first ones are a fair sample.
         sample = set(nsmallest(_SAMPLE, {fact.document for fact in stated}))
         return [fact for fact in stated if fact.document in sample or fact.document in documents]

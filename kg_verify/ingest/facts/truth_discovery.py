@@ -1,7 +1,8 @@
 """Estimates each voice's reliability, and stores it for the resolver.
 
 The work of a write follows what it changes. All voices are estimated together once a twentieth of the facts have come
-or gone. Until then, a voice is estimated against the others' stored figures once a twentieth of its own facts have.
+or gone, or a large snapshot has. Until then, a voice is estimated against the others' stored figures once a twentieth
+of its own subjects have been touched.
 """
 
 from collections import Counter
@@ -26,8 +27,6 @@ _OUTDATING_SHARE = 0.05
 _FEW_FACTS = 1000
 # Between two voices, the data cannot say which is right.
 _LEAST_VOICES = 3
-# Where more voices than this speak of a subject, one more does not change how the others stand.
-_FEW_VOICES = 10
 
 
 def _voices(item: Item) -> set[str]:
@@ -92,11 +91,11 @@ class _Discovery:
     def _note_changes(self) -> None:
         """A property that comes to mean something else, as by being declared single-valued, counts as loaded anew."""
         tally, meanings = self._tally, self._meanings()
-        backlog = tally.backlog
-        backlog.facts += voice_tally.total(tally.changes)
+        backlog, changes = tally.backlog, [one.counts for one in tally.changes]
+        backlog.facts += voice_tally.total(changes)
         for iri in sorted({*meanings, *backlog.meanings}):
             now, before = meanings.get(iri, []), backlog.meanings.get(iri, [])
-            changed = voice_tally.by_voice(tally.changes, [iri])
+            changed = voice_tally.by_voice(changes, [iri])
             if now != before:
                 reread = voice_tally.by_voice(tally.held, [iri]) - changed
                 backlog.facts += reread.total()
@@ -108,18 +107,17 @@ class _Discovery:
         """The voices whose record is outdated, and all that they speak of. They leave the backlog."""
         sizes, contested = self._sizes(relation), self._contested(relation)
         waiting = Counter(self._tally.backlog.by_relation[relation])
-
-        def outdated() -> set[str]:
-            return {voice for voice, count in waiting.items() if count >= _OUTDATING_SHARE * sizes[voice]}
-
-        due = outdated()
+        # A voice also wins or loses by what others have come to say of its subjects, or no longer say.
+        touched = {
+            subject
+            for change in self._tally.changes
+            for iri in self._relations.get(relation, ())
+            for subject in (change.subjects or {}).get(iri, ())
+        }
+        own = voice_tally.by_voice((change.counts for change in self._tally.changes), self._relations.get(relation, ()))
+        waiting += contested.speakers(touched) - own
+        due = {voice for voice, count in waiting.items() if count >= _OUTDATING_SHARE * sizes[voice]}
         items = contested.of_voices(due) if len(sizes) > 1 else []
-        # A voice may also win or lose by what others have come to say of its subjects.
-        for voices in map(_voices, items):
-            waiting.update(voices if len(voices) <= _FEW_VOICES else ())
-        if outdated() != due:
-            due = outdated()
-            items = contested.of_voices(due)
         self._tally.backlog.by_relation[relation] = {voice: n for voice, n in waiting.items() if voice not in due}
         return due, items
 
@@ -155,7 +153,8 @@ class _Discovery:
         tally = self._tally
         self._note_changes()
         held = voice_tally.total(tally.held)
-        small_change = held > _FEW_FACTS and tally.backlog.facts < _OUTDATING_SHARE * held
+        listed = all(one.subjects is not None for one in tally.changes)
+        small_change = listed and held > _FEW_FACTS and tally.backlog.facts < _OUTDATING_SHARE * held
         if not (small_change and self._has_enough_voices() and self._estimate_due()):
             self._estimate_all()
         tally.backlog.meanings = self._meanings()

@@ -17,12 +17,15 @@ Counts = dict[str, dict[str, int]]
 _TALLY = NamedNode(rdf.expand("kgv:tally"))
 _BACKLOG = rdf.iri("tally", "backlog")
 _DOCUMENTS_A_QUERY = 1000
+_MOST_LISTED = 5000
 
 
 class SnapshotTally(Struct):
     # Changes whenever the snapshot's facts or their authority do.
     stamp: str
     counts: Counts
+    # For each property, the subjects that it is stated of. None if the snapshot is too large for that.
+    subjects: dict[str, list[str]] | None
 
 
 class Backlog(Struct):
@@ -65,11 +68,11 @@ class VoiceTally:
             name = rdf.iri("tally", rdf.hex_digest(iri))
             if stamp := self._stamp(iri, snapshot):
                 unchanged = name in before and before[name].stamp == stamp
-                now[name] = before[name] if unchanged else SnapshotTally(stamp, self._count(iri))
+                now[name] = before[name] if unchanged else self._count(iri, stamp)
         self._gone = {name: tally for name, tally in before.items() if now.get(name) is not tally}
         self._new = {name: tally for name, tally in now.items() if before.get(name) is not tally}
         self.held = [tally.counts for tally in now.values()]
-        self.changes = [tally.counts for tally in (*self._gone.values(), *self._new.values())]
+        self.changes = [*self._gone.values(), *self._new.values()]
 
     def _stamp(self, iri: str, snapshot: Snapshot) -> str:
         """Empty for records whose abstracts were not read."""
@@ -79,15 +82,21 @@ class VoiceTally:
         abstracts = len(facts.of_snapshots(self._writer.store, [iri]))
         return f"{stamp} {abstracts}" if abstracts else ""
 
-    def _count(self, snapshot: str) -> Counts:
-        store, counts = self._writer.store, defaultdict[str, dict[str, int]](Counter)
+    def _count(self, snapshot: str, stamp: str) -> SnapshotTally:
+        store, counts = self._writer.store, defaultdict[str, dict[str, int]](lambda: defaultdict(int))
         voices = {row[0]: row[1] for row in queries.select(store, "voices", snapshot=[NamedNode(snapshot)])}
         documents = facts.nodes(voices)
-        for start in range(0, len(documents), _DOCUMENTS_A_QUERY):
-            batch = documents[start : start + _DOCUMENTS_A_QUERY]
+        batches = [documents[at : at + _DOCUMENTS_A_QUERY] for at in range(0, len(documents), _DOCUMENTS_A_QUERY)]
+        for batch in batches:
             for document, iri, count in queries.select(store, "count-facts", document=batch):
                 counts[iri][voices[document]] += int(count)
-        return {iri: dict(each) for iri, each in counts.items()}
+        if total([counts]) > _MOST_LISTED:
+            return SnapshotTally(stamp, dict(counts), None)
+        subjects = defaultdict(set)
+        for batch in batches if counts else ():
+            for row in queries.select(store, "facts-in-document", document=batch, property=facts.nodes(counts)):
+                subjects[row[1]].add(row[0])
+        return SnapshotTally(stamp, dict(counts), {iri: sorted(each) for iri, each in subjects.items()})
 
     def save(self) -> None:
         metadata = self._writer.metadata

@@ -20,6 +20,7 @@ from kg_verify.model import (
     Answer,
     Claim,
     ClaimPart,
+    Connection,
     Context,
     Correction,
     Decision,
@@ -53,6 +54,10 @@ from kg_verify.verify.references import checker
 from kg_verify.verify.references.left_open import GapFinder
 
 if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+    from kg_verify.link.graph_nodes import GraphNodes
     from kg_verify.reports.export import ExportFormat
     from kg_verify.verify.attribution.libraries import GraphTexts
     from kg_verify.verify.claims.checking import Claims
@@ -290,6 +295,31 @@ class Graph:
 
         names = [sources] if isinstance(sources, str) else list(sources)
         return shacl.validate(self._reader, [Path(path) for path in shapes], names, found)
+
+    def _nodes(self) -> "GraphNodes":
+        from kg_verify.link.graph_nodes import GraphNodes
+
+        return GraphNodes(self._reader, self._claims.knowledge.store, self._claims.knowledge.linker)
+
+    def path(self, start: str, end: str, *, hops: int = 4, limit: int = 3) -> Connection:
+        """Up to `limit` shortest paths between two names, IRIs, DOIs or titles. Raises unless each means one node."""
+        from kg_verify.verify import path_search
+
+        return path_search.connection(self._nodes(), start, end, hops, limit)
+
+    def to_networkx(self, centre: str, *, hops: int = 1, limit: int = 200) -> "networkx.MultiDiGraph[str]":
+        """The neighbourhood of an entity, a work, a person or a venue, with at most `limit` nodes."""
+        from kg_verify.reports import library_graphs
+        from kg_verify.verify.surroundings import Surroundings
+
+        return library_graphs.for_networkx(Surroundings(self._nodes(), centre, hops, limit))
+
+    def to_rdflib(self, centre: str, *, hops: int = 1, limit: int = 200) -> "rdflib.Graph":
+        """The same neighbourhood as `to_networkx` gives."""
+        from kg_verify.reports import library_graphs
+        from kg_verify.verify.surroundings import Surroundings
+
+        return library_graphs.for_rdflib(Surroundings(self._nodes(), centre, hops, limit))
 
     def decide(self, shown: Result | Claim, ruling: Ruling) -> Decision:
         """Stores a person's word on a verdict. It settles that reference or claim from now on."""

@@ -11,7 +11,7 @@ from kg_verify.reports.answer_text import report as answer_report
 from kg_verify.reports.check_text import estimate
 from kg_verify.reports.claim_text import report as claim_report
 from kg_verify.reports.diff import unified as diff
-from kg_verify.reports.exploring_text import validation, violation
+from kg_verify.reports.exploring_text import connection, validation, violation
 from kg_verify.reports.export import ExportFormat
 from kg_verify.reports.fix_text import proposal
 from kg_verify.reports.fix_text import report as fix_report
@@ -29,6 +29,7 @@ __all__ = [
     "answer_report",
     "check_report",
     "claim_report",
+    "connection",
     "count",
     "decision",
     "diff",

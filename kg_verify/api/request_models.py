@@ -36,6 +36,13 @@ class WhyRequest(FindRequest):
     relation: Line | None = None
 
 
+class PathRequest(Written):
+    start: Line = Field(description="A name, an IRI, a DOI or a title.")
+    end: Line
+    hops: int = Field(default=4, ge=1, le=8)
+    limit: int = Field(default=3, ge=1, le=100)
+
+
 class ContextRequest(Written):
     question: Line
     budget: int = Field(default=2000, ge=1, le=1_000_000)

@@ -108,4 +108,38 @@ def validate(graph: Path | None, sample: bool, format: str, shapes: tuple[Path, 
     return 0 if done.conforms else common.FAILED
 
 
-COMMANDS = [why, status, sparql, validate, export]
+@click.command(epilog="Example: kg-verify path 'Kaiming He' 10.1109/CVPR.2016.90")
+@click.argument("start")
+@click.argument("end")
+@graph_option
+@sample_option
+@format_option
+@click.option("--hops", type=int, default=4, show_default=True, help="The most steps that a path may have.")
+@click.option("--limit", type=int, default=3, show_default=True, help="The most paths to show.")
+def path(start: str, end: str, graph: Path | None, sample: bool, format: str, hops: int, limit: int) -> int:
+    """Show how two things are connected, and who says so.
+
+    START and END are names, IRIs, DOIs or titles.
+    """
+    with common.opened(graph, sample) as opened:
+        found = opened.path(start, end, hops=hops, limit=limit)
+    if format == "jsonl":
+        common.emit(found)
+    else:
+        common.show(output.connection(found))
+    return 0 if found.paths else common.FLAGGED_SOMETHING
+
+
+@click.command(epilog="Example: kg-verify neighbourhood 'Random Forests' --hops 2 > around.ttl")
+@click.argument("centre")
+@graph_option
+@sample_option
+@click.option("--hops", type=int, default=1, show_default=True, help="How far to go.")
+@click.option("--limit", type=int, default=200, show_default=True, help="The most nodes.")
+def neighbourhood(centre: str, graph: Path | None, sample: bool, hops: int, limit: int) -> None:
+    """Write the nodes around a work, a person or an entity as Turtle."""
+    with common.opened(graph, sample) as opened:
+        sys.stdout.buffer.write(opened.to_rdflib(centre, hops=hops, limit=limit).serialize(encoding="utf-8"))
+
+
+COMMANDS = [why, path, neighbourhood, status, sparql, validate, export]

@@ -41,7 +41,7 @@ class Validation(Struct):
 class Node(Struct, frozen=True):
     iri: str
     name: str
-    # work, person, venue or entity.
+    # work, person, venue, notice or entity.
     kind: str
 
 
@@ -68,6 +68,8 @@ class Step(Struct):
 class Route(Struct):
     nodes: list[Node]
     steps: list[Step]
+    # Those of its nodes that many share, such as a country or a venue.
+    hubs: list[Node]
 
 
 class Connection(Struct):
@@ -76,7 +78,7 @@ class Connection(Struct):
     paths: list[Route]
     # How far it was searched.
     hops: int
-    # The nodes with too many neighbours for all to be followed.
-    hubs: list[Node]
+    # How many hubs it met. It does not go on from a large one to all that share it.
+    hubs: int
     # Whether the search ran out of its budget.
     cut_short: bool

@@ -68,4 +68,10 @@ def server(service: OperationPool, *, online: bool) -> MCPServer[Any]:
         """The resolved facts that bear on a question, with their sources, in at most `budget` characters."""
         return await call("context", question=question, budget=budget)
 
+    @tool
+    async def find_path(start: str, end: str, hops: int = 4) -> dict[str, Any]:
+        """How two things are connected, with the sources of each step. Each is a name, an IRI, a DOI or a title.
+        A step that is `by_name_alone` may join two people of one name."""
+        return await call("path", start=start, end=end, hops=hops)
+
     return made

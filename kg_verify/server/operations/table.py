@@ -20,6 +20,7 @@ from kg_verify.api.request_models import (
     FindRequest,
     FixRequest,
     ImportRequest,
+    PathRequest,
     SparqlRequest,
     TextRequest,
     WhyRequest,
@@ -28,6 +29,7 @@ from kg_verify.api.request_models import (
 from kg_verify.model import (
     Answer,
     Claim,
+    Connection,
     Context,
     Decision,
     Explanation,
@@ -130,6 +132,13 @@ OPERATIONS = {
     ),
     "context": Operation(
         ContextRequest, Context, lambda g, r: g.context(r.question, budget=r.budget), "Cited facts to put in a prompt."
+    ),
+    "path": Operation(
+        PathRequest,
+        Connection,
+        lambda g, r: g.path(r.start, r.end, hops=r.hops, limit=r.limit),
+        "The shortest paths between two things, with the sources of each step.",
+        "query",
     ),
     "status": Operation(
         EmptyRequest, Status, lambda g, _: g.status(), "The graph's sources, dates and coverage.", "query"

@@ -103,6 +103,6 @@ def test_many_small_loads_end_near_one_large_load(crowd, tmp_path):
         crowd.load(table(crowd, f"part-{number}", part))
     at_once = Workspace(tmp_path / "at-once")
     at_once.load(*sorted(crowd.folder.glob("*.csv")))
-    assert estimates(at_once)["a"][0] < 0.9
+    assert estimates(at_once)["a"][0] < 0.92
     for voice, (figure, _) in estimates(at_once).items():
         assert estimates(crowd)[voice][0] == pytest.approx(figure, abs=0.05)

@@ -177,6 +177,7 @@ def test_agent_tools():
                 "verify_claim": {"text": "Devlin introduced BERT at ICML in 2017."},
                 "get_provenance": {"query": "10.1109/CVPR.2016.90"},
                 "get_context": {"question": "Who wrote BERT?"},
+                "find_path": {"start": "Leo Breiman", "end": "Machine Learning"},
             }
             assert (
                 {tool.name for tool in tools if tool.annotations.read_only_hint}
@@ -186,8 +187,9 @@ def test_agent_tools():
             replies = [(await client.call_tool(*call)).structured_content for call in calls.items()]
             return replies, await client.call_tool("verify_claim", {"text": " "})
 
-    (checked, found, claimed, why, context), refused = asyncio.run(talk())
+    (checked, found, claimed, why, context, path), refused = asyncio.run(talk())
     assert [result["verdict"] for result in checked["results"]] == ["mismatch", "unverifiable"]
     assert "year = {2001}" in found["results"][0]["bibtex"] and claimed["results"][0]["verdict"] == "refuted"
     assert why["works"][0]["versions"] and "Devlin" in context["text"]
+    assert [step["relation"] for step in path["paths"][0]["steps"]] == ["author", "published in"]
     assert refused.is_error and "no claim" in refused.content[0].text

@@ -66,7 +66,9 @@ class GraphNodes:
         """The records, people or venues that have one of the values of a property."""
         if not (listed := list(values)):
             return set()
-        return {row[0] for row in self._rows("subjects-with", None, property=[NamedNode(rdf.expand(name))], object=listed)}
+        return {
+            row[0] for row in self._rows("subjects-with", None, property=[NamedNode(rdf.expand(name))], object=listed)
+        }
 
     def _work(self, iri: str) -> JoinedNode:
         self.near.fetch([iri])
@@ -78,7 +80,9 @@ class GraphNodes:
     def _person(self, iri: str) -> JoinedNode:
         iris = {iri}
         for name in PERSON_IDS:
-            iris |= {one for one in self.having(name, map(Literal, self._values([iri], name))) if one.startswith(PERSON)}
+            iris |= {
+                one for one in self.having(name, map(Literal, self._values([iri], name))) if one.startswith(PERSON)
+            }
         name = max(self._values(iris, "foaf:name"), key=len, default=iri)
         return JoinedNode(Node(min(iris), name, "person"), frozenset(iris))
 

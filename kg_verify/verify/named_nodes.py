@@ -42,7 +42,9 @@ def _people(nodes: GraphNodes, text: str) -> list[JoinedNode]:
 
 
 def _venues(nodes: GraphNodes, text: str) -> list[JoinedNode]:
-    iris = {iri for name in ("skos:prefLabel", "skos:altLabel", "rdfs:label") for iri in nodes.having(name, [Literal(text)])}
+    iris = {
+        iri for name in ("skos:prefLabel", "skos:altLabel", "rdfs:label") for iri in nodes.having(name, [Literal(text)])
+    }
     return [nodes.joined(iri) for iri in sorted(iris) if iri.startswith(VENUES)]
 
 
@@ -61,5 +63,7 @@ def one_named(nodes: GraphNodes, text: str) -> JoinedNode:
         raise KgVerifyError(f"The graph holds no work, person, venue or entity called “{text}”.")
     if len(found) > 1:
         listed = sorted(f"  {one.node.name} ({one.node.kind}) {one.node.iri}" for one in found)[:_MOST_LISTED]
-        raise KgVerifyError("\n".join([f"“{text}” is ambiguous: {len(found)} nodes fit. Give the IRI of one.", *listed]))
+        raise KgVerifyError(
+            "\n".join([f"“{text}” is ambiguous: {len(found)} nodes fit. Give the IRI of one.", *listed])
+        )
     return found.pop()

@@ -126,7 +126,8 @@ def load_works(space):
         openalex(1, "Tidal sensors", venue="Tides", authorships=signed, doi="10.5001/a")
         + openalex(2, "Harbour fog", venue="Fogs", authorships=signed, doi="10.5001/b", referenced_works=cited)
         + openalex(3, "Sea walls", "Wei Wang", venue="Walls")
-        + openalex(4, "Buoy clocks", "Al Bo", venue="Clocks")
+        + openalex(4, "Buoy clocks", "Al Bo", venue="Clocks"),
+        citations=True,
     )
 
 

@@ -1,5 +1,6 @@
 """The graph against SHACL shapes."""
 
+import json
 import random
 
 import pyshacl
@@ -104,14 +105,14 @@ def test_shapes_connect_to_nothing(space, server):
             in graph.validate(turtle(space, f"{ONE_DOSE} :o owl:imports <{server.url('any')}> .")).unchecked[0]
         )
         for query in (
-            f"{{SERVICE SILENT<{server.url('any')}>{{$this ?p ?o}}}}",
+            f"{{ BIND (<{server.url('any')}> AS ?at) SERVICE?at {{ $this ?p ?o }} }}",
             f"FROM <{server.url('any')}> {{ $this ?p ?o }}",
         ):
             shapes = turtle(space, f':S sh:targetClass :Drug ; sh:sparql [ sh:select "SELECT $this {query}" ] .')
             with pytest.raises(KgVerifyError, match="SERVICE or FROM"):
                 graph.validate(shapes)
         with pytest.raises(KgVerifyError, match="not valid JSON-LD"):
-            graph.validate(space.write(f'{{"@context": "{server.url("any")}", "@id": "urn:a"}}', "shapes.jsonld"))
+            graph.validate(space.write(json.dumps({"@context": server.url("any"), "@id": "urn:a"}), "shapes.jsonld"))
     assert not server.log
 
 

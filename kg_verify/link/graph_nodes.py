@@ -5,19 +5,21 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
+from kg_verify.link import person_joins, persons
 from kg_verify.link.entities import Linker
-from kg_verify.link.identity import Neighbourhood
+from kg_verify.link.identity import Cluster, Neighbourhood
+from kg_verify.link.person_joins import JoinedPerson
 from kg_verify.model import Node, Origin, Step
 from kg_verify.store import facts, internals, queries, rdf
 from kg_verify.store.facts import SAME_AS, Documents
 from kg_verify.store.queries import Term
 from kg_verify.store.reader import Reader
+from kg_verify.store.record_nodes import PERSON
 
-RECORD, PERSON, NOTICE = rdf.iri("record"), rdf.iri("person"), rdf.iri("notice")
+RECORD, NOTICE = rdf.iri("record"), rdf.iri("notice")
 VENUES = (rdf.iri("venue"), rdf.iri("canonical-venue"))
-PERSON_IDS = ("kgv:orcid", "kgv:dblp", "kgv:openalex")
 # The properties that lead from a record to another node.
 _RECORD_LINKS = {
     "dcterms:creator": "author",
@@ -47,6 +49,7 @@ class GraphNodes:
         self.reader, self.documents, self.linker = reader, documents, linker
         self.near = Neighbourhood(reader)
         self._joined: dict[str, JoinedNode] = {}
+        self._identified: set[str] = set()
         self._described = cache(self._describe)
 
     def _describe(self, iri: str) -> dict[str, list[str]]:
@@ -64,11 +67,8 @@ class GraphNodes:
 
     def having(self, name: str, values: Iterable[Term]) -> set[str]:
         """The records, people or venues that have one of the values of a property."""
-        if not (listed := list(values)):
-            return set()
-        return {
-            row[0] for row in self._rows("subjects-with", None, property=[NamedNode(rdf.expand(name))], object=listed)
-        }
+        wanted = {"property": [NamedNode(rdf.expand(name))], "object": list(values)}
+        return {row[0] for row in self._rows("subjects-with", None, **wanted)}
 
     def _work(self, iri: str) -> JoinedNode:
         self.near.fetch([iri])
@@ -77,14 +77,24 @@ class GraphNodes:
         node = Node(first, records[first].title or records[first].id, "work")
         return JoinedNode(node, frozenset({*records, *self._values(records, "kgv:work")}))
 
+    def _is_identified(self, person: str) -> bool:
+        """Any one of its records tells."""
+        rows = self._rows("subjects-with", 1, property=facts.nodes(_RECORD_RELATIONS), object=[NamedNode(person)])
+        records = self.reader.records([row[0] for row in rows])
+        seated = person_joins.seats(Cluster(records, {}, []), self.reader.snapshots).values()
+        return any(one.node == person and one.identified for seats in seated for seat in seats for one in seat)
+
+    def of_person(self, person: JoinedPerson) -> JoinedNode:
+        """Of an identified one. The nodes that are only their name stay apart, since others may share those."""
+        iris = {one.node for one in person.signers if one.identified} or {one.node for one in person.signers}
+        self._identified.update(one.node for one in person.signers if one.identified)
+        return JoinedNode(Node(min(iris), person.name, "person"), frozenset(iris))
+
     def _person(self, iri: str) -> JoinedNode:
-        iris = {iri}
-        for name in PERSON_IDS:
-            iris |= {
-                one for one in self.having(name, map(Literal, self._values([iri], name))) if one.startswith(PERSON)
-            }
-        name = max(self._values(iris, "foaf:name"), key=len, default=iri)
-        return JoinedNode(Node(min(iris), name, "person"), frozenset(iris))
+        found = persons.with_identifier(self.near, iri) if self._is_identified(iri) else []
+        if len(found) == 1 and found[0].person.identified:
+            return self.of_person(found[0].person)
+        return JoinedNode(Node(iri, min(self._values([iri], "foaf:name"), default=iri), "person"), frozenset({iri}))
 
     def _venue(self, iri: str) -> JoinedNode:
         canonical = min(self._values([iri], "kgv:canonicalVenue"), default=iri)
@@ -124,7 +134,7 @@ class GraphNodes:
 
     def is_only_a_name(self, iri: str) -> bool:
         """Whether a person's node stands for everyone of that name in its source."""
-        return iri.startswith(PERSON) and not self._values([iri], *PERSON_IDS)
+        return self.joined(iri).node.kind == "person" and iri not in self._identified
 
     def _of_facts(self, rows: Iterable[list[str]]) -> list[Edge]:
         return [

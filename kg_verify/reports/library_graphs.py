@@ -37,9 +37,7 @@ def for_rdflib(around: Surroundings) -> "rdflib.Graph":
         for other in one.iris - {one.node.iri}:
             graph.add((URIRef(one.node.iri), OWL.sameAs, URIRef(other)))
     if around.cut:
-        graph.add(
-            (URIRef(around.centre.iri), RDFS.comment, Literal("The limit has left out some of its neighbourhood."))
-        )
+        graph.add((URIRef(around.centre.iri), RDFS.comment, Literal("The limit has left some nodes out.")))
     for step in around.steps():
         triple = URIRef(step.subject.iri), URIRef(step.property), URIRef(step.object.iri)
         statement = BNode()

@@ -4,22 +4,26 @@ from contextlib import suppress
 
 from pyoxigraph import Literal, NamedNode
 
-from kg_verify.link import candidates
-from kg_verify.link.graph_nodes import PERSON, VENUES, GraphNodes, JoinedNode
+from kg_verify.link import candidates, persons
+from kg_verify.link.graph_nodes import VENUES, GraphNodes, JoinedNode
 from kg_verify.model import KgVerifyError
-from kg_verify.normalise import entity_names, names
+from kg_verify.normalise import entity_names
 from kg_verify.store import internals, keys
 from kg_verify.verify.references.why import as_name
 
 _MOST_LISTED = 10
 
 
+def _is_known(nodes: GraphNodes, iri: str) -> bool:
+    node, store = NamedNode(iri), nodes.reader.store
+    return any(store.quads_for_pattern(node, None, None)) or any(store.quads_for_pattern(None, None, node))
+
+
 def _by_iri(nodes: GraphNodes, text: str) -> list[JoinedNode]:
+    iri = text.strip("<>")
     with suppress(ValueError):
-        node, store = NamedNode(text.strip("<>")), nodes.reader.store
-        known = any(store.quads_for_pattern(node, None, None)) or any(store.quads_for_pattern(None, None, node))
-        if known and not internals.is_bookkeeping(node.value):
-            return [nodes.joined(node.value)]
+        if _is_known(nodes, iri) and not internals.is_bookkeeping(iri):
+            return [nodes.joined(iri)]
     return []
 
 
@@ -32,26 +36,30 @@ def _works(nodes: GraphNodes, text: str) -> list[JoinedNode]:
 
 def _people(nodes: GraphNodes, text: str) -> list[JoinedNode]:
     """Nodes that are only the name go with the one person who is known to bear it."""
-    spellings = map(Literal, sorted({names.display(text), names.display(text).title()}))
-    iris = {iri for iri in nodes.having("foaf:name", spellings) if iri.startswith(PERSON)}
-    identified = {nodes.joined(iri) for iri in iris if not nodes.is_only_a_name(iri)}
-    if len(identified) > 1 or not iris:
-        return list(identified)
-    first = next(iter(identified), None) or nodes.joined(min(iris))
+    found = [one.person for one in persons.find(nodes.near, text)]
+    identified = [nodes.of_person(person) for person in found if person.identified]
+    if len(identified) > 1:
+        return identified
+    # A graph of format 1 has people with no nodes.
+    iris = {signer.node for person in found for signer in person.signers if _is_known(nodes, signer.node)}
+    if not iris:
+        return []
+    first = identified[0] if identified else nodes.joined(min(iris))
     return [nodes.keep(JoinedNode(first.node, first.iris | iris))]
 
 
 def _venues(nodes: GraphNodes, text: str) -> list[JoinedNode]:
-    iris = {
-        iri for name in ("skos:prefLabel", "skos:altLabel", "rdfs:label") for iri in nodes.having(name, [Literal(text)])
-    }
+    labels = ("skos:prefLabel", "skos:altLabel", "rdfs:label")
+    iris = {iri for name in labels for iri in nodes.having(name, [Literal(text)])}
     return [nodes.joined(iri) for iri in sorted(iris) if iri.startswith(VENUES)]
 
 
 def _by_name(nodes: GraphNodes, text: str) -> list[JoinedNode]:
-    """Whole names come before short forms and other spellings."""
+    """Main names come before aliases, and those before short forms and other spellings."""
     entities = nodes.linker.candidates(text) if nodes.documents.present else []
-    whole = [one for one in entities if entity_names.key(text) in one.keys]
+    key = entity_names.key(text)
+    main = [one for one in entities if entity_names.key(one.name) == key]
+    whole = main or [one for one in entities if key in one.keys]
     found = [*_works(nodes, text), *_people(nodes, text), *_venues(nodes, text)]
     return found + [nodes.joined(min(one.iris)) for one in (whole if whole or found else entities)]
 
@@ -63,7 +71,6 @@ def one_named(nodes: GraphNodes, text: str) -> JoinedNode:
         raise KgVerifyError(f"The graph holds no work, person, venue or entity called “{text}”.")
     if len(found) > 1:
         listed = sorted(f"  {one.node.name} ({one.node.kind}) {one.node.iri}" for one in found)[:_MOST_LISTED]
-        raise KgVerifyError(
-            "\n".join([f"“{text}” is ambiguous: {len(found)} nodes fit. Give the IRI of one.", *listed])
-        )
+        heading = f"“{text}” is ambiguous: {len(found)} nodes fit. Give the IRI of one."
+        raise KgVerifyError("\n".join([heading, *listed]))
     return found.pop()

@@ -7,6 +7,7 @@ import shutil
 from datetime import date
 
 import pytest
+from pyoxigraph import NamedNode, Store
 
 import kg_verify
 from tests.conftest import Workspace, crossref, dblp, entry, paper
@@ -55,8 +56,6 @@ def sources(space):
 
 def unlist(space):
     """Leaves the graph as format 1 would: with no list of files, no paths and no seal."""
-    from pyoxigraph import NamedNode, Store
-
     generation = space.graph / f"generation-{json.loads((space.graph / 'current.json').read_text())['generation']}"
     shutil.rmtree(generation / "files")
     (generation / "seal.json").unlink()
@@ -69,7 +68,7 @@ def unlist(space):
 KINDS = {"bib": (bib, verified), "jsonl": (dump, verified), "csv": (table, supported)}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("KG_VERIFY_SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_graph_holds_what_each_path_held_when_it_was_last_loaded(tmp_path, seed):
     rng, space = random.Random(seed), Workspace(tmp_path)
     extension = list(KINDS)[seed % 3]
@@ -119,9 +118,8 @@ def test_two_files_with_one_name_have_their_own_records_authority_and_coverage(s
     assert (sources(space), verified(space)) == ({"refs.bib": 2, "mine/refs.bib": 2}, "ab")
     assert "is the source mine/refs.bib" in report.remarks[0]
     assert [len(source.coverage) for source in space.status().sources if source.name != "refs.bib"] == [0]
-    assert "load` this file to keep both" in str(
-        pytest.raises(kg_verify.KgVerifyError, space.refresh, dump=space.write(bib("e"), "third/refs.bib")).value
-    )
+    with pytest.raises(kg_verify.KgVerifyError, match="this file to keep both"):
+        space.refresh(dump=space.write(bib("e"), "third/refs.bib"))
 
 
 def test_coverage_goes_with_the_file_that_gave_it(space):
@@ -190,6 +188,11 @@ def test_forthcoming_records_do_not_close_a_year(space, forthcoming):
         complete=True,
     )
     assert space.status().sources[0].snapshots[0].date == "2023-01-01"
+
+
+def test_many_records_of_a_new_year_close_the_last(space):
+    records = (entry(f"Study {n}", key=n, year=2023 + (n < 50)) for n in range(200))
+    assert space.load("".join(records), complete=True).covered == 1
 
 
 @pytest.mark.parametrize("misdated", ["2025-05-05", "2099-01-01"])

@@ -16,6 +16,8 @@ _PLAUSIBLE_SHARE = 0.5
 _NEIGHBOURS = 4
 # Fewer records than this never date a snapshot, if it has others.
 FEW = 3
+# So many records of a year show that it has begun, however large the other years are.
+_MANY = 50
 
 
 class Count(msgspec.Struct, array_like=True, gc=False):
@@ -63,9 +65,13 @@ class VenueTally:
             year, records = years.pop()
             since += records
             usual = max(count for _, count in years[-_NEIGHBOURS:])
-            if since >= FEW and since >= _PLAUSIBLE_SHARE * usual:
+            if since >= max(FEW, min(_PLAUSIBLE_SHARE * usual, _MANY)):
                 return year
         return years[0][0] if years else None
+
+    def later_than(self, snapshot: str, year: int) -> int:
+        query = "SELECT total(seen) FROM tally WHERE snapshot = ? AND year > ?"
+        return int(self._db.execute(query, (snapshot, year)).fetchone()[0])
 
     def venues(self) -> Iterator[list[Venue]]:
         """The venues of the records that were kept, in batches."""

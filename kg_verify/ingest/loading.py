@@ -234,6 +234,11 @@ class Load:
         writer.report.covered += covered
         if had_coverage and not (covered or adds or options.complete):
             placement.remark(f"{part.file} no longer lists any venue in full. If it does, load it with --complete.")
+        if options.complete and not options.as_of and self._pipeline.tally.later_than(snapshot, int(day[:4])):
+            placement.remark(
+                f"{part.file} is taken to be as of {day}, and its later records to be forthcoming."
+                " If it is newer, give its date with --as-of."
+            )
         writer.metadata.state_snapshot(snapshot, described)
         snapshot_summary.state_source(writer.metadata, part, options.authority, complete=options.complete)
         if ledger := self._pipeline.ledgers.get(snapshot):

@@ -136,7 +136,7 @@ def test_a_value_with_no_name_refutes_nothing(space):
     peak = entity("Q910", "Mount Tarn", statement("P17", item("Q911")), statement("P17", item("Q912")))
     lost = entity("Q913", "Bo Lost", statement("P22", "somevalue"))
     report = space.load(dump(ADA, peak, lost, entity("Q911", "Nepal"), TOWNS[1]))
-    assert "4 of the items" in report.remarks[0]
+    assert "coordinates: 3. Values with no name in this file: 4." in report.remarks[0]
     claims = ("Ada Quill was born in Elmford.", "Ada Quill was born in Oakby.", "Mount Tarn is in China.")
     assert verdicts(space, *claims, "Bo Lost's father is Ada Quill.") == ["unknown"] * 4
     assert shown(space, "Ada Quill")["birth place"] == ["Q902"]
@@ -259,6 +259,11 @@ def test_the_rest_api_and_simplified_entities():
     for claims in ({"statements": {"P19": [born]}}, {"claims": {"P19": ["Q902"]}}):
         found = facts_of_json({"id": "Q901", "labels": {"en": "Ada Quill"}, **claims})
         assert [fact.value.value for fact in found] == ["Ada Quill", f"{WD}Q902"]
+
+
+def test_an_empty_name_and_an_id_with_a_point_cost_nothing():
+    given = entity("Q901", {"de": None, "en": "Ada Quill"}, statement("P19", {**item("Q902"), "numeric-id": 902.0}))
+    assert [fact.value.value for fact in facts_of_json(given)] == ["Ada Quill", f"{WD}Q902"]
 
 
 def test_a_bad_line_or_statement_costs_only_itself(space):

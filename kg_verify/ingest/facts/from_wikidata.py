@@ -11,9 +11,10 @@ from kg_verify.ingest.facts.read_facts import FactFile, FilteredOut, Problem, Re
 from kg_verify.ingest.facts.wikidata import conversion, json_files, naming_languages, rdf_files, slices
 from kg_verify.ingest.facts.wikidata.slices import ItemSet
 from kg_verify.ingest.facts.wikidata.wikibase import WikiEntity
-from kg_verify.normalise.wikidata_terms import ENTITY
+from kg_verify.normalise.wikidata_terms import ENTITY, PROPERTY, last_part
 
 _SHOWN_IDS = 3
+_NAMES_ADDRESS = "https://www.wikidata.org/w/api.php?action=wbgetentities&format=json&props=labels|aliases&ids="
 
 
 def recognises(member: Member) -> bool:
@@ -32,30 +33,44 @@ def _found(file: FactFile) -> Iterable[WikiEntity | ReadFact | Problem | Filtere
     return rdf_files.RdfEntities(opened, file.scope, classes, naming_languages.wanted(file.options.languages))
 
 
-def _unnamed(items: ItemSet) -> Remark:
-    ids = "|".join(islice(items, _SHOWN_IDS))
-    return Remark(
-        f"{len(items):,} of the items that are values have no name in this file. Until a loaded file names them, they"
-        " show as ids and decide nothing. To get names, load replies such as"
-        f" https://www.wikidata.org/w/api.php?action=wbgetentities&format=json&props=labels|aliases&ids={ids}"
-    )
+class _Gaps:
+    """What a file's entities lack in the graph."""
+
+    def __init__(self) -> None:
+        self._named, self._values = ItemSet(), ItemSet()
+        self._left_out = 0
+
+    def note(self, entity: WikiEntity, facts: list[ReadFact]) -> None:
+        if entity.labels:
+            self._named.add(entity.id)
+        stated = [fact for fact in facts if fact.predicate.value.startswith(PROPERTY)]
+        for fact in stated:
+            if isinstance(fact.value, NamedNode) and fact.value.value.startswith(ENTITY):
+                self._values.add(last_part(fact.value.value))
+        loaded = {last_part(fact.predicate.value) for fact in stated}
+        self._left_out += sum(statement.property not in loaded for statement in entity.statements)
+
+    def sentences(self) -> Iterator[str]:
+        if self._left_out:
+            yield f"Statements left out, such as identifiers, pictures and coordinates: {self._left_out:,}."
+        if unnamed := self._values - self._named:
+            yield (
+                f"Values with no name in this file: {len(unnamed):,}. They decide nothing until a file names them,"
+                f" such as {_NAMES_ADDRESS}{'|'.join(islice(unnamed, _SHOWN_IDS))}"
+            )
 
 
 def read(file: FactFile) -> Reading:
-    named, values = ItemSet(), ItemSet()
-    any_kept = False
+    gaps, any_kept = _Gaps(), False
     for found in _found(file):
-        if not isinstance(found, WikiEntity):
+        if isinstance(found, WikiEntity):
+            any_kept |= found.id.startswith("Q")
+            facts = conversion.facts_of(found, file.options.languages)
+            gaps.note(found, facts)
+            yield from facts
+        else:
             yield found
-            continue
-        any_kept |= found.id.startswith("Q")
-        if found.labels:
-            named.add(found.id)
-        for fact in conversion.facts_of(found, file.options.languages):
-            if fact.qualifiers and isinstance(fact.value, NamedNode) and fact.value.value.startswith(ENTITY):
-                values.add(fact.value.value.removeprefix(ENTITY))
-            yield fact
-    if unnamed := values - named:
-        yield _unnamed(unnamed)
+    if remark := " ".join(gaps.sentences()):
+        yield Remark(remark)
     if file.options.classes and not any_kept:
         yield Remark(f"No item is an instance of {' or '.join(file.options.classes)}. Subclasses do not count.")

@@ -20,13 +20,12 @@ from kg_verify.store.queries import Term
 _EXTENSIONS = {".ttl", ".nt", ".nq", ".trig", ".n3", ".rdf", ".owl", ".jsonld"}
 _COMMENTS = r"\A(?:\s*+#.*\n)*\s*+"
 _IRI = r"(?:<[a-zA-Z][\w+.-]*:[^\s<>]*>|_:\S+)"
+# As a page has it around JSON-LD, perhaps after comments.
+_SCRIPT_TAG = r"(?:<!--(?:(?!-->)[\s\S])*+-->\s*)*<script[^>]*>\s*"
 # A row a syntax: how its files begin. TriG includes Turtle and N-Triples.
 _SIGNS = [
     (r"\A\s*<[\s\S]*?<(?:\w+:)?RDF\s", RdfFormat.RDF_XML),
-    (
-        r'\A\s*(?:(?:<!--(?:(?!-->)[\s\S])*+-->\s*)*<script[^>]*>\s*)?[\[{][\s\S]*?"@(?:context|id|graph)"',
-        RdfFormat.JSON_LD,
-    ),
+    (rf'\A\s*(?:{_SCRIPT_TAG})?[\[{{][\s\S]*?"@(?:context|id|graph)"', RdfFormat.JSON_LD),
     (rf'{_COMMENTS}(?:.*\n)*?{_IRI}\s+{_IRI}\s+(?:{_IRI}|".*"\S*)\s+{_IRI}\s*\.\s*\n', RdfFormat.N_QUADS),
     (rf"(?i){_COMMENTS}(?:@?(?:prefix|base)\s+\S*\s*<|{_IRI}\s+(?:{_IRI}|a\s|\{{))", RdfFormat.TRIG),
 ]

@@ -48,6 +48,11 @@ def _text(value: Any) -> str:
     return text
 
 
+def _names(given: list[Any]) -> list[str]:
+    """Without those that have been emptied or removed."""
+    return [_text(name) for name in given if (name.get("value") if isinstance(name, dict) else name)]
+
+
 def _value(content: Any) -> WikiValue:
     if isinstance(content, str):
         return WikiText(content)
@@ -60,7 +65,7 @@ def _value(content: Any) -> WikiValue:
     if "text" in content:
         return WikiText(_text(content["text"]), _text(content["language"]))
     if "numeric-id" in content and content.get("entity-type") in _ID_LETTERS:
-        return EntityId(_id(f"{_ID_LETTERS[content['entity-type']]}{content['numeric-id']}"))
+        return EntityId(_id(f"{_ID_LETTERS[content['entity-type']]}{int(content['numeric-id'])}"))
     return EntityId(content["id"]) if is_id(content.get("id", "")) else UNSUPPORTED
 
 
@@ -127,8 +132,8 @@ def names_of(given: dict[str, Any]) -> WikiEntity:
         return WikiEntity(_id(given["entity"]), same=[_id(given["redirect"])])
     return WikiEntity(
         _id(given["id"]),
-        {code: _text(label) for code, label in _map(given.get("labels")).items()},
-        {code: [_text(alias) for alias in each] for code, each in _map(given.get("aliases")).items()},
+        {code: text for code, label in _map(given.get("labels")).items() for text in _names([label])},
+        {code: _names(each) for code, each in _map(given.get("aliases")).items()},
         modified=_text(given.get("modified", "")),
         same=[_id(given["redirects"]["from"])] if "redirects" in given else [],
         is_identifier=given.get("datatype") == "external-id",

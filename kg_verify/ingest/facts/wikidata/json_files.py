@@ -24,6 +24,7 @@ _SIGN = re.compile(
     | "(?:claims|statements)" \s*:\s* \{ \s* "P\d+" \s*:\s* \[
     | "sitelinks" \s*:\s* \{ \s* "[a-z_]+wik[a-z]+" \s*:
     | "id" \s*:\s* "[QP]\d+" \s*,\s* (?:"\w+" \s*:\s* "[^"]*" \s*,\s*)* "labels" \s*:\s* \{
+    | "m" \s*:\s* \[ \s* "value" \s*,\s* \d+  # The internal format until 2014, so that it is refused and is no table
     """,
     re.VERBOSE,
 )

@@ -9,12 +9,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg_verify.ingest.facts.wikidata import calendars
+from kg_verify.ingest.facts.wikidata import calendars, wikibase
 from kg_verify.ingest.facts.wikidata.wikibase import (
-    JULIAN_CALENDAR,
-    NO_VALUE,
-    UNKNOWN,
-    UNSUPPORTED,
     EntityId,
     Rank,
     Snak,
@@ -47,16 +43,16 @@ _Rows = dict[str, list[NodeRow]]
 
 def _simple_value(row: NodeRow) -> WikiValue:
     if row.kind == NODE:
-        return EntityId(row.value) if is_id(row.value) else UNSUPPORTED
+        return EntityId(row.value) if is_id(row.value) else wikibase.UNSUPPORTED
     if row.kind == BLANK:
-        return UNKNOWN
+        return wikibase.UNKNOWN
     if row.kind in ("dateTime", "date"):
         return calendars.of_truthy(row.value)
     if row.kind in ("decimal", "integer"):
         return WikiQuantity.of(row.value)
     if row.kind.startswith("@"):
         return WikiText(row.value, row.kind[1:])
-    return WikiText(row.value) if row.kind in ("string", ADDRESS) else UNSUPPORTED
+    return WikiText(row.value) if row.kind in ("string", ADDRESS) else wikibase.UNSUPPORTED
 
 
 def _one(rows: _Rows, term: str) -> str:
@@ -95,7 +91,7 @@ class NodeStore:
     def _read_full_value(self, node: str) -> WikiValue | None:
         rows = self._rows(node)
         if "timeValue" in rows and "timePrecision" in rows:
-            julian = _one(rows, "timeCalendarModel") == JULIAN_CALENDAR
+            julian = _one(rows, "timeCalendarModel") == wikibase.JULIAN_CALENDAR
             return calendars.of_rdf(_one(rows, "timeValue"), int(_one(rows, "timePrecision")), julian=julian)
         if "quantityAmount" in rows:
             unit, upper_bound = _one(rows, "quantityUnit"), _one(rows, "quantityUpperBound")
@@ -118,10 +114,15 @@ class NodeStore:
     def _statement(self, property_id: str, node: str) -> WikiStatement | None:
         rows = self._rows(node)
         lacking = [row.value for row in rows.get("novalue", ())]
-        value = next((value for _, value in self._snaks(rows, "ps")), NO_VALUE if property_id in lacking else None)
+        value = next(
+            (value for _, value in self._snaks(rows, "ps")), wikibase.NO_VALUE if property_id in lacking else None
+        )
         if value is None:
             return None
-        qualifiers = [*self._snaks(rows, "pq"), *((other, NO_VALUE) for other in lacking if other != property_id)]
+        qualifiers = [
+            *self._snaks(rows, "pq"),
+            *((other, wikibase.NO_VALUE) for other in lacking if other != property_id),
+        ]
         references = [snak for row in rows.get("wasDerivedFrom", ()) for snak in self._reference(row.value)]
         rank = _RANKS.get(_one(rows, "rank"), "normal")
         return WikiStatement(property_id, value, rank, tuple(qualifiers), tuple(references))

@@ -53,6 +53,8 @@ def column(heading, *cells):
         (column("size", "1.008", "12"), ["1.008", "12"]),
         (column("size", "12,500", "1,234,567", "12,34,567"), ["12500", "1234567", "1234567"]),
         (column("size", "1 234,5 kg", "8,125 kg"), ["1234.5 kg", "8.125 kg"]),
+        (column("size", "1,200; 3,400", "1.125; 2.5"), ["1200", "3400", "1.125", "2.5"]),
+        (column("size", "1995, 1999", "1958"), ["1995", "1999", "1958"]),
         (column("size", "2008.0", "7.0"), ["2008", "7"]),
         (column("size", "$5.7M", "1.23E+12"), ["$5.7 million", "1.23 trillion"]),
         (column("size", "33,65", "12.5,-70"), ["33,65", "12.5,-70"]),
@@ -170,6 +172,7 @@ def test_the_entity_is_guessed_and_named(read, table, entities):
         ("name,born,prize,year\nJo Ek,1900,Tide Prize,1950\nJo Ek,1960,Ebb Prize,1999", 2),
         ("name,born,prize,year\nJo Ek,1900,Tide Prize,1950\nJo Ek,1900,Ebb Prize,1960", 1),
         ("name,released\nTide,1990\nTide,2015\nTIDE,2020", 3),
+        ("name,ID,age\nAnn Lee,Passport,1\nBo Chen,Passport,2\nCy Vik,Card,3", 3),
         ("name,country\nLong River,Peru\nLong River,Chile\nShort River,Peru", 2),
         ("name,founded,ceo,source\nAcme,1990,Ann Lee,a\nAcme,1991,Bo Chen,b", 1),
         ("row_id,player_id,name,team\n1,7,Jo Ek,Ulm\n2,7,Jo Ek,Porto\n3,8,Al Vik,Ulm", 2),
@@ -218,6 +221,13 @@ def test_identifiers_are_kept_in_one_spelling(space):
     assert "true" in cli("sparql", "--graph", space.graph, query).stdout.lower()
 
 
+@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("Yes", "No"), ("true", "false")])
+def test_a_no_does_not_support_a_claim(space, yes, no):
+    space.load(space.write(f"name,landlocked,titles\nAlba,{no},0\nBorea,{yes},1\n", "t.csv"))
+    claims = "Alba is landlocked.", "Borea is landlocked.", "Borea has 1 title."
+    assert verdicts(space, *claims) == ["unknown", "supported", "supported"]
+
+
 def test_two_tables_may_count_their_rows_from_one(space):
     space.write("id,name,founded\n1,Acme,1990\n", "all/firms.csv")
     space.write("id,name,founded\n1,Ulm,1850\n", "all/towns.csv")
@@ -238,6 +248,8 @@ ACME, BETA = {"name": "Acme", "staff": 1.008}, {"name": "Beta", "staff": 7}
         json.dumps([["name", "staff"], ["Acme", 1.008], ["Beta", 7]]),
         json.dumps({"columns": ["name", "staff"], "data": [["Acme", 1.008], ["Beta", 7]]}),
         json.dumps({"name": ["Acme", "Beta"], "staff": [1.008, 7]}),
+        json.dumps([{"Acme": {"staff": 1.008}}, {"Beta": {"staff": 7}}]),
+        json.dumps({"meta": {"title": "Firms", "count": 2}, "firms": [ACME, BETA]}),
         json.dumps([{"page": 1}, [ACME, BETA]]),
         f"{json.dumps(ACME)}\r\n\r\n{json.dumps(BETA)}\r\n",
     ],
@@ -284,6 +296,7 @@ def test_bad_json_rows_are_located(read):
         ("t.json", '{"errors": [{"title": "Too many requests", "detail": "Wait"}]}', "failed download"),
         ("t.csv", '{"status": "error", "name": "Timeout", "message": "a, b"}', "failed download"),
         ("t.json", '[{"name": "Acme", "staff": 3},\n{"name": "Be', "t.json:2: not valid JSON"),
+        ("t.json", '[{"title": "Tides", "authors": "Ann Lee", "venue": "ICSE"}]', "records in no known form"),
         ("t.json", "[" * 5000, "nested more than"),
         ("t.csv", "name,founded\n", "no facts"),
         ("t.csv", "name,founded\nAcme,TBD\n", "no facts"),

@@ -22,7 +22,13 @@ def is_json(start: str) -> bool:
     return bool(re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{])', start))
 
 
-def _grids(file: InputFile) -> tuple[list[Grid], list[Problem | Remark]]:
+def _lists_papers(grid: Grid) -> bool:
+    words = {word for column in grid.columns.values() for word in column.heading.words}
+    by_authors = not words.isdisjoint(("author", "authors")) and not words.isdisjoint(("venue", "journal"))
+    return "title" in words and ("doi" in words or by_authors)
+
+
+def _grids(file: InputFile, *, mapped: bool) -> tuple[list[Grid], list[Problem | Remark]]:
     from kg_verify.ingest.facts.tabular.json_grids import JsonGrids
 
     if signatures.is_office(file.data):
@@ -32,6 +38,11 @@ def _grids(file: InputFile) -> tuple[list[Grid], list[Problem | Remark]]:
         finder = JsonGrids(file.name)
         if not (grids := list(finder.find(value))):
             raise KgVerifyError(f"{file.name}: the JSON holds neither records in a known form nor objects with facts.")
+        if not mapped and _lists_papers(grids[0]):
+            raise KgVerifyError(
+                f"{file.name}: the file has bibliographic records in no known form. Convert them to CSL-JSON or BibTeX,"
+                " or give a --mapping to load them as plain facts."
+            )
         remarks = [Remark(f"“{path}” holds lists within lists, which were not read.") for path in finder.passed_over]
         return grids, [*problems, *remarks]
     else:
@@ -49,8 +60,10 @@ def read(given: FactFile) -> Reading:
     path = given.options.mapping
     written = table_mapping.MappingFile.from_toml(Path(path)) if path else table_mapping.MappingFile()
     file = given.whole()
-    grids, notes = _grids(file)
+    grids, notes = _grids(file, mapped=bool(path))
     yield from notes
+    if written.tables and written.tables.keys().isdisjoint([given.path.name, *(grid.name for grid in grids)]):
+        yield Remark("none of the mapping's `tables` is named after this file or one of its tables.")
     for grid in grids:
         if not grid.lines:
             yield from grid.problems

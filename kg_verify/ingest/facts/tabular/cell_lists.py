@@ -18,6 +18,7 @@ _TIGHT_COMMA = re.compile(r",(?=[^\s\d])")
 _COMMA = re.compile(
     r"(?i),(?![^()]{0,200}\))(?! ?(?:jr|sr|ii|iii|inc|ltd|llc|plc|co|ph\.?d|née|the)\b\.?(?:,| and |$))"
 )
+_LISTED_NUMBERS = re.compile(r"\d+(?:, \d+)+")
 _QUOTED = r"""'([^']*)'|"([^"]*)\""""
 # As a program prints a list: ['a', 'b']
 _PRINTED = re.compile(rf"\[(?:(?:{_QUOTED})(?:, ?)?)*\]")
@@ -83,6 +84,9 @@ def separator(column: GridColumn) -> str:
     """What parts the values in a column's cells."""
     if any(ITEM_BREAK in value for value in column.values) or column.holds_addresses:
         return USUAL
+    several = [value for value in column.sample if not value.isdecimal()]
+    if several and all(map(_LISTED_NUMBERS.fullmatch, several)):
+        return ", "
     with_commas = [value for value in column.values if "," in value and any(map(str.isalpha, value))][:_MOST_LOOKED_AT]
     tight = sum(bool(_TIGHT_COMMA.search(value)) for value in with_commas)
     lists = [parts for parts in map(_by_commas, with_commas) if len(parts) > 1]

@@ -16,6 +16,7 @@ IDENTIFYING = {
     "doi": NamedNode(facts.property_iri("doi")),
     "wikidata": NamedNode(facts.SAME_AS),
 }
+ANSWERS = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 _ORCID = re.compile(r"(?i)(?:(?:https?://)?(?:www\.)?orcid\.org/)?(\d{4})[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dX])/?")
 _WIKIDATA = re.compile(r"<?(?:https?://(?:www\.)?wikidata\.org/(?:entity|wiki)/|wd:)?(Q[1-9]\d*)>?")
 _PLAIN_NUMBER = re.compile(r"-?[1-9][\d,]*(\.\d*[1-9])?")

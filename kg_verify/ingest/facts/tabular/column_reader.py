@@ -76,8 +76,8 @@ class ColumnReader:
             return found
         if text in self.referred:
             return self.referred[text]
-        if text.lower() in ("true", "false"):
-            return Literal(text.lower() == "true")
+        if self.mapping.yes_no and text.lower() in cell_terms.ANSWERS:
+            return Literal(cell_terms.ANSWERS[text.lower()])
         if "://" in text and not (self._links and cell_terms.is_iri(text)):
             return Literal(text)
         if self._has_pairs and _JOINED_NUMBERS.fullmatch(text):
@@ -110,6 +110,12 @@ class ColumnReader:
         for part, reason in failures:
             self._note(line, part, reason)
         return terms
+
+    def statement(self, value: Term) -> tuple[NamedNode | None, Term]:
+        """A "no" is stated under a relation of its own, since "landlocked: no" would show that it has the relation."""
+        if self.mapping.yes_no and self.predicate and value == Literal(False):
+            return _property(f"not {facts.local_name(self.predicate.value)}"), Literal(True)
+        return self.predicate, value
 
     def day(self, text: str) -> str:
         """A time in ISO form, or nothing. Raises UnclearValue."""

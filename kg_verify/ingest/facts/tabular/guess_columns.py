@@ -19,12 +19,30 @@ _LINK_WORDS = {"id", "i", "d", "identifier", "url", "uri", "iri", "link", "item"
 # Relations between things of one kind. Under any other heading, a number is not taken for the id of a row.
 _AMONG_ROWS = ("parent", "child", "spouse", "sibling", "manager", "leader", "advisor", "successor", "border")
 _REFERRING = 0.9
+# Under these headings, 0 and 1 are no counts: "is capital", "landlocked".
+_ASKS = re.compile(r"(?:is|has|was|can) .+|\w{3,}(?:ed|ent|ive|able)")
 # Things that are counted have no decimals.
 _COUNTS = ("population", "employees", "students", "members", "pages")
 
 
 def _only(found: Collection[str]) -> str:
     return next(iter(found)) if len(found) == 1 else ""
+
+
+def _with_digits(column: GridColumn) -> list[str]:
+    """Those of its values that may be numbers or dates, also where a cell lists several."""
+    values = (value for value in column.values if re.search(r"\d[.,/-]\d", value))
+    return [item for value in values for item in cell_lists.split(value, cell_lists.USUAL)]
+
+
+def _answers_yes_or_no(column: GridColumn) -> bool:
+    said = {value.lower() for value in column.values}
+    if not said or not said <= cell_terms.ANSWERS.keys():
+        return False
+    if said <= {"0", "1"}:
+        return bool(_ASKS.fullmatch(column.heading.last))
+    # "NO" may be Norway, and "N" north.
+    return len(said) > 1 or bool(said & {"true", "false", "yes"}) or column.values[0] in ("No", "no")
 
 
 class ColumnGuesser:
@@ -34,7 +52,7 @@ class ColumnGuesser:
         self._grid, self._mapping, self._columns = grid, mapping, columns
         self._special = mapping.special()
         self._marks = {one: number_forms.marks_shown(one.values) for one in columns if one.holds_numbers}
-        self._orders = {one: date_forms.orders_shown(one.values) for one in columns}
+        self._orders = {one: date_forms.orders_shown(_with_digits(one)) for one in columns}
         self._table_marks = set[str]().union(*self._marks.values())
         self._table_orders = {order for shown in self._orders.values() for each in shown.values() for order in each}
         numbered = (_NUMBERED.fullmatch(one.title) for one in columns if not one.holds_numbers)
@@ -45,12 +63,13 @@ class ColumnGuesser:
 
     def _decimal(self, column: GridColumn) -> str:
         """Empty where nothing depends on it, and where it cannot be told."""
-        unclear = next(filter(number_forms.is_ambiguous, column.values), "")
+        items = _with_digits(column)
+        unclear = next(filter(number_forms.is_ambiguous, items), "")
         if not unclear:
             return ""
         if self._mapping.decimal:
             return self._mapping.decimal
-        if own := self._marks.get(column, number_forms.marks_shown(column.values)):
+        if own := self._marks.get(column) or number_forms.marks_shown(items):
             return _only(own)
         if not self._grid.separator:
             return "."
@@ -133,7 +152,7 @@ class ColumnGuesser:
         mapping = mapping.over(identifier=self._identifier(column))
         if column.title in self._special and column.title not in self._mapping.other_names:
             return mapping
-        mapping = mapping.over(separator=cell_lists.separator(column))
+        mapping = mapping.over(separator=cell_lists.separator(column), yes_no=_answers_yes_or_no(column))
         mapping = mapping.over(refers_to=self._refers_to(column, mapping.separator))
         if mapping.refers_to and column.heading.is_id:
             return mapping.over(relation=column.heading.owner.text)

@@ -32,6 +32,7 @@ _NAMES_A_VALUE, _CALLED_CODE, _LOOKS_LIKE_CODE, _LOWER_CASE, _LISTS = -0.7, -1.2
 # A column with more rows than this to each value sorts the rows into kinds.
 _ROWS_TO_A_KIND = 5
 _MOST_LOOKED_AT = 400
+_MOST_WORDS = 4
 
 
 def titled(grid: Grid, wanted: tuple[str, ...]) -> str:
@@ -118,6 +119,15 @@ def is_formal_name(heading: Heading) -> bool:
     return heading.means(*_FORMAL_NAMES)
 
 
+def _tells_apart(grid: Grid, title: str, mapping: TableMapping) -> bool:
+    """Whether a column has about as many values as their rows have names. One called "ID" may hold kinds of id."""
+    if not title:
+        return False
+    column = grid.columns[title]
+    named = {name for name, cell in zip(names(grid, mapping), column.cells, strict=True) if cell}
+    return len(column.values) >= MOSTLY * len(named)
+
+
 def roles(grid: Grid, given: TableMapping) -> TableMapping:
     """Adds the columns that name a row's entity, and those that say where and when the row is from."""
     # In a list of links, the source is where a link starts.
@@ -132,8 +142,10 @@ def roles(grid: Grid, given: TableMapping) -> TableMapping:
     mapping = mapping.over(subject=_subject(grid, mapping.special()))
     free = [column for column in grid.columns.values() if column.title not in mapping.special()]
     identifier = titled(grid, ("id", "iri", "uri"))
+    if identifier in mapping.special() or not _tells_apart(grid, identifier, mapping):
+        identifier = ""
     return mapping.over(
-        id="" if identifier in mapping.special() else identifier,
+        id=identifier,
         other_names=[column.title for column in free if lists_names(column) or is_formal_name(column.heading)],
     )
 
@@ -150,6 +162,6 @@ def names(grid: Grid, mapping: TableMapping) -> list[str]:
 
 def are_inverted(row_names: list[str]) -> bool:
     """Whether they are people's names in the form "Doe, Jane", and not places' such as "Salem, Oregon"."""
-    ends = [name.partition(", ")[2] for name in row_names[:_MOST_LOOKED_AT]]
+    ends = [name.partition(", ")[2] * (name.count(" ") < _MOST_WORDS) for name in row_names[:_MOST_LOOKED_AT]]
     given = [end for end in ends if end[:1].isupper() and not end.isupper() and not entity_names.region(end)]
     return len(given) >= MOSTLY * len(ends)

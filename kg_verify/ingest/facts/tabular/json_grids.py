@@ -20,6 +20,7 @@ _HEADERS, _ROWS = ("columns", "fields", "header", "headers"), ("data", "rows", "
 # Objects are maps, whose keys are data, if they have so many keys in all, and each has under this share of them.
 _MANY_KEYS, _FEW_OF_THEM = 8, 0.2
 _LEAST_PAIRS = 3
+_ABOUT_THE_FILE = ("meta", "metadata", "crs")
 
 
 class _JsonRow(NamedTuple):
@@ -65,6 +66,18 @@ def _rows(objects: list[Any]) -> list[_JsonRow]:
     return [_JsonRow(one.line, one) for one in objects if isinstance(one, JsonObject)]
 
 
+def _keyed_rows(value: dict[str, Any]) -> list[_JsonRow]:
+    return [_JsonRow(one.line, {"key": key, **one}) for key, one in value.items() if isinstance(one, JsonObject)]
+
+
+def _entries(value: Any) -> dict[str, Any]:
+    """A list such as [{"Ulm": {…}}, {"Porto": {…}}] as one object. Empty for anything else."""
+    if not isinstance(value, list) or not all(isinstance(one, dict) and len(one) == 1 for one in value):
+        return {}
+    found = {key: inner for one in value for key, inner in one.items() if _is_object(inner) or _lists_objects(inner)}
+    return found if len(found) == len(value) and not any(key.islower() for key in found) else {}
+
+
 def _is_keyed(value: dict[str, Any]) -> bool:
     """Whether its keys are the names of objects that are alike."""
     objects = [one for one in value.values() if isinstance(one, dict)]
@@ -105,7 +118,8 @@ class JsonGrids:
             cells[path] = texts
         for key in keys:
             inner = [value.get(key) if isinstance(value, dict) else None for value in values]
-            step = f"{path}.{_text(key)}" if path and path not in _WRAPPERS else _text(key)
+            title = _text(key) or "_"
+            step = f"{path}.{title}" if path and path not in _WRAPPERS else title
             # The name of a country's capital is its capital.
             is_name = key == "name" and path and path not in cells and path not in _WRAPPERS
             self._flatten(path if is_name else step, inner, cells, lists)
@@ -155,9 +169,8 @@ class JsonGrids:
         if isinstance(header, list) and _lists_lists(rows):
             yield from self._of_lists(name, header, rows or [], value.line)
         elif _is_keyed(value) and not own:
-            keyed = [(key, one) for key, one in value.items() if isinstance(one, JsonObject)]
-            yield from self._table(name, [_JsonRow(one.line, {"key": key, **one}) for key, one in keyed])
-        elif own and all(isinstance(one, list) and len(one) == len(value[own[0]]) for one in value.values()):
+            yield from self._table(name, _keyed_rows(value))
+        elif own and _lists_lists(list(value.values())) and len(set(map(len, value.values()))) == 1:
             yield from self._of_lists(name, list(value), list(zip(*value.values(), strict=True)), value.line)
         elif own:
             yield from self._table(name, _rows([value]))
@@ -166,7 +179,8 @@ class JsonGrids:
             yield from self._table(name, grouped)
         elif nested:
             for key, one in value.items():
-                yield from self.find(one, f"{name}.{_text(key)}".lstrip("."))
+                if key not in _ABOUT_THE_FILE:
+                    yield from self.find(one, f"{name}.{_text(key)}".lstrip("."))
         elif len(value) >= _LEAST_PAIRS and not any(key[:1].islower() for key in value):
             relation = name.rpartition(".")[2] or "value"
             pairs = [_JsonRow(value.line, {"key": key, relation: one}) for key, one in value.items()]
@@ -179,6 +193,11 @@ class JsonGrids:
             # A page's description, and then its rows.
             for place, one in enumerate(value):
                 yield from self.find(one, f"{name}.{place}".lstrip("."))
+        elif entries := _entries(value):
+            yield from self._table(name, _keyed_rows(entries))
+            for key, one in entries.items():
+                if isinstance(one, list):
+                    yield from self.find(one, f"{name}.{_text(key)}".lstrip("."))
         elif _lists_objects(value):
             yield from self._table(name, _rows(value))
         elif _lists_lists(value) and all(isinstance(title, str) and title[:1].isalpha() for title in value[0]):

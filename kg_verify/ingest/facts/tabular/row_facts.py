@@ -101,9 +101,9 @@ class RowFacts:
             year = when.at[:4]
             cell = cell.removesuffix(f" {year}").removeprefix(f"{year} ")
         qualifiers = self._qualifiers(reader, row, when)
-        for value in reader.values(cell, self._grid.lines[row]):
-            if reader.predicate:
-                yield reader.predicate, value, qualifiers
+        for predicate, value in map(reader.statement, reader.values(cell, self._grid.lines[row])):
+            if predicate:
+                yield predicate, value, qualifiers
 
     def _of_entity(self, row: int) -> Iterator[_Said]:
         mapping, name, when = self._mapping, self._plan.names[row], self._when(row)

@@ -45,6 +45,8 @@ class ColumnMapping(_Overridable):
     # The column in which its values are looked up, to find the rows that they stand for.
     refers_to: str = ""
     identifier: Literal["", "orcid", "doi", "wikidata"] = ""
+    # Whether it answers yes or no.
+    yes_no: bool = False
     # The columns whose facts it says more about. It then gives no fact of its own.
     qualifies: Titles = Field(default_factory=list)
     decimal: DecimalMark = ""

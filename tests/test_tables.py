@@ -359,3 +359,10 @@ def test_a_preview_writes_nothing_and_is_a_mapping(space, read, name, content):
 def test_a_preview_of_rdf(read):
     found = read("<http://example.org/Acme> <http://example.org/founder> <http://example.org/Ann_Lee> .", "t.nt")
     assert (said(found), found.mapping) == (["Acme|founder|Ann Lee"], "")
+
+
+def test_another_mapping_loads_the_file_again(space):
+    table = space.write("name,size\nAcme,5\n", "t.csv")
+    for relation in ("population", "employees"):
+        space.load(table, mapping=str(space.write(f'columns.size.relation = "{relation}"', "mapping.toml")))
+    assert verdicts(space, "Acme has 5 employees.", "Acme has a population of 5.") == ["supported", "unknown"]

@@ -39,7 +39,7 @@ _WORKS = {"title", "film", "movie", "book", "album", "song", "track", "game", "n
 _STEM = 6
 # A table is one of events if this share of its entities have rows at several times.
 _RECURRING = 0.2
-# A column changes if it does for this share of them. Fewer are slips, or namesakes.
+# A column of no known relation changes if it does for over this share of them. Fewer are slips, or namesakes.
 _DIFFERING = 0.03
 # Titles also repeat because works share them, so a table of works needs this many rows to a title.
 _ROWS_TO_A_WORK = 3
@@ -108,11 +108,14 @@ class _Times:
                     return column.title
         return ""
 
+    def _varies(self, column: GridColumn) -> bool:
+        changed = sum(differs(column, rows) for rows in self._groups)
+        return changed > (0 if column.heading.relations else _DIFFERING * len(self._groups))
+
     def _varying(self) -> list[GridColumn]:
         """The columns that differ between one entity's rows."""
         free = [column for column in self._free() if not _is_fixed(column)]
-        least = max(1, _DIFFERING * len(self._groups))
-        varying = [column for column in free if sum(differs(column, rows) for rows in self._groups) >= least]
+        varying = list(filter(self._varies, free))
         # Where "employer_name" does, "employer_city" does too.
         owners = {column.heading.owner.text for column in varying if column.heading.words[-1] == "name"}
         return [column for column in free if column in varying or column.heading.words[0] in owners]

@@ -27,12 +27,13 @@ def differs(column: GridColumn, rows: list[int]) -> bool:
 
 
 def _identifies(column: GridColumn, names: list[str]) -> bool:
-    """Whether it is the id of the named thing. One that is new in every row may be that of an event."""
+    """Whether it is the id of the named thing. One that is new in most of a name's rows may be an event's."""
     is_public = column.heading.text in cell_terms.IDENTIFYING
     if not (is_public or column.heading.is_id or column.share(_SERIAL_CODE.fullmatch) >= MOSTLY):
         return False
     pairs = {(code, name) for code, name in zip(column.cells, names, strict=True) if code}
-    return len(pairs) == len(column.values) and (len(pairs) < column.filled or is_public)
+    repeats, of_names = column.filled - len(pairs), column.filled - len({name for _, name in pairs})
+    return len(pairs) == len(column.values) and (is_public or repeats >= max(1, of_names / 2))
 
 
 def _telling(varying: list[GridColumn], groups: list[list[int]]) -> list[str]:

@@ -212,6 +212,13 @@ def test_a_label_comes_before_an_alias_and_a_code_is_no_word(space):
         assert graph.why("Elmford").entities[0].name == "Elmford"
 
 
+def test_an_alias_that_describes_is_read_as_a_description(space):
+    land = entity("Q920", "Tarnland", statement("P36", item("Q902")))
+    space.load(dump(land, entity("Q902", "Elmford", aliases=["capital of Tarnland"]), TOWNS[1]))
+    claims = ("The capital of Tarnland is Elmford.", "The capital of Tarnland is Oakby.")
+    assert verdicts(space, *claims) == ["supported", "refuted"]
+
+
 @pytest.mark.parametrize(
     "redirect", [json.dumps({"entities": {"Q899": TOWNS[0]}}), turtle('wd:Q899 owl:sameAs wd:Q902 . wd:Q902 rdfs:label "Elmford"@en .')]
 )  # fmt: skip

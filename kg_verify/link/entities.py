@@ -115,9 +115,11 @@ class Linker:
                 return [self.entity(text.strip("<>"))]
         return []
 
-    def _is_only_a_code(self, text: str, key: str) -> bool:
-        """Whether a short word in lower case is only an alias, as "up" is of Uttar Pradesh and "is" of Iceland."""
-        if not text.islower() or len(key) > _LONGEST_CODE:
+    def _is_ordinary_words(self, text: str, key: str) -> bool:
+        """Whether it is only an alias, and a short word ("up" for Uttar Pradesh) or a role ("capital of Portugal")."""
+        short_word = text.islower() and len(key) <= _LONGEST_CODE
+        role = text.removeprefix("The ")[:1].islower() and " of " in text
+        if not (short_word or role):
             return False
         return all(entity_names.key(thing.name) != key for thing in self._with(WHOLE + key))
 
@@ -128,7 +130,7 @@ class Linker:
         return [
             text
             for text, key in keys.items()
-            if (WHOLE + key in found and not self._is_only_a_code(text, key))
+            if (WHOLE + key in found and not self._is_ordinary_words(text, key))
             or (SHORT + key in found and len(key) > 2 and not text.islower())
         ]
 

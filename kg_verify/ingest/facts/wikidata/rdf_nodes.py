@@ -10,16 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kg_verify.ingest.facts.wikidata import calendars, wikibase
-from kg_verify.ingest.facts.wikidata.wikibase import (
-    EntityId,
-    Rank,
-    Snak,
-    WikiEntity,
-    WikiQuantity,
-    WikiStatement,
-    WikiText,
-    WikiValue,
-)
+from kg_verify.ingest.facts.wikidata.wikibase import Rank, Snak, WikiEntity, WikiStatement, WikiValue
 from kg_verify.normalise.wikidata_terms import is_id
 
 # The kinds of value that a row may have, besides "@" and a language.
@@ -43,16 +34,16 @@ _Rows = dict[str, list[NodeRow]]
 
 def _simple_value(row: NodeRow) -> WikiValue:
     if row.kind == NODE:
-        return EntityId(row.value) if is_id(row.value) else wikibase.UNSUPPORTED
+        return wikibase.EntityId(row.value) if is_id(row.value) else wikibase.UNSUPPORTED
     if row.kind == BLANK:
         return wikibase.UNKNOWN
     if row.kind in ("dateTime", "date"):
         return calendars.of_truthy(row.value)
     if row.kind in ("decimal", "integer"):
-        return WikiQuantity.of(row.value)
+        return wikibase.WikiQuantity.of(row.value)
     if row.kind.startswith("@"):
-        return WikiText(row.value, row.kind[1:])
-    return WikiText(row.value) if row.kind in ("string", ADDRESS) else wikibase.UNSUPPORTED
+        return wikibase.WikiText(row.value, row.kind[1:])
+    return wikibase.WikiText(row.value) if row.kind in ("string", ADDRESS) else wikibase.UNSUPPORTED
 
 
 def _one(rows: _Rows, term: str) -> str:
@@ -95,7 +86,7 @@ class NodeStore:
             return calendars.of_rdf(_one(rows, "timeValue"), int(_one(rows, "timePrecision")), julian=julian)
         if "quantityAmount" in rows:
             unit, upper_bound = _one(rows, "quantityUnit"), _one(rows, "quantityUpperBound")
-            return WikiQuantity.of(_one(rows, "quantityAmount"), unit, upper_bound)
+            return wikibase.WikiQuantity.of(_one(rows, "quantityAmount"), unit, upper_bound)
         return None
 
     def _snaks(self, rows: _Rows, prefix: str) -> Iterator[Snak]:

@@ -10,6 +10,7 @@ import pytest
 from pyoxigraph import NamedNode, Store
 
 import kg_verify
+from kg_verify.ingest import checkpoints
 from tests.conftest import Workspace, crossref, dblp, entry, paper
 
 TITLES = {
@@ -210,3 +211,24 @@ def test_a_files_time_is_no_date_of_its_facts(space):
     with space.open() as graph:
         [claim] = graph.claim("New Chief is the CEO of Acme.", passages=False)
     assert claim.verdict != "refuted"
+
+
+def test_an_interrupted_load_of_an_edited_folder_goes_on(space, monkeypatch):
+    monkeypatch.setattr(checkpoints, "SECONDS", 0)
+    space.write(bib("ab"), "in/p/refs.bib")
+    space.load(space.write(bib("cd"), "in/q/refs.bib").parent.parent, authority=0.9)
+    space.write(bib("a"), "in/p/refs.bib")
+    space.write(bib("de"), "in/q/refs.bib")
+    with pytest.raises(ZeroDivisionError):
+        kg_verify.load(space.folder / "in", graph=space.graph, progress=lambda *_: 1 / 0)
+    assert space.load(space.folder / "in").resumed
+    assert (sources(space), verified(space)) == ({"refs.bib": 1, "q/refs.bib": 2}, "ade")
+
+
+def test_a_record_stays_while_any_dump_has_it(space):
+    space.load(space.write(dump("abc"), "january.jsonl"))
+    space.load(space.write(dump("bcd"), "february.jsonl"))
+    space.load(space.write(dump("e"), "january.jsonl"))
+    assert verified(space) == "bcde"
+    space.load(space.write(dump("c"), "february.jsonl"))
+    assert verified(space) == "ce"

@@ -106,11 +106,12 @@ class FileList:
     def numbers(self, file: LoadedFile) -> bytes:
         """Eight bytes for each of its records."""
         assert self._folder
-        return (self._folder / (file.numbers + _NUMBERS)).read_bytes()
+        stored = self._folder / (file.numbers + _NUMBERS)
+        return stored.read_bytes() if stored.exists() else b""
 
     def keep_numbers(self, name: str, numbers: bytes) -> None:
         """`name` must differ between any two lists, since generations share these files."""
-        if self._folder and not (file := self._folder / (name + _NUMBERS)).exists():
+        if numbers and self._folder and not (file := self._folder / (name + _NUMBERS)).exists():
             self._folder.mkdir(exist_ok=True)
             _write(file, numbers)
 

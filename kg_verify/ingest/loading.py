@@ -226,7 +226,7 @@ class Load:
             )  # fmt: skip
             day = described.date
         # Another filter on the same data adds to the coverage, and so does one file of a folder.
-        adds = snapshot in placement.kept_snapshots or (is_same and options.filtered)
+        adds = snapshot in placement.kept_snapshots or (is_same and options.filtered and not options.complete)
         had_coverage = any(queries.select(writer.store, "coverage-of-snapshot", snapshot=nodes([snapshot])))
         covered = snapshot_summary.state_coverage(
             writer.metadata, snapshot, part, self._pipeline.tally, day, complete=options.complete, only=not adds

@@ -130,8 +130,6 @@ class UnlistedSnapshots:
 
     def _by_contents(self, iri: str, snapshot: Snapshot) -> _Place | None:
         """Format 1 kept a file's name and not its path, and other files may have that name."""
-        if self._options.source not in (None, snapshot.source) and snapshot.loader != "own":
-            return None
         places = self._named[snapshot.file.removesuffix(".gz")]
         if snapshot.loader == "own":
             # In a folder, each of the user's files was a source of its own.
@@ -141,7 +139,17 @@ class UnlistedSnapshots:
                 return place
         shares = [(self._share(place, iri, snapshot), at) for at, place in enumerate(places)]
         share, best = max(shares, default=(0.0, 0))
-        return places[best] if share >= _SAME_FILE_SHARE else None
+        if not share:
+            return None
+        stored = f"the records that {snapshot.source} got from {snapshot.file}"
+        said = f"{places[best].path} has {min(share, 1):.0%} of {stored}"
+        # Any two dumps of a source are alike, so another name for this one shows that both are wanted.
+        is_other_dump = snapshot.loader != "own" and self._options.source not in (None, snapshot.source)
+        if share < _SAME_FILE_SHARE or is_other_dump:
+            self._writer.report.remarks.append(f"{said}, whose path is not known. Both are kept.")
+            return None
+        self._writer.report.remarks.append(f"{said}, and replaces them.")
+        return places[best]
 
     def _share(self, place: _Place, iri: str, snapshot: Snapshot) -> float:
         """How much of a snapshot a place has. The user's ids, such as ITEM-1, tell nothing, so their titles count."""

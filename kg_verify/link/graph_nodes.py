@@ -67,8 +67,8 @@ class GraphNodes:
 
     def having(self, name: str, values: Iterable[Term]) -> set[str]:
         """The records, people or venues that have one of the values of a property."""
-        wanted = {"property": [NamedNode(rdf.expand(name))], "object": list(values)}
-        return {row[0] for row in self._rows("subjects-with", None, **wanted)}
+        rows = self._rows("subjects-with", None, property=[NamedNode(rdf.expand(name))], object=values)
+        return {row[0] for row in rows}
 
     def _work(self, iri: str) -> JoinedNode:
         self.near.fetch([iri])

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import rdflib
 from pyshacl.errors import ReportableRuntimeError
@@ -18,7 +19,7 @@ from rdflib import RDF, RDFS, SH
 
 from kg_verify.files import bundled
 from kg_verify.model import KgVerifyError, Validation, Violation
-from kg_verify.store import facts, internals, rdf
+from kg_verify.store import facts, internals, rdf, record_nodes
 from kg_verify.store.rdflib_view import RdflibView, stored
 from kg_verify.store.reader import Reader
 from kg_verify.verify import shacl_files
@@ -74,6 +75,8 @@ class _Validator:
         """Empty for what sources share, such as a venue."""
         if graph:
             return "" if graph == internals.ONTOLOGY else self._documents.document(graph).source
+        if str(subject).startswith((rdf.iri("record"), record_nodes.PERSON)):
+            return unquote(record_nodes.source_of(str(subject)))
         said = self._view.description(subject)
         snapshots = [str(subject), *(str(iri) for name in _SNAPSHOT_OF for iri in said.get(name, ()))]
         return next((self._snapshots[iri].source for iri in snapshots if iri in self._snapshots), "")
@@ -81,14 +84,11 @@ class _Validator:
     def _stating(self, predicate: Any, value: Any) -> Iterator[tuple[Any, Any]]:
         """The subject and value of each such triple that makes a node a target."""
         ours = not self._with_facts or str(value or predicate).startswith(rdf.BASE)
-        quads = self._view.quads(predicate, value)
-        while batch := list(islice(quads, _BATCH)):
-            self._view.fetch(quad[0] for quad in batch)
-            for subject, _, end, graph in batch:
-                if graph == internals.ONTOLOGY or (internals.is_bookkeeping(str(subject)) and not ours):
-                    continue
-                if not self._sources or self._source(subject, graph) in self._sources:
-                    yield subject, end
+        for subject, _, end, graph in self._view.quads(predicate, value):
+            if graph == internals.ONTOLOGY or (internals.is_bookkeeping(str(subject)) and not ours):
+                continue
+            if not self._sources or self._source(subject, graph) in self._sources:
+                yield subject, end
 
     def _targets(self, shape: Shape) -> Iterator[Any]:
         nodes, classes, own_classes, objects_of, subjects_of = shape.target()  # type: ignore[no-untyped-call]
@@ -136,11 +136,11 @@ class _Validator:
             self._sources_of(node, path, value),
         )
 
-    def violations(self, shape: Shape) -> Iterator[Violation]:
+    def violations(self, shape: Shape, parts: list[Shape]) -> Iterator[Violation]:
         targets = (node for node in self._targets(shape) if self._is_new(node, shape))
         while batch := list(islice(targets, _BATCH)):
             self._view.fetch(batch)
-            _, results = shape.validate(SHACLExecutor(), self._data, focus=batch)
+            results = [one for part in parts for one in part.validate(SHACLExecutor(), self._data, focus=batch)[1]]
             found = (self._violation(shape, result, triples) for _, result, triples in results)
             yield from sorted(found, key=lambda one: (one.node, one.path, one.constraint, one.value or ""))
 
@@ -167,12 +167,14 @@ def validate(
         done = Validation(unchecked=shacl_files.left_out(graph))
         validator, tell = _Validator(reader, sources, seen, with_facts=bool(paths)), found or done.violations.append
         try:
+            parts = shacl_files.split(graph)
             shapes = sorted(ShapesGraph(graph, False, log).shapes, key=lambda shape: str(shape.node))
         except (ReportableRuntimeError, ValueError) as error:
             raise KgVerifyError(f"{', '.join(map(str, paths))}: not valid SHACL. {_reason(error)}") from error
         for shape in (shape for shape in shapes if not shape.deactivated):
             try:
-                for violation in validator.violations(shape):
+                own = [shape.sg.lookup_shape_from_node(part) for part in parts.get(shape.node, [shape.node])]
+                for violation in validator.violations(shape, own):
                     done.count += 1
                     tell(violation)
             except (KgVerifyError, OSError):

@@ -7,6 +7,7 @@ from pathlib import Path
 import rdflib
 from pyoxigraph import RdfFormat, Store
 from rdflib import OWL, RDF, SH, XSD
+from rdflib.collection import Collection
 
 from kg_verify.files.decoding import InputFile
 from kg_verify.model import KgVerifyError
@@ -63,6 +64,26 @@ def read(paths: Sequence[Path]) -> rdflib.Graph:
         shapes.add((shown(quad.subject), shown(quad.predicate), shown(quad.object)))
     _as_stored(shapes)
     return shapes
+
+
+def split(shapes: rdflib.Graph) -> dict[rdflib.term.Node, list[rdflib.term.Node]]:
+    """For each node shape, the shapes that together say the same: its property shapes, and a new one for the rest.
+
+    pySHACL takes a node shape's properties one node at a time. Given whole batches, they run several times as fast.
+    """
+    parts: dict[rdflib.term.Node, list[rdflib.term.Node]] = {}
+    for shape in set(shapes.subjects(SH.property)) - set(shapes.subjects(SH.path)):
+        properties, rest = list(shapes.objects(shape, SH.property)), rdflib.BNode()
+        for name, value in list(shapes.predicate_objects(shape)):
+            if name not in (SH.property, SH.ignoredProperties, RDF.type) and not str(name).startswith(f"{SH}target"):
+                shapes.add((rest, name, value))
+        shapes.add((rest, RDF.type, SH.NodeShape))
+        if (shape, SH.closed, None) in shapes:
+            allowed = [one for listed in shapes.objects(shape, SH.ignoredProperties) for one in shapes.items(listed)]
+            allowed += [path for one in properties for path in shapes.objects(one, SH.path)]
+            shapes.add((rest, SH.ignoredProperties, Collection(shapes, rdflib.BNode(), allowed).uri))
+        parts[shape] = [rest, *properties]
+    return parts
 
 
 def left_out(shapes: rdflib.Graph) -> list[str]:

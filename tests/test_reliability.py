@@ -106,3 +106,11 @@ def test_many_small_loads_end_near_one_large_load(crowd, tmp_path):
     assert estimates(at_once)["a"][0] < 0.92
     for voice, (figure, _) in estimates(at_once).items():
         assert estimates(crowd)[voice][0] == pytest.approx(figure, abs=0.05)
+
+
+def test_a_crowd_is_sampled(space, weighed):
+    space.load(table(space, "crowd", [(0, f"voice {n}", 1900 + (n % 5 == 0)) for n in range(3100)]))
+    space.load(table(space, "two", [(0, "right", 1900), (0, "wrong", 1901)]))
+    found = estimates(space)
+    assert (found["right"][0], found["wrong"][0]) == (found["voice 1"][0], found["voice 0"][0]) == (0.8182, 0.7273)
+    assert weighed[-1] < 300

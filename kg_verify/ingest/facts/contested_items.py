@@ -13,7 +13,7 @@ from kg_verify.resolve import fact_votes
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.reliability import Item
 from kg_verify.store import rdf
-from kg_verify.store.facts import Fact
+from kg_verify.store.facts import MOST, Fact
 
 _VOICE = NamedNode(rdf.expand("kgv:voice"))
 # So many of a crowd's documents show which value it gives.
@@ -61,9 +61,6 @@ class ContestedItems:
                 items.append(fact_votes.aged(item))
         return items
 
-    def _subjects(self, stated: Iterable[Fact]) -> list[Referent]:
-        return list(dict.fromkeys(map(self._knowledge.linker.entity, sorted({fact.subject for fact in stated}))))
-
     def of_all(self, sizes: Counter[str]) -> list[Item]:
         """`sizes` says how many facts each voice gives."""
         if len(sizes) < 2:
@@ -73,19 +70,20 @@ class ContestedItems:
             by_subject[fact.subject].append(fact)
         # Linking is most of the work, and a subject that only the largest voice speaks of needs none.
         [(largest, _)] = sizes.most_common(1)
-        subjects = self._subjects(fact for fact in stated if self._voice(fact) != largest)
+        iris = sorted({fact.subject for fact in stated if self._voice(fact) != largest})
+        subjects = dict.fromkeys(map(self._knowledge.linker.entity, iris))
         return self._items([fact for iri in sorted(one.iris) for fact in by_subject[iri]] for one in subjects)
 
     def of_voices(self, voices: Collection[str]) -> list[Item]:
         """Those that the voices speak of. Of a crowd's votes, only a sample is read."""
         said = (self._store.store.quads_for_pattern(None, _VOICE, Literal(voice), DefaultGraph()) for voice in voices)
         documents = [str(quad.subject)[1:-1] for quads in said for quad in quads]
-        own = []
+        own = defaultdict(list)
         for start in range(0, len(documents), _DOCUMENTS_A_QUERY):
             batch = documents[start : start + _DOCUMENTS_A_QUERY]
-            own += self._store.facts("facts-in-document", document=batch, property=self._properties)[0]
-        wanted = set(documents)
-        return self._items(self._sampled(subject, wanted) for subject in self._subjects(own))
+            for fact in self._store.facts("facts-in-document", document=batch, property=self._properties)[0]:
+                own[self._knowledge.linker.entity(fact.subject)].append(fact)
+        return self._items(self._sampled(subject, stated) for subject, stated in own.items())
 
     def speakers(self, subjects: Iterable[str]) -> Counter[str]:
         """How many of the subjects each voice speaks of, crowds apart."""
@@ -96,11 +94,13 @@ class ContestedItems:
                 found.update(set(map(self._voice, stated)))
         return found
 
-    def _read(self, subject: Referent) -> list[Fact]:
-        return self._store.facts("facts-of-subject", subject=subject.iris, property=self._properties)[0]
+    def _read(self, subject: Referent, query: str = "facts-from") -> list[Fact]:
+        return self._store.facts(query, subject=subject.iris, property=self._properties)[0]
 
-    def _sampled(self, subject: Referent, documents: set[str]) -> list[Fact]:
+    def _sampled(self, subject: Referent, own: list[Fact]) -> list[Fact]:
         stated = self._stated(subject)
-        # A document's IRI is a hash, so the first ones are a fair sample.
+        if len(stated) == MOST:  # The store sorts by value, so the first rows are no fair sample.
+            stated = self._read(subject, "facts-sampled")
+        # A document's IRI is a hash, so the first ones are.
         sample = set(nsmallest(_SAMPLE, {fact.document for fact in stated}))
-        return [fact for fact in stated if fact.document in sample or fact.document in documents]
+        return sorted({*own, *(fact for fact in stated if fact.document in sample)})

@@ -25,7 +25,7 @@ class SnapshotTally(Struct):
     stamp: str
     counts: Counts
     # For each property, the subjects that it is stated of. None if the snapshot is too large for that.
-    subjects: dict[str, list[str]] | None
+    subjects: dict[str, list[str]] | None = None
 
 
 class Backlog(Struct):

@@ -164,6 +164,12 @@ def test_filters_are_remembered_until_others_are_given(space):
     assert "name the sources" in cli("refresh", "--year", "2020", "--graph", space.graph, status=2).stderr
 
 
+def test_a_file_is_refreshed_under_the_source_that_it_was_loaded_as(space):
+    space.load(space.write(entry("First"), "lab/refs.bib"), mine := space.write(entry("Second"), "mine/refs.bib"))
+    space.write(entry("Third"), "mine/refs.bib")
+    assert (space.refresh(dump=mine).source, titles(space)) == ("mine/refs.bib", ["First", "Third"])
+
+
 def test_ones_own_list(space):
     space.load(space.write(entry("First", key="a") + entry("Second", key="b"), "mine.bib"), authority=0.9)
     assert counts(

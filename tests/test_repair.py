@@ -100,6 +100,16 @@ def test_a_damaged_store_is_named_and_can_be_rolled_back(held, pattern, harm):
     assert held.status().records == 1
 
 
+def test_a_changed_block_is_found_with_no_seal(held):
+    def change_the_start(path):
+        path.write_bytes(b"?" * 40 + path.read_bytes()[40:])
+
+    unsealed(each("generation-2/store/*.sst", change_the_start))(held.graph)
+    with pytest.raises(KgVerifyError, match="is damaged"):
+        held.open()
+    assert kg_verify.repair(graph=held.graph).unmended
+
+
 def test_a_healthy_graph_is_left_as_it_is(held):
     before = files(held)
     assert "healthy" in cli("repair", "--graph", held.graph).stdout

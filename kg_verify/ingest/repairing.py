@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-from collections import deque
 from contextlib import closing
 from pathlib import Path
 
@@ -28,13 +27,7 @@ def _was_rewritten(generation: Path) -> bool:
 def _whole_store(generation: Path) -> Store:
     """Raises Damaged unless all of it can be read."""
     seal = None if _was_rewritten(generation) else seals.read(generation)
-    store = soundness.open_store(generation, seal, thorough=True)
-    if not seal:
-        try:
-            deque(store, maxlen=0)
-        except (OSError, RuntimeError) as error:
-            raise Damaged(generation.parent, f"{generation.name}/{STORE} cannot be read ({error})") from error
-    return store
+    return soundness.open_store(generation, seal, thorough=True)
 
 
 def _is_readable(generation: Path) -> bool:

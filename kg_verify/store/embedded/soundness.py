@@ -1,9 +1,11 @@
 """Opens a generation's store and index, unless they are damaged or do not belong together."""
 
+from collections import deque
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode, Quad, Store
 
 from kg_verify.store import authority, queries, rdf, reader
 from kg_verify.store.embedded import seals
@@ -13,6 +15,8 @@ from kg_verify.store.embedded.tantivy_index import EmbeddedIndex
 # With no seal, the records are counted if the index has no more than this, and else a few of them are looked up.
 _COUNTED = 2000
 _SAMPLED_SNAPSHOTS = 20
+# A block of RocksDB's holds many triples, so not every value has to be looked up to read them all.
+_VALUE_STEP = 8
 _LIBRARY_ERRORS = (OSError, RuntimeError, ValueError)
 
 
@@ -31,11 +35,32 @@ def _check_seal(generation: Path, part: str, seal: seals.Seal | None, *, thoroug
         raise Damaged(generation.parent, f"{generation.name}/{fault}")
 
 
+def _read(store: Store, *, thorough: bool) -> None:
+    """Meets RocksDB's errors outside a query, since one that sorts its rows never ends on them.
+
+    The triples are kept in several orders, each in files of its own, so they are read by subject, property and value.
+    """
+    loaded = store.quads_for_pattern(None, NamedNode(rdf.expand("kgv:loader")), None)
+    quads = store if thorough else (one for snapshot in loaded for one in _about(store, snapshot))
+    properties = set()
+    for at, quad in enumerate(quads):
+        properties.add(quad.predicate)
+        if at % _VALUE_STEP == 0:
+            next(store.quads_for_pattern(None, None, quad.object), None)
+    for predicate in properties if thorough else ():
+        deque(store.quads_for_pattern(None, predicate, None), maxlen=0)
+
+
+def _about(store: Store, quad: Quad) -> Iterator[Quad]:
+    return store.quads_for_pattern(quad.subject, None, None)
+
+
 def open_store(generation: Path, seal: seals.Seal | None, *, thorough: bool = False) -> Store:
     _check_seal(generation, STORE, seal, thorough=thorough)
     try:
         store = Store.read_only(str(generation / STORE))
         is_blank = not seal and next(iter(store), None) is None
+        _read(store, thorough=thorough and not seal)
     except _LIBRARY_ERRORS as error:
         raise Damaged(generation.parent, f"{generation.name}/{STORE} cannot be read ({error})") from error
     # RocksDB takes a shortened manifest for that of an empty store.

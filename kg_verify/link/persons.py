@@ -12,6 +12,7 @@ from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.link.person_joins import JoinedPerson, PersonJoiner, Seat, Signer
 from kg_verify.normalise import identifiers, names
 from kg_verify.store import queries, rdf, record_nodes
+from kg_verify.store.reader import Reader
 
 # So many records are read for one question. The commonest names have more.
 MOST_RECORDS = 4000
@@ -56,6 +57,20 @@ def _nodes_identified(near: Neighbourhood, wanted: Iterable[str]) -> set[str]:
         scheme, _, value = one.partition(":")
         by_scheme[scheme].add(value)
     return {node for scheme, values in by_scheme.items() for node in _nodes_with(near, f"kgv:{scheme}", values)}
+
+
+def identifiers_of(reader: Reader, signers: Collection[Signer]) -> dict[str, str]:
+    """A person's identifiers, each with a node that has it, also from records other than those of the signers."""
+    found = {}
+    for signer in sorted((one for one in signers if one.identified), key=lambda one: one.node):
+        found |= dict.fromkeys(signer.identifiers, signer.node)
+    for node in sorted({one.node for one in signers if one.identified}):
+        said = defaultdict(list)
+        for term, value in queries.select(reader.store, "describe", subject=[NamedNode(node)]):
+            said[term.removeprefix(rdf.expand("kgv:"))].append(value)
+        # A node with two ORCIDs is two people, and neither is known to be this one.
+        found |= {f"{scheme}:{said[scheme][0]}": node for scheme in ("orcid", *_ADDRESSES) if len(said[scheme]) == 1}
+    return found
 
 
 def _records_of(near: Neighbourhood, nodes: Collection[str]) -> set[str]:

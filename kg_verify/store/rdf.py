@@ -178,8 +178,6 @@ def read_record(subject: str, statements: Iterable[tuple[str, str]], venue: Call
     """The record with these (property, value) pairs."""
     fields: dict[str, Any] = {}
     for predicate, value in statements:
-        if predicate not in _READERS:  # A link to a node, which only repeats a field.
-            continue
         field, many, read = _READERS[predicate]
         fields[field] = tuple(sorted((*fields.get(field, ()), read(value)))) if many else read(value)
     if "venue" in fields:

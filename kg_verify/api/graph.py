@@ -233,25 +233,22 @@ class Graph:
         return context(self._reader, self._claims.knowledge, question, budget)
 
     def why(self, query: str, relation: str | None = None) -> Explanation:
-        """The provenance of an entity, of the works with an identifier or a title, or of the verdict on a citation.
+        """The provenance of works, of a person, a venue or an entity, or of the verdict on a citation.
 
         `relation` picks one of an entity's.
         """
-        from kg_verify.verify.claims import entity_values
-        from kg_verify.verify.references.why import why
+        from kg_verify.verify.looking_up import look_up
 
-        explanation, knowledge = why(query, self._reader), self._claims.knowledge
+        explanation = look_up(query, relation, self._reader, self._claims.knowledge)
         explanation.result = explanation.result and next(self._settler.results([explanation.result]))
-        explanation.entities = (
-            list(entity_values.explain(knowledge, query, relation)) if knowledge.store.present else []
-        )
         return explanation
 
     def find(self, query: str) -> list[Found]:
         """The works with an identifier or a title, or the one that a citation means. Publications come first."""
         from kg_verify.verify.fixing import cite
+        from kg_verify.verify.references.why import why
 
-        return cite.find(self.why(query), self._reader)
+        return cite.find(why(query, self._reader), self._reader)
 
     def sparql(
         self,

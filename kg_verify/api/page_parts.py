@@ -6,7 +6,7 @@ import jinja2
 
 from kg_verify.model import Paper
 from kg_verify.readers import signatures
-from kg_verify.reports import html, status_text, why_text
+from kg_verify.reports import html, profile_text, status_text, why_text
 from kg_verify.reports.overview import Overview
 from kg_verify.reports.summary import PaperTally, total, urgency
 from kg_verify.reports.terminal import count
@@ -20,7 +20,9 @@ __all__ = ["MEDIA_TYPES", "Overview", "PaperTally", "cuttings", "record_name", "
 def templates(loader: jinja2.BaseLoader) -> jinja2.Environment:
     """An environment with the loader's templates, those of the reports, and the functions that word results."""
     made = html.environment(loader)
-    made.globals.update(status_text=status_text, why_text=why_text, count=count, bibtex=bibtex_output.entry)
+    made.globals.update(
+        status_text=status_text, why_text=why_text, profile_text=profile_text, count=count, bibtex=bibtex_output.entry
+    )
     return made
 
 

@@ -21,13 +21,14 @@ from kg_verify.model import KgVerifyError, Violation
     "--format", type=click.Choice(["text", "jsonl", "prov"]), default="text", help="prov is PROV-O in Turtle."
 )
 def why(subject: str, field: str | None, graph: Path | None, sample: bool, format: str) -> int:
-    """Show what each source says of a work or an entity.
+    """Show what each source says of a work, a person, a venue or an entity.
 
-    SUBJECT is a DOI, an arXiv id, a title, a whole citation, or an entity's name. FIELD picks one field or relation.
+    SUBJECT is a DOI, an arXiv id, a title or a part of one, a whole citation, a name or an ORCID. FIELD picks one
+    field or relation.
     """
     with common.opened(graph, sample) as opened:
         explanation = opened.why(subject, field)
-    if field and field not in api.FIELDS and not explanation.entities:
+    if field and field not in api.FIELDS and not (explanation.entities or explanation.people):
         raise KgVerifyError(
             f"There is no field {field!r}. A work's are: {', '.join(api.FIELDS)}. Put a name in quotes."
         )
@@ -37,9 +38,9 @@ def why(subject: str, field: str | None, graph: Path | None, sample: bool, forma
         sys.stdout.buffer.write(output.explanation_in_prov(explanation))
     elif lines := list(output.explanation(explanation, field)):
         common.show(lines)
-    if not (found := explanation.works or explanation.entities):
-        common.show(["The graph holds no such work or entity."], err=True)
-    return 0 if found else common.FLAGGED_SOMETHING
+    if explanation.is_empty:
+        common.show(["The graph holds no such work, person, venue or entity."], err=True)
+    return common.FLAGGED_SOMETHING if explanation.is_empty else 0
 
 
 @click.command(epilog="Example: kg-verify status --coverage")

@@ -94,9 +94,7 @@ def _differ(ours: Collection[str], theirs: Collection[str]) -> bool:
 
 def _of_records(work: Cluster) -> dict[str, str]:
     """Each identifier of a work, with a record that has it."""
-    return {
-        key: iri for iri, one in work.records.items() for key in keys.of_identifiers(one.doi, one.arxiv, one.pmid)
-    }
+    return {key: iri for iri, one in work.records.items() for key in keys.of_identifiers(one.doi, one.arxiv, one.pmid)}
 
 
 class EntityJoins:
@@ -165,7 +163,9 @@ class EntityJoins:
         if found or len(record.title.split()) < _DISTINCTIVE_WORDS:
             return found
         entity = self._sole_bearer(record.title, own)
-        return [EntityLink(iri, record.title, entity, BY_NAME)] if entity and len(self.titled(record.title)) == 1 else []
+        return (
+            [EntityLink(iri, record.title, entity, BY_NAME)] if entity and len(self.titled(record.title)) == 1 else []
+        )
 
     def of_person(self, signers: Collection[Signer]) -> list[EntityLink]:
         """`signers` are one person's, on one work or on all."""
@@ -182,14 +182,18 @@ class EntityJoins:
 
     def works_of(self, entity: Referent) -> Iterator[tuple[Cluster, EntityLink]]:
         """The works that an entity is."""
-        found = self._works(self._identifiers(entity))
+        own = self._identifiers(entity)
+        if identified := self._works(own):
+            for work in identified:
+                shared = [(key, iri) for key, iri in _of_records(work).items() if key in own][:1]
+                yield from ((work, EntityLink(iri, work.records[iri].title, entity, _described(key))) for key, iri in shared)
+            return
         near = Neighbourhood(self._reader)
-        near.fetch(iris := list(self._reader.records([iri for iri in entity.iris if iri.startswith(rdf.iri("record"))])))
-        for work in found + candidates.clusters(near, iris) or self.titled(entity.name):
-            by_name = self.of_work(work) if not found else []
-            shared = [(key, iri) for key, iri in _of_records(work).items() if key in self._identifiers(entity)]
-            links = [EntityLink(iri, work.records[iri].title, entity, _described(key)) for key, iri in shared] + by_name
-            yield from ((work, link) for link in links[:1] if link.entity == entity)
+        declared = list(self._reader.records([iri for iri in entity.iris if iri.startswith(rdf.iri("record"))]))
+        near.fetch(declared)
+        for work in candidates.clusters(near, declared) or self.titled(entity.name):
+            links = [link for link in self.of_work(work) if link.entity == entity]
+            yield from ((work, link) for link in links[:1])
 
     def people_of(self, entity: Referent) -> Iterator[tuple[FoundPerson, EntityLink]]:
         """The people that an entity is."""

@@ -26,6 +26,9 @@ _RELATING = re.compile(r"\b(?:cit|refer|preprint)")
 _LONGEST_TITLE = 40
 # A common family name has more works than can be fetched for one sentence.
 MOST_WORKS = 3000
+# For a part of a title: how many records are looked at, and how many works are given.
+_SEARCHED = 500
+_MOST_IN_PART = 25
 
 
 class Mention(NamedTuple):
@@ -149,3 +152,22 @@ def cited_as(near: Neighbourhood, people: list[str], year: int) -> list[Cluster]
         iri for iri, record in near.reader.records(iris[:400]).items() if year in (record.year, *record.other_years)
     ]
     return _works(near, sorted(dated)[:12])
+
+
+def _with_part(near: Neighbourhood, text: str) -> list[Cluster]:
+    """The works whose titles have the words in a row. Those that begin with them and the shorter ones come first."""
+    words = terms(titles.words(text))
+    part = f" {' '.join(words)} "
+    telling = [word for word in words if word not in STOP_WORDS]
+    hits = [hit for hit in near.reader.with_words(telling, _SEARCHED) if part in f" {hit.title} "]
+    hits.sort(key=lambda hit: (not f" {hit.title}".startswith(part), len(hit.title), hit.iri))
+    near.fetch(iris := [hit.iri for hit in hits[: 4 * _MOST_IN_PART]])
+    return sorted(candidates.clusters(near, iris), key=lambda work: min(map(iris.index, work.records.keys() & iris)))
+
+
+def in_part(near: Neighbourhood, text: str) -> list[Cluster]:
+    """By a short title, such as "BERT", or else by any part of a title. The best-attested come first."""
+    if not titles.words(text):
+        return []
+    found = called(near, text, []) or _with_part(near, text)
+    return sorted(found, key=lambda work: -len(work.records))[:_MOST_IN_PART]

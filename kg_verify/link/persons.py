@@ -61,7 +61,7 @@ def _nodes_identified(near: Neighbourhood, wanted: Iterable[str]) -> set[str]:
 
 def identifiers_of(reader: Reader, signers: Collection[Signer]) -> dict[str, str]:
     """A person's identifiers, each with a node that has it, also from records other than those of the signers."""
-    found = {}
+    found: dict[str, str] = {}
     for signer in sorted((one for one in signers if one.identified), key=lambda one: one.node):
         found |= dict.fromkeys(signer.identifiers, signer.node)
     for node in sorted({one.node for one in signers if one.identified}):

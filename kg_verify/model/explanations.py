@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from kg_verify.model.claims import Evidence
+from kg_verify.model.profiles import ListedWork, PersonProfile, SameEntity, VenueProfile
 from kg_verify.model.records import Source
 from kg_verify.model.results import Finding, Result, Work
 
@@ -51,6 +52,7 @@ class Provenance(Struct):
     versions: list[VersionProvenance]
     links: list[Link]
     notices: list[Finding]
+    same_as: list[SameEntity] = []
 
 
 class EntityValue(Struct):
@@ -75,3 +77,12 @@ class Explanation(Struct):
     result: Result | None = None
     log_odds: dict[str, float] = {}
     entities: list[EntityProvenance] = []
+    people: list[PersonProfile] = []
+    venues: list[VenueProfile] = []
+    # Whether the query is only a short title of `works`, or a part of their titles, and the others that it fits.
+    in_part: bool = False
+    more_works: list[ListedWork] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.works or self.entities or self.people or self.venues)

@@ -10,6 +10,8 @@ _MOST_WORKS = 15
 _MOST_NAMES = 5
 # Of so many people the works are listed. The others get a line each.
 _MOST_IN_FULL = 3
+# In the place of a field, it asks for all of a person's works.
+WORKS = "works"
 NAME_ONLY = "No source says who this is, so these may be the works of several people with this name."
 CUT = "The name has too many records to read them all, so some works are missing."
 
@@ -46,7 +48,7 @@ def _person(person: PersonProfile, *, every_work: bool) -> Iterator[str]:
     yield from map(same_line, person.same_as)
     yield from map(work_line, person.works if every_work else person.works[:_MOST_WORKS])
     if not every_work and len(person.works) > _MOST_WORKS:
-        yield f"  … and {len(person.works) - _MOST_WORKS:,} more. Add the word works to the command to see all."
+        yield f"  … and {len(person.works) - _MOST_WORKS:,} more. Add the word {WORKS} to the command to see all."
 
 
 def people(found: list[PersonProfile], *, every_work: bool) -> Iterator[list[str]]:

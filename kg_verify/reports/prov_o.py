@@ -82,6 +82,28 @@ def _triples(explanation: Explanation) -> Iterator[Triple]:
                         dcterms_date=said.source.date or None,
                         prov_hadPrimarySource=origin,
                     )
+    for person in explanation.people:
+        for work in person.works:
+            yield from _entity(
+                node := BlankNode(),
+                dcterms_subject=NamedNode(person.iris[0]),
+                rdfs_label="author of",
+                prov_value=work.title,
+            )
+            for source in work.sources:
+                yield from _statement(
+                    BlankNode(),
+                    node,
+                    source.name,
+                    dcterms_date=source.date or None,
+                    prov_hadPrimarySource=NamedNode(source.record),
+                )
+    for venue in explanation.venues:
+        for held in venue.holdings:
+            yield from _entity(
+                node := BlankNode(), dcterms_subject=NamedNode(venue.iri), rdfs_label="records", prov_value=held.records
+            )
+            yield from _statement(BlankNode(), node, held.source, dcterms_date=held.date or None)
     for entity in explanation.entities:
         for relation, values in entity.properties.items():
             for one in values:

@@ -97,7 +97,7 @@ def load(report: LoadReport, name: str = "") -> Iterator[str]:
         "no newer than the stored one": report.outdated,
         "filtered out": report.filtered,
         "not works": report.not_works,
-        "negated, hedged or reported": report.unasserted,
+        "negated, hedged, reported or deprecated": report.unasserted,
         "malformed": report.malformed,
     }
     rest = "".join(f", {number:,} {label}" for label, number in counts.items() if number)

@@ -1,12 +1,14 @@
 """The answer to `why`, for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from kg_verify.model import Alternative, Explanation, MatchReason, Provenance, VersionProvenance
-from kg_verify.reports import claim_text
+from kg_verify.model import Alternative, Explanation, MatchReason, Provenance, Result, VersionProvenance
+from kg_verify.reports import claim_text, profile_text
 from kg_verify.reports.check_text import finding_lines, result_lines, source_text
 from kg_verify.reports.terminal import safe, styled
+
+IN_PART = "No work has just this title. These have it as a part of theirs."
 
 
 def record_name(iri: str) -> str:
@@ -48,24 +50,40 @@ def _work(work: Provenance, only: str | None) -> Iterator[str]:
         yield from finding_lines(found)
     for version in work.versions:
         yield from _version(version, only)
+    yield from map(profile_text.same_line, work.same_as)
     if work.links:
         yield styled("links followed", "cyan")
     for link in work.links:
         yield f"  {record_name(link.start)} → {record_name(link.end)}: {safe(link.reason)} ({link.confidence:.2f})"
 
 
+def _result(result: Result, log_odds: dict[str, float]) -> Iterator[str]:
+    yield from result_lines(result)
+    if result.match:
+        yield f"  {match(result.match)}"
+    yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if log_odds else "")
+    yield from (f"    {weight:+.2f} {name}" for name, weight in log_odds.items())
+
+
+def _blocks(found: Explanation, only: str | None) -> Iterator[Iterable[str]]:
+    if found.result:
+        yield _result(found.result, found.log_odds)
+    # What has the very name comes before the works that only have it in their titles.
+    works: list[Iterable[str]] = [_work(work, only) for work in found.works]
+    if not found.in_part:
+        yield from works
+    yield from profile_text.people(found.people, every_work=only == profile_text.WORKS)
+    yield from map(profile_text.venue, found.venues)
+    yield from map(claim_text.entity, found.entities)
+    if found.in_part:
+        yield [IN_PART]
+        yield from works
+    if found.more_works:
+        yield ["So do these:", *map(profile_text.work_line, found.more_works)]
+
+
 def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:
-    if result := explanation.result:
-        yield from result_lines(result)
-        if result.match:
-            yield f"  {match(result.match)}"
-        yield f"  confidence {result.confidence:.2f}" + (", from these log-odds:" if explanation.log_odds else "")
-        yield from (f"    {weight:+.2f} {name}" for name, weight in explanation.log_odds.items())
-    for number, work in enumerate(explanation.works):
-        if number or result:
+    for number, block in enumerate(_blocks(explanation, only)):
+        if number:
             yield ""
-        yield from _work(work, only)
-    for number, known in enumerate(explanation.entities):
-        if number or result or explanation.works:
-            yield ""
-        yield from claim_text.entity(known)
+        yield from block

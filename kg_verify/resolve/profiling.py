@@ -108,7 +108,9 @@ def _groups_meant(text: str, reader: Reader) -> set[tuple[str, str]]:
 
 
 def _is_called(venue: Venue, text: str) -> bool:
-    return any(venues.surely_same(venues.identify(text), venues.identify(name)) for name in (venue.name, *venue.aliases))
+    return any(
+        venues.surely_same(venues.identify(text), venues.identify(name)) for name in (venue.name, *venue.aliases)
+    )
 
 
 def venues_named(text: str, reader: Reader) -> list[VenueProfile]:

@@ -1,7 +1,6 @@
 """What records say of works and people, as votes on the ontology's relations, beside those of documents."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pyoxigraph import NamedNode
 
@@ -11,13 +10,13 @@ from kg_verify.link.entity_joins import EntityLink
 from kg_verify.link.graph_linker import GraphLinker, RecordReferent
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.link.person_joins import Seat
-from kg_verify.model import OTHERS
 from kg_verify.normalise import quantities
+from kg_verify.resolve import notices
 from kg_verify.resolve.fact_votes import Gathered, Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
 from kg_verify.resolve.work_versions import Version, Witness, show, versions
-from kg_verify.store import queries, rdf, record_nodes
+from kg_verify.store import authority, queries, rdf, record_nodes
 from kg_verify.store.facts import Document, Documents, Fact
 from kg_verify.store.reader import Reader
 
@@ -31,6 +30,7 @@ _PROPERTIES = {
     "published-in": "dcterms:isPartOf",
     "release-date": "kgv:year",
     "cites": "cito:cites",
+    "retracted": "kgv:hasNotice",
 }
 
 
@@ -41,15 +41,15 @@ class GraphKnowledge(Knowledge):
         super().__init__(store)
         self._reader, self.linker = reader, GraphLinker(reader, store)
 
-    def _said(self, witness: Witness, authority: float, relation: str, end: Referent, value: Referent) -> Vote[Stated]:
+    def _said(self, vote: Vote[Witness], relation: str, end: Referent, value: Referent) -> Vote[Stated]:
         """`end` is the object of the record's statement, and `value` is the side that was asked for."""
-        source, record = witness.source, witness.record
-        document = Document(
-            witness.snapshot.file, source.url or record.id, source.name, witness.origin, RECORD, source.date, authority, False
-        )
-        fact = Fact(witness.iri, rdf.expand(_PROPERTIES[relation]), str(min(end.iris, default=end.name)), record.snapshot, not end.iris)
+        witness, source = vote.witness, vote.witness.source
+        name = source.url or witness.record.id
+        document = Document(witness.iri, name, source.name, source.name, RECORD, source.date, vote.authority, False)
+        own = [iri for iri in end.iris if iri.startswith((record_nodes.PERSON, rdf.iri("record")))]
+        fact = Fact(witness.iri, rdf.expand(_PROPERTIES[relation]), min(own, default=end.name), witness.iri, not own)
         stated = Stated(fact, document, None, self.lexicon.relation(relation), witness.confidence, witness.origin)
-        return Vote(value, stated._replace(names=(record.title, end.name)), authority)
+        return Vote(value, stated._replace(names=(witness.record.title, end.name)), vote.authority)
 
     def _seats(self, work: Cluster) -> Iterator[tuple[Vote[Witness], list[Seat]]]:
         """The resolved list of authors of each version."""
@@ -61,12 +61,12 @@ class GraphKnowledge(Knowledge):
     def _authors(self, work: Cluster) -> Iterator[Vote[Stated]]:
         for vote, seats in self._seats(work):
             for person in map(self.linker.person, seats[:_MOST_VALUES]):
-                yield self._said(vote.witness, vote.authority, "author", person, person)
+                yield self._said(vote, "author", person, person)
 
     def _fields(self, version: Version, relation: str) -> Iterator[Vote[Stated]]:
         for vote in version.credible("year" if relation == "release-date" else "venue"):
             value = unlinked(text := show(vote.value), quantities.parse(text))
-            yield self._said(vote.witness, vote.authority, relation, value, value)
+            yield self._said(vote, relation, value, value)
 
     def _cited(self, version: Version) -> Iterator[Vote[Stated]]:
         near = Neighbourhood(self._reader)
@@ -75,19 +75,32 @@ class GraphKnowledge(Knowledge):
             iris = [iri for [iri] in queries.select(self._reader.store, "records-of-works", work=cited)]
             near.fetch(iris)
             for work in map(self.linker.work, candidates.clusters(near, iris)[:_MOST_VALUES]):
-                yield self._said(vote.witness, vote.authority, "cites", work, work)
+                yield self._said(vote, "cites", work, work)
+
+    def _retractions(self, version: Version) -> Iterator[Vote[Stated]]:
+        stands = any(finding.code == "retracted" for finding in notices.findings(version))
+        for witness in version.witnesses if stands else ():
+            vote = Vote(None, witness, authority.of(witness.snapshot, "status"))
+            for day in (one.date for one in witness.record.notices if one.kind == "retraction" and one.date):
+                value = unlinked(day, quantities.parse(day))
+                yield self._said(vote, "retracted", value, value)
 
     def _of_work(self, work: Cluster, relation: str) -> Iterator[Vote[Stated]]:
         if relation == "author":
             yield from self._authors(work)
             return
         for version in versions(work, self._reader.snapshots):
-            yield from self._cited(version) if relation == "cites" else self._fields(version, relation)
+            if relation == "cites":
+                yield from self._cited(version)
+            elif relation == "retracted":
+                yield from self._retractions(version)
+            else:
+                yield from self._fields(version, relation)
 
     def _written(self, person: Referent, works: list[Cluster]) -> Iterator[Vote[Stated]]:
         for work in works[:_MOST_VALUES]:
             for vote, _ in self._seats(work):
-                yield self._said(vote.witness, vote.authority, "author", person, self.linker.work(work))
+                yield self._said(vote, "author", person, self.linker.work(work))
 
     def _works_of(self, start: Referent) -> list[tuple[Cluster, tuple[EntityLink, ...]]]:
         if isinstance(start, RecordReferent):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kg_verify.language.relations import Relation
+from kg_verify.link.entity_joins import EntityLink
 from kg_verify.resolve.votes import Vote
 from kg_verify.store.facts import Document, Fact, SourceSentence
 from kg_verify.store.qualifiers import UNQUALIFIED, Qualifiers
@@ -32,3 +33,6 @@ class Stated(NamedTuple):
     terms: tuple[Qualifiers, ...] = (UNQUALIFIED,)
     # Whether the document is said to list all values of this relation in particular.
     listed_in_full: bool = False
+    # For a record's statement: the names of its subject and its object, and what joins it to the entity asked about.
+    names: tuple[str, str] | None = None
+    links: tuple[EntityLink, ...] = ()

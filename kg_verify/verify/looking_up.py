@@ -1,10 +1,8 @@
 """Answers `why` for anything that the graph holds: a work, a part of a title, a person, a venue or an entity."""
 
-from kg_verify.link import candidates, mentions, persons
-from kg_verify.link.identity import Cluster, Neighbourhood
+from kg_verify.link import mentions, persons
+from kg_verify.link.identity import Neighbourhood
 from kg_verify.model import Explanation
-from kg_verify.normalise import titles
-from kg_verify.normalise.text import STOP_WORDS, terms
 from kg_verify.resolve import profiling
 from kg_verify.resolve.provenance import explain
 from kg_verify.resolve.record_votes import GraphKnowledge
@@ -12,31 +10,10 @@ from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import entity_values
 from kg_verify.verify.references.why import as_name, why
 
-# Of the works that a part of a title fits, so many are explained, and so many are found.
+# Of the works that a part of a title fits, so many are explained.
 _EXPLAINED = 3
-_MOST_WORKS = 25
-_SEARCHED = 500
 # In words. Anything longer is no name of a person or a venue.
 _LONGEST_NAME = 30
-
-
-def _with_part(near: Neighbourhood, text: str) -> list[Cluster]:
-    """The works whose titles have the words in a row. Those that begin with them and the shorter ones come first."""
-    words = terms(titles.words(text))
-    part = f" {' '.join(words)} "
-    telling = [word for word in words if word not in STOP_WORDS]
-    hits = [hit for hit in near.reader.with_words(telling, _SEARCHED) if part in f" {hit.title} "]
-    hits.sort(key=lambda hit: (not f" {hit.title}".startswith(part), len(hit.title), hit.iri))
-    near.fetch(iris := [hit.iri for hit in hits[: 4 * _MOST_WORKS]])
-    return sorted(candidates.clusters(near, iris), key=lambda work: min(map(iris.index, work.records.keys() & iris)))
-
-
-def works_in_part(near: Neighbourhood, text: str) -> list[Cluster]:
-    """By a short title, such as "BERT", or else by any part of a title. The best-attested come first."""
-    if not titles.words(text):
-        return []
-    found = mentions.called(near, text, []) or _with_part(near, text)
-    return sorted(found, key=lambda work: -len(work.records))[:_MOST_WORKS]
 
 
 def look_up(query: str, relation: str | None, reader: Reader, knowledge: GraphKnowledge) -> Explanation:
@@ -50,8 +27,8 @@ def look_up(query: str, relation: str | None, reader: Reader, knowledge: GraphKn
             found.people.append(profiling.person(person, reader, links))
             entities += [link.entity for link in links]
         found.venues = profiling.venues_named(query, reader)
-    if by_title and not (found.works or found.venues or " " in query and found.people):
-        works = works_in_part(near, query)
+    if by_title and not (found.works or found.venues or (" " in query and found.people)):
+        works = mentions.in_part(near, query)
         found.works = [explain(work, reader.snapshots) for work in works[:_EXPLAINED]]
         found.more_works = [profiling.listed(work, reader) for work in works[_EXPLAINED:]]
         found.in_part = bool(works)

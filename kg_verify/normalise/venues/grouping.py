@@ -101,7 +101,7 @@ def _registered(group: list[Venue]) -> bool:
 def _abbreviates(short: Venue, full: Venue) -> bool:
     """All of the short name must be one of the other's. Two workshops may have just their host's acronym in common."""
     ours, theirs = identify_venue(short), identify_venue(full)
-    if ours.track != theirs.track or not ours.phrases or _fullness(short) >= _fullness(full):
+    if (ours.track != theirs.track and not ours.opaque) or not ours.phrases or _fullness(short) >= _fullness(full):
         return False
     phrase, names = ours.phrases[0], theirs.phrases
     # A meeting's name may be followed by anything. A journal's followed by more is another journal's.

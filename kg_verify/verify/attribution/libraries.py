@@ -70,7 +70,7 @@ class GraphTexts:
                 text,
                 one.genre,
                 one.authority,
-                int(one.date[:4]),
+                int(one.date[:4]) if one.date else None,
                 voice=one.voice,
                 source=one.source,
                 guessed_encoding=guesses.get(one.source, ""),

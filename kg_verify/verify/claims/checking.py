@@ -13,7 +13,7 @@ from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
 from kg_verify.normalise import misreading
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
-from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.facts import Documents
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.bibliographic import Bibliographic
@@ -63,8 +63,8 @@ class Claims:
         return other
 
     @cached_property
-    def knowledge(self) -> Knowledge:
-        return Knowledge(Documents(self._reader.store, self._reader.snapshots))
+    def knowledge(self) -> GraphKnowledge:
+        return GraphKnowledge(self._reader, Documents(self._reader.store, self._reader.snapshots))
 
     def _discount_misread(self, sentence: str, parts: list[ClaimPart], guessed_encoding: str) -> None:
         """Withdraws what a wrong guess at the encoding of the claim's file, or of a source's, could explain."""
@@ -79,7 +79,7 @@ class Claims:
     def sentences(self, text: str, guessed_encoding: str = "") -> Iterator[Claim]:
         """Each is read as a claim about publications and about facts, and the better reading counts."""
         works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.live else None
-        facts = General(self.knowledge) if self.knowledge.store.present or not works else None
+        facts = General(self.knowledge, self._reader) if self.knowledge.store.present or not works else None
         listed = markers.list_span(text)
         for number, (start, end) in enumerate(_spans(text, *listed), 1):
             sentence = text[start:end]

@@ -3,28 +3,20 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kg_verify.language import relations, tokens
+from kg_verify.language import tokens
 from kg_verify.language.relations import Relation
 from kg_verify.language.splitting import LONGEST_SENTENCE
-from kg_verify.link import candidates
 from kg_verify.link.entities import Referent
-from kg_verify.link.identity import Cluster, Neighbourhood
-from kg_verify.model import OTHERS, Context, ContextFact, Evidence, KgVerifyError
-from kg_verify.normalise import authors
-from kg_verify.normalise.text import STOP_WORDS, fold, terms
-from kg_verify.resolve import notices
+from kg_verify.model import Context, ContextFact, Evidence, KgVerifyError
 from kg_verify.resolve.fact_votes import Knowledge
-from kg_verify.resolve.work_versions import Version, Witness
 from kg_verify.store.authority import TO_VERIFY
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import entity_values, publication_words
-from kg_verify.verify.claims.work_verdicts import ClaimedWork
+from kg_verify.verify.claims import entity_values, record_context
 
 _HOPS = 3
 _MOST_VALUES = 8
 _MOST_FORMER = 3
 _MOST_FOLLOWED = 6
-_MOST_AUTHORS = 10
 # The ranks of facts, in the order in which they get room: those that the question asks for, those of works, an
 # entity's other facts, and those that have it as their value.
 _ASKED, _OF_WORK, _OUTWARD, _INWARD = range(4)
@@ -90,52 +82,6 @@ def _of_entities(knowledge: Knowledge, question: str) -> Iterator[tuple[int, Con
                 yield rank, fact
 
 
-def _on_topic(near: Neighbourhood, question: str) -> list[Cluster]:
-    """The works whose titles and authors have at least half of the question's words."""
-    searched = terms(fold(question))
-    words = {relations.singular(word) for word in searched if word not in STOP_WORDS and word not in tokens.CLASS_OF}
-    iris = []
-    for hit in near.reader.search(searched, 5):
-        common = words & {*map(relations.singular, hit.title.split()), *hit.families}
-        if len(words) > 1 and len(common) >= len(words) / 2:
-            iris.append(hit.iri)
-    near.fetch(iris)
-    return candidates.clusters(near, iris)
-
-
-def _source(witness: Witness) -> str:
-    source = witness.source
-    named = f"{source.name}, {source.date}"
-    return f"{named} {source.url}" if source.url else named
-
-
-def _of_version(version: Version) -> Iterator[ContextFact]:
-    work = version.work()
-    people = work.authors
-    if len(people) > _MOST_AUTHORS:
-        people = [*people[:_MOST_AUTHORS], OTHERS]
-    doi = f"(doi:{work.doi})" if work.doi else ""
-    place = " ".join(str(part) for part in (work.venue, work.year, doi) if part)
-    said = [("status", found.message) for found in notices.findings(version) if found.severity == "error"]
-    said += [("authors", authors.display(people)), ("published in", place)]
-    sources = list(dict.fromkeys(map(_source, version.witnesses)))[:2]
-    for relation, value in said:
-        if value:
-            yield ContextFact(f"“{work.title}”", relation, value, False, sources)
-
-
-def _of_works(reader: Reader, question: str, linked: bool) -> Iterator[tuple[int, ContextFact]]:
-    """A question that names no work, and is not `linked` to an entity either, is taken to be about a topic."""
-    near = Neighbourhood(reader)
-    clusters = [cluster for item in publication_words.read(question, near) for cluster in item.works[:3]]
-    if not clusters and not linked:
-        clusters = _on_topic(near, question)
-    for cluster in clusters:
-        for version in ClaimedWork(cluster, reader).versions[:3]:
-            for fact in _of_version(version):
-                yield _OF_WORK, fact
-
-
 def _written(facts: list[ContextFact]) -> str:
     """A line for each fact, and then a numbered line for each source."""
     sources = dict.fromkeys(source for fact in facts for source in fact.sources)
@@ -156,7 +102,7 @@ def context(reader: Reader, knowledge: Knowledge, question: str, budget: int) ->
     if len(question) > LONGEST_SENTENCE:
         raise KgVerifyError(f"A question may have {LONGEST_SENTENCE:,} characters.")
     ranked = list(_of_entities(knowledge, question)) if knowledge.store.present else []
-    ranked += _of_works(reader, question, bool(ranked))
+    ranked += [(_OF_WORK, fact) for fact in record_context.facts(reader, question, linked=bool(ranked))]
     distinct = {
         (fact.subject, fact.predicate, fact.object, fact.former): fact
         for _, fact in sorted(ranked, key=lambda pair: pair[0])

@@ -1,10 +1,9 @@
 """All that the graph says of an entity, as `why` and `context` give it."""
 
-from collections.abc import Iterator
-
 from kg_verify.language import relations
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent
+from kg_verify.link.graph_linker import RecordReferent
 from kg_verify.model import EntityProvenance, EntityValue
 from kg_verify.model.explanations import ValueStanding
 from kg_verify.resolve import fact_votes, reliability, terms
@@ -13,7 +12,7 @@ from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Pool, Vote
 from kg_verify.store import facts
 from kg_verify.store.authority import TO_VERIFY
-from kg_verify.verify.claims import general
+from kg_verify.verify.claims import fact_evidence
 
 _MOST_VALUES = 100
 _MOST_ENTITIES = 12
@@ -68,7 +67,7 @@ def values(
             pool.votes[0].value.name,
             standing,
             round(pool.weight, 3),
-            list(general.evidence(knowledge, pool.votes, "for")),
+            list(fact_evidence.evidence(knowledge, pool.votes, "for")),
         )
         for pool, standing in found[:_MOST_VALUES]
     ]
@@ -78,10 +77,15 @@ def label(relation: Relation, swapped: bool) -> str:
     return f"{relation.label} of" if swapped else relation.label
 
 
-def explain(knowledge: Knowledge, name: str, only: str | None) -> Iterator[EntityProvenance]:
-    """For each entity that a name or an IRI may mean."""
-    linker = knowledge.linker
-    for thing in (linker.by_iri(name) or linker.candidates(name))[:_MOST_ENTITIES] if relations.words_of(name) else ():
-        wanted = knowledge.lexicon.named(only) if only else relations_of(knowledge, thing)
-        found = {label(*pair): each for pair in wanted if (each := values(knowledge, thing, *pair, narrow=not only))}
-        yield EntityProvenance(thing.name, sorted(thing.iris), found)
+def meant(knowledge: Knowledge, name: str) -> list[Referent]:
+    """The entities of the facts that a name or an IRI may mean."""
+    if not relations.words_of(name):
+        return []
+    found = knowledge.linker.by_iri(name) or knowledge.linker.candidates(name)
+    return [thing for thing in found if not isinstance(thing, RecordReferent)][:_MOST_ENTITIES]
+
+
+def explain(knowledge: Knowledge, thing: Referent, only: str | None) -> EntityProvenance:
+    wanted = knowledge.lexicon.named(only) if only else relations_of(knowledge, thing)
+    found = {label(*pair): each for pair in wanted if (each := values(knowledge, thing, *pair, narrow=not only))}
+    return EntityProvenance(thing.name, sorted(thing.iris), found)

@@ -37,6 +37,8 @@ _TOKEN = re.compile(
     r"\0+|['’]s\b|n['’]t\b|\w+?(?=n['’]t\b)|et al\b\.?|(?:[^\W\d_]\.)+(?:-\w\.)?"
     r"|\w+(?:(?:[-/&+]|['’](?!s\b))\w+)*|[^\s\"“”*]"
 )
+# Here "work" is a verb, and what follows it is no author.
+_EMPLOYED = re.compile(r"work(?:s|ed|ing)? (?:for|at|in|as|under)\b")
 _CITED_YEAR = re.compile(rf"{YEAR}[a-z]?")
 _IN_VENUE = {"of", "on", "the", "for", "&", ":", "(", "-", "."}
 _VENUE_WORDS = {"Advances", "Conference", "Journal", "Meeting", "Proceedings", "Symposium", "Transactions", "Workshop"}
@@ -75,6 +77,8 @@ def _classified(match: re.Match[str], found: dict[int, Mention], text: str) -> I
         return Item("year", written[:4], start, end)
     if not word or written in ("'s", "’s"):
         return Item("mark", written, start, end)
+    if _EMPLOYED.match(text, start):
+        return Item("word", written, start, end)
     named = not written.islower()
     named |= written in names.PARTICLES and text[end : end + 2].strip().isupper() and written not in CLASS_OF
     return Item("name" if named else "cue" if cue else CLASS_OF.get(word, "word"), written, start, end, cue)

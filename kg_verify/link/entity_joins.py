@@ -16,6 +16,7 @@ from kg_verify.link.persons import FoundPerson
 from kg_verify.normalise import entity_names, identifiers, names, titles, wikidata_terms
 from kg_verify.store import facts, keys, queries, rdf, record_nodes
 from kg_verify.store.facts import Documents
+from kg_verify.store.queries import Term
 from kg_verify.store.reader import Reader
 
 BY_NAME = "name"
@@ -112,23 +113,27 @@ class EntityJoins:
             found.add(_identifier(value, _scheme_of(fact.property) or ""))
         return found - {""}
 
+    def _with_value(self, values: list[Term]) -> set[str]:
+        return {iri for [iri] in queries.select(self._store.store, "entities-with-value", value=values)}
+
     def _having(self, identifier: str) -> list[Referent]:
         """The entities with an identifier, as their IRI or as a value."""
         scheme, _, value = identifier.partition(":")
         bare = {value, value.upper()}
         addresses = {start + one for start in _SCHEMES[scheme].addresses for one in bare}
-        terms: list[NamedNode | Literal] = [Literal(one) for one in sorted(bare | addresses)]
+        nodes = []
         for iri in sorted(addresses | set(map(facts.entity_iri, bare))):
             with suppress(ValueError):  # A DOI may have signs that no IRI has.
-                terms.append(NamedNode(iri))
-        iris = {iri for [iri] in queries.select(self._store.store, "entities-with-value", value=terms)}
+                nodes.append(NamedNode(iri))
+        iris = self._with_value([*map(Literal, sorted(bare | addresses)), *nodes])
+        iris |= {node.value for node in nodes if node.value in addresses and self._store.properties([node.value])}
         found = dict.fromkeys(self._linker.entity(iri) for iri in sorted(iris))
         return [entity for entity in found if identifier in self._identifiers(entity)]
 
     def _declared(self, iri: str, name: str) -> list[EntityLink]:
         """The facts may speak of a record's or a person's own IRI, or say that it is the same as one of theirs."""
-        said = queries.select(self._store.store, "entities-with-value", value=[NamedNode(iri)])
-        return [EntityLink(iri, name, self._linker.entity(iri), _SAME_AS)] if any(said) else []
+        entity = self._linker.entity(iri)
+        return [EntityLink(iri, name, entity, _SAME_AS)] if self._store.properties(entity.iris) else []
 
     def _sole_bearer(self, name: str, own: Collection[str]) -> Referent | None:
         key = entity_names.key(name)
@@ -186,7 +191,9 @@ class EntityJoins:
         if identified := self._works(own):
             for work in identified:
                 shared = [(key, iri) for key, iri in _of_records(work).items() if key in own][:1]
-                yield from ((work, EntityLink(iri, work.records[iri].title, entity, _described(key))) for key, iri in shared)
+                yield from (
+                    (work, EntityLink(iri, work.records[iri].title, entity, _described(key))) for key, iri in shared
+                )
             return
         near = Neighbourhood(self._reader)
         declared = list(self._reader.records([iri for iri in entity.iris if iri.startswith(rdf.iri("record"))]))

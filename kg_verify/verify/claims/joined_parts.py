@@ -1,24 +1,19 @@
 """Claims that reach from the records to the facts: titles in their words, and joins in their evidence."""
 
 from dataclasses import replace
-from collections.abc import Iterable
 
-from kg_verify.language import periods, tokens
-from kg_verify.language.logic import Term
+from kg_verify.language import tokens
 from kg_verify.language.tokens import Token
 from kg_verify.link import mentions
 from kg_verify.link.entity_joins import BY_NAME, EntityLink
 from kg_verify.link.graph_linker import RecordReferent
 from kg_verify.link.identity import Neighbourhood
-from kg_verify.model import ClaimPart, Stance
-from kg_verify.resolve import terms
+from kg_verify.model import ClaimPart
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.record_votes import RECORD
-from kg_verify.resolve.stated import Stated
-from kg_verify.resolve.votes import Vote
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import fact_evidence, solving
-from kg_verify.verify.claims.parts import UNDECIDED, not_understood, withdraw
+from kg_verify.verify.claims import fact_evidence
+from kg_verify.verify.claims.parts import UNDECIDED
 from kg_verify.verify.claims.solving import AtomVerdict
 
 _QUOTES = "\"“”‘’'*"

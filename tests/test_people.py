@@ -203,7 +203,11 @@ def test_an_authors_employer_by_an_unambiguous_name(space):
     for text in (f'An author of "{TIDAL}" works for Acme.', f"An author of {TIDAL} works for Acme."):
         claim = verdict(space, text)
         assert claim.verdict == "supported"
-        assert [one.predicate for one in claim.evidence] == ["author", "same as", "employer"]
+        assert [(one.predicate, one.qualifiers) for one in claim.evidence] == [
+            ("author", []),
+            ("same as", [("by", "name")]),
+            ("employer", []),
+        ]
     assert verdict(space, f'An author of "{TIDAL}" works for Globex.').verdict == "unknown"
     assert verdict(space, f'Al Bo wrote "{TIDAL}".').verdict == "refuted"
 
@@ -241,6 +245,13 @@ def test_a_person_is_joined_to_an_entity_by_orcid(space, name, facts, expected):
     if expected == "supported":
         assert [("by", f"ORCID {ANN}")] in [one.qualifiers for one in claim.evidence]
         assert verdict(space, "Mara Quill works for Acme.").verdict == "supported"
+
+
+def test_a_person_is_joined_to_an_entity_that_is_said_to_be_the_same(space):
+    facts = f"{PREFIXES}:p7 owl:sameAs <urn:kg-verify:person:dblp:Wei_Wang_0002> ; :employer :Acme ."
+    space.load(dblp(paper("a", TIDAL, "Wei Wang 0001"), paper("b", FOG, "Wei Wang 0002")), space.write(facts, "a.ttl"))
+    verdicts = [verdict(space, f'An author of "{title}" works for Acme.').verdict for title in (TIDAL, FOG)]
+    assert verdicts == ["unknown", "supported"]
 
 
 def test_a_work_is_joined_to_an_entity_by_doi(space):

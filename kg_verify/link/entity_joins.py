@@ -132,8 +132,9 @@ class EntityJoins:
 
     def _declared(self, iri: str, name: str) -> list[EntityLink]:
         """The facts may speak of a record's or a person's own IRI, or say that it is the same as one of theirs."""
-        entity = self._linker.entity(iri)
-        return [EntityLink(iri, name, entity, _SAME_AS)] if self._store.properties(entity.iris) else []
+        same = self._store.facts("facts-from", subject=[iri], property=[facts.SAME_AS])[0]
+        is_used = same or self._with_value([NamedNode(iri)]) or self._store.properties([iri])
+        return [EntityLink(iri, name, self._linker.entity(iri), _SAME_AS)] if is_used else []
 
     def _sole_bearer(self, name: str, own: Collection[str]) -> Referent | None:
         key = entity_names.key(name)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from kg_verify.language.splitting import QUOTED
@@ -155,19 +156,23 @@ def cited_as(near: Neighbourhood, people: list[str], year: int) -> list[Cluster]
 
 
 def _with_part(near: Neighbourhood, text: str) -> list[Cluster]:
-    """The works whose titles have the words in a row. Those that begin with them and the shorter ones come first."""
+    """The works whose titles have the words in a row. Of too many, the shorter titles are taken."""
     words = terms(titles.words(text))
     part = f" {' '.join(words)} "
     telling = [word for word in words if word not in STOP_WORDS]
     hits = [hit for hit in near.reader.with_words(telling, _SEARCHED) if part in f" {hit.title} "]
-    hits.sort(key=lambda hit: (not f" {hit.title}".startswith(part), len(hit.title), hit.iri))
+    hits.sort(key=lambda hit: (len(hit.title), hit.iri))
     near.fetch(iris := [hit.iri for hit in hits[: 4 * _MOST_IN_PART]])
-    return sorted(candidates.clusters(near, iris), key=lambda work: min(map(iris.index, work.records.keys() & iris)))
+    return candidates.clusters(near, iris)
+
+
+def _first_year(work: Cluster) -> int:
+    return min((record.year for record in work.records.values() if record.year), default=date.max.year)
 
 
 def in_part(near: Neighbourhood, text: str) -> list[Cluster]:
-    """By a short title, such as "BERT", or else by any part of a title. The best-attested come first."""
+    """By a short title, such as "BERT", or else by a part of one. The earliest come first, since later titles echo them."""
     if not titles.words(text):
         return []
     found = called(near, text, []) or _with_part(near, text)
-    return sorted(found, key=lambda work: -len(work.records))[:_MOST_IN_PART]
+    return sorted(found, key=lambda work: (_first_year(work), -len(work.records)))[:_MOST_IN_PART]

@@ -1,6 +1,7 @@
 """What `why` tells of a person and of a venue, for a terminal."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 
 from kg_verify.model.profiles import ListedWork, PersonProfile, SameEntity, VenueHolding, VenueProfile
 from kg_verify.reports.status_text import ranges
@@ -8,6 +9,7 @@ from kg_verify.reports.terminal import count, safe, styled
 
 _MOST_WORKS = 15
 _MOST_NAMES = 5
+_NAME_WIDTH = 60
 # Of so many people the works are listed. The others get a line each.
 _MOST_IN_FULL = 3
 # In the place of a field, it asks for all of a person's works.
@@ -19,8 +21,8 @@ CUT = "The name has too many records to read them all, so some works are missing
 def work_line(work: ListedWork) -> str:
     sources = ", ".join(dict.fromkeys(source.name for source in work.sources))
     retracted = styled(" retracted", "red") if work.retracted else ""
-    place = safe(f" {work.venue[:50]}" if work.venue else "")
-    return f"  {work.year or '':4} {safe(work.title)}.{place}{retracted}  {styled(f'({sources})', 'dim')}"
+    details = "; ".join(filter(None, (shorten(work.venue or "", _NAME_WIDTH, placeholder="…"), sources)))
+    return f"  {work.year or '':4} {safe(work.title)}{retracted}  {styled(f'({details})', 'dim')}"
 
 
 def same_line(same: SameEntity) -> str:
@@ -28,9 +30,10 @@ def same_line(same: SameEntity) -> str:
 
 
 def _some(label: str, names: list[str]) -> Iterator[str]:
+    shown = "; ".join(shorten(name, _NAME_WIDTH, placeholder="…") for name in names[:_MOST_NAMES])
     more = f"; and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
     if names:
-        yield f"  {styled(label, 'cyan')} {safe('; '.join(names[:_MOST_NAMES]))}{more}"
+        yield f"  {styled(label, 'cyan')} {safe(shown)}{more}"
 
 
 def _heading(person: PersonProfile) -> str:

@@ -8,7 +8,7 @@ from kg_verify.reports import claim_text, profile_text
 from kg_verify.reports.check_text import finding_lines, result_lines, source_text
 from kg_verify.reports.terminal import safe, styled
 
-IN_PART = "No work has just this title. These have it as a part of theirs."
+IN_PART = "No work has just this title, but it is a part of longer ones."
 
 
 def record_name(iri: str) -> str:
@@ -79,7 +79,7 @@ def _blocks(found: Explanation, only: str | None) -> Iterator[Iterable[str]]:
         yield [IN_PART]
         yield from works
     if found.more_works:
-        yield ["So do these:", *map(profile_text.work_line, found.more_works)]
+        yield ["Other titles that have it:", *map(profile_text.work_line, found.more_works)]
 
 
 def report(explanation: Explanation, only: str | None = None) -> Iterator[str]:

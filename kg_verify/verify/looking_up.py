@@ -10,7 +10,7 @@ from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import entity_values
 from kg_verify.verify.references.why import as_name, why
 
-# Of the works that a part of a title fits, so many are explained.
+# If a part of a title fits more works than this, only the first is explained, and the others are listed.
 _EXPLAINED = 3
 # In words. Anything longer is no name of a person or a venue.
 _LONGEST_NAME = 30
@@ -29,8 +29,9 @@ def look_up(query: str, relation: str | None, reader: Reader, knowledge: GraphKn
         found.venues = profiling.venues_named(query, reader)
     if by_title and not (found.works or found.venues or (" " in query and found.people)):
         works = mentions.in_part(near, query)
-        found.works = [explain(work, reader.snapshots) for work in works[:_EXPLAINED]]
-        found.more_works = [profiling.listed(work, reader) for work in works[_EXPLAINED:]]
+        explained = 1 if len(works) > _EXPLAINED else _EXPLAINED
+        found.works = [explain(work, reader.snapshots) for work in works[:explained]]
+        found.more_works = [profiling.listed(work, reader) for work in works[explained:]]
         found.in_part = bool(works)
     for provenance in found.works if has_facts else ():
         near.fetch([iri := provenance.versions[0].work.sources[0].record])

@@ -14,6 +14,7 @@ from kg_verify.normalise import misreading
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
 from kg_verify.resolve.record_votes import GraphKnowledge
+from kg_verify.store import rdf
 from kg_verify.store.facts import Documents
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.bibliographic import Bibliographic
@@ -40,6 +41,15 @@ def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
         decided / (len(parts) or 1),
         sum(len(part.evidence) + len(part.queries) + len(part.candidates) for part in parts),
     )
+
+
+def _better(of_facts: list[ClaimPart], of_works: list[ClaimPart]) -> list[ClaimPart]:
+    """Where both read records, the reading about publications knows more, such as which version a year belongs to."""
+    iris = (iri for part in of_facts for one in part.evidence for iri in one.iris if iri)
+    reads_records = any(iri.startswith(rdf.iri("record")) for iri in iris)
+    if reads_records and of_works and all(part.verdict != "unknown" for part in of_works):
+        return of_works
+    return max(filter(None, (of_facts, of_works)), key=_merit, default=[])
 
 
 def _spans(text: str, list_start: int, list_end: int) -> Iterator[tuple[int, int]]:
@@ -91,7 +101,7 @@ class Claims:
                 parts = [not_understood(sentence, f"It is longer than {LONGEST_SENTENCE:,} characters.")]
             else:
                 line = " ".join(sentence.replace("\0", " ").split())
-                parts = max((reader.parts(line) for reader in (facts, works) if reader), key=_merit)
+                parts = _better(facts.parts(line) if facts else [], works.parts(line) if works else [])
                 # A passage that gives a former value reads much like one that gives a current one.
                 outdated = any(part.reason == OTHER_TIME for part in parts)
                 if (

@@ -8,7 +8,8 @@ import pyoxigraph
 import pytest
 import tantivy
 
-from tests.conftest import CASES, crossref, entry
+import kg_verify
+from tests.conftest import CASES, cli, crossref, dblp, entry, paper
 
 TIDAL = "Tidal sensors at scale"
 
@@ -59,3 +60,35 @@ def test_it_opens_whole(frozen, written_to):
         claims = graph.claim("Jane Doe founded Acme. Acme is based in Ulm.", passages=False)
         assert [claim.verdict for claim in claims] == ["supported", "refuted"]
         assert graph.status().records == 3 + written_to
+
+
+def lacking(space):
+    return [source.name for source in space.status().sources if any(one.lacks_people for one in source.snapshots)]
+
+
+def authors_in(space):
+    with space.open() as graph:
+        return sorted(
+            row["person"] for row in graph.select("SELECT DISTINCT ?person { ?record dcterms:creator ?person }")
+        )
+
+
+def test_a_source_lacks_people_until_it_is_loaded_again(frozen):
+    assert (lacking(frozen), authors_in(frozen)) == (["crossref", "dblp"], [])
+    assert "Load it again" in cli("status", "--graph", frozen.graph).stdout
+    with frozen.open() as graph:
+        assert [len(person.works) for person in graph.why("Mara Quill").people] == [1, 1, 1]
+    frozen.load(dblp(paper("a", TIDAL, venue="NeurIPS", pages="1-9", ee="https://doi.org/10.5001/a")))
+    assert lacking(frozen) == ["crossref"]
+    assert "urn:kg-verify:person:dblp:Mara_Quill" in authors_in(frozen)
+    assert json.loads((frozen.graph / "current.json").read_text())["format"] == 2
+    kg_verify.rollback(graph=frozen.graph)
+    assert lacking(frozen) == ["crossref", "dblp"]
+
+
+def test_a_write_adds_the_ontology_and_one_node_a_venue_but_invents_no_people(frozen):
+    kg_verify.drop("crossref", graph=frozen.graph, purge=True)
+    assert (lacking(frozen), authors_in(frozen)) == (["dblp"], [])
+    with frozen.open() as graph:
+        assert [one.records for one in graph.why("NIPS").venues[0].holdings] == [1]
+        assert list(graph.select("SELECT ?label { <urn:kg-verify:relation:author> rdfs:label ?label }"))

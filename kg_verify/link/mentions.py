@@ -171,7 +171,7 @@ def _first_year(work: Cluster) -> int:
 
 
 def in_part(near: Neighbourhood, text: str) -> list[Cluster]:
-    """By a short title, such as "BERT", or else by a part of one. The earliest come first, since later titles echo them."""
+    """By a short title, such as "BERT", or else by a part of one. The earliest come first, as later ones echo them."""
     if not titles.words(text):
         return []
     found = called(near, text, []) or _with_part(near, text)

@@ -129,7 +129,7 @@ def _negated(vote: Vote[Stated]) -> bool:
 
 def _may_be_newer(ours: list[Vote[Stated]], theirs: list[Vote[Stated]]) -> bool:
     """Whether, for lack of dates, the lighter side's value of something that changes may be the later one."""
-    credible = [vote.witness for vote in ours if vote.authority >= TO_VERIFY]
+    credible = [vote.witness for vote in ours if vote.authority >= TO_CONTRADICT]
     rivals_dated = any(vote.witness.document.date for vote in theirs)
     return any(fact_votes.changing(one.relation) and not (one.document.date and rivals_dated) for one in credible)
 

@@ -4,7 +4,7 @@ import re
 
 from pyoxigraph import Literal, NamedNode
 
-from kg_verify.normalise import identifiers, quantities
+from kg_verify.normalise import dates, identifiers, quantities
 from kg_verify.store import facts, rdf
 from kg_verify.store.queries import Term
 from kg_verify.store.snapshots import typed
@@ -38,8 +38,7 @@ def term(text: str) -> Term:
     if not (value := quantities.parse(text)):
         return entity(text) if len(text) <= LONGEST_NAME and any(map(str.isalnum, text)) else Literal(text)
     if value.kind == "date" and not value.bound and not value.swappable:
-        iso = "-".join(f"{int(part):02}" for part in value.parts)
-        return typed(iso, "xsd:date" if len(value.parts) == 3 else "xsd:gYearMonth")
+        return typed(dates.iso(value), "xsd:date" if len(value.parts) == 3 else "xsd:gYearMonth")
     plain = _PLAIN_NUMBER.fullmatch(text)
     return typed(text.replace(",", ""), "xsd:decimal" if plain[1] else "xsd:integer") if plain else Literal(text)
 

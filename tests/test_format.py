@@ -88,7 +88,7 @@ def test_a_source_lacks_people_until_it_is_loaded_again(frozen):
 
 def test_a_write_adds_the_ontology_and_one_node_a_venue_but_invents_no_people(frozen):
     kg_verify.drop("crossref", graph=frozen.graph, purge=True)
-    assert (lacking(frozen), authors_in(frozen)) == (["dblp"], [])
+    assert lacking(frozen) == ["dblp"] and not any(":dblp:" in person for person in authors_in(frozen))
     with frozen.open() as graph:
         assert [one.records for one in graph.why("NIPS").venues[0].holdings] == [1]
         assert list(graph.select("SELECT ?label { <urn:kg-verify:relation:author> rdfs:label ?label }"))

@@ -263,3 +263,12 @@ def test_a_work_is_joined_to_an_entity_by_doi(space):
     with space.open() as graph:
         found = graph.why("10.5001/a")
     assert (found.works[0].same_as[0].by, found.entities[0].name) == ("DOI 10.5001/a", "Project Neap")
+
+
+@pytest.mark.parametrize("ends", [(TIDAL, "Acme"), ("Acme", TIDAL)])
+def test_a_path_from_a_work_to_an_entity_shows_the_join(space, ends):
+    space.load(dblp(paper("a", TIDAL)), space.write("name,employer\nMara Quill,Acme\n", "staff.csv"))
+    with space.open() as graph:
+        steps = {step.relation: step.origins[0].document for step in graph.path(*ends).paths[0].steps}
+        assert len(graph.path("Mara Quill", "Tobias Renn").paths[0].steps) == 2
+    assert (sorted(steps), steps["same as"]) == (["author", "employer", "same as"], "joined by name")

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
 
 from kg_verify.link import person_joins, persons
-from kg_verify.link.entities import Linker
+from kg_verify.link.entity_joins import BY_NAME, EntityLink
+from kg_verify.link.graph_linker import GraphLinker
 from kg_verify.link.identity import Cluster, Neighbourhood
-from kg_verify.link.person_joins import JoinedPerson
+from kg_verify.link.person_joins import JoinedPerson, Signer
 from kg_verify.model import Node, Origin, Step
-from kg_verify.store import facts, internals, queries, rdf
+from kg_verify.store import facts, internals, queries, rdf, record_nodes
 from kg_verify.store.facts import SAME_AS, Documents
 from kg_verify.store.queries import Term
 from kg_verify.store.reader import Reader
@@ -42,10 +44,12 @@ class Edge(NamedTuple):
     object: str
     # Empty for what a record says, which is then the subject.
     document: str = ""
+    # For the join of a work or a person to an entity: what it rests on.
+    by: str = ""
 
 
 class GraphNodes:
-    def __init__(self, reader: Reader, documents: Documents, linker: Linker) -> None:
+    def __init__(self, reader: Reader, documents: Documents, linker: GraphLinker) -> None:
         self.reader, self.documents, self.linker = reader, documents, linker
         self.near = Neighbourhood(reader)
         self._joined: dict[str, JoinedNode] = {}
@@ -77,12 +81,12 @@ class GraphNodes:
         node = Node(first, records[first].title or records[first].id, "work")
         return JoinedNode(node, frozenset({*records, *self._values(records, "kgv:work")}))
 
-    def _is_identified(self, person: str) -> bool:
-        """Any one of its records tells."""
+    def _signers(self, person: str) -> list[Signer]:
+        """As any one of its records has the person."""
         rows = self._rows("subjects-with", 1, property=facts.nodes(_RECORD_RELATIONS), object=[NamedNode(person)])
         records = self.reader.records([row[0] for row in rows])
         seated = person_joins.seats(Cluster(records, {}, []), self.reader.snapshots).values()
-        return any(one.node == person and one.identified for seats in seated for seat in seats for one in seat)
+        return [one for seats in seated for seat in seats for one in seat if one.node == person]
 
     def of_person(self, person: JoinedPerson) -> JoinedNode:
         """Of an identified one. The nodes that are only their name stay apart, since others may share those."""
@@ -91,7 +95,7 @@ class GraphNodes:
         return JoinedNode(Node(min(iris), person.name, "person"), frozenset(iris))
 
     def _person(self, iri: str) -> JoinedNode:
-        found = persons.with_identifier(self.near, iri) if self._is_identified(iri) else []
+        found = persons.with_identifier(self.near, iri) if any(one.identified for one in self._signers(iri)) else []
         if len(found) == 1 and found[0].person.identified:
             return self.of_person(found[0].person)
         return JoinedNode(Node(iri, min(self._values([iri], "foaf:name"), default=iri), "person"), frozenset({iri}))
@@ -139,11 +143,37 @@ class GraphNodes:
     def _of_facts(self, rows: Iterable[list[str]]) -> list[Edge]:
         return [
             edge
-            for edge in map(Edge._make, rows)
+            for edge in (Edge(*row) for row in rows)
             if edge.document.startswith(rdf.iri("document"))
             and edge.property != SAME_AS
             and not (internals.is_bookkeeping(edge.subject) or internals.is_bookkeeping(edge.object))
         ]
+
+    def links_from(self, one: JoinedNode) -> list[EntityLink]:
+        """The entities that a work or a person is."""
+        joins = self.linker.joins
+        if one.node.kind == "work" and one.node.iri in self.near.records:
+            return joins.of_work(self.near.cluster(one.node.iri))
+        signers = [signer for iri in one.iris if iri.startswith(PERSON) for signer in self._signers(iri)]
+        return joins.of_person(signers) if signers else []
+
+    def _links_to(self, one: JoinedNode) -> list[EntityLink]:
+        """The works and people that an entity is."""
+        if one.node.kind != "entity" or not len(self.reader.index):
+            return []
+        entity, joins = self.linker.entity(one.node.iri), self.linker.joins
+        links = [link for _, link in joins.works_of(entity)]
+        for found, link in joins.people_of(entity):
+            nodes = {signer.node for signer in found.person.signers if signer.identified or link.by == BY_NAME}
+            links += [link._replace(iri=node) for node in nodes if self._described(node)]
+        return links
+
+    def _of_links(self, links: list[EntityLink]) -> list[Edge]:
+        """An entity whose IRI is a work's address is in the work's node already."""
+        edges = (
+            Edge(link.iri, SAME_AS, min(link.entity.iris - {link.iri}, default=link.iri), by=link.by) for link in links
+        )
+        return [edge for edge in edges if self.joined(edge.subject) != self.joined(edge.object)]
 
     def outward(self, one: JoinedNode, limit: int) -> list[Edge]:
         """Up to `limit` of the statements that the node is the subject of."""
@@ -156,6 +186,7 @@ class GraphNodes:
         ]
         if self.documents.present:
             edges += self._of_facts(self._rows("links-from", limit, subject=facts.nodes(one.iris)))
+            edges += self._of_links(self.links_from(one))
         return sorted(edges)[:limit]
 
     def inward(self, one: JoinedNode, limit: int) -> list[Edge]:
@@ -166,6 +197,7 @@ class GraphNodes:
             edges += [Edge(*row) for row in rows]
         if self.documents.present:
             edges += self._of_facts(self._rows("links-to", limit, object=ends))
+            edges += self._of_links(self._links_to(one))
         return sorted(edges)[:limit]
 
     def _origin(self, edge: Edge) -> Origin:
@@ -174,6 +206,8 @@ class GraphNodes:
             named = document.voice in (document.name, document.source)
             name = document.name if named else f"{document.name} ({document.voice})"
             return Origin(document.source, name, document.date)
+        if edge.by:
+            return Origin(unquote(record_nodes.source_of(edge.subject)), f"joined by {edge.by}", "")
         snapshot = self.reader.snapshots[self._values([edge.subject], "prov:wasDerivedFrom")[0]]
         return Origin(snapshot.source, snapshot.file, snapshot.date)
 
@@ -187,6 +221,6 @@ class GraphNodes:
             if any(edge.document for edge in each):
                 relation = self.documents.lexicon.label(iri) or facts.local_name(iri)
             else:
-                relation = _RECORD_RELATIONS[iri]
+                relation = _RECORD_RELATIONS.get(iri, "same as")
             found.append(Step(subject, relation, iri, end, sorted(set(map(self._origin, each)))))
         return found

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO, Literal
 
 import msgspec
-from pyoxigraph import Quad, RdfFormat, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
 
 from kg_verify.model import OTHERS, Record
 from kg_verify.store import internals, rdf
@@ -50,7 +50,9 @@ def csl_items(reader: Reader) -> Iterator[dict[str, Any]]:
 
 
 def _quads(reader: Reader) -> Iterator[Quad]:
-    return (quad for quad in reader.store if quad.predicate.value not in internals.KEYS)
+    """Without the ontology too, which would be loaded again as facts."""
+    ontology = NamedNode(internals.ONTOLOGY)
+    return (quad for quad in reader.store if quad.predicate.value not in internals.KEYS and quad.graph_name != ontology)
 
 
 def export(reader: Reader, output: BinaryIO, format: ExportFormat) -> None:

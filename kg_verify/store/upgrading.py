@@ -9,11 +9,11 @@ from functools import cache
 from pyoxigraph import Literal, NamedNode, Quad, parse
 
 from kg_verify.files import bundled
-from kg_verify.store import queries, rdf, reader
+from kg_verify.store import internals, queries, rdf, reader
 from kg_verify.store.queries import Triples
 from kg_verify.store.snapshots import HAS_PEOPLE, MetadataWriter
 
-ONTOLOGY = NamedNode(f"{rdf.BASE}ontology")
+ONTOLOGY = NamedNode(internals.ONTOLOGY)
 _FILES = ("vocabulary.ttl", "relations.ttl")
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pyoxigraph import Literal, NamedNode
 
 from kg_verify.link import candidates, persons
+from kg_verify.link.graph_linker import RecordReferent
 from kg_verify.link.graph_nodes import VENUES, GraphNodes, JoinedNode
 from kg_verify.model import KgVerifyError
 from kg_verify.normalise import entity_names
@@ -56,11 +57,17 @@ def _venues(nodes: GraphNodes, text: str) -> list[JoinedNode]:
 
 def _by_name(nodes: GraphNodes, text: str) -> list[JoinedNode]:
     """Main names come before aliases, and those before short forms and other spellings."""
-    entities = nodes.linker.candidates(text) if nodes.documents.present else []
+    found = [*_works(nodes, text), *_people(nodes, text), *_venues(nodes, text)]
+    entities = []
+    if nodes.documents.present:
+        # An entity that is one of those found is no second meaning. The path shows the join.
+        joined = {link.entity for one in found for link in nodes.links_from(one)}
+        entities = [
+            one for one in nodes.linker.candidates(text) if not isinstance(one, RecordReferent) and one not in joined
+        ]
     key = entity_names.key(text)
     main = [one for one in entities if entity_names.key(one.name) == key]
     whole = main or [one for one in entities if key in one.keys]
-    found = [*_works(nodes, text), *_people(nodes, text), *_venues(nodes, text)]
     return found + [nodes.joined(min(one.iris)) for one in (whole if whole or found else entities)]
 
 

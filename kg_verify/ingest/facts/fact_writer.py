@@ -13,7 +13,8 @@ from kg_verify.store.queries import Term
 from kg_verify.store.snapshots import describe, typed
 from kg_verify.store.writer import Writer
 
-_BATCH = 500_000
+# Just under Oxigraph's own batch. Batches overlap, and RocksDB rewrites a few that do without compressing them.
+_BATCH = 990_000
 _BULK = 100_000
 _MOST_SUGGESTED = 3
 _KEY, _TEXT = NamedNode(rdf.expand("kgv:key")), NamedNode(rdf.expand("kgv:text"))

@@ -14,6 +14,7 @@ TRIPLE = (
     ("object", "o", "value", "tail"),
 )
 NAME = ("name", "entity", "label", "subject")
+_SOURCE = ("source", "src")
 _OTHER_NAMES = re.compile(
     r"alias(?:es)?|aka|also known as|synonyms?|(?:other|alt|alternate|alternative) ?(?:name|spelling|label|title)s?"
 )
@@ -99,10 +100,12 @@ def _subject(grid: Grid, taken: set[str]) -> list[str]:
         return [(ids or [first])[0].title]
     most = max(len(column.values) for column in candidates)
     best = max(candidates, key=lambda column: _merit(column, most, column is candidates[0]))
-    if len(best.values) * _ROWS_TO_A_KIND < best.filled and not _says_name(best):
+    # Where each row has its source, many rows are about one entity.
+    if len(best.values) * _ROWS_TO_A_KIND < best.filled and not (_says_name(best) or titled(grid, _SOURCE)):
         # Rows of measurements, each with its own day or id, are not about the kinds that they fall into.
         leading = next(iter(grid.columns.values()))
-        if len(leading.values) == len(grid.lines) and (leading.holds_times or leading.holds_names):
+        holds_days = leading.holds_times and not leading.heading.is_id
+        if len(leading.values) == len(grid.lines) and (holds_days or leading.holds_names):
             return [leading.title]
     return [best.title]
 
@@ -132,7 +135,7 @@ def roles(grid: Grid, given: TableMapping) -> TableMapping:
     """Adds the columns that name a row's entity, and those that say where and when the row is from."""
     # In a list of links, the source is where a link starts.
     links = titled(grid, ("target", "destination", "dest", "dst")) and not titled(grid, NAME)
-    origin = {"source": "" if links else titled(grid, ("source", "src")), "as_of": titled(grid, ("as of", "asof"))}
+    origin = {"source": "" if links else titled(grid, _SOURCE), "as_of": titled(grid, ("as of", "asof"))}
     mapping = given.over(**{key: title for key, title in origin.items() if title not in given.titles()})
     subject, predicate, value = (titled(grid, wanted) for wanted in TRIPLE)
     if subject and predicate and value:

@@ -368,9 +368,9 @@ def test_another_mapping_loads_the_file_again(space):
     assert verdicts(space, "Acme has 5 employees.", "Acme has a population of 5.") == ["supported", "unknown"]
 
 
-@pytest.mark.parametrize("header", ["row_id,src,ferry,departs", "row_id,deck,ferry,departs"])
+@pytest.mark.parametrize("header", ["row_id,src,ferry,departs,arrives", "row_id,deck,ferry,departs,arrives"])
 def test_a_row_number_is_not_the_entity(space, header):
-    rows = (f"{1000 + n},{n % 7},F-{n % 5}-OSL,7:1{n % 5} a.m.\n" for n in range(60))
+    rows = (f"{1000 + n},{n % 7},F-{n % 5}-OSL,7:1{n % 5} a.m.,8:{n:02} a.m.\n" for n in range(60))
     space.load(space.write(header + "\n" + "".join(rows), "ferries.csv"))
     with space.open() as graph:
         assert graph.why("F-3-OSL").entities[0].properties["departs"][0].value == "7:13 a.m."

@@ -23,7 +23,7 @@ from kg_verify.ingest.parsing import ParseJob, Whole, process, process_file, spl
 from kg_verify.model import KgVerifyError, LoadReport, Progress, Skipped
 from kg_verify.store import rdf
 from kg_verify.store.embedded import generations
-from kg_verify.store.writer import PreparedRecord, Writer
+from kg_verify.store.writer import PreparedRecord, Writer, twin_iri
 
 if TYPE_CHECKING:
     from kg_verify.ingest.ledger import Ledger
@@ -97,16 +97,12 @@ def forget_ledger(generation: Path, source: str) -> None:
         ledger.discard(file)
 
 
-def _twin_iri(entry: PreparedRecord) -> str:
-    return f"{entry.iri}~{entry.digest % (1 << 32):08x}"
-
-
 def _stored_numbers(entries: Sequence[PreparedRecord], writer: Writer) -> list[int]:
     """With those of the undated records that got another IRI, since their id was taken."""
     undated = [entry for entry in entries if not entry.dated]
     met = writer.met(entry.number for entry in undated) if undated else {}
     displaced = (entry for entry in undated if entry.number in met and met[entry.number].digest != entry.digest)
-    twins = [rdf.digest(_twin_iri(entry)) for entry in displaced]
+    twins = [rdf.digest(twin_iri(entry)) for entry in displaced]
     return [entry.number for entry in entries] + twins
 
 

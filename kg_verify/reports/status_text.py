@@ -66,7 +66,7 @@ def _source(source: SourceStatus, *, coverage: bool) -> Iterator[str]:
         if snapshot.kind != "live":
             yield from _snapshot(snapshot)
     if any(snapshot.lacks_people for snapshot in source.snapshots):
-        yield "  It was stored without people, so queries for a person miss its works. Load it again to add them."
+        yield "  It was stored without people, so queries miss them. Load it again, with the same options, to add them."
     if coverage:
         yield from (f"    {safe(venue)}: {ranges(years[venue])}" for venue in sorted(years))
 

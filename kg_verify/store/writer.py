@@ -50,9 +50,13 @@ def prepare(subject: str, record: Record, as_of: str = "", *, with_nodes: bool =
     return PreparedRecord(subject, number, triples.encode(), document, *stamp, bool(record.modified), shared)
 
 
+def twin_iri(entry: PreparedRecord) -> str:
+    return f"{entry.iri}~{entry.digest % (1 << 32):08x}"
+
+
 def _twin(entry: PreparedRecord) -> PreparedRecord:
     """Two undated records with one id in one load may be two works, as with a repeated BibTeX key. Both are kept."""
-    subject = f"{entry.iri}~{entry.digest % (1 << 32):08x}"
+    subject = twin_iri(entry)
     triples = entry.triples.replace(f"<{entry.iri}> <".encode(), f"<{subject}> <".encode())
     number = rdf.digest(subject)
     document = index.renamed(entry.document, subject, number, Stamp(entry.digest, entry.date))

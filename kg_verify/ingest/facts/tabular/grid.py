@@ -20,6 +20,7 @@ _SAMPLE = 400
 _MOST_WORDS_IN_NAME = 12
 _YES_OR_NO = {"true", "false", "yes", "no", "y", "n", "t", "f"}
 _CODE = re.compile(r"[A-Z]{1,5}|[A-Z][a-z]?|\S*\d\S*")
+_CLOCK = re.compile(r"(?i)\d\d?(?::\d\d| ?[ap]\.?m\b)")
 _ADDRESS = re.compile(
     r"(?i)<?(?:https?://|www\.)\S+|\S+@\S+\.\w+|\S+\.(?:jpe?g|png|gif|svg|webp|pdf|html?|txt|csv|json|xml|mp[34])"
 )
@@ -88,6 +89,7 @@ class GridColumn:
     @cached_property
     def holds_names(self) -> bool:
         worded = self.share(lambda value: any(map(str.isalpha, value)) and value.lower() not in _YES_OR_NO) > 1 / 2
+        worded = worded and self.share(_CLOCK.match) < 1 / 2
         return worded and not (self.holds_numbers or self.holds_times or self.holds_prose or self.holds_addresses)
 
 

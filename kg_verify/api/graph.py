@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Self, Unpack
 
@@ -42,7 +42,7 @@ from kg_verify.model import (
 )
 from kg_verify.readers import dispatch
 from kg_verify.review.settling import Settler
-from kg_verify.store import live_records
+from kg_verify.store import live_entities, live_records
 from kg_verify.store.embedded import generations
 from kg_verify.store.live_records import LiveRecords
 from kg_verify.store.opening import is_shared, opened
@@ -70,15 +70,19 @@ class Graph:
     """A graph as it was when it was opened. Get one from `open_graph` or `open_sample`, and close it or use `with`."""
 
     def __init__(self, source: AbstractContextManager[Reader], root: Path | None, *, online: bool) -> None:
-        self._root, self._cascade = root, None
+        self._root, self._cascade, self._fetch = root, None, None
         with ExitStack() as held:
             self._reader = held.enter_context(source)
             if online:
                 from kg_verify.net import settings
+                from kg_verify.online import wikidata_claims
+                from kg_verify.online.asking import Asker
                 from kg_verify.online.cascade import Cascade
 
-                self._reader.live = self._reader.live or LiveRecords(None)
-                self._cascade = held.enter_context(closing(Cascade(self._reader, settings.read())))
+                live = self._reader.live = self._reader.live or LiveRecords(None)
+                asker = held.enter_context(closing(Asker(live, settings.read())))
+                self._cascade = Cascade(self._reader, asker)
+                self._fetch = partial(wikidata_claims.look_up, asker, live.entities)
             self._held = held.pop_all()
         self._reviews = Reviews(root)
         self._settler = Settler(self._reviews, self._reader.weights)
@@ -190,7 +194,7 @@ class Graph:
     def _claims(self) -> "Claims":
         from kg_verify.verify.claims.checking import Claims
 
-        return Claims(self._reader, self._settler.claim)
+        return Claims(self._reader, self._settler.claim, self._fetch)
 
     @cached_property
     def _texts(self) -> "GraphTexts":
@@ -359,13 +363,15 @@ class Graph:
 
         reader = self._reader
         held, counts, coverage = reader.held(), reader.counts(), reader.all_coverage()
+        fetched = {live_entities.SOURCE: reader.live.entities.count()} if reader.live else {}
         sources = [
             SourceStatus(
                 name,
                 sum(counts[iri] for iri, snapshot in held.items() if snapshot.source == name),
                 [snapshot for snapshot in held.values() if snapshot.source == name],
                 [fact for fact in coverage if fact.source == name],
-                len(of_snapshots(reader.store, (iri for iri, snapshot in held.items() if snapshot.source == name))),
+                fetched.get(name)
+                or len(of_snapshots(reader.store, (iri for iri, snapshot in held.items() if snapshot.source == name))),
             )
             for name in sorted({snapshot.source for snapshot in held.values()})
         ]
@@ -396,7 +402,8 @@ class Graph:
 def open_graph(folder: StrPath | None = None, *, online: bool = False) -> Graph:
     """Opens a graph for reading. It never waits for a load, and never sees half of one.
 
-    With `online`, checks send the fields of unsettled references to live services, and the graph need not exist.
+    With `online`, checks send the fields of unsettled references to live services, claims send names to Wikidata,
+    and the graph need not exist.
     """
     root = graph_folder(folder)
     if online:

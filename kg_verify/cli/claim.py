@@ -16,6 +16,7 @@ from kg_verify.model import Claim
 @click.option("--file", type=PATH, help='A text, or JSON Lines of {"id", "text"}; - is standard input.')
 @graph_option
 @sample_option
+@common.online_option
 @format_option
 @click.option("--queries", is_flag=True, help="Show the SPARQL queries in the text report.")
 @click.option("--passages/--no-passages", default=True, help="Read the graph's texts where its triples do not decide.")
@@ -26,6 +27,7 @@ def claim(
     file: Path | None,
     graph: Path | None,
     sample: bool,
+    online: bool,
     format: str,
     queries: bool,
     passages: bool,
@@ -46,7 +48,7 @@ def claim(
                 status = max(status, common.FLAGGED_SOMETHING)
             yield result
 
-    with common.opened(graph, sample) as opened:
+    with common.opened(graph, sample, online) as opened:
         results = watched(
             opened.claim_file(file, passages=passages, encoding=encoding)
             if file

@@ -40,7 +40,7 @@ online_option = click.option(
     "--online/--offline",
     default=None,
     callback=_online,
-    help="Send the fields of references that the graph cannot settle to live services. Default: off, or as set.",
+    help="Ask live services about references or names that the graph cannot settle. Default: off, or as set.",
 )
 
 

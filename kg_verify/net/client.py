@@ -75,7 +75,7 @@ class Client:
         # The seconds between requests, and when the next may start.
         self.interval = _MARGIN / self.limits.rate
         self._turn, self._lock = 0.0, threading.Lock()
-        self._patient = patient
+        self._patient, self._busy_with_200 = patient, endpoint.busy_with_200
         self._tries, self._longest_wait = (6, 900) if patient else (3, 60)
         self._timeout = settings.timeout * (6 if patient else 1)
         # Failures in a row; and why and when the service was given up, if it was.
@@ -167,7 +167,10 @@ class Client:
             # Not the address, which may hold a key.
             _log.debug("%s answered a %s with status %d", self.name, method, reply.status_code)
             self._heed(reply.headers)
-            if (status := reply.status_code) == 200 or status in also:
+            status = reply.status_code
+            if status == 200 and self._busy_with_200 and "Retry-After" in reply.headers:
+                status = 429
+            if status == 200 or status in also:
                 return reply
             with reply, self._connected():
                 said = reply.raw.read(2000, decode_content=True)

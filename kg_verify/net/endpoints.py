@@ -35,3 +35,5 @@ class Endpoint(NamedTuple):
     needs_key: bool = False
     needs_url: bool = False
     email_as: str = ""
+    # Whether it asks for a pause with status 200 and `Retry-After`, as MediaWiki does when it lags.
+    busy_with_200: bool = False

@@ -10,6 +10,7 @@ from kg_verify.model import Record
 from kg_verify.net.client import Client
 from kg_verify.net.endpoints import Unavailable
 from kg_verify.net.settings import Settings
+from kg_verify.online import wikidata_api
 from kg_verify.online.services import Service
 from kg_verify.store.live_records import LiveRecords
 
@@ -29,6 +30,7 @@ class Asker:
     def __init__(self, live: LiveRecords, settings: Settings) -> None:
         modules = formats.loaders()
         self.services: dict[str, Service] = {n: m.SERVICE for n, m in modules.items() if hasattr(m, "SERVICE")}
+        self.services[wikidata_api.ENDPOINT.name] = Service(wikidata_api.ENDPOINT)
         feeds = (module.FEED for module in modules.values() if hasattr(module, "FEED"))
         settings.expect({*self.services, *(endpoint.name for feed in feeds for endpoint in feed.endpoints)})
         clients = {name: Client(service.endpoint, settings) for name, service in self.services.items()}
@@ -50,9 +52,9 @@ class Asker:
         self.failures = {}
         for name, client in self.clients.items():
             client.revive()
-            self._book(name)
+            self.book(name)
 
-    def _book(self, name: str) -> None:
+    def book(self, name: str) -> None:
         """Shares the day's spending with other runs."""
         client = self.clients[name]
         if client.limits.daily is not None:
@@ -90,5 +92,5 @@ class Asker:
                     self.failures.update(((service, question), error.reason) for question in questions)
                 else:
                     self._live.remember(self.services[service].loader or service, records, service, answers)
-                self._book(service)
+                self.book(service)
                 yield questions

@@ -11,7 +11,6 @@ from math import ceil
 
 from kg_verify.model import Estimate, Progress, Record, Reference, Result
 from kg_verify.net.client import Client
-from kg_verify.net.settings import Settings
 from kg_verify.normalise import titles, venues
 from kg_verify.online import needs
 from kg_verify.online.asking import Answer, Asker
@@ -47,17 +46,13 @@ def _by_id(how: ById, scheme: str, values: list[str], client: Client) -> Answer:
 
 
 class Cascade:
-    def __init__(self, reader: Reader, settings: Settings) -> None:
-        assert reader.live
-        self._reader, self._asker = reader, Asker(reader.live, settings)
+    def __init__(self, reader: Reader, asker: Asker) -> None:
+        self._reader, self._asker = reader, asker
         self._open: dict[_Key, tuple[Reference, Result]] = {}
         # The (service, question) pairs that each reference has depended on.
         self._wanted: dict[_Key, set[tuple[str, str]]] = defaultdict(set)
         self._answers = 0
         self._progress: Progress | None = None
-
-    def close(self) -> None:
-        self._asker.close()
 
     def _judge(self, references: Iterable[Reference]) -> None:
         remaining = iter(references)

@@ -14,8 +14,9 @@ from typing import Any
 import msgspec
 
 from kg_verify.model import KgVerifyError, Record, Snapshot
-from kg_verify.store import index, rdf
+from kg_verify.store import authority, index, live_entities, rdf
 from kg_verify.store.index import Hit, Index
+from kg_verify.store.live_entities import LiveEntities
 
 FILE = "journal.sqlite"
 # A work that was absent may have appeared since, and one that was present may have been retracted.
@@ -40,11 +41,16 @@ def loader_of(source: str) -> str:
 def snapshot(iri: str) -> Snapshot:
     """A live snapshot is one service's replies of one day, as its IRI spells out."""
     source, day = iri.split(":")[-2:]
-    return Snapshot(source, loader_of(source), "live look-ups", day, f"{day}T00:00:00Z", kind="live")
+    loader = authority.FACTS if source == live_entities.SOURCE else loader_of(source)
+    return Snapshot(source, loader, "live look-ups", day, f"{day}T00:00:00Z", kind="live")
 
 
-def _today() -> str:
+def today() -> str:
     return time.strftime("%Y-%m-%d", time.gmtime())
+
+
+def is_expired(when: float) -> bool:
+    return when <= time.time() - EXPIRY
 
 
 def _phrase(word: str) -> str:
@@ -60,6 +66,7 @@ class LiveRecords(Index):
         with self._explained():
             self._db = sqlite3.connect(self._file, timeout=60, check_same_thread=False)
             self._db.executescript(f"PRAGMA secure_delete = ON; {_SCHEMA}")
+        self.entities = LiveEntities(self._db, self._explained)
 
     def close(self) -> None:
         self._db.close()
@@ -100,8 +107,9 @@ class LiveRecords(Index):
             yield number, self.records(iri for _, iri in rows)
 
     def counts(self) -> dict[str, int]:
-        """How many records each snapshot holds."""
-        return dict(self._rows("SELECT snapshot, count(*) FROM records GROUP BY 1"))
+        """How many records each snapshot holds. Those of fetched entities hold none."""
+        of_entities = {rdf.iri("snapshot", live_entities.SOURCE, day): 0 for day in self.entities.days()}
+        return dict(self._rows("SELECT snapshot, count(*) FROM records GROUP BY 1")) | of_entities
 
     def answers(self, question: str) -> dict[str, bool]:
         """The services that answered a question lately, and whether each had anything."""
@@ -121,7 +129,7 @@ class LiveRecords(Index):
         source = loader + _LIVE
         with self._explained(), self._db as db:
             for record in records:
-                iri, record.snapshot = rdf.iri("record", source, record.id), rdf.iri("snapshot", source, _today())
+                iri, record.snapshot = rdf.iri("record", source, record.id), rdf.iri("snapshot", source, today())
                 self._forget("iri = ?", iri)
                 row = iri, record.snapshot, msgspec.msgpack.encode(record)
                 number = db.execute("INSERT INTO records VALUES (NULL, ?, ?, ?)", row).lastrowid
@@ -132,7 +140,9 @@ class LiveRecords(Index):
             db.executemany("REPLACE INTO answers VALUES (?, ?, ?, ?)", rows)
 
     def forget(self, source: str) -> None:
-        if source.endswith(_LIVE):
+        if source == live_entities.SOURCE:
+            self.entities.forget()
+        elif source.endswith(_LIVE):
             with self._explained(), self._db as db:
                 self._forget("instr(snapshot, ?) = 1", rdf.iri("snapshot", source, ""))
                 # Without its records, any answer would read as a miss.
@@ -143,8 +153,8 @@ class LiveRecords(Index):
         """Adds to what all runs have spent of a service's budget today, and returns that."""
         query = "INSERT INTO spending VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET cost = cost + excluded.cost"
         with self._explained(), self._db as db:
-            db.execute(query, (service, _today(), cost))
-        return int(self._rows("SELECT cost FROM spending WHERE service = ? AND day = ?", service, _today())[0][0])
+            db.execute(query, (service, today(), cost))
+        return int(self._rows("SELECT cost FROM spending WHERE service = ? AND day = ?", service, today())[0][0])
 
 
 def existing(root: Path) -> LiveRecords | None:

@@ -8,7 +8,7 @@ _DUMPS = ("acl-dump", "arxiv-harvest", "dblp-dump", "openalex-dump", "retraction
 
 
 def text(server, *, quick=True, services=None, **top):
-    tables = {name: {"url": server.url(name)} for name in (*DOCUMENTED, *_DUMPS, "serpapi")} | {"web": {}}
+    tables = {name: {"url": server.url(name)} for name in (*DOCUMENTED, *_DUMPS, "serpapi", "wikidata")} | {"web": {}}
     for name, given in (services or {}).items():
         tables[name] = tables.get(name, {}) | given
     lines = [f"{key} = {json.dumps(value)}" for key, value in ({"trusted_hosts": [server.host]} | top).items()]

@@ -1,17 +1,17 @@
 """Writes documents, their triples and the keys of the names in them."""
 
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from pyoxigraph import Literal, NamedNode, Quad
 
+from kg_verify.model import LoadReport
 from kg_verify.normalise import entity_names
 from kg_verify.store import facts, rdf
 from kg_verify.store.facts import ALIASES, COMPLETE_FOR, LABELS, PROPERTY_KEY, UNNAMED, Documents, SourceSentence
 from kg_verify.store.qualifiers import UNQUALIFIED, Qualifiers, written
-from kg_verify.store.queries import Term
-from kg_verify.store.snapshots import describe, typed
-from kg_verify.store.writer import Writer
+from kg_verify.store.queries import Term, Triples
+from kg_verify.store.snapshots import MetadataWriter, describe, typed
 
 # Just under Oxigraph's own batch. Batches overlap, and RocksDB rewrites a few that do without compressing them.
 _BATCH = 990_000
@@ -50,10 +50,18 @@ class About(NamedTuple):
     complete_for: tuple[str, ...] = ()
 
 
+class FactTarget(Protocol):
+    """The part of a `Writer` that facts need."""
+
+    store: Triples
+    metadata: MetadataWriter
+    report: LoadReport
+
+
 class FactWriter:
     """Writes into one snapshot."""
 
-    def __init__(self, writer: Writer, snapshot: str) -> None:
+    def __init__(self, writer: FactTarget, snapshot: str) -> None:
         self._writer, self._snapshot = writer, NamedNode(snapshot)
         self._quads: list[Quad] = []
         self._filed: set[tuple[str, str]] = set()

@@ -1,7 +1,7 @@
 """From a sentence, or a whole answer, to its verdict."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from copy import copy
 from math import prod
 
 import msgspec
@@ -14,15 +14,18 @@ from kg_verify.normalise import misreading
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
 from kg_verify.resolve.record_votes import GraphKnowledge
-from kg_verify.store import rdf
-from kg_verify.store.facts import Documents
+from kg_verify.store import live_facts, rdf
 from kg_verify.store.reader import Reader
+from kg_verify.verify.claims import fetched_doubts, wikidata_needs
 from kg_verify.verify.claims.bibliographic import Bibliographic
+from kg_verify.verify.claims.fetched_doubts import FetchedDoubts
 from kg_verify.verify.claims.general import General
 from kg_verify.verify.claims.parts import OTHER_TIME, not_understood, withdraw, worst
 
 # Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
 Fallback = Callable[[str, list[ClaimPart]], list[ClaimPart]]
+# Given such a sentence and its names, it fetches their entities, and says why if it could not.
+Fetcher = Callable[[str, list[str]], str]
 
 
 def _whole(key: str, text: str, start: int, parts: list[ClaimPart]) -> Claim:
@@ -60,21 +63,40 @@ def _spans(text: str, list_start: int, list_end: int) -> Iterator[tuple[int, int
     yield from ((list_end + start, list_end + end) for start, end in splitting.sentences(text[list_end:]))
 
 
-class Claims:
-    def __init__(self, reader: Reader, settle: Callable[[Claim], Claim] = lambda claim: claim) -> None:
+class _CurrentKnowledge:
+    """It is made anew when entities have been fetched, by this process or by another."""
+
+    def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self._settle = settle
+        self._made: tuple[tuple[float, ...], GraphKnowledge] | None = None
+
+    def get(self) -> GraphKnowledge:
+        reader = self._reader
+        entities = reader.live.entities if reader.live else None
+        version = entities.version if entities else ()
+        if not self._made or self._made[0] != version:
+            documents = live_facts.documents(reader.store, reader.snapshots, entities)
+            self._made = version, GraphKnowledge(reader, documents)
+        return self._made[1]
+
+
+class Claims:
+    def __init__(
+        self, reader: Reader, settle: Callable[[Claim], Claim] = lambda claim: claim, fetch: Fetcher | None = None
+    ) -> None:
+        self._reader, self._settle, self._fetch = reader, settle, fetch
+        self._knowledge = _CurrentKnowledge(reader)
         self._fallback: Fallback | None = None
 
     def with_fallback(self, fallback: Fallback) -> "Claims":
         """It shares what this one has learned of the graph."""
-        other = Claims(self._reader, self._settle)
-        other.knowledge, other._fallback = self.knowledge, fallback
+        other = copy(self)
+        other._fallback = fallback
         return other
 
-    @cached_property
+    @property
     def knowledge(self) -> GraphKnowledge:
-        return GraphKnowledge(self._reader, Documents(self._reader.store, self._reader.snapshots))
+        return self._knowledge.get()
 
     def _discount_misread(self, sentence: str, parts: list[ClaimPart], guessed_encoding: str) -> None:
         """Withdraws what a wrong guess at the encoding of the claim's file, or of a source's, could explain."""
@@ -86,13 +108,17 @@ class Claims:
                 if guess and one.stance == "against" and misreading.is_doubtful(one.object):
                     withdraw([part], misreading.advice(guess))
 
-    def sentences(self, text: str, guessed_encoding: str = "") -> Iterator[Claim]:
-        """Each is read as a claim about publications and about facts, and the better reading counts."""
+    def _judged(self, text: str, guessed_encoding: str) -> Iterator[tuple[Claim, str]]:
+        """Each sentence's verdict, and its words if they were read.
+
+        It is read as a claim about publications and about facts, and the better reading counts.
+        """
+        knowledge, live, lines = self.knowledge, self._reader.live, list[str]()
         works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.live else None
-        facts = General(self.knowledge, self._reader) if self.knowledge.store.present or not works else None
+        facts = General(knowledge, self._reader) if knowledge.store.present or not works else None
         listed = markers.list_span(text)
         for number, (start, end) in enumerate(_spans(text, *listed), 1):
-            sentence = text[start:end]
+            sentence, line = text[start:end], ""
             if tokens.says_nothing(sentence) and not tokens.says_nothing(text):
                 continue
             if (start, end) == listed:
@@ -102,6 +128,10 @@ class Claims:
             else:
                 line = " ".join(sentence.replace("\0", " ").split())
                 parts = _better(facts.parts(line) if facts else [], works.parts(line) if works else [])
+                lines.append(line)
+                if live:
+                    fetched_doubts.link_pages(parts)
+                    FetchedDoubts(knowledge, live.entities).withdraw(parts, lines)
                 # A passage that gives a former value reads much like one that gives a current one.
                 outdated = any(part.reason == OTHER_TIME for part in parts)
                 if (
@@ -111,7 +141,31 @@ class Claims:
                 ):
                     parts = self._fallback(line, parts)
                 self._discount_misread(sentence, parts, guessed_encoding)
-            yield self._settle(_whole(str(number), sentence, start, parts))
+            yield self._settle(_whole(str(number), sentence, start, parts)), line
+
+    def _after_fetching(self, text: str, guessed_encoding: str, fetch: Fetcher) -> list[Claim]:
+        """The whole text is judged again, since a pronoun needs the sentences before it."""
+        assert self._reader.live
+        kept, before = self._reader.live.entities, self.knowledge
+        judged, lines, failures = list(self._judged(text, guessed_encoding)), [], {}
+        for claim, line in judged:
+            lines.append(line)
+            is_open = claim.verdict == "unknown" or fetched_doubts.rests_on_expired(claim.parts, kept)
+            if line and is_open and not claim.review:
+                failures[claim.key] = fetch(line, [form for forms in wikidata_needs.names(lines) for form in forms])
+        if self.knowledge is not before:
+            judged = list(self._judged(text, guessed_encoding))
+        for claim, _ in judged:
+            if failure := failures.get(claim.key):
+                part = next((part for part in claim.parts if part.verdict == "unknown"), claim.parts[0])
+                part.reason = f"{part.reason} {failure}".strip()
+        return [claim for claim, _ in judged]
+
+    def sentences(self, text: str, guessed_encoding: str = "") -> Iterator[Claim]:
+        if self._fetch:
+            yield from self._after_fetching(text, guessed_encoding, self._fetch)
+        else:
+            yield from (claim for claim, _ in self._judged(text, guessed_encoding))
 
     def whole(self, text: str, key: str, guessed_encoding: str = "") -> Claim:
         """One verdict for all of a text."""

@@ -24,10 +24,10 @@ from kg_verify.ingest.facts.wikidata.wikibase import (
 from kg_verify.normalise import wikidata_terms
 from kg_verify.store import rdf
 from kg_verify.store.facts import SAME_AS
+from kg_verify.store.live_entities import VOICE
 from kg_verify.store.qualifiers import Qualifiers
 from kg_verify.store.queries import Term
 
-VOICE = "Wikidata"
 LABEL, _ALIAS, _TYPE = (NamedNode(rdf.expand(name)) for name in ("rdfs:label", "skos:altLabel", "rdf:type"))
 _FUNCTIONAL = NamedNode("http://www.w3.org/2002/07/owl#FunctionalProperty")
 _START, _END, _POINT_IN_TIME, _END_CAUSE = "P580", "P582", "P585", "P1534"

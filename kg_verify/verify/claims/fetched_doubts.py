@@ -1,0 +1,79 @@
+"""Only a part of Wikidata is ever fetched. A verdict that the rest might overturn is taken back."""
+
+from kg_verify.model import ClaimPart, Evidence
+from kg_verify.normalise import wikidata_terms
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.store.live_entities import SOURCE, VOICE, LiveEntities
+from kg_verify.store.live_records import is_expired
+from kg_verify.verify.claims import wikidata_needs
+from kg_verify.verify.claims.parts import UNDECIDED
+
+
+def _fetched(parts: list[ClaimPart]) -> list[Evidence]:
+    return [one for part in parts for one in part.evidence if one.source == SOURCE]
+
+
+def rests_on_expired(parts: list[ClaimPart], kept: LiveEntities) -> bool:
+    copies = (kept.copy(one.iris[0] or "") for one in _fetched(parts))
+    return any(copy and is_expired(copy.time) for copy in copies)
+
+
+def link_pages(parts: list[ClaimPart]) -> None:
+    """A fetched entity's document is named for its page."""
+    for one in _fetched(parts):
+        one.url = one.document.removesuffix(f": {VOICE}")
+
+
+def _accuses(part: ClaimPart) -> bool:
+    """A denial is supported by the refutation of what it denies."""
+    return part.verdict in ("refuted", "disputed") or (part.negated and part.verdict == "supported")
+
+
+class FetchedDoubts:
+    def __init__(self, knowledge: Knowledge, kept: LiveEntities) -> None:
+        self._knowledge, self._kept = knowledge, kept
+
+    def _all_bearers(self, forms: list[str]) -> set[str]:
+        """Empty unless the name was searched for, and all that bear it were fetched."""
+        searches = [self._kept.search(form) for form in forms]
+        if not all(search and search.complete for search in searches):
+            return set()
+        return {iri for search in searches if search for iri in search.iris}
+
+    def _of_names(self, names: list[list[str]], spoken_of: set[str | None]) -> str:
+        """The entities that the evidence speaks of have to be ones that a search for a name gave."""
+        anchored = False
+        for forms in names:
+            meant = [thing for thing in self._knowledge.linker.candidates(forms[0]) if thing.iris & spoken_of]
+            bearers = self._all_bearers(forms)
+            # A name that was not found may be a part of a longer one that was.
+            in_longer = any(forms[0] in other[0] and self._all_bearers(other) & spoken_of for other in names)
+            if any(thing.iris.isdisjoint(bearers) for thing in meant) and not in_longer:
+                return f"“{forms[0]}” may be something else in Wikidata, which was not fetched."
+            anchored |= bool(meant)
+        return "" if anchored else "Wikidata was not searched for what it is said of."
+
+    def _of_places(self, against: list[Evidence]) -> str:
+        """A place of which only the name is known may lie in the claimed one."""
+        lexicon = self._knowledge.lexicon
+        for one in against:
+            _, property, value = one.iris
+            is_place = any(relation.range == "Place" for relation, _ in lexicon.homes(property or ""))
+            if is_place and value and value.startswith(wikidata_terms.ENTITY):
+                copy = self._kept.copy(value)
+                if not (copy and copy.whole):
+                    return f"Where {one.object} lies was not fetched from Wikidata."
+        return ""
+
+    def withdraw(self, parts: list[ClaimPart], sentences: list[str]) -> None:
+        """The parts are those of the last sentence."""
+        subjects = {one.iris[0] for one in _fetched(parts)}
+        for part in filter(_accuses, parts):
+            own = _fetched([part])
+            if not own:
+                continue
+            reason = self._of_names(wikidata_needs.names(sentences), subjects | {one.iris[2] for one in own})
+            if not reason and (part.verdict == "supported") == part.negated:
+                reason = self._of_places(own)
+            if reason:
+                part.verdict, part.confidence, part.expected, part.reason = "unknown", UNDECIDED, None, reason

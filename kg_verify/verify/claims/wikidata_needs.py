@@ -1,0 +1,86 @@
+"""The names and the properties of Wikidata's that a sentence needs. They depend on its words, and not on the graph."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from kg_verify.language import relations, tokens
+from kg_verify.language.relations import Lexicon, Relation
+from kg_verify.normalise import entity_names, wikidata_terms
+from kg_verify.normalise.text import fold
+
+MOST_NAMES = 8
+# In words.
+_LONGEST_NAME, _LONGEST_NOUN = 12, 4
+# What may stand between two parts of one name: "Lord of the Rings", "Hitchhiker's Guide to the Galaxy".
+_WITHIN_NAME = re.compile(r"(?:['’]s|:)? (?:(?:of|to|for|on|and|&) )?(?:the )?")
+_ARTICLE = re.compile(r"\b[Tt]he $")
+# Administrative area, country, location, physical feature and continent.
+_ENCLOSING = ("P131", "P17", "P276", "P706", "P30")
+
+
+@cache
+def _lexicon() -> Lexicon:
+    return Lexicon({wikidata_terms.PROPERTY + name: {} for name in wikidata_terms.properties()})
+
+
+def _spans(sentence: str) -> list[tuple[int, int]]:
+    """Of each name, and then of each run of capitalised words that may be one, such as "Song of the Marsh"."""
+    found = sorted(tokens.tokens(sentence, _lexicon()), key=lambda token: token.start)
+    spans = [(token.start, token.end) for token in found if token.kind == "name"]
+    runs: list[tuple[int, int]] = []
+    for token in found:
+        if token.kind != "name" and not (token.kind == "word" and token.text[0].isupper()):
+            continue
+        if runs and _WITHIN_NAME.fullmatch(sentence, runs[-1][1], token.start):
+            runs[-1] = runs[-1][0], token.end
+        else:
+            runs.append((token.start, token.end))
+    # One capitalised noun is an office, such as "CEO", unless it opens the sentence.
+    return list(dict.fromkeys(spans + [(start, end) for start, end in runs if not start or " " in sentence[start:end]]))
+
+
+def _names(sentence: str) -> list[list[str]]:
+    """The forms of each name: "the Hague" may be "The Hague". A word such as "French" needs no entity."""
+    found = {}
+    for start, end in _spans(sentence):
+        name = sentence[start:end]
+        # A sentence in capitals or in quotation marks looks like one name.
+        is_all = entity_names.key(name) == entity_names.key(sentence)
+        if not (is_all or len(name.split()) > _LONGEST_NAME or entity_names.country_of(name)):
+            with_article = _ARTICLE.search(sentence, 0, start) and not entity_names.region(name)
+            found[name] = [name, f"The {name}"] if with_article else [name]
+    return list(found.values())[:MOST_NAMES]
+
+
+def _has_pronoun(sentence: str) -> bool:
+    return any(tokens.CLASS_OF.get(word) in ("it", "its") for word in fold(sentence).split())
+
+
+def names(sentences: Sequence[str]) -> list[list[str]]:
+    """Those of the last sentence, each with its forms. A pronoun adds the first of the last sentence without one."""
+    found = _names(sentences[-1])
+    if _has_pronoun(sentences[-1]):
+        earlier = next((one for one in reversed(sentences) if not _has_pronoun(one)), "")
+        found += [forms for forms in _names(earlier)[:1] if forms not in found]
+    return found
+
+
+def properties(sentence: str) -> list[str]:
+    """Those that its words may mean. The ones of "is" and "has", which mean many, come last."""
+    lexicon, words = _lexicon(), fold(sentence).split()
+    meant: list[Relation] = []
+    for size in range(_LONGEST_NOUN, 1, -1):
+        for start in range(len(words) - size + 1):
+            phrase = words[start : start + size]
+            senses = [relations.noun_sense(phrase), relations.verb_sense(phrase[:-1], phrase[-1])[0]]
+            if phrase[0] not in tokens.CLASS_OF:
+                meant += [relation for sense in senses for relation, _ in lexicon.meanings(sense)]
+    for word in sorted(words, key=lambda word: word in tokens.CLASS_OF):
+        meant += lexicon.evoked(word)
+    return list(dict.fromkeys(iri for relation in meant for iri in lexicon.uses(relation.name)))
+
+
+def enclosing() -> list[str]:
+    """The properties that give what a place lies in."""
+    return [wikidata_terms.PROPERTY + name for name in _ENCLOSING]

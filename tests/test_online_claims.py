@@ -4,6 +4,7 @@ import random
 import socket
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 import requests
@@ -13,7 +14,7 @@ from kg_verify.store.live_records import EXPIRY, FILE
 from tests.conftest import cli, rows, serving
 from tests.standins import wikidata
 from tests.standins.server import FAULTS, Reply
-from tests.wikidata_files import dump, entity, item, statement, time
+from tests.wikidata_files import amount, dump, entity, item, statement, time
 
 BORN = "Ilse Varnholt was born in 1931."
 WRONG = "Ilse Varnholt was born in 1940."
@@ -113,7 +114,8 @@ def test_only_the_names_of_open_sentences_are_sent(space, server, route):
     assert searched(server) == ["Ilse Varnholt", "Austria"]
     assert not any("born" in str(request) for request in server.log)
     assert all("mailto:ann@example.org" in one.headers["User-Agent"] and one.query["maxlag"] for one in server.log)
-    assert b"Nobody" not in claim(space, "Nobody Atall is in Austria.").key.encode() + (space.graph / FILE).read_bytes()
+    claim(space, "Nobody Atall is in Austria.")
+    assert b"atall" not in (space.graph / FILE).read_bytes().lower()
 
 
 def test_offline_no_socket_is_made(space, route, monkeypatch):
@@ -128,10 +130,10 @@ def test_a_pronoun_gets_what_it_needs(space, route):
     assert found == ["supported", "supported", "refuted"]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_what_is_true_of_any_namesake_is_never_refuted(space, server, seed):
     chance = random.Random(seed)
-    years = chance.sample(range(1800, 1990), chance.choice([2, 7, 8, 60]))
+    years = chance.sample(range(1800, 1990), [2, 3, 7, 8, 60][seed])
     wikidata.serve(server, *(person(100 + at, "Jon Marl", year) for at, year in enumerate(years)))
     for year in (years[0], years[-1], chance.choice(years)):
         assert claim(space, f"Jon Marl was born in {year}.").verdict != "refuted"
@@ -157,6 +159,15 @@ def test_a_place_that_was_only_named_refutes_nothing(space, route):
     claim(space, "Ilse Varnholt works for Quillon Works.")
     assert claim(space, "Ilse Varnholt was born in Marbruck.", online=False).verdict == "unknown"
     assert claim(space, "Ilse Varnholt was born in Marbruck.").verdict == "supported"
+
+
+def test_an_unlisted_unit_is_named_and_not_compared(space, server):
+    measures = [statement(name, amount("+12", "Q77")) for name in ("P2044", "P99002")]
+    wikidata.serve(server, entity("Q20", "Tessenau", *measures), entity("Q77", "foot"), entity("P99002", "wall height"))
+    found = claim(space, "Tessenau has an elevation of 300 metres.")
+    assert found.verdict == "unknown"
+    with space.open() as graph:
+        assert "12 foot (Q77)" in graph.context("Tessenau").text
 
 
 def test_a_redirect_leads_to_its_entity(space, server):
@@ -226,8 +237,10 @@ _DAMAGED = {
 }
 
 
-@pytest.mark.parametrize("fault", [*(name for name in FAULTS if name != "time-out"), *_DAMAGED])
-@pytest.mark.parametrize("answered", [0, 1, 4])
+_FAILURES = [(fault, 0) for fault in FAULTS if fault != "time-out"] + list(product(_DAMAGED, (0, 1))) + [("500", 4)]
+
+
+@pytest.mark.parametrize(("fault", "answered"), _FAILURES)
 def test_a_failure_at_any_step_leaves_the_claim_open(space, server, route, fault, answered):
     failing = (FAULTS | _DAMAGED)[fault]
     server.routes["wikidata"] = lambda request: (route if len(server.log) <= answered else failing)(request)

@@ -2,16 +2,18 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Store
 
 from kg_verify.ingest.facts.fact_writer import About, FactWriter
 from kg_verify.ingest.facts.read_facts import ReadFact
 from kg_verify.ingest.facts.wikidata import conversion
-from kg_verify.ingest.facts.wikidata.wikibase import WikiEntity
+from kg_verify.ingest.facts.wikidata.wikibase import WikiEntity, WikiQuantity
 from kg_verify.model import LoadReport
-from kg_verify.normalise.wikidata_terms import ENTITY, PROPERTY
+from kg_verify.normalise.wikidata_terms import ENTITY, PROPERTY, unit_name
 from kg_verify.store import live_entities, live_facts, live_records, rdf
 from kg_verify.store.facts import PROPERTY_KEY
 from kg_verify.store.live_entities import EntityCopy, FetchedEntity
@@ -38,6 +40,20 @@ def _links(facts: list[ReadFact]) -> dict[str, list[str]]:
                 is_item = isinstance(value, NamedNode) and value.value.startswith(ENTITY)
                 found[property.value] += [value.value] if is_item else []
     return {property: list(dict.fromkeys(iris)) for property, iris in found.items()}
+
+
+def unlisted_units(entity: WikiEntity) -> set[str]:
+    units = {one.value.unit for one in entity.statements if isinstance(one.value, WikiQuantity)}
+    return {unit for unit in units if unit and unit_name(unit) == unit}
+
+
+def name_units(entity: WikiEntity, units: Mapping[str, WikiEntity]) -> None:
+    """The id stays beside the name, so that the amount is not compared: a "mile" or a "ton" may be one of many."""
+    for at, statement in enumerate(entity.statements):
+        value = statement.value
+        if isinstance(value, WikiQuantity) and value.unit in units:
+            for label in islice(units[value.unit].labels.values(), 1):
+                entity.statements[at] = statement._replace(value=value._replace(unit=f"{label} ({value.unit})"))
 
 
 def kept(entity: WikiEntity, *, whole: bool) -> FetchedEntity:

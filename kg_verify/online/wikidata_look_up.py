@@ -19,6 +19,7 @@ MOST_FOLLOWED = 14
 PLACE_STEPS, MOST_PLACES = 3, 7
 # The other values and the properties, of which only the names are fetched.
 MOST_NAMED = 300
+_MOST_UNITS = 50
 
 
 def _in_turn(lists: Iterable[Sequence[str]]) -> list[str]:
@@ -54,7 +55,11 @@ class LookUp:
 
     def _fetch(self, iris: Iterable[str], *, whole: bool) -> None:
         wanted = {wikidata_terms.last_part(iri): iri for iri in iris if self._lacks(iri, whole)}
-        for asked, entity in wikidata_api.entities(self._client, list(wanted), whole=whole):
+        found = dict(wikidata_api.entities(self._client, list(wanted), whole=whole))
+        unlisted = sorted({unit for entity in found.values() for unit in wikidata_copies.unlisted_units(entity)})
+        units = dict(wikidata_api.entities(self._client, unlisted[:_MOST_UNITS], whole=False))
+        for asked, entity in found.items():
+            wikidata_copies.name_units(entity, units)
             self._entities[wanted[asked]] = wikidata_copies.kept(entity, whole=whole)
 
     def _links(self, iris: Iterable[str]) -> list[dict[str, list[str]]]:

@@ -30,7 +30,8 @@ class Qualifiers(NamedTuple):
     at: str = ""
     # Whether it has ended at a time that is not known.
     ended: bool = False
-    rank: Literal["preferred", "normal", "deprecated"] = "normal"
+    # "best" is for a source that gives only its best-ranked values, where others may be true as well.
+    rank: Literal["preferred", "normal", "deprecated", "best"] = "normal"
     # Where the source says that it has the fact from: addresses, and the IRIs of works.
     references: tuple[str, ...] = ()
     # Any others, as (property, value): the field that a prize was given in.

@@ -16,11 +16,11 @@ from kg_verify.readers.documents import markers, prose
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store import live_facts, rdf
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import fetched_doubts, wikidata_needs
+from kg_verify.verify.claims import wikidata_doubts, wikidata_needs
 from kg_verify.verify.claims.bibliographic import Bibliographic
-from kg_verify.verify.claims.fetched_doubts import FetchedDoubts
 from kg_verify.verify.claims.general import General
 from kg_verify.verify.claims.parts import OTHER_TIME, not_understood, withdraw, worst
+from kg_verify.verify.claims.wikidata_doubts import FetchedDoubts
 
 # Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
 Fallback = Callable[[str, list[ClaimPart]], list[ClaimPart]]
@@ -129,8 +129,9 @@ class Claims:
                 line = " ".join(sentence.replace("\0", " ").split())
                 parts = _better(facts.parts(line) if facts else [], works.parts(line) if works else [])
                 lines.append(line)
+                wikidata_doubts.discount_truthy(parts)
                 if live:
-                    fetched_doubts.link_pages(parts)
+                    wikidata_doubts.link_pages(parts)
                     FetchedDoubts(knowledge, live.entities).withdraw(parts, lines)
                 # A passage that gives a former value reads much like one that gives a current one.
                 outdated = any(part.reason == OTHER_TIME for part in parts)
@@ -150,7 +151,7 @@ class Claims:
         judged, lines, failures = list(self._judged(text, guessed_encoding)), [], {}
         for claim, line in judged:
             lines.append(line)
-            is_open = claim.verdict == "unknown" or fetched_doubts.rests_on_expired(claim.parts, kept)
+            is_open = claim.verdict == "unknown" or wikidata_doubts.rests_on_expired(claim.parts, kept)
             if line and is_open and not claim.review:
                 failures[claim.key] = fetch(line, [form for forms in wikidata_needs.names(lines) for form in forms])
         if self.knowledge is not before:

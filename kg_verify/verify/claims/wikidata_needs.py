@@ -20,13 +20,14 @@ _ENCLOSING = ("P131", "P17", "P276", "P706", "P30")
 
 
 @cache
-def _lexicon() -> Lexicon:
+def lexicon() -> Lexicon:
+    """Of a graph that has all the listed properties."""
     return Lexicon({wikidata_terms.PROPERTY + name: {} for name in wikidata_terms.properties()})
 
 
 def _spans(sentence: str) -> list[tuple[int, int]]:
     """Of each name, and then of each run of capitalised words that may be one, such as "Song of the Marsh"."""
-    found = sorted(tokens.tokens(sentence, _lexicon()), key=lambda token: token.start)
+    found = sorted(tokens.tokens(sentence, lexicon()), key=lambda token: token.start)
     spans = [(token.start, token.end) for token in found if token.kind == "name"]
     runs: list[tuple[int, int]] = []
     for token in found:
@@ -68,17 +69,17 @@ def names(sentences: Sequence[str]) -> list[list[str]]:
 
 def properties(sentence: str) -> list[str]:
     """Those that its words may mean. The ones of "is" and "has", which mean many, come last."""
-    lexicon, words = _lexicon(), fold(sentence).split()
+    listed, words = lexicon(), fold(sentence).split()
     meant: list[Relation] = []
     for size in range(_LONGEST_NOUN, 1, -1):
         for start in range(len(words) - size + 1):
             phrase = words[start : start + size]
             senses = [relations.noun_sense(phrase), relations.verb_sense(phrase[:-1], phrase[-1])[0]]
             if phrase[0] not in tokens.CLASS_OF:
-                meant += [relation for sense in senses for relation, _ in lexicon.meanings(sense)]
+                meant += [relation for sense in senses for relation, _ in listed.meanings(sense)]
     for word in sorted(words, key=lambda word: word in tokens.CLASS_OF):
-        meant += lexicon.evoked(word)
-    return list(dict.fromkeys(iri for relation in meant for iri in lexicon.uses(relation.name)))
+        meant += listed.evoked(word)
+    return list(dict.fromkeys(iri for relation in meant for iri in listed.uses(relation.name)))
 
 
 def enclosing() -> list[str]:

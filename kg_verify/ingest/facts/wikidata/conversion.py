@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import cache
 
 from pyoxigraph import Literal, NamedNode
 
@@ -27,6 +28,7 @@ from kg_verify.store.facts import SAME_AS
 from kg_verify.store.live_entities import VOICE
 from kg_verify.store.qualifiers import Qualifiers
 from kg_verify.store.queries import Term
+from kg_verify.verify.claims import wikidata_needs
 
 LABEL, _ALIAS, _TYPE = (NamedNode(rdf.expand(name)) for name in ("rdfs:label", "skos:altLabel", "rdf:type"))
 _FUNCTIONAL = NamedNode("http://www.w3.org/2002/07/owl#FunctionalProperty")
@@ -35,8 +37,8 @@ _START, _END, _POINT_IN_TIME, _END_CAUSE = "P580", "P582", "P585", "P1534"
 _DOUBTS = {"P1480", "P1319", "P1326"}
 # Applies to part, and excluding.
 _LIMITS = {"P518", "P1011"}
-# Reference URL, Wikimedia import URL, stated in, and imported from.
-_SOURCES = {"P854", "P4656", "P248", "P143"}
+# Reference URL, and stated in. "Imported from" a Wikipedia names no source, and would cost five triples.
+_SOURCES = {"P854", "P248"}
 _CONSTRAINT, _SINGLE_VALUE = "P2302", EntityId("Q19474404")
 # Separator, and exception to constraint.
 _WAYS_OUT = {"P4155", "P2303"}
@@ -68,6 +70,18 @@ def _references(statement: WikiStatement) -> tuple[str, ...]:
     return tuple(sorted(found))
 
 
+@cache
+def _may_hide_others(property_id: str) -> bool:
+    """Whether its best value would be taken for the only one, although one of lower rank may be true: a founding date.
+
+    Where a value changes, the best one is the present one.
+    """
+    iri = wikidata_terms.PROPERTY + property_id
+    traits = {trait for relation, _ in wikidata_needs.lexicon().homes(iri) for trait in relation.traits}
+    has_one = "maxCardinality" in wikidata_terms.properties().get(property_id, {})
+    return "FunctionalProperty" in traits and "ChangingProperty" not in traits and not has_one
+
+
 def _qualifiers(statement: WikiStatement, languages: Sequence[str], *, superseded: bool) -> Qualifiers:
     times: dict[str, list[str]] = defaultdict(list)
     others = set()
@@ -79,13 +93,14 @@ def _qualifiers(statement: WikiStatement, languages: Sequence[str], *, supersede
             times[property_id].append(literals.iso(value))
         elif not (isinstance(value, WikiText) and value.language not in ("", *languages)):
             others.add((property_node(property_id), _term(property_id, value)))
+    only_best = statement.truthy and _may_hide_others(statement.property)
     # Where several times are given, the widest span keeps a true claim from being refuted.
     return Qualifiers(
         start=min(times[_START], default=""),
         end=max(times[_END], default=""),
         at=max(times[_POINT_IN_TIME], default=""),
         ended=ended and not times[_END],
-        rank=statement.rank,
+        rank="best" if only_best else statement.rank,
         references=_references(statement),
         others=tuple(sorted(((node, term) for node, term in others if term is not None), key=str)),
     )

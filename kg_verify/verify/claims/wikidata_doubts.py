@@ -1,7 +1,6 @@
-"""Only a part of Wikidata is ever fetched. A verdict that the rest might overturn is taken back."""
+"""Only a part of Wikidata is fetched, or is in truthy data. A verdict that the rest might overturn is taken back."""
 
 from kg_verify.model import ClaimPart, Evidence
-from kg_verify.normalise import wikidata_terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.store.live_entities import SOURCE, VOICE, LiveEntities
 from kg_verify.store.live_records import is_expired
@@ -27,6 +26,22 @@ def link_pages(parts: list[ClaimPart]) -> None:
 def _accuses(part: ClaimPart) -> bool:
     """A denial is supported by the refutation of what it denies."""
     return part.verdict in ("refuted", "disputed") or (part.negated and part.verdict == "supported")
+
+
+def _take_back(part: ClaimPart, reason: str) -> None:
+    part.verdict, part.confidence, part.expected, part.reason = "unknown", UNDECIDED, None, reason
+
+
+def _other_values(part: ClaimPart) -> list[Evidence]:
+    """The evidence against the value that a part names, whether it states or denies it."""
+    return [one for one in part.evidence if one.stance == ("for" if part.negated else "against")]
+
+
+def discount_truthy(parts: list[ClaimPart]) -> None:
+    for part in filter(_accuses, parts):
+        others = _other_values(part)
+        if others and all(one.rank == "best" for one in others):
+            _take_back(part, "Truthy data has only the best-ranked value, and Wikidata may have this one as well.")
 
 
 class FetchedDoubts:
@@ -59,7 +74,7 @@ class FetchedDoubts:
         for one in against:
             _, property, value = one.iris
             is_place = any(relation.range == "Place" for relation, _ in lexicon.homes(property or ""))
-            if is_place and value and value.startswith(wikidata_terms.ENTITY):
+            if is_place and value and one.source == SOURCE:
                 copy = self._kept.copy(value)
                 if not (copy and copy.whole):
                     return f"Where {one.object} lies was not fetched from Wikidata."
@@ -72,8 +87,7 @@ class FetchedDoubts:
             own = _fetched([part])
             if not own:
                 continue
-            reason = self._of_names(wikidata_needs.names(sentences), subjects | {one.iris[2] for one in own})
-            if not reason and (part.verdict == "supported") == part.negated:
-                reason = self._of_places(own)
+            spoken_of = subjects | {one.iris[2] for one in own}
+            reason = self._of_names(wikidata_needs.names(sentences), spoken_of) or self._of_places(_other_values(part))
             if reason:
-                part.verdict, part.confidence, part.expected, part.reason = "unknown", UNDECIDED, None, reason
+                _take_back(part, reason)

@@ -272,6 +272,18 @@ def test_settings(space, server, route, monkeypatch):
     assert claim(space, BORN).verdict == "supported"
 
 
+def test_a_budget_cuts_every_run_at_the_same_place(space, server, monkeypatch):
+    places = [
+        statement(name, item(f"Q{name[1:]}0{at}")) for name in ("P131", "P276", "P706", "P361") for at in range(9)
+    ]
+    wikidata.serve(server, entity("Q20", "Tessenau", *places[:-4]), entity("Q23", "Tessenau", *places[4:]))
+    for seed in "123":
+        server.log.clear()
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        cli("claim", "--online", "--graph", space.graph, "Tessenau is in Austria.")
+        assert bool(server.log) == (seed == "1")
+
+
 def test_a_large_entity_stays_within_the_budget(space, server):
     values = [entity(f"Q{1000 + at}", f"Prize {at}") for at in range(1000)]
     prizes = (statement("P166", item(one["id"])) for one in values)

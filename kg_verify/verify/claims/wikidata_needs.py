@@ -79,7 +79,8 @@ def properties(sentence: str) -> list[str]:
                 meant += [relation for sense in senses for relation, _ in listed.meanings(sense)]
     for word in sorted(words, key=lambda word: word in tokens.CLASS_OF):
         meant += listed.evoked(word)
-    return list(dict.fromkeys(iri for relation in meant for iri in listed.uses(relation.name)))
+    # Sorted, since a budget has to cut each run's list at the same place.
+    return list(dict.fromkeys(iri for relation in meant for iri in sorted(listed.uses(relation.name))))
 
 
 def enclosing() -> list[str]:

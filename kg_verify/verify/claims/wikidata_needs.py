@@ -68,7 +68,10 @@ def names(sentences: Sequence[str]) -> list[list[str]]:
 
 
 def properties(sentence: str) -> list[str]:
-    """Those that its words may mean. The ones of "is" and "has", which mean many, come last."""
+    """Those that its words may mean. The ones of "is" and "has", which mean many, come last.
+
+    The order is the same in every run, so that a budget cuts their values at the same place.
+    """
     listed, words = lexicon(), fold(sentence).split()
     meant: list[Relation] = []
     for size in range(_LONGEST_NOUN, 1, -1):
@@ -78,8 +81,7 @@ def properties(sentence: str) -> list[str]:
             if phrase[0] not in tokens.CLASS_OF:
                 meant += [relation for sense in senses for relation, _ in listed.meanings(sense)]
     for word in sorted(words, key=lambda word: word in tokens.CLASS_OF):
-        meant += listed.evoked(word)
-    # Sorted, since a budget has to cut each run's list at the same place.
+        meant += sorted(listed.evoked(word), key=lambda relation: relation.name)
     return list(dict.fromkeys(iri for relation in meant for iri in sorted(listed.uses(relation.name))))
 
 

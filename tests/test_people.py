@@ -55,6 +55,23 @@ def test_one_name_finds_a_persons_works_and_co_authors_in_any_spelling(space):
         assert titles(people(space, name)) == [(False, [TIDAL]), (True, [FOG])]
 
 
+@pytest.mark.parametrize(
+    "authors",
+    ["Quill, Mara and van der Bo, Al and Cy Do", "King, Jr, Al and {Tide, Fog and Co} and Do, Cy", "{Tide Group}"],
+)
+def test_authors_keep_their_order_however_they_are_written(space, authors):
+    space.load(entry(TIDAL, authors))
+    rows = pasted(space, "authors-in-order", "Deep Residual Learning for Image Recognition", TIDAL)
+    expected = {"Q": "Quill Bo Do", "K": "Jr Co Do", "{": "Group"}[authors[0]].split()
+    assert [(row["position"], row["name"].split()[-1]) for row in rows] == list(enumerate(expected, 1))
+
+
+def test_namesakes_on_one_work_keep_their_order(space):
+    space.load(dblp(paper("a", TIDAL, "Wei Wang 0002, Al Bo, Wei Wang 0001")))
+    rows = pasted(space, "authors-in-order", "Deep Residual Learning for Image Recognition", TIDAL)
+    assert [row["person"][-2:] for row in rows] == ["02", "Bo", "01"]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_authors_keep_their_order(space, seed):
     listed = random.Random(seed).sample(["Al Bo", "Al Bone", "Ål Bo", "Cy Al Bo", "Di_Eh X", "Wei Wang 0002"], 5)

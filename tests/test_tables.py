@@ -7,8 +7,7 @@ import re
 
 import pytest
 
-from kg_verify import KgVerifyError, LoadOptions
-from kg_verify.api.previewing import preview
+from kg_verify import KgVerifyError, LoadOptions, preview
 from tests.conftest import ROOT, cli
 from tests.test_claims import verdicts
 

@@ -7,6 +7,7 @@ from kg_verify.api.attributing import attribute, attribute_file
 from kg_verify.api.configuration import graph_folder, is_shared, online_by_default, own_config, project_config
 from kg_verify.api.extracting import extract, extract_papers
 from kg_verify.api.graph import Graph, open_graph, open_sample, save_sample
+from kg_verify.api.previewing import preview
 from kg_verify.api.writing import drop, load, refresh, repair, rollback
 from kg_verify.files.decoding import InputFile
 from kg_verify.ingest.options import LoadOptions, RefreshOptions
@@ -49,6 +50,7 @@ __all__ = [
     "open_graph",
     "open_sample",
     "own_config",
+    "preview",
     "project_config",
     "refresh",
     "repair",

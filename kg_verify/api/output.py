@@ -15,6 +15,7 @@ from kg_verify.reports.exploring_text import connection, validation, violation
 from kg_verify.reports.export import ExportFormat
 from kg_verify.reports.fix_text import proposal
 from kg_verify.reports.fix_text import report as fix_report
+from kg_verify.reports.preview_text import preview_lines
 from kg_verify.reports.review_text import decision, learned
 from kg_verify.reports.status_text import load, mirrored, plan, refreshed, status
 from kg_verify.reports.summary import Dates
@@ -42,6 +43,7 @@ __all__ = [
     "load",
     "mirrored",
     "plan",
+    "preview_lines",
     "proposal",
     "refreshed",
     "safe",

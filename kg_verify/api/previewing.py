@@ -3,9 +3,6 @@
 from kg_verify.api.configuration import StrPath
 from kg_verify.ingest.options import LoadOptions
 from kg_verify.model.previews import LoadPreview
-from kg_verify.reports.preview_text import preview_lines
-
-__all__ = ["preview", "preview_lines"]
 
 
 def preview(*paths: StrPath, options: LoadOptions | None = None, entities: int = 3) -> list[LoadPreview]:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from kg_verify import api
-from kg_verify.api import output, previewing
+from kg_verify.api import output
 from kg_verify.cli import common
 from kg_verify.cli.common import format_option, graph_option
 from kg_verify.model import KgVerifyError, Plan, Refreshed
@@ -51,11 +51,11 @@ def _fields(as_of: datetime | None, year: str | None, **rest: Any) -> dict[str, 
 
 
 def _preview(paths: Sequence[str], options: api.LoadOptions, format: str) -> None:
-    for found in previewing.preview(*paths, options=options):
+    for found in api.preview(*paths, options=options):
         if format == "jsonl":
             common.emit(found)
         else:
-            common.show(previewing.preview_lines(found))
+            common.show(output.preview_lines(found))
 
 
 @click.command(epilog="Example: kg-verify load dblp.xml.gz --year 2015-")

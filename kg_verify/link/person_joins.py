@@ -55,7 +55,7 @@ def _signers(iri: str, cluster: Cluster, snapshots: Mapping[str, Snapshot]) -> l
         identifiers = frozenset(f"{scheme}:{value}" for scheme, value in stated.items() if value)
         identified = bool(signature.id) or (loader.names_are_ids and not snapshot.lacks_people)
         curated = identified and authority.of(snapshot, "authors") >= authority.CURATED
-        found.append(Signer(node, names.display(name), identified, curated, identifiers))
+        found.append(Signer(node, name, identified, curated, identifiers))
     return found
 
 

@@ -18,6 +18,8 @@ from kg_verify.model.explanations import (
 from kg_verify.model.explorations import Connection, Iri, Node, Origin, Route, Step, Validation, Violation
 from kg_verify.model.gaps import Gap, GapKind, Gaps, NextStep
 from kg_verify.model.holdings import LoadReport, Mirrored, Plan, Refreshed, Skipped, SourceStatus, Status
+from kg_verify.model.previews import LoadPreview, PreviewedEntity, PreviewedFact
+from kg_verify.model.profiles import ListedWork, PersonProfile, SameEntity, VenueHolding, VenueProfile
 from kg_verify.model.records import (
     OTHERS,
     Coverage,
@@ -31,6 +33,7 @@ from kg_verify.model.records import (
     Venue,
     WorkType,
 )
+from kg_verify.model.repairs import Repaired
 from kg_verify.model.results import (
     FLAGGED,
     OCR_SURE,
@@ -79,6 +82,8 @@ __all__ = [
     "KgVerifyError",
     "Learned",
     "Link",
+    "ListedWork",
+    "LoadPreview",
     "LoadReport",
     "MatchReason",
     "Mirrored",
@@ -89,17 +94,22 @@ __all__ = [
     "Origin",
     "Paper",
     "Passage",
+    "PersonProfile",
     "Plan",
+    "PreviewedEntity",
+    "PreviewedFact",
     "Progress",
     "Proposal",
     "Provenance",
     "Record",
     "Reference",
     "Refreshed",
+    "Repaired",
     "Result",
     "Review",
     "Route",
     "Ruling",
+    "SameEntity",
     "Severity",
     "Signature",
     "Skipped",
@@ -113,6 +123,8 @@ __all__ = [
     "Tier",
     "Validation",
     "Venue",
+    "VenueHolding",
+    "VenueProfile",
     "Verdict",
     "VersionProvenance",
     "Violation",

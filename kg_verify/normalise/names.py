@@ -119,6 +119,8 @@ def display(name: str) -> str:
     """The name as it is read aloud."""
     if name.startswith("{"):
         return name.strip("{}")
+    if "," not in name:
+        return name.strip()
     family, *rest = (part.strip() for part in name.split(","))
     return " ".join(filter(None, [*rest[-1:], family, *rest[:-1]]))
 

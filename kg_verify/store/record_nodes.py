@@ -3,7 +3,9 @@
 All of these follow from the record's fields, so they are written for queries and never read back into a record.
 """
 
-from functools import lru_cache
+import re
+from collections.abc import Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from kg_verify.model import OTHERS, Notice, Record, Signature
@@ -23,6 +25,9 @@ _ADDRESSES = {
     "pmid": "https://pubmed.ncbi.nlm.nih.gov/",
     "openalex": "https://openalex.org/",
 }
+_PLAIN_KEYS = re.compile(r"[A-Za-z0-9._\n-]+")
+# A name in braces, or with two commas, is not simply turned round when it is read aloud.
+_ODD_NAME = re.compile(r"\{|,[^;]*,")
 _UNSIGNED = Signature()
 
 
@@ -30,7 +35,6 @@ class RecordPerson(NamedTuple):
     """One of a record's people."""
 
     node: str
-    # As the record has it.
     name: str
     signature: Signature
 
@@ -41,17 +45,11 @@ class NodeTriples(NamedTuple):
     # From the record to its nodes.
     links: list[str]
     # About the nodes. Other records may state the same lines.
-    shared: list[bytes]
+    shared: list[str]
 
 
-@lru_cache(maxsize=1 << 16)
 def _key(name: str) -> str:
     return rdf.encoded(name.replace("_", "__").replace(" ", "_"))
-
-
-@lru_cache(maxsize=1 << 16)
-def _display(name: str) -> str:
-    return names.display(name)
 
 
 def source_of(iri: str) -> str:
@@ -64,18 +62,35 @@ def named(source: str, name: str) -> str:
     return f"{PERSON}{source}:{_key(name)}"
 
 
-def people(subject: str, record: Record) -> list[RecordPerson]:
-    """In order. A node is one source's: a person where the source tells who it is, and otherwise a name."""
-    source = source_of(subject)
+def _nodes(source: str, shown: list[str], signatures: Sequence[Signature]) -> list[str]:
+    """A node is one source's: a person where the source tells who it is, and otherwise a name."""
+    if not signatures:
+        # Most lists need no escaping, and are turned into IRIs all at once.
+        keys = "\n".join(shown).replace("_", "__").replace(" ", "_")
+        each = keys.split("\n") if _PLAIN_KEYS.fullmatch(keys) else map(_key, shown)
+        return [f"{PERSON}{source}:{key}" for key in each]
     found = []
-    for name, signature in zip(record.people, record.signatures or [_UNSIGNED] * len(record.people), strict=True):
-        if name == OTHERS:
-            continue
-        node = named(source, signature.id or _display(name))
+    for name, signature in zip(shown, signatures, strict=True):
+        node = named(source, signature.id or name)
         if signature.affiliations and not signature.id:  # Namesakes in different places stay apart.
             node += f":{rdf.hex_digest(repr(signature.affiliations))[:8]}"
-        found.append(RecordPerson(node, name, signature))
+        found.append(node)
     return found
+
+
+def _listed(record: Record) -> tuple[list[str], Sequence[Signature]]:
+    """The names as they are read aloud, and their signatures if there are any."""
+    shown = [names.display(name) for name in record.people if name != OTHERS]
+    if record.signatures and len(shown) < len(record.people):
+        return shown, [one for name, one in zip(record.people, record.signatures, strict=True) if name != OTHERS]
+    return shown, record.signatures
+
+
+def people(subject: str, record: Record) -> list[RecordPerson]:
+    """In order."""
+    shown, signatures = _listed(record)
+    nodes = _nodes(source_of(subject), shown, signatures) if shown else []
+    return list(map(RecordPerson, nodes, shown, signatures or repeat(_UNSIGNED)))
 
 
 def address(scheme: str, value: str) -> str:
@@ -88,11 +103,10 @@ def addresses(record: Record) -> list[str]:
     return [address(scheme, value) for scheme in ("doi", *_ADDRESSES) if (value := getattr(record, scheme))]
 
 
-def _details(author: RecordPerson) -> list[str]:
-    signature = author.signature
+def _details(node: str, signature: Signature) -> list[str]:
     said = [("kgv:orcid", signature.orcid), ("kgv:dblp", signature.dblp), ("kgv:openalex", signature.openalex)]
     said += [("kgv:affiliation", place) for place in signature.affiliations]
-    return [f"<{author.node}> <{rdf.expand(name)}> {rdf.literal(value)} .\n" for name, value in said if value]
+    return [f"<{node}> <{rdf.expand(name)}> {rdf.literal(value)} .\n" for name, value in said if value]
 
 
 def _notice(subject: str, notice: Notice) -> tuple[str, list[str]]:
@@ -106,17 +120,25 @@ def _notice(subject: str, notice: Notice) -> tuple[str, list[str]]:
     return node, [f"<{node}> {one} .\n" for one in said]
 
 
+def _of_people(subject: str, record: Record) -> tuple[list[str], list[str]]:
+    shown, signatures = _listed(record)
+    if not shown:
+        return [], []
+    nodes = _nodes(source_of(subject), shown, signatures)
+    start = f"<{subject}> {_CREATOR if record.authors else _EDITOR} <"
+    links = [f"{start}{node}> .\n" for node in nodes]
+    shared = [f"<{node}> {_NAME} {rdf.literal(name)} .\n" for node, name in zip(nodes, shown, strict=True)]
+    for node, signature in zip(nodes, signatures, strict=False):
+        if signature != _UNSIGNED:
+            shared += _details(node, signature)
+    # As a rule the order shows in the list of names, which saves a triple.
+    if len(set(shown)) < len(shown) or _ODD_NAME.search(";".join(record.people)):
+        links.append(f'<{subject}> {_ORDER} "{" ".join(node.split(":", 4)[4] for node in nodes)}" .\n')
+    return links, shared
+
+
 def triples(subject: str, record: Record) -> NodeTriples:
-    links, shared = [], []
-    role = _CREATOR if record.authors else _EDITOR
-    listed = people(subject, record)
-    for author in listed:
-        links.append(f"<{subject}> {role} <{author.node}> .\n")
-        shared.append(f"<{author.node}> {_NAME} {rdf.literal(_display(author.name))} .\n")
-        if author.signature != _UNSIGNED:
-            shared += _details(author)
-    if len(listed) > 1:
-        links.append(f'<{subject}> {_ORDER} "{" ".join(a.node.split(":", 4)[4] for a in listed)}" .\n')
+    links, shared = _of_people(subject, record)
     works = [(_WORK, one) for one in addresses(record)]
     for version in sorted(set(record.versions)):
         scheme, _, value = version.partition(":")
@@ -127,4 +149,4 @@ def triples(subject: str, record: Record) -> NodeTriples:
         node, lines = _notice(subject, notice)
         links.append(f"<{subject}> {_NOTICE} <{node}> .\n")
         shared += lines
-    return NodeTriples(links, [line.encode() for line in shared])
+    return NodeTriples(links, shared)

@@ -38,7 +38,7 @@ class PreparedRecord(Struct, gc=False, array_like=True):
     # Whether the date is the record's own.
     dated: bool
     # Lines about its people and notices, which other records may have too.
-    shared: list[bytes]
+    shared: list[str]
 
 
 def prepare(subject: str, record: Record, as_of: str = "", *, with_nodes: bool = True) -> PreparedRecord:
@@ -164,12 +164,10 @@ class Writer(ABC):
     def _flush(self) -> None:
         self._wait()
         if self._batch or self._outdated:
-            entries, stated = list(self._batch.values()), set[bytes]()
+            entries = list(self._batch.values())
+            self._nodes.before_removing(self._outdated.values(), (line for entry in entries for line in entry.shared))
             for entry in entries:
-                fresh = [line for line in entry.shared if line not in stated]
-                stated.update(fresh)
-                entry.triples += b"".join(fresh)
-            self._nodes.before_removing(self._outdated.values(), stated)
+                entry.triples += self._nodes.unwritten(entry.shared)
             self._pending = self._send(self._outdated, entries)
             self._batch, self._batch_bytes, self._outdated = {}, 0, {}
 

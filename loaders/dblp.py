@@ -83,10 +83,12 @@ def from_xml(element: Element) -> Iterator[Record]:
     withdrawn = "withdrawn" in element.get("publtype", "")
     record = _record(element.get("key", ""), element.tag, fields, element.get("mdate", ""), withdrawn)
     role = "author" if record.authors else "editor"
-    record.signatures = tuple(
-        _signature(name, person.get("pid", ""), person.get("orcid", ""))
-        for name, person in zip(fields.get(role, ()), element.iterchildren(role), strict=True)
-    )
+    people = list(element.iterchildren(role))
+    if record.people != tuple(fields.get(role, ())) or any(person.keys() for person in people):
+        record.signatures = tuple(
+            _signature(name, person.get("pid", ""), person.get("orcid", ""))
+            for name, person in zip(fields[role], people, strict=True)
+        )
     yield record
 
 

@@ -125,9 +125,11 @@ def refresh(sources: Sequence[str], path: str | None, graph: Path | None, format
 @click.option("--purge", is_flag=True, help="Rebuild the graph and keep no way back, so that none of it stays on disk.")
 def drop(source: str, graph: Path | None, purge: bool) -> None:
     """Remove a source, by the name that `status` gives it."""
-    removed = output.count(api.drop(source, graph=graph, purge=purge), "record")
-    way_back = "" if purge or api.is_shared(graph) else " They stay on disk for `kg-verify rollback`."
-    common.show([f"{output.safe(source)}: {removed} removed.{way_back}"])
+    records = api.drop(source, graph=graph, purge=purge)
+    removed = f"{output.count(records, 'record')} removed" if records else "removed"
+    is_final = purge or api.is_shared(graph) or source.endswith("-live")
+    way_back = "" if is_final else " It stays on disk for `kg-verify rollback`."
+    common.show([f"{output.safe(source)}: {removed}.{way_back}"])
 
 
 @click.command(epilog="Example: kg-verify rollback")

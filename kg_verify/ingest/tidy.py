@@ -16,13 +16,14 @@ def _listable(people: tuple[str, ...]) -> tuple[str, ...]:
 
 def _tidy_people(record: Record) -> None:
     """Each name that is kept has a signature, or none has."""
-    signed = dict(enumerate(record.signatures))
     listed = record.people
     record.authors = _listable(record.authors)
     record.editors = () if record.authors else _listable(record.editors)
-    if signed:
-        kept = tuple(signed.get(at, _UNSIGNED) for at, name in enumerate(listed) if _listable((name,)))
-        record.signatures = kept if any(one != _UNSIGNED for one in kept) else ()
+    if record.signatures.count(_UNSIGNED) == len(record.signatures):
+        record.signatures = ()
+    elif not len(record.signatures) == len(listed) == len(record.people):
+        signed = dict(enumerate(record.signatures))
+        record.signatures = tuple(signed.get(at, _UNSIGNED) for at, name in enumerate(listed) if _listable((name,)))
 
 
 def _split_title_and_doi(record: Record) -> None:

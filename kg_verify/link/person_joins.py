@@ -80,7 +80,7 @@ def seats(cluster: Cluster, snapshots: Mapping[str, Snapshot]) -> dict[str, list
     return {iri: [frozenset(table[row]) for row in found] for iri, found in rows.items()}
 
 
-class _Groups:
+class _PersonKeys:
     """Keys that are known to be one person's. Each group keeps what no other person can have."""
 
     def __init__(self) -> None:
@@ -125,7 +125,7 @@ class PersonJoiner:
 
     def __init__(self, found: Iterable[Seat]) -> None:
         self._seats = set(found)
-        self._groups = _Groups()
+        self._groups = _PersonKeys()
         signers = {signer for seat in self._seats for signer in seat}
         self._mixed = _mixed_nodes(signers)
         for signer in signers:

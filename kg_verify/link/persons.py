@@ -88,7 +88,7 @@ def _seated(near: Neighbourhood, iris: Collection[str]) -> list[tuple[Cluster, s
     return found
 
 
-class _Search:
+class _PersonSearch:
     """Follows the seats that are asked for to all the other records of the people in them."""
 
     def __init__(self, near: Neighbourhood) -> None:
@@ -133,7 +133,7 @@ def with_identifier(near: Neighbourhood, wanted: str) -> list[FoundPerson]:
     def has_it(signer: Signer) -> bool:
         return wanted in signer.identifiers or signer.node == wanted
 
-    return _Search(near).run(_records_of(near, nodes), has_it)
+    return _PersonSearch(near).run(_records_of(near, nodes), has_it)
 
 
 def named(near: Neighbourhood, name: str) -> list[FoundPerson]:
@@ -152,7 +152,7 @@ def named(near: Neighbourhood, name: str) -> list[FoundPerson]:
     iris = _records_of(near, _nodes_with(near, "foaf:name", spellings))
     if len(words) > 1:  # The index forgives accents, and also has the records that have no nodes.
         iris.update(mentions.by_people(near, [name])[0])
-    return _Search(near).run(iris, bears_it)
+    return _PersonSearch(near).run(iris, bears_it)
 
 
 def find(near: Neighbourhood, text: str) -> list[FoundPerson]:

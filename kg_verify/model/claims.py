@@ -45,7 +45,7 @@ class Evidence(Struct):
     valid_until: str | None = None
     point_in_time: str | None = None
     ended: bool = False
-    # "preferred", if the source prefers it to its other values.
+    # "preferred" if the source prefers it to its other values, and "best" if it gives only those that it prefers.
     rank: str | None = None
     # Any other qualifiers, as (property, value), and where the source has the fact from.
     qualifiers: list[tuple[str, str]] = []

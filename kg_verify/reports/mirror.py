@@ -15,7 +15,7 @@ from kg_verify.model import KgVerifyError, Mirrored, Progress
 from kg_verify.net import bolt
 from kg_verify.net.bolt import OURS
 from kg_verify.reports import property_graph
-from kg_verify.reports.property_graph import LABELS, Alias, Node, Shape
+from kg_verify.reports.property_graph import LABELS, Alias, MirrorNode, Shape
 from kg_verify.store import rdf
 from kg_verify.store.facts import Documents
 from kg_verify.store.reader import Reader
@@ -40,7 +40,7 @@ def _stage(db: sqlite3.Connection, shapes: Iterable[Shape], progress: Progress |
     for number, shape in enumerate(shapes):
         if isinstance(shape, Alias):
             db.execute("INSERT INTO aliases VALUES (?, ?) ON CONFLICT DO UPDATE SET id = min(id, excluded.id)", shape)
-        elif isinstance(shape, Node):
+        elif isinstance(shape, MirrorNode):
             # Of a name's spellings, the same one wins in any order.
             query = """INSERT INTO nodes VALUES (?, ?, ?, NULL)
                 ON CONFLICT DO UPDATE SET properties = max(properties, excluded.properties)"""

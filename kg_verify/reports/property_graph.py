@@ -20,13 +20,13 @@ LABELS = ("Work", "Person", "Venue", "Record", "Source", "Entity", "Claim", "Doc
 _BATCH = 1000
 
 
-class Node(NamedTuple):
+class MirrorNode(NamedTuple):
     label: str
     id: str
     properties: dict[str, Any]
 
 
-class Edge(NamedTuple):
+class MirrorEdge(NamedTuple):
     start: str
     type: str
     # A node's id, or one of its aliases.
@@ -41,7 +41,7 @@ class Alias(NamedTuple):
     id: str
 
 
-Shape = Node | Edge | Alias
+Shape = MirrorNode | MirrorEdge | Alias
 
 
 def _id(version: Version) -> str:
@@ -62,7 +62,7 @@ def _people(seats: set[Seat]) -> Iterator[Shape]:
         said: dict[str, Any] = {"name": person.name, "identified": person.identified}
         for scheme in ("orcid", "dblp", "openalex"):
             said[scheme] = min((one.partition(":")[2] for one in stated if one.startswith(scheme)), default=None)
-        yield Node("Person", id := f"person:{person.key.removeprefix(record_nodes.PERSON)}", said)
+        yield MirrorNode("Person", id := f"person:{person.key.removeprefix(record_nodes.PERSON)}", said)
         yield from (Alias(_seat_id(seat), id) for seat in held)
 
 
@@ -71,18 +71,20 @@ def _work(reader: Reader, version: Version, others: list[Version], authors: list
     plain = {
         field: getattr(work, field) for field in ("type", "title", "year", "volume", "pages", "doi", "arxiv", "pmid")
     }
-    yield Node("Work", id, plain | {"retracted": any(found.severity == "error" for found in notices.findings(version))})
+    yield MirrorNode(
+        "Work", id, plain | {"retracted": any(found.severity == "error" for found in notices.findings(version))}
+    )
     for position, seat in enumerate(authors, 1):
-        yield Edge(_seat_id(seat), "WROTE", id, {"position": position})
+        yield MirrorEdge(_seat_id(seat), "WROTE", id, {"position": position})
     if work.venue:
         venue, name = reader.canonical(version.value("venue"))
-        yield Node("Venue", venue, {"name": name})
-        yield Edge(id, "PUBLISHED_IN", venue, {})
+        yield MirrorNode("Venue", venue, {"name": name})
+        yield MirrorEdge(id, "PUBLISHED_IN", venue, {})
     if version.preprint:
-        yield from (Edge(id, "PREPRINT_OF", _id(other), {}) for other in others if not other.preprint)
+        yield from (MirrorEdge(id, "PREPRINT_OF", _id(other), {}) for other in others if not other.preprint)
     for witness in version.witnesses:
-        yield Edge(id, "DESCRIBED_BY", witness.iri, {})
-        yield from (Edge(id, "CITES", cited, {}) for cited in witness.record.cites)
+        yield MirrorEdge(id, "DESCRIBED_BY", witness.iri, {})
+        yield from (MirrorEdge(id, "CITES", cited, {}) for cited in witness.record.cites)
         yield from (Alias(address, id) for address in record_nodes.addresses(witness.record))
 
 
@@ -95,8 +97,8 @@ def _of_records(reader: Reader, snapshot: str, seats: set[Seat]) -> Iterator[Sha
         near.fetch(batch)
         for iri, record in batch.items():
             said = {"title": record.title, "authors": list(record.authors), "year": record.year, "doi": record.doi}
-            yield Node("Record", iri, said | {"venue": record.venue and record.venue.name, "url": record.url})
-            yield Edge(iri, "FROM", source, {})
+            yield MirrorNode("Record", iri, said | {"venue": record.venue and record.venue.name, "url": record.url})
+            yield MirrorEdge(iri, "FROM", source, {})
             cluster = near.cluster(iri)
             found = [one for one in versions(cluster, reader.snapshots) if one.value("title")]
             seated = person_joins.seats(cluster, reader.snapshots)
@@ -109,8 +111,8 @@ def _of_records(reader: Reader, snapshot: str, seats: set[Seat]) -> Iterator[Sha
 
 def _of_document(store: Documents, linker: Linker, iri: str) -> Iterator[Shape]:
     document = store.document(iri)
-    yield Node("Document", iri, {"name": document.name, "date": document.date, "authority": document.authority})
-    yield Edge(iri, "FROM", rdf.iri("source", document.source), {})
+    yield MirrorNode("Document", iri, {"name": document.name, "date": document.date, "authority": document.authority})
+    yield MirrorEdge(iri, "FROM", rdf.iri("source", document.source), {})
     for quad in store.store.quads_for_pattern(None, None, None, NamedNode(iri)):
         subject, predicate, value = (str(getattr(term, "value", term)) for term in quad.triple)
         if subject.startswith(rdf.iri("statement")) or predicate in facts.LABELS:
@@ -122,11 +124,11 @@ def _of_document(store: Documents, linker: Linker, iri: str) -> Iterator[Shape]:
             "predicate": facts.local_name(predicate).replace("-", " "),
             "value": value if literal else ends["OBJECT"].name,
         }
-        yield Node("Claim", claim, said | {"sentence": sentences[0].text if sentences else None})
-        yield Edge(claim, "STATED_IN", iri, {})
+        yield MirrorNode("Claim", claim, said | {"sentence": sentences[0].text if sentences else None})
+        yield MirrorEdge(claim, "STATED_IN", iri, {})
         for role, thing in ends.items():
-            yield Node("Entity", entity := f"entity:{min(thing.iris)}", {"name": thing.name})
-            yield Edge(claim, role, entity, {})
+            yield MirrorNode("Entity", entity := f"entity:{min(thing.iris)}", {"name": thing.name})
+            yield MirrorEdge(claim, role, entity, {})
 
 
 def shapes(reader: Reader, store: Documents) -> Iterator[Shape]:
@@ -134,7 +136,7 @@ def shapes(reader: Reader, store: Documents) -> Iterator[Shape]:
     linker, seats = Linker(store), set[Seat]()
     for iri, snapshot in reader.snapshots.items():
         dates = (other.date for other in reader.snapshots.values() if other.source == snapshot.source)
-        yield Node("Source", rdf.iri("source", snapshot.source), {"name": snapshot.source, "as_of": max(dates)})
+        yield MirrorNode("Source", rdf.iri("source", snapshot.source), {"name": snapshot.source, "as_of": max(dates)})
         yield from _of_records(reader, iri, seats)
         for document in facts.of_snapshots(reader.store, [iri]):
             yield from _of_document(store, linker, document)

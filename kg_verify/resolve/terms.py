@@ -84,7 +84,7 @@ def _by_own_dates(term: Qualifiers) -> Phase:
     return "unsure" if undecided else "current"
 
 
-class _Later(NamedTuple):
+class _LaterWord(NamedTuple):
     """What credible sources say that can put another of a relation's statements in the past."""
 
     # For each voice, the first day of its latest count, of its latest word on the present, and of its latest term.
@@ -97,8 +97,8 @@ class _Later(NamedTuple):
     ended: dict[object, tuple[Day, str]]
 
 
-def _later(votes: Votes) -> _Later:
-    found = _Later({}, {}, {}, {}, {})
+def _later(votes: Votes) -> _LaterWord:
+    found = _LaterWord({}, {}, {}, {}, {})
     for vote in votes:
         term, document = term_of(vote), vote.witness.document
         phase = _by_own_dates(term)
@@ -116,7 +116,7 @@ def _later(votes: Votes) -> _Later:
     return found
 
 
-def _ended_elsewhere(vote: Vote[Stated], later: _Later) -> bool:
+def _ended_elsewhere(vote: Vote[Stated], later: _LaterWord) -> bool:
     """Whether another document gives the end of a term that this one leaves open."""
     term, document = term_of(vote), vote.witness.document
     end, where = later.ended.get(vote.value, (_ALWAYS, document.iri))
@@ -124,7 +124,7 @@ def _ended_elsewhere(vote: Vote[Stated], later: _Later) -> bool:
     return where != document.iri and not term.end and (known_since == UNKNOWN or known_since.last < end)
 
 
-def _superseded(vote: Vote[Stated], later: _Later) -> bool:
+def _superseded(vote: Vote[Stated], later: _LaterWord) -> bool:
     """Whether a statement that gives no end has been overtaken by another."""
     term, document = term_of(vote), vote.witness.document
 

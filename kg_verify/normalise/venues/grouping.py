@@ -77,7 +77,7 @@ def _fullness(venue: Venue) -> tuple[bool, bool, int, str, tuple[str, ...], tupl
     )
 
 
-class _Groups:
+class _VenueGroups:
     def __init__(self, venues: Collection[Venue]) -> None:
         self._of = {venue: [venue] for venue in venues}
 
@@ -122,7 +122,7 @@ def _only_add_to(short: Venue, fuller: list[Venue]) -> bool:
     return spelled_out and all(phrase in identify_venue(one).phrases[:2] for one in fuller)
 
 
-def _sole_meanings(groups: _Groups, by_key: dict[str, list[Venue]]) -> Iterator[list[Venue]]:
+def _sole_meanings(groups: _VenueGroups, by_key: dict[str, list[Venue]]) -> Iterator[list[Venue]]:
     """Each venue without an ISSN, with the one venue that its name can be short for."""
     meant: dict[Venue, set[Venue]] = defaultdict(set)
     for key, venues in by_key.items():
@@ -154,7 +154,7 @@ def _named(members: list[Venue]) -> VenueGroup:
 
 def grouped(venues: Collection[Venue]) -> list[VenueGroup]:
     """The venues must include all that share a key with one of them. Their order does not matter."""
-    groups = _Groups(venues)
+    groups = _VenueGroups(venues)
     by_key: dict[str, list[Venue]] = defaultdict(list)
     by_spelling: dict[str, list[Venue]] = defaultdict(list)
     for venue in venues:

@@ -14,6 +14,8 @@ from kg_verify.store.writer import PreparedRecord, Writer
 _BULK_BYTES = 16_000_000
 # Compacting rewrites every file, so it is only worth it when a load has added this share of the records.
 _COMPACT_SHARE = 0.25
+# A smaller store only grows by it, since RocksDB does not compress its first levels.
+_COMPACT_RECORDS = 500_000
 
 
 class DraftWriter(Writer):
@@ -36,7 +38,7 @@ class DraftWriter(Writer):
     def commit(self) -> None:
         super().commit()
         self.store.flush()
-        if self.written > _COMPACT_SHARE * len(self.index):
+        if len(self.index) > _COMPACT_RECORDS and self.written > _COMPACT_SHARE * len(self.index):
             self.store.optimize()
 
     def close(self) -> None:

@@ -24,7 +24,7 @@ _LOCK_FILE = "~$"
 _MOST_LOCK_BYTES = 200
 
 
-class Step(NamedTuple):
+class InputStep(NamedTuple):
     """An input, or a `Paper` that says why there is none, and the projects of the folder that it is in."""
 
     item: PaperInput | Paper
@@ -87,7 +87,7 @@ class InputFinder:
     def __init__(self, scratch: Callable[[], Path], encoding: str | None) -> None:
         self._scratch, self._encoding = scratch, encoding
 
-    def steps(self, path: Path, given: set[Path]) -> Iterator[Step]:
+    def steps(self, path: Path, given: set[Path]) -> Iterator[InputStep]:
         """The inputs in one of the paths that were `given`."""
         if os.path.isdir(path) or _is_archive(path):
             yield from self._entered(path, str(path), None, 0)
@@ -96,11 +96,11 @@ class InputFinder:
             compiled = [file for file in beside if os.path.isfile(file) and not file.is_symlink() and file not in given]
             items = [PaperInput(path, str(path), is_source=True), *(PaperInput(file, str(file)) for file in compiled)]
             projects = Projects(path.parent, items, named=True)
-            yield from (Step(item, projects) for item in items)
+            yield from (InputStep(item, projects) for item in items)
         else:
-            yield Step(PaperInput(path, str(path)))
+            yield InputStep(PaperInput(path, str(path)))
 
-    def _entered(self, path: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[Step]:
+    def _entered(self, path: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[InputStep]:
         """The inputs in a folder or an archive. `walker` is that of the archive that it came out of, if any."""
         try:
             folder = path
@@ -108,14 +108,14 @@ class InputFinder:
                 walker = walker or ArchiveWalker(path, name)
                 folder = Path(tempfile.mkdtemp(dir=self._scratch()))
                 failures, links = walker.unpack(path, name, folder, depth)
-                yield from (Step(Paper(name, error=failure)) for failure in failures)
-                yield from (Step(Paper(link, passed_over=True, notes=["a link in an archive"])) for link in links)
+                yield from (InputStep(Paper(name, error=failure)) for failure in failures)
+                yield from (InputStep(Paper(link, passed_over=True, notes=["a link in an archive"])) for link in links)
                 depth += 1
             yield from self._in_folder(folder, name, walker, depth)
         except KgVerifyError as error:
-            yield Step(Paper(name, error=str(error)))
+            yield InputStep(Paper(name, error=str(error)))
         except OSError as error:
-            yield Step(Paper(name, error=f"{name}: {error.strerror}."))
+            yield InputStep(Paper(name, error=f"{name}: {error.strerror}."))
 
     def _is_source(self, file: Path) -> bool:
         """Of LaTeX's files, only a whole document is one."""
@@ -126,12 +126,12 @@ class InputFinder:
                 return latex.is_main(InputFile.read(file, "", self._encoding).text)
         return file.suffix.lower() in signatures.SOURCE_SUFFIXES
 
-    def _in_folder(self, folder: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[Step]:
+    def _in_folder(self, folder: Path, name: str, walker: ArchiveWalker | None, depth: int) -> Iterator[InputStep]:
         contents, items = listing.contents(folder), []
         for file, reason, failure in contents:
             shown = (name / file.relative_to(folder)).as_posix()
             if failure:
-                yield Step(Paper(shown, error=f"{shown}: {failure}."))
+                yield InputStep(Paper(shown, error=f"{shown}: {failure}."))
                 continue
             reason = reason or _reason_to_pass(file, alone=bool(depth) and len(contents) == 1)
             items.append(PaperInput(file, shown, folder, not reason and self._is_source(file), reason))
@@ -143,4 +143,4 @@ class InputFinder:
             if not item.reason and (file.suffix.lower() in _ARCHIVES or (_has_no_suffix(file) and _is_archive(file))):
                 yield from self._entered(file, item.name, walker, depth)
             else:
-                yield Step(item, projects)
+                yield InputStep(item, projects)

@@ -16,7 +16,7 @@ from kg_verify.readers import dispatch, signatures
 from kg_verify.readers.folder import InputFolder
 from kg_verify.readers.signatures import NO_REFERENCES
 from kg_verify.store.reader import Reader
-from kg_verify.verify.papers.inputs import InputFinder, Step, head_of
+from kg_verify.verify.papers.inputs import InputFinder, InputStep, head_of
 from kg_verify.verify.papers.projects import InputReading, PaperInput
 from kg_verify.verify.references import checker
 
@@ -119,7 +119,7 @@ class _Batch:
             return partial(self._finish, self._workers.start(read, item), identity)
         return partial(self._finish, partial(read, item), identity)
 
-    def _start(self, step: Step, many: bool) -> Callable[[], list[Paper]]:
+    def _start(self, step: InputStep, many: bool) -> Callable[[], list[Paper]]:
         """Returns what waits for the papers that there are to report after this step."""
         item, projects = step
         if isinstance(item, Paper):
@@ -129,7 +129,7 @@ class _Batch:
         reading = self._start_reading(item, many)
         return lambda: projects.after_reading(item, reading()) if projects else [reading().paper]
 
-    def run(self, steps: list[Step]) -> Iterator[list[Paper]]:
+    def run(self, steps: list[InputStep]) -> Iterator[list[Paper]]:
         """The papers of each step."""
         many = sum(step.counts for step in steps) > _FEW
         coming = deque(steps)

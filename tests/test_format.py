@@ -1,4 +1,4 @@
-"""A graph of format 1, built from its frozen description by the libraries alone. Never edit that: add a format."""
+"""Graphs of each format, built from their frozen descriptions by the libraries alone. Never edit those: add a format."""
 
 import json
 import sqlite3
@@ -14,9 +14,11 @@ from tests.conftest import CASES, cli, crossref, dblp, entry, paper
 TIDAL = "Tidal sensors at scale"
 
 
-@pytest.fixture
-def frozen(space):
-    described = json.loads((CASES / "format-1.json").read_text(encoding="utf-8"))
+def thaw(space, format):
+    described = json.loads((CASES / f"format-{format}.json").read_text(encoding="utf-8"))
+    for name, content in described.get("files", {}).items():
+        data = bytes.fromhex(content) if isinstance(content, str) else json.dumps(content)
+        space.write(data, f"graph/generation-1/files/{name}")
     for name in ("index", "notes"):
         (space.graph / "generation-1" / name).mkdir(parents=True)
     space.write("", "graph/generation-1/readers.lock")
@@ -41,8 +43,15 @@ def frozen(space):
     return space
 
 
+@pytest.fixture
+def frozen(space):
+    return thaw(space, 1)
+
+
 @pytest.mark.parametrize("written_to", [False, True])
-def test_it_opens_whole(frozen, written_to):
+@pytest.mark.parametrize(("format", "records"), [(1, 3), (2, 4)])
+def test_it_opens_whole(space, format, records, written_to):
+    frozen = thaw(space, format)
     if written_to:
         frozen.load(crossref("10.5001/z", "Buoy clocks"))
     expected = {
@@ -59,7 +68,17 @@ def test_it_opens_whole(frozen, written_to):
     with frozen.open() as graph:
         claims = graph.claim("Jane Doe founded Acme. Acme is based in Ulm.", passages=False)
         assert [claim.verdict for claim in claims] == ["supported", "refuted"]
-        assert graph.status().records == 3 + written_to
+        assert graph.status().records == records + written_to
+
+
+def test_format_2_keeps_people_terms_and_fetched_entities(space):
+    with thaw(space, 2).open() as graph:
+        [person] = graph.why("0000-0002-1825-0097").people
+        assert (person.name, person.affiliations) == ("Mara Quill", ["Harbour Institute"])
+        claims = graph.claim(
+            "Bo Lin is the CEO of Globex. Bo Lin was the CEO of Globex. Ilse Varnholt was born in 1931."
+        )
+        assert [claim.verdict for claim in claims] == ["refuted", "supported", "supported"]
 
 
 def lacking(space):

@@ -60,6 +60,14 @@ def _notices(citation: Element) -> Iterator[Notice]:
         yield Notice("", "retraction")
 
 
+def _cited(element: Element) -> Iterator[str]:
+    for cited in element.iterfind("PubmedData/ReferenceList//ArticleId"):
+        if cited.get("IdType") == "pubmed":
+            yield f"https://pubmed.ncbi.nlm.nih.gov/{content(cited)}"
+        elif cited.get("IdType") == "doi" and (doi := identifiers.doi(content(cited))):
+            yield identifiers.doi_url(doi)
+
+
 def convert(element: Element) -> Iterator[Record | Deleted]:
     if element.tag == "DeleteCitation":
         yield from (Deleted(content(pmid)) for pmid in element)
@@ -97,10 +105,7 @@ def convert(element: Element) -> Iterator[Record | Deleted]:
         doi=at("PubmedData/ArticleIdList/ArticleId[@IdType='doi']", element) or at("ELocationID[@EIdType='doi']"),
         pmid=identifiers.pmid(at("PMID", citation)),
         notices=tuple(_notices(citation)),
-        cites=tuple(
-            f"https://pubmed.ncbi.nlm.nih.gov/{content(cited)}"
-            for cited in element.iterfind("PubmedData/ReferenceList//ArticleId[@IdType='pubmed']")
-        ),
+        cites=tuple(_cited(element)),
         abstract=" ".join(content(part) for part in article.iterfind("Abstract/AbstractText")),
         modified=day(revised),
         signatures=tuple(map(_signature, valid)),

@@ -289,3 +289,47 @@ def test_a_path_from_a_work_to_an_entity_shows_the_join(space, ends):
         steps = {step.relation: step.origins[0].document for step in graph.path(*ends).paths[0].steps}
         assert len(graph.path("Mara Quill", "Tobias Renn").paths[0].steps) == 2
     assert (sorted(steps), steps["same as"]) == (["author", "employer", "same as"], "joined by name")
+
+
+def test_a_numbered_name_is_one_of_dblps_namesakes(space):
+    space.load(dblp(paper("a", TIDAL, "Wei Wang 0001, Al Bo"), paper("b", FOG, "Wei Wang 0002, Cy Do")))
+    expected = {
+        f'Wei Wang 0001 wrote "{TIDAL}".': "supported",
+        f'Wei Wang 0002 wrote "{TIDAL}".': "refuted",
+        "Wei Wang 0001 and Al Bo have written together.": "supported",
+        "Wei Wang 0001 and Cy Do have written together.": "unknown",
+    }
+    assert {text: verdict(space, text).verdict for text in expected} == expected
+
+
+@pytest.mark.parametrize("in_facts", [True, False])
+def test_another_name_with_an_authors_orcid_is_the_author(space, in_facts):
+    table, record = f"name,orcid\nMara Hart,{ANN}\n", signed("10.5001/b", FOG, ("Mara Hart", ANN, ""))
+    other = space.write(table, "staff.csv") if in_facts else record
+    space.load(signed("10.5001/a", TIDAL, ("Mara Quill", ANN, ""), ("Al Bo", "", "")), other)
+    expected = {"Mara Hart wrote": "supported", "Mara Hart did not write": "refuted", "Cy Hart wrote": "refuted"}
+    assert {text: verdict(space, f'{text} "{TIDAL}".').verdict for text in expected} == expected
+    assert TIDAL in [work.title for work in people(space, "Mara Hart")[0].works]
+
+
+def test_a_name_in_two_places_joins_no_entity(space):
+    records = signed("10.5001/a", TIDAL, ("Ivo Stark", "", "Oslo")) + signed(
+        "10.5001/b", FOG, ("Ivo Stark", "", "Lima")
+    )
+    space.load(records, space.write("name,employer\nIvo Stark,Acme\n", "staff.csv"))
+    assert verdict(space, f'An author of "{TIDAL}" works for Acme.').verdict == "unknown"
+
+
+def test_a_name_finds_the_works_of_its_other_spellings(space):
+    spellings = {TIDAL: "Mara Quill", FOG: "M Quill", BUOY: "Mara K Quill"}
+    space.load(
+        "".join(signed(f"10.5001/{n}", title, (name, ANN, "")) for n, (title, name) in enumerate(spellings.items()))
+    )
+    [found] = people(space, "Quill, Mara")
+    assert (len(found.works), found.name.split()[0]) == (3, "Mara")
+
+
+def test_a_name_that_a_work_lists_twice_is_two_people(space):
+    space.load(crossref("10.5001/a", TIDAL, "Li Chen, Ola Fenn, Li Chen"))
+    rows = pasted(space, "authors-in-order", "Deep Residual Learning for Image Recognition", TIDAL)
+    assert [(row["position"], row["name"]) for row in rows] == [(1, "Li Chen"), (2, "Ola Fenn"), (3, "Li Chen")]

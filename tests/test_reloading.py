@@ -177,8 +177,15 @@ def test_a_snapshot_with_no_path_is_replaced_by_its_file_and_not_by_a_namesake(s
     space.load(space.write(text("abc"), f"p/x.{extension}"), authority=0.9)
     unlist(space)
     space.load(space.write(text("ef"), f"q/x.{extension}"), authority=0.9)
-    space.load(space.write(text("abd"), f"p/x.{extension}"))
+    space.load(space.write(text("abd"), f"p/x.{extension}"), authority=0.9)
     assert held(space) == "abdef"
+
+
+def test_a_strangers_copy_gains_no_trust_from_a_snapshot_with_no_path(space):
+    space.load(space.write(bib("abc"), "lab/x.bib"), authority=0.9)
+    unlist(space)
+    report = space.load(space.write(bib("abd"), "student/x.bib"))
+    assert verified(space) == "abc" and "--source x.bib" in report.remarks[0]
 
 
 @pytest.mark.parametrize("forthcoming", [0, 1, 3])

@@ -14,7 +14,7 @@ from kg_verify.normalise import titles
 from kg_verify.store import authority, facts, rdf, reader
 from kg_verify.store.writer import Writer
 
-# A file that has a snapshot's name, and this share of its records, is taken to be the file that it came from.
+# A file that has a snapshot's name, and more than this share of its records, is taken to be the file that it came from.
 _SAME_FILE_SHARE = 0.5
 # Of a larger dump, the share is estimated from so many records.
 _SAMPLE = 20_000
@@ -145,8 +145,14 @@ class UnlistedSnapshots:
         said = f"{places[best].path} has {min(share, 1):.0%} of {stored}"
         # Any two dumps of a source are alike, so another name for this one shows that both are wanted.
         is_other_dump = snapshot.loader != "own" and self._options.source not in (None, snapshot.source)
-        if share < _SAME_FILE_SHARE or is_other_dump:
-            self._writer.report.remarks.append(f"{said}, whose path is not known. Both are kept.")
+        # A stranger's file of that name must not gain the trust that the user gave to their own.
+        options = self._options
+        is_trusted_anew = options.authority is not None or options.complete or options.source == snapshot.source
+        would_gain_trust = snapshot.loader == "own" and snapshot.authority is not None and not is_trusted_anew
+        if share <= _SAME_FILE_SHARE or is_other_dump or would_gain_trust:
+            advice = f" If it is the same file, drop the new source and load it with --source {snapshot.source}."
+            kept = f"{said}, whose path is not known. Both are kept."
+            self._writer.report.remarks.append(kept + advice if share > _SAME_FILE_SHARE and would_gain_trust else kept)
             return None
         self._writer.report.remarks.append(f"{said}, and replaces them.")
         return places[best]

@@ -1,6 +1,7 @@
 """Which of the facts' entities a work or a person of the records is: by an identifier, or by a name that is unique."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -158,7 +159,14 @@ class EntityJoins:
         return persons.named(Neighbourhood(self._reader), name) if _is_full_name(name) else []
 
     def _is_one_person(self, name: str) -> bool:
-        return sum(found.person.identified for found in self.people_named(name)) < 2
+        """Unless the records have two people by the name, or one source has it in two places."""
+        people = [found.person for found in self.people_named(name)]
+        placed = Counter(
+            source
+            for person in people
+            for source in {one.source for one in person.signers if record_nodes.has_affiliation(one.node)}
+        )
+        return sum(person.identified for person in people) < 2 and max(placed.values(), default=0) < 2
 
     def of_work(self, work: Cluster) -> list[EntityLink]:
         iri, record = max(work.records.items(), key=lambda pair: bool(pair[1].title))

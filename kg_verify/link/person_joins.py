@@ -120,6 +120,10 @@ def _mixed_nodes(signers: Iterable[Signer]) -> set[str]:
     return found | {node for node, each in orcids.items() if len(each) > 1}
 
 
+def _has_given_name(signer: Signer) -> bool:
+    return len(signer.name.partition(" ")[0].rstrip(".")) > 1
+
+
 class PersonJoiner:
     """Decides for all the seats at once, so the order in which they were found does not matter."""
 
@@ -195,6 +199,6 @@ class PersonJoiner:
             signers[holder] += own
         for key, own_seats in held.items():
             uses = Counter(one.name for one in signers[key])
-            usual = max(signers[key], key=lambda one: (one.curated, uses[one.name], len(one.name), one.name))
+            usual = max(signers[key], key=lambda one: (_has_given_name(one), one.curated, uses[one.name], one.name))
             identified = any(map(self._key, signers[key]))
             yield JoinedPerson(key, usual.name, identified, frozenset(signers[key])), own_seats

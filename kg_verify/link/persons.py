@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -46,17 +46,17 @@ def identifier(text: str) -> str:
     return ""
 
 
-def _nodes_with(near: Neighbourhood, term: str, values: Iterable[str]) -> set[str]:
+def _nodes_with(reader: Reader, term: str, values: Iterable[str]) -> set[str]:
     terms, literals = [NamedNode(rdf.expand(term))], map(Literal, sorted(values))
-    return {node for [node] in queries.select(near.reader.store, "people-with", property=terms, value=literals)}
+    return {node for [node] in queries.select(reader.store, "people-with", property=terms, value=literals)}
 
 
-def _nodes_identified(near: Neighbourhood, wanted: Iterable[str]) -> set[str]:
+def _nodes_identified(reader: Reader, wanted: Iterable[str]) -> set[str]:
     by_scheme = defaultdict(set)
     for one in wanted:
         scheme, _, value = one.partition(":")
         by_scheme[scheme].add(value)
-    return {node for scheme, values in by_scheme.items() for node in _nodes_with(near, f"kgv:{scheme}", values)}
+    return {node for scheme, values in by_scheme.items() for node in _nodes_with(reader, f"kgv:{scheme}", values)}
 
 
 def identifiers_of(reader: Reader, signers: Collection[Signer]) -> dict[str, str]:
@@ -71,6 +71,19 @@ def identifiers_of(reader: Reader, signers: Collection[Signer]) -> dict[str, str
         # A node with two ORCIDs is two people, and neither is known to be this one.
         found |= {f"{scheme}:{said[scheme][0]}": node for scheme in ("orcid", *_ADDRESSES) if len(said[scheme]) == 1}
     return found
+
+
+def names_by_identifier(reader: Reader, signers: Collection[Signer]) -> Iterator[tuple[str, str]]:
+    """Every name that the records have with one of a person's identifiers, each with that identifier."""
+    for identifier in identifiers_of(reader, signers):
+        for node in sorted(_nodes_identified(reader, [identifier])):
+            said = queries.select(reader.store, "describe", subject=[NamedNode(node)])
+            yield from ((value, identifier) for term, value in said if term == rdf.expand("foaf:name"))
+
+
+def without_number(name: str) -> str:
+    """DBLP tells namesakes apart by a number: "Wei Wang 0001"."""
+    return re.sub(r" \d{4}$", "", name)
 
 
 def _records_of(near: Neighbourhood, nodes: Collection[str]) -> set[str]:
@@ -93,30 +106,37 @@ class _PersonSearch:
 
     def __init__(self, near: Neighbourhood) -> None:
         self._near = near
-        self._works: dict[Seat, list[Cluster]] = defaultdict(list)
+        # The seats of all works that were read, and of those the ones that are wanted.
+        self._seen: dict[Seat, list[Cluster]] = defaultdict(list)
+        self._works: dict[Seat, list[Cluster]] = {}
         self._read: set[str] = set()
         self._followed: set[str] = set()
         self._cut = False
 
-    def _add(self, iris: set[str], nodes: set[str], wanted: Wanted) -> None:
+    def _read_more(self, iris: set[str]) -> None:
         fresh = sorted(iris - self._read)
         room = max(0, MOST_RECORDS - len(self._read))
         self._cut |= len(fresh) > room
         for cluster, found in _seated(self._near, fresh[:room]):
             self._read.update(cluster.records)
             for seat in found:
-                if any(signer.node in nodes or wanted(signer) for signer in seat):
-                    self._works[seat].append(cluster)
+                self._seen[seat].append(cluster)
+
+    def _take_seats(self, wanted: Wanted) -> None:
+        for seat, works in self._seen.items():
+            if any(signer.node in self._followed or wanted(signer) for signer in seat):
+                self._works[seat] = works
 
     def run(self, iris: set[str], wanted: Wanted) -> list[FoundPerson]:
         for _ in range(_ROUNDS):
-            self._add(iris, self._followed, wanted)
+            self._read_more(iris)
+            self._take_seats(wanted)
             signers = [signer for seat in self._works for signer in seat if signer.identified]
             nodes = {signer.node for signer in signers}
-            nodes |= _nodes_identified(self._near, (one for signer in signers for one in signer.identifiers))
+            nodes |= _nodes_identified(self._near.reader, (one for signer in signers for one in signer.identifiers))
             iris = _records_of(self._near, nodes - self._followed)
             self._followed |= nodes
-            if not iris - self._read:
+            if not iris:
                 break
         found = [
             FoundPerson(person, [cluster for seat in seats for cluster in self._works[seat]], self._cut)
@@ -128,7 +148,7 @@ class _PersonSearch:
 
 def with_identifier(near: Neighbourhood, wanted: str) -> list[FoundPerson]:
     """`wanted` is what `identifier` gives, or a person's node."""
-    nodes = {wanted} if wanted.startswith(record_nodes.PERSON) else _nodes_identified(near, [wanted])
+    nodes = {wanted} if wanted.startswith(record_nodes.PERSON) else _nodes_identified(near.reader, [wanted])
 
     def has_it(signer: Signer) -> bool:
         return wanted in signer.identifiers or signer.node == wanted
@@ -149,7 +169,7 @@ def named(near: Neighbourhood, name: str) -> list[FoundPerson]:
     given, _, family = spelt.rpartition(" ")
     turned = f"{family} {given}" if spelt.count(" ") == 1 else spelt
     spellings = {form for one in (spelt, turned) for form in (one, one.title(), one.upper())}
-    iris = _records_of(near, _nodes_with(near, "foaf:name", spellings))
+    iris = _records_of(near, _nodes_with(near.reader, "foaf:name", spellings))
     if len(words) > 1:  # The index forgives accents, and also has the records that have no nodes.
         iris.update(mentions.by_people(near, [name])[0])
     return _PersonSearch(near).run(iris, bears_it)
@@ -162,7 +182,8 @@ def find(near: Neighbourhood, text: str) -> list[FoundPerson]:
         return with_identifier(near, bare)
     if wanted := identifier(text):
         return with_identifier(near, wanted)
-    name, _, number = text.strip().rpartition(" ")
-    if re.fullmatch(r"\d{4}", number):  # DBLP's "Wei Wang 0001"
-        return [one for one in named(near, name) if any(s.node.endswith(f"_{number}") for s in one.person.signers)]
-    return named(near, text)
+    name = without_number(text := text.strip())
+    if name == text:
+        return named(near, name)
+    number = f"_{text.removeprefix(name).strip()}"
+    return [one for one in named(near, name) if any(signer.node.endswith(number) for signer in one.person.signers)]

@@ -4,6 +4,7 @@ All of these follow from the record's fields, so they are written for queries an
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
 from typing import NamedTuple
@@ -62,20 +63,37 @@ def named(source: str, name: str) -> str:
     return f"{PERSON}{source}:{_key(name)}"
 
 
+def has_affiliation(node: str) -> bool:
+    """Whether a node stands for a name with its affiliations."""
+    return ":" in node.split(":", 4)[4]
+
+
+def _apart(nodes: list[str]) -> list[str]:
+    """A name that a work lists twice is two people's."""
+    if len(set(nodes)) == len(nodes):
+        return nodes
+    seen: Counter[str] = Counter()
+    found = []
+    for node in nodes:
+        seen[node] += 1
+        found.append(f"{node}~{seen[node]}" if seen[node] > 1 else node)
+    return found
+
+
 def _nodes(source: str, shown: list[str], signatures: Sequence[Signature]) -> list[str]:
     """A node is one source's: a person where the source tells who it is, and otherwise a name."""
     if not signatures:
         # Most lists need no escaping, and are turned into IRIs all at once.
         keys = "\n".join(shown).replace("_", "__").replace(" ", "_")
         each = keys.split("\n") if _PLAIN_KEYS.fullmatch(keys) else map(_key, shown)
-        return [f"{PERSON}{source}:{key}" for key in each]
+        return _apart([f"{PERSON}{source}:{key}" for key in each])
     found = []
     for name, signature in zip(shown, signatures, strict=True):
         node = named(source, signature.id or name)
         if signature.affiliations and not signature.id:  # Namesakes in different places stay apart.
             node += f":{rdf.hex_digest(repr(signature.affiliations))[:8]}"
         found.append(node)
-    return found
+    return _apart(found)
 
 
 def _listed(record: Record) -> tuple[list[str], Sequence[Signature]]:

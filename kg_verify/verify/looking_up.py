@@ -1,6 +1,7 @@
 """Answers `why` for anything that the graph holds: a work, a part of a title, a person, a venue or an entity."""
 
 from kg_verify.link import mentions, persons
+from kg_verify.link.entity_joins import BY_NAME
 from kg_verify.link.identity import Neighbourhood
 from kg_verify.model import Explanation
 from kg_verify.resolve import profiling
@@ -27,6 +28,10 @@ def look_up(query: str, relation: str | None, reader: Reader, knowledge: GraphKn
             found.people.append(profiling.person(person, reader, links))
             entities += [link.entity for link in links]
         found.venues = profiling.venues_named(query, reader)
+    for entity in entities[:_EXPLAINED] if not found.people else ():
+        found.people += [
+            profiling.person(person, reader, [link]) for person, link in joins.people_of(entity) if link.by != BY_NAME
+        ]
     if by_title and not (found.works or found.venues or (" " in query and found.people)):
         works = mentions.in_part(near, query)
         explained = 1 if len(works) > _EXPLAINED else _EXPLAINED

@@ -7,6 +7,7 @@ from itertools import combinations, product
 from pyoxigraph import NamedNode
 
 from kg_verify.link import candidates, mentions
+from kg_verify.link.entity_joins import EntityJoins
 from kg_verify.link.identity import Neighbourhood
 from kg_verify.model import OTHERS, ClaimPart, Evidence, Reference
 from kg_verify.normalise import names
@@ -36,7 +37,8 @@ def _nearest(items: list[Item], to: Item) -> Item | None:
 
 
 class _Sentence:
-    def __init__(self, items: list[Item], near: Neighbourhood) -> None:
+    def __init__(self, items: list[Item], near: Neighbourhood, joins: EntityJoins | None) -> None:
+        self._joins = joins
         self._roles, self._near, self._reader = Roles(items), near, near.reader
         self._people, self._venues, self._years = map(self._roles.all, ("person", "venue", "year"))
 
@@ -119,7 +121,8 @@ class _Sentence:
             return []
         self._roles.used.update(mentioned)
         found = (
-            [ClaimedWork(cluster, self._reader) for cluster in mention.works[:_MOST_WORKS]] for mention in mentioned
+            [ClaimedWork(cluster, self._reader, self._joins) for cluster in mention.works[:_MOST_WORKS]]
+            for mention in mentioned
         )
         choices = [[work for work in works if work.versions] for works in found]
         each = [self._of_work(*works) for works in product(*choices)]
@@ -189,8 +192,9 @@ class _Sentence:
 class Bibliographic:
     """Reads one answer, in which "it" may be the work of the sentence before."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, reader: Reader, joins: EntityJoins | None) -> None:
+        """`joins` lead to the facts, if there are any."""
+        self._reader, self._joins = reader, joins
         self._topic: Item | None = None
 
     def parts(self, text: str) -> list[ClaimPart]:
@@ -201,4 +205,4 @@ class Bibliographic:
         if self._topic and pronoun and not any(item.kind == "work" for item in items):
             items[items.index(pronoun)] = replace(self._topic, start=pronoun.start, end=pronoun.end)
         self._topic = next((item for item in items if item.kind == "work"), None)
-        return _Sentence(items, near).parts()
+        return _Sentence(items, near, self._joins).parts()

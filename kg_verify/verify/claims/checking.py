@@ -114,7 +114,8 @@ class Claims:
         It is read as a claim about publications and about facts, and the better reading counts.
         """
         knowledge, live, lines = self.knowledge, self._reader.live, list[str]()
-        works = Bibliographic(self._reader) if len(self._reader.index) or self._reader.live else None
+        joins = knowledge.linker.joins if knowledge.store.present else None
+        works = Bibliographic(self._reader, joins) if len(self._reader.index) or self._reader.live else None
         facts = General(knowledge, self._reader) if knowledge.store.present or not works else None
         listed = markers.list_span(text)
         for number, (start, end) in enumerate(_spans(text, *listed), 1):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from kg_verify.link import persons
+from kg_verify.link.entity_joins import EntityJoins
 from kg_verify.link.identity import Cluster
 from kg_verify.model import OTHERS, ClaimVerdict, Evidence, Reference, Stance
 from kg_verify.normalise import identifiers, names
@@ -15,6 +17,7 @@ from kg_verify.resolve.votes import Vote
 from kg_verify.resolve.work_versions import Version, Witness, show
 from kg_verify.store import authority, queries
 from kg_verify.store.reader import Reader
+from kg_verify.verify.claims import author_names
 from kg_verify.verify.references import judge
 from kg_verify.verify.references.citation import CitationCase
 
@@ -68,8 +71,8 @@ def _is_organisation(name: str) -> bool:
 
 
 class ClaimedWork:
-    def __init__(self, cluster: Cluster, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, cluster: Cluster, reader: Reader, joins: EntityJoins | None = None) -> None:
+        self._cluster, self._reader, self._joins = cluster, reader, joins
         self.records = cluster.records
         self.versions = [v for v in work_versions.versions(cluster, reader.snapshots) if v.credible("title")]
         self.title: str = self.versions[0].value("title") if self.versions else ""
@@ -113,6 +116,18 @@ class ClaimedWork:
 
     def author(self, person: str, role: str) -> WorkVerdict:
         """`role` is author, sole, or a place in the list."""
+        found = self._author(person, role)
+        if persons.without_number(person) != person and found.verdict == "supported":
+            is_author = author_names.has_namesake(person, self._cluster)
+            return found if is_author else self._found("authors", [], self.versions, closed=is_author is False)
+        other = found.verdict == "refuted" and author_names.listed_as(person, self._cluster, self._reader, self._joins)
+        if other:
+            return self._author(other.listed, role)._replace(
+                reason=f"{person} is listed as {other.listed}, by {other.by}."
+            )
+        return found
+
+    def _author(self, person: str, role: str) -> WorkVerdict:
         votes = [vote for version in self.versions for vote in version.credible("authors")]
 
         def likeness(people: tuple[str, ...]) -> Match:

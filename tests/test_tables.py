@@ -49,6 +49,7 @@ def column(heading, *cells):
         ('name,size,revenue\nA,12.500,"1.234,5"\nB,340,2', ["12500", "340"]),
         ("name;size;revenue\nA;12.500;1234.5\nB;340;2", ["12.500", "340"]),
         ("name;size\nA;12.500\nB;340", ["12500", "340"]),
+        (column("size", "1.250", "500"), ["1.250", "500"]),
         (column("size", "1.008", "12"), ["1.008", "12"]),
         (column("size", "12,500", "1,234,567", "12,34,567"), ["12500", "1234567", "1234567"]),
         (column("size", "1 234,5 kg", "8,125 kg"), ["1234.5 kg", "8.125 kg"]),
@@ -72,7 +73,6 @@ def test_values_follow_the_tables_own_convention(read, table, expected):
 @pytest.mark.parametrize(
     ("cells", "kept", "message"),
     [
-        (("12.500", "340"), ["340"], "“12.500” under “code” may have decimals or thousands"),
         (("1,250", "2.5", "2,5"), ["2.5", "2.5"], "“1,250” under “code” may have decimals"),
         (("03/04/2020", "25/12/2020", "12/25/2020"), ["2020-12-25"] * 2, "day or its month first"),
         (("03/04/2020", "25-12-2020"), ["2020-12-25"], "day or its month first"),
@@ -151,7 +151,15 @@ def test_headings(read, heading, fact):
         ("rank,poster,Film_Title,director\n1,http://example.org/a.jpg,Tide,Ann Lee\n2,http://example.org/b.jpg,Ebb,Bo Chen", ["Tide", "Ebb"]),
         ("code,country,capital\nAA,Alba,Ulm\nBB,Borea,Porto", ["Alba", "Borea"]),
         ("company,ceo\nAcme,Ann Lee\nAcme,Bo Chen\nBeta,Cy Vik", ["Acme", "Beta"]),
-        ("headquarters,company\nUlm,Acme\nPorto,Beta", ["Acme", "Beta"]),
+        ("winner,award,country\nAnn Lee,Tide Prize,France\nBo Ray,Ebb Medal,Chile", ["Ann Lee", "Bo Ray"]),
+        ("year,category,award,winner,country\n1990,Verse,Tide,Ann Lee,Peru\n1991,Drama,Tide,Bo Ray,Chile\n1995,Drama,Ebb,Ann Lee,Peru", ["Ann Lee", "Bo Ray"]),
+        ("rank,player,team,country\n1,Ann Lee,Lions,France\n2,Bo Ray,Bears,Chile", ["Ann Lee", "Bo Ray"]),
+        ("flight,from,to\nZX100,Lyon,Graz\nZX200,Oslo,Rome", ["ZX100", "ZX200"]),
+        ("album,artist,label\nTide,Ann Lee,Acme\nEbb,Bo Ray,Beta", ["Tide", "Ebb"]),
+        ("employee,title,age\nAnn Lee,Clerk,30\nBo Ray,Cook,40", ["Ann Lee", "Bo Ray"]),
+        ("author,title,pages\nAnn Lee,Tide,30\nBo Ray,Ebb,40", ["Tide", "Ebb"]),
+        ("country,city,population\nPeru,Ulm,5\nPeru,Porto,6\nChile,Graz,7", ["Ulm", "Porto", "Graz"]),
+        ("city,state,population\nSalem,Ohio,5\nSalem,Utah,6\nUlm,Iowa,7", ["Salem", "Salem", "Ulm"]),
         (",mpg,kind\nAlto,21,van\nBora,22,van", ["Alto", "Bora"]),
         ("title,first_name,last_name,age\nDr,Ann,Lee,40\nMr,Bo,Chen,50", ["Ann Lee", "Bo Chen"]),
         ("first_name,last_name,full_name,age\nJo,Ek,Jo Ek,40\nJo,Ek,Jo Q. Ek,50", ["Jo Ek", "Jo Q. Ek"]),
@@ -192,8 +200,8 @@ def test_namesakes(read, table, count):
             "company,ceo,from,to,founded\nAcme,Ann Lee,2000,2014-02-04,1975\nAcme,Bo Chen,Feb 2014,present,1975",
             ["Acme|ceo|Ann Lee|start=2000|end=2014-02-04", "Acme|founded|1975", "Acme|ceo|Bo Chen|start=2014-02"],
         ),
-        ("mayor,term,party\nAnn Lee,1998–02,Greens", ["Ann Lee|office|Mayor|start=1998|end=2002", "Ann Lee|party|Greens"]),
-        ("name,position,start,end\nAnn Lee,Dean,1990,?\nBo Chen,Chair,1991,1992", ["Ann Lee|position|Dean|start=1990|end=unknown", "Bo Chen|position|Chair|start=1991|end=1992"]),
+        ("mayor,term,party\nAnn Lee,1998–02,Greens", ["Ann Lee|office|Mayor|start=1998|end=2002", "Ann Lee|term|1998–02", "Ann Lee|party|Greens"]),
+        ("name,position,start,end\nAnn Lee,Dean,1990,?\nBo Chen,Chair,1991,1992", ["Ann Lee|position|Dean|start=1990|end=unknown", "Ann Lee|start|1990", "Bo Chen|position|Chair|start=1991|end=1992", "Bo Chen|start|1991", "Bo Chen|end|1992"]),
         ("town,year,population,state\nUlm,2000,5,Ohio\nUlm,2010,7,Ohio", ["Ulm|population|5|at=2000", "Ulm|state|Ohio", "Ulm|population|7|at=2010"]),
         ("name,start,end,winner\nTide Cup,1990,1991,Ulm", ["Tide Cup|start|1990", "Tide Cup|end|1991", "Tide Cup|winner|Ulm"]),
         ("subject,predicate,object,start,end\nAcme,ceo,Ann Lee,2000,2014", ["Acme|ceo|Ann Lee|start=2000|end=2014"]),
@@ -203,7 +211,12 @@ def test_namesakes(read, table, count):
         ("name,other names\nAlba,Borea; Albion\nBorea,North", ["Alba|altLabel|Albion", "Borea|altLabel|North"]),
         ('name,age\n"Doe, Jane",40', ["Doe, Jane|altLabel|Jane Doe", "Doe, Jane|age|40"]),
         ("name,height\n,[m]\nAlba,2\nBorea,3\nTotal,5", ["Alba|height|2 m", "Borea|height|3 m"]),
-        ("company,ceo,start,end\nAcme,Ann Lee,36954,41968", ["Acme|ceo|Ann Lee|start=2001-03-04|end=2014-11-25"]),
+        ("company,ceo,start,end\nAcme,Ann Lee,36954,41968", ["Acme|ceo|Ann Lee|start=2001-03-04|end=2014-11-25", "Acme|start|2001-03-04", "Acme|end|2014-11-25"]),
+        ('company,ceo,start date,end date\nAcme,Ann Lee,"2,001","2,011"', ["Acme|ceo|Ann Lee|start=2001|end=2011"]),
+        ("name,leader,start date\nTide Dam,Ann Lee,2001", ["Tide Dam|leader|Ann Lee|start=2001", "Tide Dam|start-date|2001"]),
+        ("id,name,children,parent\n1,Ann Lee,2,\n2,Bo Ray,1,1", ["Ann Lee|children|2", "Bo Ray|children|1", "Bo Ray|parent|Ann Lee"]),
+        ('Town,Population[1],Height[m],part\nAlden[a] †,"1,204[2][note 3]",5,row[1]', ["Alden|population|1204", "Alden|height|5 m", "Alden|part|row[1]"]),
+        ("Acme,country code,NA\nAcme,founder,NA\nAcme,ceo,Ann Lee", ["Acme|country-code|NA", "Acme|ceo|Ann Lee"]),
         ("name,owner\nSalt &amp; Sea,Ek &amp; Vik", ["Salt & Sea|owner|Ek & Vik"]),
     ],
 )  # fmt: skip
@@ -278,7 +291,58 @@ def test_nested_json(read):
         "Ann Lee|children|Bo Lee",
         "Ann Lee|prize|Tide Prize|at=2001",
         "Bo Lee|born|1990",
+        "Acme|city|Ulm",
     ]
+
+
+def test_nested_objects_answer_claims(space):
+    founder = {"name": "Ann Lee", "birthPlace": "Oslo", "startDate": "1990"}
+    firm = {"name": "Acme", "founder": founder, "headquarters": {"city": "Lyon", "country": "France"}}
+    space.load(space.write(json.dumps([firm]), "t.json"))
+    claims = "Acme is headquartered in Lyon.", "Ann Lee was born in Oslo.", "Ann Lee started in 1980."
+    assert verdicts(space, *claims) == ["supported", "supported", "unknown"]
+
+
+def test_a_leading_code_is_also_a_name(space):
+    space.load(space.write("code,country,capital\nALB,Alba,Ulm\nBOR,Borea,Porto", "t.csv"))
+    assert verdicts(space, "The capital of ALB is Ulm.", "The code of Alba is ALB.") == ["supported", "supported"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name;weight (kg)\nAnvil;1.250\nNut;0",
+        "name;weight (kg)\nAnvil;1,250\nNut;0",
+        "name\tweight\nAnvil\t1.250\nNut\t340",
+        "name,employees\nAcme,12.500\nBeta,340",
+    ],
+)
+def test_a_separator_alone_does_not_settle_a_number(read, table):
+    found = read(table)
+    assert found.fact_count == 1
+    assert "may have decimals or thousands" in found.skipped[0].reason
+
+
+INDICATORS = """Country Name,Country Code,Indicator Name,Indicator Code,2019,2020
+Alba,ALB,"Population, total",P.T,1064,1065
+Alba,ALB,Area (km2),A.K,,180
+"""
+
+
+def test_a_column_for_each_year(space, read):
+    space.load(space.write(INDICATORS, "t.csv"))
+    claims = "Alba had a population of 1,065 in 2020.", "Alba had a population of 1,065 in 2019."
+    assert verdicts(space, *claims) == ["supported", "refuted"]
+    found = read(INDICATORS)
+    assert "Alba|area|180 km2|at=2020" in said(found)
+    assert said(read(INDICATORS, mapping=found.mapping)) == said(found)
+
+
+def test_years_of_no_known_measure_ask_for_a_mapping(read):
+    table = "name,2019\nAlba,5"
+    assert "A mapping is needed" in read(table).remarks[0]
+    mapped = read(table, mapping='columns.2019.relation = "population"')
+    assert (said(mapped), mapped.remarks) == (["Alba|population|5|at=2019"], [])
 
 
 def test_bad_json_rows_are_located(read):

@@ -30,16 +30,19 @@ def _property(name: str) -> NamedNode | None:
 
 
 class ColumnReader:
-    """`links` says whether an address is an entity, as it is in a table whose subjects are IRIs, or only text."""
+    """`links` says whether an address is an entity, as it is in a table whose subjects are IRIs, or only text.
 
-    def __init__(self, column: GridColumn, mapping: ColumnMapping, *, links: bool) -> None:
+    `is_bound` says whether the column is a row's start or end.
+    """
+
+    def __init__(self, column: GridColumn, mapping: ColumnMapping, *, links: bool, is_bound: bool) -> None:
         self.column, self.mapping, self._links = column, mapping, links
         self.predicate = cell_terms.IDENTIFYING.get(mapping.identifier) or _property(
             mapping.relation or column.heading.noun
         )
         # The entities of the rows that its cells refer to.
         self.referred: Mapping[str, NamedNode] = {}
-        self._counts_days = column.heading.means_date or Heading(mapping.relation).means_date
+        self._counts_days = is_bound or column.heading.means_date or Heading(mapping.relation).means_date
         self._authors = cell_lists.lists_authors(column)
         self._has_numbers = column.share(number_forms.is_number) >= 1 / 2
         self._has_pairs = _holds_pairs(column)

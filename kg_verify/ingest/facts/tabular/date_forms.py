@@ -19,6 +19,8 @@ _DAY_COUNT = re.compile(r"[1-6]\d{4}")
 _DAY_ZERO = date(1899, 12, 30)
 _PACKED = re.compile(r"([12]\d{3})(0[1-9]|1[0-2])([0-3]\d)")
 _YEAR = re.compile(r"(\d{3}|[12]\d{3})(?:\.0)?")
+# A year in a column that a spreadsheet formats as numbers.
+_GROUPED_YEAR = re.compile(r"1,[5-9]\d\d|2,0\d\d")
 _SPAN = re.compile(r"(?i)(.*?\d{4}.*?)(?: ?[–—] ?| - | to |(?<=\d{4})-(?=\d{4}|[a-z]|$))(.*)")
 _MONTHS_IN_YEAR = 12
 
@@ -30,7 +32,7 @@ class UnclearValue(ValueError):
 def is_time(text: str, *, counts_days: bool) -> bool:
     if any(form.fullmatch(text) for form in (_YEAR, _IN_DIGITS, _YEAR_FIRST, _SHORT_YEAR)):
         return True
-    if counts_days and (_DAY_COUNT.fullmatch(text) or _PACKED.fullmatch(text)):
+    if counts_days and any(form.fullmatch(text) for form in (_DAY_COUNT, _PACKED, _GROUPED_YEAR)):
         return True
     value = quantities.parse(text)
     return value is not None and value.kind == "date"
@@ -99,6 +101,8 @@ def standard(text: str, order: str, *, counts_days: bool) -> str:
         )
     if counts_days and _DAY_COUNT.fullmatch(text):
         return str(_DAY_ZERO + timedelta(int(text)))
+    if counts_days and _GROUPED_YEAR.fullmatch(text):
+        return text.replace(",", "")
     if counts_days and (match := _PACKED.fullmatch(text)):
         return _iso(*match.groups())
     return text

@@ -41,7 +41,7 @@ class GridColumn:
     @cached_property
     def cells(self) -> list[str]:
         """With nothing in place of "n/a" and its like."""
-        absent = no_values.among(Counter(self.written), na_is_missing=self.na_is_missing)
+        absent = no_values.among(Counter(self.written), self.heading.text, na_is_missing=self.na_is_missing)
         return ["" if cell in absent else cell for cell in self.written]
 
     @cached_property

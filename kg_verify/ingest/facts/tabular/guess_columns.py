@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
 
-from kg_verify.ingest.facts.tabular import cell_lists, cell_terms, date_forms, guess_entity, number_forms
+from kg_verify.ingest.facts.tabular import cell_lists, cell_terms, date_forms, guess_entity, number_forms, year_columns
 from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.headings import Heading
 from kg_verify.ingest.facts.tabular.table_mapping import ColumnMapping, TableMapping
@@ -18,6 +18,9 @@ _IDENTIFIER_WORDS = {"orcid": {"orcid"}, "doi": {"doi"}, "wikidata": {"wikidata"
 _LINK_WORDS = {"id", "i", "d", "identifier", "url", "uri", "iri", "link", "item", "entity", "q", "same", "as"}
 # Relations between things of one kind. Under any other heading, a number is not taken for the id of a row.
 _AMONG_ROWS = ("parent", "child", "spouse", "sibling", "manager", "leader", "advisor", "successor", "border")
+# A row has one of these. Of the others it may have several, so a small number may say how many.
+_NOT_COUNTED = ("parent", "spouse", "manager", "leader", "advisor", "successor")
+_SMALL_NUMBER = re.compile(r"\d\d?")
 _REFERRING = 0.9
 # Under these headings, 0 and 1 are no counts: "is capital", "landlocked".
 _ASKS = re.compile(r"(?:is|has|was|can) .+|\w{3,}(?:ed|ent|ive|able)")
@@ -45,6 +48,14 @@ def _answers_yes_or_no(column: GridColumn) -> bool:
     return len(said) > 1 or bool(said & {"true", "false", "yes"}) or column.values[0] in ("No", "no")
 
 
+def _may_count(column: GridColumn) -> bool:
+    """Whether it has a small number in each cell, under a heading such as "children"."""
+    heading = column.heading
+    if heading.is_id or heading.text == "reports to" or not all(map(_SMALL_NUMBER.fullmatch, column.sample)):
+        return False
+    return relations.singular(heading.last) != heading.last or not heading.means(*_NOT_COUNTED)
+
+
 class ColumnGuesser:
     """`columns` are those that hold values: the grid's own, or one for each predicate of a table of statements."""
 
@@ -58,7 +69,7 @@ class ColumnGuesser:
         numbered = (_NUMBERED.fullmatch(one.title) for one in columns if not one.holds_numbers)
         self._numbered = Counter(match[1] for match in numbered if match)
         self._firsts = {match[1] for one in columns if (match := _NUMBERED.fullmatch(one.title)) and int(match[2]) == 1}
-        # The columns whose numbers are read by nothing but the file's semicolons, each with such a number.
+        # The columns whose numbers are read by little but the file's semicolons, each with such a number.
         self.by_separator: dict[str, str] = {}
 
     def _decimal(self, column: GridColumn) -> str:
@@ -75,12 +86,15 @@ class ColumnGuesser:
             return "."
         if self._table_marks:
             return _only(self._table_marks)
-        if column.heading.means(*_COUNTS) and not column.heading.bracket and "," in unclear:
-            return "."
-        if self._grid.separator == ";":
+        separator, grouped = self._grid.separator, number_forms.looks_grouped(column.values)
+        if column.heading.means(*_COUNTS) and not column.heading.bracket:
+            if "," in unclear:
+                return "."
+            return "," if separator == ";" else ""
+        if separator == ";" and grouped:
             self.by_separator[column.title] = unclear
             return ","
-        return "" if number_forms.looks_grouped(column.values) else "."
+        return "." if separator == "," or not (separator == ";" or grouped) else ""
 
     def _dates(self, column: GridColumn) -> str:
         shown = list(self._orders[column].values())
@@ -115,7 +129,7 @@ class ColumnGuesser:
         }
 
     def _refers_to(self, column: GridColumn, separator: str) -> str:
-        if self._mapping.predicate or column.title in self._special:
+        if self._mapping.predicate or column.title in self._special or _may_count(column):
             return ""
         among_rows = column.heading.owner.means(*_AMONG_ROWS) or column.heading.owner.text == "reports to"
         items = {item for value in column.sample for item in cell_lists.split(value, separator)}
@@ -134,7 +148,7 @@ class ColumnGuesser:
         if numbered and self._numbered[numbered[1]] > 1 and numbered[1] in self._firsts:
             return numbered[1] if _NOT_LISTS.isdisjoint(Heading(numbered[1]).words) else ""
         if column.title in self._mapping.other_names:
-            return column.title if guess_entity.is_formal_name(column.heading) else ""
+            return column.title if guess_entity.is_formal_name(column.heading) or column.heading.is_code else ""
         owner = column.heading.owner
         if (
             column.heading.words[-1:] == ["name"]
@@ -156,6 +170,8 @@ class ColumnGuesser:
         mapping = mapping.over(refers_to=self._refers_to(column, mapping.separator))
         if mapping.refers_to and column.heading.is_id:
             return mapping.over(relation=column.heading.owner.text)
+        if year := year_columns.year_of(column.title):
+            return mapping.over(year=year if mapping.relation else "")
         if not column.heading.is_iri and column.share(number_forms.is_number) >= 1 / 2:
             relation, unit, year = column.heading.of_numbers()
             relation = "" if relation == column.heading.noun else relation

@@ -2,9 +2,9 @@
 
 import re
 
-from kg_verify.ingest.facts.tabular import cell_terms
+from kg_verify.ingest.facts.tabular import cell_terms, guess_subject
 from kg_verify.ingest.facts.tabular.grid import ITEM_BREAK, MOSTLY, Grid, GridColumn, untitled
-from kg_verify.ingest.facts.tabular.headings import NAME_WORDS, Heading
+from kg_verify.ingest.facts.tabular.headings import Heading
 from kg_verify.ingest.facts.tabular.table_mapping import TableMapping
 from kg_verify.normalise import entity_names
 
@@ -23,13 +23,6 @@ _FORMAL_NAMES = ("full-name", "former-name")
 _GIVEN_NAME = re.compile(r"(?:first|given|fore) ?names?|name (?:first|given)")
 _MIDDLE_NAME = re.compile(r"middle ?(?:name|initial)s?|name middle")
 _FAMILY_NAME = re.compile(r"(?:last|family|sur) ?name|name (?:last|family)")
-_GLUED_NAME = re.compile(r"(?!file|path|host|nick|sur)[a-z]+name")
-# The ontology has these as relations, but a table is as often about them.
-_KINDS_OF_PLACE = ("location", "country", "state", "region", "city")
-_CODE_WORDS = {"code", "symbol", "ticker", "abbreviation", "abbr", "slug", "iso", "sku"}
-# What a column gains or loses as the subject. It starts with its number of values, as a share of the most that any has.
-_FIRST, _CALLED_NAME, _CALLED_OWN_NAME = 0.6, 0.7, 0.4
-_NAMES_A_VALUE, _CALLED_CODE, _LOOKS_LIKE_CODE, _LOWER_CASE, _LISTS = -0.7, -1.2, -0.65, -0.3, -1
 # A column with more rows than this to each value sorts the rows into kinds.
 _ROWS_TO_A_KIND = 5
 _MOST_LOOKED_AT = 400
@@ -40,24 +33,6 @@ def titled(grid: Grid, wanted: tuple[str, ...]) -> str:
     """The column with the first of these headings that any has."""
     found = (column for name in wanted for column in grid.columns.values() if column.heading.text == name)
     return next((column.title for column in found), "")
-
-
-def _merit(column: GridColumn, most_values: int, first: bool) -> float:
-    heading = column.heading
-    words, owner = set(heading.words), heading.owner
-    names_a_value = bool(owner.relations) and not any(one.name in _KINDS_OF_PLACE for one in owner.relations)
-    signs = (
-        (first, _FIRST),
-        (bool(words & NAME_WORDS) or bool(_GLUED_NAME.fullmatch(heading.text)), _CALLED_NAME),
-        (heading.is_own_name, _CALLED_OWN_NAME),
-        (names_a_value or lists_names(column), _NAMES_A_VALUE),
-        (bool(words & _CODE_WORDS), _CALLED_CODE),
-        (column.holds_codes and not words & _CODE_WORDS, _LOOKS_LIKE_CODE),
-        (column.share(str.islower) > 1 / 2, _LOWER_CASE),
-        (any(ITEM_BREAK in value for value in column.sample), _LISTS),
-    )
-    gaps = 1 - column.filled / len(column.cells)
-    return len(column.values) / most_values - 2 * gaps + sum(weight for shown, weight in signs if shown)
 
 
 def split_name(titles: list[str]) -> list[str]:
@@ -72,7 +47,7 @@ def split_name(titles: list[str]) -> list[str]:
 
 
 def _may_name(column: GridColumn) -> bool:
-    if column.heading.is_id or column.filled < len(column.cells) / 2:
+    if column.heading.is_id or lists_names(column) or column.filled < len(column.cells) / 2:
         return False
     return column.holds_names or (column.heading.is_own_name and not column.holds_numbers)
 
@@ -90,28 +65,24 @@ def _subject(grid: Grid, taken: set[str]) -> list[str]:
         # Beside a person's names, "title" is Dr or Ms.
         whole = [one.title for one in candidates if one.heading.is_own_name and "name" in one.heading.text]
         return whole[:1] or split
-    # A label or a subject may also be a record's label or a book's subject.
-    if named and not any(column.heading.is_own_name and column is not named for column in candidates):
-        return [named.title]
     unnumbered = [column for column in free if not (column.heading.is_id or column.title == untitled(0))]
     first = next(iter(unnumbered or free or grid.columns.values()))
-    if not candidates or (first.share(cell_terms.is_iri) >= MOSTLY and not any(map(_says_name, candidates))):
+    if not candidates or (
+        first.share(cell_terms.is_iri) >= MOSTLY and not any(map(guess_subject.says_name, candidates))
+    ):
         ids = [column for column in grid.columns.values() if column.heading.is_id and column.holds_names]
         return [(ids or [first])[0].title]
-    most = max(len(column.values) for column in candidates)
-    best = max(candidates, key=lambda column: _merit(column, most, column is candidates[0]))
+    best = guess_subject.choose(grid, candidates, first)
     # Where each row has its source, many rows are about one entity.
-    if len(best.values) * _ROWS_TO_A_KIND < best.filled and not (_says_name(best) or titled(grid, _SOURCE)):
+    if len(best.values) * _ROWS_TO_A_KIND < best.filled and not (
+        guess_subject.says_name(best) or titled(grid, _SOURCE)
+    ):
         # Rows of measurements, each with its own day or id, are not about the kinds that they fall into.
         leading = next(iter(grid.columns.values()))
         holds_days = leading.holds_times and not leading.heading.is_id
         if len(leading.values) == len(grid.lines) and (holds_days or leading.holds_names):
             return [leading.title]
     return [best.title]
-
-
-def _says_name(column: GridColumn) -> bool:
-    return bool(NAME_WORDS.intersection(column.heading.words))
 
 
 def lists_names(column: GridColumn) -> bool:
@@ -147,10 +118,12 @@ def roles(grid: Grid, given: TableMapping) -> TableMapping:
     identifier = titled(grid, ("id", "iri", "uri"))
     if identifier in mapping.special() or not _tells_apart(grid, identifier, mapping):
         identifier = ""
-    return mapping.over(
-        id=identifier,
-        other_names=[column.title for column in free if lists_names(column) or is_formal_name(column.heading)],
-    )
+    other_names = [column.title for column in free if lists_names(column) or is_formal_name(column.heading)]
+    first = next(iter(grid.columns.values()))
+    # A table that begins with codes is also asked about by them.
+    if first in free and first.heading.is_code and first.holds_names and len(first.values) == len(grid.lines):
+        other_names.append(first.title)
+    return mapping.over(id=identifier, other_names=other_names)
 
 
 def names(grid: Grid, mapping: TableMapping) -> list[str]:

@@ -32,6 +32,7 @@ _FILLERS = DATE_WORDS | {"time", "of", "in", "on", "at"}
 _GLUED = re.compile(r"^(term|date|year|valid|)(start|begin|from|end|to)(date|year|time|)$")
 # One is with these for a time.
 _BODIES = {"company", "organisation", "organization", "institution", "firm", "department", "committee", "board"}
+_OF_PROJECTS = ("leader", "lead", "manager", "director", "head")
 # The finest first.
 _POINTS = ("point in time", "date", "datetime", "timestamp", "day", "time", "month", "period", "year", "yr", "season")
 _WORKS = {"title", "film", "movie", "book", "album", "song", "track", "game", "novel", "show", "paper"}
@@ -58,6 +59,11 @@ def _changes(column: GridColumn) -> bool:
 
 def _is_office(column: GridColumn) -> bool:
     return column.heading.means("office", "occupation") or column.heading.last in ("role", "job title")
+
+
+def _is_head(column: GridColumn) -> bool:
+    """Whether it names who heads a lasting body, as "ceo" does. A project too has a leader or a manager."""
+    return column.heading.means("leader") and column.heading.last not in _OF_PROJECTS
 
 
 class _Times:
@@ -142,6 +148,13 @@ class _Times:
                 return name.upper() if name == "ceo" else name.title()
         return ""
 
+    def _keep_bounds(self, held: list[GridColumn]) -> None:
+        """Where each entity has one row, they may as well be its own start and end, as a project's are."""
+        titles = [self._mapping.start, self._mapping.end]
+        # A CEO's start date would be taken for the day on which the company started.
+        if not (any(map(_is_head, held)) and any(Heading(title).means("start-date") for title in titles)):
+            self._keep_as_facts(*titles)
+
     def _held_for_a_term(self) -> list[GridColumn]:
         mapping = self._mapping
         bounds = [self._grid.columns[title].heading for title in (mapping.start, mapping.end) if title]
@@ -154,13 +167,12 @@ class _Times:
         if not self._mapping.office:
             held += [column for column in free if column.heading.means("membership", "spouse", "education")]
         self._keep_as_facts(*(one.whole for one in bounds if _ENTERED.search(one.text) or _LEFT.search(one.text)))
+        if not (self._groups or self._given.start or self._given.end):
+            self._keep_bounds(held)
         if held or self._mapping.office:
             # Where an office is held is part of the office.
             unknown = [column for column in free if not column.heading.relations and not self._mapping.office]
             return held + self._varying() + unknown * any(map(_is_office, held))
-        if not (self._groups or self._given.start or self._given.end):
-            # They may as well be the entity's own start and end, as a project's are.
-            self._keep_as_facts(mapping.start, mapping.end)
         return self._varying() + [column for column in free if _BODIES.intersection(column.heading.words)]
 
     def _recurs(self, time: GridColumn) -> bool:

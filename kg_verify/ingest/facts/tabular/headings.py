@@ -12,6 +12,8 @@ DATE_WORDS = {"date", "year"}
 # Words that leave a name the thing's own: "full name", "name (English)".
 _OWN_NAME = {"full", "common", "display", "primary", "preferred", "english", "en", "eng"}
 _ID_WORDS = {"id", "uuid", "guid", "identifier"}
+_CODE_WORDS = {"code", "symbol", "ticker", "abbreviation", "abbr", "slug", "iso", "sku"}
+_TIME_WORDS = DATE_WORDS | {"season", "start", "from", "since"}
 _BRACKETED = re.compile(r"(?s)(.+?)\s*[(\[]([^()\[\]]*)[)\]]")
 # Without brackets, only units that are not also words or abbreviations count: "temp_min" is not in minutes.
 _UNIT_AT_END = re.compile(
@@ -29,6 +31,7 @@ _SCALES = {
 }
 _CURRENCY = re.compile(r"(?i)US ?\$|[$€£]|(?<![a-z])(?:usd|eur|gbp)")
 _CURRENCY_CODES = {"$": "USD", "€": "EUR", "£": "GBP"}
+_PARTS_OF_PLACE = ("city", "town", "state", "province", "region", "country")
 _PLACE_OF = re.compile(r"(birth|born|death|died) (?:city|town|country)|(?:city|town|country) of (birth|death)")
 
 
@@ -76,6 +79,10 @@ class Heading:
             return ""
         if place := _PLACE_OF.fullmatch(self.text):
             return "birth place" if (place[1] or place[2]).startswith("b") else "death place"
+        # "headquarters.city" is where the headquarters are.
+        whole = self.noun.rpartition(".")[0]
+        if self.last in _PARTS_OF_PLACE and any(one.range == "Place" for one, _ in lexicon.named(whole)):
+            return whole
         rest = [word for word in self.words if word not in DATE_WORDS]
         if len(rest) == 1 < len(self.words) and (rest[0].endswith("ed") or rest[0] == "born"):
             dates = {one.label for one in lexicon.evoked(rest[0]) if one.range == "Date"}
@@ -94,6 +101,19 @@ class Heading:
     @property
     def is_id(self) -> bool:
         return not self.words or self.words[-1] in _ID_WORDS
+
+    @property
+    def is_code(self) -> bool:
+        return not _CODE_WORDS.isdisjoint(self.words)
+
+    @property
+    def dates_a_row(self) -> bool:
+        return not _TIME_WORDS.isdisjoint(self.words) and not self.means("birth-date", "death-date", "founding-date")
+
+    @property
+    def names_a_holder(self) -> bool:
+        """Whether it names who has a relation, as "winner" and "player" do, and not the relation's value."""
+        return any(swapped for _, swapped in relations.built_in().named(self.noun))
 
     @property
     def is_own_name(self) -> bool:

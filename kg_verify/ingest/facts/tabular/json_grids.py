@@ -1,6 +1,6 @@
 """Finds the tables in JSON. A nested object's keys become columns, and a nested list of objects a table of its own."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ _HEADERS, _ROWS = ("columns", "fields", "header", "headers"), ("data", "rows", "
 # Objects are maps, whose keys are data, if they have so many keys in all, and each has under this share of them.
 _MANY_KEYS, _FEW_OF_THEM = 8, 0.2
 _LEAST_PAIRS = 3
+_OF_A_TIE = ("type", "office", "occupation", "membership", "education")
 _ABOUT_THE_FILE = ("meta", "metadata", "crs")
 
 
@@ -94,6 +95,18 @@ def _within(path: str, key: str) -> str:
     return key if same or not path else f"{path}.{key}"
 
 
+@lru_cache(1024)
+def _is_relation(key: str) -> bool:
+    return key not in _WRAPPERS and bool(Heading(key).relations)
+
+
+@lru_cache(1024)
+def _is_lasting(key: str) -> bool:
+    """Whether a key tells of a nested object itself. A role or a start tells of its tie to the row."""
+    heading = Heading(key)
+    return _is_relation(key) and not (heading.dates_a_row or heading.means(*_OF_A_TIE))
+
+
 class JsonGrids:
     def __init__(self, file: str) -> None:
         self._file = file
@@ -155,8 +168,21 @@ class JsonGrids:
             ]
             nested += self._table(f"{name}.{path}".lstrip("."), below)
         if cells and not handed_down:
+            nested += self._of_named_values(name, rows)
             yield Grid(name, [row.line for row in rows], columns_of(cells.items()))
         yield from nested
+
+    def _of_named_values(self, name: str, rows: list[_JsonRow]) -> Iterator[Grid]:
+        """A founder with a name and a place of birth is also an entity of its own."""
+        inner = defaultdict(list)
+        for row in rows:
+            for key, value in row.values.items():
+                if isinstance(value, JsonObject) and _text(value.get("name")) and _is_relation(key):
+                    own = {title: one for title, one in value.items() if title == "name" or _is_lasting(title)}
+                    if len(own) > 1:
+                        inner[key].append(_JsonRow(value.line, own))
+        for key, named in inner.items():
+            yield from self._table(f"{name}.{_text(key)}".lstrip("."), named)
 
     def _of_lists(self, name: str, header: list[Any], rows: list[Any], line: int) -> Iterator[Grid]:
         titles = [_text(one.get("name") or one.get("id") if isinstance(one, dict) else one) for one in header]

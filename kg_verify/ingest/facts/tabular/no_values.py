@@ -19,6 +19,8 @@ _MARKER = re.compile(
 # Instruments and surveys write these, in a column that has no other number below zero.
 _SENTINEL = re.compile(r"-99(?:9+(?:\.[09]+)?|\.9+)")
 _LONGEST_CODE = 3
+# Under these headings, "NA" is Namibia or North America even with no other code beside it.
+_PLACE_CODES = re.compile(r"\b(?:iso|(?:country|continent|region) code)")
 # These are also a symbol and names.
 _NAMES = ("Na", "Nan", "Nat", "Nil")
 
@@ -42,11 +44,13 @@ def writes_na(cells: list[str]) -> bool:
     return "NA" in cells and not _is_code_among("NA", set(cells) - {"NA", ""})
 
 
-def among(counts: Counter[str], *, na_is_missing: bool) -> set[str]:
+def among(counts: Counter[str], heading: str, *, na_is_missing: bool) -> set[str]:
     """Those of a column's cells that are no value."""
     markers = set(filter(is_marker, counts))
     others = counts.keys() - markers
     codes = {marker for marker in markers if _is_code_among(marker, others)}
+    if not others and _PLACE_CODES.search(heading):
+        codes.add("NA")
     if na_is_missing and counts["NA"] > 1:
         codes.discard("NA")
     if not any(other[0].isalpha() for other in others.difference(_NAMES)) and others.difference(_NAMES):

@@ -33,8 +33,10 @@ class RowFacts:
         self._identified = row_entities.identified(plan.grid, mapping, names, source)
         self._entities = [self._identified.get(row) or cell_terms.entity(name) for row, name in enumerate(names)]
         links = bool(mapping.predicate) or any(node.value.startswith("http") for node in self._entities)
+        bounds = (mapping.start, mapping.end)
         self._readers = {
-            column.title: ColumnReader(column, mapping.columns[column.title], links=links) for column in plan.columns
+            one.title: ColumnReader(one, mapping.columns[one.title], links=links, is_bound=one.title in bounds)
+            for one in plan.columns
         }
         self._details: dict[str, list[ColumnReader]] = defaultdict(list)
         for reader in self._readers.values():

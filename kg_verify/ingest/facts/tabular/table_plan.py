@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kg_verify.ingest.facts.tabular import guess_entity, guess_namesakes, guess_times
+from kg_verify.ingest.facts.tabular import guess_entity, guess_namesakes, guess_times, year_columns
 from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.guess_columns import ColumnGuesser
 from kg_verify.ingest.facts.tabular.table_mapping import TableMapping
@@ -60,6 +60,12 @@ def _remarks(grid: Grid, given: TableMapping, mapping: TableMapping, guesser: Co
     if not (given.subject or named or mapping.predicate):
         titles = " with ".join(f"“{title}”" for title in mapping.subject)
         yield f"{titles} was taken for the entity. `load --preview` shows the facts, and --mapping changes the guess."
+    years = [title for title, column in mapping.columns.items() if year_columns.year_of(title) and not column.year]
+    if years:
+        yield (
+            f"“{years[0]}” is a year, and its heading does not say what was measured. A mapping is needed for each such"
+            f' column: put, for example, relation = "population" under [columns."{years[0]}"].'
+        )
     for title, number in guesser.by_separator.items():
         yield (
             f"“{number}” under “{title}” was read with “,” as the decimal mark, since the file has semicolons."
@@ -75,6 +81,7 @@ def names_nothing(plan: TablePlan) -> bool:
 
 
 def plan(grid: Grid, given: TableMapping, place: str) -> TablePlan:
+    grid, given = year_columns.as_statements(grid, given)
     _check(grid, given, place)
     mapping = guess_entity.roles(grid, given)
     names = guess_entity.names(grid, mapping)

@@ -15,6 +15,28 @@ from kg_verify.model import KgVerifyError
 
 _TOTAL = re.compile(r"(?i)(?:grand )?totals?:?|sum")
 
+# "[2]", "[a]", "[note 1]", "†". After a space, a letter in brackets may be a unit.
+_FOOTNOTE = re.compile(r"(?: ?\[(?:\d{1,3}|(?:note|nb|n) \d+|citation needed)\]|(?<! )\[[a-z]\]| ?[†‡])$")
+# These brackets are no footnotes: "score[1]", "height[m]".
+_INDEXED = re.compile(r"[a-z_][\w.]*(?:\[\w+\])+")
+_MOST_FOOTNOTES = 10
+
+
+def _without_footnotes(cell: str) -> str:
+    if not cell.endswith(("]", "†", "‡")) or "://" in cell or _INDEXED.fullmatch(cell):
+        return cell
+    plain = cell
+    for _ in range(_MOST_FOOTNOTES):
+        plain = _FOOTNOTE.sub("", plain)
+    return plain or cell
+
+
+def _headings(written: list[str]) -> list[str]:
+    """Without footnotes, unless the brackets hold a unit or tell two columns apart."""
+    plain = [title if unit_of(Heading(title).bracket) else _without_footnotes(title) for title in written]
+    counts = Counter(plain)
+    return [short if counts[short] == 1 else title for short, title in zip(plain, written, strict=True)]
+
 
 def _is_triples(rows: list[Row]) -> bool:
     """Whether three columns have no header: the first row's middle cell is a predicate like the others'."""
@@ -54,7 +76,10 @@ def _grid(rows: list[Row], file: str, name: str, separator: str) -> Grid:
             problems.append(Problem(line, f"it has {len(cells)} cells under {width} columns"))
         elif cells != header:
             kept.append((line, cells + [""] * (width - len(cells))))
-    columns = columns_of((title, [cells[place] for _, cells in kept]) for place, title in enumerate(header))
+    columns = columns_of(
+        (title, [_without_footnotes(cells[place]) for _, cells in kept])
+        for place, title in enumerate(_headings(header))
+    )
     return Grid(name, [line for line, _ in kept], columns, separator, problems)
 
 

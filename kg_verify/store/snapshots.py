@@ -124,7 +124,7 @@ class MetadataWriter:
             ("kgv:selection", Literal(snapshot.selection)),
         ]
         if not self.has(iri, "kgv:loader"):
-            facts.append(("kgv:hasPeople", Literal(True)))
+            facts.append(("kgv:hasPeople", Literal("true")))
         for name, value in (("kgv:guessedEncoding", snapshot.guessed_encoding), ("kgv:path", snapshot.path)):
             if value:
                 facts.append((name, Literal(value)))

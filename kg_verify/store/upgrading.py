@@ -41,4 +41,4 @@ def note_people(store: Triples, metadata: MetadataWriter) -> None:
     for iri, snapshot in reader.snapshots_in(store).items():
         node = NamedNode(iri)
         if snapshot.lacks_people and not list(queries.select(store, "record-without-people", snapshot=[node])):
-            metadata.state([Quad(node, HAS_PEOPLE, Literal(True))])
+            metadata.state([Quad(node, HAS_PEOPLE, Literal("true"))])

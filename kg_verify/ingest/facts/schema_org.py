@@ -23,6 +23,8 @@ _AGENTS = {
     *("founder", "employee", "member", "memberOf", "worksFor", "alumniOf", "affiliation", "parentOrganization"),
     *("spouse", "parent", "children", "sibling"),
 }
+# Properties whose names are no English for their relations.
+_PLAINER = {"musicBy": "composer"}
 _ADDRESS_PARTS = ("addressLocality", "addressRegion", "addressCountry")
 # UN/CEFACT's codes for the commonest units.
 _UNIT_CODES = {
@@ -104,6 +106,8 @@ def usable(triples: list[RdfTriple]) -> Iterator[ReadFact]:
     for triple in triples:
         subject, predicate, value = triple
         name = _term_name(predicate)
+        if name in _PLAINER:
+            yield ReadFact(predicate, NamedNode(rdf.expand("rdfs:label")), Literal(_PLAINER[name]))
         item = _WIKIDATA_ITEM.fullmatch(value.value) if name == "sameAs" else None
         if item:
             yield ReadFact(subject, NamedNode(facts.SAME_AS), NamedNode(wikidata_terms.ENTITY + item[1]))

@@ -101,8 +101,10 @@ def _displaces(column: GridColumn, first: GridColumn, *, kinds: bool, beside: bo
 def choose(grid: Grid, candidates: list[GridColumn], leading: GridColumn) -> GridColumn:
     """`candidates` hold names, and `leading` is the first column that is no id."""
     first, *later = candidates
-    # After a year or a rank, the first column of names is as often a category or a prize.
-    if _has_lists(first) or (first is not leading and _names_a_value(first)):
+    # After a year or a rank, the first column of names is as often a category, a prize, or a player's team.
+    sorts = first.heading.means("type", "award") and not first.heading.names_a_holder
+    has_holder = _names_a_value(first) and any(column.heading.names_a_holder for column in later)
+    if _has_lists(first) or (first is not leading and (sorts or has_holder)):
         return _best(candidates)
     kinds = _holds_kinds(grid, first)
     beside = next((column for column in later if not (column.heading.is_code or column.holds_codes)), None)

@@ -148,6 +148,14 @@ class _Times:
                 return name.upper() if name == "ceo" else name.title()
         return ""
 
+    def _leads_a_project(self, column: GridColumn) -> bool:
+        """Whether it names a leader who stands apart from the row's times, which are then the entity's own."""
+        if self._groups or self._given.start or column.heading.last not in _OF_PROJECTS or not self._mapping.start:
+            return False
+        titles = list(self._grid.columns)
+        before = titles.index(self._mapping.start) - titles.index(column.title)
+        return before > 1 and Heading(self._mapping.start).text in ("start", "start date")
+
     def _keep_bounds(self, held: list[GridColumn]) -> None:
         """Where each entity has one row, they may as well be its own start and end, as a project's are."""
         titles = [self._mapping.start, self._mapping.end]
@@ -164,6 +172,7 @@ class _Times:
             return named
         self._mapping = mapping.over(office=self._office())
         held = [column for column in free if _is_office(column) or _changes(column)]
+        held = [column for column in held if not self._leads_a_project(column)]
         if not self._mapping.office:
             held += [column for column in free if column.heading.means("membership", "spouse", "education")]
         self._keep_as_facts(*(one.whole for one in bounds if _ENTERED.search(one.text) or _LEFT.search(one.text)))

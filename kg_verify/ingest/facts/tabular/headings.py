@@ -113,7 +113,8 @@ class Heading:
     @property
     def names_a_holder(self) -> bool:
         """Whether it names who has a relation, as "winner" and "player" do, and not the relation's value."""
-        return any(swapped for _, swapped in relations.built_in().named(self.noun))
+        lexicon = relations.built_in()
+        return lexicon.is_noun(self.words) and any(swapped for _, swapped in lexicon.named(self.noun))
 
     @property
     def is_own_name(self) -> bool:

@@ -15,6 +15,8 @@ from kg_verify.store.snapshots import MetadataWriter, describe, typed
 
 # Just under Oxigraph's own batch. Batches overlap, and RocksDB rewrites a few that do without compressing them.
 _BATCH = 990_000
+# So many names are known to be filed already. One that is forgotten is only written twice.
+_MOST_REMEMBERED = 1_000_000
 _BULK = 100_000
 _MOST_SUGGESTED = 3
 _KEY, _TEXT = NamedNode(rdf.expand("kgv:key")), NamedNode(rdf.expand("kgv:text"))
@@ -222,4 +224,6 @@ class FactWriter:
         store = self._writer.store
         (store.bulk_extend if len(self._quads) > _BULK else store.extend)(self._quads)
         self._writer.metadata.changed |= bool(self._quads)
-        self._quads, self._filed, self._named = [], set(), set()
+        self._quads = []
+        if len(self._filed) + len(self._named) > _MOST_REMEMBERED:
+            self._filed, self._named = set(), set()

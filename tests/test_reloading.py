@@ -177,15 +177,19 @@ def test_a_snapshot_with_no_path_is_replaced_by_its_file_and_not_by_a_namesake(s
     space.load(space.write(text("abc"), f"p/x.{extension}"), authority=0.9)
     unlist(space)
     space.load(space.write(text("ef"), f"q/x.{extension}"), authority=0.9)
-    space.load(space.write(text("abd"), f"p/x.{extension}"), authority=0.9)
+    space.load(space.write(text("abd"), f"p/x.{extension}"), source="x.bib" if extension == "bib" else None)
     assert held(space) == "abdef"
 
 
-def test_a_strangers_copy_gains_no_trust_from_a_snapshot_with_no_path(space):
+@pytest.mark.parametrize(
+    ("works", "authority", "held", "kept_apart"),
+    [("abd", None, "abc", True), ("abcd", None, "abc", True), ("abd", 0.9, "abcd", True), ("abcd", 0.9, "abcd", False)],
+)
+def test_a_guess_at_a_snapshot_with_no_path_loses_nothing_and_lends_no_trust(space, works, authority, held, kept_apart):
     space.load(space.write(bib("abc"), "lab/x.bib"), authority=0.9)
     unlist(space)
-    report = space.load(space.write(bib("abd"), "student/x.bib"))
-    assert verified(space) == "abc" and "--source x.bib" in report.remarks[0]
+    report = space.load(space.write(bib(works), "student/x.bib"), authority=authority)
+    assert (verified(space), "--source x.bib" in report.remarks[0]) == (held, kept_apart)
 
 
 @pytest.mark.parametrize("forthcoming", [0, 1, 3])

@@ -143,19 +143,25 @@ class UnlistedSnapshots:
             return None
         stored = f"the records that {snapshot.source} got from {snapshot.file}"
         said = f"{places[best].path} has {min(share, 1):.0%} of {stored}"
-        # Any two dumps of a source are alike, so another name for this one shows that both are wanted.
-        is_other_dump = snapshot.loader != "own" and self._options.source not in (None, snapshot.source)
-        # A stranger's file of that name must not gain the trust that the user gave to their own.
+        if self._is_same_file(share, snapshot):
+            self._writer.report.remarks.append(f"{said}, and replaces them.")
+            return places[best]
+        remark = f"{said}, whose path is not known. Both are kept."
+        if snapshot.loader == "own" and share > _SAME_FILE_SHARE:
+            remark += f" If they are one file, run `rollback`, and load it with --source {snapshot.source}."
+        self._writer.report.remarks.append(remark)
+        return None
+
+    def _is_same_file(self, share: float, snapshot: Snapshot) -> bool:
         options = self._options
-        is_trusted_anew = options.authority is not None or options.complete or options.source == snapshot.source
-        would_gain_trust = snapshot.loader == "own" and snapshot.authority is not None and not is_trusted_anew
-        if share <= _SAME_FILE_SHARE or is_other_dump or would_gain_trust:
-            advice = f" If it is the same file, drop the new source and load it with --source {snapshot.source}."
-            kept = f"{said}, whose path is not known. Both are kept."
-            self._writer.report.remarks.append(kept + advice if share > _SAME_FILE_SHARE and would_gain_trust else kept)
-            return None
-        self._writer.report.remarks.append(f"{said}, and replaces them.")
-        return places[best]
+        if share <= _SAME_FILE_SHARE:
+            return False
+        # Any two dumps of a source are alike, so another name for this one shows that both are wanted.
+        if snapshot.loader != "own" or options.source:
+            return options.source in (None, snapshot.source)
+        # Two papers' lists may be much alike. So a guess neither removes a record, nor passes the user's trust on.
+        is_trusted_anyway = snapshot.authority is None or options.authority is not None or options.complete
+        return share >= 1 and is_trusted_anyway
 
     def _share(self, place: _Place, iri: str, snapshot: Snapshot) -> float:
         """How much of a snapshot a place has. The user's ids, such as ITEM-1, tell nothing, so their titles count."""

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from kg_verify.net.downloads import Downloader
 
 # The most that a record takes on disk during a first load, and the share of a listing that a later one rewrites.
-_PEAK_BYTES = 3000
+_PEAK_BYTES = 4500
 _REWRITTEN = 0.1
 
 

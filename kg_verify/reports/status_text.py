@@ -117,9 +117,7 @@ def _size(size: int) -> str:
 def plan(planned: Plan) -> str:
     download = "a size that the source does not state" if planned.download is None else _size(planned.download)
     disk = (
-        f"It needs up to {_size(planned.disk)} of disk"
-        if planned.disk
-        else "Each record kept needs about 1.5 KB of disk"
+        f"It needs up to {_size(planned.disk)} of disk" if planned.disk else "Each record kept needs 2 to 4 KB of disk"
     )
     return (
         f"{safe(planned.source)}: the data as of {planned.date} is {count(planned.parts, 'download')}, of {download}."

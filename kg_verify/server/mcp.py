@@ -60,7 +60,8 @@ def server(service: OperationPool, *, online: bool) -> MCPServer[Any]:
 
     @tool
     async def get_provenance(query: str, relation: str | None = None) -> dict[str, Any]:
-        """What each source says of a work or an entity, and which value won. `relation` picks one of an entity's."""
+        """What each source says of a work, a person, a venue or an entity, and which value won. `query` may be a part
+        of a title. `relation` picks one of an entity's."""
         return await call("why", query=query, relation=relation)
 
     @tool

@@ -71,9 +71,8 @@ def count_of(store: Triples, snapshot: str) -> int:
 
 def _statements(store: Triples, iris: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
     found: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    # A check reads most of its rows here, so they skip the conversion of `queries.select`.
-    for subject, predicate, value in store.query(queries.text("records", record=map(NamedNode, iris))):
-        found[subject.value].append((predicate.value, value.value))
+    for subject, predicate, value in queries.select(store, "records", record=map(NamedNode, iris)):
+        found[subject].append((predicate, value))
     return found
 
 

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -142,6 +143,13 @@ class Workspace:
     def status(self):
         with self.open() as graph:
             return graph.status()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _quick_collections():
+    """Each write collects garbage, which takes longer than the write while it has to walk every test's libraries."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -54,13 +54,7 @@ class GraphNodes:
         self.near = Neighbourhood(reader)
         self._joined: dict[str, JoinedNode] = {}
         self._identified: set[str] = set()
-        self._described = cache(self._describe)
-
-    def _describe(self, iri: str) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for predicate, value in queries.select(self.reader.store, "describe", subject=[NamedNode(iri)]):
-            found[predicate].append(value)
-        return found
+        self._described = cache(partial(queries.values_of, reader.store))
 
     def _values(self, iris: Iterable[str], *names: str) -> list[str]:
         return sorted(value for iri in iris for name in names for value in self._described(iri)[rdf.expand(name)])

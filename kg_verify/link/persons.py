@@ -65,11 +65,12 @@ def identifiers_of(reader: Reader, signers: Collection[Signer]) -> dict[str, str
     for signer in sorted((one for one in signers if one.identified), key=lambda one: one.node):
         found |= dict.fromkeys(signer.identifiers, signer.node)
     for node in sorted({one.node for one in signers if one.identified}):
-        said = defaultdict(list)
-        for term, value in queries.select(reader.store, "describe", subject=[NamedNode(node)]):
-            said[term.removeprefix(rdf.expand("kgv:"))].append(value)
-        # A node with two ORCIDs is two people, and neither is known to be this one.
-        found |= {f"{scheme}:{said[scheme][0]}": node for scheme in ("orcid", *_ADDRESSES) if len(said[scheme]) == 1}
+        said = queries.values_of(reader.store, node)
+        for scheme in ("orcid", *_ADDRESSES):
+            values = said[rdf.expand(f"kgv:{scheme}")]
+            # A node with two ORCIDs is two people, and neither is known to be this one.
+            if len(values) == 1:
+                found[f"{scheme}:{values[0]}"] = node
     return found
 
 
@@ -77,8 +78,7 @@ def names_by_identifier(reader: Reader, signers: Collection[Signer]) -> Iterator
     """Every name that the records have with one of a person's identifiers, each with that identifier."""
     for identifier in identifiers_of(reader, signers):
         for node in sorted(_nodes_identified(reader, [identifier])):
-            said = queries.select(reader.store, "describe", subject=[NamedNode(node)])
-            yield from ((value, identifier) for term, value in said if term == rdf.expand("foaf:name"))
+            yield from ((name, identifier) for name in queries.values_of(reader.store, node)[rdf.expand("foaf:name")])
 
 
 def without_number(name: str) -> str:

@@ -169,8 +169,8 @@ class Documents:
         """The `sides` of the relations that a document is complete for."""
         if "completeFor" not in self.described(document):
             return set()
-        rows = queries.select(self.store, "describe", subject=[NamedNode(document)])
-        return {side for term, name in rows if term == COMPLETE_FOR for side in self.sides_named(name)}
+        relations = queries.values_of(self.store, document)[COMPLETE_FOR]
+        return {side for name in relations for side in self.sides_named(name)}
 
     def _described(self, iri: str) -> dict[str, str]:
         return {local_name(p): value for p, value in queries.select(self.store, "describe", subject=[NamedNode(iri)])}

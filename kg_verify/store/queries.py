@@ -1,6 +1,7 @@
 """The named queries of queries/, and the one way that values get into them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, Protocol
@@ -54,3 +55,11 @@ def rows(store: Triples, query: str) -> Iterator[list[Any]]:
 
 def select(store: Triples, name: str, **values: Iterable[Term]) -> Iterator[list[Any]]:
     return rows(store, text(name, **values))
+
+
+def values_of(store: Triples, iri: str) -> defaultdict[str, list[str]]:
+    """All that the default graph says of a node, by property."""
+    found = defaultdict(list)
+    for predicate, value in select(store, "describe", subject=[NamedNode(iri)]):
+        found[predicate].append(value)
+    return found

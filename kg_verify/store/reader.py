@@ -193,10 +193,7 @@ class Reader:
         return repr((stored, self.live and self.live.state))
 
     def _venue(self, iri: str) -> Venue:
-        values: dict[str, list[str]] = defaultdict(list)
-        for predicate, value in queries.select(self.store, "describe", subject=[NamedNode(iri)]):
-            values[predicate].append(value)
-        return rdf.read_venue(values)
+        return rdf.read_venue(queries.values_of(self.store, iri))
 
     def _canonical(self, venue: Venue) -> tuple[str, str]:
         """The IRI and the name of the one node for all of a venue's names."""

@@ -6,9 +6,9 @@ from itertools import islice, product
 
 from kg_verify.language import relations
 from kg_verify.language.logic import IS, IS_A, IS_IN, Atom, Logic, Period, Term, Triple, Variable, Wording
+from kg_verify.language.old_tokens import Token
 from kg_verify.language.phrases import STARTS, Phrase, Phrases
 from kg_verify.language.relations import DIRECT, Lexicon
-from kg_verify.language.tokens import Token
 from kg_verify.normalise import entity_names
 
 _PAUSES = (",", "(", ")", "–", "—", "-", ":")

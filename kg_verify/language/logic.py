@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from kg_verify.language import relations
+from kg_verify.language.old_tokens import Token
 from kg_verify.language.relations import Sense
-from kg_verify.language.tokens import Token
 
 
 @dataclass(eq=False)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from kg_verify.language import clauses
 from kg_verify.language.logic import Atom, Logic, Period, Wording
+from kg_verify.language.old_tokens import Token
 from kg_verify.language.relations import Lexicon, noun_sense
-from kg_verify.language.tokens import Token
 
 # A plain number is a year only from here on.
 _FIRST_YEAR = 1000

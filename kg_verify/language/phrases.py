@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from kg_verify.language import relations
 from kg_verify.language.logic import IS_A, Atom, Term, Triple, Variable, Wording
+from kg_verify.language.old_tokens import Token
 from kg_verify.language.relations import Lexicon
-from kg_verify.language.tokens import Token
 from kg_verify.normalise import entity_names
 
 # Adjectives that do not narrow the noun.

@@ -39,6 +39,8 @@ PREPOSITIONS = frozenset(
 )
 # Where a passive verb takes its value directly, as in "is called X".
 DIRECT = "="
+# What the IRIs of the ontology's relations begin with.
+RELATION = "urn:kg-verify:relation:"
 _IRREGULAR = (
     "be is are was were been,have has had having,make made,write wrote written,build built,lead led,win won,buy bought,"
     "hold held,speak spoke spoken,know known knew,begin began begun,come came,go goes went gone,run ran,fly flew flown,"
@@ -150,6 +152,12 @@ class Relation(NamedTuple):
     level: str
     # What has this relation is one of these.
     subjects: tuple[str, ...]
+    # The sex that its values have, as a daughter does.
+    sex: str = ""
+
+    @property
+    def iri(self) -> str:
+        return self.name if ":" in self.name else RELATION + self.name
 
 
 class Use(NamedTuple):
@@ -277,9 +285,8 @@ class Lexicon:
             return self.relation(twins[0])._replace(name=name)
         label = [*facts.get("label", ()), *map(words_of, facts.get("name", ())), name][0]
         range_ = next((kind for kind in facts.get("range", ()) if kind in ("Place", "Date", "Number")), "")
-        return Relation(
-            name, label, traits, range_, "".join(facts.get("valueIs", ())), tuple(facts.get("subjectIs", ()))
-        )
+        level, sex = "".join(facts.get("valueIs", ())), "".join(facts.get("valueSex", ()))
+        return Relation(name, label, traits, range_, level, tuple(facts.get("subjectIs", ())), sex)
 
     def _uses(self, name: str) -> dict[str, list[Use]]:
         """The graph's properties that state a relation."""
@@ -300,7 +307,9 @@ class Lexicon:
         return [(self.relation(name), swapped) for name, swapped in sorted(self._senses.get(sense, ()))]
 
     def named(self, name: str) -> list[tuple[Relation, bool]]:
-        """The relations that a property's name may mean."""
+        """The relations that a property's name may mean, or the one with this IRI."""
+        if ":" in name and name.removeprefix(RELATION) in self._described:
+            return [(self.relation(name.removeprefix(RELATION)), False)]
         for sense, swapped in _senses_of_name(name):
             if found := self.meanings(sense):
                 return [(relation, swapped != other) for relation, other in found]

@@ -12,7 +12,7 @@ from kg_verify.model.explanations import (
     Explanation,
     Link,
     Provenance,
-    Statement,
+    SourceValue,
     VersionProvenance,
 )
 from kg_verify.model.explorations import Connection, Iri, Node, Origin, Route, Step, Validation, Violation
@@ -116,8 +116,8 @@ __all__ = [
     "Snapshot",
     "Source",
     "SourceStatus",
+    "SourceValue",
     "Stance",
-    "Statement",
     "Status",
     "Step",
     "Tier",

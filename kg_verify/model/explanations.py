@@ -12,7 +12,7 @@ from kg_verify.model.results import Finding, Result, Work
 ValueStanding = Literal["resolved", "disputed", "outweighed", "weak", "former", "future"]
 
 
-class Statement(Struct):
+class SourceValue(Struct):
     """What one record says of one field, and what that weighs."""
 
     value: str
@@ -27,7 +27,7 @@ class Alternative(Struct):
     value: str
     weight: float
     credible: bool
-    statements: list[Statement]
+    statements: list[SourceValue]
 
 
 class Link(Struct, frozen=True):

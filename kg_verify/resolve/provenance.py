@@ -1,7 +1,7 @@
 """Lists every value that the sources give for each field of a work, with its weight, for `why`."""
 
 from kg_verify.link.identity import Cluster
-from kg_verify.model import Alternative, Provenance, Snapshot, Statement, VersionProvenance
+from kg_verify.model import Alternative, Provenance, Snapshot, SourceValue, VersionProvenance
 from kg_verify.resolve import notices
 from kg_verify.resolve.work_versions import FIELDS, Version, show, versions
 
@@ -13,7 +13,7 @@ def _alternatives(version: Version, field: str) -> list[Alternative]:
             round(pool.weight, 3),
             any(vote in version.credible(field) for vote in pool.votes),
             [
-                Statement(show(vote.value), vote.witness.source, vote.authority, round(vote.weight, 3))
+                SourceValue(show(vote.value), vote.witness.source, vote.authority, round(vote.weight, 3))
                 for vote in pool.votes
             ],
         )

@@ -11,9 +11,10 @@ from pyoxigraph import NamedNode
 
 from kg_verify.ingest.facts import from_tables
 from kg_verify.ingest.facts.spacy_parse import Parse
-from kg_verify.language import periods, relations, splitting, tokens
+from kg_verify.language import old_tokens as tokens
+from kg_verify.language import periods, relations, splitting
 from kg_verify.language.logic import IS, Atom, Period
-from kg_verify.language.tokens import Token
+from kg_verify.language.old_tokens import Token
 from kg_verify.model import KgVerifyError
 from kg_verify.normalise import dates, entity_names, quantities
 from kg_verify.resolve.stated import changing

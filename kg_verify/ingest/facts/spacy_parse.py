@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kg_verify.language import relations
 from kg_verify.language.logic import Atom
-from kg_verify.language.tokens import Token
+from kg_verify.language.old_tokens import Token
 from kg_verify.normalise import entity_names
 from kg_verify.store.facts import Modality
 

@@ -7,7 +7,8 @@ from math import prod
 import msgspec
 
 from kg_verify.files.decoding import InputFile
-from kg_verify.language import cutting, tokens
+from kg_verify.language import cutting
+from kg_verify.language import old_tokens as tokens
 from kg_verify.model import Answer, Attribution, KgVerifyError, Progress, Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.bibliography import json_lists

@@ -7,19 +7,19 @@ from math import prod
 import msgspec
 
 from kg_verify.files.decoding import InputFile
-from kg_verify.language import splitting, tokens
+from kg_verify.language import lines as answer_lines
+from kg_verify.language.lines import AnswerLine
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.model import Claim, ClaimPart, KgVerifyError, Reference
 from kg_verify.normalise import misreading
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
 from kg_verify.resolve.record_votes import GraphKnowledge
-from kg_verify.store import live_facts, rdf
+from kg_verify.store import live_facts
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import wikidata_doubts, wikidata_needs
-from kg_verify.verify.claims.bibliographic import Bibliographic
-from kg_verify.verify.claims.general import General
+from kg_verify.verify.claims import sentence_parts, wikidata_doubts, wikidata_needs
 from kg_verify.verify.claims.parts import OTHER_TIME, not_understood, withdraw, worst
+from kg_verify.verify.claims.reading.sentences import AnswerReader
 from kg_verify.verify.claims.wikidata_doubts import FetchedDoubts
 
 # Given a sentence that the triples leave open, and its parts, it gives the parts to go by.
@@ -37,30 +37,13 @@ def _whole(key: str, text: str, start: int, parts: list[ClaimPart]) -> Claim:
     return Claim(key, text, verdict, round(confidence, 3), evidence, parts, start, start + len(text))
 
 
-def _merit(parts: list[ClaimPart]) -> tuple[bool, float, int]:
-    decided = sum(part.verdict != "unknown" for part in parts)
-    return (
-        bool(parts) and all(part.verdict == "supported" for part in parts),
-        decided / (len(parts) or 1),
-        sum(len(part.evidence) + len(part.queries) + len(part.candidates) for part in parts),
-    )
-
-
-def _better(of_facts: list[ClaimPart], of_works: list[ClaimPart]) -> list[ClaimPart]:
-    """Where both read records, the reading about publications knows more, such as which version a year belongs to."""
-    iris = (iri for part in of_facts for one in part.evidence for iri in one.iris if iri)
-    reads_records = any(iri.startswith(rdf.iri("record")) for iri in iris)
-    if reads_records and of_works and all(part.verdict != "unknown" for part in of_works):
-        return of_works
-    return max(filter(None, (of_facts, of_works)), key=_merit, default=[])
-
-
-def _spans(text: str, list_start: int, list_end: int) -> Iterator[tuple[int, int]]:
-    """Of each sentence, and of the list of references as one."""
-    yield from splitting.sentences(text[:list_start])
+def _lines(text: str, list_start: int, list_end: int) -> Iterator[AnswerLine]:
+    """The list of references is one."""
+    yield from answer_lines.lines(text[:list_start])
     if list_end > list_start:
-        yield list_start, list_end
-    yield from ((list_end + start, list_end + end) for start, end in splitting.sentences(text[list_end:]))
+        yield AnswerLine(list_start, list_end, "")
+    for line in answer_lines.lines(text[list_end:]):
+        yield line._replace(start=list_end + line.start, end=list_end + line.end)
 
 
 class _CurrentKnowledge:
@@ -109,26 +92,20 @@ class Claims:
                     withdraw([part], misreading.advice(guess))
 
     def _judged(self, text: str, guessed_encoding: str) -> Iterator[tuple[Claim, str]]:
-        """Each sentence's verdict, and its words if they were read.
-
-        It is read as a claim about publications and about facts, and the better reading counts.
-        """
+        """Each sentence's verdict, and its words if they were read."""
         knowledge, live, lines = self.knowledge, self._reader.live, list[str]()
-        joins = knowledge.linker.joins if knowledge.store.present else None
-        works = Bibliographic(self._reader, joins) if len(self._reader.index) or self._reader.live else None
-        facts = General(knowledge, self._reader) if knowledge.store.present or not works else None
+        reading = AnswerReader(self._reader, knowledge)
         listed = markers.list_span(text)
-        for number, (start, end) in enumerate(_spans(text, *listed), 1):
+        for number, one in enumerate(_lines(text, *listed), 1):
+            start, end = one.start, one.end
             sentence, line = text[start:end], ""
-            if tokens.says_nothing(sentence) and not tokens.says_nothing(text):
-                continue
             if (start, end) == listed:
                 parts = [not_understood(sentence, "It is a list of references, which `check` judges.")]
             elif len(sentence) > LONGEST_SENTENCE:
                 parts = [not_understood(sentence, f"It is longer than {LONGEST_SENTENCE:,} characters.")]
             else:
-                line = " ".join(sentence.replace("\0", " ").split())
-                parts = _better(facts.parts(line) if facts else [], works.parts(line) if works else [])
+                line = one.words
+                parts = sentence_parts.of(reading.read(one), self._reader, knowledge)
                 lines.append(line)
                 wikidata_doubts.discount_truthy(parts)
                 if live:

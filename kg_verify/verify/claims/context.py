@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kg_verify.language import tokens
+from kg_verify.language import old_tokens as tokens
 from kg_verify.language.relations import Relation
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.link.entities import Referent

@@ -4,16 +4,17 @@ from collections.abc import Iterable
 
 from kg_verify.language import periods
 from kg_verify.language.logic import Term
-from kg_verify.language.tokens import Token
+from kg_verify.language.old_tokens import Token
 from kg_verify.model import ClaimPart, Stance
 from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import fact_evidence, joined_parts, solving
+from kg_verify.verify.claims import fact_evidence, joined_parts
+from kg_verify.verify.claims import old_solving as solving
+from kg_verify.verify.claims.old_solving import AtomVerdict
 from kg_verify.verify.claims.parts import not_understood, withdraw
-from kg_verify.verify.claims.solving import AtomVerdict
 
 _MOST_ATOMS = 60
 _MOST_SHOWN = 10

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from kg_verify.language import tokens
-from kg_verify.language.tokens import Token
+from kg_verify.language import old_tokens as tokens
+from kg_verify.language.old_tokens import Token
 from kg_verify.link import mentions
 from kg_verify.link.entity_joins import BY_NAME, EntityLink
 from kg_verify.link.graph_linker import RecordReferent
@@ -13,8 +13,8 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.record_votes import RECORD
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import fact_evidence
+from kg_verify.verify.claims.old_solving import AtomVerdict
 from kg_verify.verify.claims.parts import UNDECIDED
-from kg_verify.verify.claims.solving import AtomVerdict
 
 _QUOTES = "\"“”‘’'*"
 

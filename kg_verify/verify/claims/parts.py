@@ -6,6 +6,7 @@ from kg_verify.model import ClaimPart, ClaimVerdict
 
 # `unknown` claims nothing, so it leans neither way.
 UNDECIDED = 0.5
+UNCHECKED = "These words were not checked."
 OTHER_TIME = "The graph has this value, but does not show it for the time that the claim is about."
 
 
@@ -23,8 +24,12 @@ def not_understood(text: str, reason: str = "This was not understood.") -> Claim
     return ClaimPart(text, "unknown", UNDECIDED, reason=reason)
 
 
+def leave_open(part: ClaimPart, reason: str) -> None:
+    part.verdict, part.confidence, part.expected, part.reason = "unknown", UNDECIDED, None, reason
+
+
 def withdraw(parts: Iterable[ClaimPart], reason: str) -> None:
     """Takes back the accusations that a doubt about the sentence leaves without ground."""
     for part in parts:
         if part.verdict in ("refuted", "disputed"):
-            part.verdict, part.confidence, part.reason = "unknown", UNDECIDED, reason
+            leave_open(part, reason)

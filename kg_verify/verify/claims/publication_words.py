@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kg_verify.language import relations
-from kg_verify.language.tokens import CLASS_OF
+from kg_verify.language.old_tokens import CLASS_OF
 from kg_verify.link import mentions
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.link.mentions import Mention

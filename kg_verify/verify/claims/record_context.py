@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from kg_verify.language import relations, tokens
+from kg_verify.language import old_tokens as tokens
+from kg_verify.language import relations
 from kg_verify.link import candidates, mentions, persons
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.model import OTHERS, ContextFact, Source

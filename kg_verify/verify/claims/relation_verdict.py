@@ -1,22 +1,20 @@
 """The verdict on one relation between two things."""
 
-import re
 from collections import defaultdict
 from math import prod
 from typing import NamedTuple
 
-from kg_verify.language import relations
 from kg_verify.language.relations import Relation
+from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
+from kg_verify.link.sameness import matches
 from kg_verify.model import ClaimVerdict
-from kg_verify.normalise import entity_names, quantities
-from kg_verify.normalise.text import fold
-from kg_verify.resolve import fact_votes, timing
+from kg_verify.normalise import entity_names
+from kg_verify.resolve import fact_votes, places, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import CLOSE_TO_WINNER, Pool, Vote, pooled
-from kg_verify.store import facts
 from kg_verify.store.authority import TO_CONTRADICT, TO_VERIFY
 from kg_verify.verify.claims import parts
 
@@ -24,25 +22,6 @@ _RANK = ("unknown", "refuted", "disputed", "supported")
 # The weight from which several weak sources that agree can contradict, as one alone cannot.
 _TO_CONTRADICT_TOGETHER = 0.9
 _UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
-# "King Philippe" may be Philippe of Belgium.
-_TITLES = {
-    "king",
-    "queen",
-    "prince",
-    "princess",
-    "emperor",
-    "empress",
-    "pope",
-    "president",
-    "sir",
-    "dame",
-    "lord",
-    "saint",
-}
-# Words in the name of a place that is larger than a town.
-_WIDE = re.compile(
-    r"(?i)\b(?:county|province|state|region|district|department|territory|empire|kingdom|republic|island)s?\b"
-)
 
 
 class Judged(NamedTuple):
@@ -60,62 +39,6 @@ def best(each: list[Judged]) -> Judged:
     """Of several meanings of the same words, the one that the graph says most for."""
     found = max(each, key=lambda one: (_RANK.index(one.verdict), bool(one.backing), bool(one.beside)), default=Judged())
     return found._replace(queries=found.queries or next((one.queries for one in each if one.queries), ()))
-
-
-def words(name: str) -> set[str]:
-    return set(map(relations.singular, relations.words_of(name).split()))
-
-
-def _named(goal: Referent, value: Referent) -> bool:
-    """Whether the two are the same by their names. That cannot make two of the graph's entities one."""
-    ours = entity_names.country_of(goal.name) or goal.name
-    theirs = entity_names.country_of(value.name) or value.name
-    same_key = entity_names.key(ours) == entity_names.key(theirs)
-    if goal.iris and value.iris:
-        # Except that "French" stands for France, even if both are entities.
-        return same_key and (ours, theirs) != (goal.name, value.name)
-    plural = ours.islower() and words(ours) == words(theirs)
-    if same_key or plural:
-        return True
-    keys: set[str | None] = {*value.keys, *entity_names.short_forms(theirs)}
-    if not value.iris:  # A text may list several: "Ann, Bob and Cy".
-        keys.update(map(entity_names.key, re.split(r", (?:and )?| and |; ?", value.name)))
-    if not goal.iris:
-        keys.add(entity_names.family_name(theirs))
-    return not goal.keys.isdisjoint(keys)
-
-
-def _placed_in(place: Referent, wider: Referent) -> bool:
-    """Whether a place's name says that it lies in the other, as "Wheeler, Texas" does."""
-    return not wider.keys.isdisjoint(map(entity_names.key, entity_names.qualifiers(place.name)))
-
-
-def _may_be_same(goal: Referent, value: Referent) -> bool:
-    """Whether one name is part of the other, or a misspelling of it. Two entities need the very same words."""
-    ours, theirs = set(fold(goal.name).split()), set(fold(value.name).split())
-    if goal.iris and value.iris:
-        return ours == theirs
-    if (ours - _TITLES or ours) <= theirs or theirs <= ours:
-        return True
-    return any(entity_names.misspelt(a, b) for a in goal.keys for b in value.keys if a and b)
-
-
-def _unnamed(thing: Referent) -> bool:
-    """Whether it is known only by an identifier, so that it may have any name."""
-    return any(thing.name == facts.local_name(iri) and facts.is_identifier(iri) for iri in thing.iris)
-
-
-def matches(goal: Referent, value: Referent, relation: Relation) -> bool | None:
-    """None where the two cannot be compared, or may be the same thing. That is no ground for a refutation."""
-    if goal.value and value.value:
-        return quantities.agrees(goal.value, value.value)
-    if not goal.iris.isdisjoint(value.iris) or _named(goal, value):
-        return True
-    if relation.range == "Place" and _placed_in(value, goal):
-        return True
-    if goal.value or value.value or _may_be_same(goal, value) or _unnamed(value):
-        return None
-    return False
 
 
 def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> list[Vote[Stated]]:
@@ -138,26 +61,6 @@ class RelationJudge:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
 
-    def _levels(self, place: Referent) -> tuple[set[str], list[Referent]]:
-        """The levels of the large places that a place is or lies in, and all that it lies in."""
-        stated = self._knowledge.gather(place, "location").votes
-        wider = [vote.value for vote in self._knowledge.implied(stated, "location")]
-        named = [name for thing in (place, *wider) for name in (thing.name, *entity_names.qualifiers(thing.name))]
-        return {region.level for region in map(entity_names.region, named) if region}, wider
-
-    def _apart(self, claimed: Referent, stated: Referent) -> bool:
-        """Whether neither place lies in the other. Two that nothing is known of are taken for towns."""
-        claimed_levels, around_claimed = self._levels(claimed)
-        stated_levels, _ = self._levels(stated)
-        if stated in around_claimed or _placed_in(claimed, stated):
-            return False
-        # A country rules out only a place that is known to be in some country, and so on. Regions overlap.
-        if large := entity_names.region(claimed.name):
-            return large.level != "region" and large.level in stated_levels
-        if large := entity_names.region(stated.name):
-            return large.level != "region" and large.level in claimed_levels
-        return not (_WIDE.search(claimed.name) or _WIDE.search(stated.name))
-
     def _excludes(self, vote: Vote[Stated], goal: Referent, claimed: Relation, backed: bool) -> bool:
         """Whether a vote for another value is one against this. `backed`: others give the claimed one in its place."""
         stated = vote.witness.relation
@@ -171,7 +74,7 @@ class RelationJudge:
             return False
         if matches(goal, vote.value, claimed) is not False:
             return False
-        return stated.range != "Place" or backed or self._apart(goal, vote.value)
+        return stated.range != "Place" or backed or places.apart(self._knowledge, goal, vote.value)
 
     def _backing(
         self, stated: list[Vote[Stated]], relation: Relation, goal: Referent, claimed: Relation, when: When
@@ -197,7 +100,7 @@ class RelationJudge:
         claimed: Relation,
     ) -> list[Vote[Stated]]:
         """The votes for values that exclude the claimed one, from sources that do not back it as well."""
-        unnamed = [vote for vote in stated if _unnamed(vote.value)]
+        unnamed = [vote for vote in stated if sameness.is_unnamed(vote.value)]
         voices = {vote.witness.document.voice for vote in backing + unnamed}
         others = [vote for vote in stated if vote.witness.document.voice not in voices]
         if relation.range == "Place":
@@ -272,7 +175,7 @@ class RelationJudge:
     def reverse(self, value: Referent, relation: Relation, name: Referent, when: When) -> Judged:
         """Whether something with a name that is no entity's has the value."""
         found = self._knowledge.gather(value, relation.name, True)
-        backing = [vote for vote in found.votes if _named(name, vote.value)]
+        backing = [vote for vote in found.votes if sameness.same_name(name, vote.value)]
         return self.judge(backing[0].value, relation, value, when) if backing else Judged()
 
 

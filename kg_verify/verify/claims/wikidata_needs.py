@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from kg_verify.language import relations, tokens
+from kg_verify.language import old_tokens as tokens
+from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon, Relation
 from kg_verify.normalise import entity_names, wikidata_terms
 from kg_verify.normalise.text import fold

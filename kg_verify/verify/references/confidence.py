@@ -2,7 +2,7 @@
 
 from kg_verify.model import FLAGGED, Finding, Verdict
 from kg_verify.verify import logistic
-from kg_verify.verify.references.fields import Comparison
+from kg_verify.verify.references.fields import FieldComparison
 from kg_verify.verify.references.resemblance import Resemblance
 
 # `unverifiable` claims nothing, so it leans neither way.
@@ -12,7 +12,7 @@ _MOST_AUTHORS = 0.75
 _IMPOSSIBLE = ("year-impossible", "year-malformed", "identifier-malformed", "identifier-unknown")
 
 
-def _of_match(evidence: Resemblance | None, comparison: Comparison | None) -> dict[str, bool]:
+def _of_match(evidence: Resemblance | None, comparison: FieldComparison | None) -> dict[str, bool]:
     """How securely the work was identified."""
     if not comparison:
         return {}
@@ -24,7 +24,7 @@ def _of_match(evidence: Resemblance | None, comparison: Comparison | None) -> di
     }
 
 
-def _of_verified(findings: list[Finding], comparison: Comparison | None) -> dict[str, bool]:
+def _of_verified(findings: list[Finding], comparison: FieldComparison | None) -> dict[str, bool]:
     """How much was compared, and what was let pass."""
     compared = comparison.compared if comparison else []
     return {
@@ -57,7 +57,7 @@ def _of_flagged(findings: list[Finding], evidence: Resemblance | None) -> dict[s
 
 
 def features(
-    verdict: Verdict, findings: list[Finding], evidence: Resemblance | None, comparison: Comparison | None
+    verdict: Verdict, findings: list[Finding], evidence: Resemblance | None, comparison: FieldComparison | None
 ) -> dict[str, float]:
     """The features that are not zero."""
     if verdict == "unverifiable":

@@ -27,7 +27,7 @@ from kg_verify.verify.references import (
 )
 from kg_verify.verify.references.citation import CitationCase
 from kg_verify.verify.references.codes import UNSETTLED, finding
-from kg_verify.verify.references.fields import Comparison
+from kg_verify.verify.references.fields import FieldComparison
 from kg_verify.verify.references.pairing import Pairing
 from kg_verify.verify.references.resemblance import Resemblance
 
@@ -47,14 +47,14 @@ class Candidate(NamedTuple):
     evidence: Resemblance
     match: MatchReason
     # None if this is not the cited work.
-    comparison: Comparison | None
+    comparison: FieldComparison | None
 
 
-def _cost(comparison: Comparison) -> int:
+def _cost(comparison: FieldComparison) -> int:
     return sum(_UNSETTLED_COST if found.code in UNSETTLED else _COST[found.severity] for found in comparison.findings)
 
 
-def compare(case: CitationCase, versions: list[Version]) -> Comparison:
+def compare(case: CitationCase, versions: list[Version]) -> FieldComparison:
     """The comparison with the cited version: the one in that venue, else with that DOI or year, else the nearest."""
     pairs = [Pairing(case, version, versions) for version in versions]
     meant = (
@@ -146,7 +146,7 @@ def _status(pair: Pairing, surely_the_work: bool) -> list[Finding]:
     return found
 
 
-def _thin(comparison: Comparison) -> Iterator[Finding]:
+def _thin(comparison: FieldComparison) -> Iterator[Finding]:
     """Where only a weak source has the work."""
     case, version = comparison.pair.case, comparison.pair.version
     if any(authority.of(witness.snapshot, "title") >= authority.TO_CONTRADICT for witness in version.witnesses):

@@ -40,7 +40,7 @@ CHECKS: dict[str, tuple[Callable[[Pairing], FieldFindings], bool]] = {
 _IDENTIFIERS = ("doi", "arxiv", "pmid", "url")
 
 
-class Comparison(NamedTuple):
+class FieldComparison(NamedTuple):
     pair: Pairing
     findings: list[Finding]
     compared: list[str]
@@ -68,7 +68,7 @@ def _check(pair: Pairing, field: str) -> FieldFindings:
     return check(pair) if not needs_value or pair.version.credible(field) else None
 
 
-def compare(pair: Pairing) -> Comparison:
+def compare(pair: Pairing) -> FieldComparison:
     findings, compared = [], []
     for field in _cited_fields(pair.cited):
         outcome = _check(pair, field)
@@ -77,7 +77,7 @@ def compare(pair: Pairing) -> Comparison:
         findings += [_within_authority(found, pair) for found in outcome]
         if field not in _IDENTIFIERS or all(found.code != "unconfirmed" for found in outcome):
             compared.append(field)
-    return Comparison(pair, findings, compared)
+    return FieldComparison(pair, findings, compared)
 
 
 def not_compared(cited: Reference, compared: list[str]) -> list[str]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg_verify.language.logic import IS, IS_A, Atom, Term, Triple, Variable, Wording
+from kg_verify.language.old_tokens import Token
 from kg_verify.language.relations import Relation, generic_nouns
-from kg_verify.language.tokens import Token
+from kg_verify.link import sameness
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.model import ClaimVerdict
 from kg_verify.normalise import entity_names
@@ -79,7 +80,7 @@ def _improves(reading: Triple, judged: Judged, found: AtomVerdict) -> bool:
     return decides and reading.subject is found.reading.subject
 
 
-class Solver:
+class OldSolver:
     """For one sentence."""
 
     def __init__(self, knowledge: Knowledge, atoms: list[Atom]) -> None:
@@ -119,7 +120,7 @@ class Solver:
         """Words for what it is: its types, what its relations show, and the relations that it is the value of."""
         knowledge = self._knowledge
         stated = knowledge.implied(fact_votes.credible(self._holding(thing, "type", False, when)), "subclass")
-        yield from ((relation_verdict.words(vote.value.name), vote) for vote in stated)
+        yield from ((sameness.words(vote.value.name), vote) for vote in stated)
         if not thing.iris:
             return
         for iri, outward in knowledge.store.properties(thing.iris):
@@ -131,24 +132,24 @@ class Solver:
                 # "Mercury (planet)" and "Béarnaise sauce" say it themselves.
                 nouns += re.findall(r"(?<=\()[^()]*(?=\)$)|(?<= )[a-z]+$", thing.name)
                 for vote in fact_votes.credible(self._holding(thing, relation.name, not has, when))[:1]:
-                    yield from ((relation_verdict.words(noun), vote) for noun in nouns)
+                    yield from ((sameness.words(noun), vote) for noun in nouns)
 
     def _kind(self, thing: Referent, noun: str, atom: Atom) -> Judged:
         # A noun that only introduces a name, or that stays true, may be from any time.
-        lasting = atom.describing or not _LASTING.isdisjoint(relation_verdict.words(noun))
+        lasting = atom.describing or not _LASTING.isdisjoint(sameness.words(noun))
         when = When(past=True) if lasting and not atom.period else self._when(atom)
-        every = relation_verdict.words(noun)
+        every = sameness.words(noun)
         wanted = set(every)
         backing = []
         if atom.describing and len(every) > 1:
-            wanted -= relation_verdict.words(noun.split()[-1]) & generic_nouns()
+            wanted -= sameness.words(noun.split()[-1]) & generic_nouns()
         for words, vote in self._kinds(thing, when):
             # A "test pilot" is a pilot, but a "vice president" is no president.
             narrower = (
                 wanted <= words
                 and _OTHERWISE.isdisjoint(words)
                 and vote.value != thing
-                and words == relation_verdict.words(vote.value.name)
+                and words == sameness.words(vote.value.name)
             )
             if words & wanted and (words <= every or narrower):
                 wanted -= words
@@ -367,7 +368,7 @@ class Solver:
 
 def solve(knowledge: Knowledge, atoms: list[Atom]) -> list[AtomVerdict]:
     """An outcome for each atom, in their order."""
-    found = sorted(Solver(knowledge, atoms).solve(atoms, {}), key=lambda outcome: atoms.index(outcome.atom))
+    found = sorted(OldSolver(knowledge, atoms).solve(atoms, {}), key=lambda outcome: atoms.index(outcome.atom))
     denials = [outcome for outcome in found if outcome.atom.negated]
     # "was not founded in 1990 by Jane" is true if either is not so.
     if len(denials) > 1 and _count(denials, "refuted") < len(denials):

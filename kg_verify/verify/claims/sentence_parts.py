@@ -1,0 +1,21 @@
+"""The parts of a sentence that has been read: a verdict on each statement, and the words that were not checked."""
+
+from kg_verify.model import ClaimPart
+from kg_verify.resolve.record_votes import GraphKnowledge
+from kg_verify.store.reader import Reader
+from kg_verify.verify.claims.parts import UNCHECKED, leave_open, not_understood
+from kg_verify.verify.claims.reading.sentences import ReadSentence
+from kg_verify.verify.claims.solving import solver
+
+
+def of(sentence: ReadSentence, reader: Reader, knowledge: GraphKnowledge) -> list[ClaimPart]:
+    parts = solver.solve([said.statement for said in sentence.said], reader, knowledge)
+    for part, said in zip(parts, sentence.said, strict=True):
+        part.text = said.words
+        if part.verdict == "unknown":
+            continue
+        if sentence.unsettling and not said.aside:
+            leave_open(part, f"“{sentence.unsettling}” may change what is claimed.")
+        elif said.doubt and (part.verdict != "supported" or part.negated):
+            leave_open(part, said.doubt)
+    return parts + [not_understood(words, UNCHECKED) for words in sentence.unchecked]

@@ -1,0 +1,1 @@
+"""Judges statements against the graph."""

@@ -1,8 +1,7 @@
 """Which statements speak for the present, for the past, or for the time that a claim names."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from kg_verify.language.logic import Period
 from kg_verify.normalise import quantities
 from kg_verify.resolve.stated import Stated, changing
 from kg_verify.resolve.terms import (
@@ -24,11 +23,23 @@ from kg_verify.resolve.votes import Vote
 _YEARS_FRESH = 10
 
 
+class Timespan(NamedTuple):
+    """When something is said to be so, with dates as they are written."""
+
+    start: str = ""
+    end: str = ""
+    at: str = ""
+    # Whether it is said to be over, as "former" says.
+    ended: bool = False
+    # Which end of the term `at` is: "became" gives its start.
+    event: Literal["", "start", "end"] = ""
+
+
 class When(NamedTuple):
     """The time that a claim is about. With neither field, it is the present."""
 
     past: bool = False
-    period: Period | None = None
+    period: Timespan | None = None
 
 
 PRESENT = When()
@@ -105,7 +116,7 @@ def _same_day(claimed: str, known: str) -> bool:
     return not claimed or bool(ours and theirs and quantities.agrees(ours, theirs))
 
 
-def _at_event(phased: list[tuple[Vote[Stated], Phase]], period: Period) -> Sifted:
+def _at_event(phased: list[tuple[Vote[Stated], Phase]], period: Timespan) -> Sifted:
     """One may join twice, so another date refutes nothing."""
     holding = []
     for vote, phase in phased:
@@ -116,7 +127,7 @@ def _at_event(phased: list[tuple[Vote[Stated], Phase]], period: Period) -> Sifte
     return Sifted(holding, [], [])
 
 
-def _throughout(phased: list[tuple[Vote[Stated], Phase]], period: Period, past: bool) -> Sifted:
+def _throughout(phased: list[tuple[Vote[Stated], Phase]], period: Timespan, past: bool) -> Sifted:
     """A term bears out "from 2000 to 2014" if those are its ends. Another's term between them speaks against it."""
     start, end = days(period.start), days(period.end)
     asked = Stretch(start.last, end.first if period.end else today())

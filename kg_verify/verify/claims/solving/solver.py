@@ -5,10 +5,20 @@ from kg_verify.model import ClaimPart
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.parts import not_understood
-from kg_verify.verify.claims.solving import works
+from kg_verify.verify.claims.solving import asking, showing, works
+from kg_verify.verify.claims.solving.search import Search
+
+MOST_STATEMENTS = 60
 
 
 def solve(statements: list[Statement], reader: Reader, knowledge: GraphKnowledge) -> list[ClaimPart]:
     """A part for each statement, in their order. They are said together, so a name or a variable means one thing."""
-    of_works = works.parts(statements, reader, knowledge)
-    return [of_works.get(at) or not_understood(one.relation) for at, one in enumerate(statements)]
+    if len(statements) > MOST_STATEMENTS:
+        reason = f"More than {MOST_STATEMENTS} statements are made together."
+        return [not_understood(one.relation, reason) for one in statements]
+    found = works.parts(statements, reader, knowledge)
+    rest = {number: one for number, one in enumerate(statements) if number not in found}
+    questions = asking.questions(rest, knowledge.lexicon) if rest else []
+    for outcome in Search(knowledge, questions).solve(questions, {}):
+        found[outcome.asked.number] = showing.part(knowledge, outcome)
+    return [found[number] for number in range(len(statements))]

@@ -1,44 +1,22 @@
 """The verdict on one relation between two things."""
 
 from collections import defaultdict
-from math import prod
-from typing import NamedTuple
 
 from kg_verify.language.relations import Relation
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
 from kg_verify.link.sameness import matches
-from kg_verify.model import ClaimVerdict
 from kg_verify.normalise import entity_names
 from kg_verify.resolve import fact_votes, places, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.timing import PRESENT, When
-from kg_verify.resolve.votes import CLOSE_TO_WINNER, Pool, Vote, pooled
-from kg_verify.store.authority import TO_CONTRADICT, TO_VERIFY
+from kg_verify.resolve.votes import Vote, pooled
+from kg_verify.store.authority import TO_CONTRADICT
 from kg_verify.verify.claims import parts
+from kg_verify.verify.claims.solving.judged import Judged, best, chance, weighed
 
-_RANK = ("unknown", "refuted", "disputed", "supported")
-# The weight from which several weak sources that agree can contradict, as one alone cannot.
-_TO_CONTRADICT_TOGETHER = 0.9
 _UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
-
-
-class Judged(NamedTuple):
-    verdict: ClaimVerdict = "unknown"
-    confidence: float = parts.UNDECIDED
-    backing: tuple[Vote[Stated], ...] = ()
-    against: tuple[Vote[Stated], ...] = ()
-    # What the graph has instead, where that does not contradict the claim.
-    beside: tuple[Vote[Stated], ...] = ()
-    queries: tuple[str, ...] = ()
-    reason: str = ""
-
-
-def best(each: list[Judged]) -> Judged:
-    """Of several meanings of the same words, the one that the graph says most for."""
-    found = max(each, key=lambda one: (_RANK.index(one.verdict), bool(one.backing), bool(one.beside)), default=Judged())
-    return found._replace(queries=found.queries or next((one.queries for one in each if one.queries), ()))
 
 
 def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> list[Vote[Stated]]:
@@ -123,7 +101,7 @@ class RelationJudge:
         mentions = [] if when.period else _matching(denials, goal, claimed)
         denying = [vote for vote in mentions if _negated(vote) and relation.name == claimed.name]
         strongest = max([*fact_votes.rivals(opposing)[:1], pooled(denying)], key=lambda pool: pool.weight)
-        judged = _decided(pooled(backing), strongest)
+        judged = weighed(pooled(backing), strongest)
         if judged.verdict == "refuted" and strongest.votes != denying and _may_be_newer(backing, strongest.votes):
             confidence = min(chance(pooled(backing)), chance(strongest))
             return judged._replace(verdict="disputed", confidence=confidence, reason=_UNDATED)
@@ -146,7 +124,7 @@ class RelationJudge:
         if any(matches(start, vote.value, plain) is not False for vote in sifted.holding + sifted.possible):
             return Judged()
         against = [vote for vote in sifted.excluding if vote.witness.relation.name == relation.name]
-        return _decided(pooled([]), pooled(against))._replace(queries=tuple(found.queries))
+        return weighed(pooled([]), pooled(against))._replace(queries=tuple(found.queries))
 
     def judge(self, start: Referent, relation: Relation, goal: Referent, when: When = PRESENT) -> Judged:
         if not fact_votes.fits(relation, goal) and not (relation.range == "Date" and goal.value):
@@ -177,27 +155,3 @@ class RelationJudge:
         found = self._knowledge.gather(value, relation.name, True)
         backing = [vote for vote in found.votes if sameness.same_name(name, vote.value)]
         return self.judge(backing[0].value, relation, value, when) if backing else Judged()
-
-
-def chance(pool: Pool[Stated]) -> float:
-    """The probability that at least one of a pool's independent sources is right."""
-    heaviest = {vote.witness.origin: vote for vote in reversed(pool.votes)}
-    return 1 - prod(1 - parts.chance(vote.weight) for vote in heaviest.values())
-
-
-def _decided(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:
-    sides = Judged(backing=tuple(ours.votes), against=tuple(theirs.votes))
-    winner, loser = (ours, theirs) if ours.weight >= theirs.weight else (theirs, ours)
-    if not winner.votes:
-        return sides
-    share = winner.weight**2 / (winner.weight**2 + loser.weight**2 or 1)
-    if loser.weight >= CLOSE_TO_WINNER * winner.weight and min(ours.authority, theirs.authority) >= TO_VERIFY:
-        return sides._replace(
-            verdict="disputed", confidence=min(chance(ours), chance(theirs)), reason="Credible sources disagree."
-        )
-    enough = winner.authority >= TO_VERIFY
-    if winner is not ours:
-        enough = winner.authority >= TO_CONTRADICT or (enough and winner.weight >= _TO_CONTRADICT_TOGETHER)
-    if not enough:
-        return sides._replace(reason="Only a source of little authority speaks of it.")
-    return sides._replace(verdict="supported" if winner is ours else "refuted", confidence=chance(winner) * share)

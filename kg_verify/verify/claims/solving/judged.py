@@ -1,0 +1,72 @@
+"""A verdict with the votes that it rests on."""
+
+from collections.abc import Iterable
+from math import prod
+from typing import NamedTuple
+
+from kg_verify.model import ClaimVerdict
+from kg_verify.resolve import verdict_rule
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.votes import Pool, Vote, pooled
+from kg_verify.store.authority import TO_VERIFY
+from kg_verify.verify.claims import parts
+
+_RANK = ("unknown", "refuted", "disputed", "supported")
+
+
+class Judged(NamedTuple):
+    verdict: ClaimVerdict = "unknown"
+    confidence: float = parts.UNDECIDED
+    backing: tuple[Vote[Stated], ...] = ()
+    against: tuple[Vote[Stated], ...] = ()
+    # What the graph has instead, where that does not contradict the claim.
+    beside: tuple[Vote[Stated], ...] = ()
+    queries: tuple[str, ...] = ()
+    reason: str = ""
+    # What would be right, where that is not the value of the first vote against: a count, an age or a date.
+    expected: str | None = None
+
+    def left_open(self, reason: str) -> "Judged":
+        return self._replace(verdict="unknown", confidence=parts.UNDECIDED, reason=reason)
+
+    def denied(self) -> "Judged":
+        """The verdict on the opposite claim."""
+        if self.verdict not in ("supported", "refuted"):
+            return self
+        opposite: ClaimVerdict = "refuted" if self.verdict == "supported" else "supported"
+        return self._replace(verdict=opposite, backing=self.against, against=self.backing)
+
+
+def best(each: list[Judged]) -> Judged:
+    """Of several meanings of the same words, the one that the graph says most for."""
+    found = max(each, key=lambda one: (_RANK.index(one.verdict), bool(one.backing), bool(one.beside)), default=Judged())
+    return found._replace(queries=found.queries or next((one.queries for one in each if one.queries), ()))
+
+
+def chance(pool: Pool[Stated]) -> float:
+    """The probability that at least one of a pool's independent sources is right."""
+    heaviest = {vote.witness.origin: vote for vote in reversed(pool.votes)}
+    return 1 - prod(1 - parts.chance(vote.weight) for vote in heaviest.values())
+
+
+def weighed(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:
+    """`ours` are the votes for the claim, and `theirs` those for its strongest rival."""
+    verdict, reason = verdict_rule.decide(ours, theirs)
+    confidence = parts.UNDECIDED
+    if verdict == "disputed":
+        confidence = min(chance(ours), chance(theirs))
+    elif verdict != "unknown":
+        winner = ours if verdict == "supported" else theirs
+        confidence = chance(winner) * winner.weight**2 / (ours.weight**2 + theirs.weight**2 or 1)
+    return Judged(verdict, confidence, tuple(ours.votes), tuple(theirs.votes), reason=reason)
+
+
+def borne_out(votes: Iterable[Vote[Stated]]) -> Judged:
+    """Supported, if a credible source is among the votes."""
+    return weighed(pooled([vote for vote in votes if vote.authority >= TO_VERIFY]), pooled([]))
+
+
+def contradicted(votes: Iterable[Vote[Stated]], reason: str = "", expected: str | None = None) -> Judged:
+    """Refuted, if the votes have the authority for it."""
+    found = weighed(pooled([]), pooled(list(votes)))
+    return found._replace(reason=found.reason or reason, expected=expected)

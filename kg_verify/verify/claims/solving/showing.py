@@ -1,0 +1,79 @@
+"""An outcome as the part of a claim that a caller gets."""
+
+from collections.abc import Iterable
+
+from kg_verify.language.statements import Term, is_variable, name_of
+from kg_verify.model import ClaimPart, Stance
+from kg_verify.resolve import terms
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.votes import Vote
+from kg_verify.verify.claims import fact_evidence
+from kg_verify.verify.claims.solving import joins
+from kg_verify.verify.claims.solving.search import Outcome
+
+_MOST_SHOWN = 10
+
+
+def _name(outcome: Outcome, term: Term | None) -> str:
+    thing = outcome.bound.get(term) if term else None
+    if thing:
+        return thing.name
+    return "something" if is_variable(term) or not term else name_of(term)
+
+
+def _is_asserted(vote: Vote[Stated]) -> bool:
+    return not vote.witness.sentence or vote.witness.sentence.modality == "stated"
+
+
+def _reason(outcome: Outcome) -> str:
+    judged, subject = outcome.judged, outcome.asked.statement.subject
+    if judged.reason or judged.verdict != "unknown":
+        return judged.reason
+    thing = outcome.bound.get(subject)
+    if thing and not thing.iris and not is_variable(subject):
+        return f"The graph has nothing called “{name_of(subject)}”."
+    if not all(map(_is_asserted, judged.beside)):
+        return "A source only suggests or reports it."
+    return "The graph has other values, which do not rule this one out." if judged.beside else "The graph does not say."
+
+
+def _expected(outcome: Outcome) -> str | None:
+    judged = outcome.judged
+    if outcome.asked.statement.negated or judged.verdict == "supported":
+        return None
+    if judged.expected is not None:
+        return judged.expected or None
+    return next((vote.value.name for vote in judged.against if _is_asserted(vote)), None)
+
+
+def part(knowledge: Knowledge, outcome: Outcome) -> ClaimPart:
+    asked, judged, statement = outcome.asked, outcome.judged, outcome.asked.statement
+    related = list(judged.beside)
+    if judged.verdict != "unknown":
+        # The claimed value's own term shows why it does not count.
+        related = [vote for vote in related if judged.reason and terms.has_time(vote)]
+    sides: list[tuple[Iterable[Vote[Stated]], Stance]] = [
+        (judged.backing[:_MOST_SHOWN], "for"),
+        (judged.against[:_MOST_SHOWN], "against"),
+        (related, "related"),
+    ]
+    by_iri = ":" in statement.relation and asked.meanings
+    relation = asked.meanings[0].relation.label if by_iri else statement.relation
+    subject, value = _name(outcome, statement.subject), asked.noun or _name(outcome, statement.object)
+    found = ClaimPart(
+        " | ".join((subject, f"not {relation}" if statement.negated else relation, value)),
+        judged.verdict,
+        round(judged.confidence, 3),
+        subject,
+        relation,
+        value,
+        statement.negated,
+        _expected(outcome),
+        _reason(outcome),
+        [f"{thing.name} <{thing.identity}>" for thing in outcome.candidates[:_MOST_SHOWN]],
+        list(dict.fromkeys(judged.queries)),
+        [one for votes, stance in sides for one in fact_evidence.evidence(knowledge, votes, stance)],
+    )
+    joins.show(found, outcome)
+    return found

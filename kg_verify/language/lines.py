@@ -1,9 +1,23 @@
 """An answer as the lines that are judged, each with what its place in the answer says about it."""
 
+import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
-from kg_verify.language import splitting
+from kg_verify.language import answer_blocks, headings, inline_marks, no_claims, splitting, table_rows
+from kg_verify.language.answer_blocks import AnswerBlock
+from kg_verify.normalise.identifiers import WHOLE_YEAR
+
+# What a line stands under, from the outermost: "#" to "######", a bold line, a line that leads in, and bullets.
+_BOLD_LINE, _LEAD_IN, _BULLET = 7, 8, 9
+# One sentence, with no mark of Markdown's.
+_PLAIN = re.compile(r"[^\W\d_][^\n\r.!?:*_|。！？]*+[.!?]?")
+_ALL_BOLD = re.compile(r"\*\*[^*]+(?<![.!])\*\*(?: \([^()]*\))?:?")
+# A reference starts with names, a year or a title. Of words in lower case, it has only these before its first stop.
+_PROSE_WORD = re.compile(r"(?<![\w'’-])(?!(?:and|et|al|van|von|de[rnl]?|d[aiu]|l[ae]|eds?)\b)[a-z]")
+_COMMENT = re.compile(r"(?:It|Its|This|These|He|She|They|His|Her|Their|The (?:paper|authors|book|work)) [a-z]")
+_LONGEST_REFERENCE = 700
 
 
 class AnswerLine(NamedTuple):
@@ -16,10 +30,138 @@ class AnswerLine(NamedTuple):
     words: str
     # The heading or the outer bullet that it stands under, which is its subject if it has none.
     heading: str = ""
-    # Why it claims nothing: "greeting", "heading", "question" or "opinion".
+    # Why it claims nothing: "greeting", "heading", "question", "opinion" or "code".
     no_claim: str = ""
 
 
+def _is_reference(text: str, block: AnswerBlock, first: str) -> bool:
+    if block.end - block.start > _LONGEST_REFERENCE or not WHOLE_YEAR.search(text, block.start, block.end):
+        return False
+    if " " not in first or "!" in first or no_claims.why(first) == "greeting":
+        return False
+    if block.kind != "bullet" and not re.search(r",| and | et al|\d", first):
+        return False
+    return ": " not in first[:30].replace("*", "") and not _PROSE_WORD.search(splitting.QUOTED.sub("", first))
+
+
+def _sentences(text: str, block: AnswerBlock) -> list[tuple[int, int]]:
+    """A reference is one, up to any comment on it."""
+    spans = list(splitting.in_paragraph(text, block.start, block.end))
+    if len(spans) > 1 and not any(map(str.isalpha, text[slice(*spans[0])])):
+        # The full stop of "**1. Name**".
+        spans[:2] = [(spans[0][0], spans[1][1])]
+    if len(spans) > 1 and _is_reference(text, block, inline_marks.words(text[slice(*spans[0])])):
+        size = next((at for at in range(1, len(spans)) if _COMMENT.match(text, spans[at][0])), len(spans))
+        spans[:size] = [(spans[0][0], spans[size - 1][1])]
+    return spans
+
+
+def _words(text: str, start: int, end: int) -> str:
+    return headings.with_plain_label(headings.without_numbering(inline_marks.words(text[start:end])))
+
+
+def _rank(block: AnswerBlock) -> float:
+    """A block stands under those before it that have a lower rank."""
+    if block.kind == "heading":
+        return block.depth
+    if block.kind == "bullet":
+        # Chatbots put bullets under "1." without indenting them.
+        return _BULLET + block.depth + (0 if block.numbered else 0.5)
+    if block.kind == "paragraph" and block.depth:
+        return _BULLET + block.depth
+    return _BULLET if block.kind in ("row", "header", "code") else _LEAD_IN
+
+
+class _Outline:
+    """Goes through an answer's blocks, and knows what each stands under."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        # The rank and the subject of each heading or bullet that is still open.
+        self._open: list[tuple[float, str]] = []
+        self._column_names: list[str] = []
+
+    @property
+    def _subject(self) -> str:
+        return self._open[-1][1] if self._open else ""
+
+    def _close(self, rank: float) -> None:
+        while self._open and self._open[-1][0] >= rank:
+            self._open.pop()
+
+    def _begin(self, rank: float, subject: str) -> None:
+        self._close(rank)
+        self._open.append((rank, subject or self._subject))
+
+    def _heading(self, block: AnswerBlock, words: str, rank: float) -> AnswerLine:
+        self._close(rank)
+        no_claim = "" if headings.states_something(words) else "heading"
+        line = AnswerLine(block.start, block.end, words, self._subject, no_claim)
+        self._begin(rank, headings.subject(words))
+        return line
+
+    def _row(self, block: AnswerBlock) -> Iterator[AnswerLine]:
+        cells = answer_blocks.cells(self._text, block)
+        if block.kind == "header":
+            self._column_names = table_rows.header(self._text, cells)
+            yield AnswerLine(block.start, block.end, " | ".join(self._column_names), self._subject, "heading")
+            return
+        for row in table_rows.read(
+            self._text, (block.start, block.end), cells, self._column_names, bool(self._subject)
+        ):
+            if row.words:
+                yield AnswerLine(row.start, row.end, row.words, row.subject or self._subject)
+
+    def _prose(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
+        rank, spans = _rank(block), _sentences(self._text, block)
+        sentences = [_words(self._text, *span) for span in spans]
+        first, is_bullet = sentences[0], block.kind == "bullet"
+        has_children = following is not None and _rank(following) > rank
+        if following and len(spans) == 1:
+            is_named = _ALL_BOLD.fullmatch(first) or headings.is_bare_name(first)
+            if is_named and (has_children or not is_bullet):
+                yield self._heading(block, first, rank if is_bullet else _BOLD_LINE)
+                return
+        lead = headings.lead(first)
+        # The lines of "Label: value" after a line that leads in are its list.
+        self._close(_BULLET if lead and rank == _LEAD_IN else rank)
+        subject = self._subject
+        for span, words in zip(spans, sentences, strict=True):
+            no_claim = no_claims.why(words)
+            leads_in = following is not None and span == spans[-1] and words.rstrip("*").endswith((":", "："))
+            if leads_in and not no_claim and not headings.states_something(words):
+                no_claim = "heading"
+            if words:
+                yield AnswerLine(*span, words, subject, no_claim)
+            if leads_in:
+                named = headings.subject(words)
+                self._begin(rank, "" if no_claim == "greeting" and named.startswith(words[:4]) else named)
+                return
+            subject = headings.subject(lead) or subject
+        if is_bullet or (lead and has_children):
+            self._begin(rank, headings.subject(lead or first))
+
+    def lines(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
+        if block.kind in ("row", "header"):
+            self._close(_BULLET + block.depth)
+            yield from self._row(block)
+            return
+        self._column_names = []
+        if block.kind == "rule":
+            self._close(_BOLD_LINE)
+        elif block.kind == "code":
+            yield AnswerLine(block.start, block.end, "", self._subject, "code")
+        elif block.kind == "heading":
+            yield self._heading(block, _words(self._text, block.start, block.end), block.depth)
+        else:
+            yield from self._prose(block, following)
+
+
 def lines(text: str) -> Iterator[AnswerLine]:
-    for start, end in splitting.sentences(text):
-        yield AnswerLine(start, end, " ".join(text[start:end].replace("\0", " ").split()))
+    if _PLAIN.fullmatch(text):
+        words = inline_marks.words(text)
+        yield AnswerLine(0, len(text.rstrip()), words, "", no_claims.why(words))
+        return
+    outline, blocks = _Outline(text), answer_blocks.blocks(text)
+    for block, following in zip_longest(blocks, blocks[1:]):
+        yield from outline.lines(block, following)

@@ -7,8 +7,7 @@ from math import prod
 import msgspec
 
 from kg_verify.files.decoding import InputFile
-from kg_verify.language import cutting
-from kg_verify.language import old_tokens as tokens
+from kg_verify.language import cutting, discourse
 from kg_verify.model import Answer, Attribution, KgVerifyError, Progress, Reference
 from kg_verify.readers import freetext
 from kg_verify.readers.bibliography import json_lists
@@ -60,7 +59,7 @@ def _claims(text: str, sentences: list[MarkedSentence]) -> Iterator[tuple[Marked
     previous = lead_in = ""
     for sentence in sentences:
         words, before = sentence.words, text[max(0, sentence.start - 8) : sentence.start]
-        if re.search(r"(?:^|\n)#+ +$", before) or words.endswith(("?", "？")) or tokens.says_nothing(words):
+        if re.search(r"(?:^|\n)#+ +$", before) or words.endswith(("?", "？")) or discourse.says_nothing(words):
             continue
         if not re.search(r"(?:^|\n)\s*(?:[-*•]|\d+[.)]) +$", before):
             lead_in = words if words.endswith((":", "：")) else ""

@@ -52,6 +52,68 @@ from kg_verify.normalise import quantities
         ("19th century", "1800", None),
         ("18th century", "1874", False),
         ("before 1900", "1870s", True),
+        ("between 10,000 and 15,000", "12000", True),
+        ("between 10,000 and 15,000", "15001", False),
+        ("10,000-15,000", "10000", True),
+        ("from 5 to 7 km", "6500 m", True),
+        ("5–7 km", "6", True),
+        ("5–7 km", "6000", None),
+        ("2 to 3 million", "2400000", True),
+        ("between 500,000 and 2 million", "400000", False),
+        ("between $5 and $7 million", "$6,000,000", True),
+        ("between 1950 and 1960", "1960-12-30", True),
+        ("between 1950 and 1960", "1961-01-02", False),
+        ("between 1950 and 1955", "1950s", None),
+        ("between March 1950 and 4 May 1951", "1951-05-05", False),
+        ("12000", "10,000–15,000", None),
+        ("just under 700 km²", "688.2 km²", True),
+        ("just under 700 km²", "120 km²", False),
+        ("just over 700", "650", False),
+        ("well over 700", "2000", True),
+        ("upwards of 700", "699", False),
+        ("500+", "620", True),
+        ("some 4,200", "4260", True),
+        ("an estimated 4,200", "4550", None),
+        ("~4,200", "5200", False),
+        ("close to 90%", "88.7 percent", True),
+        ("forty-six", "46", True),
+        ("three hundred and twelve", "312", True),
+        ("two hundred thousand", "200000", True),
+        ("two dozen", "24", True),
+        ("half a million", "510000", True),
+        ("half a million", "900000", False),
+        ("two and a half hours", "150 min", True),
+        ("2 hours and 15 minutes", "135 min", True),
+        ("6 feet 2 inches", "1.88 m", True),
+        ("about three hours", "171 min", True),
+        ("about three hours", "100 min", False),
+        ("a decade", "10.2 years", True),
+        ("over two decades", "14 years", False),
+        ("the early 1970s", "1972-05-01", True),
+        ("the early 1970s", "1974", None),
+        ("the mid-1970s", "1979", False),
+        ("the late 1700s", "1788", True),
+        ("the early 2000s", "2012", False),
+        ("1960's", "1964", True),
+        ("the late nineteenth century", "1820", False),
+        ("the first decade of the 18th century", "1704", True),
+        ("the first decade of the 18th century", "1804", False),
+        ("the second half of the 18th century", "1777", True),
+        ("2nd of July, 1971", "1971-07-02", True),
+        ("4.2E10", "42000000000", True),
+        ("197", "196.97", True),
+        ("8", "8.4", False),
+        ("6.5 million", "6580000", None),
+        ("47,000", "47112", True),
+        ("47,000", "47001000", False),
+        ("47 million", "47.1", None),
+        ("1.2 million square kilometres", "1221037", True),
+        ("1.9 million square kilometres", "1221037", False),
+        ("471,000 square miles", "1221037", None),
+        ("more than 5 km", "9000", None),
+        ("100 °C", "373.15", None),
+        ("46 years", "1960", None),
+        ("$5 million", "800000", None),
     ],
 )
 def test_agreement(claimed, known, agreed):
@@ -59,10 +121,42 @@ def test_agreement(claimed, known, agreed):
 
 
 @pytest.mark.parametrize(
-    "text", ["5 stars", "3 in", "12 a", "7 Up", "50 Cent", "3 M", "4 pm", "4K", "12L", "20th Century"]
+    "text",
+    [
+        "5 stars",
+        "3 in",
+        "12 a",
+        "7 Up",
+        "50 Cent",
+        "3 M",
+        "4 pm",
+        "4K",
+        "12L",
+        "20th Century",
+        "3-1",
+        "555-1234",
+        "A Century",
+        "7–2",
+    ],
 )
 def test_other_words_are_no_units(text):
     assert quantities.parse(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("It ran from 1998 to 2005 as planned, and 2006–2016.", ["1998", "2005", "2006", "2016"]),
+        ("It has between 200 and 300 employees.", ["between 200 and 300"]),
+        ("It has 10,000–15,000 employees and 5-7 km of track.", ["10,000–15,000", "5-7 km"]),
+        ("He ruled from 768 to 814.", ["768", "814"]),
+        ("She won a second prize, one of twenty-first place.", []),
+        ("They are 5 and 7 km long.", ["5", "7 km"]),
+        ("Some 1990s films ran for an hour.", ["1990s", "an hour"]),
+    ],
+)
+def test_values_in_a_sentence(text, found):
+    assert [text[start:end] for start, end, _ in quantities.find(text)] == found
 
 
 def test_any_mix_of_units_is_read_or_left_and_equals_itself():

@@ -20,6 +20,9 @@ _ORDINALS = (
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first"
 )
 _NUMBER_OF = {word: number for number, word in enumerate(_ORDINALS.split(), 1)}
+# Which years of a decade are surely meant: the first, and how many. Of a century, ten times as many are.
+_PARTS = {"early": (0, 4), "mid": (4, 3), "late": (7, 3)}
+_YEARS_IN = {"decade": 10, "quarter": 25, "half": 50}
 # For a verbose pattern that ignores case.
 PATTERN = rf"""
     (?P<iso>
@@ -40,10 +43,15 @@ PATTERN = rf"""
         | \d{{1,3}} (?=[ ](?:{_BEFORE_CHRIST}|{_OF_OUR_ERA}))               # " 44" before " BC"
       )
     ) (?: [ ] (?:{_BEFORE_CHRIST}|{_OF_OUR_ERA}) )?
-  | (?:the[ ])? (?P<decade> [12]\d\d0 | [1-9]\d0(?=s[ ](?:{_BEFORE_CHRIST}|{_OF_OUR_ERA})) ) (?-i:s)  # "the 1870s"
+  | (?:the[ ])? (?: (?P<part> {"|".join(_PARTS)} ) [ -] )?                  # "the early "
+    (?P<decade> [12]\d\d0 | [1-9]\d0(?=s[ ](?:{_BEFORE_CHRIST}|{_OF_OUR_ERA})) ) ['’]?(?-i:s)  # "1870s"
     (?: [ ] (?:{_BEFORE_CHRIST}|{_OF_OUR_ERA}) )?
-  | (?:the[ ])? (?P<century> \d\d?(?:st|nd|rd|th) | {"|".join(_NUMBER_OF)} )
-    [ ] (?-i:century) (?: [ ] (?:{_BEFORE_CHRIST}|{_OF_OUR_ERA}) )?         # "the 4th century BC"
+  | (?:the[ ])?
+    (?: (?P<third> {"|".join(_PARTS)} ) [ -]                                # "the late "
+      | (?P<nth> {"|".join(_ORDINALS.split()[:10])} | last ) [ ] (?P<piece> decade|half|quarter ) [ ]of[ ]the[ ]
+    )?
+    (?P<century> \d\d?(?:st|nd|rd|th) | {"|".join(_NUMBER_OF)} )
+    [ -] (?-i:century) (?: [ ] (?:{_BEFORE_CHRIST}|{_OF_OUR_ERA}) )?        # "4th century BC"
   | (?P<counted> [1-9]\d{{0,3}} ) [ ]? (?:{_BEFORE_CHRIST}|{_OF_OUR_ERA})   # "384 BC"
   | {_OF_OUR_ERA} [ ] (?P<of_era> [1-9]\d{{0,3}} )                          # "AD 79"
 """
@@ -51,6 +59,34 @@ PATTERN = rf"""
 
 def _years(first: int, span: int, before_christ: bool) -> Value:
     return Value("years", (2 - first - span if before_christ else first,), span=span)
+
+
+def _part(whole: Value, part: str) -> Value:
+    """The early, mid or late years. Its edges are soft."""
+    first, count = _PARTS[part.casefold()]
+    tenth = whole.span // 10
+    return Value("years", (whole.parts[0] + first * tenth,), slack=tenth, span=count * tenth)
+
+
+def _decade(match: re.Match[str], before_christ: bool) -> Value:
+    first = int(match["decade"])
+    # "The late 1800s" are those of a century, but not "the late 2000s".
+    is_century = match["part"] and first % 100 == 0 and first < 2000
+    whole = _years(first, 100 if is_century else 10, before_christ)
+    return _part(whole, match["part"]) if match["part"] else whole
+
+
+def _century(match: re.Match[str], before_christ: bool) -> Value | None:
+    number = _NUMBER_OF.get(match["century"].casefold()) or int(re.sub(r"\D", "", match["century"]) or 0)
+    if not number:
+        return None
+    whole = _years(100 * number - 99, 100, before_christ)
+    if match["piece"]:
+        span = _YEARS_IN[match["piece"].casefold()]
+        passed = span * (_NUMBER_OF.get(match["nth"].casefold(), 100 // span) - 1)
+        # People count these from the year 0 of a century, and calendars from its year 1.
+        return Value("years", (whole.parts[0] - 1 + passed,), slack=1, span=span) if passed < 100 else None
+    return _part(whole, match["third"]) if match["third"] else whole
 
 
 def _iso(match: re.Match[str]) -> Value | None:
@@ -92,10 +128,9 @@ def read(match: re.Match[str]) -> Value | None:
         month = _MONTHS.index(re.findall(MONTH, match["spelt"])[0][:3].lower()) + 1
         return _valid([1 - year if before_christ else year, month, *days])
     if match["decade"]:
-        return _years(int(match["decade"]), 10, before_christ)
+        return _decade(match, before_christ)
     if match["century"]:
-        number = _NUMBER_OF.get(match["century"].casefold()) or int(re.sub(r"\D", "", match["century"]) or 0)
-        return _years(100 * number - 99, 100, before_christ) if number else None
+        return _century(match, before_christ)
     return _years(int(match["counted"] or match["of_era"]), 1, before_christ)
 
 

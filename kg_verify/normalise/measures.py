@@ -3,6 +3,10 @@
 from math import isclose, log10
 from typing import Literal, NamedTuple
 
+from kg_verify.normalise import units
+
+# The bound of a range.
+BETWEEN = "between"
 # How far off "about" allows a value to be: as a share of a number, and in years.
 _ABOUT = 0.05
 _ABOUT_YEARS = 2
@@ -12,6 +16,13 @@ _FLOAT_ERROR = 1e-9
 _LEAST_ROUNDED = 10
 _ROUGHLY = 0.2
 _YEARS_IN_CENTURY = 100
+# The share by which a number is "just under" another, and the share from which it plainly is not.
+_JUST, _FAR = 0.1, 0.3
+# The share within which a number such as 12,000 is borne out by one that rounds to it.
+_CLOSELY = 0.01
+# A table may count in thousands or millions, and say so only in its heading or not at all.
+_TABLE_SCALES = (1e3, 1e6, 1e9)
+_MOST_SCALED = 10_000
 
 # Year, month and day. The year before 1 is 0, as in ISO 8601.
 Day = tuple[float, ...]
@@ -25,6 +36,7 @@ class Value(NamedTuple):
     unit: tuple[str, float] = ("", 1)
     # How far a number may be off, by rounding, or a year, by the way of counting.
     slack: float = 0
+    # One of <, <=, > and >=; ~ for "about"; <~ and >~ for "just under" and "just over"; or BETWEEN.
     bound: str = ""
     # Whether a date's day and month may be the other way round.
     swappable: bool = False
@@ -34,25 +46,27 @@ class Value(NamedTuple):
     span: int = 1
     # Whether a date's first month or day may only fill the place of an unknown one, as in 1952-01-01T00:00:00Z.
     padded: bool = False
+    # The parts of a range's upper end.
+    until: tuple[float, ...] = ()
 
     @property
     def dated(self) -> bool:
         """Whether it is a date, or a number that can be a year."""
         plain = self.kind == "number" and not self.unit[0] and self.parts[0] % 1 == 0
-        return self.kind in ("date", "years") or (plain and 100 <= self.parts[0] < 3000)
+        return self.kind in ("date", "years") or (plain and all(100 <= end < 3000 for end in self.parts + self.until))
 
     @property
     def canonical(self) -> tuple[object, ...]:
         sizes = (float(f"{part * self.unit[1] + self.zero:.12g}") for part in self.parts)
-        return self.kind == "time", self.unit[0], self.span, *sizes
+        return self.kind == "time", self.unit[0], self.span, *sizes, *self.until
 
     @property
     def days(self) -> tuple[Day, Day]:
         """The first and the last day of a date or of years. Every month is taken to have 31."""
         year, *rest = self.parts
         first = (year, *rest, 1, 1)[:3]
-        last = (year + self.span - 1, *rest, *(12, 31)[len(rest) :])
-        return first, last
+        year, *rest = self.until or self.parts
+        return first, (year + self.span - 1, *rest, *(12, 31)[len(rest) :])
 
 
 def _ordered(bound: str, known: tuple[float, ...], claimed: tuple[float, ...]) -> bool:
@@ -64,7 +78,7 @@ def _ordered(bound: str, known: tuple[float, ...], claimed: tuple[float, ...]) -
 def _widest(value: Value) -> tuple[float, float]:
     """The first and the last year that may be meant. "The 1800s" may be a century, and a century may start at 1800."""
     first = value.parts[0]
-    if value.span > 1 and first % _YEARS_IN_CENTURY <= 1:
+    if value.span > 1 and not value.slack and first % _YEARS_IN_CENTURY <= 1:
         start = first - first % _YEARS_IN_CENTURY
         return start, start + _YEARS_IN_CENTURY - (value.span < _YEARS_IN_CENTURY)
     return first - value.slack, first + value.span - 1 + value.slack
@@ -113,26 +127,44 @@ def _days_agree(claimed: Value, known: Value) -> bool | None:
     return False
 
 
-def _tolerance(claimed: Value) -> float:
-    """How far the known number may be from the claimed one, in the claim's unit."""
-    number = claimed.parts[0]
-    if not claimed.bound:
-        allowed = _FLOAT_ERROR * abs(number)
-    elif claimed.dated and number > 1500:  # "about 1900" is a year.
-        allowed = _ABOUT_YEARS
-    else:
-        allowed = _ABOUT * abs(number)
-    # Who measures or converts rounds to a whole number, unless it is small.
-    whole = bool(claimed.unit[0]) and not claimed.slack and abs(number) >= _LEAST_ROUNDED
-    return max(claimed.slack, allowed, 0.5 - _FLOAT_ERROR if whole else 0) + _FLOAT_ERROR * abs(claimed.zero)
-
-
-def _may_be_rounded(claimed: Value, difference: float) -> bool:
-    """Whether a round number such as 12,000 is near enough to stand for the known one."""
-    number = claimed.parts[0]
+def _last_place(number: float) -> float:
+    """What its last digit other than 0 is worth: 1000 for 12,000."""
     digits = f"{number:.0f}"
-    zeros = len(digits) - len(digits.rstrip("0"))
-    return zeros > 1 and not claimed.dated and difference < min(0.5 * 10**zeros, _ABOUT * abs(number))
+    return float(10 ** (len(digits) - len(digits.rstrip("0")))) if number else 1
+
+
+def _leeway(claimed: Value) -> tuple[float, float]:
+    """How far off the known number may be to bear the claimed one out, and how far not to contradict it."""
+    size = abs(claimed.parts[0])
+    is_year = claimed.dated and size > 1500
+    place = 2 * claimed.slack or _last_place(size)
+    if claimed.bound:
+        if is_year:
+            return _ABOUT_YEARS, _ABOUT * size
+        near = max(claimed.slack, _ABOUT * size, min(place / 2, 2 * _ABOUT * size))
+        return near, max(2 * _ABOUT * size, min(place / 2, _FAR * size))
+    if claimed.slack:
+        # Digits are cut off as well as rounded: 8.5 for 8.58.
+        return claimed.slack, min(place * (1 - _CLOSELY), _ABOUT * size)
+    # Who measures or converts rounds to a whole number. A small one is then only roughly right.
+    half = 0.5 - _FLOAT_ERROR if size % 1 == 0 else 0
+    near = half if size >= _LEAST_ROUNDED else min(half, _CLOSELY * size)
+    if place < 100 or claimed.dated:
+        return near, min(half, _ABOUT * size)
+    if 1000 <= place < size / _LEAST_ROUNDED:
+        near = min(place / 2, _CLOSELY * size)
+    return near, min(place / 2, _ABOUT * size)
+
+
+def _just(claimed: Value, known: float) -> bool | None:
+    """For "just under" and "just over"."""
+    number = claimed.parts[0]
+    gap = abs(known - number)
+    if not _ordered(claimed.bound, (known,), (number,)):
+        return None if gap <= _CLOSELY * abs(number) else False
+    if gap <= _JUST * abs(number):
+        return True
+    return None if gap <= _FAR * abs(number) else False
 
 
 def _lost_in_conversion(claimed: Value, known: Value, difference: float) -> bool:
@@ -145,28 +177,82 @@ def _lost_in_conversion(claimed: Value, known: Value, difference: float) -> bool
 
 
 def _numbers_agree(claimed: Value, known: Value) -> bool | None:
-    ours, theirs = claimed.parts[0], known.parts[0]
-    # With a unit on one side only, the bare number may be in another unit, so a difference shows nothing.
-    comparable = claimed.unit[0] == known.unit[0]
-    scale = known.unit[1] / claimed.unit[1]
-    if comparable:
-        theirs = theirs * scale + (known.zero - claimed.zero) / claimed.unit[1]
-        # After a conversion, 500 mg is neither more nor less than 0.5 g.
-        theirs = ours if isclose(ours, theirs, rel_tol=_FLOAT_ERROR) else theirs
+    """For two of one measure."""
+    ours, scale = claimed.parts[0], known.unit[1] / claimed.unit[1]
+    theirs = known.parts[0] * scale + (known.zero - claimed.zero) / claimed.unit[1]
+    # After a conversion, 500 mg is neither more nor less than 0.5 g.
+    if isclose(ours, theirs, rel_tol=_FLOAT_ERROR, abs_tol=_FLOAT_ERROR * abs(claimed.zero)):
+        theirs = ours
+    if claimed.bound in ("<~", ">~"):
+        return _just(claimed, theirs)
     if claimed.bound not in ("", "~"):
-        return _ordered(claimed.bound, (theirs,), (ours,)) if comparable else None
+        return _ordered(claimed.bound, (theirs,), (ours,))
     difference = abs(ours - theirs)
-    if difference <= _tolerance(claimed):
+    near, doubtful = _leeway(claimed)
+    if difference <= near:
         return True
-    if not comparable or _may_be_rounded(claimed, difference) or difference <= known.slack * scale:
+    if difference < doubtful or difference <= known.slack * scale:
         return None
     return None if _lost_in_conversion(claimed, known, difference) else False
+
+
+def _in_unit(bare: Value, unit: units.Unit) -> Value:
+    return bare._replace(unit=(unit.measure, unit.size), zero=unit.zero)
+
+
+def _agree_without_unit(claimed: Value, known: Value) -> bool | None:
+    """One has a unit, and the other none. They differ only if they do in every unit that the bare one may be in."""
+    measured, bare = (claimed, known) if claimed.unit[0] else (known, claimed)
+
+    def agree_in(unit: units.Unit) -> bool | None:
+        if bare is known:
+            return _numbers_agree(claimed, _in_unit(known, unit))
+        return _numbers_agree(_in_unit(claimed, unit), known)
+
+    own = units.Unit(*measured.unit, measured.zero)
+    if agree_in(own):
+        # "More than 5 km" is not borne out by 9000, which may well be metres.
+        low, high = sorted((abs(claimed.parts[0]), abs(known.parts[0])))
+        return True if high <= 2 * low else None
+    usual = units.usual(own.measure)
+    may_be_year = own.measure == "second" and bare.dated and bare.parts[0] >= 1000
+    if not usual or may_be_year:
+        return None
+    scaled = [own._replace(size=own.size * scale) for scale in (1, *_TABLE_SCALES)]
+    return False if all(agree_in(unit) is False for unit in usual + scaled) else None
+
+
+def _may_be_scaled(claimed: Value, known: Value) -> bool:
+    """Whether a bare 83.2 may stand for the claimed "83 million"."""
+    if known.unit[0] or claimed.parts[0] < _TABLE_SCALES[1] or not 0 < known.parts[0] < _MOST_SCALED:
+        return False
+    return any(isclose(claimed.parts[0], known.parts[0] * scale, rel_tol=_FAR) for scale in _TABLE_SCALES)
+
+
+def _within(claimed: Value, known: Value) -> bool | None:
+    """A range is two bounds."""
+    low = claimed._replace(bound=">=", until=())
+    high = low._replace(bound="<=", parts=claimed.until)
+    if claimed.dated and known.dated and {claimed.kind, known.kind} != {"number"}:
+        (first, last), (earliest, latest) = claimed.days, known.days
+        if first <= earliest and latest <= last:
+            return True
+        return False if latest < first or last < earliest else None
+    if claimed.unit[0] and known.kind == "number" and not known.unit[0]:
+        known = known._replace(unit=claimed.unit, zero=claimed.zero)
+        return True if agrees(low, known) and agrees(high, known) else None
+    answers = (agrees(low, known), agrees(high, known))
+    if False in answers:
+        return False
+    return True if all(answers) else None
 
 
 def agrees(claimed: Value, known: Value) -> bool | None:
     """Whether the known value bears the claimed one out; None if it cannot say."""
     if known.bound:
         return True if claimed == known else None
+    if claimed.until:
+        return _within(claimed, known)
     if not {"date", "years"}.isdisjoint((claimed.kind, known.kind)):
         if claimed.dated and known.dated:
             return _dates_agree(claimed, known)
@@ -176,4 +262,7 @@ def agrees(claimed: Value, known: Value) -> bool | None:
     measures = {claimed.unit[0], known.unit[0]} - {""}
     if claimed.kind != known.kind or len(measures) > 1:
         return None
-    return _numbers_agree(claimed, known)
+    if claimed.unit[0] != known.unit[0]:
+        return _agree_without_unit(claimed, known)
+    agreed = _numbers_agree(claimed, known)
+    return None if agreed is False and _may_be_scaled(claimed, known) else agreed

@@ -61,6 +61,17 @@ PATTERN = "|".join(
     ]
 )
 _PARTS = re.compile(f"(?P<before>{_BEFORE})?(?P<name>.+?)(?P<after>{_AFTER})?")
+# The units that a table's bare numbers may be in, by what they measure.
+_USUAL = {
+    "meter": "nm, mm, cm, m, km, inch, ft, yd, mi, nautical mile, astronomical unit, light year, parsec",
+    "meter ** 2": "cm², m², km², ha, acre, square feet, square mile",
+    "meter ** 3": "ml, cl, litre, m³, km³, cubic inch, cubic feet",
+    "gram": "dalton, µg, mg, g, kg, tonne, oz, lb",
+    "second": "ms, second, minute, hour, day, week, month, year",
+    "kelvin": "kelvin, °C, °F",
+    "meter / second": "m/s, km/s, km/h, mph, knot",
+    "gram / meter ** 3": "g/cm³, kg/m³, mg/l, mg/dl, lb/ft³",
+}
 # Equal sizes that pint reaches by different ways may differ in the digits after these.
 _DIGITS = 12
 
@@ -106,3 +117,9 @@ def read(text: str) -> Unit | None:
     except PintError:
         return None
     return Unit(str(one.units), float(f"{one.magnitude - zero.magnitude:.{_DIGITS}g}"), zero.magnitude)
+
+
+def usual(measure: str) -> list[Unit]:
+    """Empty for a measure that may be in any unit, as money may."""
+    found = map(read, _USUAL[measure].split(", ")) if measure in _USUAL else ()
+    return [unit for unit in found if unit]

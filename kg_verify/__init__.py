@@ -1,5 +1,7 @@
 """Checks references against a knowledge graph, offline, with evidence for every verdict. See docs/python.md."""
 
+from typing import TYPE_CHECKING
+
 from kg_verify.api import (
     Graph,
     LoadOptions,
@@ -62,6 +64,9 @@ from kg_verify.model import (
     Work,
 )
 
+if TYPE_CHECKING:
+    from kg_verify.language.statements import Comparison, Named, Statement
+
 __all__ = [
     "FLAGGED",
     "Answer",
@@ -69,6 +74,7 @@ __all__ = [
     "Citation",
     "Claim",
     "ClaimPart",
+    "Comparison",
     "Connection",
     "Context",
     "Correction",
@@ -87,6 +93,7 @@ __all__ = [
     "LoadPreview",
     "LoadReport",
     "MatchReason",
+    "Named",
     "Node",
     "Origin",
     "Paper",
@@ -101,6 +108,7 @@ __all__ = [
     "Result",
     "Route",
     "Ruling",
+    "Statement",
     "Status",
     "Step",
     "Validation",
@@ -121,3 +129,12 @@ __all__ = [
     "repair",
     "rollback",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """These are pydantic's models, which take longer to import than a check takes."""
+    if name not in ("Comparison", "Named", "Statement"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from kg_verify.language import statements
+
+    return getattr(statements, name)

@@ -61,6 +61,7 @@ if TYPE_CHECKING:
     from kg_verify.reports.export import ExportFormat
     from kg_verify.verify.attribution.libraries import GraphTexts
     from kg_verify.verify.claims.checking import Claims
+    from kg_verify.verify.claims.given_statements import GivenStatements
 
 
 _SAMPLE = LoadOptions(source="sample", authority=0.8)
@@ -210,18 +211,27 @@ class Graph:
     def _claiming(self, passages: bool) -> "Claims":
         return self._claims.with_fallback(self._by_passages) if passages and self._reader.has_texts else self._claims
 
-    def claim(self, text: str, *, passages: bool = True) -> Iterator[Claim]:
-        """A verdict for each sentence of a text. With `passages`, the graph's texts decide what its triples do not."""
+    def claim(self, text: "str | GivenStatements", *, passages: bool = True) -> Iterator[Claim]:
+        """A verdict for each sentence of a text, or one for statements.
+
+        With `passages`, the graph's texts decide the sentences that its triples do not.
+        """
+        if not isinstance(text, str):
+            return iter([self.claim_whole(text)])
         if not any(map(str.isalnum, text)):
             raise KgVerifyError("There is no claim in the text.")
         return self._claiming(passages).sentences(text)
 
-    def claim_whole(self, text: str, *, passages: bool = True) -> Claim:
-        """One verdict for all of a text."""
-        return self._claiming(passages).whole(text, "1")
+    def claim_whole(self, text: "str | GivenStatements", *, passages: bool = True) -> Claim:
+        """One verdict for all of a text, or for statements that are made together."""
+        from kg_verify.verify.claims import given_statements
+
+        if isinstance(text, str):
+            return self._claiming(passages).whole(text, "1")
+        return self._claims.statements(given_statements.checked(text, "The claim"), "1")
 
     def claim_file(self, path: StrPath, *, passages: bool = True, encoding: str | None = None) -> Iterator[Claim]:
-        """A verdict for each sentence of a document, or for each row of JSON Lines of {"id", "text"}."""
+        """A verdict for each sentence of a document, or for each row of JSON that has a text or statements."""
         return self._claiming(passages).in_file(InputFile.read(Path(path), encoding=encoding))
 
     def attribute(self, text: str) -> Answer:

@@ -10,6 +10,7 @@ from kg_verify.reports import check_text, claim_text, text_report
 from kg_verify.reports.answer_text import report as answer_report
 from kg_verify.reports.check_text import estimate
 from kg_verify.reports.claim_text import report as claim_report
+from kg_verify.reports.claim_text import summary as claim_summary
 from kg_verify.reports.diff import unified as diff
 from kg_verify.reports.exploring_text import connection, validation, violation
 from kg_verify.reports.export import ExportFormat
@@ -30,6 +31,7 @@ __all__ = [
     "answer_report",
     "check_report",
     "claim_report",
+    "claim_summary",
     "connection",
     "count",
     "decision",

@@ -1,13 +1,17 @@
 """What a program or an agent may send over HTTP or MCP. None of it names a file."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from kg_verify.files.validation import Written
+from kg_verify.language.statements import Statement
 from kg_verify.model import ClaimVerdict, Ruling, Verdict
+from kg_verify.verify.claims.given_statements import WithStatements
 
 Line = Annotated[str, Field(max_length=100_000)]
+Text = Annotated[str, Field(max_length=1_000_000)]
+Statements = list[Statement]
 
 
 class EmptyRequest(Written):
@@ -19,7 +23,19 @@ class CheckRequest(Written):
 
 
 class TextRequest(Written):
-    text: str = Field(max_length=1_000_000)
+    text: Text
+
+
+class ClaimRequest(WithStatements):
+    """Give a text, or statements."""
+
+    text: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.text is not None) == bool(self.statements):
+            raise ValueError("give either `text` or `statements`")
+        return self
 
 
 class FixRequest(TextRequest):
@@ -71,8 +87,8 @@ class GivenRuling(Written):
         return Ruling(**self.model_dump())
 
 
-class DecideRequest(Written):
-    """Give the text of a reference or of a claim."""
+class DecideRequest(WithStatements):
+    """Give the text of a reference or of a claim, or a claim's statements."""
 
     ruling: GivenRuling
     reference: Line | None = None

@@ -13,7 +13,7 @@ from kg_verify.model import Claim
 
 @click.command(epilog='Example: kg-verify claim --sample "Devlin introduced BERT at ICML in 2017"')
 @click.argument("text", required=False)
-@click.option("--file", type=PATH, help='A text, or JSON Lines of {"id", "text"}; - is standard input.')
+@click.option("--file", type=PATH, help='A text, or JSON rows of {"id", "text"} or of statements; - is standard input.')
 @graph_option
 @sample_option
 @common.online_option

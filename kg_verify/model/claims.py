@@ -1,6 +1,6 @@
 """The verdict on a claim, and its evidence."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -90,7 +90,7 @@ class ClaimPart(Struct):
 
 
 class Claim(Struct):
-    """The verdict on a sentence, or on a row of a file. `problem` says why a row could not be read."""
+    """The verdict on a sentence, or on a row of a file. `problem` says why it could not be checked."""
 
     key: str
     text: str
@@ -102,6 +102,27 @@ class Claim(Struct):
     end: int = 0
     problem: str | None = None
     review: Review | None = None
+    # The words that no part accounts for, or the whole text if none of it was understood.
+    unchecked: list[str] = []
+    # Why it claims nothing: "greeting", "heading", "question", "opinion" or "code". Its verdict is then `unknown`.
+    no_claim: str = ""
+    # The heading or the outer bullet that it stands under.
+    heading: str = ""
+    # The statements that were given in place of a text.
+    statements: list[dict[str, Any]] = []
+
+    @property
+    def tally(self) -> str:
+        """Such as "3 of 4 parts supported". It is empty where there is only one."""
+        supported = sum(part.verdict == "supported" for part in self.parts)
+        return f"{supported} of {len(self.parts)} parts supported" if len(self.parts) > 1 else ""
+
+    @property
+    def read_parts(self) -> list[ClaimPart]:
+        """Without those that `unchecked` says all about."""
+        if len(self.parts) == 1:
+            return self.parts
+        return [part for part in self.parts if part.relation or part.evidence or part.text not in self.unchecked]
 
 
 class ContextFact(Struct):

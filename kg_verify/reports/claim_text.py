@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from kg_verify.model import Claim, ClaimPart, EntityProvenance, Evidence
-from kg_verify.reports.terminal import count, safe, styled
+from kg_verify.reports.terminal import count, safe, shortened, styled
 
 STYLES = {"refuted": "red", "disputed": "yellow", "unknown": "yellow", "supported": "green"}
 _MOST_EVIDENCE = 6
 _MOST_REFERENCES = 3
+_LONGEST_NO_CLAIM = 200
 
 
 def _short(text: str | None) -> str | None:
@@ -30,9 +31,9 @@ def _details(one: Evidence, indent: str) -> Iterator[str]:
         yield indent + styled(f"{how}characters {one.start}–{one.end}: “{one.sentence}”", "dim")
 
 
-def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
+def _part(part: ClaimPart) -> Iterator[str]:
     said = (
-        f"{_short(part.subject)} · {'not ' * part.negated}{part.relation} · {part.object}"
+        " · ".join(filter(None, (_short(part.subject), "not " * part.negated + part.relation, part.object)))
         if part.relation
         else f"“{part.text}”"
     )
@@ -47,7 +48,27 @@ def _part(part: ClaimPart, queries: bool) -> Iterator[str]:
         yield from _details(one, " " * 14)
     if part.candidates:
         yield f"    may mean: {safe('; '.join(part.candidates))}"
-    yield from (styled(f"      {line}", "dim") for query in part.queries if queries for line in query.splitlines())
+
+
+def _queries(claim: Claim) -> Iterator[str]:
+    """Each once, and between blank lines, so that it can be copied."""
+    for query in dict.fromkeys(query for part in claim.parts for query in part.queries):
+        yield ""
+        yield from (styled(f"    {line}", "dim") for line in query.strip().split("\n"))
+
+
+def _unchecked(claim: Claim) -> str:
+    """Empty if that is all of the text, since its one part then says why."""
+    if not claim.unchecked or len(claim.parts) == 1:
+        return ""
+    return "not checked: " + ", ".join(f"“{words}”" for words in claim.unchecked)
+
+
+def summary(claim: Claim) -> str:
+    """On one line: "unknown; 1 of 2 parts supported; not checked: “by hand”"."""
+    if claim.no_claim:
+        return f"no claim ({claim.no_claim})"
+    return "; ".join(filter(None, (claim.verdict, claim.tally, _unchecked(claim))))
 
 
 def tally(verdicts: Counter[str], noun: str) -> str:
@@ -56,18 +77,33 @@ def tally(verdicts: Counter[str], noun: str) -> str:
 
 
 def lines(claim: Claim, *, queries: bool = False) -> Iterator[str]:
+    if claim.no_claim:
+        yield styled(f"{summary(claim)}: {shortened(claim.text, _LONGEST_NO_CLAIM)}", "dim")
+        return
     sure = "" if claim.verdict == "unknown" else f" ({claim.confidence:.2f})"
     yield f"{styled(claim.verdict, STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
-    yield from (line for part in claim.parts for line in _part(part, queries))
+    if claim.tally:
+        yield f"  {claim.tally}"
+    yield from (line for part in claim.read_parts for line in _part(part))
+    if unchecked := _unchecked(claim):
+        yield f"  {safe(unchecked)}"
+    if claim.problem and len(claim.parts) > 1:
+        yield f"  {safe(claim.problem)}"
+    if queries:
+        yield from _queries(claim)
 
 
 def report(claims: Iterable[Claim], *, queries: bool) -> Iterator[str]:
-    verdicts = Counter[str]()
+    verdicts, others = Counter[str](), 0
     for claim in claims:
-        verdicts[claim.verdict] += 1
+        if claim.no_claim:
+            others += 1
+        else:
+            verdicts[claim.verdict] += 1
         yield from lines(claim, queries=queries)
         yield ""
-    yield tally(verdicts, "claim")
+    total = tally(verdicts, "claim") if verdicts else "No claims"
+    yield f"{total}; {count(others, 'line')} with no claim" if others else total
 
 
 def entity(known: EntityProvenance) -> Iterator[str]:

@@ -77,6 +77,8 @@ def _settle_claim(claim: Claim, decision: Decision) -> None:
             part.verdict, part.confidence, part.reason = verdict, 1, _said(decision)
             part.evidence = [said, *part.evidence]
     claim.verdict, claim.evidence = verdict, [said, *claim.evidence]
+    if verdict != "unknown":
+        claim.no_claim, claim.unchecked = "", []
 
 
 def apply_decision(shown: Result | Claim, decision: Decision) -> None:
@@ -86,6 +88,14 @@ def apply_decision(shown: Result | Claim, decision: Decision) -> None:
         _settle_claim(shown, decision)
     else:
         _settle_result(shown, decision)
+
+
+def is_same_claim(decided: Result | Claim, shown: Result | Claim) -> bool:
+    """Under another heading, "Born: 1867" is said of someone else."""
+    if not (isinstance(decided, Claim) and isinstance(shown, Claim)) or subject_of(decided) != subject_of(shown):
+        return False
+    then, now = ({part.subject for part in claim.parts} - {None} for claim in (decided, shown))
+    return decided.heading == shown.heading or (bool(then) and then == now)
 
 
 class Settler:
@@ -98,6 +108,8 @@ class Settler:
         for shown, subject in zip(batch, subjects, strict=True):
             decision = decided.get(subject)
             if decision and has_changed(decision.shown, shown):
+                decision = None
+            if decision and decision.claim and not is_same_claim(decision.claim, shown):
                 decision = None
             if corrected and isinstance(shown, Result) and shown.verdict not in ("verified", "retracted"):
                 followed = corrected.decision(shown)

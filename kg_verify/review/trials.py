@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from kg_verify.model import FLAGGED, Claim, Decision, Result, Weights
 from kg_verify.readers import entry_works
+from kg_verify.review.settling import is_same_claim
 from kg_verify.store.reader import Reader
-from kg_verify.store.reviews import subject_of
 from kg_verify.verify.claims.checking import Claims
 from kg_verify.verify.references import checker
 
@@ -35,8 +35,8 @@ class Trials:
         self._reader = reader
         taken = [one for one in decisions if one.verdict in _SIDES]
         pairs = zip(taken, self._judged(taken, {}), strict=True)
-        # A claim with a pronoun cannot be judged again without the sentence before it.
-        kept = [(one, shown) for one, shown in pairs if one.result or subject_of(shown) == subject_of(one.shown)]
+        # A claim with a pronoun or a label cannot be judged again without the lines before it.
+        kept = [(one, shown) for one, shown in pairs if one.result or is_same_claim(one.shown, shown)]
         self.decisions = [one for one, _ in kept]
         # The sources and fields that each one's verdict may turn on.
         self.turns_on = [self._turns_on(shown) for _, shown in kept]
@@ -57,7 +57,7 @@ class Trials:
             (copy.copy(cited) if cited.type else entry_works.read_one(cited.raw) for cited in shown), reader
         )
         claims = Claims(reader)
-        return [claims.whole(one.claim.text, "") if one.claim else next(results) for one in decisions]
+        return [claims.again(one.claim) if one.claim else next(results) for one in decisions]
 
     def outcomes(self, places: Sequence[int], figures: Figures) -> list[TrialResult]:
         keys = {

@@ -14,6 +14,7 @@ from kg_verify.api import Graph
 from kg_verify.api.request_models import (
     AttributeRequest,
     CheckRequest,
+    ClaimRequest,
     ContextRequest,
     DecideRequest,
     EmptyRequest,
@@ -22,7 +23,6 @@ from kg_verify.api.request_models import (
     ImportRequest,
     PathRequest,
     SparqlRequest,
-    TextRequest,
     WhyRequest,
     WithdrawRequest,
 )
@@ -88,11 +88,10 @@ def _attribute(graph: Graph, request: AttributeRequest) -> Answer:
 
 
 def _decide(graph: Graph, request: DecideRequest) -> Decision:
-    if bool(request.reference) == bool(request.claim):
-        raise KgVerifyError("Give either a reference or a claim.")
-    shown = (
-        graph.claim_whole(request.claim) if request.claim else next(graph.check_references([request.reference or ""]))
-    )
+    if sum(map(bool, (request.reference, request.claim, request.statements))) != 1:
+        raise KgVerifyError("Give either a reference or a claim, as a text or as statements.")
+    claim = request.claim or request.statements
+    shown = graph.claim_whole(claim) if claim else next(graph.check_references([request.reference or ""]))
     return graph.decide(shown, request.ruling.as_ruling())
 
 
@@ -121,7 +120,10 @@ OPERATIONS = {
     "cite": Operation(FindRequest, Found, lambda g, r: g.cite(r.query), "A checked entry for one work."),
     "find": Operation(FindRequest, list[Found], lambda g, r: g.find(r.query), "A work, and its correct BibTeX."),
     "claim": Operation(
-        TextRequest, list[Claim], lambda g, r: list(g.claim(r.text)), "A verdict for each sentence, by the graph."
+        ClaimRequest,
+        list[Claim],
+        lambda g, r: list(g.claim(r.statements or r.text)),
+        "A verdict by the graph for each sentence, or one for statements.",
     ),
     "attribute": Operation(AttributeRequest, Answer, _attribute, "The source sentences behind each sentence.", "slow"),
     "why": Operation(

@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from kg_verify.api import output, page_parts
-from kg_verify.api.request_models import TextRequest
+from kg_verify.api.request_models import ClaimRequest
 from kg_verify.model import Answer, KgVerifyError
 from kg_verify.server.operations.uploads import Checked
 from kg_verify.server.web import forms
@@ -42,7 +42,7 @@ async def _answer(request: Request) -> Response:
             given.answer = text
             id = request.app.state.jobs.start("attribute-uploads", given, folder)
         else:
-            id = request.app.state.jobs.start("claim", TextRequest.parse({"text": text}))
+            id = request.app.state.jobs.start("claim", ClaimRequest.parse({"text": text}))
     return RedirectResponse(f"/results/{id}", 303)
 
 

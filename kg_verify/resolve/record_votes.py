@@ -23,7 +23,7 @@ from kg_verify.store.reader import Reader
 # The kind of the document that a record is taken for.
 RECORD = "record"
 # So many people or works are followed from one.
-_MOST_VALUES = 60
+MOST_VALUES = 60
 # The property that states each relation in a record.
 _PROPERTIES = {
     "author": "dcterms:creator",
@@ -60,7 +60,7 @@ class GraphKnowledge(Knowledge):
 
     def _authors(self, work: Cluster) -> Iterator[Vote[Stated]]:
         for vote, seats in self._seats(work):
-            for person in map(self.linker.person, seats[:_MOST_VALUES]):
+            for person in map(self.linker.person, seats[:MOST_VALUES]):
                 yield self._said(vote, "author", person, person)
 
     def _fields(self, version: Version, relation: str) -> Iterator[Vote[Stated]]:
@@ -74,7 +74,7 @@ class GraphKnowledge(Knowledge):
             cited = [NamedNode(term[1:-1]) for term in map(rdf.web_address, vote.witness.record.cites) if term]
             iris = [iri for [iri] in queries.select(self._reader.store, "records-of-works", work=cited)]
             near.fetch(iris)
-            for work in map(self.linker.work, candidates.clusters(near, iris)[:_MOST_VALUES]):
+            for work in map(self.linker.work, candidates.clusters(near, iris)[:MOST_VALUES]):
                 yield self._said(vote, "cites", work, work)
 
     def _retractions(self, version: Version) -> Iterator[Vote[Stated]]:
@@ -98,7 +98,7 @@ class GraphKnowledge(Knowledge):
                 yield from self._fields(version, relation)
 
     def _written(self, person: Referent, works: list[Cluster]) -> Iterator[Vote[Stated]]:
-        for work in works[:_MOST_VALUES]:
+        for work in works[:MOST_VALUES]:
             for vote, _ in self._seats(work):
                 yield self._said(vote, "author", person, self.linker.work(work))
 

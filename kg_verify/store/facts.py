@@ -19,13 +19,15 @@ from kg_verify.store.queries import Term, Triples
 
 # As many rows as one query gives.
 MOST = 3000
+# As many as a query for all of a property's facts gives.
+MOST_OF_PROPERTY = 20000
 SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 LABELS = [rdf.expand(name) for name in ("skos:prefLabel", "rdfs:label", "foaf:name")]
 LABELS += ["http://schema.org/name", "https://schema.org/name"]
 ALIASES = [rdf.expand("skos:altLabel"), "http://schema.org/alternateName", "https://schema.org/alternateName"]
 PROPERTY_KEY = "#property"
 _ENTITY, _RELATION = rdf.iri("entity"), rdf.iri("relation")
-_DOCUMENT = rdf.iri("document")
+_DOCUMENT, _PROPERTY = rdf.iri("document"), rdf.iri("property")
 # What the IRIs of blank nodes and of a table's rows begin with.
 UNNAMED = (rdf.iri("blank"), rdf.iri("row"))
 COMPLETE_FOR = rdf.expand("kgv:completeFor")
@@ -35,6 +37,7 @@ _WIKIDATA_KEY = re.compile(r"=([qpl]\d+)")
 _IDENTIFIER = re.compile(r"(?=.*\d)(?:[\da-f-]{8,}|(?!.*[a-z]{3}).*)")
 _MODALITY = rdf.expand("kgv:modality")
 _CACHED = 1 << 15
+_CACHED_COLUMNS = 32
 
 Modality = Literal["stated", "negated", "hedged", "reported"]
 
@@ -83,6 +86,11 @@ def only_named(iri: str) -> bool:
 
 def property_iri(name: str) -> str:
     return rdf.iri("property", "-".join(words_of(name).split()))
+
+
+def is_heading(iri: str) -> bool:
+    """Whether a property is known only by its name, as a table's column is."""
+    return iri.startswith(_PROPERTY)
 
 
 def local_name(iri: str) -> str:
@@ -140,6 +148,9 @@ class Documents:
         self.sentences = lru_cache(1024)(self._sentences)
         self.listed_in_full = lru_cache(_CACHED)(self._listed_in_full)
         self.qualified = lru_cache(1024)(self._qualified)
+        self.column = lru_cache(_CACHED_COLUMNS)(self._column)
+        self.times = lru_cache(_CACHED_COLUMNS)(self._times)
+        self._properties_of = lru_cache(4096)(self._properties)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -207,6 +218,16 @@ class Documents:
         rows = (row for row in queries.rows(self.store, text) if row[3].startswith(_DOCUMENT))
         return sorted(Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in rows), text
 
+    def _column(self, property: str, document: str = "") -> list[Fact]:
+        """A property's facts in one document, or in all, up to MOST_OF_PROPERTY."""
+        if document:
+            return self.facts("facts-in-column", document=[document], property=[property])[0]
+        return self.facts("facts-by-property", property=[property])[0]
+
+    def _times(self, document: str) -> list[str]:
+        """Those at which its facts start, end or hold."""
+        return [time for [time] in queries.select(self.store, "times-in-document", document=nodes([document]))]
+
     def names(self, iris: Iterable[str]) -> Iterator[tuple[int, str]]:
         """The stated names, each with a rank that puts English labels first."""
         for _, term, name, _, _, language in queries.select(
@@ -216,6 +237,9 @@ class Documents:
 
     def properties(self, iris: Iterable[str]) -> list[tuple[str, bool]]:
         """Those that the entities have (True), and those that they are a value of."""
+        return self._properties_of(frozenset(iris))
+
+    def _properties(self, iris: frozenset[str]) -> list[tuple[str, bool]]:
         rows = queries.select(self.store, "facts-about", entity=nodes(iris))
         own = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS, qualifiers.QUALIFIER)
         return sorted((iri, outward == "true") for iri, outward in rows if not iri.startswith(own))

@@ -13,6 +13,7 @@ from kg_verify.resolve.timing import Timespan, When
 Bound = dict[Term, Referent | None]
 
 _IS_A = ("type", "is a", "is an", relations.RELATION + "type")
+_AGE = ("age", relations.RELATION + "age")
 # Nouns that stay true of someone when the term is over.
 _LASTING = {"graduate", "alumnus", "alumna", "alma", "winner", "recipient", "laureate", "founder", "veteran"}
 
@@ -37,6 +38,16 @@ class Asked(NamedTuple):
     # The names and variables that have to stand for something.
     terms: tuple[Term, ...]
 
+    @property
+    def is_age_now(self) -> bool:
+        return self.statement.relation in _AGE
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether it is about a figure or a position, and not only about a value."""
+        statement = self.statement
+        return bool(statement.measure != "value" or statement.comparison or statement.position) or self.is_age_now
+
     def means(self, name: str) -> bool:
         return any(meaning.relation.name == name for meaning in self.meanings)
 
@@ -58,6 +69,8 @@ def _when(statement: Statement, lasting: bool, setting: str) -> When:
 
 def _asked(number: int, statement: Statement, lexicon: Lexicon, setting: str) -> Asked:
     meanings = tuple(Meaning(*meaning) for meaning in lexicon.named(statement.relation))
+    if statement.relation in _AGE:
+        meanings = (Meaning(lexicon.relation("birth-date"), False),)
     has_noun = statement.relation in _IS_A and not name_of(statement.object).startswith("?")
     noun = name_of(statement.object) if has_noun else ""
     words = sameness.words(noun or statement.relation)

@@ -61,12 +61,16 @@ def weighed(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:
     return Judged(verdict, confidence, tuple(ours.votes), tuple(theirs.votes), reason=reason)
 
 
+def weighed_votes(ours: list[Vote[Stated]], theirs: list[Vote[Stated]]) -> Judged:
+    return weighed(pooled(ours), pooled(theirs))
+
+
 def borne_out(votes: Iterable[Vote[Stated]]) -> Judged:
     """Supported, if a credible source is among the votes."""
-    return weighed(pooled([vote for vote in votes if vote.authority >= TO_VERIFY]), pooled([]))
+    return weighed_votes([vote for vote in votes if vote.authority >= TO_VERIFY], [])
 
 
 def contradicted(votes: Iterable[Vote[Stated]], reason: str = "", expected: str | None = None) -> Judged:
     """Refuted, if the votes have the authority for it."""
-    found = weighed(pooled([]), pooled(list(votes)))
-    return found._replace(reason=found.reason or reason, expected=expected)
+    found = weighed_votes([], list(votes))
+    return found._replace(reason=found.reason or (reason if found.against else ""), expected=expected)

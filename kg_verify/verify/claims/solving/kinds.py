@@ -1,56 +1,144 @@
-"""Whether something is what a noun says."""
+"""Whether something is what a noun or an adjective says."""
 
 import re
 from collections.abc import Iterator
 
-from kg_verify.language.relations import generic_nouns
+from kg_verify.language import relations
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
+from kg_verify.normalise import entity_names
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
-from kg_verify.resolve.timing import When
+from kg_verify.resolve.terms import Votes
+from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Vote
-from kg_verify.verify.claims.solving import values
-from kg_verify.verify.claims.solving.asking import Asked, Meaning
-from kg_verify.verify.claims.solving.judged import Judged, borne_out
+from kg_verify.store import facts
+from kg_verify.verify.claims.solving import columns, sexes, values
+from kg_verify.verify.claims.solving.asking import Meaning
+from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted, weighed_votes
 
 # Words that make a noun mean something else: a vice president is no president.
-_OTHERWISE = {"vice", "deputy", "assistant", "former", "ex", "non", "not", "fake", "anti"}
+_OTHERWISE = {"vice", "deputy", "assistant", "former", "ex", "non", "not", "fake", "anti", "predicted", "probably"}
 # "Mercury (planet)" and "Béarnaise sauce" say what they are.
 _NOUN_IN_NAME = re.compile(r"(?<=\()[^()]*(?=\)$)|(?<= )[a-z]+$")
+# A member of the Green Party is a Green, and one of the Catholic Church a Catholic.
+_FOLLOWINGS = {"party": "party", "religion": "church"}
 _MOST_BESIDE = 5
 
 
-def _nouns(knowledge: Knowledge, thing: Referent, when: When) -> Iterator[tuple[set[str], Vote[Stated]]]:
-    """Words for what it is: its types, what its relations show, and the relations that it is the value of."""
+def _is_narrower(words: set[str], wanted: set[str]) -> bool:
+    """A "test pilot" is a pilot."""
+    return wanted <= words and _OTHERWISE.isdisjoint(words - wanted)
+
+
+def stated(knowledge: Knowledge, thing: Referent, noun: str) -> Votes:
+    """The statements, of any time, that give the noun as its type, occupation or office."""
+    wanted = sameness.words(noun)
+    typed = knowledge.gather(thing, "type").votes
+    return [vote for vote in typed if _is_narrower(sameness.words(vote.value.name), wanted)]
+
+
+def _shown(
+    knowledge: Knowledge, thing: Referent, every: set[str], when: When
+) -> Iterator[tuple[set[str], Vote[Stated]]]:
+    """Those of the words that its relations show, or the relations that it is the value of."""
     lexicon = knowledge.lexicon
-    types = values.of(knowledge, thing, [Meaning(lexicon.relation("type"), False)], when, onward=True)
-    yield from ((sameness.words(vote.value.name), vote) for vote in types.votes)
+    in_name = _NOUN_IN_NAME.findall(thing.name)
     for iri, outward in knowledge.store.properties(thing.iris) if thing.iris else ():
         for relation, backward in lexicon.homes(iri):
             has = outward != backward
-            nouns = [*lexicon.nouns(relation.name, swapped=has), *_NOUN_IN_NAME.findall(thing.name)]
-            if has:
-                nouns += relation.subjects
-            for vote in values.of(knowledge, thing, [Meaning(relation, not has)], when).votes[:1] if nouns else ():
-                yield from ((sameness.words(noun), vote) for noun in nouns)
+            nouns = [*lexicon.nouns(relation.name, swapped=has), *in_name, *(relation.subjects if has else ())]
+            fitting = [words for words in map(sameness.words, nouns) if words <= every]
+            for vote in values.of(knowledge, thing, [Meaning(relation, not has)], when).votes[:1] if fitting else ():
+                yield from ((words, vote) for words in fitting)
 
 
-def judge(knowledge: Knowledge, thing: Referent, asked: Asked) -> Judged:
-    every = sameness.words(asked.noun)
+def _by_types(knowledge: Knowledge, thing: Referent, noun: str, when: When, describing: bool) -> Judged:
+    """Several statements may each give some of the words: a "rock singer" plays rock and is a singer."""
+    every = sameness.words(noun)
     wanted = set(every)
-    if asked.statement.identifies and len(every) > 1:
-        wanted -= sameness.words(asked.noun.split()[-1]) & generic_nouns()
+    if describing and len(every) > 1:
+        wanted -= sameness.words(noun.split()[-1]) & relations.generic_nouns()
     backing = []
-    for words, vote in _nouns(knowledge, thing, asked.when):
-        # A "test pilot" is a pilot, but a "vice president" is no president.
-        is_type = vote.value != thing and words == sameness.words(vote.value.name)
-        narrower = is_type and wanted <= words and _OTHERWISE.isdisjoint(words)
-        if words & wanted and (words <= every or narrower):
+    types = values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation("type"), False)], when, onward=True)
+    for vote in types.votes:
+        words = sameness.words(vote.value.name)
+        if words & wanted and (words <= every or _is_narrower(words, wanted)):
+            wanted -= words
+            backing.append(vote)
+    for words, vote in _shown(knowledge, thing, every, when) if wanted else ():
+        if words & wanted:
             wanted -= words
             backing.append(vote)
         if not wanted:
             break
+    return Judged() if wanted else borne_out(backing)
+
+
+def _by_following(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:
+    def stems(name: str, without: str = "") -> set[str]:
+        return {relations.stem(word) for word in sameness.words(name) - {without}}
+
+    backing = []
+    for name, word in _FOLLOWINGS.items():
+        found = values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation(name), False)], when)
+        backing += [vote for vote in found.votes if stems(vote.value.name, word) == stems(noun)]
+    return borne_out(backing)
+
+
+def _by_sex(knowledge: Knowledge, thing: Referent, noun: str) -> Judged:
+    claimed = sexes.SEXES.get(noun.lower())
+    sex, votes = sexes.of(knowledge, thing) if claimed else ("", [])
+    return borne_out(votes) if sex == claimed else contradicted(votes)
+
+
+def by_answer(knowledge: Knowledge, thing: Referent, words: str, when: When) -> Judged:
+    """By a yes-or-no property with these words. A table's "no" is stored as a "yes" to "not …"."""
+    wanted, lexicon = sameness.words(words), knowledge.lexicon
+    sides: dict[bool, Votes] = {True: [], False: []}
+    for iri, outward in knowledge.store.properties(thing.iris) if thing.iris else ():
+        named = sameness.words(lexicon.label(iri))
+        if outward and named - {"not", "is"} == wanted:
+            for vote in values.of(knowledge, thing, [Meaning(lexicon.relation(iri), False)], when).votes:
+                if (answer := vote.witness.fact.object) in ("true", "false"):
+                    sides[(answer == "true") != ("not" in named)].append(vote)
+    return weighed_votes(sides[True], sides[False])._replace(expected="")
+
+
+def _by_class(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:
+    """By a column that sorts a table's rows into classes, of which the noun is one: "phase" for "a liquid"."""
+    store, lexicon = knowledge.store, knowledge.lexicon
+    named = [one for one in knowledge.linker.candidates(noun) if entity_names.key(noun) in one.keys]
+    own = {iri for iri, outward in store.properties(thing.iris) if outward and facts.is_heading(iri)}
+    backing, against = [], []
+    for claimed in named:
+        for iri in sorted(own.intersection(iri for iri, outward in store.properties(claimed.iris) if not outward)):
+            homes = [Meaning(*home) for home in lexicon.homes(iri)]
+            cells = [
+                vote for vote in values.of(knowledge, thing, homes, when).votes if vote.witness.fact.property == iri
+            ]
+            backing += [vote for vote in cells if vote.value == claimed and columns.shape(store, vote).classes]
+            if len(homes) == 1 and when == PRESENT:
+                against += [vote for vote in cells if columns.rules_out(store, vote, claimed, noun)]
+    return weighed_votes(backing, [vote for vote in against if columns.shape(store, vote).classes])
+
+
+def judge(
+    knowledge: Knowledge, thing: Referent, noun: str, when: When = PRESENT, *, describing: bool = False
+) -> Judged:
+    """A noun that is `describing` only picks the thing out, so a last word such as "company" is not checked."""
+    if not thing.iris:
+        return Judged()
+    found = _by_types(knowledge, thing, noun, when, describing)
+    if found.verdict == "supported":
+        return found
     typed = knowledge.gather(thing, "type")
-    found = Judged(beside=tuple(typed.votes[:_MOST_BESIDE])) if wanted else borne_out(backing)
-    return found._replace(queries=tuple(typed.queries))
+    return best(
+        [
+            Judged(beside=tuple(typed.votes[:_MOST_BESIDE]), queries=tuple(typed.queries)),
+            _by_following(knowledge, thing, noun, when),
+            _by_sex(knowledge, thing, noun),
+            by_answer(knowledge, thing, noun, when),
+            _by_class(knowledge, thing, noun, when),
+        ]
+    )

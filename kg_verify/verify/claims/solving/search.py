@@ -8,7 +8,7 @@ from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.verify.claims.parts import OTHER_TIME
-from kg_verify.verify.claims.solving import judging, naming, values
+from kg_verify.verify.claims.solving import judging, naming, options
 from kg_verify.verify.claims.solving.asking import Asked, Bound
 from kg_verify.verify.claims.solving.judged import Judged, borne_out
 
@@ -39,6 +39,10 @@ def _promise(outcomes: list[Outcome]) -> tuple[int, ...]:
     """Of two namesakes that nothing is decided of, the one who had the value at another time is meant."""
     at_other_times = sum(outcome.judged.reason == OTHER_TIME for outcome in outcomes)
     return _fit(outcomes), _count(outcomes, "supported"), -_count(outcomes, "unknown"), at_other_times
+
+
+def _is_false_denial(outcome: Outcome) -> bool:
+    return outcome.asked.statement.negated and outcome.judged.verdict == "refuted"
 
 
 def _undecided(outcomes: list[Outcome], term: Term, reason: str) -> list[Outcome]:
@@ -74,13 +78,45 @@ class Search:
         return Outcome(asked, judged, bound)
 
     def _tried(self, tries: Iterator[list[Outcome]]) -> list[list[Outcome]]:
-        """Up to the first that bears everything out."""
+        """Up to the first that bears everything out. A denial may still be false of a later one."""
         each = []
         for outcomes in tries:
             each.append(outcomes)
-            if _count(outcomes, "supported") == len(outcomes) or self._budget < 0:
+            affirmed = not any(one.asked.statement.negated for one in outcomes)
+            if (affirmed and _count(outcomes, "supported") == len(outcomes)) or self._budget < 0:
                 break
         return each
+
+    def _is_passed_over(self, name: Term, meant: Referent, other: Referent, outcomes: list[Outcome]) -> bool:
+        """Whether a namesake is too unlikely to stand in the way of a refutation."""
+        undecided = [one.judged for one in outcomes if one.judged.verdict == "unknown"]
+        shown = [vote.witness.fact for judged in undecided for vote in judged.beside + judged.backing + judged.against]
+        if any(not other.iris.isdisjoint((fact.subject, fact.object)) for fact in shown):
+            return False
+        return naming.overshadows(self._knowledge, name_of(name), meant, other)
+
+    def _settled(self, name: Term, things: list[Referent], each: list[list[Outcome]]) -> list[Outcome]:
+        """`each` has the outcomes for as many of the things as were tried."""
+        for outcomes in each:
+            # "Did not study at Oxford" is false of someone who studied at anything that is called so.
+            own = [one for one in outcomes if name in one.asked.terms]
+            if all(_is_false_denial(one) and one.asked.statement.subject != name for one in own):
+                return outcomes
+        meant, chosen = max(zip(things, each, strict=False), key=lambda pair: _promise(pair[1]))
+        reason = f"“{name_of(name)}” may be something else, of which it is true."
+        denial_holds = any(one.asked.statement.negated and one.judged.verdict == "supported" for one in chosen)
+        if denial_holds and chosen is not each[0] and any(map(_is_false_denial, each[0])):
+            return _undecided(each[0], name, reason)
+        if not _count(chosen, "refuted"):
+            return chosen
+        for other, outcomes in zip(things, each, strict=False):
+            as_likely = _count(outcomes, "supported") == _count(chosen, "supported")
+            if as_likely and not _count(outcomes, "refuted") and not self._is_passed_over(name, meant, other, outcomes):
+                return _undecided(chosen, name, reason)
+        untried = things[len(each) :]
+        if all(naming.overshadows(self._knowledge, name_of(name), meant, other) for other in untried):
+            return chosen
+        return _undecided(chosen, name, reason)
 
     def _by_name(self, name: Term, questions: list[Asked], bound: Bound) -> list[Outcome]:
         """The rest of what is said settles a name. It refutes only if it does so for each bearer that is as likely."""
@@ -88,36 +124,24 @@ class Search:
         if len(things) == 1:
             return self.solve(questions, bound | {name: things[0]})
         each = self._tried(self.solve(questions, bound | {name: thing}) for thing in things[:_MOST_CANDIDATES])
-        chosen = max(each, key=_promise)
-        rivals = [one for one in each if _count(one, "supported") == _count(chosen, "supported")]
-        if len(each) < len(things) or not all(_count(one, "refuted") for one in rivals):
-            chosen = _undecided(chosen, name, f"“{name_of(name)}” may be something else, of which it is true.")
+        chosen = self._settled(name, things, each)
         return [
             one._replace(candidates=one.candidates or tuple(things)) if name in one.asked.terms else one
             for one in chosen
         ]
 
-    def _options(self, asked: Asked, variable: Term, bound: Bound) -> values.Found:
-        statement = asked.statement
-        backward = statement.subject == variable
-        start = bound.get((statement.object if backward else statement.subject) or "")
-        if not start:
-            return values.Found([], False, ())
-        meanings = [meaning.reversed() if backward else meaning for meaning in asked.meanings]
-        # "The birthplace" is the stated one, but "a country" that one was born in may lie around it.
-        onward = not statement.identifies or variable in self._typed
-        return values.of(self._knowledge, start, meanings, asked.when, onward=onward)
-
     def _by_statement(self, asked: Asked, variable: Term, rest: list[Asked], bound: Bound) -> list[Outcome]:
         """Solves the rest for each thing that the statement fits. It is empty if there is none."""
-        found = self._options(asked, variable, bound)
-        options = found.by_value()
-        if not options:
+        # "The birthplace" is the stated one, but "a country" that one was born in may lie around it.
+        onward = not asked.statement.identifies or variable in self._typed
+        found = options.of(self._knowledge, asked, variable, bound, onward=onward)
+        things = found.by_value()
+        if not things:
             return []
         self._budget -= 1
 
         def tries() -> Iterator[list[Outcome]]:
-            for thing, votes in options.items():
+            for thing, votes in things.items():
                 chosen = bound | {variable: thing}
                 own = Outcome(asked, borne_out(votes)._replace(queries=found.queries), chosen)
                 yield [own, *self.solve(rest, chosen)]
@@ -125,7 +149,7 @@ class Search:
         each = self._tried(tries())
         chosen = max(each, key=_promise)
         rivals = [one for one in each if _fit(one) == _fit(chosen)]
-        all_known = found.whole and len(each) == len(options) and asked.statement.identifies
+        all_known = found.whole and len(each) == len(things) and asked.statement.identifies
         if all_known and all(_count(one, "refuted") for one in rivals):
             return chosen
         return _undecided(chosen, variable, "Something else may be meant, of which it is true.")
@@ -133,7 +157,9 @@ class Search:
     def _can_bind(self, asked: Asked, bound: Bound) -> bool:
         """Whether the graph can be asked what the statement's one open term is."""
         statement = asked.statement
-        plain = statement.measure == "value" and not (statement.comparison or statement.negated or asked.noun)
+        plain = statement.measure == "value" and not (
+            statement.comparison or statement.negated or asked.noun or asked.is_age_now
+        )
         return plain and len(self._open(asked, bound)) == 1 and any(term in bound for term in asked.terms)
 
     def _by_variable(self, questions: list[Asked], bound: Bound) -> list[Outcome]:

@@ -22,6 +22,24 @@ def _name(outcome: Outcome, term: Term | None) -> str:
     return "something" if is_variable(term) or not term else name_of(term)
 
 
+def _object(outcome: Outcome) -> str:
+    """With the amount, the position or the comparison that is claimed."""
+    statement, comparison = outcome.asked.statement, outcome.asked.statement.comparison
+    words = [outcome.asked.noun or _name(outcome, statement.object)] if statement.object else []
+    if statement.measure != "value":
+        words.append(f"{statement.measure} {statement.amount}".strip())
+    if statement.position:
+        words.append(f"number {statement.position}")
+    if comparison and comparison.than:
+        link = "as" if comparison.order == "same" else "than"
+        words.append(f"{comparison.by} {comparison.order} {link} {_name(outcome, comparison.than)}".strip())
+    elif comparison:
+        words.append(
+            f"{comparison.order} of any {comparison.among} {comparison.within and 'in'} {comparison.within}".strip()
+        )
+    return ", ".join(words) or "something"
+
+
 def _is_asserted(vote: Vote[Stated]) -> bool:
     return not vote.witness.sentence or vote.witness.sentence.modality == "stated"
 
@@ -60,7 +78,7 @@ def part(knowledge: Knowledge, outcome: Outcome) -> ClaimPart:
     ]
     by_iri = ":" in statement.relation and asked.meanings
     relation = asked.meanings[0].relation.label if by_iri else statement.relation
-    subject, value = _name(outcome, statement.subject), asked.noun or _name(outcome, statement.object)
+    subject, value = _name(outcome, statement.subject), _object(outcome)
     found = ClaimPart(
         " | ".join((subject, f"not {relation}" if statement.negated else relation, value)),
         judged.verdict,

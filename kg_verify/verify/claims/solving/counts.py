@@ -1,0 +1,45 @@
+"""How many values a thing has for a relation."""
+
+from math import inf
+
+from kg_verify.resolve import terms
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.terms import Votes, term_of
+from kg_verify.resolve.votes import Vote
+from kg_verify.verify.claims.solving import columns
+from kg_verify.verify.claims.solving.figures import COUNT, Figure
+
+
+def _is_whole(knowledge: Knowledge, vote: Vote[Stated]) -> bool:
+    witness = vote.witness
+    if witness.document.complete or witness.listed_in_full:
+        return True
+    return "SymmetricProperty" in witness.relation.traits and columns.shape(knowledge.store, vote).mutual
+
+
+def _occasions(votes: Votes, by_term: bool) -> int:
+    """The same value counts again for each time that it is given for, if `by_term`."""
+    times: dict[object, set[str]] = {}
+    for vote in votes:
+        given = times.setdefault(vote.value, set())
+        if by_term and terms.has_time(vote):
+            given.add(term_of(vote).at or term_of(vote).start)
+    return sum(len(given) or 1 for given in times.values())
+
+
+def figures(knowledge: Knowledge, votes: Votes, *, by_term: bool, cut: bool) -> list[Figure]:
+    """A count by each source, since two may spell one value differently. Only a whole list sets an upper limit."""
+    by_voice: dict[str, Votes] = {}
+    for vote in votes:
+        if not vote.value.value:
+            by_voice.setdefault(vote.witness.document.voice, []).append(vote)
+    found = []
+    for listed in by_voice.values():
+        number = _occasions(listed, by_term)
+        # One unbroken stretch in office may be several terms, and a fact without a time may have happened twice.
+        may_be_more = by_term and not all(term_of(vote).at for vote in listed)
+        whole = not (cut or may_be_more) and all(_is_whole(knowledge, vote) for vote in listed)
+        if number > 1 or not may_be_more:
+            found.append(Figure(number, number if whole else inf, COUNT, str(number), listed))
+    return found

@@ -1,0 +1,83 @@
+"""The verdict on a statement that relates two things."""
+
+from kg_verify.language.statements import name_of
+from kg_verify.link import sameness
+from kg_verify.link.entities import Referent
+from kg_verify.resolve import timing
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.terms import Votes
+from kg_verify.resolve.timing import PRESENT
+from kg_verify.verify.claims.solving import columns, offices, other_times, sexes
+from kg_verify.verify.claims.solving.asking import Asked, Meaning
+from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted
+from kg_verify.verify.claims.solving.relation_verdict import RelationJudge
+
+_ONE_ENTITY = Judged("supported", 0.95, reason="Both are names of one entity.")
+
+
+def stated(knowledge: Knowledge, subject: Referent, meaning: Meaning, value: Referent) -> Votes:
+    """The statements, of any time, of this very fact."""
+    relation, swapped = meaning
+    start, goal = (value, subject) if swapped else (subject, value)
+    if relation.sex:
+        relation = sexes.wider(knowledge.lexicon, relation)
+    votes = knowledge.gather(start, relation.name).votes
+    same = [vote for vote in votes if sameness.matches(goal, vote.value, relation)]
+    return same + offices.held(knowledge, subject, meaning, value)
+
+
+def _by_time(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Referent, asked: Asked) -> Judged:
+    period, relation = asked.when.period, meaning.relation
+    if not period:
+        return Judged()
+    own = knowledge.gather(start, relation.name).votes
+    if any(sameness.matches(goal, vote.value, relation) is None for vote in own):
+        return Judged()
+    same = stated(knowledge, start, meaning, goal)
+    if relation.name == "award" and period.at and not same:
+        awarded = knowledge.gather(goal, relation.name, True).votes
+        return other_times.by_other_winners(knowledge, own, awarded, period)
+    return other_times.judge(knowledge, same, period)
+
+
+def _by_column(knowledge: Knowledge, goal: Referent, found: Judged, written: str) -> Judged:
+    """`found` has what the graph gives instead."""
+    if found.reason or goal.value or not written or written.startswith("?"):
+        return Judged()
+    against = [vote for vote in found.beside if columns.rules_out(knowledge.store, vote, goal, written)]
+    if len(against) < len(found.beside):
+        return Judged()
+    return contradicted(against, "The table has one value for each of its rows." if against else "")
+
+
+def _one_way(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Referent, asked: Asked) -> Judged:
+    """Whether `start` has the relation with the value `goal`, whichever way round the statement has them."""
+    judge, relation, statement = RelationJudge(knowledge), meaning.relation, asked.statement
+    found = judge.judge(start, relation, goal, asked.when)
+    if not start.iris:  # The graph may have it only as text.
+        return best([found, judge.reverse(goal, relation, start, asked.when)])
+    if found.verdict != "unknown" or found.backing:
+        return found
+    if relation.sex:
+        either = Meaning(sexes.wider(knowledge.lexicon, relation), meaning.swapped)
+        wider = _one_way(knowledge, start, either, goal, asked)
+        return best([sexes.narrowed(knowledge, wider, goal, relation.sex, presumed=statement.identifies), found])
+    forward = Meaning(relation, False)
+    in_office = timing.sift(offices.held(knowledge, start, forward, goal), asked.when).holding
+    each = [found, borne_out(in_office), _by_time(knowledge, start, forward, goal, asked)]
+    if asked.when == PRESENT:
+        written = name_of(statement.subject if meaning.swapped else statement.object)
+        each.append(_by_column(knowledge, goal, found, written))
+    return best(each)
+
+
+def judge(knowledge: Knowledge, subject: Referent, value: Referent, asked: Asked) -> Judged:
+    """By whichever of the relation's meanings the graph says most for."""
+    each = []
+    for meaning in asked.meanings:
+        start, goal = (value, subject) if meaning.swapped else (subject, value)
+        each.append(_one_way(knowledge, start, meaning, goal, asked))
+    found = best(each)
+    if found.verdict != "supported" and asked.means("name") and subject.iris & value.iris and not asked.when.period:
+        return _ONE_ENTITY
+    return found

@@ -1,0 +1,65 @@
+"""An office is stated as a place's relation ("Acme's president is Ann") or as a person's ("President of Acme")."""
+
+from kg_verify.link import sameness
+from kg_verify.link.entities import Referent
+from kg_verify.normalise import entity_names
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.stated import Stated
+from kg_verify.resolve.terms import Votes
+from kg_verify.resolve.votes import Vote
+from kg_verify.verify.claims.solving import columns
+from kg_verify.verify.claims.solving.asking import Meaning
+
+_LITTLE_WORDS = {"of", "the"}
+# What a column or a qualifier is called that counts the holders of an office. P1545 is Wikidata's series ordinal.
+_ORDINALS = {"order", "ordinal", "series ordinal", "p1545", "order in office", "number", "no", "nr"}
+
+
+def _is_named(place: Referent, words: str) -> bool:
+    """Whether the words are one of the place's names."""
+    if not words:
+        return False
+    region = entity_names.region(words) or entity_names.region(words.upper())
+    return entity_names.key(words) in place.keys or bool(region and region == entity_names.region(place.name))
+
+
+def _is_office(vote: Vote[Stated], title: set[str], place: Referent) -> bool:
+    """The place is in the office's name, or in that of the table: "us_presidents.csv"."""
+    office, _, where = vote.value.name.partition(" of ")
+    if sameness.words(office) != title:
+        return False
+    rest = columns.title_words(vote.witness.document) - title
+    return _is_named(place, where.removeprefix("the ") or " ".join(sorted(rest)))
+
+
+def held(knowledge: Knowledge, subject: Referent, meaning: Meaning, value: Referent) -> Votes:
+    """The person's own statements of holding the office that the relation names."""
+    relation, swapped = meaning
+    if "leader" not in knowledge.lexicon.wider(relation.name):
+        return []
+    place, person = (value, subject) if swapped else (subject, value)
+    title = sameness.words(relation.label) - _LITTLE_WORDS
+    return [vote for vote in knowledge.gather(person, "office").votes if _is_office(vote, title, place)]
+
+
+def _is_ordinal(knowledge: Knowledge, property: str) -> bool:
+    return knowledge.lexicon.label(property) in _ORDINALS or property.endswith("/P1545")
+
+
+def ordinals(knowledge: Knowledge, term: Vote[Stated]) -> list[tuple[str, Votes]]:
+    """The places among an office's holders that are given for one term: as a qualifier, or in the same row."""
+    [given], fact = term.witness.terms, term.witness.fact
+    found: list[tuple[str, Votes]] = [
+        (value.value, []) for other, value in given.others if _is_ordinal(knowledge, other.value)
+    ]
+    if found or term.witness.relation.name != "office":
+        return found
+    holder = knowledge.linker.entity(fact.subject)
+    counting = [iri for iri, outward in knowledge.store.properties(holder.iris) if outward]
+    counting = [iri for iri in counting if _is_ordinal(knowledge, iri)]
+    for cell in knowledge.store.facts("facts-from", subject=[fact.subject], property=counting)[0] if counting else ():
+        vote = knowledge.vote(cell, knowledge.end(cell), knowledge.lexicon.relation(cell.property))
+        same_term = [one for one in vote.witness.terms if (one.start, one.end) in (given[:2], ("", ""))]
+        if cell.document == fact.document and same_term:
+            found.append((cell.object, [vote]))
+    return found

@@ -1,0 +1,91 @@
+"""The things that a variable may stand for, by one statement about it."""
+
+from collections.abc import Iterator
+
+from kg_verify.language.statements import Term
+from kg_verify.link.entities import Referent
+from kg_verify.normalise import quantities
+from kg_verify.resolve import timing
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.record_votes import MOST_VALUES, RECORD
+from kg_verify.resolve.stated import single
+from kg_verify.resolve.terms import Votes
+from kg_verify.store import facts
+from kg_verify.verify.claims.solving import amounts, sexes, values
+from kg_verify.verify.claims.solving.asking import Asked, Bound, Meaning
+from kg_verify.verify.claims.solving.values import Found
+
+_MOST_WITH_VALUE = 200
+
+
+def _with_value(knowledge: Knowledge, value: Referent, meaning: Meaning, asked: Asked) -> Found:
+    """What has a number or a date as its value. No index has those, so the property's facts are read through."""
+    votes: Votes = []
+    whole = True
+    for iri, uses in knowledge.lexicon.uses(meaning.relation.name).items() if value.value and meaning.swapped else ():
+        cells = knowledge.store.column(iri)
+        whole = whole and len(cells) < facts.MOST_OF_PROPERTY
+        for fact in cells:
+            known = quantities.parse(fact.object) if fact.literal else None
+            if known and value.value and quantities.agrees(value.value, known):
+                votes.append(knowledge.vote(fact, knowledge.end(fact, backward=True), uses[0].relation))
+            if len(votes) == _MOST_WITH_VALUE:
+                return Found(timing.sift(votes, asked.when, swapped=True).holding, False, ())
+    return Found(timing.sift(votes, asked.when, swapped=True).holding, whole, ())
+
+
+def _of_sex(knowledge: Knowledge, start: Referent, meaning: Meaning, asked: Asked) -> Votes:
+    """By the wider relation. A description also fits someone whose sex is not known."""
+    relation, swapped = meaning
+    either = Meaning(sexes.wider(knowledge.lexicon, relation), swapped)
+    fitting = {relation.sex, ""} if asked.statement.identifies else {relation.sex}
+    votes = values.of(knowledge, start, [either], asked.when).votes
+    return [vote for vote in votes if sexes.of(knowledge, start if swapped else vote.value)[0] in fitting]
+
+
+def _seated(votes: Votes, position: int) -> Iterator[Votes]:
+    """Each record's author in that place. Only records keep their authors in order."""
+    by_record: dict[str, Votes] = {}
+    for vote in votes:
+        if vote.witness.document.genre == RECORD:
+            by_record.setdefault(vote.witness.document.iri, []).append(vote)
+    for listed in by_record.values():
+        if position > 0:
+            yield listed[position - 1 : position]
+        elif -len(listed) <= position < 0 and len(listed) < MOST_VALUES:
+            yield [listed[position]]
+
+
+def _in_position(knowledge: Knowledge, start: Referent, meanings: list[Meaning], asked: Asked) -> Found:
+    position = asked.statement.position or 0
+    votes: Votes = []
+    for relation, swapped in meanings:
+        stated = knowledge.gather(start, relation.name, swapped).votes
+        if relation.name == "author" and not swapped:
+            votes += [vote for seated in _seated(stated, position) for vote in seated]
+        else:
+            votes += [vote for vote in stated if amounts.position(knowledge, [vote], asked).verdict == "supported"]
+    return Found(votes, True, ())
+
+
+def of(knowledge: Knowledge, asked: Asked, variable: Term, bound: Bound, *, onward: bool) -> Found:
+    """With `onward`, also what follows from the stated values, such as the country around a town."""
+    statement = asked.statement
+    backward = statement.subject == variable
+    start = bound.get((statement.object if backward else statement.subject) or "")
+    meanings = [meaning.reversed() if backward else meaning for meaning in asked.meanings]
+    if not start:
+        return Found([], False, ())
+    if statement.position:
+        return _in_position(knowledge, start, meanings, asked)
+    if start.value:
+        each = [_with_value(knowledge, start, meaning, asked) for meaning in meanings]
+        return Found([vote for one in each for vote in one.votes], all(one.whole for one in each), ())
+    found = values.of(knowledge, start, meanings, asked.when, onward=onward)
+    sexed = [meaning for meaning in meanings if meaning.relation.sex]
+    # A stated mother is the mother. A stated daughter may have sisters who are only stated as children.
+    wider = [vote for meaning in sexed for vote in _of_sex(knowledge, start, meaning, asked)]
+    known = {vote.value for vote in found.votes}
+    if known and all(single(meaning.relation) and not meaning.swapped for meaning in sexed):
+        return found
+    return found._replace(votes=found.votes + [vote for vote in wider if vote.value not in known])

@@ -165,6 +165,17 @@ def test_schemathesis_finds_no_server_error(url, tmp_path):
     assert done.returncode == 0, done.stdout[-3000:]
 
 
+def test_statements_in_place_of_a_text(url):
+    said = {"subject": {"name": "Random forests", "kind": "work"}, "relation": "publication date", "object": 2003}
+    [claim] = post(url, "claim", statements=[said])
+    assert (claim["verdict"], claim["parts"][0]["expected"]) == ("refuted", "2001")
+    assert "either `text` or `statements`" in post(url, "claim", 400, text="Hello", statements=[said])["error"]
+    assert (
+        "`statements[0].subject`: it should be" in post(url, "claim", 400, statements=[said | {"subject": []}])["error"]
+    )
+    assert "at most 60" in post(url, "claim", 400, statements=[said] * 61)["error"]
+
+
 def test_agent_tools():
     async def talk():
         async with mcp.Client(
@@ -185,6 +196,10 @@ def test_agent_tools():
                 == set(calls)
             )
             replies = [(await client.call_tool(*call)).structured_content for call in calls.items()]
+            assert "Statement" in next(tool for tool in tools if tool.name == "verify_claim").input_schema["$defs"]
+            said = [{"subject": "Random forests", "relation": "author", "object": name} for name in ("Breiman", "Orlo")]
+            [judged] = (await client.call_tool("verify_claim", {"statements": said})).structured_content["results"]
+            assert judged["summary"] == "refuted; 1 of 2 parts supported"
             return replies, await client.call_tool("verify_claim", {"text": " "})
 
     (checked, found, claimed, why, context, path), refused = asyncio.run(talk())

@@ -24,7 +24,7 @@ _LABEL_WORDS = _SECTION_WORDS - {"a", "an", "the", "and", "&", "of", "at", "life
 )
 _LONGEST_LABEL = 4
 _NUMBERING = re.compile(r"^(?:\d{1,3}(?:\.\d{1,2})*[.)]|\d{1,2}(?:\.\d{1,2})+|[IVX]{1,4}[.)]) +")
-_MARKS = re.compile(rf"[*\"“”]|#+$|{CITATION_MARK}")
+_MARKS = re.compile(rf"[*\"“”]|(?<!#)#++$|{CITATION_MARK}")
 _LIFE_SPAN = re.compile(r" \(\d{4} ?[-–—] ?\d{4}\)$")
 # "Key facts about X", "Here is an overview of X", "Who was X?"
 _ABOUT = re.compile(

@@ -80,6 +80,9 @@ def lines(claim: Claim, *, queries: bool = False) -> Iterator[str]:
     if claim.no_claim:
         yield styled(f"{summary(claim)}: {shortened(claim.text, _LONGEST_NO_CLAIM)}", "dim")
         return
+    if claim.problem and not claim.text:
+        yield f"{styled('not read', 'yellow')}: {safe(claim.problem)}"
+        return
     sure = "" if claim.verdict == "unknown" else f" ({claim.confidence:.2f})"
     yield f"{styled(claim.verdict, STYLES[claim.verdict])}{sure}: {styled(claim.text, 'bold')}"
     if claim.tally:

@@ -15,7 +15,6 @@ from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.language.statements import Statement
 from kg_verify.model import Claim, ClaimPart, KgVerifyError
 from kg_verify.normalise import misreading
-from kg_verify.readers.bibliography import json_lists
 from kg_verify.readers.documents import markers, prose
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store import live_facts
@@ -221,7 +220,7 @@ class Claims:
             yield claim
 
     def in_file(self, file: InputFile) -> Iterator[Claim]:
-        if json_lists.are_rows(file.data):
+        if claim_rows.are_rows(file):
             return self._in_rows(file)
         text = prose.read(file, markup=True).text
         if not any(map(str.isalnum, text)):

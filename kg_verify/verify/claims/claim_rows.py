@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from kg_verify.files.decoding import InputFile
 from kg_verify.language.statements import Statement
 from kg_verify.model import KgVerifyError
 from kg_verify.readers.bibliography import json_lists
 from kg_verify.verify.claims import given_statements
 
-_COMMENT = re.compile(r"(?m)^[ \t]*(?:#|//).*")
+# A comment, or the fence that a model puts around JSON.
+_NO_ROW = re.compile(r"(?m)^[ \t]*(?:#|//|```).*")
+_FENCED = re.compile(rb"\W*?```jsonl?\s[^`]*```\s*")
+_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _ROW_ON_A_LINE = re.compile(r"(?m)^[ \t]*\{.*\}[, \r]*$")
 _OPENS_MANY_LINES = re.compile(r"\s*(?:\[|.*[\[{][ \r]*\n)")
 _ID = re.compile(r'"id"\s*:\s*"?([^",}]+)')
@@ -23,6 +27,12 @@ class ClaimRow(NamedTuple):
     text: str = ""
     statements: list[Statement] | None = None
     problem: str = ""
+
+
+def are_rows(file: InputFile) -> bool:
+    if json_lists.are_rows(file.data) or _FENCED.fullmatch(file.data):
+        return True
+    return file.name.lower().endswith(_SUFFIXES) and _NO_ROW.sub("", file.text).lstrip().startswith(("{", "["))
 
 
 def _items(data: bytes) -> list[msgspec.Raw]:
@@ -45,6 +55,8 @@ def _written_rows(text: str, name: str) -> Iterator[tuple[int, str]]:
             raise KgVerifyError(f"{name}: not valid JSON ({error}).") from error
         yield from ((number, line.rstrip(", \r")) for number, line in enumerate(text.split("\n"), 1) if line.strip())
         return
+    if not items:
+        raise KgVerifyError(f"{name}: found no claims.")
     number, last = 1, -1
     for item in map(bytes, items):
         start = data.index(item, last + 1)
@@ -70,7 +82,7 @@ def _row(key: str, value: Any, place: str) -> ClaimRow:
 
 def read(text: str, name: str) -> Iterator[ClaimRow]:
     """A row without an id has its number. One that cannot be read has a problem."""
-    for count, (line, written) in enumerate(_written_rows(_COMMENT.sub("", text), name), 1):
+    for count, (line, written) in enumerate(_written_rows(_NO_ROW.sub("", text), name), 1):
         key = str(count)
         try:
             value = msgspec.json.decode(written)

@@ -14,6 +14,8 @@ from kg_verify.language import discourse
 from kg_verify.language.lines import lines
 from kg_verify.verify.claims import sentence_parts
 from tests.conftest import Workspace
+from tests.standins import wikidata
+from tests.wikidata_files import entity, statement, time
 
 PEOPLE = "name,birth date,birthplace\nMara Quill,1961-03-04,Ulm\nTobias Renn,1958-07-09,Bonn\n"
 BORN = Statement(subject="Mara Quill", relation="birth date", object="1961")
@@ -279,6 +281,14 @@ def test_decisions_on_statements_and_on_labelled_lines(space):
         graph.decide([*graph.claim("# Mara Quill\nBorn: 1958")][1], wrong)
         answer = "# Mara Quill\nBorn: 1958\n# Tobias Renn\nBorn: 1958"
         assert [bool(claim.review) for claim in graph.claim(answer)] == [False, True, False, False]
+
+
+def test_statements_online(space, server):
+    wikidata.serve(server, entity("Q10", "Mara Quill", statement("P569", time("+1962-03-04"))))
+    with space.open(online=True) as graph:
+        claim = graph.claim_whole(BORN)
+    assert (claim.verdict, claim.evidence[0].url) == ("refuted", "https://www.wikidata.org/wiki/Q10")
+    assert [request.query["search"] for request in server.log if "search" in request.query] == ["Mara Quill"]
 
 
 def test_pydantic_is_imported_only_with_a_statement():

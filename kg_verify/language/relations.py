@@ -174,7 +174,19 @@ def _built_in() -> dict[str, Description]:
 
 @cache
 def generic_nouns() -> frozenset[str]:
-    return frozenset(_built_in()["Generic"]["altLabel"])
+    return frozenset(_built_in()["Generic"]["altLabel"] + _built_in()["Generic"]["placeNoun"])
+
+
+def is_generic(words: Iterable[str]) -> bool:
+    return " ".join(map(singular, words)) in generic_nouns()
+
+
+def is_kind_of_place(words: Iterable[str]) -> bool:
+    return " ".join(words) in _built_in()["Generic"]["placeNoun"]
+
+
+def is_time(words: Iterable[str]) -> bool:
+    return " ".join(words) in ("year", "month", "day", "date")
 
 
 def _with_wikidata_terms(iri: str, loaded: Description) -> Description:
@@ -353,6 +365,24 @@ class Lexicon:
 
     def is_verb(self, words: Iterable[str]) -> bool:
         return " ".join(map(stem, words)) in self._verbs
+
+    def has_verb(self, relation: Relation, words: Iterable[str]) -> bool:
+        """Whether the verb states the relation with some preposition."""
+        verb = " ".join(map(stem, words))
+        return any((relation.name, False) in self._senses.get((verb, one), ()) for one in PREPOSITIONS)
+
+    @cached_property
+    def _graded(self) -> dict[str, list[tuple[Relation, bool]]]:
+        found = defaultdict(list)
+        for name, facts in self._described.items():
+            for term, opposite in (("adjective", False), ("oppositeAdjective", True)):
+                for adjective in facts.get(term, ()):
+                    found[adjective].append((self.relation(name), opposite))
+        return found
+
+    def graded(self, adjective: str) -> list[tuple[Relation, bool]]:
+        """The relations that an adjective measures, each with whether more of it means a lower value."""
+        return self._graded.get(adjective, [])
 
     def wider(self, name: str) -> list[str]:
         return self._described.get(name, {}).get("subPropertyOf", [])

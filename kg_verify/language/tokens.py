@@ -27,6 +27,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WITHOUT_APOSTROPHE = {"didnt", "doesnt", "dont", "isnt", "wasnt", "arent", "werent", "hasnt"}
+# Not "supply", "assembly" or "family".
+_ADVERB = re.compile(r"[a-z]{3,}(?<![bp])(?<!fami)(?<!anoma)(?<!monopo)ly")
 _QUOTATION_MARKS = "\"“”‘’'*"
 
 
@@ -66,7 +68,8 @@ def _kind(written: str, before: str) -> str:
     # In capitals, "US" and "IT" are names.
     if len(written) > 1 and written.isupper():
         return "word"
-    return CLASS_OF.get(written.lower().replace("'", "").replace("’", ""), "word")
+    other = "adverb" if _ADVERB.fullmatch(written) else "word"
+    return CLASS_OF.get(written.lower().replace("'", "").replace("’", ""), other)
 
 
 def tokens(text: str) -> list[Token]:

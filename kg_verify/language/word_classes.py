@@ -7,7 +7,7 @@ _CLASSES = {
     "the": "the this these those",
     "be": "is are was were be been being am",
     "have": "has have had having",
-    "do": "do does did",
+    "do": "do does did can",
     "not": "not never no nt neither nor cannot",
     "and": "and plus",
     "but": "but while whilst whereas although though yet",
@@ -26,6 +26,8 @@ _CLASSES = {
     "meanwhile likewise similarly thus therefore hence finally overall specifically particularly especially "
     "himself herself itself themselves own eventually ultimately later subsequently then already officially "
     "widely highly strikingly hugely immensely ever again respectively so anyway together",
+    # They claim something, and may stand anywhere. So may any other word that ends in "-ly".
+    "adverb": "only once formerly previously often always sometimes alone",
     # Judgements that no source could confirm or deny.
     "praise": "famous famed renowned celebrated acclaimed legendary iconic seminal influential landmark classic "
     "groundbreaking ground-breaking pioneering revolutionary pivotal foundational canonical beloved popular "
@@ -39,6 +41,6 @@ _CLASSES = {
     "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured "
     "rumored false falsely wrongly mistakenly incorrectly untrue deny denies denied doubt doubts doubted "
     "claim claims claimed allege alleges alleged believe believes believed thought tried attempted planned "
-    "plans hoped hopes wanted wants failed refused pretended instead rather unlike",
+    "according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}

@@ -4,13 +4,13 @@ from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading.draft import Draft
 
 # Kinds of token that claim something. A word of any other kind only joins or decorates them.
-_CONTENT = {"word", "value", "name", "work", "person", "venue", "time", "not", "hedge"}
+_CONTENT = {"word", "verb", "adverb", "value", "name", "work", "person", "venue", "time", "comparative", "superlative"}
 # These may turn the meaning of the rest round.
 _SCOPE = {"not", "hedge"}
 
 
 def _left(draft: Draft) -> list[Token]:
-    return [token for token in draft.tokens if not token.used and token.kind in _CONTENT]
+    return [token for token in draft.tokens if not token.used and token.kind in _CONTENT | _SCOPE]
 
 
 def unchecked(draft: Draft) -> list[str]:

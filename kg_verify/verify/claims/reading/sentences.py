@@ -1,12 +1,14 @@
 """The steps from a line of an answer to its statements."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from kg_verify.language.lines import AnswerLine
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.reading import leftovers, work_statements
+from kg_verify.verify.claims.reading import fact_statements, leftovers, work_statements
 from kg_verify.verify.claims.reading.draft import Draft, Said, Topic
+from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 
 
 class ReadSentence(NamedTuple):
@@ -14,6 +16,10 @@ class ReadSentence(NamedTuple):
     unchecked: list[str]
     # A word that was not understood and may change what is said, such as "myth".
     unsettling: str
+
+
+# What it has learned of the graph serves every answer.
+_guide = lru_cache(1)(GraphGuide)
 
 
 class AnswerReader:
@@ -25,6 +31,9 @@ class AnswerReader:
 
     def read(self, line: AnswerLine) -> ReadSentence:
         draft = Draft(line.words, line.heading, self._topics)
-        if len(self._reader.index) or self._reader.live:
+        has_records = bool(len(self._reader.index) or self._reader.live)
+        if has_records:
             work_statements.read(draft, self._reader, self._knowledge)
+        if self._knowledge.store.present or not has_records:
+            fact_statements.read(draft, _guide(self._knowledge))
         return ReadSentence(draft.said, leftovers.unchecked(draft), leftovers.unsettling(draft))

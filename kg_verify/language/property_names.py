@@ -1,0 +1,75 @@
+"""Whether a sentence's words mean a property that the ontology does not know by them, going by its own name."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from kg_verify.language import relations
+from kg_verify.language.relations import Lexicon, Relation
+from kg_verify.language.wordings import Wording
+from kg_verify.normalise import wikidata_terms
+
+# They say what sort of value it is, and nothing of what it is the value of.
+_BLAND = {"point", "value", "figure", "level", "total", "date", "year", "name", "no", "of", "in", "is", "has", "the"}
+_SHORTEST_ROOT = 4
+
+
+class NameLikeness(NamedTuple):
+    # The wording's words that the name lacks.
+    unmatched: tuple[str, ...]
+    # Whether it is so alike that another value of the property speaks against the claim.
+    close: bool
+
+
+@lru_cache(maxsize=1 << 15)
+def root(word: str) -> str:
+    """The same for "operates", "operator" and "operating"."""
+    stem = relations.stem(relations.singular(word))
+    shorter = re.sub(r"(?:er|or|e)$", "", stem)
+    return shorter if len(shorter) >= _SHORTEST_ROOT - 1 else stem
+
+
+@cache
+def _set_phrases() -> frozenset[tuple[str, ...]]:
+    """Nouns of several words that name one property, such as "atomic number"."""
+    labels = (label for facts in wikidata_terms.properties().values() for label in facts.get("label", ()))
+    return frozenset(tuple(label.lower().split()) for label in labels)
+
+
+@lru_cache(maxsize=1 << 12)
+def _synonyms(word: str) -> frozenset[str]:
+    """Its root, and the relations that it is a noun for."""
+    meanings = relations.built_in().meanings(relations.noun_sense([word]))
+    return frozenset({root(word), *(relation.iri for relation, swapped in meanings if not swapped)})
+
+
+def _alike(word: str, others: list[str]) -> bool:
+    return any(not _synonyms(word).isdisjoint(_synonyms(other)) for other in others)
+
+
+def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLikeness | None:
+    said = [word for word in wording.words if word not in _BLAND]
+    name = [word for word in relations.words_of(relation.label).split() if word not in _BLAND and len(word) > 1]
+    if not (said and name):
+        return None
+    if not wording.is_noun:
+        if root(said[0]) in map(root, name):
+            return NameLikeness((), close=len(name) == 1 and not wording.meanings(lexicon))
+        unknown = not wording.meanings(lexicon) and wording.preposition not in ("", "by")
+        return NameLikeness((), close=False) if unknown and lexicon.has_verb(relation, wording.words) else None
+    if not _alike(said[-1], name) and "".join(said) != "".join(name):
+        return None
+    unmatched = tuple(word for word in said if not _alike(word, name) and word not in "".join(name))
+    if wording.words in _set_phrases() or relations.built_in().is_noun(wording.words):
+        unmatched = ()
+    more_in_name = [word for word in name if not _alike(word, said)]
+    if more_in_name and not _alike(name[-1], said) and wording.meanings(lexicon):
+        return None  # A population density is no population.
+    return NameLikeness(unmatched, close=not unmatched and not (more_in_name and wording.meanings(lexicon)))
+
+
+def belongs_to(words: str, relation: Relation, lexicon: Lexicon) -> bool:
+    """Whether words after a number only repeat what the relation counts: "500 people", "2 m tall"."""
+    name = relations.words_of(relation.label).split()
+    own = any(meant == relation for meant, _ in lexicon.meanings(relations.noun_sense(words.split())))
+    return own or words in ("people", "persons") or all(word in _BLAND or _alike(word, name) for word in words.split())

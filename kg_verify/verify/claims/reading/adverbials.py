@@ -1,0 +1,120 @@
+"""The words that say when, for how long, how often or at what age: "from 2000 to 2014", "twice", "aged 27"."""
+
+from typing import Literal, NamedTuple
+
+from kg_verify.language.tokens import Token
+from kg_verify.verify.claims.reading.draft import Draft
+
+# A plain number is a year only from here on.
+_FIRST_YEAR = 1000
+_DASHES = "–|-|—"
+# A row a phrase, the longest first. A word in capitals stands for a value, and names the field that it fills.
+_PHRASES = [
+    tuple(set(choices.split("|")) for choices in phrase.split())
+    for phrase in (
+        f"from START to|until|till|through|{_DASHES} END",
+        f"in|during|between START {_DASHES} END",
+        "between START and END",
+        f"START {_DASHES} END",
+        "at|by the end|start|beginning of AT",
+        "in|by the year AT",
+        "as of AT",
+        "up until|to END",
+        "back in AT",
+        "in|on|during the AT",
+        "in|on|during AT",
+        "since START",
+        "until|till END",
+        "at the age of AGE",
+        "at age|aged AGE",
+        "aged AGE",
+        "to be AGE",
+        "to the age of AGE",
+        "at AGE old",
+        "AGE years old",
+        "AGE old",
+        "for DURATION",
+        "TIMES times",
+    )
+]
+_HOW_OFTEN = {"twice": "2", "thrice": "3"}
+
+
+class Adverbial(NamedTuple):
+    """In the terms of a Statement."""
+
+    at: str = ""
+    start: str = ""
+    end: str = ""
+    measure: Literal["value", "count", "duration", "age"] = "value"
+    amount: str = ""
+
+
+def is_date(token: Token) -> bool:
+    value = token.value
+    if not (value and value.dated):
+        return False
+    return value.kind != "number" or (value.parts[0] >= _FIRST_YEAR and "," not in token.text)
+
+
+def is_length_of_time(token: Token) -> bool:
+    return token.value is not None and "time" in token.value.unit[0]
+
+
+def _fits(token: Token, choices: set[str]) -> bool:
+    if choices & {"START", "END", "AT"}:
+        return is_date(token)
+    if "DURATION" in choices:
+        return is_length_of_time(token)
+    if choices & {"AGE", "TIMES"}:
+        return token.value is not None and not is_date(token) and (not token.value.unit[0] or is_length_of_time(token))
+    return token.text.lower() in choices
+
+
+def _adverbial(filled: dict[str, str]) -> Adverbial:
+    if "AGE" in filled:
+        return Adverbial(measure="age", amount=filled["AGE"])
+    if "DURATION" in filled:
+        return Adverbial(measure="duration", amount=filled["DURATION"])
+    if "TIMES" in filled:
+        return Adverbial(measure="count", amount=filled["TIMES"])
+    return Adverbial(filled.get("AT", ""), filled.get("START", ""), filled.get("END", ""))
+
+
+def _phrase_at(tokens: list[Token], at: int) -> tuple[Token, Adverbial] | None:
+    """Its last token, and what it says."""
+    token = tokens[at]
+    if token.word in _HOW_OFTEN:
+        return token, Adverbial(measure="count", amount=_HOW_OFTEN[token.word])
+    if is_date(token) and token.word.startswith(("before", "after", "between")):
+        return token, Adverbial(at=token.text)
+    for phrase in _PHRASES:
+        run = tokens[at : at + len(phrase)]
+        if len(run) == len(phrase) and all(map(_fits, run, phrase)):
+            # In "in the 1994 film", the year is the film's.
+            following = tokens[at + len(phrase) : at + len(phrase) + 1]
+            if run[-2].kind == "the" and run[-1].text.isdigit() and any(t.kind in ("word", "name") for t in following):
+                return None
+            return run[-1], _adverbial({min(choices): one.text for choices, one in zip(phrase, run, strict=True)})
+    return None
+
+
+def join(draft: Draft) -> dict[Token, Adverbial]:
+    """Makes a token of the kind `time` of each."""
+    found: dict[Token, Adverbial] = {}
+    if not any(token.value or token.word in _HOW_OFTEN for token in draft.tokens):
+        return found
+    at = 0
+    while at < len(draft.tokens):
+        if not draft.tokens[at].used and (phrase := _phrase_at(draft.tokens, at)):
+            last, adverbial = phrase
+            found[draft.join(draft.tokens[at].start, last.end, "time")] = adverbial
+        at += 1
+    return found
+
+
+def as_one_date(said: Adverbial, token: Token) -> str:
+    """The date of an event, which may be a range of them. Empty for "since 1990"."""
+    if said.start and said.end and token.word.startswith("between"):
+        return token.text
+    return said.at

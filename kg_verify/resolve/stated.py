@@ -36,3 +36,8 @@ class Stated(NamedTuple):
     # For a record's statement: the names of its subject and its object, and what joins it to the entity asked about.
     names: tuple[str, str] | None = None
     links: tuple[EntityLink, ...] = ()
+
+    @property
+    def column(self) -> tuple[str, str, str]:
+        """Its property, and the file that it is from."""
+        return self.fact.property, self.document.source, self.document.name

@@ -136,6 +136,7 @@ class Documents:
 
     def __init__(self, store: Triples, snapshots: dict[str, Snapshot]) -> None:
         self.store, self._snapshots = store, snapshots
+        self._files: dict[tuple[str, str], str] = {}
         self._keys: dict[str, list[str]] = {}
         self.present, self._has_prose, self.has_reliability = (
             uses(store, rdf.expand(name)) for name in ("kgv:inSnapshot", "kgv:modality", "kgv:reliability")
@@ -219,10 +220,14 @@ class Documents:
         return sorted(Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in rows), text
 
     def _column(self, property: str, document: str = "") -> list[Fact]:
-        """A property's facts in one document, or in all, up to MOST_OF_PROPERTY."""
+        """A property's facts in one document's file, or in all, up to MOST_OF_PROPERTY."""
         if document:
-            return self.facts("facts-in-column", document=[document], property=[property])[0]
+            return self.facts("facts-in-column", part=[document], property=[property])[0]
         return self.facts("facts-by-property", property=[property])[0]
+
+    def file_of(self, document: Document) -> str:
+        """The one document that stands for all of its file's."""
+        return self._files.setdefault((document.source, document.name), document.iri)
 
     def _times(self, document: str) -> list[str]:
         """Those at which its facts start, end or hold."""

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
@@ -34,7 +34,9 @@ class Shape(NamedTuple):
     mutual: bool = False
 
 
-@lru_cache(maxsize=256)
+_SHAPES: WeakKeyDictionary[Documents, dict[tuple[str, str], Shape]] = WeakKeyDictionary()
+
+
 def _shape(store: Documents, property: str, document: str) -> Shape:
     cells = store.column(property, document)
     rows = {fact.subject for fact in cells}
@@ -54,12 +56,15 @@ def shape(store: Documents, vote: Vote[Stated]) -> Shape:
     fact = vote.witness.fact
     if vote.witness.sentence or vote.witness.onward or not facts.is_heading(fact.property):
         return Shape()
-    return _shape(store, fact.property, fact.document)
+    known, column = _SHAPES.setdefault(store, {}), (fact.property, store.file_of(vote.witness.document))
+    if column not in known:
+        known[column] = _shape(store, *column)
+    return known[column]
 
 
 def has_value(store: Documents, vote: Vote[Stated], value: Referent) -> bool:
     """Whether some row of the vote's column has this value."""
-    cells = store.column(vote.witness.fact.property, vote.witness.fact.document)
+    cells = store.column(vote.witness.fact.property, store.file_of(vote.witness.document))
     return any(fact.object in value.iris for fact in cells)
 
 

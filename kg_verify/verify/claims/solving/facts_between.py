@@ -31,9 +31,11 @@ def _by_time(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
     if not period:
         return Judged()
     own = knowledge.gather(start, relation.name).votes
-    if any(sameness.matches(goal, vote.value, relation) is None for vote in own):
-        return Judged()
     same = stated(knowledge, start, meaning, goal)
+    # A value that is known only by its id may be the claimed one.
+    perhaps = [vote for vote in own if sameness.matches(goal, vote.value, relation) is None]
+    if other_times.may_fit(perhaps, period):
+        return Judged()
     if relation.name == "award" and period.at and not same:
         awarded = knowledge.gather(goal, relation.name, True).votes
         return other_times.by_other_winners(knowledge, own, awarded, period)

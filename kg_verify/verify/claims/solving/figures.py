@@ -65,7 +65,7 @@ def of_vote(vote: Vote[Stated]) -> Figure | None:
     elif not measure:
         # Truthy data has dropped the units, so that its numbers compare with nothing.
         unsure = witness.sentence or term_of(vote).rank == "best"
-        scale = witness.fact if unsure else (witness.fact.property, witness.document.voice)
+        scale = witness.fact if unsure else witness.column
     low, high = (number * size + value.zero for number in (value.parts[0], (value.until or value.parts)[0]))
     # Numbers that were rounded to millions may lie either way round.
     slack = value.slack * size if value.slack >= 1 else 0

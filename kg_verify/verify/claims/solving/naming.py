@@ -1,12 +1,15 @@
 """What a name in a statement may stand for."""
 
-from kg_verify.language.statements import Term, name_of
+from kg_verify.language.statements import Named, Term, name_of
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.store import facts
+from kg_verify.verify.claims.solving import kinds
+from kg_verify.resolve.timing import When
 
 _NAMING = {*facts.LABELS, *facts.ALIASES}
+_DATING = ("release-date", "founding-date", "birth-date")
 # With so many properties, a thing would show what kind it is.
 _DESCRIBED = 3
 # How many times as many properties the one bearer of a name has that everyone means by it.
@@ -23,7 +26,25 @@ def candidates(knowledge: Knowledge, term: Term) -> list[Referent]:
     country = entity_names.country_of(name)
     if country:
         found = list(dict.fromkeys([*linker.candidates(country), *found]))
+    if isinstance(term, Named) and len(found) > 1:
+        found = [thing for thing in found if _fits(knowledge, term, thing)] or found
     return found or [unlinked(name)]
+
+
+def _fits(knowledge: Knowledge, cues: Named, thing: Referent) -> bool:
+    """Whether the graph bears out one of the cues. Only a year or other words tell entities apart."""
+    dates = (vote.value.name for relation in _DATING for vote in knowledge.gather(thing, relation).votes)
+    if cues.year:
+        return any(day.startswith(str(cues.year)) for day in dates)
+    noun = cues.about or cues.kind
+    return bool(noun) and kinds.judge(knowledge, thing, noun, When(past=True), describing=True).verdict == "supported"
+
+
+def is_guess(name: str, thing: Referent) -> bool:
+    """Whether it was found by a spelling that is a letter off, which may well be another's name."""
+    key = entity_names.key(name)
+    is_own = key in thing.keys or not thing.iris or entity_names.country_of(name)
+    return not is_own and any(entity_names.misspelt(key, known) for known in thing.keys if known)
 
 
 def _outward(knowledge: Knowledge, thing: Referent) -> list[str]:

@@ -1,6 +1,8 @@
 """The things that a variable may stand for, by one statement about it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+
+from pyoxigraph import NamedNode
 
 from kg_verify.language.statements import Term
 from kg_verify.link.entities import Referent
@@ -11,11 +13,13 @@ from kg_verify.resolve.record_votes import MOST_VALUES, RECORD
 from kg_verify.resolve.stated import single
 from kg_verify.resolve.terms import Votes
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import amounts, sexes, values
+from kg_verify.verify.claims.solving import amounts, patterns, sexes, values
 from kg_verify.verify.claims.solving.asking import Asked, Bound, Meaning
+from kg_verify.verify.claims.solving.patterns import Hop
 from kg_verify.verify.claims.solving.values import Found
 
 _MOST_WITH_VALUE = 200
+_MOST_MEETING = 12
 
 
 def _with_value(knowledge: Knowledge, value: Referent, meaning: Meaning, asked: Asked) -> Found:
@@ -66,6 +70,34 @@ def _in_position(knowledge: Knowledge, start: Referent, meanings: list[Meaning],
         else:
             votes += [vote for vote in stated if amounts.position(knowledge, [vote], asked).verdict == "supported"]
     return Found(votes, True, ())
+
+
+def _hop(knowledge: Knowledge, asked: Asked, variable: Term, name: str) -> Hop | None:
+    """For the way round that most of the relation's properties run."""
+    sides = {side for relation, swapped in asked.meanings for side in knowledge.store.sides(relation.name, swapped)}
+    inward = sum(backward for _, backward in sides) > len(sides) / 2
+    properties = [iri for iri, backward in sides if backward == inward]
+    is_subject = (asked.statement.subject == variable) != inward
+    if not properties:
+        return None
+    return Hop("thing", properties, name) if is_subject else Hop(name, properties, "thing")
+
+
+def meeting(knowledge: Knowledge, questions: list[Asked], variable: Term, bound: Bound) -> list[Referent]:
+    """What all the statements are stated of, by one query that joins them. Each has one other term, which is bound."""
+    hops: list[Hop] = []
+    given: dict[str, Collection[str]] = {}
+    for asked in questions:
+        [other] = (bound[term] for term in asked.terms if term != variable)
+        name = f"given{len(hops)}"
+        if other and other.iris and (hop := _hop(knowledge, asked, variable, name)):
+            hops.append(hop)
+            given[name] = other.iris
+    if len(hops) < 2:
+        return []
+    rows = knowledge.store.store.query(patterns.query(hops, given))
+    iris = {row["thing"].value for row in rows if isinstance(row["thing"], NamedNode)}
+    return list(map(knowledge.linker.entity, sorted(iris)[:_MOST_MEETING]))
 
 
 def of(knowledge: Knowledge, asked: Asked, variable: Term, bound: Bound, *, onward: bool) -> Found:

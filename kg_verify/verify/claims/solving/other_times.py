@@ -59,6 +59,10 @@ def _may_fit(vote: Vote[Stated], period: Timespan) -> bool:
     return starts and ends
 
 
+def may_fit(votes: Votes, period: Timespan) -> bool:
+    return any(_may_fit(vote, period) for vote, _ in terms.phases(votes))
+
+
 def _would_know(knowledge: Knowledge, vote: Vote[Stated], period: Timespan) -> bool:
     """Whether the source would have another term at the claimed time. A list that ends in 2016 lacks a win of 2022."""
     term, document, claimed = term_of(vote), vote.witness.document, _claimed(period)
@@ -94,7 +98,7 @@ def judge(knowledge: Knowledge, stated: Votes, period: Timespan) -> Judged:
     each = [vote for vote, _ in terms.phases(stated) if not vote.value.value]
     timing = {vote.witness.document.iri for vote in each if terms.has_time(vote)}
     timed = [vote for vote in each if vote.witness.document.iri in timing]
-    if not _is_dated(period) or any(_may_fit(vote, period) for vote in timed):
+    if not _is_dated(period) or may_fit(timed, period):
         return Judged()
     if not any(_would_know(knowledge, vote, period) for vote in timed):
         return Judged()

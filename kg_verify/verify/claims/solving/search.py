@@ -55,6 +55,25 @@ def _undecided(outcomes: list[Outcome], term: Term, reason: str) -> list[Outcome
     ]
 
 
+def _if_secure(outcomes: list[Outcome], name: Term) -> list[Outcome]:
+    """Nothing is held against a subject that was only guessed from a similar name."""
+    for outcome in outcomes:
+        statement, thing = outcome.asked.statement, outcome.bound.get(name)
+        is_subject = name in outcome.asked.terms and (name != statement.object or is_variable(statement.subject))
+        if is_subject and thing and naming.is_guess(name_of(name), thing):
+            reason = f"The graph has no “{name_of(name)}”, only “{thing.name}”."
+            return [_without_accusation(one, reason) for one in outcomes]
+    return outcomes
+
+
+def _without_accusation(outcome: Outcome, reason: str) -> Outcome:
+    """A denial is supported by the refutation of what it denies."""
+    accusing = "supported" if outcome.asked.statement.negated else ""
+    if outcome.judged.verdict in ("refuted", accusing):
+        return outcome._replace(judged=outcome.judged.left_open(reason))
+    return outcome
+
+
 class Search:
     """For statements that are said together."""
 
@@ -122,9 +141,9 @@ class Search:
         """The rest of what is said settles a name. It refutes only if it does so for each bearer that is as likely."""
         things = naming.candidates(self._knowledge, name)
         if len(things) == 1:
-            return self.solve(questions, bound | {name: things[0]})
+            return _if_secure(self.solve(questions, bound | {name: things[0]}), name)
         each = self._tried(self.solve(questions, bound | {name: thing}) for thing in things[:_MOST_CANDIDATES])
-        chosen = self._settled(name, things, each)
+        chosen = _if_secure(self._settled(name, things, each), name)
         return [
             one._replace(candidates=one.candidates or tuple(things)) if name in one.asked.terms else one
             for one in chosen
@@ -162,10 +181,22 @@ class Search:
         )
         return plain and len(self._open(asked, bound)) == 1 and any(term in bound for term in asked.terms)
 
+    def _by_join(self, usable: list[Asked], questions: list[Asked], bound: Bound) -> list[Outcome]:
+        """Where several statements are about one variable, a query finds what fits them all among any number."""
+        [variable] = self._open(usable[0], bound)
+        joinable = [asked for asked in usable if variable in asked.terms and not asked.statement.position]
+        things = options.meeting(self._knowledge, joinable, variable, bound)
+        for outcomes in self._tried(self.solve(questions, bound | {variable: thing}) for thing in things):
+            if _count(outcomes, "supported") == len(outcomes):
+                return outcomes
+        return []
+
     def _by_variable(self, questions: list[Asked], bound: Bound) -> list[Outcome]:
         """Binds one variable, by the first statement that gives it candidates. Descriptions come first."""
         usable = [asked for asked in questions if self._can_bind(asked, bound)]
         usable.sort(key=lambda asked: (not asked.statement.identifies, asked.statement.subject not in bound))
+        if len(usable) > 1 and (found := self._by_join(usable, questions, bound)):
+            return found
         for asked in usable:
             [variable] = self._open(asked, bound)
             rest = [other for other in questions if other is not asked]

@@ -9,7 +9,7 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
 from kg_verify.verify.claims import fact_evidence
-from kg_verify.verify.claims.solving import joins
+from kg_verify.verify.claims.solving import evidence_queries, joins
 from kg_verify.verify.claims.solving.search import Outcome
 
 _MOST_SHOWN = 10
@@ -65,7 +65,8 @@ def _expected(outcome: Outcome) -> str | None:
     return next((vote.value.name for vote in judged.against if _is_asserted(vote)), None)
 
 
-def part(knowledge: Knowledge, outcome: Outcome) -> ClaimPart:
+def part(knowledge: Knowledge, outcome: Outcome, joined: list[str]) -> ClaimPart:
+    """`joined` has the query for the chain that it is a part of."""
     asked, judged, statement = outcome.asked, outcome.judged, outcome.asked.statement
     related = list(judged.beside)
     if judged.verdict != "unknown":
@@ -76,6 +77,7 @@ def part(knowledge: Knowledge, outcome: Outcome) -> ClaimPart:
         (judged.against[:_MOST_SHOWN], "against"),
         (related, "related"),
     ]
+    shown = [vote for votes, _ in sides for vote in votes]
     by_iri = ":" in statement.relation and asked.meanings
     relation = asked.meanings[0].relation.label if by_iri else statement.relation
     subject, value = _name(outcome, statement.subject), _object(outcome)
@@ -90,7 +92,7 @@ def part(knowledge: Knowledge, outcome: Outcome) -> ClaimPart:
         _expected(outcome),
         _reason(outcome),
         [f"{thing.name} <{thing.identity}>" for thing in outcome.candidates[:_MOST_SHOWN]],
-        list(dict.fromkeys(judged.queries)),
+        list(dict.fromkeys([*joined, *(evidence_queries.of_votes(shown) or judged.queries)])),
         [one for votes, stance in sides for one in fact_evidence.evidence(knowledge, votes, stance)],
     )
     joins.show(found, outcome)

@@ -24,10 +24,6 @@ _MOST_SOURCES = 3
 _EVERYWHERE = {"", "world", "the world", "earth"}
 
 
-def _column(vote: Vote[Stated]) -> tuple[str, str]:
-    return vote.witness.fact.property, vote.witness.fact.document
-
-
 class Contest:
     """One claim that a thing is the most or the least."""
 
@@ -53,8 +49,8 @@ class Contest:
     def _elsewhere(self, rival: Referent, home: Votes) -> bool:
         """Whether the column that puts the subject in the place puts the rival in another."""
         stated = self._knowledge.gather(rival, "location").votes
-        columns_of_home = {_column(vote) for vote in home if not vote.witness.onward}
-        return any(_column(vote) in columns_of_home for vote in stated)
+        columns_of_home = {vote.witness.column for vote in home if not vote.witness.onward}
+        return any(vote.witness.column in columns_of_home for vote in stated)
 
     def _rivals(self, subject: Referent, own: Figure) -> Iterator[Referent]:
         """What has a figure for the same property that is not plainly behind, the foremost first."""

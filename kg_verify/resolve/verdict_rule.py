@@ -15,12 +15,22 @@ class Weighed(NamedTuple):
     reason: str = ""
 
 
+def by_weight(ours: Pool[Any], theirs: Pool[Any]) -> ClaimVerdict:
+    """Which way the weights lean, whatever the authority of those who vote."""
+    if not (ours.votes or theirs.votes):
+        return "unknown"
+    lighter, heavier = sorted((ours.weight, theirs.weight))
+    if ours.votes and theirs.votes and lighter >= CLOSE_TO_WINNER * heavier:
+        return "disputed"
+    return "supported" if ours.votes and ours.weight >= theirs.weight else "refuted"
+
+
 def decide(ours: Pool[Any], theirs: Pool[Any]) -> Weighed:
     """`ours` are the votes for it, and `theirs` those for its strongest rival."""
-    winner, loser = (ours, theirs) if ours.weight >= theirs.weight else (theirs, ours)
-    if not winner.votes:
+    leaning, winner = by_weight(ours, theirs), ours if ours.weight >= theirs.weight else theirs
+    if leaning == "unknown":
         return Weighed("unknown")
-    if loser.weight >= CLOSE_TO_WINNER * winner.weight and min(ours.authority, theirs.authority) >= TO_VERIFY:
+    if leaning == "disputed" and min(ours.authority, theirs.authority) >= TO_VERIFY:
         return Weighed("disputed", "Credible sources disagree.")
     enough = winner.authority >= TO_VERIFY
     if winner is not ours:

@@ -1,14 +1,14 @@
 """Holds a claim that the triples leave open against the graph's passages, and weighs the two together."""
 
-from kg_verify.model import ClaimPart, ClaimVerdict, Evidence
+from kg_verify.model import ClaimPart, Evidence
+from kg_verify.resolve import verdict_rule
 from kg_verify.resolve.votes import Vote
-from kg_verify.store import authority
 from kg_verify.verify.attribution import neural
 from kg_verify.verify.attribution.classifier import Opinion
 from kg_verify.verify.attribution.libraries import GraphTexts
 from kg_verify.verify.attribution.retrieval import PassageIndex
 from kg_verify.verify.attribution.texts import SourceText, Span
-from kg_verify.verify.attribution.verdict import STANCES, Voice, opinions, settle, unreadable, vote
+from kg_verify.verify.attribution.verdict import STANCES, Voice, opinions, sides, unreadable, vote
 
 
 def _evidence(span: Span, opinion: Opinion) -> Evidence:
@@ -59,19 +59,12 @@ def _vote_against(triple: Evidence) -> Vote[Voice]:
     return Vote("refuted", Voice(confidence, triple.document), triple.authority)
 
 
-def _trusted(verdict: ClaimVerdict, backing: list[Opinion]) -> bool:
-    """Whether the independent sources behind a verdict have enough authority together."""
-    by_origin = {one.texts[0].origin: one.texts[0].authority for one in backing}
-    needed = authority.TO_VERIFY if verdict == "supported" else authority.TO_CONTRADICT
-    return sum(by_origin.values()) >= needed
-
-
 def _weighed(sentence: str, heard: list[Opinion], open_parts: list[ClaimPart]) -> ClaimPart | None:
     """The passages together with the triples that speak against the sentence. None if too little backs the result."""
     against = [one for part in open_parts for one in part.evidence if one.stance == "against"]
-    verdict, _ = settle([*map(vote, heard), *map(_vote_against, against)])
+    verdict, _ = verdict_rule.decide(*sides([*map(vote, heard), *map(_vote_against, against)]))
     backing = [one for one in heard if verdict in (one.verdict, "disputed")]
-    if not _trusted(verdict, backing):
+    if not backing:
         return None
     reason = "By the passages."
     if verdict == "refuted":

@@ -1,12 +1,12 @@
 """One verdict on a sentence, from the sources that it cites and from the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.model import Attribution, Citation, ClaimVerdict, Clause, Passage, Stance
 from kg_verify.normalise.text import fold
-from kg_verify.resolve import votes
+from kg_verify.resolve import verdict_rule, votes
 from kg_verify.verify.attribution import citations, classifier, entailment, neural
 from kg_verify.verify.attribution.classifier import Opinion
 from kg_verify.verify.attribution.retrieval import PassageIndex
@@ -33,12 +33,10 @@ def vote(opinion: Opinion) -> votes.Vote[Voice]:
     )
 
 
-def settle(cast: Iterable[votes.Vote[Voice]]) -> tuple[ClaimVerdict, float]:
-    """The verdict that votes for and against come to, and the weight behind it."""
-    first, *rest = sorted(votes.pools(cast), key=lambda pool: -pool.weight)
-    if rest and rest[0].weight >= votes.CLOSE_TO_WINNER * first.weight:
-        return "disputed", first.weight
-    return first.votes[0].value, first.weight
+def sides(cast: Sequence[votes.Vote[Voice]]) -> tuple[votes.Pool[Voice], votes.Pool[Voice]]:
+    """The votes for the claim, and those against it."""
+    ours, theirs = ([one for one in cast if one.value == verdict] for verdict in ("supported", "refuted"))
+    return votes.pooled(ours), votes.pooled(theirs)
 
 
 def undecided(claim: str, reason: str) -> Attribution:
@@ -110,7 +108,8 @@ def attribution(claim: str, passage_index: PassageIndex, cited: dict[SourceText,
     if not heard:
         return undecided(claim, "There is no text to hold it against.")
     decided = [one for one in heard if one.verdict != "unknown"]
-    verdict = settle(map(vote, decided))[0] if decided else "unknown"
+    # The question is what these sources say, so none is too weak to be heard.
+    verdict = verdict_rule.by_weight(*sides(list(map(vote, decided))))
     shown = sorted(decided, key=lambda one: one.verdict != verdict) or heard[:1]
     if verdict == "disputed":
         confidence = min(one.confidence for one in decided)

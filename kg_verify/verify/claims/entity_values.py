@@ -4,20 +4,25 @@ from kg_verify.language import relations
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent
 from kg_verify.link.graph_linker import RecordReferent
-from kg_verify.model import EntityProvenance, EntityValue
+from kg_verify.model import ClaimVerdict, EntityProvenance, EntityValue
 from kg_verify.model.explanations import ValueStanding
-from kg_verify.resolve import fact_votes, reliability, terms
+from kg_verify.resolve import fact_votes, reliability, terms, verdict_rule
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
-from kg_verify.resolve.votes import Pool, Vote
+from kg_verify.resolve.votes import Pool, Vote, pooled
 from kg_verify.store import facts
-from kg_verify.store.authority import TO_VERIFY
 from kg_verify.verify.claims import fact_evidence
 
 _MOST_VALUES = 100
 _MOST_ENTITIES = 12
 
 _OTHER_TIMES: tuple[ValueStanding, ...] = ("future", "former")
+_STANDINGS: dict[ClaimVerdict, ValueStanding] = {
+    "supported": "resolved",
+    "disputed": "disputed",
+    "refuted": "outweighed",
+    "unknown": "weak",
+}
 
 
 def relations_of(knowledge: Knowledge, thing: Referent) -> list[tuple[Relation, bool]]:
@@ -38,16 +43,20 @@ def _credible(votes: list[Vote[Stated]], relation: Relation, swapped: bool) -> s
     return set({reliability.member(value): value for value in lightest_first if value in found}.values())
 
 
+def _voices(pool: Pool[Stated]) -> set[str]:
+    return {vote.witness.document.voice for vote in pool.votes}
+
+
 def _current(votes: list[Vote[Stated]], relation: Relation, swapped: bool) -> list[tuple[Pool[Stated], ValueStanding]]:
     """The heaviest first, and those that are outweighed last."""
     credible, pools = _credible(votes, relation, swapped), fact_votes.rivals(votes)
     winning = [pool for pool in pools if pool.votes[0].value in credible]
-    sides = {frozenset(vote.witness.document.voice for vote in pool.votes) for pool in winning}
-    contested = fact_votes.single(relation) and not swapped and len(sides) > 1
-    standing: ValueStanding = "disputed" if contested else "resolved"
-    found: list[tuple[Pool[Stated], ValueStanding]] = [
-        (pool, "weak" if pool.authority < TO_VERIFY else standing) for pool in winning
-    ]
+    found: list[tuple[Pool[Stated], ValueStanding]] = []
+    for pool in winning:
+        # No voice is its own rival.
+        rivals = [other for other in winning if _voices(other) != _voices(pool)]
+        rival = rivals[0] if rivals and fact_votes.single(relation) and not swapped else pooled([])
+        found.append((pool, _STANDINGS[verdict_rule.decide(pool, rival).verdict]))
     return found + [(pool, "outweighed") for pool in pools if pool.votes[0].value not in credible]
 
 

@@ -4,9 +4,9 @@ from kg_verify.language.statements import Named, Term, name_of
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.timing import When
 from kg_verify.store import facts
 from kg_verify.verify.claims.solving import kinds
-from kg_verify.resolve.timing import When
 
 _NAMING = {*facts.LABELS, *facts.ALIASES}
 _DATING = ("release-date", "founding-date", "birth-date")

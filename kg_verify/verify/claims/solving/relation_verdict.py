@@ -23,6 +23,11 @@ def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> l
     return [vote for vote in votes if matches(goal, vote.value, claimed)]
 
 
+def _could_be_listed(goal: Referent, value: Referent) -> bool:
+    """Common words, such as "an engineer", are not missing from a list of names: they may describe one of them."""
+    return bool(goal.iris or goal.value) or not goal.name.islower() or value.name.islower()
+
+
 def _negated(vote: Vote[Stated]) -> bool:
     sentence = vote.witness.sentence
     return sentence is not None and sentence.modality == "negated"
@@ -48,7 +53,8 @@ class RelationJudge:
             return False
         # A number or a date in a table, under a property that nothing is known of, is taken to be the only one.
         measured = bool(vote.value.value) and not (stated.range or stated.traits or vote.witness.sentence)
-        if not (fact_votes.single(stated) or measured or vote.witness.document.complete or vote.witness.listed_in_full):
+        listed = vote.witness.document.complete or vote.witness.listed_in_full
+        if not (fact_votes.single(stated) or measured or (listed and _could_be_listed(goal, vote.value))):
             return False
         if matches(goal, vote.value, claimed) is not False:
             return False

@@ -45,6 +45,8 @@ def claimed(text):
         "# Tobias Renn\n## Mara Quill\n**Key facts:**\n",
         "1. **Tobias Renn**\n2. **Mara Quill**\n",
         "- Mara Quill\n  ",
+        "**🧪 Mara Quill**\n",
+        "# Poets\n- Name: Tobias Renn\n- Born: 1958\n- Name: Mara Quill\n",
     ],
 )
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -85,6 +87,7 @@ def test_tables_and_blocks(text, expected):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("[2] Quill et al. (2021) — Tides for All. ICSE.", "Quill et al. (2021) — Tides for All. ICSE."),
         ("- **TideNet:** a model", "**TideNet**: a model"),
         ("- **Date of Birth**: 1961", "Date of Birth: 1961"),
         ("[Tides](https://example.org/a_(b)) by _Quill_ of a_b_c", "*Tides* by *Quill* of a_b_c"),
@@ -124,6 +127,7 @@ def test_where_sentences_end(sentences):
         ("question", ["Who founded Acme?", "Would you like more?", "Do you know whether Ulm is big?"]),
         ("opinion", ["Her legacy is truly remarkable.", "I love Ulm!", "What a fascinating story!"]),
         ("", ["Did you know that Ulm is in Peru?", "Ulm is in Peru, right?", "Ulm is a beautiful city."]),
+        ("", ["Let Me Explain is a play.", "Here are its rivers, Blau and Iller.", "Can you believe that Ulm won?"]),
         (
             "",
             [
@@ -161,7 +165,17 @@ def test_turns_of_phrase_are_blanked(around):
     "start",
     [
         *("It is a myth that", "I doubt that", "It is not true that", "I don't know that", "Allegedly,", "Previously,"),
-        *("Hypothetically,", "Italy, Sicily and", "Emily,", "No Doubt and", "So far", "No", '"Tides, of course" and'),
+        *(
+            "Hypothetically,",
+            "Italy, Sicily and",
+            "Emily,",
+            "No Doubt and",
+            "I Heard It and",
+            "First:",
+            "So far",
+            "No",
+            '"Tides, of course" and',
+        ),
     ],
 )
 def test_what_bears_on_the_claim_stays(start):

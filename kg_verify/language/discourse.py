@@ -7,8 +7,8 @@ from kg_verify.language.word_classes import CLASS_OF
 
 # These open a sentence, and are set off by a mark. Without one they may start a name, as in "No Doubt".
 _INTERJECTION = r"""
-      yes|yeah?|y[eu]p|no|nope|nah|well|oh|ah|wow|hey|hm+|so|and|but|also|plus|now|true|correct|right|sure|ok(?:ay)?
-    | alright|indeed|great|look|see|remember|note|first|second|third|next|last|again|besides|anyway|that[ ]said
+      yes|yeah?|y[eu]p|no|nope|nah|well|oh|ah|wow|hey|hm+|so|and|but|also|plus|true|correct|sure|ok(?:ay)?
+    | alright|indeed|great|look|see|remember|note|again|besides|anyway|that[ ]said
     | (?:that|you)(?:['’]s|['’]re|[ ]is|[ ]are)[ ](?:absolutely[ ])?(?:true|right|correct) | i[ ]agree | you[ ]know
     | (?:great|good|excellent|interesting)[ ](?:question|point) | no[ ]doubt | guess[ ]what | fyi | btw | tl;?dr
     | (?:(?:here['’]s[ ])?(?:an?|another|one)[ ])?
@@ -32,6 +32,7 @@ _KNOWING = r"""
         ) \b
     (?! [ ](?:if|whether|who|whom|what|when|where|why|how|which|about|of|any\w*|nothing|no|not)\b )
     (?: ,?[ ]that\b | [,:] )?
+    | (?: (?:can|would)[ ]you[ ]believe | isn['’]t[ ]it[ ](?:true|amazing|interesting|fascinating|remarkable) ) [ ]that\b
 """
 _POINTING_OUT = r"""
       it(?:['’]s|[ ]is)[ ](?:also[ ])?
@@ -47,6 +48,7 @@ _OPENING = re.compile(
     rf"""
     [\s,]* (?:
         [*]{{0,2}} (?:{_INTERJECTION}) [*]{{0,2}} (?: [,:!]+ | \.+(?![ ]?\d) | [ ]?[—–] | [ ]-[ ] | $ ) [*]{{0,2}}
+      | (?:first|second|third|next|last|right) [,.!]       # With a colon, these are labels
       | (?:yes|yeah|yep|well) (?=[ ](?!(?:is|was|are|were|has|had|and|over|under|before|after|into|known)\b))
       | (?:oh|so|and|but) (?=[ ](?-i:[a-z]) (?<![ ]f))     # Not "So far", nor a title such as "So Long"
       | (?P<knowing>{_KNOWING})
@@ -71,7 +73,7 @@ _MEANINGFUL_ADVERBS = set(
     hypothetically theoretically ostensibly nominally potentially conceivably plausibly reputedly putatively
     assumedly debatably questionably doubtfully improbably erroneously inaccurately ideally hopefully
     figuratively metaphorically fictionally mythically mythologically jokingly sarcastically alternatively
-    counterfactually unofficially approximately partly partially
+    wrongfully counterfactually unofficially approximately partly partially
     """.split()  # noqa: SIM905
 )
 _ANYWHERE = re.compile(
@@ -110,6 +112,9 @@ def _opening(text: str) -> tuple[int, bool]:
     end, knowing = 0, False
     while found := _OPENING.match(text, end):
         if found["adverb"] and not _adds_nothing(found["adverb"].lower()):
+            break
+        if found["knowing"] and not found["knowing"][1:].islower():
+            # It starts a title, such as "I Heard It Before".
             break
         end, knowing = found.end(), knowing or bool(found["knowing"])
     return end, knowing

@@ -55,11 +55,19 @@ def without_numbering(words: str) -> str:
     return _NUMBERING.sub("", words)
 
 
+def _bare(words: str) -> str:
+    return _NUMBERING.sub("", _MARKS.sub("", words).strip()).rstrip(" :：?!")
+
+
+def about(words: str) -> str:
+    """The "X" of "Key facts about X", if they have that form."""
+    found = _ABOUT.fullmatch(_bare(words))
+    return found["subject"].removesuffix(".") if found else ""
+
+
 def subject(words: str) -> str:
     """What the lines under these words are about. It is "" if that is still what the lines before were about."""
-    name = _NUMBERING.sub("", _MARKS.sub("", words).strip()).rstrip(" :：?!")
-    if about := _ABOUT.fullmatch(name):
-        name = about["subject"].removesuffix(".")
+    name = about(words) or _bare(words)
     first, *rest = re.split(r": | [-–—] ", name, maxsplit=1)
     if rest and _only_divides(rest[0]):
         name = first
@@ -70,6 +78,12 @@ def lead(words: str) -> str:
     """The name, title or label that a bullet starts with, if it is set off from the rest."""
     found = _LEAD.match(words)
     return (found["emphasised"] or found["label"]) if found else ""
+
+
+def record_name(words: str) -> str:
+    """The "X" of "Title: X", which the labelled lines after it are about."""
+    label, _, value = words.partition(": ")
+    return subject(value) if label.lower() in ("title", "name", "paper") else ""
 
 
 def states_something(words: str) -> bool:
@@ -84,7 +98,7 @@ def is_bare_name(words: str) -> bool:
     """Whether words with no mark of a heading may be one."""
     parts = words.split()
     is_title = all(word[0].isupper() or word in _SECTION_WORDS for word in parts)
-    return 0 < len(parts) <= 2 * _LONGEST_LABEL and is_title and words[-1].isalnum() and ":" not in words
+    return 0 < len(parts) <= 2 * _LONGEST_LABEL and is_title and words[-1].isalnum() and not re.search("[:,]", words)
 
 
 def is_attribute(text: str) -> bool:

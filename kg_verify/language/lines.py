@@ -11,11 +11,14 @@ from kg_verify.normalise.identifiers import WHOLE_YEAR
 
 # What a line stands under, from the outermost: "#" to "######", a bold line, a line that leads in, and bullets.
 _BOLD_LINE, _LEAD_IN, _BULLET = 7, 8, 9
+# The least difference in rank. Four of them make one space of indentation.
+_STEP = 0.25
 # One sentence, with no mark of Markdown's.
 _PLAIN = re.compile(r"[^\W\d_][^\n\r.!?:*_|。！？]*+[.!?]?")
 _ALL_BOLD = re.compile(r"\*\*[^*]+(?<![.!])\*\*(?: \([^()]*\))?:?")
 # A reference starts with names, a year or a title. Of words in lower case, it has only these before its first stop.
 _PROSE_WORD = re.compile(r"(?<![\w'’-])(?!(?:and|et|al|van|von|de[rnl]?|d[aiu]|l[ae]|eds?)\b)[a-z]")
+_AUTHORS_AND_YEAR = re.compile(r"(?P<authors>[^()]{1,200}) \(\d{4}[a-z]?\)\**(?:[.,:]| [-–—] )")
 _COMMENT = re.compile(r"(?:It|Its|This|These|He|She|They|His|Her|Their|The (?:paper|authors|book|work)) [a-z]")
 _LONGEST_REFERENCE = 700
 
@@ -39,6 +42,9 @@ def _is_reference(text: str, block: AnswerBlock, first: str) -> bool:
         return False
     if " " not in first or "!" in first or no_claims.why(first) == "greeting":
         return False
+    if opening := _AUTHORS_AND_YEAR.match(first):
+        is_sentence = headings.states_something(WHOLE_YEAR.sub("", first).replace(" et al", ""))
+        return not _PROSE_WORD.search(opening["authors"]) and not is_sentence
     if block.kind != "bullet" and not re.search(r",| and | et al|\d", first):
         return False
     return ": " not in first[:30].replace("*", "") and not _PROSE_WORD.search(splitting.QUOTED.sub("", first))
@@ -66,7 +72,7 @@ def _rank(block: AnswerBlock) -> float:
         return block.depth
     if block.kind == "bullet":
         # Chatbots put bullets under "1." without indenting them.
-        return _BULLET + block.depth + (0 if block.numbered else 0.5)
+        return _BULLET + block.depth + (0 if block.numbered else 2 * _STEP)
     if block.kind == "paragraph" and block.depth:
         return _BULLET + block.depth
     return _BULLET if block.kind in ("row", "header", "code") else _LEAD_IN
@@ -112,31 +118,44 @@ class _Outline:
             if row.words:
                 yield AnswerLine(row.start, row.end, row.words, row.subject or self._subject)
 
+    def _record(self, block: AnswerBlock, words: str, rank: float) -> AnswerLine:
+        """The labelled lines beside "Title: X" stand under it, up to the next such line."""
+        if rank > _LEAD_IN and not block.numbered:
+            rank -= _STEP
+        self._close(rank)
+        line = AnswerLine(block.start, block.end, words, self._subject)
+        self._begin(rank, headings.record_name(words))
+        return line
+
+    def _lead_in(self, span: tuple[int, int], words: str, subject: str, rank: float) -> AnswerLine:
+        """A sentence that ends in a colon."""
+        no_claim = no_claims.why(words) or ("" if headings.states_something(words) else "heading")
+        # "Here is a summary:" names nothing new.
+        self._begin(rank, headings.about(words) if no_claim == "greeting" else headings.subject(words))
+        return AnswerLine(*span, words, subject, no_claim)
+
     def _prose(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
         rank, spans = _rank(block), _sentences(self._text, block)
         sentences = [_words(self._text, *span) for span in spans]
         first, is_bullet = sentences[0], block.kind == "bullet"
         has_children = following is not None and _rank(following) > rank
         if following and len(spans) == 1:
-            is_named = _ALL_BOLD.fullmatch(first) or headings.is_bare_name(first)
-            if is_named and (has_children or not is_bullet):
-                yield self._heading(block, first, rank if is_bullet else _BOLD_LINE)
+            if headings.record_name(first):
+                yield self._record(block, first, rank)
+                return
+            if (_ALL_BOLD.fullmatch(first) or headings.is_bare_name(first)) and (has_children or not is_bullet):
+                yield self._heading(block, first, _BOLD_LINE if rank == _LEAD_IN else rank)
                 return
         lead = headings.lead(first)
         # The lines of "Label: value" after a line that leads in are its list.
         self._close(_BULLET if lead and rank == _LEAD_IN else rank)
         subject = self._subject
         for span, words in zip(spans, sentences, strict=True):
-            no_claim = no_claims.why(words)
-            leads_in = following is not None and span == spans[-1] and words.rstrip("*").endswith((":", "："))
-            if leads_in and not no_claim and not headings.states_something(words):
-                no_claim = "heading"
-            if words:
-                yield AnswerLine(*span, words, subject, no_claim)
-            if leads_in:
-                named = headings.subject(words)
-                self._begin(rank, "" if no_claim == "greeting" and named.startswith(words[:4]) else named)
+            if following and span == spans[-1] and words.rstrip("*").endswith((":", "：")):
+                yield self._lead_in(span, words, subject, rank)
                 return
+            if words:
+                yield AnswerLine(*span, words, subject, no_claims.why(words))
             subject = headings.subject(lead) or subject
         if is_bullet or (lead and has_children):
             self._begin(rank, headings.subject(lead or first))

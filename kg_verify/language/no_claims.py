@@ -36,7 +36,9 @@ _CHAT = re.compile(
 )
 _PRESENTING = re.compile(r"(?i)(?:here|below)(?:['’]s| is| are| you go)\b|the following (?:is|are)\b")
 # After one of these, a sentence may go on to claim something.
-_SECOND_CLAUSE = re.compile(r"[:;—–] ?\w| - |, (?:and|but|who|which)\b|\b(?:because|since|although)\b|\w that\b")
+_SECOND_CLAUSE = re.compile(
+    r"[:;—–] ?\w| - |, (?:and|but|who|which)\b|\b(?:because|since|although)\b| that \w| (?:is|was) an? "
+)
 _QUESTION = re.compile(
     r"""(?: who|whom|whose|what|when|where|why|how|which|any|anything|want|need|curious|interested|ready
           | (?:is|was|are|were|do|does|did|has|have|had|can|could|would|will|shall|should|may)(?:n['’]t)?
@@ -74,10 +76,11 @@ def _is_opinion(sentence: str) -> bool:
 def _is_chat(sentence: str) -> bool:
     if _GREETING.fullmatch(sentence):
         return True
-    opening = _CHAT.match(sentence)
-    if not opening and not WHOLE_YEAR.search(sentence):
-        opening = _PRESENTING.match(sentence)
-    return bool(opening and not _SECOND_CLAUSE.search(sentence, opening.end()))
+    opening = _CHAT.match(sentence) or _PRESENTING.match(sentence)
+    if not opening or WHOLE_YEAR.search(sentence) or _SECOND_CLAUSE.search(sentence, opening.end()):
+        return False
+    # "Here are its moons, Io and Europa." claims them.
+    return opening.re is _CHAT or sentence.endswith(":") or ", " not in sentence
 
 
 def why(words: str) -> str:

@@ -32,7 +32,7 @@ _KNOWING = r"""
         ) \b
     (?! [ ](?:if|whether|who|whom|what|when|where|why|how|which|about|of|any\w*|nothing|no|not)\b )
     (?: ,?[ ]that\b | [,:] )?
-    | (?: (?:can|would)[ ]you[ ]believe | isn['’]t[ ]it[ ](?:true|amazing|interesting|fascinating|remarkable) ) [ ]that\b
+    | (?: (?:can|would)[ ]you[ ]believe | isn['’]t[ ]it[ ](?:true|amazing|interesting|fascinating) ) [ ]that\b
 """
 _POINTING_OUT = r"""
       it(?:['’]s|[ ]is)[ ](?:also[ ])?

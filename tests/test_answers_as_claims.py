@@ -55,6 +55,12 @@ def test_what_a_line_stands_under(above, newline):
         assert claimed((above + below).replace("\n", newline))[-1] == ("Born: 1961", "Mara Quill")
 
 
+def test_items_complete_the_line_that_leads_in():
+    text = "Ulm does not border the following towns:\n- Bonn\n  - Big\n- Kiel is far.\n\nAcme was founded by:\n1. Bo Lin\n\nAlso:\n- Al"
+    said = [words for words, _ in claimed(text) if not words.endswith(":")]
+    assert said == ["Ulm does not border Bonn", "Big", "Kiel is far.", "Acme was founded by Bo Lin", "Al"]
+
+
 def test_a_subject_does_not_outlast_its_lines():
     text = (
         "## Mara Quill\n- **Tobias Renn**: a poet. Born in 1958.\n  - Died: 2020\n- Born: 1961\n### Husband\nBorn: 1950"
@@ -226,7 +232,7 @@ def test_a_whole_answer(graph):
 
 
 def test_unchecked_words_are_listed(graph):
-    claim = graph.claim_whole("Mara Quill was born in 1961 and juggles teapots.")
+    claim = graph.claim_whole("Mara Quill, who juggles teapots, was born in 1961.")
     assert claim.verdict == "unknown" and "juggles teapots" in claim.unchecked[0]
     report = "\n".join(output.claim_report([claim], queries=False))
     assert "1 of 2 parts supported" in report and f"not checked: “{claim.unchecked[0]}”" in report

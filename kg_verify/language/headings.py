@@ -41,6 +41,15 @@ _LEAD = re.compile(
 _VERB = re.compile(
     r"[\w*)] (?:is|was|are|were|has|have|had|won|wrote|led|made|became|built|took|lies|[a-z]{2,20}ed)\b[ :]"
 )
+# The start of "Acme was founded by:" or of "Ulm borders the following towns:", which each item of a list completes.
+_TO_COMPLETE = re.compile(
+    r"""(?P<start>\S+[ ].*?)
+        (?: [ ](?:the[ ]following|these)(?:[ ][a-z]+){0,2}
+          | (?P<link>[ ](?:include[sd]?|is|are|was|were|by|in|with|to|from|at))
+        ) :""",
+    re.VERBOSE,
+)
+_LONGEST_ITEM = 6
 _QUESTION_WORD = re.compile(r"(?i)(?:who|what|when|where|why|how)\b")
 
 
@@ -92,6 +101,14 @@ def states_something(words: str) -> bool:
     if _QUESTION_WORD.match(plain) or not any(map(str.isalpha, plain)):
         return False
     return bool(WHOLE_YEAR.search(plain) or " et al" in plain or _VERB.search(plain))
+
+
+def completed(lead_in: str, item: str) -> str:
+    """The sentence that a short item of a list makes with the line that leads in, or else the item."""
+    found = _TO_COMPLETE.fullmatch(lead_in)
+    if not found or len(item.split()) > _LONGEST_ITEM or re.search(r"[:—–]| - ", item) or _VERB.search(item):
+        return item
+    return f"{found['start']}{found['link'] or ''} {item}"
 
 
 def is_bare_name(words: str) -> bool:

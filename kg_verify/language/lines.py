@@ -86,6 +86,8 @@ class _Outline:
         # The rank and the subject of each heading or bullet that is still open.
         self._open: list[tuple[float, str]] = []
         self._column_names: list[str] = []
+        # The paragraph's last sentence, while the list that it leads into goes on.
+        self._leading = ""
 
     @property
     def _subject(self) -> str:
@@ -132,6 +134,8 @@ class _Outline:
         no_claim = no_claims.why(words) or ("" if headings.states_something(words) else "heading")
         # "Here is a summary:" names nothing new.
         self._begin(rank, headings.about(words) if no_claim == "greeting" else headings.subject(words))
+        if rank == _LEAD_IN and no_claim in ("", "heading") and len(words) <= splitting.LONGEST_SENTENCE:
+            self._leading = words
         return AnswerLine(*span, words, subject, no_claim)
 
     def _prose(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
@@ -150,6 +154,8 @@ class _Outline:
         # The lines of "Label: value" after a line that leads in are its list.
         self._close(_BULLET if lead and rank == _LEAD_IN else rank)
         subject = self._subject
+        if is_bullet and len(spans) == 1 and first and self._open and self._open[-1][0] == _LEAD_IN:
+            sentences = [headings.completed(self._leading, first)]
         for span, words in zip(spans, sentences, strict=True):
             if following and span == spans[-1] and words.rstrip("*").endswith((":", "：")):
                 yield self._lead_in(span, words, subject, rank)
@@ -161,6 +167,8 @@ class _Outline:
             self._begin(rank, headings.subject(lead or first))
 
     def lines(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
+        if _rank(block) < _BULLET:
+            self._leading = ""
         if block.kind in ("row", "header"):
             self._close(_BULLET + block.depth)
             yield from self._row(block)

@@ -106,7 +106,7 @@ def states_something(words: str) -> bool:
 def completed(lead_in: str, item: str) -> str:
     """The sentence that a short item of a list makes with the line that leads in, or else the item."""
     found = _TO_COMPLETE.fullmatch(lead_in)
-    if not found or len(item.split()) > _LONGEST_ITEM or re.search(r"[:—–]| - ", item) or _VERB.search(item):
+    if not found or len(item.split()) > _LONGEST_ITEM or re.search("[:—–]| - ", item) or states_something(item):
         return item
     return f"{found['start']}{found['link'] or ''} {item}"
 

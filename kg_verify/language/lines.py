@@ -143,7 +143,11 @@ class _Outline:
         sentences = [_words(self._text, *span) for span in spans]
         first, is_bullet = sentences[0], block.kind == "bullet"
         has_children = following is not None and _rank(following) > rank
-        if following and len(spans) == 1:
+        if is_bullet and len(spans) == 1 and first:
+            self._close(rank)
+            if self._open and self._open[-1][0] == _LEAD_IN:
+                sentences = [headings.completed(self._leading, first)]
+        if following and sentences == [first]:
             if headings.record_name(first):
                 yield self._record(block, first, rank)
                 return
@@ -154,8 +158,6 @@ class _Outline:
         # The lines of "Label: value" after a line that leads in are its list.
         self._close(_BULLET if lead and rank == _LEAD_IN else rank)
         subject = self._subject
-        if is_bullet and len(spans) == 1 and first and self._open and self._open[-1][0] == _LEAD_IN:
-            sentences = [headings.completed(self._leading, first)]
         for span, words in zip(spans, sentences, strict=True):
             if following and span == spans[-1] and words.rstrip("*").endswith((":", "：")):
                 yield self._lead_in(span, words, subject, rank)

@@ -8,8 +8,8 @@ from kg_verify.resolve.terms import Votes
 from kg_verify.store import facts, queries
 from kg_verify.store.facts import Fact
 from kg_verify.verify.claims.solving import patterns
+from kg_verify.verify.claims.solving.outcomes import Outcome
 from kg_verify.verify.claims.solving.patterns import Hop
-from kg_verify.verify.claims.solving.search import Outcome
 
 
 def _facts(votes: Votes) -> list[Fact]:

@@ -6,7 +6,7 @@ from kg_verify.model import ClaimPart
 from kg_verify.resolve.record_votes import RECORD
 from kg_verify.verify.claims import fact_evidence
 from kg_verify.verify.claims.parts import leave_open
-from kg_verify.verify.claims.solving.search import Outcome
+from kg_verify.verify.claims.solving.outcomes import Outcome
 
 
 def _links(outcome: Outcome) -> list[EntityLink]:

@@ -1,5 +1,6 @@
 """An office is stated as a place's relation ("Acme's president is Ann") or as a person's ("President of Acme")."""
 
+from kg_verify.language.relations import Relation
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
 from kg_verify.normalise import entity_names
@@ -10,7 +11,6 @@ from kg_verify.resolve.votes import Vote
 from kg_verify.verify.claims.solving import columns
 from kg_verify.verify.claims.solving.asking import Meaning
 
-_LITTLE_WORDS = {"of", "the"}
 # What a column or a qualifier is called that counts the holders of an office. P1545 is Wikidata's series ordinal.
 _ORDINALS = {"order", "ordinal", "series ordinal", "p1545", "order in office", "number", "no", "nr"}
 
@@ -23,23 +23,37 @@ def _is_named(place: Referent, words: str) -> bool:
     return entity_names.key(words) in place.keys or bool(region and region == entity_names.region(place.name))
 
 
-def _is_office(vote: Vote[Stated], title: set[str], place: Referent) -> bool:
+def _is_office(office: Referent, vote: Vote[Stated], relation: Relation, place: Referent) -> bool:
     """The place is in the office's name, or in that of the table: "us_presidents.csv"."""
-    office, _, where = vote.value.name.partition(" of ")
-    if sameness.words(office) != title:
-        return False
+    name, _, where = office.name.partition(" of ")
+    title = sameness.words(relation.label)
     rest = columns.title_words(vote.witness.document) - title
-    return _is_named(place, where.removeprefix("the ") or " ".join(sorted(rest)))
+    return sameness.words(name) == title and _is_named(place, where.removeprefix("the ") or " ".join(sorted(rest)))
+
+
+def _names_office(knowledge: Knowledge, relation: Relation) -> bool:
+    return "leader" in knowledge.lexicon.wider(relation.name)
 
 
 def held(knowledge: Knowledge, subject: Referent, meaning: Meaning, value: Referent) -> Votes:
     """The person's own statements of holding the office that the relation names."""
     relation, swapped = meaning
-    if "leader" not in knowledge.lexicon.wider(relation.name):
-        return []
     place, person = (value, subject) if swapped else (subject, value)
-    title = sameness.words(relation.label) - _LITTLE_WORDS
-    return [vote for vote in knowledge.gather(person, "office").votes if _is_office(vote, title, place)]
+    stated = knowledge.gather(person, "office").votes if _names_office(knowledge, relation) else []
+    return [vote for vote in stated if _is_office(vote.value, vote, relation, place)]
+
+
+def holders(knowledge: Knowledge, place: Referent, meaning: Meaning) -> Votes:
+    """The same statements of everyone, as votes for the people."""
+    relation, swapped = meaning
+    if swapped or not _names_office(knowledge, relation):
+        return []
+    names = (relation.label, f"{relation.label} of {place.name}", f"{relation.label} of the {place.name}")
+    found = dict.fromkeys(
+        office for name in knowledge.linker.known(names) for office in knowledge.linker.candidates(name)
+    )
+    stated = ((office, vote) for office in found for vote in knowledge.gather(office, "office", True).votes)
+    return [vote for office, vote in stated if _is_office(office, vote, relation, place)]
 
 
 def _is_ordinal(knowledge: Knowledge, property: str) -> bool:

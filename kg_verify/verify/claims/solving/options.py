@@ -13,7 +13,7 @@ from kg_verify.resolve.record_votes import MOST_VALUES, RECORD
 from kg_verify.resolve.stated import single
 from kg_verify.resolve.terms import Votes
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import amounts, patterns, sexes, values
+from kg_verify.verify.claims.solving import amounts, offices, patterns, sexes, values
 from kg_verify.verify.claims.solving.asking import Asked, Bound, Meaning
 from kg_verify.verify.claims.solving.patterns import Hop
 from kg_verify.verify.claims.solving.values import Found
@@ -68,6 +68,7 @@ def _in_position(knowledge: Knowledge, start: Referent, meanings: list[Meaning],
         if relation.name == "author" and not swapped:
             votes += [vote for seated in _seated(stated, position) for vote in seated]
         else:
+            stated = stated + offices.holders(knowledge, start, Meaning(relation, swapped))
             votes += [vote for vote in stated if amounts.position(knowledge, [vote], asked).verdict == "supported"]
     return Found(votes, True, ())
 
@@ -114,6 +115,9 @@ def of(knowledge: Knowledge, asked: Asked, variable: Term, bound: Bound, *, onwa
         each = [_with_value(knowledge, start, meaning, asked) for meaning in meanings]
         return Found([vote for one in each for vote in one.votes], all(one.whole for one in each), ())
     found = values.of(knowledge, start, meanings, asked.when, onward=onward)
+    if not found.votes:
+        in_office = [vote for meaning in meanings for vote in offices.holders(knowledge, start, meaning)]
+        found = found._replace(votes=timing.sift(in_office, asked.when, swapped=True).holding)
     sexed = [meaning for meaning in meanings if meaning.relation.sex]
     # A stated mother is the mother. A stated daughter may have sisters who are only stated as children.
     wider = [vote for meaning in sexed for vote in _of_sex(knowledge, start, meaning, asked)]

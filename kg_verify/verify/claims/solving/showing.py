@@ -10,7 +10,7 @@ from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
 from kg_verify.verify.claims import fact_evidence
 from kg_verify.verify.claims.solving import evidence_queries, joins
-from kg_verify.verify.claims.solving.search import Outcome
+from kg_verify.verify.claims.solving.outcomes import Outcome
 
 _MOST_SHOWN = 10
 

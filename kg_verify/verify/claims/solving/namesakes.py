@@ -1,0 +1,77 @@
+"""Which bearer of a name is meant, and whether that is sure enough to refute on."""
+
+from kg_verify.language.statements import Term, is_variable, name_of
+from kg_verify.link.entities import Referent
+from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.verify.claims.parts import OTHER_TIME
+from kg_verify.verify.claims.solving import naming
+from kg_verify.verify.claims.solving.outcomes import Outcome, count, fit
+
+# A bearer of the name, and the outcomes if it is meant. They are none if it was not tried.
+Tried = tuple[Referent, list[Outcome]]
+
+
+def _borne_out(outcomes: list[Outcome]) -> int:
+    """A denial that is false of a bearer points to it as much as a claim that is true of it."""
+    return sum(one.affirmed == "supported" for one in outcomes)
+
+
+def _promise(tried: Tried) -> tuple[int, ...]:
+    """Of two that nothing is decided of, the one who had the value at another time is meant."""
+    outcomes = tried[1]
+    at_other_times = sum(one.judged.reason == OTHER_TIME for one in outcomes)
+    return bool(outcomes), fit(outcomes), _borne_out(outcomes), -count(outcomes, "unknown"), at_other_times
+
+
+def _is_subject(name: Term, outcome: Outcome) -> bool:
+    """In "the founder of Acme", the name is what it is about, whichever side it stands on."""
+    statement = outcome.asked.statement
+    return name in outcome.asked.terms and (name != statement.object or is_variable(statement.subject))
+
+
+def _has_something_to_say(other: Referent, outcomes: list[Outcome]) -> bool:
+    undecided = [one.judged for one in outcomes if one.judged.verdict == "unknown"]
+    shown = [vote.witness.fact for judged in undecided for vote in judged.beside + judged.backing + judged.against]
+    return any(not other.iris.isdisjoint((fact.subject, fact.object)) for fact in shown)
+
+
+def _may_be_true_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Tried) -> bool:
+    """Whether a namesake that the rest fits as well stands in the way of a refutation."""
+    other, outcomes = rival
+    if outcomes and (
+        _borne_out(outcomes) < _borne_out(chosen[1]) or any(one.affirmed == "refuted" for one in outcomes)
+    ):
+        return False
+    return _has_something_to_say(other, outcomes) or not naming.overshadows(knowledge, name_of(name), chosen[0], other)
+
+
+def _may_be_denied_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Tried) -> bool:
+    """Whether a denial that is false of one bearer may be meant of another."""
+    other, outcomes = rival
+    ours, theirs = ([one for one in each if not one.asked.statement.negated] for each in (chosen[1], outcomes))
+    if _borne_out(theirs) < _borne_out(ours) or count(outcomes, "refuted"):
+        return False
+    return not naming.overshadows(knowledge, name_of(name), chosen[0], other)
+
+
+def settled(knowledge: Knowledge, name: Term, each: list[Tried]) -> list[Outcome]:
+    """The outcomes for the bearer that the rest of what is said fits best."""
+    chosen = max(each, key=_promise)
+    meant, outcomes = chosen
+    rivals = [one for one in each if one is not chosen]
+    reason = f"“{name_of(name)}” may be something else, of which it is true."
+    # Nothing is held against a subject that was only guessed from a similar name.
+    guessed = any(_is_subject(name, one) for one in outcomes) and naming.is_guess(name_of(name), meant)
+    if guessed:
+        reason = f"The graph has no “{name_of(name)}”, only “{meant.name}”."
+    found = []
+    for one in outcomes:
+        # What is said of a variable may rest on any name.
+        rests_on_name = name in one.asked.terms or any(map(is_variable, one.asked.terms))
+        doubted = False
+        if rests_on_name and one.affirmed == "refuted":
+            doubted = guessed or any(_may_be_true_of(knowledge, name, chosen, rival) for rival in rivals)
+        elif one.judged.verdict == "refuted" and _is_subject(name, one):
+            doubted = guessed or any(_may_be_denied_of(knowledge, name, chosen, rival) for rival in rivals)
+        found.append(one.left_open(reason) if doubted else one)
+    return found

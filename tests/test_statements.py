@@ -1,0 +1,257 @@
+"""Statements held against facts: chains, comparisons, counts, times, and the queries that give their evidence."""
+
+import json
+import random
+import re
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from tests.conftest import Workspace
+from tests.test_times import PREFIXES, YEAR, fact
+
+PEOPLE = """name,sex,birth date,death date,birth place
+Ada Rell,female,1901-06-10,1963-06-09,Tolm
+Bo Lind,male,1915-02-01,1990-03-01,Varo
+Cy Orr,,1915,1980,Tolm
+Di Fox,female,1980-01-02,,Varo
+"""
+PRIZES = """name,prize,year
+Ada Rell,Tide Prize in Physics,1930
+Ada Rell,Tide Prize in Chemistry,1941
+Bo Lind,Tide Prize in Chemistry,1930
+Bo Lind,Tide Prize in Chemistry,1960
+Cy Orr,Tide Prize in Physics,1920
+Di Fox,Tide Prize in Physics,2010
+"""
+PRESIDENTS = """name,order,start,end
+Eli Marsh,1,1950-03-04,1954-03-04
+Fay Ito,2,1954-03-04,1966-01-10
+Eli Marsh,3,1966-01-10,1970-01-10
+Gil Ames,4,1970-01-10,1990-01-10
+"""
+NAMES = [
+    "".join(parts).title() for parts in product(("bar", "cor", "dun", "fel", "gim"), ("ite", "ane", "ox", "ul", "ym"))
+]
+MINERALS = "name,symbol,lustre,hardness,landlocked,discoverer\n" + "".join(
+    f"{name},{name[0]}{name[3]},{('Glassy', 'Dull', 'Pearly')[at % 3]},{at + 1}.5,{('yes', 'no')[at % 2]},Finder {name}\n"
+    for at, name in enumerate(NAMES)
+)
+FACTS = (
+    PREFIXES
+    + """
+:Vexa :founder :Ada_Rell, :Bo_Lind . :Oxo :founder :Ada_Rell . :Oxo :employees 80 . :Vexa :employees 900 .
+:Tolm :country :Norway . :Varo :country :Peru . :Ada_Rell :child :Di_Fox, :Cy_Orr, :Bo_Lind .
+:Tolm :elevation "300 m" . :Varo :elevation "2 km" . :Tolm a :Town . :Varo a :Town .
+:Bo_Lind :party :Democratic_Party .
+:m1 rdfs:label "Sela" ; :capital :Tolm . :m2 rdfs:label "Sela Territory" ; <http://www.w3.org/2004/02/skos/core#altLabel> "Sela" .
+:j1 rdfs:label "Jo Park" ; :birthPlace :Tolm . :j2 rdfs:label "Jo Park" ; :employer :Oxo .
+"""
+    + fact(":Norway :memberOf :Sea_League", start="1973-01-01")
+    + fact(":Peru :memberOf :Sea_League", start="1973-01-01")
+    + fact(":Di_Fox :almaMater :Orrin_College", start=2001, end=2004)
+)
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    space = Workspace(tmp_path_factory.mktemp("statements"))
+    files = {"people.csv": PEOPLE, "prizes.csv": PRIZES, "norway_presidents.csv": PRESIDENTS, "minerals.csv": MINERALS}
+    space.load(*(space.write(text, name) for name, text in (files | {"facts.ttl": FACTS}).items()))
+    with space.open() as opened:
+        yield opened
+
+
+def said(subject, relation, value=None, **more):
+    return {"subject": subject, "relation": relation, "object": value, **more}
+
+
+def was(*terms, **more):
+    return said(*terms, tense="past", **more)
+
+
+def the(*terms, **more):
+    return said(*terms, identifies=True, **more)
+
+
+def compared(subject, relation, order, than, by="", precision="", value=None, **more):
+    comparison = {"order": order, "than": than, "by": by, "precision": precision}
+    return said(subject, relation, value, comparison=comparison, **more)
+
+
+def foremost(subject, relation, order, among):
+    return said(subject, relation, comparison={"order": order, "among": among})
+
+
+def measured(measure, subject, relation, amount, value=None):
+    return was(subject, relation, value, measure=measure, amount=amount)
+
+
+PHYSICS, CHEMISTRY = "Tide Prize in Physics", "Tide Prize in Chemistry"
+SUPPORTED = [
+    was("Ada Rell", "born in", "Norway"),
+    said("Ada Rell", "urn:kg-verify:relation:birth-place", "Tolm"),
+    said("Vexa", "founder"),
+    [the("Vexa", "founder", "?x"), was("?x", "born in", "Peru")],
+    [said("?x", "born in", "Tolm"), said("Vexa", "founder", "?x"), said("?x", "type", "woman")],
+    [the("?m", "hardness", "3.5"), said("?m", "lustre", "Pearly")],
+    [the("Norway", "president", "?p", position=2), said("?p", "name", "Fay Ito")],
+    said("Ada Rell", "daughter", "Di Fox"),
+    said("Ada Rell", "son"),
+    [the("Ada Rell", "daughter", "?x"), was("?x", "born in", "Tolm")],
+    said("Bo Lind", "type", "Democrat"),
+    said("Barite", "type", "landlocked"),
+    said("Barane", "landlocked", negated=True),
+    said("Barite", "type", "glassy"),
+    compared("Varo", "elevation", "more", "Tolm", by="1.7 km"),
+    compared("Ada Rell", "birth date", "less", "Bo Lind", by="more than ten years"),
+    compared("Bo Lind", "birth date", "same", "Cy Orr", precision="year"),
+    compared("Barane", "hardness", "more", "Barite"),
+    compared("Cy Orr", "won", "less", "Ada Rell", value="Tide Prize", measure="time"),
+    compared("Norway", "joined", "same", "Peru", precision="day", value="Sea League", measure="time"),
+    compared("Bo Lind", "death date", "more", "Ada Rell", measure="age"),
+    foremost("Barite", "hardness", "least", "mineral"),
+    measured("count", "Ada Rell", "won", "two", "Tide Prize"),
+    measured("count", "Bo Lind", "won", "2", CHEMISTRY),
+    measured("count", "Vexa", "founder", "at least 2"),
+    measured("count", "Eli Marsh", "type", "2", "president"),
+    measured("count", "Oxo", "employees", "80"),
+    measured("age", "Ada Rell", "death date", "61"),
+    measured("duration", "Norway", "president", "about 12 years", "Fay Ito"),
+    measured("duration", "Eli Marsh", "type", "8 years", "president"),
+    said("Di Fox", "age", f"at least {YEAR - 1981}"),
+    was("Eli Marsh", "type", "president", position=3),
+    was("Norway", "president", "Fay Ito", at="1960"),
+]
+# With what is expected instead.
+REFUTED = [
+    ([the("Oxo", "founder", "?x"), was("?x", "born in", "Varo")], "Tolm"),
+    (said("Ada Rell", "daughter", "Bo Lind"), None),
+    (said("Barane", "type", "landlocked"), None),
+    (said("Barite", "type", "dull"), "Glassy"),
+    (said("Barite", "symbol", "Bx"), "Bi"),
+    (said("Sela", "capital", "Varo"), "Tolm"),
+    (compared("Oxo", "employees", "more", "Vexa"), None),
+    (compared("Ada Rell", "birth date", "less", "Bo Lind", by="20 years"), None),
+    (foremost("Tolm", "elevation", "most", "town"), "Varo"),
+    (measured("count", "Ada Rell", "child", "2"), "3"),
+    (measured("age", "Ada Rell", "death date", "62"), "61 years"),
+    (measured("duration", "Fay Ito", "type", "4 years", "president"), "11.9 years"),
+    (was("Eli Marsh", "type", "president", position=2), "1 and 3"),
+    (was("Bo Lind", "won", CHEMISTRY, at="1950"), "1930, and 1960"),
+    (was("Bo Lind", "won", PHYSICS, at="1930"), CHEMISTRY),
+    (was("Norway", "joined", "Sea League", start="1995"), "1973-01-01"),
+    (was("Di Fox", "studied at", "Orrin College", start="2001", end="2007"), "from 2001 until 2004"),
+    (was("Fay Ito", "type", "president", at="1980"), "from 1954-03-04 until 1966-01-10"),
+]
+UNKNOWN = [
+    # "A founder" may be one that the graph lacks.
+    [said("Oxo", "founder", "?x"), was("?x", "born in", "Varo")],
+    said("Ada Rell", "son", "Cy Orr"),
+    said("Barite", "discoverer", "Finder Barane"),
+    said("Barite", "lustre", "Shiny"),
+    was("Jo Park", "born in", "Varo"),
+    was("Ada Rall", "born in", "Varo"),
+    compared("Bo Lind", "birth date", "less", "Cy Orr"),
+    compared("Bo Lind", "birth date", "same", "Cy Orr", precision="day"),
+    foremost("Varo", "elevation", "most", "town"),
+    foremost("Barane", "hardness", "least", "gem"),
+    measured("count", "Ada Rell", "child", "4"),
+    measured("count", "Vexa", "founder", "at most 3"),
+    # One stretch in office may be several terms, and a length may be that of one term.
+    measured("count", "Fay Ito", "type", "3", "president"),
+    measured("count", "Fay Ito", "type", "1", "president"),
+    measured("duration", "Eli Marsh", "type", "4 years", "president"),
+    measured("age", "Cy Orr", "death date", "64"),
+    said("Ada Rell", "age", "30"),
+    # The tables end before these times, and a prize may be handed over a year later.
+    was("Bo Lind", "won", CHEMISTRY, at="2015"),
+    was("Eli Marsh", "type", "president", at="2005"),
+    was("Bo Lind", "won", CHEMISTRY, at="1931"),
+    was("Cy Orr", "won", CHEMISTRY, at="1930"),
+    was("Norway", "joined", "Sea League", start="1972"),
+    was("Peru", "president", "Fay Ito", at="1960"),
+]
+
+
+def label(case):
+    return json.dumps(case)[:110]
+
+
+@pytest.mark.parametrize("statements", SUPPORTED, ids=label)
+def test_supported(graph, statements):
+    assert graph.claim_whole(statements).verdict == "supported"
+
+
+@pytest.mark.parametrize("case", REFUTED, ids=label)
+def test_refuted(graph, case):
+    last = graph.claim_whole(case[0]).parts[-1]
+    assert (last.verdict, last.expected) == ("refuted", case[1])
+    assert any(one.stance == "against" for one in last.evidence)
+
+
+@pytest.mark.parametrize("statements", UNKNOWN, ids=label)
+def test_left_open(graph, statements):
+    claim = graph.claim_whole(statements)
+    assert claim.verdict == "unknown"
+    assert all(part.reason for part in claim.parts if part.verdict == "unknown")
+
+
+def test_a_denial_has_the_opposite_verdict(graph):
+    single = [one for one in [*SUPPORTED, *(case for case, _ in REFUTED), *UNKNOWN] if isinstance(one, dict)]
+    opposite = {"supported": "refuted", "refuted": "supported", "unknown": "unknown"}
+    for one in single:
+        denial = one | {"negated": not one.get("negated")}
+        assert graph.claim_whole(denial).verdict == opposite[graph.claim_whole(one).verdict], one
+
+
+def test_a_whole_list_refutes_a_larger_count(space):
+    space.load(PREFIXES + ":Vexa :founder :Al, :Bo . :Oxo :founder :Cy .", complete=True)
+    with space.open() as graph:
+        assert graph.claim_whole(measured("count", "Vexa", "founder", "3")).verdict == "refuted"
+        assert graph.claim_whole(compared("Vexa", "founder", "more", "Oxo", measure="count")).verdict == "supported"
+        assert graph.claim_whole(said("Vexa", "founder", "two engineers")).verdict == "unknown"
+
+
+def rows(graph, query, folder):
+    with (folder / "answer").open("w+b") as output:
+        graph.sparql(query, output, format="json")
+        output.seek(0)
+        return [{name: term["value"] for name, term in row.items()} for row in json.load(output)["results"]["bindings"]]
+
+
+def test_queries_give_the_evidence(graph, tmp_path):
+    chance = random.Random(17)
+    people, places = ["Ada Rell", "Bo Lind", "Cy Orr", "Di Fox"], ["Tolm", "Varo", "Norway", "Peru"]
+    chains = [
+        [
+            the(chance.choice(["Vexa", "Oxo"]), "founder", hostile := '?x } " ; DROP ALL'),
+            *chance.sample(
+                [was(hostile, "born in", chance.choice(places)), said(hostile, "child", chance.choice(people))], 2
+            ),
+        ]
+        for _ in range(8)
+    ]
+    seen = Counter()
+    for statements in [*chains, *chance.sample(SUPPORTED, 12), *(case for case, _ in chance.sample(REFUTED, 8))]:
+        for part in graph.claim_whole(statements).parts:
+            answers = [rows(graph, query, tmp_path) for query in part.queries] if part.verdict != "unknown" else []
+            for one in part.evidence if answers else ():
+                wanted = set(filter(None, one.iris))
+                assert any(wanted <= set(row.values()) and "document" in row for row in answers[-1]), part
+            if len(answers) > 1:
+                # The joined query has the whole chain in one row.
+                first = next(one for one in part.evidence if one.stance != "related")
+                assert any(set(filter(None, first.iris)) <= set(row.values()) for row in answers[0]), part
+                assert len(re.findall("GRAPH", part.queries[0])) > 1
+            seen[len(answers)] += 1
+    assert seen[1] > 5 and seen[2] > 5
+
+
+def test_a_join_finds_one_among_many(space):
+    crowd = "".join(f":p{number} :birthPlace :Tolm . :q{number} :employer :Oxo .\n" for number in range(700))
+    space.load(PREFIXES + crowd + ":Zed_Ash :birthPlace :Tolm ; :employer :Oxo .")
+    with space.open() as graph:
+        claim = graph.claim_whole([said("?x", "birth place", "Tolm"), said("?x", "employer", "Oxo")])
+    assert (claim.verdict, claim.parts[0].subject) == ("supported", "Zed Ash")

@@ -1,23 +1,29 @@
-"""Which entities a name refers to, and which IRIs are one entity. It is decided when reading."""
+"""Which entities a name refers to, and how surely. It is decided when reading."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from kg_verify.normalise import entity_names, quantities, wikidata_terms
+from kg_verify.language import relations
+from kg_verify.link.entity_groups import LONGEST_CODE, MOST_SAME, EntityGroups, family_keys, written_alike
+from kg_verify.normalise import entity_names, general_names, name_variants, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import ACRONYM, SHORT, WHOLE
+from kg_verify.normalise.name_variants import Likeness
 from kg_verify.normalise.quantities import Value
 from kg_verify.store import facts
-from kg_verify.store.facts import SAME_AS, Documents
+from kg_verify.store.facts import Documents
 
-_MOST_SAME = 50
-# From so many entities with a similar spelling on, they are sifted by their IRIs before any is fetched.
+# From so many entities with a similar name on, they are sifted by their IRIs before any is fetched.
 _MANY_SIMILAR = 20
+# A family name alone stands for so many of its bearers.
+_MOST_BEARERS = 12
 _CACHED = 1 << 15
-_LONGEST_CODE = 3
-# The ends of these IRIs are never names.
-_NAMELESS_IRIS = (wikidata_terms.ENTITY, *facts.UNNAMED)
+_REMARK = re.compile(r" \([^()]*\)$")
+# Only a person has one of these.
+_PERSONAL = {"birth-date", "birth-place", "death-date", "death-place", "sex", "spouse", "occupation", "nationality"}
+_PERSONAL |= {"party", "education", "employer", "office"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,13 @@ class Referent:
     value: Value | None = field(default=None, compare=False)
     # The keys of its whole names.
     keys: frozenset[str] = field(default=frozenset(), compare=False)
+    # An entity's names as they are written, the best first.
+    names: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+
+    @property
+    def identified(self) -> bool:
+        """Whether the graph has more than a name for it, so that it is no other entity of the graph."""
+        return not all(map(facts.only_named, self.iris))
 
 
 def unlinked(text: str, value: Value | None = None) -> Referent:
@@ -42,72 +55,54 @@ def _best_known_first(iri: str) -> tuple[int, str]:
     return len(iri) if iri.startswith(wikidata_terms.ENTITY) else 0, iri
 
 
+def _famous_first(iri: str) -> tuple[bool, int, str]:
+    return not iri.startswith(wikidata_terms.ENTITY), *_best_known_first(iri)
+
+
+def _other_forms(name: str) -> list[str]:
+    """Names that plainly mean the same: "Kyiv" for "Kiev", and "guitar" for "guitars"."""
+    singular = [relations.singular(name)] if name.islower() and len(name) > LONGEST_CODE + 1 else []
+    return [*general_names.other_names(name), general_names.usual(name), *name_variants.turned(name), *singular]
+
+
+def _longer_forms(name: str) -> list[str]:
+    if not name[:1].isupper() or name.count(" ") > 1 or len(name) <= LONGEST_CODE:
+        return []
+    return name_variants.lengthened(name, name_variants.PLACE_FORMS + name_variants.INSTITUTION_FORMS)
+
+
+def _whole_keys(names: Collection[str]) -> set[str]:
+    return {WHOLE + key for key in map(entity_names.key, names) if key}
+
+
+def _keys_of_forms(text: str) -> set[str]:
+    return _whole_keys([*_other_forms(text), *_longer_forms(text), _REMARK.sub("", text)])
+
+
 class Linker:
     def __init__(self, store: Documents) -> None:
-        self._store = store
+        self._store, self._groups = store, EntityGroups(store)
         self.entity = lru_cache(_CACHED)(self._entity)
         self.literal = lru_cache(_CACHED)(self._literal)
         self.candidates = lru_cache(_CACHED)(self._candidates)
-        self._declared = lru_cache(_CACHED)(self._same_as)
-
-    def _filed_under(self, keys: Collection[str]) -> dict[str, list[str]]:
-        """Wikidata's properties have names too, such as "mother", and are no entities."""
-        found = {
-            key: [iri for iri in iris if not iri.startswith(wikidata_terms.PROPERTY)]
-            for key, iris in self._store.with_keys(keys).items()
-        }
-        return {key: iris for key, iris in found.items() if iris}
-
-    def _same_as(self, iri: str) -> frozenset[str]:
-        found, fresh = {iri}, {iri}
-        while fresh and len(found) < _MOST_SAME and self._store.has_same_as:
-            onward = self._store.facts("facts-from", subject=fresh, property=[SAME_AS])[0]
-            back = self._store.facts("facts-to", object=fresh, property=[SAME_AS])[0]
-            fresh = {end for fact in onward + back if not fact.literal for end in (fact.subject, fact.object)} - found
-            found |= fresh
-        return frozenset(found)
-
-    def _names(self, iris: frozenset[str]) -> list[str]:
-        """The best first. An id is no name."""
-        stated = sorted(self._store.names(iris)) if self._store.has_labels else []
-        own = [facts.local_name(iri) for iri in iris if not iri.startswith(_NAMELESS_IRIS)]
-        own.sort(key=lambda name: (name.islower() or name.isupper(), -len(name), name))
-        labels = [name for rank, name in stated if rank < 2]
-        return list(dict.fromkeys([*labels, *own, *(name for _, name in stated)]))
-
-    def _bearers(self, name: str) -> tuple[set[str], set[frozenset[str]]]:
-        """The IRIs that are only this name, and the identified entities that have it."""
-        key = WHOLE + entity_names.key(name)
-        iris = self._filed_under([key]).get(key, [])
-        bare = {iri for iri in iris if facts.only_named(iri) and WHOLE + entity_names.key(facts.local_name(iri)) == key}
-        return bare, {self._declared(iri) for iri in iris if iri not in bare}
+        self._as_person = lru_cache(_CACHED)(self._people_like)
 
     def _entity(self, iri: str) -> Referent:
-        """An IRI that is only a name joins the identified entity with that name, if there is just one."""
-        group = self._declared(iri)
-        if facts.only_named(iri):
-            bare, others = self._bearers(facts.local_name(iri))
-            group |= bare
-            if len(others) == 1:
-                group = group.union(*others)
-        names = self._names(group)
+        identity, group = self._groups.of(iri)
+        names = self._groups.names(group)
         if not names:
-            return Referent(min(group), facts.local_name(min(group)), group)
-        for name in names[:8]:
-            bare, others = self._bearers(name)
-            if all(other <= group for other in others):
-                group |= bare
-        return Referent(min(group), names[0], group, None, frozenset(map(entity_names.key, names)))
+            return Referent(identity, facts.local_name(identity), group)
+        return Referent(identity, names[0], group, None, frozenset(map(entity_names.key, names)), names=tuple(names))
 
     def _literal(self, text: str) -> Referent:
         if value := quantities.parse(text):
             return unlinked(text, value)
-        found = self._with(WHOLE + entity_names.key(text))
-        return found[0] if len(found) == 1 else unlinked(text)
+        iris = self._groups.bearer(text) or self._groups.spellings(text)[0]
+        return self.entity(min(iris)) if iris else unlinked(text)
 
-    def _with(self, *keys: str) -> list[Referent]:
-        iris = sorted({iri for found in self._filed_under(keys).values() for iri in found}, key=_best_known_first)
-        return list(dict.fromkeys(map(self.entity, iris[:_MOST_SAME])))
+    def _with(self, keys: Collection[str]) -> list[Referent]:
+        iris = sorted(self._groups.with_keys(keys), key=_best_known_first)
+        return list(dict.fromkeys(map(self.entity, iris[:MOST_SAME])))
 
     def by_iri(self, text: str) -> list[Referent]:
         with suppress(ValueError):
@@ -117,57 +112,134 @@ class Linker:
 
     def _is_ordinary_words(self, text: str, key: str) -> bool:
         """Whether it is only an alias, and a short word ("up" for Uttar Pradesh) or a role ("capital of Portugal")."""
-        short_word = text.islower() and len(key) <= _LONGEST_CODE
+        short_word = text.islower() and len(text) <= LONGEST_CODE
         role = text.removeprefix("The ")[:1].islower() and " of " in text
         if not (short_word or role):
             return False
-        return all(entity_names.key(thing.name) != key for thing in self._with(WHOLE + key))
+        if short_word and len(key) > LONGEST_CODE:  # "us"
+            return True
+        return all(entity_names.key(thing.name) != key for thing in self._with([WHOLE + key]))
 
     def known(self, texts: Collection[str]) -> list[str]:
-        """Those of the texts that are an entity's whole or shortened name."""
+        """Those of the texts that are an entity's whole name, or a usual form of one."""
         keys = {text: entity_names.key(text) for text in texts}
-        found = self._filed_under([mark + key for key in set(keys.values()) if key for mark in (WHOLE, SHORT)])
-        return [
-            text
-            for text, key in keys.items()
-            if (WHOLE + key in found and not self._is_ordinary_words(text, key))
-            or (SHORT + key in found and len(key) > 2 and not text.islower())
-        ]
+        forms = {text: _keys_of_forms(text) for text in texts}
+        wanted = {mark + key for key in keys.values() if key for mark in (WHOLE, SHORT)}
+        # One look-up fetches all that the tests below need.
+        found = self._groups.filed_under(wanted.union(*forms.values(), *map(family_keys, texts)))
+
+        def is_known(text: str, key: str) -> bool:
+            if SHORT + key in found and len(key) > 2 and not text.islower():
+                return True
+            if WHOLE + key in found:
+                return not self._is_ordinary_words(text, key)
+            return any(form in found for form in forms[text]) or bool(self._as_person(text))
+
+        return [text for text, key in keys.items() if is_known(text, key)]
+
+    def _by_whole_name(self, name: str, key: str) -> list[Referent]:
+        whole = self._with([WHOLE + key])
+        if len(key) <= LONGEST_CODE:
+            # "EU" is not europium's "Eu", while anything is written just so.
+            written = name.removeprefix("the ").removeprefix("The ")
+            whole = [thing for thing in whole if any(written_alike(written, one) for one in thing.names)] or whole
+        # Massachusetts comes before the old province that has this as an alias.
+        return sorted(whole, key=lambda thing: entity_names.key(thing.name) != key)
+
+    def _is_bare_value(self, thing: Referent) -> bool:
+        """Whether it is a name of which nothing is said, such as a cell in a column of first names."""
+        return not thing.identified and not any(outward for _, outward in self._store.properties(thing.iris))
 
     def _by_name(self, name: str, key: str) -> list[Referent]:
         """The entities that have this name, or a longer one that it is short for."""
-        # Massachusetts comes before the old province that has this as an alias.
-        whole = sorted(self._with(WHOLE + key), key=lambda thing: entity_names.key(thing.name) != key)
+        whole = self._by_whole_name(name, key) or self._with(_whole_keys(_other_forms(name)))
         region = entity_names.region(name)
         if whole and region:
-            return whole
-        # "Paris" may be "Paris, Texas", but is not Anne Paris while anything is called just that.
-        short = self._with(SHORT + key)
-        qualified = [thing for thing in short if key in entity_names.short_forms(thing.name)]
-        if whole or qualified:
-            return list(dict.fromkeys([*whole, *qualified]))
-        return [] if region or name.islower() else short
+            # A country's name is not meant for the states that came before it.
+            called_so = [thing for thing in whole if entity_names.key(thing.name) == key]
+            return called_so if called_so and region.level == "country" else whole
+        iris = sorted(self._groups.with_keys([SHORT + key]), key=_famous_first)
+        qualified = [
+            self.entity(iri)
+            for iri in iris[:MOST_SAME]
+            if any(key in entity_names.short_forms(one) for one in self._groups.main_names([iri])[:1])
+        ]
+        found = whole + qualified
+        if not iris or region or name.islower():
+            return list(dict.fromkeys(found))
+        # "Paris" may be "Paris, Texas", but is not Anne Paris while anything that the graph describes is called so.
+        if all(name_variants.is_part_of_person(name, one.name) or self._is_bare_value(one) for one in found):
+            bearers = map(self.entity, iris[:_MOST_BEARERS])
+            found += [one for one in bearers if not found or name_variants.is_part_of_person(name, one.name)]
+        return list(dict.fromkeys(found))
 
-    def _by_spelling(self, key: str) -> list[Referent]:
-        """The entities with a name that is one letter off."""
+    def _people_like(self, name: str) -> dict[str, Likeness]:
+        """The IRIs of those whose name this is, but for middle names and initials. Only the best fits are kept."""
+        fits: dict[str, int] = {}
+        iris = sorted(self._groups.of_family(name), key=_famous_first)
+        for iri in [iri for iri in iris if facts.is_identifier(iri)][:MOST_SAME]:
+            fits[iri] = max((name_variants.likeness(name, one) for one in self._groups.names([iri])), default=0)
+        fits |= {iri: name_variants.likeness(name, facts.local_name(iri)) for iri in iris if iri not in fits}
+        best = max(fits.values(), default=Likeness.NONE)
+        return {iri: Likeness(best) for iri, fit in fits.items() if fit and fit == best}
+
+    def _by_spelling(self, name: str, key: str) -> list[Referent]:
+        """The entities with a name that is one letter off. "Sr." for "Jr." is no slip, nor "VII" for "VIII"."""
 
         def one_off(known: str) -> bool:
-            return bool(known) and entity_names.misspelt(key, known)
+            is_near = bool(entity_names.key(known)) and entity_names.misspelt(key, entity_names.key(known))
+            return is_near and name_variants.ordinals(name) == name_variants.ordinals(known)
 
-        near = self._filed_under(entity_names.spelling_keys(key))
-        iris = sorted({iri for found in near.values() for iri in found})
+        # The known name may be a letter longer or shorter, and so be filed under longer or shorter parts.
+        lengths = range(len(key) - 1, len(key) + 2)
+        iris = self._groups.with_keys({one for length in lengths for one in entity_names.spelling_keys(key, length)})
         if len(iris) >= _MANY_SIMILAR:
-            iris = [iri for iri in iris if one_off(entity_names.key(facts.local_name(iri)))]
-        return list(dict.fromkeys(thing for thing in map(self.entity, iris) if any(map(one_off, thing.keys))))
+            return list(dict.fromkeys(self.entity(iri) for iri in iris if one_off(facts.local_name(iri))))
+        return list(dict.fromkeys(self.entity(iri) for iri in iris if any(map(one_off, self._groups.names([iri])))))
+
+    def _without_remark(self, name: str) -> list[Referent]:
+        """The entities with the name less its legal form or qualifier, unless they are told apart by another."""
+        found = self._with([WHOLE + form for form in entity_names.short_forms(name)])
+        if name_variants.ordinals(name) & {"Sr", "Jr"}:
+            return [one for one in found if name_variants.ordinals(name) in map(name_variants.ordinals, one.names)]
+        return found
 
     def _candidates(self, name: str) -> list[Referent]:
-        """By the best kind of match that there is: a name or a short form of one, an acronym, a spelling."""
+        """By the best kind of match that there is: a name or a form of one, an acronym, a spelling."""
         key = entity_names.key(name)
         found = self._by_name(name, key)
+        if not found or (" " in name and all(map(self._is_bare_value, found))):
+            found = list(dict.fromkeys([*found, *map(self.entity, self._as_person(name))]))
         if not found and name.isupper():
-            found = self._with(ACRONYM + key)
-        if not found:
-            found = self._with(*(WHOLE + form for form in entity_names.short_forms(name)))
+            found = self._with([ACRONYM + key])
+        found = found or self._without_remark(name)
         if not found and not entity_names.region(name):
-            found = self._by_spelling(key)
+            found = self._with(_whole_keys(_longer_forms(name))) or self._by_spelling(name, key)
         return found
+
+    def _is_person(self, thing: Referent) -> bool:
+        own = [iri for iri, outward in self._store.properties(thing.iris) if outward]
+        return any(relation.name in _PERSONAL for iri in own for relation, _ in self._store.lexicon.homes(iri))
+
+    def is_secure(self, name: str, thing: Referent) -> bool:
+        """Whether a name surely means one of its candidates, even if the graph lacks others that it might mean.
+
+        A whole name does. A family name, an acronym, a misspelling, or a name without its qualifier does not.
+        """
+        key = entity_names.key(name)
+        if key in thing.keys and name_variants.is_part_of_person(name, thing.name):
+            # A family name that is someone's alias, as "Einstein" is, will do unless another has it too.
+            return sum(name_variants.is_part_of_person(name, one.name) for one in self.candidates(name)) == 1
+        if not thing.names or not thing.keys.isdisjoint([key, *map(entity_names.key, _other_forms(name))]):
+            return True
+        if thing in self.by_iri(name) or entity_names.key(entity_names.country_of(name) or name) in thing.keys:
+            return True
+        # A legal form or a maiden name tells nothing apart.
+        if any(key in entity_names.short_forms(one) and not entity_names.has_remark(one) for one in thing.names):
+            return True
+        if not entity_names.has_remark(name) and not thing.keys.isdisjoint(entity_names.short_forms(name)):
+            return True
+        fits = self._as_person(name)
+        is_only_fit = Likeness.CLOSE in fits.values() and thing.iris.issuperset(fits)
+        same_generation = name_variants.ordinals(name) == name_variants.ordinals(thing.name)
+        return is_only_fit and same_generation and self._is_person(thing)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from kg_verify.files import bundled
+from kg_verify.normalise.names import PARTICLES
 from kg_verify.normalise.text import STOP_WORDS, fold
 
 # What a key begins with: a whole name, a shortened one, an acronym, or a part of one that a misspelling leaves whole.
@@ -14,7 +15,7 @@ WHOLE, SHORT, ACRONYM, SPELLING = "=-^~"
 _QUALIFIER = re.compile(r"\s*\(.*\)$|, .*")
 _FORM = re.compile(r"(?i),? (?:inc|ltd|llc|plc|corp|corporation|limited|gmbh|ag|s\.?a|co|f\.?c|language|people)\.?$")
 # A last word after one of these is not a family name.
-_NOT_GIVEN = {
+NOT_GIVEN = {
     "new",
     "north",
     "south",
@@ -30,6 +31,9 @@ _NOT_GIVEN = {
     "fc",
 }
 _LEAST_MISSPELT = 8
+SUFFIX = re.compile(r",? (?:[JS]r\.?|II|III|IV)$")
+# The most words that a person's name has.
+MOST_WORDS = 7
 
 
 class Region(NamedTuple):
@@ -46,6 +50,8 @@ def _squashed(name: str) -> str:
 def _regions() -> tuple[dict[str, Region], dict[str, str]]:
     regions, demonyms = {}, dict[str, str]()
     for facts in bundled.descriptions("places.ttl").values():
+        if facts["level"][0] in ("city", "district"):
+            continue
         for name in facts["prefLabel"] + facts["altLabel"] + facts["each"]:
             regions[_squashed(name)] = Region(_squashed((facts["prefLabel"] or [name])[0]), facts["level"][0])
         demonyms |= {
@@ -76,6 +82,11 @@ def short_forms(name: str) -> set[str]:
     return {key(bare), key(_FORM.sub("", bare))} - {key(name), ""}
 
 
+def has_remark(name: str) -> bool:
+    """Whether it ends in words that tell it from its namesakes, as "Paris, Texas" and "Heat (film)" do."""
+    return bool(_QUALIFIER.search(_FORM.sub("", name))) and not re.search(r"\bn[ée]e\b", name)
+
+
 def qualifiers(name: str) -> list[str]:
     """The places that a name such as "Wheeler, Texas" lies in."""
     return re.sub(r"\s*\(.*\)$", "", name).split(", ")[1:]
@@ -83,16 +94,23 @@ def qualifiers(name: str) -> list[str]:
 
 def family_name(name: str) -> str | None:
     """The key of its last word, if the name has the shape of a person's."""
-    words = name.split()
+    words = SUFFIX.sub("", name).split()
     shaped = 1 < len(words) <= 4 and all(
         word[0].isupper() and word.strip(".").replace("-", "").isalpha() for word in words
     )
-    return key(words[-1]) if shaped and fold(words[0]) not in _NOT_GIVEN and not region(words[-1]) else None
+    return key(words[-1]) if shaped and fold(words[0]) not in NOT_GIVEN and not region(words[-1]) else None
 
 
-def spelling_keys(whole: str) -> list[str]:
-    """One slip leaves a name's start or its end as it was."""
-    size = 4 if len(whole) < 14 else 6 if len(whole) < 22 else 10
+def _family_of_long_name(name: str) -> str | None:
+    """For a name with a particle, a suffix or many given names, such as "Jan Willem van der Berg Jr."."""
+    words = [word for word in SUFFIX.sub("", name).split() if word not in PARTICLES]
+    is_shaped = 1 < len(words) <= MOST_WORDS and all(word[0].isupper() for word in words)
+    return family_name(f"{words[0]} {words[-1]}") if is_shaped and not _QUALIFIER.search(" ".join(words)) else None
+
+
+def spelling_keys(whole: str, length: int) -> list[str]:
+    """One slip leaves a name's start or its end as it was. `length` is that of the name that is filed."""
+    size = 4 if length < 14 else 6 if length < 22 else 10
     return [f"{SPELLING}{whole[:size]}…", f"{SPELLING}…{whole[-size:]}"] if len(whole) >= _LEAST_MISSPELT else []
 
 
@@ -105,8 +123,8 @@ def misspelt(written: str, known: str) -> bool:
 def keys_of(name: str) -> set[str]:
     if not (whole := key(name)) or len(name) > 200:
         return set()
-    found = {WHOLE + whole, *(SHORT + short for short in short_forms(name)), *spelling_keys(whole)}
-    if family := family_name(name):
+    found = {WHOLE + whole, *(SHORT + short for short in short_forms(name)), *spelling_keys(whole, len(whole))}
+    if family := family_name(name) or _family_of_long_name(name):
         found.add(SHORT + family)
     initials = [word[0] for word in _QUALIFIER.sub("", name).split() if word.lower() not in STOP_WORDS]
     if len(initials) > 2 and all(map(str.isupper, initials)):

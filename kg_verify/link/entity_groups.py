@@ -1,0 +1,177 @@
+"""Which IRIs are one entity: those that owl:sameAs links, and a bare name with the one entity that it can mean."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
+
+from kg_verify.normalise import name_variants, quantities, wikidata_terms
+from kg_verify.normalise.entity_names import SHORT, WHOLE, key
+from kg_verify.store import facts
+from kg_verify.store.facts import SAME_AS, Documents
+
+MOST_SAME = 50
+# A name of so few letters is a code, in which case matters: "Cl" is not "CL".
+LONGEST_CODE = 3
+_CACHED = 1 << 15
+# The ends of these IRIs are never names.
+_NAMELESS_IRIS = (wikidata_terms.ENTITY, *facts.UNNAMED)
+# From this rank on, a stated name is an alias.
+_ALIAS = 2
+
+Group = frozenset[str]
+
+
+def written_alike(ours: str, theirs: str) -> bool:
+    """Whether two names have one key and, if they are codes, the same case."""
+    if key(ours) != key(theirs):
+        return False
+    letters = [re.sub(r"\W", "", name) for name in (ours, theirs)]
+    is_word = len(key(ours)) == LONGEST_CODE and not any(map(str.isupper, letters))
+    return len(key(ours)) > LONGEST_CODE or is_word or letters[0] == letters[1]
+
+
+def family_keys(name: str) -> list[str]:
+    """The keys under which a longer or a shorter form of a person's name is filed."""
+    person = name_variants.person(name)
+    if not person:
+        return []
+    short = [person.given[0] + family for family in person.family_keys]
+    return [*(SHORT + one for one in (*person.family_keys, *short)), *(WHOLE + one for one in short)]
+
+
+class EntityGroups:
+    def __init__(self, store: Documents) -> None:
+        self._store = store
+        self._stated: dict[str, list[tuple[int, str]]] = {}
+        self._declared = lru_cache(_CACHED)(self._same_as)
+        self.bearer = lru_cache(_CACHED)(self._bearer)
+        self._whole = lru_cache(_CACHED)(self._with_bare_names)
+
+    def filed_under(self, keys: Collection[str]) -> dict[str, list[str]]:
+        """Wikidata's properties have names too, such as "mother", and are no entities."""
+        found = {
+            one: [iri for iri in iris if not iri.startswith(wikidata_terms.PROPERTY)]
+            for one, iris in self._store.with_keys(keys).items()
+        }
+        return {one: iris for one, iris in found.items() if iris}
+
+    def with_keys(self, keys: Collection[str]) -> list[str]:
+        return sorted({iri for iris in self.filed_under(keys).values() for iri in iris})
+
+    def _same_as(self, iri: str) -> Group:
+        found, fresh = {iri}, {iri}
+        while fresh and len(found) < MOST_SAME and self._store.has_same_as:
+            onward = self._store.facts("facts-from", subject=fresh, property=[SAME_AS])[0]
+            back = self._store.facts("facts-to", object=fresh, property=[SAME_AS])[0]
+            fresh = {end for fact in onward + back if not fact.literal for end in (fact.subject, fact.object)} - found
+            found |= fresh
+        return frozenset(found)
+
+    def _ranked_names(self, iris: Iterable[str]) -> list[tuple[int, str]]:
+        if not self._store.has_labels:
+            return []
+        if len(self._stated) > _CACHED:
+            self._stated.clear()
+        for iri in iris:
+            if iri not in self._stated:
+                self._stated[iri] = list(self._store.names([iri]))
+        return sorted(one for iri in iris for one in self._stated[iri])
+
+    def main_names(self, iris: Collection[str]) -> list[str]:
+        """The labels, and then the ends of the IRIs. An id is no name."""
+        own = [facts.local_name(iri) for iri in iris if not iri.startswith(_NAMELESS_IRIS)]
+        own.sort(key=lambda name: (name.islower() or name.isupper(), -len(name), name))
+        return [name for rank, name in self._ranked_names(iris) if rank < _ALIAS] + own
+
+    def names(self, iris: Collection[str]) -> list[str]:
+        """The best first."""
+        return list(dict.fromkeys([*self.main_names(iris), *(name for _, name in self._ranked_names(iris))]))
+
+    def spellings(self, name: str) -> tuple[Group, set[Group]]:
+        """The IRIs that are only this name, and the other entities that are filed under it."""
+        iris = self.with_keys([WHOLE + key(name)])
+        bare = [iri for iri in iris if facts.only_named(iri) and key(facts.local_name(iri)) == key(name)]
+        alike = frozenset(iri for iri in bare if written_alike(name, facts.local_name(iri)))
+        return alike, {self._declared(iri) for iri in iris[:MOST_SAME] if iri not in bare}
+
+    def _labelled(self, name: str) -> list[Group]:
+        others = self.spellings(name)[1]
+        return [group for group in others if any(written_alike(name, main) for main in self.main_names(group))]
+
+    def _has_alias(self, group: Group, alias: str) -> bool:
+        """Not if it is too little to go by: a table's "Ford" need not be Gerald Ford, nor its "UA" Ukraine."""
+        names = self.names(group)
+        if len(key(alias)) < LONGEST_CODE or any(name_variants.is_part_of_person(alias, name) for name in names[:1]):
+            return False
+        return any(written_alike(alias, name) for name in names)
+
+    def _with_alias(self, alias: str) -> list[Group]:
+        """A table's row with the alias counts as the entity that the row's own name means."""
+        found = set()
+        for group in self.spellings(alias)[1]:
+            if self._has_alias(group, alias):
+                meant = self._labelled(facts.local_name(min(group))) if all(map(facts.only_named, group)) else []
+                found.add(meant[0] if len(meant) == 1 else group)
+        return list(found)
+
+    @cached_property
+    def _birth_properties(self) -> list[str]:
+        return [iri for iri, backward in self._store.sides("birth-date", False) if not backward]
+
+    def _birthdays(self, iris: Collection[str]) -> dict[str, set[tuple[float, ...]]]:
+        found: dict[str, set[tuple[float, ...]]] = defaultdict(set)
+        for fact in self._store.facts("facts-from", subject=iris, property=self._birth_properties)[0]:
+            value = quantities.parse(fact.object)
+            if value and value.kind == "date" and len(value.parts) == 3 and not value.padded:
+                found[fact.subject].add(value.parts)
+        return found
+
+    def of_family(self, name: str) -> list[str]:
+        """The IRIs that may be a person with a longer or a shorter form of this name."""
+        return self.with_keys(family_keys(name))
+
+    def _twins(self, iris: Group, name: str, *, bare: bool) -> list[str]:
+        """The bare names or the identified people that were born on the same day, and have a form of the name."""
+        others = [iri for iri in self.of_family(name) if facts.only_named(iri) == bare and iri not in iris]
+        if not (others and iris and self._birth_properties):
+            return []
+        born = self._birthdays([*iris, *others])
+        days = {day for iri in iris for day in born[iri]}
+        return [
+            iri
+            for iri in others
+            if days & born[iri]
+            and any(name_variants.likeness(name, one) or name_variants.likeness(one, name) for one in self.names([iri]))
+        ]
+
+    def _bearer(self, name: str) -> Group:
+        """The one entity that a bare name means, if there is one: by its label, else an alias, else a birthday."""
+        found = self._labelled(name) or self._with_alias(name)
+        if len(found) != 1:
+            twins = self._twins(self.spellings(name)[0], name, bare=False)
+            found = list({self._declared(iri) for iri in twins})
+        return found[0] if len(found) == 1 else frozenset()
+
+    def _core(self, iri: str) -> Group:
+        """The IRIs by which the entity is known, without the bare names that mean it."""
+        declared = self._declared(iri)
+        if not all(map(facts.only_named, declared)):
+            return declared
+        name = facts.local_name(iri)
+        return self.bearer(name) or declared.union(*map(self._declared, self.spellings(name)[0]))
+
+    def _with_bare_names(self, core: Group) -> Group:
+        group, seen = set(core), set[str]()
+        while len(seen) < MOST_SAME and (fresh := [name for name in self.names(group) if name not in seen]):
+            seen.update(fresh)
+            bare = [iri for iri in self.with_keys({WHOLE + key(name) for name in fresh}) if facts.only_named(iri)]
+            if not all(map(facts.only_named, core)):
+                bare += self._twins(core, fresh[0], bare=True)
+            group.update(iri for iri in bare if iri not in group and not self._core(iri).isdisjoint(group))
+        return frozenset(group)
+
+    def of(self, iri: str) -> tuple[str, Group]:
+        """One IRI that stands for the entity whichever is asked for, and all of them."""
+        group = self._whole(self._core(iri))
+        return min(group), group | {iri}

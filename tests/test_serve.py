@@ -176,6 +176,14 @@ def test_statements_in_place_of_a_text(url):
     assert "at most 60" in post(url, "claim", 400, statements=[said] * 61)["error"]
 
 
+def test_the_page_counts_only_claims(url):
+    reply = requests.post(f"{url}/answer", files={"text": (None, "Hello!\n\n## <script>Tides\n\nBlorp wibbles.")})
+    while "sentences are supported" not in reply.text:
+        reply.raise_for_status()
+        reply = requests.get(reply.url)
+    assert "0 of 1 sentences" in reply.text and "No claim (heading): &lt;script&gt;Tides" in reply.text
+
+
 def test_agent_tools():
     async def talk():
         async with mcp.Client(

@@ -14,7 +14,7 @@ _MARKS = re.compile(
     r"""
     (?:[ ]{0,3}>[ ]?)*+ (?P<indent>[ \t\ufeff\xa0]*+)
     (?: (?P<hashes>\#{1,6})(?:[ \t]+|$)
-      | (?: (?P<number>\d{1,3}[.)] | \[\^?\d{1,3}\]:?) | (?P<bullet>[-*+•◦▪‣–·]) ) (?:[ \t]+|$) (?:\[[ xX]\][ ])?
+      | (?: (?P<number>\d{1,3}[.)] | \[\^?\d{1,3}\]:?) | (?P<bullet>[-*+•◦▪‣–·]) ) [ \t]+ (?:\[[ xX]\][ ])?
     )?
     """,
     re.VERBOSE,
@@ -92,7 +92,7 @@ def _lines(text: str) -> Iterator[AnswerBlock | None]:
         elif opening := _FENCE.match(written):
             code, fence = AnswerBlock("code", block.start, block.end, block.depth), opening[0]
         else:
-            yield block if written and not _LINK_TARGET.fullmatch(written) else None
+            yield block if written not in ("", "-", "*") and not _LINK_TARGET.fullmatch(written) else None
     if code:
         yield code
 

@@ -63,7 +63,7 @@ def server(service: OperationPool, *, online: bool) -> MCPServer[Any]:
         return await call("find", query=query)
 
     @tool
-    async def verify_claim(text: str | None = None, statements: Statements | None = None) -> dict[str, Any]:
+    async def verify_claim(text: str = "", statements: Statements | None = None) -> dict[str, Any]:
         """Give each sentence of an English `text` a verdict (supported, refuted, disputed or unknown), with evidence.
         `unchecked` lists words that were not understood, and a line with `no_claim` states nothing.
 
@@ -71,7 +71,7 @@ def server(service: OperationPool, *, online: bool) -> MCPServer[Any]:
         [{"subject": "Acme", "relation": "founded by", "object": "?x"},
          {"subject": "?x", "relation": "born in", "object": "Ulm"}].
         They are judged together as one claim, with a part for each."""
-        claims = await ask("claim", text=text, statements=statements or [])
+        claims = await ask("claim", text=text or None, statements=statements or [])
         return {"results": [_lean(_with_summary(claim)) for claim in claims]}
 
     @tool

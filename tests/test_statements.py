@@ -1,11 +1,13 @@
 """Statements held against facts: chains, comparisons, counts, times, and the queries that give their evidence."""
 
+import io
 import json
 import random
 import re
 from collections import Counter
 from itertools import product
 
+import pyoxigraph
 import pytest
 
 from tests.conftest import Workspace
@@ -129,6 +131,7 @@ REFUTED = [
     ([the("Oxo", "founder", "?x"), was("?x", "born in", "Varo")], "Tolm"),
     (said("Ada Rell", "daughter", "Bo Lind"), None),
     (said("Barane", "type", "landlocked"), None),
+    (said("Barane", "type", "landlocked mineral"), None),
     (said("Barite", "type", "dull"), "Glassy"),
     (said("Barite", "symbol", "Bx"), "Bi"),
     (said("Sela", "capital", "Varo"), "Tolm"),
@@ -171,6 +174,8 @@ UNKNOWN = [
     was("Bo Lind", "won", CHEMISTRY, at="1931"),
     was("Cy Orr", "won", CHEMISTRY, at="1930"),
     was("Norway", "joined", "Sea League", start="1972"),
+    was("Fay Ito", "type", "president", start="1956", end="1960"),
+    was("Ada Rell", "born in", "the same town"),
     was("Peru", "president", "Fay Ito", at="1960"),
 ]
 
@@ -214,14 +219,15 @@ def test_a_whole_list_refutes_a_larger_count(space):
         assert graph.claim_whole(said("Vexa", "founder", "two engineers")).verdict == "unknown"
 
 
-def rows(graph, query, folder):
-    with (folder / "answer").open("w+b") as output:
-        graph.sparql(query, output, format="json")
-        output.seek(0)
-        return [{name: term["value"] for name, term in row.items()} for row in json.load(output)["results"]["bindings"]]
+def rows(store, query):
+    answer = store.query(query)
+    return [{name.value: row[name].value for name in answer.variables if row[name]} for row in answer]
 
 
-def test_queries_give_the_evidence(graph, tmp_path):
+def test_queries_give_the_evidence(graph):
+    exported, store = io.BytesIO(), pyoxigraph.Store()
+    graph.export(exported)
+    store.load(exported.getvalue(), pyoxigraph.RdfFormat.N_QUADS)
     chance = random.Random(17)
     people, places = ["Ada Rell", "Bo Lind", "Cy Orr", "Di Fox"], ["Tolm", "Varo", "Norway", "Peru"]
     chains = [
@@ -231,12 +237,12 @@ def test_queries_give_the_evidence(graph, tmp_path):
                 [was(hostile, "born in", chance.choice(places)), said(hostile, "child", chance.choice(people))], 2
             ),
         ]
-        for _ in range(8)
+        for _ in range(30)
     ]
     seen = Counter()
-    for statements in [*chains, *chance.sample(SUPPORTED, 12), *(case for case, _ in chance.sample(REFUTED, 8))]:
+    for statements in [*chains, *SUPPORTED, *(case for case, _ in REFUTED)]:
         for part in graph.claim_whole(statements).parts:
-            answers = [rows(graph, query, tmp_path) for query in part.queries] if part.verdict != "unknown" else []
+            answers = [rows(store, query) for query in part.queries] if part.verdict != "unknown" else []
             for one in part.evidence if answers else ():
                 wanted = set(filter(None, one.iris))
                 assert any(wanted <= set(row.values()) and "document" in row for row in answers[-1]), part
@@ -247,6 +253,12 @@ def test_queries_give_the_evidence(graph, tmp_path):
                 assert len(re.findall("GRAPH", part.queries[0])) > 1
             seen[len(answers)] += 1
     assert seen[1] > 5 and seen[2] > 5
+
+
+def test_the_joined_query_runs_as_it_is(graph):
+    claim = graph.claim_whole([the("Oxo", "founder", "?x"), was("?x", "born in", "Norway")])
+    [row] = graph.select(claim.parts[1].queries[0])
+    assert {"document1", "document2", "document3"} <= row.keys()
 
 
 def test_a_join_finds_one_among_many(space):

@@ -56,7 +56,9 @@ class Statement(_Strict):
     )
     amount: str = Field(default="", description="For a count, a duration or an age: '4', 'about 12 years'.")
     comparison: Comparison | None = None
-    position: int | None = Field(default=None, description="The place among authors or holders of an office. The last is -1.")
+    position: int | None = Field(
+        default=None, description="The place among authors or holders of an office. The last is -1."
+    )
 
 
 def is_variable(term: Term | None) -> bool:

@@ -14,20 +14,7 @@ from kg_verify.verify.claims.reading import adverbials, name_spans
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.chunks import NounGroup
 
-_ORDINALS = [
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-]
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 _FORMER = ("former", "ex")
 # They add nothing to the noun.
 _IDLE = {"current", "present", "one", "same", "total", "overall", "main"}
@@ -194,7 +181,7 @@ class Describer:
         if held := self._held.get(group):
             name = as_name([*group.modifiers, *group.noun], self._text)
             as_kind = [replace(held, filler=group if group.head else name)]
-        if not attempts or (relations.is_generic(words) and not group.owner and not self._lexicon.is_noun(words)):
+        if not attempts or relations.is_generic(words) and not group.owner and not self._lexicon.is_noun(words):
             yield from as_kind
         else:
             yield replace(made, attempts=attempts, cue=[*made.cue, *made.noun], otherwise=as_kind, describes=group)

@@ -54,7 +54,10 @@ class Antecedents:
         told = any(
             made.predicate.restricts
             or not made.predicate.subjects
-            or (made.attempts[0].wording == EQUALS and made.filler and made.filler.head and not made.filler.is_value)
+            or made.attempts[0].wording == EQUALS
+            and made.filler
+            and made.filler.head
+            and not made.filler.is_value
             for made in own
         )
         return plain and relations.is_generic(group.words) and not told

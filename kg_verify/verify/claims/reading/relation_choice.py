@@ -107,9 +107,9 @@ class RelationChooser:
             likeness = property_names.compare(wording, relation, lexicon) if relation not in meant else None
             if likeness and self._fits(side, attempt.anchor, filler):
                 backing = self._backing(side, attempt.anchor, filler)
-                if (backing == "value" and not (swapped and (wording.is_noun or wording.preposition == "by"))) or (
-                    backing == "relation" and not swapped and (likeness.close or not self._is_named(filler))
-                ):
+                if backing == "value" and not (swapped and (wording.is_noun or wording.preposition == "by")):
+                    yield Choice(attempt, side, backing, likeness.unmatched)
+                elif backing == "relation" and not swapped and (likeness.close or not self._is_named(filler)):
                     yield Choice(attempt, side, backing, likeness.unmatched)
 
     def _is_named(self, filler: NounGroup | None) -> bool:

@@ -123,6 +123,16 @@ def _by_class(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> J
     return weighed_votes(backing, [vote for vote in against if columns.shape(store, vote).classes])
 
 
+def _by_first_word(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:
+    """A "landlocked country" is landlocked, and a country."""
+    first, _, rest = noun.partition(" ")
+    answer = by_answer(knowledge, thing, first, when) if rest else Judged()
+    if answer.verdict != "supported":
+        return answer
+    others = judge(knowledge, thing, rest, when)
+    return borne_out(answer.backing + others.backing) if others.verdict == "supported" else Judged()
+
+
 def judge(
     knowledge: Knowledge, thing: Referent, noun: str, when: When = PRESENT, *, describing: bool = False
 ) -> Judged:
@@ -139,6 +149,7 @@ def judge(
             _by_following(knowledge, thing, noun, when),
             _by_sex(knowledge, thing, noun),
             by_answer(knowledge, thing, noun, when),
+            _by_first_word(knowledge, thing, noun, when),
             _by_class(knowledge, thing, noun, when),
         ]
     )

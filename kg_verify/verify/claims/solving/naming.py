@@ -1,6 +1,7 @@
 """What a name in a statement may stand for."""
 
 from kg_verify.language.statements import Named, Term, name_of
+from kg_verify.link import sameness
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.resolve.fact_votes import Knowledge
@@ -44,7 +45,8 @@ def is_guess(name: str, thing: Referent) -> bool:
     """Whether it was found by a spelling that is a letter off, which may well be another's name."""
     key = entity_names.key(name)
     is_own = key in thing.keys or not thing.iris or entity_names.country_of(name)
-    return not is_own and any(entity_names.misspelt(key, known) for known in thing.keys if known)
+    is_shortened = sameness.words(name) <= sameness.words(thing.name)
+    return not (is_own or is_shortened) and any(entity_names.misspelt(key, known) for known in thing.keys if known)
 
 
 def _outward(knowledge: Knowledge, thing: Referent) -> list[str]:

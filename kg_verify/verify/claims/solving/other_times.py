@@ -53,6 +53,9 @@ def _may_fit(vote: Vote[Stated], period: Timespan) -> bool:
     start, end = _ends(period)
     if not (start or end):
         return _span(vote).overlaps(days(period.at))
+    # Who held office from 2000 to 2014 also did from 2003 to 2010.
+    if start and end and _span(vote).covers(_claimed(period)):
+        return True
     # An end that is not given may be any time, but none before the start.
     starts = not start or (_may_be(start, term.start) if term.start else _span(vote).overlaps(days(start)))
     ends = not end or (_may_be(end, term.end) if term.end else _span(vote).overlaps(days(end)))

@@ -23,9 +23,9 @@ def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> l
     return [vote for vote in votes if matches(goal, vote.value, claimed)]
 
 
-def _could_be_listed(goal: Referent, value: Referent) -> bool:
-    """Common words, such as "an engineer", are not missing from a list of names: they may describe one of them."""
-    return bool(goal.iris or goal.value) or not goal.name.islower() or value.name.islower()
+def _only_describes(goal: Referent, value: Referent) -> bool:
+    """Common words, such as "an engineer", do not differ from a name: they may describe its bearer."""
+    return not (goal.iris or goal.value) and goal.name.islower() and not value.name.islower()
 
 
 def _negated(vote: Vote[Stated]) -> bool:
@@ -54,7 +54,7 @@ class RelationJudge:
         # A number or a date in a table, under a property that nothing is known of, is taken to be the only one.
         measured = bool(vote.value.value) and not (stated.range or stated.traits or vote.witness.sentence)
         listed = vote.witness.document.complete or vote.witness.listed_in_full
-        if not (fact_votes.single(stated) or measured or (listed and _could_be_listed(goal, vote.value))):
+        if not (fact_votes.single(stated) or measured or listed) or _only_describes(goal, vote.value):
             return False
         if matches(goal, vote.value, claimed) is not False:
             return False

@@ -7,11 +7,10 @@ import time
 from collections import Counter, defaultdict, deque
 from pathlib import Path
 
-import spacy
-
 import kg_verify
 from benchmarks import datasets
 from kg_verify.ingest.facts import from_prose
+from kg_verify.ingest.facts.prose import spacy_model
 from kg_verify.language import splitting
 from kg_verify.language.relations import words_of
 from kg_verify.normalise.text import fold
@@ -102,7 +101,7 @@ def _precision(rows):
     stated = [
         (gold, [local_name(end.value) for end in (one.subject, one.object)])
         for gold, one in found
-        if one.sentence.modality == "stated" and not one.predicate.value.endswith(("is-a", "is-in"))
+        if one.sentence.modality == "stated" and not one.predicate.value.endswith(("is-a", "is-in", "altLabel"))
     ]
     return sum(
         any((same(a, s) and same(b, o)) or (same(a, o) and same(b, s)) for s, _, o in gold) for gold, (a, b) in stated
@@ -122,16 +121,16 @@ def webnlg(folder):
     for number, text in enumerate(every):
         (texts / f"{number}.txt").write_text(text, encoding="utf-8")
     sentences = [text[start:end] for text in every for start, end in splitting.sentences(text)]
-    pipelines = spacy.load(from_prose.pipeline().path), from_prose.pipeline()
+    nlp = spacy_model.pipeline()
     ours = _seconds(
         lambda: kg_verify.load(texts, graph=graph, options=kg_verify.LoadOptions(text=True, source="webnlg"))
     )
-    whole, parser = (_seconds(lambda n=nlp: deque(n.pipe(sentences, batch_size=256), 0)) / ours for nlp in pipelines)
+    whole = _seconds(lambda: deque(nlp.pipe(sentences, batch_size=256), 0)) / ours
     true, wrong = (
         sum(c.verdict == "supported" for c in judged(graph, claims)[0]) / len(claims) for claims in webnlg_claims(rows)
     )
     print(
-        f"WebNLG: {true:.1%} of its triples supported, {wrong:.1%} of corrupted ones; {_precision(rows):.1%} of extracted relations join a true pair; {len(sentences):,} sentences loaded at {whole:.0%} of the speed of spaCy's whole pipeline, {parser:.0%} of its tagger's and parser's"
+        f"WebNLG: {true:.1%} of its triples supported, {wrong:.1%} of corrupted ones; {_precision(rows):.1%} of extracted relations join a true pair; {len(sentences):,} sentences loaded at {whole:.0%} of the speed of spaCy's whole pipeline"
     )
 
 

@@ -1,0 +1,39 @@
+"""Cuts a document into the sentences that are read for triples."""
+
+import re
+from collections.abc import Iterator
+
+from kg_verify.language import splitting
+
+# Text with a longer line than this is not wrapped.
+_LONG_LINE = re.compile(r"(?m)^.{141}")
+_LINE_END = re.compile(r"(?<=\S)[ \t]*\n\s*(?=[A-Z=])")
+_LONGEST_HEADING = 40
+# A line that ends so, or a short one with a verb or a full stop, is part of a sentence.
+_OPEN_END = re.compile(r"(?:,|\b[a-z]{1,4})$")
+_RUNS_ON = re.compile(rf"{_OPEN_END.pattern}|\b(?:is|are|was|were|has|had|[a-z]+ed)\b|\. ")
+_FIRST_WORD = re.compile(r"[A-Z]\w+")
+# In characters.
+_NEARBY = 3000
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    """With headings and the items of lists apart. In text that is wrapped, only a short line is one of those."""
+    wrapped = not _LONG_LINE.search(text)
+    for start, end in splitting.sentences(text):
+        for gap in _LINE_END.finditer(text, start, end):
+            line = text[max(0, gap.start() - _LONGEST_HEADING - 1) : gap.start()].rpartition("\n")[2]
+            is_heading = len(line) <= _LONGEST_HEADING and not _RUNS_ON.search(line)
+            if is_heading or not (wrapped or _OPEN_END.search(line)):
+                yield start, gap.start()
+                start = gap.end()
+        yield start, end
+
+
+def opens_with_name(text: str, start: int) -> bool:
+    """Whether a sentence's first word also has its capital inside a sentence nearby."""
+    word = _FIRST_WORD.match(text, start)
+    if word is None:
+        return False
+    nearby = text[max(0, start - _NEARBY) : start + _NEARBY]
+    return any(before[-1:].islower() for before in nearby.split(f" {word[0]}")[:-1])

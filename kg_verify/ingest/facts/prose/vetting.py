@@ -1,0 +1,70 @@
+"""Which proposed triples are likely enough to be kept, and how likely."""
+
+from kg_verify.ingest.facts.prose.known_wordings import is_kind_of, of_wording
+from kg_verify.ingest.facts.prose.noun_facts import IS_A
+from kg_verify.ingest.facts.prose.noun_phrases import End, Proposal
+from kg_verify.ingest.facts.prose.spacy_model import is_common
+from kg_verify.language.relations import Relation
+
+# A triple's confidence, and what it is multiplied by for each doubt about the reading.
+_SURE = 0.9
+_DOUBT = 0.9
+# With more words than this between a verb and an end, the parser is often wrong.
+_FAR = 12
+_KINDS_OF_RANGE = {
+    "Date": ("date",),
+    "Number": ("number", "date"),
+    # spaCy takes many places for people or firms.
+    "Place": ("place", "name", "organisation", "person"),
+}
+# In the past tense, only these take an object without a name: "discovered radium", but not "made progress".
+_OF_UNNAMED = ("discoverer", "inventor")
+
+
+def _fits(relation: Relation, value: End) -> bool:
+    if relation.range:
+        return value.kind in _KINDS_OF_RANGE[relation.range]
+    return not value.is_value or is_kind_of(relation, "name")
+
+
+def meanings(proposal: Proposal) -> list[Relation]:
+    """The ontology's relations that it states."""
+    named = of_wording(proposal.wording)
+    return [one for one, swapped in named if _fits(one, proposal.subject if swapped else proposal.object)]
+
+
+def _is_meaningful(proposal: Proposal, stated: list[Relation]) -> bool:
+    """A phrase of common nouns means something by itself only in a known relation, or as a term of art."""
+    subject, value, verb = proposal.subject, proposal.object, proposal.anchor
+    if subject.kind == "common" and all(map(is_common, subject.text.split())):
+        opens = subject.word.index <= 1
+        return bool(stated) and subject.word.tag != "NNS" and (opens or value.kind != "common")
+    if value.kind == "number":
+        return bool(stated) or verb.lemma in ("be", "have")
+    if value.kind != "common":
+        return True
+    is_object = value.word.role == "dobj" or (value.word.role == "conj" and verb.below("dobj"))
+    if is_object and verb.tag in ("VBD", "VBN"):
+        return any(relation.name in _OF_UNNAMED for relation in stated)
+    if stated or of_wording(proposal.wording):
+        return bool(stated)
+    return verb.lemma == "be" or (bool(is_object) and verb.tag == "VBZ")
+
+
+def confidence(proposal: Proposal) -> float | None:
+    """None for one that is not to be kept."""
+    subject, value = proposal.subject, proposal.object
+    stated = meanings(proposal)
+    if subject.is_value or subject.text == value.text or not _is_meaningful(proposal, stated):
+        return None
+    ambiguous = subject.ambiguous or value.ambiguous
+    # A wrong value of a single-valued relation would refute the right one.
+    if ambiguous and (not stated or any("FunctionalProperty" in relation.traits for relation in stated)):
+        return None
+    doubts = [
+        subject.inferred or value.inferred,
+        not stated,
+        "common" in (subject.kind, value.kind) and proposal.wording != IS_A,
+        max(abs(end.word.index - proposal.anchor.index) for end in (subject, value)) > _FAR,
+    ]
+    return _SURE * _DOUBT ** (doubts.count(True) + 2 * ambiguous)

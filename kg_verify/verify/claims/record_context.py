@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from kg_verify.language import old_tokens as tokens
 from kg_verify.language import relations
-from kg_verify.link import candidates, mentions, persons
+from kg_verify.language.word_classes import CLASS_OF
+from kg_verify.link import candidates, mentions, persons, work_linker
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.model import OTHERS, ContextFact, Source
 from kg_verify.model.profiles import ListedWork, PersonProfile, VenueProfile
 from kg_verify.normalise import authors
 from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.resolve import notices, profiling
-from kg_verify.resolve.work_versions import Version
+from kg_verify.resolve.work_versions import Version, versions
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import publication_words
-from kg_verify.verify.claims.work_verdicts import ClaimedWork
+from kg_verify.verify.claims.reading import work_statements
+from kg_verify.verify.claims.reading.draft import Draft
 
 _MOST_AUTHORS = 10
 # Of the names in a question, and of the people who bear one.
@@ -27,7 +27,7 @@ _MOST_WORKS = 30
 def _on_topic(near: Neighbourhood, question: str) -> list[Cluster]:
     """The works whose titles and authors have at least half of the question's words."""
     searched = terms(fold(question))
-    words = {relations.singular(word) for word in searched if word not in STOP_WORDS and word not in tokens.CLASS_OF}
+    words = {relations.singular(word) for word in searched if word not in STOP_WORDS and word not in CLASS_OF}
     iris = []
     for hit in near.reader.search(searched, 5):
         common = words & {*map(relations.singular, hit.title.split()), *hit.families}
@@ -100,19 +100,23 @@ def _of_venue(venue: VenueProfile) -> Iterator[ContextFact]:
 def facts(reader: Reader, question: str, *, linked: bool) -> Iterator[ContextFact]:
     """A question that names nothing of the records, and is not `linked` to an entity either, is about a topic."""
     near = Neighbourhood(reader)
-    items = publication_words.read(question, near)
-    works = [work for item in items for work in item.works[:3]]
+    spans = work_statements.spans_of(Draft(question), reader)
+    links = [work_linker.link(reader, work) for work in work_statements.works_in(spans, reader)]
+    works = [work for link in links for work in link.works[:_MOST_NAMES]]
     named: list[ContextFact] = []
     # A work's own facts name its people and its venue.
     if not works:
         whole = [question.strip(" ?.")]
-        people, venues = ([item.text for item in items if item.kind == kind] for kind in ("person", "venue"))
+        people = [person.text for span in spans for person in span.people]
+        people += [span.text for span in spans if span.kind == "name"]
+        venues = [span.text for span in spans if span.kind in ("venue", "unknown venue", "employer")]
         named += [fact for name in (people or whole)[:_MOST_NAMES] for fact in _of_people(near, name)]
         for name in [] if named else (venues or people or whole)[:_MOST_NAMES]:
             named += [fact for venue in profiling.venues_named(name, reader) for fact in _of_venue(venue)]
     if not (works or named or linked):
         works = mentions.in_part(near, question)[:_MOST_NAMES] or _on_topic(near, question)
     for work in works:
-        for version in ClaimedWork(work, reader).versions[:3]:
+        credible = [version for version in versions(work, reader.snapshots) if version.credible("title")]
+        for version in credible[:3]:
             yield from _of_version(version)
     yield from named

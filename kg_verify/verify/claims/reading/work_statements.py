@@ -1,9 +1,258 @@
 """What a sentence says of publications."""
 
+from itertools import combinations
+
+from kg_verify.language.statements import Comparison, Named, Statement
+from kg_verify.link import work_linker, work_names
+from kg_verify.link.work_linker import WorkLink
+from kg_verify.link.work_names import Likeness
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.reading.draft import Draft
+from kg_verify.verify.claims.reading import work_details, work_words
+from kg_verify.verify.claims.reading.draft import Draft, Topic
+from kg_verify.verify.claims.reading.work_details import Detail
+from kg_verify.verify.claims.reading.work_roles import RoleFinder
+from kg_verify.verify.claims.reading.work_spans import Span, SpanFinder, joined, kind_at
+from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, WORKS, Clause, Subject, SubjectFinder
+
+_LOOSE = "These words may be about something else than the work."
+_INDEFINITE = "The graph may lack the work that is meant."
+# These stay unchecked even in a clause that was read.
+_CLAIMING = (*WORKS, *DETAILS, *LINKS, "not", "word", "noun", "employer", "position", "no position", "same year")
+_MOST_CO_AUTHORS = 4
+_MOST_SUBJECTS = 12
+
+
+def spans_of(draft: Draft, reader: Reader) -> list[Span]:
+    return RoleFinder(SpanFinder(draft, reader).spans, draft.text, reader).spans
+
+
+def _named(subject: Subject, spans: list[Span], reader: Reader) -> Named:
+    """A work's name with all that the sentence affirms of it as cues."""
+    span = subject.span
+    if span and span.term and work_linker.link(reader, span.term).secure:
+        return span.term
+    said = [one.fields for clause in subject.clauses for one in work_details.details(clause) if not one.negated]
+    people = [one for one in said if isinstance(one.get("object"), Named) and one["object"].kind == "person"]
+    people.sort(key=lambda one: one.get("position") != 1)
+    places = [one for one in said if one["relation"] == "venue"]
+    years = [one["at"] for one in places if one["at"]] + [one["object"] for one in said if one["relation"] == "year"]
+    about = [one.text for one in spans if one.kind in ("word", "phrase") or one in subject.aliases]
+    earlier = span.term if span and span.term else Named(name=span.text if span else "")
+    return Named(
+        name=earlier.name,
+        kind="work",
+        authors=earlier.authors or tuple(dict.fromkeys(one["object"].name for one in people)),
+        year=earlier.year or (int(years[0]) if years else None),
+        venue=earlier.venue or (places[0]["object"] if places else ""),
+        about="" if span and span.kind == "title" else " ".join(about),
+    )
+
+
+def works_in(spans: list[Span], reader: Reader) -> list[Named]:
+    """What may be works, whether or not anything is claimed of them."""
+    found = [_named(subject, spans, reader) for subject in SubjectFinder(spans).subjects[:_MOST_SUBJECTS]]
+    return [named for named in found if named.name or named.year]
+
+
+def _use(spans: list[Span]) -> None:
+    for span in spans:
+        for token in span.tokens:
+            token.used = True
+
+
+class _WorkReader:
+    def __init__(self, draft: Draft, reader: Reader, knowledge: GraphKnowledge) -> None:
+        self._draft, self._reader, self._knowledge = draft, reader, knowledge
+        self._spans = spans_of(draft, reader)
+        self._sure = bool(work_words.SURE_SIGN.search(draft.text)) or any(s.kind == "venue" for s in self._spans)
+        self._terms: dict[Subject, Named] = {}
+
+    def _heading_work(self) -> Named | None:
+        """The work that a heading names. A nickname there is linked with the cues of each line under it."""
+        if not self._draft.heading:
+            return None
+        spans = spans_of(Draft(self._draft.heading), self._reader)
+        subjects = [subject for subject in SubjectFinder(spans).subjects if subject.span]
+        return _named(subjects[0], spans, self._reader) if len(subjects) == 1 else None
+
+    def _earlier_work(self) -> Named | None:
+        topics = [topic for topic in self._draft.topics if topic.kind != "person"]
+        latest = next((topic for topic in reversed(topics) if topic.subject or topic.kind == "work"), None)
+        if latest and latest.kind == "work" and isinstance(latest.term, Named):
+            return latest.term
+        return None
+
+    def _pronoun(self) -> tuple[int, int] | None:
+        """The first and last span of "it" or "the paper", unless a work of the sentence's own comes before it."""
+        spans = self._spans
+        for at, span in enumerate(spans):
+            if span.kind in WORKS:
+                return None
+            after = [one.kind for one in spans[at + 1 : at + 4] if one.kind not in (",", ":", "plain")]
+            if span.word in ("it", "its") and after[:2] not in (["be", "people"], ["be", "preposition"]):
+                return at, at
+            if span.kind == "the" and after[:1] in (["paper"], ["preprint"]) and not set(after) & set(WORKS):
+                return at, at + 1
+            if span.kind == "the" and after[:2] in (["author", "be"], ["position", "be"]):
+                return at, at
+        return None
+
+    def _look_back(self) -> None:
+        """Puts the last work in the place of a pronoun, or the heading's before a line that has only details."""
+        spans = self._spans
+        if pronoun := self._pronoun():
+            first, last = pronoun
+            term = self._earlier_work() or self._heading_work()
+            if term:
+                spans[first : last + 1] = [joined("earlier work", spans[first : last + 1], self._draft.text)]
+                spans[first].term = term
+            return
+        opens_with_cue = kind_at(spans, 0) in ("author", "position", "place", "published", "wrote", "made", "appeared")
+        if opens_with_cue and not any(span.kind in ("title", "be") for span in spans):
+            earlier, heading = self._earlier_work(), self._heading_work()
+            is_same = earlier and (not heading or heading.name == earlier.name or not self._link(heading).works)
+            if term := earlier if is_same else heading:
+                spans.insert(0, Span("earlier work", spans[0].tokens, "", term=term))
+
+    def _link(self, named: Named) -> WorkLink:
+        return work_linker.link(self._reader, named)
+
+    def _is_read(self, subject: Subject, named: Named, link: WorkLink) -> bool:
+        """Whether it is a publication. What is not, or cannot be found, is left to the reader of other facts."""
+        span = subject.span
+        if not span:
+            cited = any(group.others for clause in subject.clauses for group in clause.of_kind("people"))
+            return bool(link.works) or (cited and bool(named.year))
+        is_long = len(work_names.words(named.name)) >= work_linker.LONG_NAME
+        if link.secure and (link.by_author or (is_long and span.kind == "title") or span.term):
+            return True
+        if self._knowledge.linker.known([named.name]):
+            return False
+        if span.kind == "title":
+            is_titled = not span.text.islower() or not is_long
+            return bool(link.works) or (is_titled and any(clause.is_about_publishing or clause.aside for clause in subject.clauses))
+        if span.kind == "phrase":
+            return link.by_author
+        cited = self._sure and bool(named.authors or named.venue)
+        return (bool(link.works) and (self._sure or work_names.is_coined(named.name))) or cited
+
+    def _say(self, named: Named, detail: Detail, clause: Clause, doubt: str = "") -> None:
+        tokens = [token for span in detail.spans for token in span.tokens]
+        statement = Statement(subject=named, **detail.fields)
+        if all(said.statement != statement for said in self._draft.said):
+            self._draft.say(statement, tokens, aside=clause.aside, doubt=detail.doubt or doubt)
+        _use(detail.spans)
+
+    def _say_clause(self, subject: Subject, clause: Clause, link: WorkLink) -> None:
+        found = work_details.details(clause)
+        doubt = _LOOSE if clause.loose and not link.by_author else ""
+        if not subject.span and clause.of_kind("a"):
+            doubt = _INDEFINITE
+        for detail in found:
+            self._say(self._terms[subject], detail, clause, doubt)
+        if found or clause.of_kind(*LINKS):
+            _use([span for span in clause.spans if span.kind not in _CLAIMING])
+            for group in clause.of_kind("people"):
+                if all(token.used for person in group.people for token in person.tokens):
+                    _use([Span("", [token for token in group.tokens if not token.text[0].isupper()], "")])
+
+    def _say_co_authors(self, clause: Clause) -> bool:
+        """ "A and B have written together", where no work is named."""
+        people = [person for group in clause.of_kind("people") for person in group.people]
+        writing = clause.of_kind("wrote", "author") or (clause.of_kind("paper") and clause.of_kind("published", "made"))
+        if clause.of_kind("venue", "year") or not writing or not 1 < len(people) <= _MOST_CO_AUTHORS:
+            return False
+        negations = clause.of_kind("not") if len(people) == 2 else []
+        for first, second in combinations(people, 2):
+            statement = Statement(subject=first.text, relation="co-author", object=second.text, negated=bool(negations))
+            self._draft.say(statement, [token for span in (first, second, *negations) for token in span.tokens])
+        _use([span for span in clause.spans if span.kind not in _CLAIMING])
+        return True
+
+    def _read_subject(self, subject: Subject) -> None:
+        if not subject.span and self._say_co_authors(subject.clauses[0]):
+            return
+        named = _named(subject, self._spans, self._reader)
+        if not subject.span and not (named.year or named.venue):
+            return
+        link = self._link(named)
+        if not self._is_read(subject, named, link):
+            return
+        if not link.works and subject.span and subject.span.kind != "title" and len(named.name.split()) >= work_linker.LONG_NAME:
+            return
+        self._terms[subject] = named
+        for clause in subject.clauses:
+            self._say_clause(subject, clause, link)
+        titles = [record.title for work in link.works for record in work.records.values()]
+        _use([alias for alias in subject.aliases if self._is_alias(alias, titles, link)])
+
+    def _is_alias(self, alias: Span, titles: list[str], link: WorkLink) -> bool:
+        if alias.kind == "title":
+            works = self._link(Named(name=alias.text, kind="work")).works
+            return any(work.records.keys() & other.records.keys() for work in works for other in link.works)
+        return any(work_names.likeness(alias.text, title) >= Likeness.START for title in titles)
+
+    def _say_link(self, first: Subject, span: Span, second: Subject, clauses: list[Clause]) -> None:
+        if first not in self._terms or second not in self._terms:
+            return
+        other = self._terms[second]
+        if span.kind in ("cites", "preprint"):
+            fields: dict[str, object] = {"relation": span.kind, "object": other}
+        else:
+            by = f"{span.number} years" if span.number else ""
+            fields = {"relation": "year", "comparison": Comparison.model_validate({"order": span.kind, "than": other, "by": by})}
+        negations = [work_details.denials(clause)[span] for clause in clauses if span in work_details.denials(clause)]
+        self._say(self._terms[first], Detail([span, *negations], fields | {"negated": bool(negations)}), Clause([]))
+        for clause in clauses:
+            _use([one for one in clause.spans if one.kind not in _CLAIMING])
+
+    def _describe(self, spans: list[Span], subject: Subject) -> None:
+        """ "The first author of T" becomes a variable, of which the reader of other facts may say more."""
+        draft, marks = self._draft, [span for span in spans if span.kind == "position"]
+        person = draft.variable("author")
+        statement = Statement(
+            subject=self._terms[subject], relation="author", object=person,
+            position=int(marks[0].number) if marks else None, identifies=spans[0].kind != "a",
+        )  # fmt: skip
+        draft.say(statement, [token for span in spans for token in span.tokens])
+        draft.join(spans[0].tokens[0].start, spans[-1].tokens[-1].end, "name", person)
+
+    def _mark(self, subject: Subject, is_first: bool) -> None:
+        """A name that was not found to be the work's stays unchecked, though the cues beside it led to a work."""
+        named, span = self._terms[subject], subject.span
+        self._draft.topics.append(Topic(named, "work", is_first))
+        link = self._link(named)
+        if not span or not span.text or (span.kind == "phrase" and not link.by_name):
+            return
+        is_said = any(named == said.statement.subject for said in self._draft.said) or self._is_linked(subject)
+        token = self._draft.join(span.tokens[0].start, span.tokens[-1].end, "work", named)
+        token.used = is_said and (link.by_name or not link.works or span.kind == "earlier work")
+
+    def _is_linked(self, subject: Subject) -> bool:
+        return any(subject is second and span.tokens[0].used for _, span, second in self._found.links)
+
+    def read(self) -> None:
+        self._look_back()
+        self._found = found = SubjectFinder(self._spans)
+        linked = {subject for first, _, second in found.links for subject in (first, second)}
+        described = {span: spans for spans in found.descriptions for span in spans}
+        for subject in found.subjects[:_MOST_SUBJECTS]:
+            has_details = any(clause.of_kind(*DETAILS) for clause in subject.clauses)
+            is_title = subject.span is not None and subject.span.kind == "title"
+            is_paper = any(clause.of_kind("paper") for clause in subject.clauses)
+            if has_details or is_title or is_paper or subject in linked or subject.span in described:
+                self._read_subject(subject)
+        for first, span, second in found.links:
+            self._say_link(first, span, second, first.clauses + second.clauses)
+        for number, subject in enumerate(self._terms):
+            if subject.span in described and self._link(self._terms[subject]).works:
+                self._describe(described[subject.span], subject)
+            else:
+                self._mark(subject, number == 0)
 
 
 def read(draft: Draft, reader: Reader, knowledge: GraphKnowledge) -> None:
     """Joins each work's words into a token of the kind `work`, and says what the sentence claims of it."""
+    if draft.tokens and (work_words.SURE_SIGN.search(draft.text) or work_words.ANY_SIGN.search(draft.text)):
+        _WorkReader(draft, reader, knowledge).read()

@@ -5,40 +5,23 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
-from kg_verify.link import persons
-from kg_verify.link.entity_joins import EntityJoins
 from kg_verify.link.identity import Cluster
-from kg_verify.model import OTHERS, ClaimVerdict, Evidence, Reference, Stance
-from kg_verify.normalise import identifiers, names
-from kg_verify.normalise.names import Match
+from kg_verify.model import ClaimVerdict, Evidence, Reference, Stance
+from kg_verify.normalise import identifiers, names, venues
+from kg_verify.normalise.text import fold
 from kg_verify.normalise.venues import VenueRelation
-from kg_verify.resolve import notices, work_versions
-from kg_verify.resolve.votes import Vote
+from kg_verify.resolve import notices, verdict_rule, work_versions
+from kg_verify.resolve.votes import Pool, Vote, pooled
 from kg_verify.resolve.work_versions import Version, Witness, show
 from kg_verify.store import authority, queries
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims import author_names
 from kg_verify.verify.references import judge
 from kg_verify.verify.references.citation import CitationCase
 
-_LABORATORIES = {
-    "Google",
-    "Microsoft",
-    "Meta",
-    "Facebook",
-    "Amazon",
-    "Apple",
-    "Anthropic",
-    "DeepMind",
-    "Nvidia",
-    "Stanford",
-    "Berkeley",
-}
-_PLACES = {"first": 0, "second": 1, "third": 2, "last": -1}
-# A source may have cut a longer author list than this without saying so.
-_LONGEST_WHOLE_LIST = 90
 # How many years a publication may come after its preprint.
 _YEARS_TO_PUBLISH = 2
+_MOST_SHOWN = 3
+_NO_VOTES: Pool[Witness] = Pool([], 0)
 
 
 class WorkVerdict(NamedTuple):
@@ -48,40 +31,30 @@ class WorkVerdict(NamedTuple):
     reason: str = ""
 
 
-def _in_role(people: tuple[str, ...], role: str) -> tuple[str, ...]:
-    """Those of a work's authors who have the role."""
-    if role in _PLACES:
-        return people[_PLACES[role] :][:1]
-    if role == "sole" and len(people) > 1:
-        return ()
-    return people
-
-
-def _may_leave_out(people: tuple[str, ...], role: str) -> bool:
-    """Whether an author list may be cut short before the author who has the role."""
-    if role in ("author", "last"):
-        return OTHERS in people or len(people) > _LONGEST_WHOLE_LIST
-    return role in _PLACES and OTHERS in people[: _PLACES[role] + 1]
-
-
-def _is_organisation(name: str) -> bool:
-    if names.parse(name).group:
-        return True
-    return " " not in name and (name[-2:].isupper() or name in _LABORATORIES)
+def votes_on(field: str, versions: Iterable[Version]) -> list[Vote[Witness]]:
+    """Of each version the credible ones, or else the weak ones, which the verdict then names as such."""
+    return [
+        vote
+        for version in versions
+        for vote in version.credible(field) or [weak for pool in version.pools(field) for weak in pool.votes]
+    ]
 
 
 class ClaimedWork:
-    def __init__(self, cluster: Cluster, reader: Reader, joins: EntityJoins | None = None) -> None:
-        self._cluster, self._reader, self._joins = cluster, reader, joins
+    def __init__(self, cluster: Cluster, reader: Reader) -> None:
+        self.cluster, self.reader = cluster, reader
         self.records = cluster.records
-        self.versions = [v for v in work_versions.versions(cluster, reader.snapshots) if v.credible("title")]
-        self.title: str = self.versions[0].value("title") if self.versions else ""
-        self.query = queries.text("records", record=map(NamedNode, sorted(cluster.records)))
+        every = work_versions.versions(cluster, reader.snapshots)
+        self.versions = [version for version in every if version.credible("title")] or every
+        self._record = self.versions[0].witnesses[0].record
+        self.title: str = self.versions[0].value("title") or self._record.title
 
     @property
     def described(self) -> str:
-        first = self.versions[0]
-        return f"{self.title} ({show((first.value('authors') or ())[:1])}, {first.value('year')})"
+        return f"{self.title} ({show(self._record.people[:1])}, {self._record.year})"
+
+    def query(self, name: str) -> str:
+        return queries.text(name, record=map(NamedNode, sorted(self.records)))
 
     def _evidence(self, witness: Witness, field: str, value: object, stance: Stance) -> Evidence:
         source = witness.source
@@ -92,79 +65,76 @@ class ClaimedWork:
             source.date, trust, round(trust * witness.confidence, 3), triple, source.url,
         )  # fmt: skip
 
-    def _found(
+    def shown(self, field: str, votes: list[Vote[Witness]], stance: Stance) -> list[Evidence]:
+        return [self._evidence(vote.witness, field, vote.value, stance) for vote in votes[:_MOST_SHOWN]]
+
+    def weigh(
         self, field: str, agreeing: list[Vote[Witness]], versions: Iterable[Version], *, closed: bool = True
     ) -> WorkVerdict:
-        """Supported if any vote agrees. Otherwise refuted, but only if the versions' values are `closed` to others."""
-        if agreeing:
-            return WorkVerdict(
-                "supported", [self._evidence(vote.witness, field, vote.value, "for") for vote in agreeing[:3]]
-            )
-        votes = [vote for version in versions for vote in version.credible(field)[:1]]
+        """Any credible value may be claimed. If none agrees, they count against it, but only if they are `closed`."""
+        votes = agreeing or votes_on(field, versions)
         if not votes:
             return WorkVerdict("unknown", [], reason=f"No source gives the work's {field}.")
-        if not closed or max(vote.authority for vote in votes) < authority.TO_CONTRADICT:
+        if not (agreeing or closed):
             reason = "The sources at hand do not rule it out."
-            return WorkVerdict(
-                "unknown", [self._evidence(v.witness, field, v.value, "related") for v in votes[:3]], reason=reason
-            )
-        return WorkVerdict(
-            "refuted",
-            [self._evidence(v.witness, field, v.value, "against") for v in votes[:3]],
-            show(votes[0].value),
-        )
+            return WorkVerdict("unknown", self.shown(field, votes, "related"), reason=reason)
+        pool = pooled(list(votes))
+        verdict, reason = verdict_rule.decide(pool, _NO_VOTES) if agreeing else verdict_rule.decide(_NO_VOTES, pool)
+        if verdict == "refuted":
+            return WorkVerdict(verdict, self.shown(field, votes, "against"), show(votes[0].value))
+        stance: Stance = "for" if verdict == "supported" else "related"
+        return WorkVerdict(verdict, self.shown(field, votes, stance), reason=reason)
 
-    def author(self, person: str, role: str) -> WorkVerdict:
-        """`role` is author, sole, or a place in the list."""
-        found = self._author(person, role)
-        if persons.without_number(person) != person and found.verdict == "supported":
-            is_author = author_names.has_namesake(person, self._cluster)
-            return found if is_author else self._found("authors", [], self.versions, closed=is_author is False)
-        other = found.verdict == "refuted" and author_names.listed_as(person, self._cluster, self._reader, self._joins)
-        if other:
-            return self._author(other.listed, role)._replace(
-                reason=f"{person} is listed as {other.listed}, by {other.by}."
-            )
-        return found
-
-    def _author(self, person: str, role: str) -> WorkVerdict:
-        votes = [vote for version in self.versions for vote in version.credible("authors")]
-
-        def likeness(people: tuple[str, ...]) -> Match:
-            listed = _in_role(people, role)
-            return max((names.match(person, name) for name in listed if name != OTHERS), default=Match.DIFFERENT)
-
-        cut = all(_may_leave_out(vote.value, role) for vote in votes)
-        nearly = any(likeness(vote.value) is Match.MISSPELT for vote in votes)
-        # Author lists do not say where people work, so they cannot rule an organisation out.
-        closed = not (cut or nearly or _is_organisation(person))
-        agreeing = [vote for vote in votes if likeness(vote.value) is Match.SAME]
-        return self._found("authors", agreeing, self.versions, closed=closed)
+    def _case(self, venue: str, year: int | None = None) -> CitationCase:
+        return CitationCase(Reference(type="other", title=self.title, venue=venue, year=year), self.reader)
 
     def _in(self, venue: str) -> list[Version]:
-        case = CitationCase(Reference(type="other", venue=venue), self._reader)
+        case = self._case(venue)
         return [version for version in self.versions if case.relation(version) is VenueRelation.SAME]
 
     def venue(self, venue: str, year: int | None) -> WorkVerdict:
         if there := self._in(venue):
-            return self._found("venue", there[0].credible("venue"), there)
+            field = "venue" if there[0].credible("venue") else "title"
+            return self.weigh(field, there[0].credible(field), there)
+        if venues.identify(venue).kind == "Repository":
+            return WorkVerdict("unknown", [], reason="The graph has no preprint of it, though there may be one.")
+        if not self.versions[0].credible("title"):
+            return WorkVerdict("unknown", [], reason="Only a source of little authority has the work.")
         # If the claim gives no year, the work's own year is used.
-        cited = Reference(type="other", title=self.title, venue=venue, year=year or self.versions[0].value("year"))
-        comparison = judge.compare(CitationCase(cited, self._reader), self.versions)
+        comparison = judge.compare(self._case(venue, year or self.versions[0].value("year")), self.versions)
         closed = any(found.field == "venue" and found.severity != "note" for found in comparison.findings)
-        return self._found("venue", [], [comparison.pair.version], closed=closed)
+        return self.weigh("venue", [], [comparison.pair.version], closed=closed)
 
-    def year(self, year: int, venue: str | None) -> WorkVerdict:
+    def publisher(self, name: str) -> WorkVerdict:
+        """Records name a publisher only as a part of the venue: "ACM Transactions on Graphics"."""
+        agreeing = [vote for vote in votes_on("venue", self.versions) if f" {fold(name)} " in f" {fold(vote.value.name)} "]
+        if agreeing:
+            return self.weigh("venue", agreeing, ())
+        return WorkVerdict("unknown", [], reason="The records do not say who published it.")
+
+    def years(self) -> list[int]:
+        """Of its versions, the publications first."""
+        return [version.value("year") for version in self.versions if version.value("year")]
+
+    def _may_lack_version(self, year: int, venue: str) -> bool:
+        """Whether the year may be that of a preprint or a publication that the graph lacks."""
+        known = self.years() or [0]
+        if all(version.preprint for version in self.versions):
+            return 0 < year - max(known) <= _YEARS_TO_PUBLISH
+        if any(version.preprint for version in self.versions):
+            return False
+        if venue:
+            on_server = venues.identify(venue).kind == "Repository"
+            return on_server and min(known) - _YEARS_TO_PUBLISH <= year <= max(known) + 1
+        # A journal takes longer than a meeting.
+        outlets = [venues.identify_venue(vote.value).kind for vote in votes_on("venue", self.versions)]
+        return 0 < min(known) - year <= (1 if "Conference" in outlets else _YEARS_TO_PUBLISH)
+
+    def year(self, year: int, venue: str) -> WorkVerdict:
         there = self._in(venue) if venue else []
         versions = there or self.versions
-        votes = [vote for version in versions for vote in version.credible("year")]
-        # A preprint that the graph lacks often comes the year before, and a publication that it lacks a little after.
-        known = [vote.value for vote in votes] or [0]
-        preprints = [version.preprint for version in versions]
-        earlier = not venue and not any(preprints) and year == min(known) - 1
-        later = not there and all(preprints) and 0 < year - max(known) <= _YEARS_TO_PUBLISH
-        agreeing = [vote for vote in votes if vote.value == year]
-        return self._found("year", agreeing, versions, closed=not (earlier or later))
+        agreeing = [vote for vote in votes_on("year", versions) if vote.value == year]
+        return self.weigh("year", agreeing, versions, closed=bool(there) or not self._may_lack_version(year, venue))
 
     def _witnesses(self) -> list[Witness]:
         return [witness for version in self.versions for witness in version.witnesses]
@@ -183,7 +153,7 @@ class ClaimedWork:
     def _not_retracted(self) -> WorkVerdict:
         """The lack of a notice counts only in a source that would have one."""
         trackers = [w for w in self._witnesses() if authority.tracks_retractions(w.snapshot)]
-        lists = [s for s in self._reader.snapshots.values() if s.loader == "retraction-watch" and s.kind == "dump"]
+        lists = [s for s in self.reader.snapshots.values() if s.loader == "retraction-watch" and s.kind == "dump"]
         if trackers:
             source = trackers[0].snapshot.source
         elif lists and any(version.value("doi") for version in self.versions):
@@ -206,9 +176,6 @@ class ClaimedWork:
             addresses |= {f"https://openalex.org/{record.id}", f"https://pubmed.ncbi.nlm.nih.gov/{record.pmid}"}
         return addresses
 
-    def _years(self) -> list[int]:
-        return [version.value("year") for version in self.versions if version.value("year")]
-
     def cites(self, other: "ClaimedWork") -> WorkVerdict:
         addresses = other._addresses()
         citing = [
@@ -218,9 +185,9 @@ class ClaimedWork:
         ]
         if citing:
             return WorkVerdict("supported", [self._evidence(w, "cites", other.title, "for") for w in citing[:3]])
-        ours, theirs = self._years(), other._years()
+        ours, theirs = self.years(), other.years()
         if ours and theirs and max(ours) + _YEARS_TO_PUBLISH < min(theirs):
-            dates = [one for work in (self, other) for one in work._found("year", [], work.versions).evidence[:1]]
+            dates = [one for work in (self, other) for one in work.weigh("year", [], work.versions).evidence[:1]]
             return WorkVerdict("refuted", dates, reason="It appeared years before the work that it is said to cite.")
         if any(witness.record.cites for witness in self._witnesses()):
             return WorkVerdict("unknown", [], reason="Its listed references, which may be incomplete, lack it.")
@@ -235,7 +202,7 @@ class ClaimedWork:
 
     def _by_venues(self, versions: list[Version]) -> WorkVerdict:
         """Supported, with each version's venue as the evidence."""
-        return self._found("venue", [vote for version in versions for vote in version.credible("venue")[:1]], ())
+        return self.weigh("venue", [vote for version in versions for vote in version.credible("venue")[:1]], ())
 
     def preprint_of(self, other: "ClaimedWork | None") -> WorkVerdict:
         """With no other work: whether it has a preprint."""
@@ -248,8 +215,8 @@ class ClaimedWork:
         if preprints and published:
             if same_work:
                 return self._by_venues([preprints[0], published[0]])
-            return self._found("title", [], published[:1])  # It was published as something else.
+            return self.weigh("title", [], published[:1])  # It was published as something else.
         if not same_work and self._no_author_in_common(other):
-            found = self._found("authors", [], self.versions[:1])
+            found = self.weigh("authors", [], self.versions[:1])
             return found._replace(expected=None, reason="The two have no author in common.")
         return unknown

@@ -1,0 +1,289 @@
+"""The work that a name means, given the authors, venue and year that are named with it. Any one of them may be false."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from kg_verify.language.statements import Named
+from kg_verify.link import candidates, mentions, work_names, work_search
+from kg_verify.link.identity import Cluster, Neighbourhood
+from kg_verify.link.work_names import Likeness
+from kg_verify.link.work_search import WorkSearch
+from kg_verify.model import Record
+from kg_verify.normalise import names, titles, venues
+from kg_verify.store import keys
+from kg_verify.store.index import Hit
+from kg_verify.store.reader import Reader
+
+# A work's points are those of its title's likeness to the name, and of the cues that agree with it.
+_NAME_POINTS = {
+    Likeness.NONE: 0,
+    Likeness.PART: 2,
+    Likeness.INSIDE: 2.5,
+    Likeness.START: 3,
+    Likeness.SPELLED: 4,
+    Likeness.HEAD: 6,
+    Likeness.TITLE: 6.5,
+}
+_LONG_TITLE_POINTS = 20
+_COINED_POINTS = 4
+_AUTHOR_POINTS = 2
+_PLACE_POINTS = 1.5
+_ALL_AGREE_POINTS = 2.5
+# Works within so many points of the best cannot be told from it.
+_CLOSE = 0.75
+# Among more works than this, one fits any claim by chance.
+_MOST_WORKS = 6
+_MOST_FETCHED = 24
+# A name of so many words is no other work's by chance.
+LONG_NAME = 4
+_MOST_CACHED = 4096
+
+
+class WorkLink(NamedTuple):
+    # More than one if the cues do not tell them apart.
+    works: list[Cluster]
+    # Whether they are so surely the ones meant that they can refute a claim.
+    secure: bool = False
+    # Whether the name was found to be theirs. Otherwise only the cues led to them.
+    by_name: bool = False
+    # Whether one of the named authors is theirs.
+    by_author: bool = False
+
+
+@dataclass
+class _Fit:
+    """How one work's records fit the name and the cues. None is for a cue that was not given."""
+
+    records: dict[str, Record]
+    likeness: Likeness
+    same_capitals: bool
+    # How many of the named people are its authors, and how many are not.
+    authors: int
+    strangers: int
+    # Whether the first named is its first author, and whether an agreeing name is too rare to agree by chance.
+    leads: bool
+    rare_author: bool
+    year: bool | None
+    venue: bool | None
+    # The share of its title's words that the sentence has.
+    topic: float
+    coined: bool = False
+
+    @property
+    def places(self) -> int:
+        return bool(self.year) + bool(self.venue)
+
+    @property
+    def wrong_cues(self) -> int:
+        return (self.year is False) + (self.venue is False) + bool(self.strangers)
+
+    @property
+    def all_agree(self) -> bool:
+        return not self.wrong_cues and self.authors + self.places > 1
+
+    @property
+    def first_year(self) -> int:
+        return min((record.year for record in self.records.values() if record.year), default=0)
+
+
+class _Linking:
+    def __init__(self, reader: Reader, named: Named) -> None:
+        self._reader, self._named = reader, named
+        self._search = WorkSearch(reader, named)
+        self._size = len(work_names.words(named.name))
+        self._about = titles.stems(titles.words(f"{named.about} {named.name}"))
+        self._venue = venues.identify(named.venue) if named.venue else None
+        self._records: dict[str, Record] = {}
+        self._fits: list[_Fit] = []
+
+    def _likeness(self, record: Record) -> Likeness:
+        name = self._named.name
+        found = max(work_names.likeness(name, title) for title in (record.title, *record.other_titles))
+        if found < Likeness.INSIDE and work_names.is_coined(name) and work_names.is_written_in(name, record.abstract):
+            return Likeness.INSIDE
+        return found
+
+    def _in_venue(self, record: Record) -> bool:
+        assert self._venue
+        if self._venue.kind == "Repository" or not record.venue:
+            return self._venue.kind == "Repository" and record.type == "preprint"
+        return venues.relate(self._venue, venues.identify_venue(record.venue)) is venues.VenueRelation.SAME
+
+    def _in_year(self, year: int | None) -> bool:
+        """Without a venue, the year may be that of a preprint."""
+        wanted = self._named.year
+        return bool(wanted and year) and (year == wanted or (not self._venue and wanted == (year or 0) - 1))
+
+    def _fit(self, records: dict[str, Record]) -> _Fit:
+        named, every = self._named, list(records.values())
+        people = dict.fromkeys(name for record in every for name in record.people)
+        found = [person for person in named.authors if any(mentions.is_listed_as(person, name) for name in people)]
+        firsts = [record.people[0] for record in every if record.people]
+        stems = titles.stems(titles.words(every[0].title))
+        return _Fit(
+            records,
+            max(map(self._likeness, every)),
+            same_capitals=any(work_names.is_written_in(named.name, record.title) for record in every),
+            authors=len(found),
+            strangers=len(named.authors) - len(found),
+            leads=bool(found) and any(mentions.is_listed_as(named.authors[0], name) for name in firsts),
+            rare_author=len(found) > 1 or any(map(self._is_rare, found)),
+            year=any(self._in_year(record.year) for record in every) if named.year else None,
+            venue=any(map(self._in_venue, every)) if self._venue else None,
+            topic=len(stems & self._about) / max(len(stems), 1),
+        )
+
+    def _is_rare(self, person: str) -> bool:
+        has_given_name = sum(len(word) > 1 for word in names.parse(person).words) > 1
+        return has_given_name or self._search.count(names.family_name(person)) <= work_search.COMMON_FAMILY
+
+    def _points(self, fit: _Fit) -> float:
+        points: float = _NAME_POINTS[fit.likeness]
+        if fit.likeness >= Likeness.HEAD:
+            points += _LONG_TITLE_POINTS * (self._size >= LONG_NAME) + fit.same_capitals + _COINED_POINTS * fit.coined
+        points += _AUTHOR_POINTS * fit.authors + fit.leads - fit.strangers + _PLACE_POINTS * fit.places
+        if fit.year and any(record.year == self._named.year for record in fit.records.values()):
+            points += _CLOSE
+        return points + _ALL_AGREE_POINTS * fit.all_agree + 2 * fit.topic
+
+    def _add(self, iris: list[str]) -> None:
+        new = [iri for iri in dict.fromkeys(iris) if iri not in self._records][:_MOST_FETCHED]
+        if not new:
+            return
+        self._records |= self._reader.records(new)
+        works: dict[tuple[str, ...], dict[str, Record]] = defaultdict(dict)
+        for iri, record in self._records.items():
+            works[titles.key(record.title), *keys.families(record.people[:1])][iri] = record
+        self._fits = [self._fit(records) for records in works.values()]
+
+    def _add_named(self, hits: list[Hit], least: Likeness) -> None:
+        """Of the hits whose titles are like the name, the likest."""
+        name = self._named.name
+        likeness = {hit.iri: work_names.likeness(name, hit.title) for hit in hits}
+        alike = [iri for iri, found in likeness.items() if found >= least]
+        if len(alike) > _MOST_WORKS:
+            dated = work_search.dated_titles(self._reader, alike)
+            likeness = {iri: work_names.likeness(name, one.title) for iri, one in dated.items()}
+            enough = min(max(likeness.values(), default=least), Likeness.HEAD)
+            alike = [iri for iri in dated if likeness[iri] >= enough or self._in_year(dated[iri].year)]
+            alike.sort(key=lambda iri: (-likeness[iri], dated[iri].year or 0, iri))
+        self._add(alike)
+
+    def _add_by_authors(self) -> None:
+        named, search = self._named, self._search
+        team = search.by_team()
+        own = [hit for hit in search.by_first_author() if search.families[0] in hit.families] if not team else []
+        self._add_named(team + own, Likeness.PART)
+        if any(fit.all_agree and fit.likeness for fit in self._fits):
+            return
+        led = [hit.iri for hit in team + own if hit.families[:1] == search.families[:1]]
+        others = [hit.iri for hit in team] or search.by_full_name()
+        if not named.name and not led:
+            others += [hit.iri for hit in own]
+        iris = list(dict.fromkeys(led + others))
+        if named.year or len(iris) > _MOST_FETCHED:
+            dated = work_search.dated_titles(self._reader, iris)
+            alike = [iri for iri, one in dated.items() if work_names.likeness(named.name, one.title)]
+            iris = alike + [iri for iri in iris if iri in dated and (not named.year or self._in_year(dated[iri].year))]
+        self._add(iris)
+
+    def _is_settled(self) -> bool:
+        return any(
+            fit.likeness >= Likeness.HEAD and (fit.leads or fit.rare_author or self._size >= LONG_NAME)
+            for fit in self._fits
+        )
+
+    def _gather(self) -> None:
+        search = self._search
+        self._add([hit.iri for hit in search.by_title()])
+        if not self._is_settled():
+            self._add_named(search.with_name_and_author(), Likeness.INSIDE)
+        if not self._is_settled() and search.families:
+            self._add_by_authors()
+        if self._is_settled() or any(fit.all_agree and fit.likeness and fit.leads for fit in self._fits):
+            return
+        self._add_named(search.with_name, Likeness.START if self._size < LONG_NAME - 1 else Likeness.INSIDE)
+        if not any(fit.likeness >= Likeness.HEAD for fit in self._fits):
+            self._add_named(search.with_long_form(), Likeness.SPELLED)
+            self._add(search.by_abstract())
+        self._mark_coiner()
+
+    def _mark_coiner(self) -> None:
+        """A short name is that of the first work to bear it, if the titles that followed took it from that work."""
+        name = self._named.name
+        bearers = [fit for fit in self._fits if fit.likeness >= Likeness.HEAD and (fit.same_capitals or self._size > 1)]
+        if bearers and self._size < LONG_NAME and not name.islower() or work_names.is_coined(name) and bearers:
+            first = min(bearers, key=lambda fit: (fit.first_year, -len(fit.records)))
+            first.coined = self._search.was_coined_by(next(iter(first.records.values())).title, first.first_year)
+
+    def _is_secure(self, fit: _Fit) -> bool:
+        """Whether the cues that agree single the work out, so that one that disagrees is the false one."""
+        authored = fit.leads or fit.rare_author
+        if fit.likeness >= Likeness.HEAD:
+            if authored or fit.places + fit.authors > 1 or self._size > LONG_NAME:
+                return True
+            distinctive = fit.coined or self._size >= LONG_NAME - (fit.likeness is Likeness.TITLE)
+            return distinctive and (fit.wrong_cues < 2 or fit.places > 0)
+        agreeing = fit.authors + fit.places
+        if fit.likeness is Likeness.SPELLED:
+            return authored and (agreeing > 1 or (fit.rare_author and len(self._named.name) > 3))
+        if fit.likeness >= Likeness.INSIDE and self._size >= LONG_NAME - 1:
+            return authored or fit.places > 1
+        if fit.likeness:
+            return authored and agreeing > 1 and (fit.rare_author or self._size > 1)
+        return fit.leads and fit.rare_author and (fit.all_agree or (fit.authors > 1 and fit.places > 1))
+
+    def _is_plausible(self, fit: _Fit) -> bool:
+        if self._is_secure(fit):
+            return True
+        if fit.likeness >= Likeness.HEAD:
+            return fit.coined or (fit.same_capitals and not fit.strangers and len(self._search.with_name) < _MOST_FETCHED)
+        if fit.likeness:
+            return fit.leads or fit.all_agree or (self._size >= LONG_NAME and not fit.strangers)
+        return fit.all_agree and fit.authors > 0 and (fit.rare_author or fit.places > 1)
+
+    def link(self) -> WorkLink:
+        self._gather()
+        fits = [fit for fit in self._fits if self._is_plausible(fit)]
+        if not fits:
+            return WorkLink([])
+        best = max(map(self._points, fits))
+        close = [fit for fit in fits if self._points(fit) >= best - _CLOSE]
+        if len(close) > _MOST_WORKS and not close[0].rare_author:
+            return WorkLink([])
+        close = sorted(close, key=lambda fit: (-self._points(fit), fit.first_year))[:_MOST_WORKS]
+        near = Neighbourhood(self._reader)
+        near.records.update(self._records)
+        iris = [iri for fit in close for iri in fit.records]
+        near.fetch(iris)
+        by_name = all(fit.likeness > Likeness.PART or (fit.likeness and fit.all_agree) for fit in close)
+        outnamed = any(fit.likeness > close[0].likeness and fit.likeness >= Likeness.HEAD and fit.leads for fit in fits)
+        return WorkLink(
+            candidates.clusters(near, iris),
+            secure=all(map(self._is_secure, close)),
+            by_name=by_name and not outnamed,
+            by_author=all(fit.authors for fit in close),
+        )
+
+
+_LINKS: WeakKeyDictionary[Reader, dict[tuple[Named, str], WorkLink]] = WeakKeyDictionary()
+
+
+def _link(reader: Reader, named: Named) -> WorkLink:
+    if mentions.IDENTIFIER.fullmatch(named.name):
+        works = mentions.identified(Neighbourhood(reader), named.name)
+        return WorkLink(works, secure=bool(works), by_name=bool(works))
+    return _Linking(reader, named).link()
+
+
+def link(reader: Reader, named: Named) -> WorkLink:
+    """The reader of sentences and the solver both ask, so the answer is kept."""
+    known = _LINKS.setdefault(reader, {})
+    key = named, reader.live.state if reader.live else ""
+    if key not in known:
+        if len(known) >= _MOST_CACHED:
+            known.clear()
+        known[key] = _link(reader, named)
+    return known[key]

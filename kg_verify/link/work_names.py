@@ -1,0 +1,136 @@
+"""How a name that people use for a work, such as "ResNet", stands to a title."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+
+from kg_verify.normalise import titles
+from kg_verify.normalise.text import STOP_WORDS, terms
+
+_SUBTITLE = re.compile(r"[:?!] | [-–—]+ |—")
+# "Res" and "Net" of "ResNet", and "T" and "5" of "T5".
+_PART = re.compile(r"[A-Z][a-z]+|[A-Z]|[a-z]+|\d+")
+_ARTICLES = ("a", "an", "the")
+_FEWEST_LETTERS = 3
+# Of the letters of a nickname that has no word parts, a title's words must give this many in a row.
+_FEWEST_INITIALS = 3
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    # The title has a part of it: "ResNet" and "Deep Residual Learning".
+    PART = 1
+    # Its words are in the title.
+    INSIDE = 2
+    # The title starts with it.
+    START = 3
+    # It abbreviates words of the title: "YOLO", "DenseNet".
+    SPELLED = 4
+    # It is all that stands before or after the title's colon.
+    HEAD = 5
+    TITLE = 6
+
+
+@lru_cache(maxsize=1 << 12)
+def words(text: str) -> tuple[str, ...]:
+    return tuple(terms(titles.words(text)))
+
+
+def telling(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
+
+
+def is_coined(word: str) -> bool:
+    """Whether no ordinary word or name is written like this: "BERT", "word2vec", "SimCLR"."""
+    return any(map(str.isalpha, word)) and any(
+        piece[1:] != piece[1:].lower() or any(map(str.isdigit, piece)) for piece in re.split(r"[-\s]", word)
+    )
+
+
+def _key(text: str) -> str:
+    """PointNet++ is not PointNet."""
+    found = words(text.replace("+", " plus "))
+    return "".join(found[1:] if len(found) > 2 and found[0] in _ARTICLES else found)
+
+
+@lru_cache(maxsize=1 << 10)
+def parts(name: str) -> tuple[str, ...]:
+    """What each word of a title would start with. "T5" is five words that start with a T."""
+    if repeated := re.fullmatch(r"([A-Z])([2-9])", name):
+        return (repeated[1].lower(),) * int(repeated[2])
+    if " " in name or not is_coined(name):
+        return ()
+    # A plural, or the size of a model, is no part of the name: "GANs", "ResNet-50".
+    return tuple(part.lower() for part in _PART.findall(re.sub(r"(?<=[A-Z]{2})s$|-?[\d.]+\w?$", "", name)))
+
+
+def _spell(pieces: tuple[str, ...], title: tuple[str, ...], skips: int) -> int | None:
+    """How many of the title's first words the pieces take up, if they start its words one after another."""
+    if not pieces:
+        return 0
+    if not title:
+        return None
+    word, ways = title[0], []
+    if word.startswith(pieces[0]):
+        ways.append((pieces[1:], skips))
+    if len(pieces) > 1 and word.startswith(pieces[0] + pieces[1]):
+        ways.append((pieces[2:], skips))
+    if word in STOP_WORDS:
+        ways.append((pieces, skips))
+    elif skips:
+        ways.append((pieces, skips - 1))
+    for rest, left in ways:
+        if (taken := _spell(rest, title[1:], left)) is not None:
+            return taken + 1
+    return None
+
+
+def spelled_out(pieces: tuple[str, ...], title: tuple[str, ...]) -> tuple[str, ...]:
+    """The words of a title that the pieces stand for. Initials must be in a row, and longer parts may be apart."""
+    if sum(map(len, pieces)) < _FEWEST_LETTERS or len(pieces) < 2:
+        return ()
+    skips = 2 if min(map(len, pieces)) >= _FEWEST_LETTERS else 0
+    for at, word in enumerate(title):
+        if word.startswith(pieces[0]) and not word.startswith("".join(pieces)):
+            if taken := _spell(pieces, title[at:], skips):
+                return title[at : at + taken]
+    return ()
+
+
+def _has_part(name: str, title: tuple[str, ...]) -> bool:
+    pieces = parts(name)
+    if not pieces:
+        # "prioritized replay" may be the end of a longer phrase.
+        last = telling(name)[-2:]
+        return len(last) == 2 and titles.stems(" ".join(last)) <= titles.stems(" ".join(title))
+    if len(pieces[0]) >= _FEWEST_LETTERS and any(word.startswith(pieces[0]) for word in title):
+        return True
+    if pieces[-1] == "net":  # It ends many a name whose title has no such word.
+        return bool(spelled_out(pieces[:-1], title))
+    shorter = (pieces[1:], pieces[:-1]) if len(pieces) > _FEWEST_INITIALS else ()
+    return any(spelled_out(some, title) for some in shorter)
+
+
+def likeness(name: str, title: str) -> Likeness:
+    """A title that is folded already has no colon, and so gives START for HEAD."""
+    ours, theirs, key = words(name), words(title), _key(name)
+    if not key:
+        return Likeness.NONE
+    if key == _key(title):
+        return Likeness.TITLE
+    head, *subtitle = _SUBTITLE.split(title, maxsplit=1)
+    if subtitle and (key == _key(head) or (len(ours) > 2 and key == _key(subtitle[0]))):
+        return Likeness.HEAD
+    if spelled_out(parts(name), theirs):
+        return Likeness.SPELLED
+    if theirs[: len(ours)] == ours or (theirs[1 : len(ours) + 1] == ours and theirs[0] in _ARTICLES):
+        return Likeness.START
+    stems = titles.stems(" ".join(ours))
+    if f" {' '.join(ours)} " in f" {' '.join(theirs)} " or (len(stems) > 1 and stems <= titles.stems(" ".join(theirs))):
+        return Likeness.INSIDE
+    return Likeness.PART if _has_part(name, theirs) else Likeness.NONE
+
+
+def is_written_in(name: str, title: str) -> bool:
+    """Whether the title has the name with the same capitals, as "LoRa" and "LoRA" are two things."""
+    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", title) is not None

@@ -1,0 +1,113 @@
+"""The statements that a clause makes about its work."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from kg_verify.language.statements import Named
+from kg_verify.verify.claims.reading.work_spans import Span
+from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, VENUES, Clause
+
+_NOT_A_VENUE = "It may be no venue."
+
+
+class Detail(NamedTuple):
+    """A statement without its subject."""
+
+    spans: list[Span]
+    fields: dict[str, Any]
+    doubt: str = ""
+
+    @property
+    def negated(self) -> bool:
+        return bool(self.fields.get("negated"))
+
+
+def _nearest(clause: Clause, span: Span, *kinds: str) -> Span | None:
+    at = clause.spans.index(span)
+    return min(clause.of_kind(*kinds), key=lambda other: abs(clause.spans.index(other) - at + 0.5), default=None)
+
+
+def _year_of(clause: Clause, venue: Span) -> Span | None:
+    """The year that stands with a venue. In "posted in 2018 and presented at NAACL" there is none."""
+    at, apart = clause.spans.index(venue), ("and", "but", "published", "appeared", "not", ";", *VENUES)
+    for side in (clause.spans[at + 1 :], clause.spans[:at][::-1][:4]):
+        for span in side:
+            if span.kind == "year":
+                return span
+            if span.kind in apart:
+                break
+    return None
+
+
+def denials(clause: Clause) -> dict[Span, Span]:
+    """What each negation denies: the one detail that follows it, or else the people before it."""
+    denied = {}
+    for negation in clause.of_kind("not"):
+        at, scope = clause.spans.index(negation), []
+        for span in clause.spans[at + 1 :]:
+            if span.kind in ("but", ";", ",", "not"):
+                break
+            if span.kind in (*DETAILS, *LINKS):
+                scope.append(span)
+        if [span.kind for span in scope] == ["venue", "year"]:
+            denied |= dict.fromkeys(scope, negation)
+        scope = scope or [span for span in clause.spans[:at] if span.kind in ("people", "venue")]
+        if len(scope) == 1:
+            denied[scope[0]] = negation
+    return denied
+
+
+def _of_people(clause: Clause, group: Span) -> Iterator[Detail]:
+    marks = [mark for mark in clause.of_kind("position") if _nearest(clause, mark, "people") is group]
+    for person in group.people:
+        fields: dict[str, Any] = {"relation": "author", "object": Named(name=person.text, kind="person")}
+        spans = [person]
+        if person is group.people[0] and marks and len(group.people) == 1:
+            fields["position"] = int(marks[0].number)
+            spans.append(marks[0])
+        elif person is group.people[0] and group.others == "et al":
+            fields["position"] = 1
+        yield Detail(spans, fields)
+    if group.number and len(clause.of_kind("people")) == 1:
+        amount = str(len(group.people) + int(group.number))
+        doubt = "Some of the others may not have been counted."
+        yield Detail([group], {"relation": "author", "measure": "count", "amount": amount}, doubt)
+
+
+def _of_span(clause: Clause, span: Span) -> Iterator[Detail]:
+    if span.kind == "people":
+        yield from _of_people(clause, span)
+    elif span.kind in VENUES:
+        year = _year_of(clause, span)
+        fields = {"relation": "venue", "object": span.text, "at": year.text if year else ""}
+        yield Detail([span], fields, _NOT_A_VENUE if span.kind == "unknown venue" else "")
+    elif span.kind == "year":
+        yield Detail([span], {"relation": "year", "object": span.text})
+    elif span.kind == "publisher":
+        yield Detail([span], {"relation": "publisher", "object": span.text})
+    elif span.kind == "organisation":
+        yield Detail([span], {"relation": "author", "object": Named(name=span.text, kind="organisation")})
+    elif span.kind == "count":
+        yield Detail([span], {"relation": "author", "measure": "count", "amount": span.number})
+    else:
+        yield Detail([span], {"relation": span.kind})
+
+
+def details(clause: Clause) -> list[Detail]:
+    found, denied = [], denials(clause)
+    spans = clause.of_kind(*DETAILS)
+    if retractions := clause.of_kind("retracted"):
+        # What follows is about the retraction.
+        spans = spans[: spans.index(retractions[0]) + 1]
+    for span in spans:
+        if span in denied and span.kind == "year" and list(denied.values()).count(denied[span]) > 1:
+            continue
+        for detail in _of_span(clause, span):
+            if span in denied:
+                covered = [other for other in denied if denied[other] is denied[span] and other.kind == "year"]
+                several = "Not all of them may be denied." if len(span.people) > 1 else ""
+                fields = detail.fields | {"negated": True}
+                found.append(Detail([*detail.spans, denied[span], *covered], fields, detail.doubt or several))
+            else:
+                found.append(detail)
+    return found

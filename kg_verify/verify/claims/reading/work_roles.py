@@ -1,0 +1,220 @@
+"""Tells people from organisations and works' names, and joins the phrases that give counts, places and order."""
+
+import re
+
+from kg_verify.link import persons, work_names, work_people
+from kg_verify.normalise import names
+from kg_verify.store.reader import Reader
+from kg_verify.verify.claims.reading import work_words
+from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at, word_at
+from kg_verify.verify.claims.reading.work_words import NUMBERS, POSITIONS, VERBS
+
+_NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,3}})"
+_SOLE = "|".join(work_words.SOLE)
+_BOUND = r"(?:(?:more|fewer|less) than|over|under|at least|at most|about|around|roughly|some) "
+# A row a kind of phrase. The group `n` is its number.
+_PHRASES = [
+    ("no position", r"(?:co-|joint |equal |shared )(?:first|lead|senior)[ -]author\w*|corresponding authors?"),
+    ("position", rf"(?P<n>{'|'.join(POSITIONS)})(?:[ -]listed|[ -]named)?[ -]author(?:ed)?"),
+    ("count", rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly"),
+    ("others", rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other )?(?:co-?authors?|others|colleagues|collaborators|authors)"),
+    ("count", rf"(?:only |just |exactly )?(?P<n>(?:{_BOUND})?{_NUMBER})[ -](?:authors?|people|researchers)"),
+    *(
+        (order, rf"(?:(?P<n>(?:{_BOUND})?(?:{_NUMBER}|a|\w+)) years? )?(?:{words})")
+        for order, words in work_words.ORDERS.items()
+    ),
+    ("same year", r"(?:later |earlier )?(?:in )?that (?:same )?year"),
+    ("plain", r"worked together|work(?:ed)? (?=with)"),
+]
+_PHRASE = re.compile("|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I)  # fmt: skip
+_INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
+_SEPARATORS = (",", "and", "&")
+_NAMED = ("title", "venue", "year")
+
+
+def _in_digits(amount: str) -> str:
+    *bound, number = amount.lower().split()
+    return " ".join([*bound, str((NUMBERS | {"a": 1}).get(number, number))])
+
+
+class RoleFinder:
+    def __init__(self, spans: list[Span], sentence: str, reader: Reader) -> None:
+        self.spans, self._text, self._reader = spans, sentence, reader
+        self._take_phrases()
+        self._take_initials()
+        self._take_people()
+        self._take_organisations()
+        self._take_topics()
+
+    def _join(self, first: int, last: int, kind: str) -> Span:
+        self.spans[first : last + 1] = [joined(kind, self.spans[first : last + 1], self._text)]
+        return self.spans[first]
+
+    def _take_phrases(self) -> None:
+        for found in _PHRASE.finditer(self._text):
+            inside = [at for at, span in enumerate(self.spans) if found.start() <= span.tokens[0].start < found.end()]
+            if not inside or any(self.spans[at].kind in _NAMED for at in inside):
+                continue
+            row = next(at for at in range(len(_PHRASES)) if found[f"k{at}"])
+            span, number = self._join(inside[0], inside[-1], _PHRASES[row][0]), found.groupdict().get(f"n{row}")
+            if span.kind == "position":
+                span.number = str(POSITIONS[str(number).lower()])
+            elif number or span.kind == "count":
+                span.number = _in_digits(number or "1")
+
+    def _take_initials(self) -> None:
+        """ "Quill, M. K." is one name."""
+        at = 0
+        while at < len(self.spans):
+            if self.spans[at].kind == "name" and kind_at(self.spans, at + 1) == "," and at + 2 < len(self.spans):
+                initials, dotted = self.spans[at + 2].text, kind_at(self.spans, at + 3) == "."
+                if _INITIALS.fullmatch(initials) and (dotted or "." in initials) and " " not in self.spans[at].text[-2:]:
+                    self._join(at, at + 2 + dotted, "name")
+            at += 1
+
+    def _others_end(self, at: int) -> int:
+        """The end of "et al." or "and her Acme colleagues" that follows a name, if any does."""
+        spans = self.spans
+        after = at + 1 + (kind_at(spans, at + 1) == ",")
+        if word_at(spans, after) == "et al" or kind_at(spans, after) == "others":
+            return after
+        if kind_at(spans, after) not in ("and", "&") and word_at(spans, after) != "with":
+            return at
+        after += 1 + (kind_at(spans, after + 1) == "possessive")
+        after += kind_at(spans, after) == "name" and kind_at(spans, after - 1) == "possessive"
+        return after if word_at(spans, after) in work_words.TEAM and kind_at(spans, after + 1) != "name" else at
+
+    def _stands_as_work(self, at: int) -> bool:
+        """Whether a single word has the place of a work: "Adam was proposed", "introduced Adam", "Adam (Kingma…"."""
+        spans = self.spans
+        following = [span.kind for span in spans[at + 1 : at + 5] if span.kind not in ("filler", "not", "plain")]
+        passive = following[:1] == ["be"] and not {"author", "position", "count"} & set(following)
+        cited = following[:2] in (["(", "name"], ["[", "name"], ["(", "venue"])
+        before = kind_at(spans, at - 1)
+        governed = before in (*VERBS, "'s", "the", "cites", "less", "more", "same") and word_at(spans, at - 1) != "wrote"
+        return passive or cited or governed or following[:1] in (["appeared"], ["paper"], ["noun"], ["less"], ["more"])
+
+    def _is_person(self, at: int) -> bool:
+        name = persons.without_number(self.spans[at].text)
+        if self._others_end(at) > at and not name.isupper():
+            return word_at(self.spans, at + 1) == "et al" or work_people.has_person_shape(name)
+        if " " not in name and self._stands_as_work(at):
+            return False
+        if work_people.is_person(self._reader, name):
+            return True
+        # Where only an author can stand, the shape of a name is enough.
+        near = {span.kind for span in self.spans[max(0, at - 2) : at + 4]}
+        is_author = kind_at(self.spans, at + 1) == "wrote" or (
+            kind_at(self.spans, at + 1) == "be" and bool(near & {"author", "position"})
+        )
+        return is_author and self._may_be_person(at) and " " in name
+
+    def _may_be_person(self, at: int) -> bool:
+        if kind_at(self.spans, at) != "name":
+            return False
+        name = persons.without_number(self.spans[at].text)
+        return work_people.has_person_shape(name) and not work_people.is_ordinary(self._reader, name)
+
+    def _listed(self, first: int) -> list[int]:
+        """The names of a list that starts here. "and" comes before the last."""
+        found, at = [first], first + 1
+        while kind_at(self.spans, at) in _SEPARATORS:
+            closing = False
+            while kind_at(self.spans, at) in _SEPARATORS:
+                closing |= self.spans[at].kind != ","
+                at += 1
+            if kind_at(self.spans, at) != "name" or not (self._may_be_person(at) or self._is_person(at)):
+                break
+            full = [" " in self.spans[one].text for one in (found[-1], at)]
+            if full[0] != full[1] and not (self._is_person(at) and self._is_person(found[-1])):
+                break
+            found.append(at)
+            at += 1
+            if closing and kind_at(self.spans, at) == ",":
+                break
+        return found
+
+    def _take_people(self) -> None:
+        at = 0
+        while at < len(self.spans):
+            if self.spans[at].kind == "name" and (self._is_person(at) or self._may_be_person(at)):
+                listed = self._listed(at)
+                if any(map(self._is_person, listed)):
+                    people, last = [self.spans[one] for one in listed], self._others_end(listed[-1])
+                    ending = self.spans[last] if last > listed[-1] else None
+                    group = self._join(at, last, "people")
+                    group.people = people
+                    if ending:
+                        group.others = "et al" if ending.word == "et al" else "team"
+                        group.number = ending.number
+            at += 1
+
+    def _take_organisations(self) -> None:
+        """By their place: "at Acme", "Quill of Acme", "Acme's BERT", "by Acme"."""
+        spans = self.spans
+        for at, span in enumerate(spans):
+            lone = span.kind == "people" and len(span.people) == 1 and not span.others
+            if span.kind != "name" and not lone:
+                continue
+            back = at - 1 - (kind_at(spans, at - 1) == "the")
+            word, before = word_at(spans, back), kind_at(spans, back - 1)
+            if word in ("at", "in") and before in ("published", "appeared") and span.kind == "name":
+                # It may be a venue that is not known, or a place.
+                span.kind = "unknown venue" if kind_at(spans, at + 1) not in ("paper", "(") else span.kind
+            elif word == "at" and kind_at(spans, at + 1) == "year":
+                span.kind = "unknown venue"
+            elif word == "at" or (word in ("of", "from") and before == "people"):
+                span.kind = "employer"
+            elif word == "by" and word_at(spans, back - 1) == "published" and (not lone or " " not in span.text):
+                span.kind = "publisher"
+            elif lone:
+                continue
+            elif word == "by" and before in (*VERBS, "paper", "title", "be"):
+                span.kind = "organisation"
+            elif kind_at(spans, at + 1) == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise"):
+                span.kind = "employer"
+            elif word_at(spans, at + 1) in ("researchers", "team") or names.parse(span.text).group and self._is_group(at):
+                span.kind = "employer"
+            elif word == "and" and before in ("employer", "organisation"):
+                span.kind = before
+
+    def _is_group(self, at: int) -> bool:
+        """ "Acme Research" is one, and "Group Normalization" and "Memory Network" are not."""
+        last = work_names.words(self.spans[at].text)[-1]
+        return last not in ("network", "study") and (last == "ai" or names.parse(last).group)
+
+    def _phrase_start(self, last: int) -> int:
+        first = last
+        while last - first < 3 and kind_at(self.spans, first - 1) in ("word", "name", "noun"):
+            first -= 1
+        return first
+
+    def _names_a_topic(self, first: int, last: int) -> bool:
+        """Whether plain words stand where a work's name would: "dropout (Quill, 2019)", "Quill's sparse routing"."""
+        spans = self.spans
+        after = [span.kind for span in spans[last + 1 : last + 5] if span.kind not in ("filler", "plain")]
+        before = [span.kind for span in spans[max(0, first - 3) : first] if span.kind not in ("the", "praise")]
+        if after[:2] in (["(", "people"], ["[", "people"]) or before[-2:] == ["people", "'s"]:
+            return True
+        if before[-2:] in (["people", "made"], ["people", "published"]):
+            return True
+        if after[:1] == [","] and word_at(spans, last + 2) in ("by", "from"):
+            return kind_at(spans, last + 3) == "people"
+        return after[:1] == ["paper"] and "a" not in before or (after[:1] == ["be"] and after[1:2] in (["made"], ["published"]))
+
+    def _take_topics(self) -> None:
+        at = 0
+        while at < len(self.spans):
+            ends_run = kind_at(self.spans, at + 1) not in ("word", "name", "noun")
+            if self.spans[at].kind in ("word", "noun", "name") and ends_run:
+                first = self._phrase_start(at)
+                run = self.spans[first : at + 1]
+                coined = [span for span in run if span.kind == "name" and (first or span is not run[0] or work_names.is_coined(span.text))]
+                if any(span.kind == "word" for span in run) and self._names_a_topic(first, at):
+                    if not coined or run[-1].kind == "word" and len(coined[-1].text) < 3:
+                        self._join(first, at, "phrase")
+                        at = first
+                    else:
+                        for span in run[run.index(coined[-1]) + 1 :]:
+                            span.kind = "noun"
+            at += 1

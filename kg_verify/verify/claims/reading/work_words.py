@@ -1,0 +1,69 @@
+"""The words with which English speaks of publications."""
+
+import re
+
+# A row a role, with each word in all its forms.
+_ROLES = {
+    # Said only of writing.
+    "wrote": "write writes wrote written writing authored coauthored coauthoring cowrote cowritten cowrites penned",
+    # Said of what a work brings in, and of many other things.
+    "made": "introduce introduces introduced introducing propose proposes proposed proposing describe describes "
+    "described develop developed develops created invented devised designed coined formulated unveiled "
+    "contributed collaborated led",
+    "published": "publish publishes published publishing present presents presented presenting release released "
+    "releases posted uploaded accepted accepts printed carried featured",
+    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted originates originated "
+    "stems followed",
+    "author": "author authors coauthor coauthors authorship byline",
+    "paper": "paper papers article articles publication publications study manuscript report work works",
+    "preprint": "preprint preprints",
+    "cites": "cite cites cited citing references referenced",
+    "retracted": "retracted withdrawn",
+    "place": "venue conference journal proceedings year date",
+    # They claim nothing of their own here.
+    "plain": "titled entitled title called named list lists listed credit credits credited include includes "
+    "included out back due one original first people person researchers researcher team version along jointly see "
+    "following follow follows namely name names",
+    # They are not checked, and do not part a work from what is said of it.
+    "noun": "model method algorithm architecture agent dataset benchmark framework system optimizer optimiser "
+    "technique approach library backbone oral spotlight poster survey",
+}
+ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
+VERBS = frozenset({"wrote", "made", "published", "appeared"})
+# Whoever does this "in" a work is its author.
+SAYING = re.compile(r"(?:show|argu|demonstrat|prov|report|explain|observ|suggest|not|deriv|defin|analy[sz])(?:e?s|ed?|n)?")
+POSITIONS = {"first": 1, "lead": 1, "primary": 1, "second": 2, "third": 3, "fourth": 4, "last": -1, "senior": -1, "final": -1}  # fmt: skip
+SOLE = frozenset({"sole", "only", "single", "solo", "lone"})
+TEAM = frozenset({"colleagues", "collaborators", "coworkers", "coauthors", "others", "team", "students"})
+VENUE_WORDS = frozenset(
+    {"conference", "journal", "meeting", "proceedings", "symposium", "transactions", "workshop", "letters", "annals"}
+)
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
+NUMBERS = {word: at for at, word in enumerate([*_NUMBERS.split(), "eighteen", "nineteen", "twenty"], 1)}
+
+# How the first work's date stands to the second's.
+ORDERS = {
+    "less": r"before|prior to|ahead of|(?:earlier|older) than|pre-?dat(?:es?|ed)|preced(?:es?|ed)(?! by)|followed by",
+    "more": r"after|(?:later|newer|younger|more recent(?:ly)?) than|post-?dat(?:es?|ed)|preceded by",
+    "same": r"(?:in )?the same year(?: as)?",
+}
+
+# Only a sentence about publications has these.
+SURE_SIGN = re.compile(
+    r"\bet al\b|\b(?:paper|preprint|arxiv|doi|retracted|proceedings)s?\b|\b10\.\d{4}|\b(?:first|lead|senior)[ -]author",
+    re.I,
+)
+# A sentence without any of these is not read at all.
+ANY_SIGN = re.compile(
+    r"""
+      ["“*|—–] | \ -\ | ‘ | (?<!\w)'                      # A title in marks, or the cells of a row
+    | [(\[] [^()\[\]]* (?:\d{4}|[A-Z]{3})                 # "(Quill, 2019)"
+    | [A-Z]{3}\w* ,?\ ?['’]? \d\d                         # "ICSE 2021"
+    | \b(?: (?i:author|co-?author|co-?wr|publi|venue|journal|conference|year:|title:|article)
+          | wr[io]t | penned | introduc | propos | present | appear | accepted | describ | developed | cit(?:e|ing)
+          | referenc | came\ out | dates\ (?:from|back) | due\ to | (?:is|was)\ by | colleagues | collaborat
+          | pre-?date | withdrawn )
+    | \w[A-Z\d]\w* .* \b(?: released | created | invented | older | newer | earlier | later | before | after | from | by )\b
+    """,
+    re.VERBOSE,
+)

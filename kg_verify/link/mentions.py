@@ -1,15 +1,12 @@
 """Finds works by an identifier, a title or a part of one, and by their authors."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple
 
-from kg_verify.language.splitting import QUOTED
 from kg_verify.link import candidates
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.normalise import identifiers, names, titles
-from kg_verify.normalise.text import STOP_WORDS, fold, terms
+from kg_verify.normalise.text import STOP_WORDS, terms
 from kg_verify.store import keys
 from kg_verify.store.reader import Reader
 
@@ -66,17 +63,14 @@ def by_people(near: Neighbourhood, people: list[str]) -> tuple[list[str], bool]:
     """The records that have all the people as authors, and whether those are all."""
     families = keys.families(people)
     hits = near.reader.with_words(families, MOST_WORKS)
-    iris = [
-        hit.iri for hit in hits if set(families) <= set(hit.families)
-    ]
+    iris = [hit.iri for hit in hits if set(families) <= set(hit.families)]
     listed = near.reader.authors(iris)
 
     def has(iri: str, person: str) -> bool:
         # Among many works an initial or a part of a given name fits somebody by chance, so each word must be there.
         words = {word for word in names.parse(person).words if len(word) > 1}
         return any(
-            words.issubset(names.parse(name).words) and is_listed_as(person, name)
-            for name in listed.get(iri, ())
+            words.issubset(names.parse(name).words) and is_listed_as(person, name) for name in listed.get(iri, ())
         )
 
     return [iri for iri in iris if all(has(iri, person) for person in people)], len(hits) < MOST_WORKS

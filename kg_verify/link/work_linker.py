@@ -214,7 +214,7 @@ class _Linking:
         """A short name is that of the first work to bear it, if the titles that followed took it from that work."""
         name = self._named.name
         bearers = [fit for fit in self._fits if fit.likeness >= Likeness.HEAD and (fit.same_capitals or self._size > 1)]
-        if bearers and self._size < LONG_NAME and not name.islower() or work_names.is_coined(name) and bearers:
+        if (bearers and self._size < LONG_NAME and not name.islower()) or (work_names.is_coined(name) and bearers):
             first = min(bearers, key=lambda fit: (fit.first_year, -len(fit.records)))
             first.coined = self._search.was_coined_by(next(iter(first.records.values())).title, first.first_year)
 
@@ -239,7 +239,9 @@ class _Linking:
         if self._is_secure(fit):
             return True
         if fit.likeness >= Likeness.HEAD:
-            return fit.coined or (fit.same_capitals and not fit.strangers and len(self._search.with_name) < _MOST_FETCHED)
+            return fit.coined or (
+                fit.same_capitals and not fit.strangers and len(self._search.with_name) < _MOST_FETCHED
+            )
         if fit.likeness:
             return fit.leads or fit.all_agree or (self._size >= LONG_NAME and not fit.strangers)
         return fit.all_agree and fit.authors > 0 and (fit.rare_author or fit.places > 1)

@@ -39,7 +39,9 @@ def is_ordinary(reader: Reader, name: str) -> bool:
 
 
 def is_person(reader: Reader, name: str) -> bool:
-    if not has_person_shape(name) or (work_names.is_coined(name) and " " not in name and not is_family_name(reader, name)):
+    if not has_person_shape(name) or (
+        work_names.is_coined(name) and " " not in name and not is_family_name(reader, name)
+    ):
         return False
     if _INITIAL.search(name):
         return True

@@ -108,9 +108,7 @@ class WorkSearch:
         pieces = [piece for piece in work_names.parts(self._named.name) if len(piece) > 2]
         words = self._rarest([*self._words, *pieces, *self.long_form])[:_MOST_WORDS]
         about = self._rarest(work_names.telling(self._named.about))[:_MOST_WORDS]
-        return [
-            hit for word in words + about for hit in self._reader.with_words([family, word], _FEW, words + about)
-        ]
+        return [hit for word in words + about for hit in self._reader.with_words([family, word], _FEW, words + about)]
 
     def by_full_name(self) -> list[str]:
         """The records of whoever bears the first author's whole name, if the family name is too common to search."""

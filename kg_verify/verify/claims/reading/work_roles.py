@@ -16,8 +16,14 @@ _BOUND = r"(?:(?:more|fewer|less) than|over|under|at least|at most|about|around|
 _PHRASES = [
     ("no position", r"(?:co-|joint |equal |shared )(?:first|lead|senior)[ -]author\w*|corresponding authors?"),
     ("position", rf"(?P<n>{'|'.join(POSITIONS)})(?:[ -]listed|[ -]named)?[ -]author(?:ed)?"),
-    ("count", rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly"),
-    ("others", rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other )?(?:co-?authors?|others|colleagues|collaborators|authors)"),
+    (
+        "count",
+        rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly",
+    ),
+    (
+        "others",
+        rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other )?(?:co-?authors?|others|colleagues|collaborators|authors)",
+    ),
     ("count", rf"(?:only |just |exactly )?(?P<n>(?:{_BOUND})?{_NUMBER})[ -](?:authors?|people|researchers)"),
     *(
         (order, rf"(?:(?P<n>(?:{_BOUND})?(?:{_NUMBER}|a|\w+)) years? )?(?:{words})")
@@ -68,7 +74,11 @@ class RoleFinder:
         while at < len(self.spans):
             if self.spans[at].kind == "name" and kind_at(self.spans, at + 1) == "," and at + 2 < len(self.spans):
                 initials, dotted = self.spans[at + 2].text, kind_at(self.spans, at + 3) == "."
-                if _INITIALS.fullmatch(initials) and (dotted or "." in initials) and " " not in self.spans[at].text[-2:]:
+                if (
+                    _INITIALS.fullmatch(initials)
+                    and (dotted or "." in initials)
+                    and " " not in self.spans[at].text[-2:]
+                ):
                     self._join(at, at + 2 + dotted, "name")
             at += 1
 
@@ -91,7 +101,9 @@ class RoleFinder:
         passive = following[:1] == ["be"] and not {"author", "position", "count"} & set(following)
         cited = following[:2] in (["(", "name"], ["[", "name"], ["(", "venue"])
         before = kind_at(spans, at - 1)
-        governed = before in (*VERBS, "'s", "the", "cites", "less", "more", "same") and word_at(spans, at - 1) != "wrote"
+        governed = (
+            before in (*VERBS, "'s", "the", "cites", "less", "more", "same") and word_at(spans, at - 1) != "wrote"
+        )
         return passive or cited or governed or following[:1] in (["appeared"], ["paper"], ["noun"], ["less"], ["more"])
 
     def _is_person(self, at: int) -> bool:
@@ -171,9 +183,11 @@ class RoleFinder:
                 continue
             elif word == "by" and before in (*VERBS, "paper", "title", "be"):
                 span.kind = "organisation"
-            elif kind_at(spans, at + 1) == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise"):
-                span.kind = "employer"
-            elif word_at(spans, at + 1) in ("researchers", "team") or names.parse(span.text).group and self._is_group(at):
+            elif (
+                (kind_at(spans, at + 1) == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise"))
+                or word_at(spans, at + 1) in ("researchers", "team")
+                or (names.parse(span.text).group and self._is_group(at))
+            ):
                 span.kind = "employer"
             elif word == "and" and before in ("employer", "organisation"):
                 span.kind = before
@@ -200,7 +214,9 @@ class RoleFinder:
             return True
         if after[:1] == [","] and word_at(spans, last + 2) in ("by", "from"):
             return kind_at(spans, last + 3) == "people"
-        return after[:1] == ["paper"] and "a" not in before or (after[:1] == ["be"] and after[1:2] in (["made"], ["published"]))
+        return (after[:1] == ["paper"] and "a" not in before) or (
+            after[:1] == ["be"] and after[1:2] in (["made"], ["published"])
+        )
 
     def _take_topics(self) -> None:
         at = 0
@@ -209,9 +225,13 @@ class RoleFinder:
             if self.spans[at].kind in ("word", "noun", "name") and ends_run:
                 first = self._phrase_start(at)
                 run = self.spans[first : at + 1]
-                coined = [span for span in run if span.kind == "name" and (first or span is not run[0] or work_names.is_coined(span.text))]
+                coined = [
+                    span
+                    for span in run
+                    if span.kind == "name" and (first or span is not run[0] or work_names.is_coined(span.text))
+                ]
                 if any(span.kind == "word" for span in run) and self._names_a_topic(first, at):
-                    if not coined or run[-1].kind == "word" and len(coined[-1].text) < 3:
+                    if not coined or (run[-1].kind == "word" and len(coined[-1].text) < 3):
                         self._join(first, at, "phrase")
                         at = first
                     else:

@@ -145,7 +145,7 @@ class SpanFinder:
         while at < len(self.spans):
             token, before = self.spans[at].tokens[0], self.spans[at - 1].tokens[-1] if at else None
             inside_run = at > 1 and before and before.text[0].isupper() and before.quote == token.quote
-            if self.spans[at].kind != "title" and not token.text.islower() or _is_capitalised(token):
+            if (self.spans[at].kind != "title" and not token.text.islower()) or _is_capitalised(token):
                 ends = self._title_ends(at) if token.word and not inside_run else []
                 last = next((end for end in reversed(ends) if self._is_bare_title(at, end)), None)
                 if last is not None:
@@ -195,10 +195,18 @@ class SpanFinder:
         for at in range(ends[0] + 1, min(first + _LONGEST_VENUE, len(self.spans))):
             span = self.spans[at]
             if span.kind == "name" and at > ends[-1]:
-                if is_known_venue(span.text) and work_names.is_coined(span.text) and word_at(self.spans, at - 1) != "of":
+                if (
+                    is_known_venue(span.text)
+                    and work_names.is_coined(span.text)
+                    and word_at(self.spans, at - 1) != "of"
+                ):
                     break
                 ends.append(self._run_end(at))
-            elif span.kind != "name" and span.text not in _IN_VENUE and not re.fullmatch(r"\d+(?:st|nd|rd|th)", span.text):
+            elif (
+                span.kind != "name"
+                and span.text not in _IN_VENUE
+                and not re.fullmatch(r"\d+(?:st|nd|rd|th)", span.text)
+            ):
                 break
         words = {span.word for span in self.spans[first : ends[0] + 1]}
         worded = bool(words & work_words.VENUE_WORDS)

@@ -131,7 +131,9 @@ class _WorkReader:
             return False
         if span.kind == "title":
             is_titled = not span.text.islower() or not is_long
-            return bool(link.works) or (is_titled and any(clause.is_about_publishing or clause.aside for clause in subject.clauses))
+            return bool(link.works) or (
+                is_titled and any(clause.is_about_publishing or clause.aside for clause in subject.clauses)
+            )
         if span.kind == "phrase":
             return link.by_author
         cited = self._sure and bool(named.authors or named.venue)
@@ -179,7 +181,12 @@ class _WorkReader:
         link = self._link(named)
         if not self._is_read(subject, named, link):
             return
-        if not link.works and subject.span and subject.span.kind != "title" and len(named.name.split()) >= work_linker.LONG_NAME:
+        if (
+            not link.works
+            and subject.span
+            and subject.span.kind != "title"
+            and len(named.name.split()) >= work_linker.LONG_NAME
+        ):
             return
         self._terms[subject] = named
         for clause in subject.clauses:
@@ -201,7 +208,10 @@ class _WorkReader:
             fields: dict[str, object] = {"relation": span.kind, "object": other}
         else:
             by = f"{span.number} years" if span.number else ""
-            fields = {"relation": "year", "comparison": Comparison.model_validate({"order": span.kind, "than": other, "by": by})}
+            fields = {
+                "relation": "year",
+                "comparison": Comparison.model_validate({"order": span.kind, "than": other, "by": by}),
+            }
         negations = [work_details.denials(clause)[span] for clause in clauses if span in work_details.denials(clause)]
         self._say(self._terms[first], Detail([span, *negations], fields | {"negated": bool(negations)}), Clause([]))
         for clause in clauses:

@@ -95,7 +95,9 @@ class SubjectFinder:
 
     @property
     def subjects(self) -> list[Subject]:
-        return sorted(self._subjects.values(), key=lambda one: one.span.tokens[0].start if one.span else 0) + self._unnamed
+        return (
+            sorted(self._subjects.values(), key=lambda one: one.span.tokens[0].start if one.span else 0) + self._unnamed
+        )
 
     def _subject(self, span: Span) -> Subject:
         return self._subjects.setdefault(span, Subject(span))
@@ -151,7 +153,11 @@ class SubjectFinder:
         commas = [at for at, span in enumerate(spans) if span.kind == ","]
         for start, end in pairwise(commas):
             inside = spans[start + 1 : end]
-            resumes = kind_at(spans, end + 1) in ("be", "have", *VERBS) and kind_at(spans, start - 1) in (*WORKS, "people", "paper")
+            resumes = kind_at(spans, end + 1) in ("be", "have", *VERBS) and kind_at(spans, start - 1) in (
+                *WORKS,
+                "people",
+                "paper",
+            )
             foreign = any(span.kind in WORKS or not _joins(inside, at) for at, span in enumerate(inside))
             if resumes and foreign and inside and inside[0].kind not in WORKS and inside[0].word != "by":
                 known = next(at for at, span in enumerate(inside) if span.kind in WORKS or not _joins(inside, at))
@@ -223,7 +229,12 @@ class SubjectFinder:
             elif last and last.kind == "title" and not related and not words and span not in self._subjects:
                 is_listed = span.kind == "title" and any(one.kind == "," for one in between)
                 (works if is_listed else self._subject(last).aliases).append(span)
-            elif last and span.kind != "title" and word_at(run.spans, run.spans.index(span) - 1) == "in" and span not in self._subjects:
+            elif (
+                last
+                and span.kind != "title"
+                and word_at(run.spans, run.spans.index(span) - 1) == "in"
+                and span not in self._subjects
+            ):
                 span.kind = "employer"  # A town, or a venue that is not known.
             else:
                 works.append(span)
@@ -296,7 +307,11 @@ class SubjectFinder:
         waiting = self._waiting
         assert subject.span
         lead = clause.spans[: clause.spans.index(subject.span)]
-        opening = [span.word for span in lead if span.kind not in ("possessive", "the", "paper", "praise", "year", "venue", ",")]
+        opening = [
+            span.word
+            for span in lead
+            if span.kind not in ("possessive", "the", "paper", "praise", "year", "venue", ",")
+        ]
         if waiting and opening[-1:] == ["in"] and len(opening) < 3 and not clause.of_kind("people"):
             verb = before[before.index(waiting.spans[-1]) + 1 :][:1]
             is_active = waiting.spans[-1].kind not in ("be", "'s", "not")
@@ -314,7 +329,11 @@ class SubjectFinder:
         # "…and was published at ICML" goes on about the sentence's subject.
         start = next((at for at, span in enumerate(spans) if span.kind in ("and", "but", ",")), len(spans))
         rest = [span for span in spans[start + 1 :] if span.kind not in ("and", "filler", "plain", "not")]
-        if self._main and [span.kind for span in rest[:2]] in (["be", "published"], ["be", "wrote"], ["appeared", "preposition"]):
+        if self._main and [span.kind for span in rest[:2]] in (
+            ["be", "published"],
+            ["be", "wrote"],
+            ["appeared", "preposition"],
+        ):
             self._main.clauses.append(Clause(spans[start:]))
         elif run.of_kind("people"):
             self._cite_waiting()

@@ -31,7 +31,9 @@ _ROLES = {
 ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
 VERBS = frozenset({"wrote", "made", "published", "appeared"})
 # Whoever does this "in" a work is its author.
-SAYING = re.compile(r"(?:show|argu|demonstrat|prov|report|explain|observ|suggest|not|deriv|defin|analy[sz])(?:e?s|ed?|n)?")
+SAYING = re.compile(
+    r"(?:show|argu|demonstrat|prov|report|explain|observ|suggest|not|deriv|defin|analy[sz])(?:e?s|ed?|n)?"
+)
 POSITIONS = {"first": 1, "lead": 1, "primary": 1, "second": 2, "third": 3, "fourth": 4, "last": -1, "senior": -1, "final": -1}  # fmt: skip
 SOLE = frozenset({"sole", "only", "single", "solo", "lone"})
 TEAM = frozenset({"colleagues", "collaborators", "coworkers", "coauthors", "others", "team", "students"})

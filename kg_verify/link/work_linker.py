@@ -31,6 +31,7 @@ _COINED_POINTS = 4
 _AUTHOR_POINTS = 2
 _PLACE_POINTS = 1.5
 _ALL_AGREE_POINTS = 2.5
+_TOPIC_POINTS = 2
 # Works within so many points of the best cannot be told from it.
 _CLOSE = 0.75
 # Among more works than this, one fits any claim by chance.
@@ -142,11 +143,13 @@ class _Linking:
     def _points(self, fit: _Fit) -> float:
         points: float = _NAME_POINTS[fit.likeness]
         if fit.likeness >= Likeness.HEAD:
-            points += _LONG_TITLE_POINTS * (self._size >= LONG_NAME) + fit.same_capitals + _COINED_POINTS * fit.coined
+            points += _LONG_TITLE_POINTS * (self._size >= LONG_NAME) + fit.same_capitals
         points += _AUTHOR_POINTS * fit.authors + fit.leads - fit.strangers + _PLACE_POINTS * fit.places
         if fit.year and any(record.year == self._named.year for record in fit.records.values()):
             points += _CLOSE
-        return points + _ALL_AGREE_POINTS * fit.all_agree + 2 * fit.topic
+        if fit.all_agree and fit.places:
+            points += _ALL_AGREE_POINTS
+        return points + _COINED_POINTS * fit.coined + _TOPIC_POINTS * fit.topic
 
     def _add(self, iris: list[str]) -> None:
         new = [iri for iri in dict.fromkeys(iris) if iri not in self._records][:_MOST_FETCHED]
@@ -171,16 +174,23 @@ class _Linking:
             alike.sort(key=lambda iri: (-likeness[iri], dated[iri].year or 0, iri))
         self._add(alike)
 
+    def _is_found(self) -> bool:
+        return any(fit.all_agree and fit.likeness > Likeness.PART and fit.leads for fit in self._fits)
+
     def _add_by_authors(self) -> None:
         named, search = self._named, self._search
         team = search.by_team()
-        own = [hit for hit in search.by_first_author() if search.families[0] in hit.families] if not team else []
-        self._add_named(team + own, Likeness.PART)
-        if any(fit.all_agree and fit.likeness for fit in self._fits):
+        self._add_named(team, Likeness.PART)
+        if self._is_found():
             return
+        own = [hit for hit in search.by_first_author() if search.families[0] in hit.families]
+        self._add_named(own, Likeness.PART)
+        if self._is_found():
+            return
+        # The title may have nothing of the name.
         led = [hit.iri for hit in team + own if hit.families[:1] == search.families[:1]]
         others = [hit.iri for hit in team] or search.by_full_name()
-        if not named.name and not led:
+        if not (named.name or led):
             others += [hit.iri for hit in own]
         iris = list(dict.fromkeys(led + others))
         if named.year or len(iris) > _MOST_FETCHED:
@@ -213,8 +223,13 @@ class _Linking:
     def _mark_coiner(self) -> None:
         """A short name is that of the first work to bear it, if the titles that followed took it from that work."""
         name = self._named.name
+        is_coined = work_names.is_coined(name)
+        if self._size >= LONG_NAME or (name.islower() and self._size == 1 and not is_coined):
+            return
         bearers = [fit for fit in self._fits if fit.likeness >= Likeness.HEAD and (fit.same_capitals or self._size > 1)]
-        if (bearers and self._size < LONG_NAME and not name.islower()) or (work_names.is_coined(name) and bearers):
+        if is_coined:
+            bearers += [fit for fit in self._fits if fit.same_capitals and fit.leads and fit.rare_author]
+        if bearers:
             first = min(bearers, key=lambda fit: (fit.first_year, -len(fit.records)))
             first.coined = self._search.was_coined_by(next(iter(first.records.values())).title, first.first_year)
 
@@ -226,6 +241,8 @@ class _Linking:
                 return True
             distinctive = fit.coined or self._size >= LONG_NAME - (fit.likeness is Likeness.TITLE)
             return distinctive and (fit.wrong_cues < 2 or fit.places > 0)
+        if fit.coined:
+            return True
         agreeing = fit.authors + fit.places
         if fit.likeness is Likeness.SPELLED:
             return authored and (agreeing > 1 or (fit.rare_author and len(self._named.name) > 3))

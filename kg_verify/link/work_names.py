@@ -64,6 +64,11 @@ def parts(name: str) -> tuple[str, ...]:
     return tuple(part.lower() for part in _PART.findall(re.sub(r"(?<=[A-Z]{2})s$|-?[\d.]+\w?$", "", name)))
 
 
+def _letters(name: str) -> tuple[str, ...]:
+    """Small letters may be initials too, as in "DeiT"."""
+    return tuple(name.lower()) if name.isalpha() and is_coined(name) and len(name) > _FEWEST_INITIALS else ()
+
+
 def _spell(pieces: tuple[str, ...], title: tuple[str, ...], skips: int) -> int | None:
     """How many of the title's first words the pieces take up, if they start its words one after another."""
     if not pieces:
@@ -121,7 +126,7 @@ def likeness(name: str, title: str) -> Likeness:
     head, *subtitle = _SUBTITLE.split(title, maxsplit=1)
     if subtitle and (key == _key(head) or (len(ours) > 2 and key == _key(subtitle[0]))):
         return Likeness.HEAD
-    if spelled_out(parts(name), theirs):
+    if any(spelled_out(pieces, theirs) for pieces in (parts(name), _letters(name))):
         return Likeness.SPELLED
     if theirs[: len(ours)] == ours or (theirs[1 : len(ours) + 1] == ours and theirs[0] in _ARTICLES):
         return Likeness.START

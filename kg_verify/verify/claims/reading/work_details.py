@@ -41,7 +41,7 @@ def _year_of(clause: Clause, venue: Span) -> Span | None:
 
 def denials(clause: Clause) -> dict[Span, Span]:
     """What each negation denies: the one detail that follows it, or else the people before it."""
-    denied = {}
+    denied: dict[Span, Span] = {}
     for negation in clause.of_kind("not"):
         at, scope = clause.spans.index(negation), []
         for span in clause.spans[at + 1 :]:

@@ -18,7 +18,7 @@ from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, WORKS,
 _LOOSE = "These words may be about something else than the work."
 _INDEFINITE = "The graph may lack the work that is meant."
 # These stay unchecked even in a clause that was read.
-_CLAIMING = (*WORKS, *DETAILS, *LINKS, "not", "word", "noun", "employer", "position", "no position", "same year")
+_CLAIMING = (*WORKS, *DETAILS, *LINKS, "not", "word", "adverb", "noun", "employer", "position", "no position", "same year")
 _MOST_CO_AUTHORS = 4
 _MOST_SUBJECTS = 12
 

@@ -14,7 +14,7 @@ LINKS = ("less", "more", "same", "cites")
 # These show that a run of words is about publishing.
 _CUES = (*VERBS, "author", "paper", "position", "count", "retracted", "preprint", "place")
 _JOINING = (
-    *_CUES, "plain", "noun", "employer", "no position", "same year", "a", "the", "be", "have", "do", "not", "and",
+    *_CUES, "adverb", "plain", "noun", "employer", "no position", "same year", "a", "the", "be", "have", "do", "not", "and",
     "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise", "'s",
 )  # fmt: skip
 _PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
@@ -75,6 +75,25 @@ def _joins(spans: list[Span], at: int) -> bool:
     ahead = [one.kind for one in spans[at + 1 : at + 5] if one.kind not in ("word", "year", "venue", "praise")]
     behind = [one.kind for one in spans[max(0, at - 4) : at] if one.kind not in ("word", "filler", "praise")]
     return span.kind == "word" and ahead[:1] == ["paper"] and behind[-2:] in (["be", "a"], [",", "a"])
+
+
+def _next_subject(spans: list[Span], start: int, end: int) -> int:
+    """Where a run ends in the subject of the unknown words after it, as in "…in T, and Quill et al. | extended it"."""
+    if end == len(spans):
+        return end
+    at = end - 1
+    while at > start and spans[at].kind in ("filler", "have", "be", "do", "not", "year", "the", "a", "'s", *VERBS):
+        at -= 1
+    if at <= start or spans[at].kind != "people":
+        return end
+    opening = at - 1
+    while (opening > start and spans[opening].kind in ("filler", "year")) or (
+        spans[opening].word == "in" and opening > start
+    ):
+        opening -= 1
+    starts_clause = spans[opening].kind in ("and", "but", ";", "where", "which", "less", "more")
+    has_verb = any(span.kind in (*VERBS, "be") for span in spans[start:opening])
+    return opening if starts_clause or (spans[opening].kind == "," and has_verb) else end
 
 
 class SubjectFinder:
@@ -169,10 +188,13 @@ class SubjectFinder:
     def _read(self, spans: list[Span]) -> None:
         start = 0
         for at in range(len(spans) + 1):
-            if at == len(spans) or not _joins(spans, at):
-                if at > start:
-                    self._read_run(Clause(spans[start:at], governed=start > 0), spans[:start])
-                start = at + 1
+            if at < len(spans) and _joins(spans, at):
+                continue
+            cut = _next_subject(spans, start, at)
+            for first, end in ((start, cut), (cut, at)):
+                if first < end:
+                    self._read_run(Clause(spans[first:end], governed=0 < first == start), spans[:first])
+            start = at + 1
 
     def _read_run(self, run: Clause, before: list[Span]) -> None:
         run = self._without_description(run)
@@ -187,6 +209,7 @@ class SubjectFinder:
             self._attach(subjects, clause)
             if number == 0:
                 self._adopt_waiting(subjects[0], clause, before)
+                self._cite_waiting()
                 if not self._main and not run.governed:
                     self._main = subjects[0]
 

@@ -9,11 +9,10 @@ _ROLES = {
     # Said of what a work brings in, and of many other things.
     "made": "introduce introduces introduced introducing propose proposes proposed proposing describe describes "
     "described develop developed develops created invented devised designed coined formulated unveiled "
-    "contributed collaborated led",
+    "contributed collaborated led originates originated stems",
     "published": "publish publishes published publishing present presents presented presenting release released "
     "releases posted uploaded accepted accepts printed carried featured",
-    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted originates originated "
-    "stems followed",
+    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted followed",
     "author": "author authors coauthor coauthors authorship byline",
     "paper": "paper papers article articles publication publications study manuscript report work works",
     "preprint": "preprint preprints",
@@ -34,7 +33,17 @@ VERBS = frozenset({"wrote", "made", "published", "appeared"})
 SAYING = re.compile(
     r"(?:show|argu|demonstrat|prov|report|explain|observ|suggest|not|deriv|defin|analy[sz])(?:e?s|ed?|n)?"
 )
-POSITIONS = {"first": 1, "lead": 1, "primary": 1, "second": 2, "third": 3, "fourth": 4, "last": -1, "senior": -1, "final": -1}  # fmt: skip
+POSITIONS = {
+    "first": 1,
+    "lead": 1,
+    "primary": 1,
+    "second": 2,
+    "third": 3,
+    "fourth": 4,
+    "last": -1,
+    "senior": -1,
+    "final": -1,
+}
 SOLE = frozenset({"sole", "only", "single", "solo", "lone"})
 TEAM = frozenset({"colleagues", "collaborators", "coworkers", "coauthors", "others", "team", "students"})
 VENUE_WORDS = frozenset(
@@ -64,8 +73,9 @@ ANY_SIGN = re.compile(
     | \b(?: (?i:author|co-?author|co-?wr|publi|venue|journal|conference|year:|title:|article)
           | wr[io]t | penned | introduc | propos | present | appear | accepted | describ | developed | cit(?:e|ing)
           | referenc | came\ out | dates\ (?:from|back) | due\ to | (?:is|was)\ by | colleagues | collaborat
-          | pre-?date | withdrawn )
-    | \w[A-Z\d]\w* .* \b(?: released | created | invented | older | newer | earlier | later | before | after | from | by )\b
+          | pre-?date | withdrawn | worked\ together )
+    | \b[^\W\d]+[A-Z\d] .*                                # "SimCLR is older than"
+      \b(?: released | created | invented | older | newer | earlier | later | before | after | from | by )\b
     """,
     re.VERBOSE,
 )

@@ -107,10 +107,8 @@ class ClaimedWork:
 
     def publisher(self, name: str) -> WorkVerdict:
         """Records name a publisher only as a part of the venue: "ACM Transactions on Graphics"."""
-        agreeing = [
-            vote for vote in votes_on("venue", self.versions) if f" {fold(name)} " in f" {fold(vote.value.name)} "
-        ]
-        if agreeing:
+        votes = votes_on("venue", self.versions)
+        if agreeing := [vote for vote in votes if f" {fold(name)} " in f" {fold(vote.value.name)} "]:
             return self.weigh("venue", agreeing, ())
         return WorkVerdict("unknown", [], reason="The records do not say who published it.")
 

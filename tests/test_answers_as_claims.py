@@ -57,7 +57,7 @@ def test_what_a_line_stands_under(above, newline):
 
 def test_items_complete_the_line_that_leads_in():
     text = "Ulm does not border the following towns:\n- Bonn\n  - Big\n- Kiel is far.\n\nAcme was founded by:\n1. Bo Lin\n\nAlso:\n- Al"
-    said = [words for words, _ in claimed(text) if not words.endswith(":")]
+    said = [words for words, _ in claimed(text)]
     assert said == ["Ulm does not border Bonn", "Big", "Kiel is far.", "Acme was founded by Bo Lin", "Al"]
 
 

@@ -205,7 +205,8 @@ def test_agent_tools():
             )
             replies = [(await client.call_tool(*call)).structured_content for call in calls.items()]
             assert "Statement" in next(tool for tool in tools if tool.name == "verify_claim").input_schema["$defs"]
-            said = [{"subject": "Random forests", "relation": "author", "object": name} for name in ("Breiman", "Orlo")]
+            work = {"name": "Random forests", "kind": "work"}
+            said = [{"subject": work, "relation": "publication date", "object": year} for year in (2001, 2003)]
             [judged] = (await client.call_tool("verify_claim", {"statements": said})).structured_content["results"]
             assert judged["summary"] == "refuted; 1 of 2 parts supported"
             return replies, await client.call_tool("verify_claim", {"text": " "})

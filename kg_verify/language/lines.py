@@ -129,13 +129,19 @@ class _Outline:
         self._begin(rank, headings.record_name(words))
         return line
 
-    def _lead_in(self, span: tuple[int, int], words: str, subject: str, rank: float) -> AnswerLine:
+    def _lead_in(
+        self, span: tuple[int, int], words: str, subject: str, rank: float, following: AnswerBlock
+    ) -> AnswerLine:
         """A sentence that ends in a colon."""
         no_claim = no_claims.why(words) or ("" if headings.states_something(words) else "heading")
         # "Here is a summary:" names nothing new.
         self._begin(rank, headings.about(words) if no_claim == "greeting" else headings.subject(words))
         if rank == _LEAD_IN and no_claim in ("", "heading") and len(words) <= splitting.LONGEST_SENTENCE:
             self._leading = words
+            item = _words(self._text, following.start, following.end)
+            if following.kind == "bullet" and headings.completed(words, item) != item:
+                # Its items claim what it does.
+                no_claim = "heading"
         return AnswerLine(*span, words, subject, no_claim)
 
     def _prose(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
@@ -160,7 +166,7 @@ class _Outline:
         subject = self._subject
         for span, words in zip(spans, sentences, strict=True):
             if following and span == spans[-1] and words.rstrip("*").endswith((":", "：")):
-                yield self._lead_in(span, words, subject, rank)
+                yield self._lead_in(span, words, subject, rank, following)
                 return
             if words:
                 yield AnswerLine(*span, words, subject, no_claims.why(words))

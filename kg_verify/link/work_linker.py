@@ -1,4 +1,4 @@
-"""The work that a name means, given the authors, venue and year that are named with it. Any one of them may be false."""
+"""The work that a name means, given the authors, venue and year that go with it. Any one of them may be false."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -22,12 +22,13 @@ _NAME_POINTS = {
     Likeness.PART: 2,
     Likeness.INSIDE: 2.5,
     Likeness.START: 3,
-    Likeness.SPELLED: 4,
+    Likeness.SPELLED: 3.5,
     Likeness.HEAD: 6,
     Likeness.TITLE: 6.5,
 }
 _LONG_TITLE_POINTS = 20
-_COINED_POINTS = 4
+_COINED_POINTS = 5
+_TELLING_POINTS = 2.5
 _AUTHOR_POINTS = 2
 _PLACE_POINTS = 1.5
 _ALL_AGREE_POINTS = 2.5
@@ -39,6 +40,9 @@ _MOST_WORKS = 6
 _MOST_FETCHED = 24
 # A name of so many words is no other work's by chance.
 LONG_NAME = 4
+# So many words, or so many initials, are not in one author's title by chance.
+_TELLING_WORDS = 3
+_TELLING_LETTERS = 4
 _MOST_CACHED = 4096
 
 
@@ -70,6 +74,8 @@ class _Fit:
     venue: bool | None
     # The share of its title's words that the sentence has.
     topic: float
+    # Whether the title spells the name out, or starts with it, at a length that does not happen by chance.
+    telling: bool
     coined: bool = False
 
     @property
@@ -83,6 +89,10 @@ class _Fit:
     @property
     def all_agree(self) -> bool:
         return not self.wrong_cues and self.authors + self.places > 1
+
+    @property
+    def title(self) -> str:
+        return next(iter(self.records.values())).title
 
     @property
     def first_year(self) -> int:
@@ -123,9 +133,11 @@ class _Linking:
         found = [person for person in named.authors if any(mentions.is_listed_as(person, name) for name in people)]
         firsts = [record.people[0] for record in every if record.people]
         stems = titles.stems(titles.words(every[0].title))
+        likeness = max(map(self._likeness, every))
         return _Fit(
             records,
-            max(map(self._likeness, every)),
+            likeness,
+            telling=self._is_telling(likeness, every[0].title),
             same_capitals=any(work_names.is_written_in(named.name, record.title) for record in every),
             authors=len(found),
             strangers=len(named.authors) - len(found),
@@ -136,6 +148,15 @@ class _Linking:
             topic=len(stems & self._about) / max(len(stems), 1),
         )
 
+    def _is_telling(self, likeness: Likeness, title: str) -> bool:
+        name, pieces = self._named.name, work_names.parts(self._named.name)
+        if likeness is not Likeness.SPELLED:
+            return likeness >= Likeness.INSIDE and len(work_names.telling(name)) >= _TELLING_WORDS
+        if max(len(name), len(pieces)) >= _TELLING_LETTERS or work_names.spells_head(name, title):
+            return True
+        long_form = titles.stems(" ".join(self._search.long_form))
+        return bool(long_form) and long_form <= titles.stems(titles.words(title))
+
     def _is_rare(self, person: str) -> bool:
         has_given_name = sum(len(word) > 1 for word in names.parse(person).words) > 1
         return has_given_name or self._search.count(names.family_name(person)) <= work_search.COMMON_FAMILY
@@ -144,10 +165,12 @@ class _Linking:
         points: float = _NAME_POINTS[fit.likeness]
         if fit.likeness >= Likeness.HEAD:
             points += _LONG_TITLE_POINTS * (self._size >= LONG_NAME) + fit.same_capitals
-        points += _AUTHOR_POINTS * fit.authors + fit.leads - fit.strangers + _PLACE_POINTS * fit.places
+        elif fit.telling:
+            points += _TELLING_POINTS
+        points += _AUTHOR_POINTS * (fit.authors + fit.leads) - fit.strangers + _PLACE_POINTS * fit.places
         if fit.year and any(record.year == self._named.year for record in fit.records.values()):
             points += _CLOSE
-        if fit.all_agree and fit.places:
+        if fit.all_agree and fit.places and (fit.leads or fit.authors > 1):
             points += _ALL_AGREE_POINTS
         return points + _COINED_POINTS * fit.coined + _TOPIC_POINTS * fit.topic
 
@@ -159,20 +182,34 @@ class _Linking:
         works: dict[tuple[str, ...], dict[str, Record]] = defaultdict(dict)
         for iri, record in self._records.items():
             works[titles.key(record.title), *keys.families(record.people[:1])][iri] = record
-        self._fits = [self._fit(records) for records in works.values()]
+        known = {tuple(fit.records): fit for fit in self._fits}
+        self._fits = [known.get(tuple(records)) or self._fit(records) for records in works.values()]
 
     def _add_named(self, hits: list[Hit], least: Likeness) -> None:
         """Of the hits whose titles are like the name, the likest."""
         name = self._named.name
-        likeness = {hit.iri: work_names.likeness(name, hit.title) for hit in hits}
-        alike = [iri for iri, found in likeness.items() if found >= least]
+        alike = [
+            hit.iri for hit in hits if hit.iri not in self._records and work_names.likeness(name, hit.title) >= least
+        ]
         if len(alike) > _MOST_WORKS:
             dated = work_search.dated_titles(self._reader, alike)
             likeness = {iri: work_names.likeness(name, one.title) for iri, one in dated.items()}
             enough = min(max(likeness.values(), default=least), Likeness.HEAD)
-            alike = [iri for iri in dated if likeness[iri] >= enough or self._in_year(dated[iri].year)]
-            alike.sort(key=lambda iri: (-likeness[iri], dated[iri].year or 0, iri))
+            led = {hit.iri for hit in hits if hit.families[:1] == self._search.families[:1]}
+            alike = [iri for iri in dated if likeness[iri] >= enough or (iri in led and self._in_year(dated[iri].year))]
+            alike.sort(key=lambda iri: (-likeness[iri], not self._in_year(dated[iri].year), dated[iri].year or 0, iri))
         self._add(alike)
+
+    def _add_bearers(self) -> None:
+        """The works that may be called so, whoever wrote them. Thousands of titles may have a short name."""
+        hits, start = self._search.with_name, " ".join(work_names.words(self._named.name)) + " "
+        if self._size >= _TELLING_WORDS:
+            self._add_named(hits, Likeness.INSIDE)
+            return
+        starting = [hit.iri for hit in hits if hit.title.removeprefix("the ").startswith(start.removeprefix("the "))]
+        dated = work_search.dated_titles(self._reader, starting)
+        bearers = [iri for iri in dated if work_names.likeness(self._named.name, dated[iri].title) >= Likeness.HEAD]
+        self._add(sorted(bearers, key=lambda iri: (dated[iri].year or 0, iri)))
 
     def _is_found(self) -> bool:
         return any(fit.all_agree and fit.likeness > Likeness.PART and fit.leads for fit in self._fits)
@@ -201,7 +238,8 @@ class _Linking:
 
     def _is_settled(self) -> bool:
         return any(
-            fit.likeness >= Likeness.HEAD and (fit.leads or fit.rare_author or self._size >= LONG_NAME)
+            fit.likeness >= Likeness.HEAD
+            and (fit.leads or fit.rare_author or fit.places > 1 and not fit.strangers or self._size > LONG_NAME)
             for fit in self._fits
         )
 
@@ -212,56 +250,64 @@ class _Linking:
             self._add_named(search.with_name_and_author(), Likeness.INSIDE)
         if not self._is_settled() and search.families:
             self._add_by_authors()
-        if self._is_settled() or any(fit.all_agree and fit.likeness and fit.leads for fit in self._fits):
+        if (
+            self._is_settled()
+            or self._is_found()
+            or any(fit.telling and fit.leads and fit.rare_author for fit in self._fits)
+        ):
             return
-        self._add_named(search.with_name, Likeness.START if self._size < LONG_NAME - 1 else Likeness.INSIDE)
-        if not any(fit.likeness >= Likeness.HEAD for fit in self._fits):
+        self._add_bearers()
+        self._mark_coiner()
+        if not any(fit.coined for fit in self._fits):
             self._add_named(search.with_long_form(), Likeness.SPELLED)
             self._add(search.by_abstract())
-        self._mark_coiner()
+            self._mark_coiner()
+
+    def _may_have_coined(self, fit: _Fit) -> bool:
+        name = self._named.name
+        if fit.likeness >= Likeness.HEAD:
+            return fit.same_capitals or (self._size > 1 and not work_names.is_coined(name))
+        if fit.likeness is Likeness.SPELLED:
+            return bool(self._search.long_form) and work_names.spells_head(name, fit.title)
+        return work_names.is_coined(name) and fit.same_capitals and fit.leads and fit.rare_author
 
     def _mark_coiner(self) -> None:
         """A short name is that of the first work to bear it, if the titles that followed took it from that work."""
-        name = self._named.name
-        is_coined = work_names.is_coined(name)
-        if self._size >= LONG_NAME or (name.islower() and self._size == 1 and not is_coined):
-            return
-        bearers = [fit for fit in self._fits if fit.likeness >= Likeness.HEAD and (fit.same_capitals or self._size > 1)]
-        if is_coined:
-            bearers += [fit for fit in self._fits if fit.same_capitals and fit.leads and fit.rare_author]
-        if bearers:
+        bearers = [fit for fit in self._fits if self._may_have_coined(fit)]
+        if bearers and self._size <= LONG_NAME:
             first = min(bearers, key=lambda fit: (fit.first_year, -len(fit.records)))
-            first.coined = self._search.was_coined_by(next(iter(first.records.values())).title, first.first_year)
+            first.coined = self._search.was_coined_by(first.title, first.first_year)
 
     def _is_secure(self, fit: _Fit) -> bool:
         """Whether the cues that agree single the work out, so that one that disagrees is the false one."""
-        authored = fit.leads or fit.rare_author
+        authored, agreeing = fit.leads or fit.rare_author, fit.authors + fit.places
         if fit.likeness >= Likeness.HEAD:
-            if authored or fit.places + fit.authors > 1 or self._size > LONG_NAME:
+            if authored or agreeing > 1 or self._size > LONG_NAME:
                 return True
-            distinctive = fit.coined or self._size >= LONG_NAME - (fit.likeness is Likeness.TITLE)
-            return distinctive and (fit.wrong_cues < 2 or fit.places > 0)
+            # A work that the graph lacks may have the same name, and would then differ in every cue.
+            return fit.coined and (fit.wrong_cues < 2 or fit.places > 0 or (self._size > 2 and not fit.strangers))
         if fit.coined:
-            return True
-        agreeing = fit.authors + fit.places
-        if fit.likeness is Likeness.SPELLED:
-            return authored and (agreeing > 1 or (fit.rare_author and len(self._named.name) > 3))
-        if fit.likeness >= Likeness.INSIDE and self._size >= LONG_NAME - 1:
-            return authored or fit.places > 1
-        if fit.likeness:
-            return authored and agreeing > 1 and (fit.rare_author or self._size > 1)
-        return fit.leads and fit.rare_author and (fit.all_agree or (fit.authors > 1 and fit.places > 1))
+            return authored or fit.wrong_cues < 2
+        if fit.telling:
+            return fit.rare_author or (fit.leads and (agreeing > 1 or self._size > 1)) or fit.places > 1
+        if fit.likeness and (self._size > 1 or work_names.is_coined(self._named.name)):
+            return fit.leads and agreeing > 1 and (fit.rare_author or self._size > 1)
+        # Nothing of the name is in the title, or only one ordinary word.
+        enough = 2 if not self._named.name and fit.all_agree else 3 + bool(fit.wrong_cues)
+        return fit.leads and fit.rare_author and agreeing >= enough
 
     def _is_plausible(self, fit: _Fit) -> bool:
-        if self._is_secure(fit):
+        """Whether it may at least support a claim."""
+        if self._is_secure(fit) or fit.coined:
             return True
         if fit.likeness >= Likeness.HEAD:
-            return fit.coined or (
-                fit.same_capitals and not fit.strangers and len(self._search.with_name) < _MOST_FETCHED
-            )
-        if fit.likeness:
-            return fit.leads or fit.all_agree or (self._size >= LONG_NAME and not fit.strangers)
-        return fit.all_agree and fit.authors > 0 and (fit.rare_author or fit.places > 1)
+            is_rare = self._size > 2 or (fit.same_capitals and len(self._search.with_name) < _MOST_FETCHED)
+            return is_rare and not fit.strangers
+        if fit.telling and not fit.strangers and self._size >= LONG_NAME:
+            return True
+        if fit.likeness and fit.leads and (fit.telling or not fit.wrong_cues):
+            return True
+        return fit.all_agree and fit.authors > 0 and (fit.rare_author or fit.places > 1 or bool(fit.likeness))
 
     def link(self) -> WorkLink:
         self._gather()
@@ -277,12 +323,16 @@ class _Linking:
         near.records.update(self._records)
         iris = [iri for fit in close for iri in fit.records]
         near.fetch(iris)
-        by_name = all(fit.likeness > Likeness.PART or (fit.likeness and fit.all_agree) for fit in close)
-        outnamed = any(fit.likeness > close[0].likeness and fit.likeness >= Likeness.HEAD and fit.leads for fit in fits)
+        # A title that only mentions the name is not taken for its bearer, if another work is known to be.
+        bearer = any(fit.coined or (fit.telling and fit.leads) for fit in fits)
+        by_name = all(
+            fit.likeness >= Likeness.HEAD or fit.telling or fit.coined or (fit.likeness and fit.leads and not bearer)
+            for fit in close
+        )
         return WorkLink(
             candidates.clusters(near, iris),
             secure=all(map(self._is_secure, close)),
-            by_name=by_name and not outnamed,
+            by_name=by_name,
             by_author=all(fit.authors for fit in close),
         )
 

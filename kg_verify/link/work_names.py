@@ -40,6 +40,7 @@ def telling(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
 
 
+@lru_cache(maxsize=1 << 12)
 def is_coined(word: str) -> bool:
     """Whether no ordinary word or name is written like this: "BERT", "word2vec", "SimCLR"."""
     return any(map(str.isalpha, word)) and any(
@@ -47,6 +48,7 @@ def is_coined(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def _key(text: str) -> str:
     """PointNet++ is not PointNet."""
     found = words(text.replace("+", " plus "))
@@ -90,16 +92,30 @@ def _spell(pieces: tuple[str, ...], title: tuple[str, ...], skips: int) -> int |
     return None
 
 
-def spelled_out(pieces: tuple[str, ...], title: tuple[str, ...]) -> tuple[str, ...]:
+def spelled_out(pieces: tuple[str, ...], title: tuple[str, ...], *, loosely: bool = False) -> tuple[str, ...]:
     """The words of a title that the pieces stand for. Initials must be in a row, and longer parts may be apart."""
     if sum(map(len, pieces)) < _FEWEST_LETTERS or len(pieces) < 2:
         return ()
-    skips = 2 if min(map(len, pieces)) >= _FEWEST_LETTERS else 0
+    skips = 2 if len(pieces[0]) >= _FEWEST_LETTERS else int(loosely)
     for at, word in enumerate(title):
-        if word.startswith(pieces[0]) and not word.startswith("".join(pieces)):
-            if taken := _spell(pieces, title[at:], skips):
-                return title[at : at + taken]
+        starts = word.startswith(pieces[0]) and not word.startswith("".join(pieces))
+        if starts and (taken := _spell(pieces, title[at:], skips)):
+            return title[at : at + taken]
     return ()
+
+
+def _spells(name: str, title: tuple[str, ...]) -> bool:
+    pieces = parts(name)
+    # "Net" ends many a name whose title has no such word.
+    if len(pieces) == 2 and pieces[1] == "net" and len(pieces[0]) >= _FEWEST_LETTERS:
+        return any(word.startswith(pieces[0]) and not word.startswith("".join(pieces)) for word in title)
+    return bool(spelled_out(pieces, title) or spelled_out(_letters(name), title))
+
+
+def spells_head(name: str, title: str) -> bool:
+    """Whether the name is the initials of all that stands before the title's colon, as YOLO is."""
+    head = words(_SUBTITLE.split(title)[0])
+    return bool(head) and spelled_out(parts(name), head) == head
 
 
 def _has_part(name: str, title: tuple[str, ...]) -> bool:
@@ -110,12 +126,16 @@ def _has_part(name: str, title: tuple[str, ...]) -> bool:
         return len(last) == 2 and titles.stems(" ".join(last)) <= titles.stems(" ".join(title))
     if len(pieces[0]) >= _FEWEST_LETTERS and any(word.startswith(pieces[0]) for word in title):
         return True
-    if pieces[-1] == "net":  # It ends many a name whose title has no such word.
+    if pieces[-1] == "net":
         return bool(spelled_out(pieces[:-1], title))
-    shorter = (pieces[1:], pieces[:-1]) if len(pieces) > _FEWEST_INITIALS else ()
-    return any(spelled_out(some, title) for some in shorter)
+    if len(pieces) <= _FEWEST_INITIALS:
+        return False
+    return bool(
+        spelled_out(pieces, title, loosely=True) or spelled_out(pieces[1:], title) or spelled_out(pieces[:-1], title)
+    )
 
 
+@lru_cache(maxsize=1 << 12)
 def likeness(name: str, title: str) -> Likeness:
     """A title that is folded already has no colon, and so gives START for HEAD."""
     ours, theirs, key = words(name), words(title), _key(name)
@@ -126,7 +146,7 @@ def likeness(name: str, title: str) -> Likeness:
     head, *subtitle = _SUBTITLE.split(title, maxsplit=1)
     if subtitle and (key == _key(head) or (len(ours) > 2 and key == _key(subtitle[0]))):
         return Likeness.HEAD
-    if any(spelled_out(pieces, theirs) for pieces in (parts(name), _letters(name))):
+    if _spells(name, theirs):
         return Likeness.SPELLED
     if theirs[: len(ours)] == ours or (theirs[1 : len(ours) + 1] == ours and theirs[0] in _ARTICLES):
         return Likeness.START

@@ -22,10 +22,13 @@ _MOST_WITH_NAME = 3000
 COMMON_FAMILY = 700
 _MOST_WORDS = 4
 # So many titles show how a name is used.
-_SAMPLE = 60
-# From this many other titles with the name, they can tell whose name it is.
-_ENOUGH_USES = 8
-# The share of them that may be older than the work that coined it, and that must be on the work's subject.
+_SAMPLE = 40
+# A name with fewer letters is coined again and again, and an odd one with this many only once.
+_SHORTEST_COINAGE = 4
+_UNMISTAKABLE = 7
+# Within so many years, a name that caught on is in another title.
+_SOON = 2
+# The share of those titles that may be older than the work that coined it, and that must be on the work's subject.
 _OLDER_BY_CHANCE = 0.05
 _ON_SUBJECT = 0.15
 # A word that is in a greater share of all titles says nothing of a subject.
@@ -124,22 +127,28 @@ class WorkSearch:
             return []
         return self._reader.index.with_abstract_like(self._named.name, _FEW)
 
+    def _is_on_subject(self, title: str, others: list[str]) -> bool:
+        general = max(_GENERAL_WORD * len(self._reader.index), _FEW)
+        own = [word for word in work_names.words(title) if word not in self._words and self.count(word) < general]
+        subject = titles.stems(" ".join(own))
+        return sum(bool(subject & titles.stems(other)) for other in others) >= _ON_SUBJECT * len(others)
+
     def was_coined_by(self, title: str, year: int) -> bool:
-        """Whether the other titles with the name came after this one, and are on its subject."""
+        """Whether the other titles with the name came after this one, some of them soon, and are on its subject."""
         name, own = self._named.name, work_names.words(title)
-        others = [hit for hit in self.with_name if tuple(hit.title.split()) != own]
+        phrase = f" {' '.join(work_names.words(name))} "
+        others = [hit for hit in self.with_name if phrase in f" {hit.title} " and tuple(hit.title.split()) != own]
         # The hits are in the order of their length, so they are sampled evenly.
-        sample = dated_titles(self._reader, [hit.iri for hit in others[:: len(others) // _SAMPLE + 1]])
-        if work_names.is_coined(name):
-            uses = {use for use in sample.values() if work_names.is_written_in(name, use.title)}
-        else:
-            uses = {use for use in sample.values() if work_names.likeness(name, use.title) >= Likeness.INSIDE}
-        older = [use for use in uses if use.year and use.year < year - 1]
-        if len(older) > _OLDER_BY_CHANCE * len(uses):
+        step = len(others) // _SAMPLE + 1
+        sample = set(dated_titles(self._reader, [hit.iri for hit in others[::step]]).values())
+        uses = [use for use in sample if " " in name or work_names.is_written_in(name, use.title)]
+        years = [use.year for use in uses if use.year]
+        if not years:
+            return True
+        if sum(other < year - 1 for other in years) > _OLDER_BY_CHANCE * len(years) or len(name) < _SHORTEST_COINAGE:
             return False
-        if len(uses) < _ENOUGH_USES:
-            return not any(work_names.likeness(name, use.title) >= Likeness.HEAD for use in uses)
-        general = _GENERAL_WORD * len(self._reader.index)
-        subject = titles.stems(" ".join(word for word in own if word not in self._words and self.count(word) < general))
-        alike = [use for use in uses if subject & titles.stems(titles.words(use.title))]
-        return len(self._words) > 1 or len(alike) >= _ON_SUBJECT * len(uses)
+        if " " in name or (work_names.is_coined(name) and len(name) >= _UNMISTAKABLE):
+            return True
+        if step > 1:
+            return self._is_on_subject(title, [hit.title for hit in others])
+        return min(years) <= year + _SOON and self._is_on_subject(title, [titles.words(use.title) for use in uses])

@@ -20,6 +20,7 @@ _PHRASES = [
         "count",
         rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly",
     ),
+    ("count", r"alone(?= *[.,]|$| in | at )"),
     (
         "others",
         rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other )?(?:co-?authors?|others|colleagues|collaborators|authors)",
@@ -32,7 +33,9 @@ _PHRASES = [
     ("same year", r"(?:later |earlier )?(?:in )?that (?:same )?year"),
     ("plain", r"worked together|work(?:ed)? (?=with)"),
 ]
-_PHRASE = re.compile("|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I)  # fmt: skip
+_PHRASE = re.compile(
+    "|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I
+)
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
 _SEPARATORS = (",", "and", "&")
 _NAMED = ("title", "venue", "year")

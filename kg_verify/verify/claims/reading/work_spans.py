@@ -19,7 +19,7 @@ _DATED_VENUE = re.compile(rf"([A-Za-z]{{3,}})(?:-?({YEAR})|['’](\d\d))")
 _LONGEST_TITLE = 40
 _LONGEST_VENUE = 16
 # Fewer words without quotation marks are a name, which needs the other cues.
-_SHORTEST_BARE_TITLE = 4
+_SHORTEST_BARE_TITLE = 3
 _IN_VENUE = frozenset({"of", "on", "the", "for", "and", "in", "&", ",", "/"})
 _IN_TITLE = frozenset({"of", "in", "the", "to", "for", "on", "with", "is", "a", "and", "at"})
 

@@ -18,7 +18,19 @@ from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, WORKS,
 _LOOSE = "These words may be about something else than the work."
 _INDEFINITE = "The graph may lack the work that is meant."
 # These stay unchecked even in a clause that was read.
-_CLAIMING = (*WORKS, *DETAILS, *LINKS, "not", "word", "adverb", "noun", "employer", "position", "no position", "same year")
+_CLAIMING = (
+    *WORKS,
+    *DETAILS,
+    *LINKS,
+    "not",
+    "word",
+    "adverb",
+    "noun",
+    "employer",
+    "position",
+    "no position",
+    "same year",
+)
 _MOST_CO_AUTHORS = 4
 _MOST_SUBJECTS = 12
 
@@ -30,7 +42,7 @@ def spans_of(draft: Draft, reader: Reader) -> list[Span]:
 def _named(subject: Subject, spans: list[Span], reader: Reader) -> Named:
     """A work's name with all that the sentence affirms of it as cues."""
     span = subject.span
-    if span and span.term and work_linker.link(reader, span.term).secure:
+    if span and span.term and work_linker.link(reader, span.term).works:
         return span.term
     said = [one.fields for clause in subject.clauses for one in work_details.details(clause) if not one.negated]
     people = [one for one in said if isinstance(one.get("object"), Named) and one["object"].kind == "person"]
@@ -109,7 +121,11 @@ class _WorkReader:
                 spans[first].term = term
             return
         opens_with_cue = kind_at(spans, 0) in ("author", "position", "place", "published", "wrote", "made", "appeared")
-        if opens_with_cue and not any(span.kind in ("title", "be") for span in spans):
+        is_place = all(
+            span.kind in ("venue", "year") or span.word in ("", "in", "at") and span.kind not in (*WORKS, "people")
+            for span in spans
+        )
+        if is_place or (opens_with_cue and not any(span.kind in ("title", "be") for span in spans)):
             earlier, heading = self._earlier_work(), self._heading_work()
             is_same = earlier and (not heading or heading.name == earlier.name or not self._link(heading).works)
             if term := earlier if is_same else heading:
@@ -125,6 +141,8 @@ class _WorkReader:
             cited = any(group.others for clause in subject.clauses for group in clause.of_kind("people"))
             return bool(link.works) or (cited and bool(named.year))
         is_long = len(work_names.words(named.name)) >= work_linker.LONG_NAME
+        if span.term and span.term != named and not link.by_name:
+            return False
         if link.secure and (link.by_author or (is_long and span.kind == "title") or span.term):
             return True
         if self._knowledge.linker.known([named.name]):
@@ -148,7 +166,11 @@ class _WorkReader:
 
     def _say_clause(self, subject: Subject, clause: Clause, link: WorkLink) -> None:
         found = work_details.details(clause)
-        doubt = _LOOSE if clause.loose and not link.by_author else ""
+        is_vouched = link.by_author and any(
+            one.of_kind("people") and not one.aside or one is clause and one.of_kind("people")
+            for one in subject.clauses
+        )
+        doubt = _LOOSE if clause.doubtful or (clause.loose and not is_vouched) else ""
         if not subject.span and clause.of_kind("a"):
             doubt = _INDEFINITE
         for detail in found:

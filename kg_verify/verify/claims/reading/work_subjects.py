@@ -31,6 +31,8 @@ class Clause:
     aside: bool = False
     # Whether only an author who agrees can show that it belongs to its work.
     loose: bool = False
+    # Whether it may well be about something else, as "In 2024" is in "In 2024, T won a prize".
+    doubtful: bool = False
 
     def of_kind(self, *kinds: str) -> list[Span]:
         return [span for span in self.spans if span.kind in kinds]
@@ -70,30 +72,31 @@ def _joins(spans: list[Span], at: int) -> bool:
     if span.word == "on":
         return kind_at(spans, at + 1) == "venue" or kind_at(spans, at - 1) in ("author", "position", "plain", "made")
     if span.word in _PREPOSITIONS:
-        return True
+        # "A survey of BERT" and "the journal version of T" are other things than the work.
+        is_other = kind_at(spans, at - 1) == "noun" or word_at(spans, at - 1) in ("version", "study", "report")
+        return not (span.word == "of" and is_other and kind_at(spans, at - 2) != "preprint")
     # "a much discussed 2017 paper"
     ahead = [one.kind for one in spans[at + 1 : at + 5] if one.kind not in ("word", "year", "venue", "praise")]
     behind = [one.kind for one in spans[max(0, at - 4) : at] if one.kind not in ("word", "filler", "praise")]
     return span.kind == "word" and ahead[:1] == ["paper"] and behind[-2:] in (["be", "a"], [",", "a"])
 
 
-def _next_subject(spans: list[Span], start: int, end: int) -> int:
-    """Where a run ends in the subject of the unknown words after it, as in "…in T, and Quill et al. | extended it"."""
-    if end == len(spans):
-        return end
-    at = end - 1
-    while at > start and spans[at].kind in ("filler", "have", "be", "do", "not", "year", "the", "a", "'s", *VERBS):
-        at -= 1
-    if at <= start or spans[at].kind != "people":
-        return end
-    opening = at - 1
-    while (opening > start and spans[opening].kind in ("filler", "year")) or (
-        spans[opening].word == "in" and opening > start
-    ):
-        opening -= 1
-    starts_clause = spans[opening].kind in ("and", "but", ";", "where", "which", "less", "more")
-    has_verb = any(span.kind in (*VERBS, "be") for span in spans[start:opening])
-    return opening if starts_clause or (spans[opening].kind == "," and has_verb) else end
+def _starts_clause(spans: list[Span], at: int) -> bool:
+    """Whether people are the subject of a new clause: "…in T, and Quill et al. extended it", "Like T, Quill uses"."""
+    if spans[at].kind != "people":
+        return False
+    after = [span.kind for span in spans[at + 1 : at + 5] if span.kind not in ("filler", "adverb", "year", "have")]
+    before = [span for span in spans[:at] if span.kind not in ("filler", "year", "noun", "paper")]
+    if not after or after[0] not in ("word", *VERBS) or not before:
+        return False
+    if before[-1].kind != ",":
+        return before[-1].kind in ("and", "but", ";", "where", "which", "less", "more") and after[0] == "word"
+    # "In T, Quill showed" does speak of T's author.
+    works = [number for number, span in enumerate(before) if span.kind in WORKS]
+    opening = (
+        {span.word for span in before[: works[-1]] if span.kind in ("preposition", "word", *VERBS)} if works else set()
+    )
+    return bool(works) and not (opening and opening <= {"in", "with"})
 
 
 class SubjectFinder:
@@ -106,8 +109,6 @@ class SubjectFinder:
         self.descriptions: list[list[Span]] = []
         self._main: Subject | None = None
         self._waiting: Clause | None = None
-        # The clauses that go with people who are cited with a bracket: "Quill et al. (2019)".
-        self._cited: dict[Span, Clause] = {}
         for spans_of_clause in self._without_appositions(self._without_brackets(spans)):
             self._read(spans_of_clause)
         self._cite_waiting()
@@ -126,8 +127,6 @@ class SubjectFinder:
         owner = next((span for span in reversed(before) if span.kind not in ("noun", "paper", ",")), None)
         kinds = {span.kind for span in inside}
         if owner and owner.kind in ("people", *VENUES) and kinds <= {"year", "venue", ","}:
-            if owner.kind == "people":
-                self._cited[owner] = Clause(inside)
             return inside
         pieces = _split(inside, ";")
         for piece in pieces:
@@ -168,7 +167,7 @@ class SubjectFinder:
 
     @staticmethod
     def _without_appositions(spans: list[Span]) -> list[list[Span]]:
-        """Takes out the middle of "BERT, the heir of ELMo, was published", which would part the subject from its verb."""
+        """Takes out the middle of "BERT, the heir of ELMo, was published", which parts the subject from its verb."""
         commas = [at for at, span in enumerate(spans) if span.kind == ","]
         for start, end in pairwise(commas):
             inside = spans[start + 1 : end]
@@ -186,29 +185,31 @@ class SubjectFinder:
         return [spans]
 
     def _read(self, spans: list[Span]) -> None:
-        start = 0
+        start, governed = 0, False
         for at in range(len(spans) + 1):
-            if at < len(spans) and _joins(spans, at):
+            is_unknown = at == len(spans) or not _joins(spans, at)
+            if not (is_unknown or _starts_clause(spans, at)):
                 continue
-            cut = _next_subject(spans, start, at)
-            for first, end in ((start, cut), (cut, at)):
-                if first < end:
-                    self._read_run(Clause(spans[first:end], governed=0 < first == start), spans[:first])
-            start = at + 1
+            if start < at:
+                run = Clause(spans[start:at], governed)
+                # "You might like T, a paper by Quill" takes the rest for granted.
+                run.aside = governed and not run.of_kind(*VERBS, "be", "have") and kind_at(spans, at) != "hedge"
+                self._read_run(run, spans[:start])
+            start, governed = at + is_unknown, is_unknown
 
     def _read_run(self, run: Clause, before: list[Span]) -> None:
         run = self._without_description(run)
         works = self._distinct(run)
         if not works:
-            self._read_without_work(run)
+            self._read_without_work(run, before)
             return
         groups = self._groups(run, works)
         for number, (members, clause) in enumerate(groups):
-            clause.governed = run.governed and number == 0
+            clause.governed, clause.aside = run.governed and number == 0, run.aside
             subjects = [self._subject(span) for span in members]
             self._attach(subjects, clause)
             if number == 0:
-                self._adopt_waiting(subjects[0], clause, before)
+                self._adopt_waiting(subjects[0], clause, run, before)
                 self._cite_waiting()
                 if not self._main and not run.governed:
                     self._main = subjects[0]
@@ -224,7 +225,7 @@ class SubjectFinder:
                 continue
             end += kind_at(spans, end + 1) == "paper"
             rest = [one.kind for one in spans[end + 1 :] if one.kind not in (",", "filler", "not", "do")]
-            has_people = any(one.kind == "people" for one in spans[:at])
+            has_people = any(one.kind in ("people", "count", "organisation") for one in spans[:at])
             if not has_people and "people" not in rest[:4] and rest[:1] != ["have"]:
                 first = at - (kind_at(spans, at - 1) in ("a", "the"))
                 self.descriptions.append(spans[first : end + 1])
@@ -253,6 +254,10 @@ class SubjectFinder:
                 is_listed = span.kind == "title" and any(one.kind == "," for one in between)
                 (works if is_listed else self._subject(last).aliases).append(span)
             elif (
+                last and last.kind == "title" and [one.kind for one in words] == ["made"] and span not in self._subjects
+            ):
+                span.kind = "noun"  # What the work brought in.
+            elif (
                 last
                 and span.kind != "title"
                 and word_at(run.spans, run.spans.index(span) - 1) == "in"
@@ -270,7 +275,8 @@ class SubjectFinder:
         for first, second in pairwise(works):
             after, end = spans.index(first) + 1, spans.index(second)
             kinds = {span.kind for span in spans[after:end]}
-            if kinds & {"and", ",", "&"} and kinds <= {"and", ",", "&", "the", "paper", "noun", "employer", "'s"}:
+            is_list = kinds & {"and", "&"} or ("," in kinds and second is not works[-1])
+            if is_list and kinds <= {"and", ",", "&", "the", "paper", "noun", "employer", "'s"}:
                 members.append(second)
                 continue
             cut = self._cut(spans, after, end)
@@ -303,8 +309,23 @@ class SubjectFinder:
         return (strong or links or weak or verbs or [end])[-1]
 
     def _attach(self, subjects: list[Subject], clause: Clause) -> None:
-        if clause.governed and not clause.is_about_publishing:
-            clause.loose = True
+        assert subjects[0].span
+        at = clause.spans.index(subjects[0].span)
+        lead, rest = Clause(clause.spans[:at], doubtful=True), clause.spans[at:]
+        # In "the code of T was released in 2018", the verb is not T's.
+        has_own_clause = lead.of_kind(*VERBS, "be", "author", "position", ",", "and", "but", "which", "where", ":")
+        verb = next((span for span in rest if span.kind in (*VERBS, "be", ",", "which", "whose")), None)
+        inside_subject = verb is not None and verb.kind in ("be", "appeared") and not has_own_clause
+        clause.loose = clause.governed and (inside_subject or not clause.is_about_publishing)
+        is_dated = any(
+            word_at(lead.spans, number - 1) in ("in", "at")
+            for number, span in enumerate(lead.spans)
+            if span.kind in ("year", *VENUES)
+        )
+        if is_dated and not clause.of_kind(*VERBS, "paper", "be") and not lead.of_kind("people"):
+            for subject in subjects:
+                subject.clauses.append(lead)
+            clause.spans = rest
         if len(subjects) == 1 or not any(span.word == "respectively" for span in clause.spans):
             for subject in subjects:
                 subject.clauses.append(clause)
@@ -325,11 +346,11 @@ class SubjectFinder:
                 kept.append(found[number % len(found)])
         return sorted(kept, key=lambda span: span.tokens[0].start)
 
-    def _adopt_waiting(self, subject: Subject, clause: Clause, before: list[Span]) -> None:
+    def _adopt_waiting(self, subject: Subject, clause: Clause, run: Clause, before: list[Span]) -> None:
         """ "Quill et al. showed that … in T": the people of an earlier run are T's."""
         waiting = self._waiting
         assert subject.span
-        lead = clause.spans[: clause.spans.index(subject.span)]
+        lead = run.spans[: run.spans.index(subject.span)]
         opening = [
             span.word
             for span in lead
@@ -342,22 +363,32 @@ class SubjectFinder:
             if is_active:
                 waiting.loose = not (says or waiting.spans[-1].kind in VERBS or waiting.of_kind("people")[0].others)
                 clause.loose = waiting.loose
+                clause.aside = False
+                for own in subject.clauses:
+                    own.doubtful = False
                 subject.clauses.append(waiting)
                 self._waiting = None
 
-    def _read_without_work(self, run: Clause) -> None:
+    def _goes_on(self, run: Clause, before: list[Span]) -> Clause | None:
+        """What a run without a work adds about the sentence's subject: "…and was published at ICML"."""
+        spans = run.spans
+        start = next((at for at, span in enumerate(spans) if span.kind in ("and", "but", ",")), len(spans))
+        rest = [
+            span.kind for span in spans[start + 1 :] if span.kind not in ("and", "filler", "plain", "not", "pronoun")
+        ]
+        if rest[:2] in (["be", "published"], ["be", "wrote"], ["appeared", "preposition"]):
+            return Clause(spans[start:])
+        # "T introduced sparse routing at ICML"
+        known = [span.kind for span in before if span.kind not in ("word", "noun", "the", "a", "filler", "praise")]
+        if known in (["title", "made"], ["name", "made"]) and word_at(spans, spans[0].kind == "noun") in ("in", "at"):
+            return Clause(spans)
+        return None
+
+    def _read_without_work(self, run: Clause, before: list[Span]) -> None:
         if not run.of_kind(*DETAILS):
             return
-        spans = run.spans
-        # "…and was published at ICML" goes on about the sentence's subject.
-        start = next((at for at, span in enumerate(spans) if span.kind in ("and", "but", ",")), len(spans))
-        rest = [span for span in spans[start + 1 :] if span.kind not in ("and", "filler", "plain", "not")]
-        if self._main and [span.kind for span in rest[:2]] in (
-            ["be", "published"],
-            ["be", "wrote"],
-            ["appeared", "preposition"],
-        ):
-            self._main.clauses.append(Clause(spans[start:]))
+        if self._main and (more := self._goes_on(run, before)):
+            self._main.clauses.append(more)
         elif run.of_kind("people"):
             self._cite_waiting()
             self._waiting = run

@@ -73,7 +73,8 @@ ANY_SIGN = re.compile(
     | \b(?: (?i:author|co-?author|co-?wr|publi|venue|journal|conference|year:|title:|article)
           | wr[io]t | penned | introduc | propos | present | appear | accepted | describ | developed | cit(?:e|ing)
           | referenc | came\ out | dates\ (?:from|back) | due\ to | (?:is|was)\ by | colleagues | collaborat
-          | pre-?date | withdrawn | worked\ together )
+          | pre-?date | withdrawn | worked\ together | work\ (?:of|by) | originat )
+    | \b[A-Z]\.[ ,] .* \d{4}                              # "M. Quill. Tides. 2019"
     | \b[^\W\d]+[A-Z\d] .*                                # "SimCLR is older than"
       \b(?: released | created | invented | older | newer | earlier | later | before | after | from | by )\b
     """,

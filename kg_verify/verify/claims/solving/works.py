@@ -10,7 +10,7 @@ from kg_verify.model import OTHERS, ClaimPart, Reference
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.parts import UNDECIDED, chance, leave_open
-from kg_verify.verify.claims.solving import work_authors, work_dates, work_questions
+from kg_verify.verify.claims.solving import work_authors, work_dates, work_listings, work_questions
 from kg_verify.verify.claims.solving.work_questions import WorkQuestion
 from kg_verify.verify.claims.solving.work_verdicts import ClaimedWork, WorkVerdict
 from kg_verify.verify.references import checker
@@ -137,6 +137,8 @@ class _WorkJudge:
             unsure = not link.secure or (part.negated and any(other.verdict != part.verdict for other in others))
             if unsure and (part.verdict == "refuted" or _rests_on_absence(part)):
                 leave_open(part, _ANOTHER)
+            elif part.verdict == "supported" and self._named.name and not link.by_name:
+                part.reason = f"This work fits the rest of the claim, and is not known to be “{self._named.name}”."
         return chosen
 
     def _misquoted(self) -> WorkVerdict | None:
@@ -162,6 +164,15 @@ class _WorkJudge:
             parts[0].relation, parts[0].object = "is", "a work"
         return parts
 
+    def _rule_out_by_listing(self, parts: list[ClaimPart]) -> None:
+        """Whichever work is meant, it is not in a venue's year that is listed in full without its authors."""
+        for at, asked in enumerate(self._asked):
+            is_open = parts[at].verdict == "unknown" and not asked.statement.negated
+            if is_open and asked.relation == "venue" and asked.year and self._named.authors:
+                found = work_listings.absence(self._reader, self._named.authors, asked.text, asked.year)
+                parts[at] = _part(asked, *found) if found else parts[at]
+                parts[at].subject = self._named.name or parts[at].subject
+
     def parts(self) -> list[ClaimPart]:
         """Nothing, if the name is left to the other facts."""
         named = self._named
@@ -171,9 +182,12 @@ class _WorkJudge:
         is_long = len(work_names.words(named.name)) >= work_linker.LONG_NAME
         if not (link.secure and (link.by_author or is_long)) and self._knowledge.linker.known([named.name]):
             return []
-        if not link.works:
-            return self._of_missing() if named.kind else []
-        return self._of_linked(link)
+        if not (link.works or named.kind):
+            return []
+        parts = self._of_linked(link) if link.works else self._of_missing()
+        if not (link.secure or _count(parts, "refuted")):
+            self._rule_out_by_listing(parts)
+        return parts
 
 
 def _co_authors(asked: WorkQuestion, reader: Reader, knowledge: GraphKnowledge) -> ClaimPart:

@@ -17,8 +17,8 @@ from kg_verify.ingest.facts.prose import (
     verb_facts,
     vetting,
 )
-from kg_verify.ingest.facts.prose.anaphora import Antecedents
-from kg_verify.ingest.facts.prose.noun_phrases import Phrases, Proposal
+from kg_verify.ingest.facts.prose.anaphora import Anaphora
+from kg_verify.ingest.facts.prose.noun_phrases import NounPhrases, Proposed
 from kg_verify.ingest.facts.prose.spacy_parse import Unparsed
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.language import splitting
@@ -42,7 +42,7 @@ class Extracted(NamedTuple):
     qualifiers: Qualifiers
 
 
-def _proposals(words: list[Word], phrases: Phrases) -> Iterator[Proposal]:
+def _proposals(words: list[Word], phrases: NounPhrases) -> Iterator[Proposed]:
     # In a heading or a list, words that stand together say nothing of each other.
     if not any(word.is_verb for word in words) or words[0].text == "=":
         return
@@ -53,10 +53,10 @@ def _proposals(words: list[Word], phrases: Phrases) -> Iterator[Proposal]:
             yield from verb_facts.of_verb(word, phrases)
 
 
-def _triples(words: list[Word], antecedents: Antecedents, text: str, start: int) -> Iterator[Extracted]:
+def _triples(words: list[Word], anaphora: Anaphora, text: str, start: int) -> Iterator[Extracted]:
     said = SourceSentence("stated", _ALIAS_CONFIDENCE, text, start, start + len(text))
     seen = set()
-    for proposal in _proposals(words, Phrases(antecedents.read(words))):
+    for proposal in _proposals(words, NounPhrases(anaphora.read(words))):
         confidence = vetting.confidence(proposal)
         if confidence is None:
             continue
@@ -67,24 +67,24 @@ def _triples(words: list[Word], antecedents: Antecedents, text: str, start: int)
         if isinstance(subject, NamedNode) and (subject, predicate, value, when) not in seen:
             seen.add((subject, predicate, value, when))
             yield Extracted(subject, predicate, value, said._replace(modality=modality, confidence=confidence), when)
-    for thing, alias in antecedents.names.aliases:
+    for thing, alias in anaphora.names.aliases:
         yield Extracted(NamedNode(facts.entity_iri(thing.name)), _ALIAS, Literal(alias), said, UNQUALIFIED)
 
 
 def extract(texts: Iterable[tuple[str, T]]) -> Iterator[tuple[T, Extracted | int]]:
     """Each text's triples, and the offset of each sentence that is too long to be read."""
 
-    def pieces() -> Iterator[tuple[Unparsed, int, T, Antecedents]]:
+    def pieces() -> Iterator[tuple[Unparsed, int, T, Anaphora]]:
         for text, label in texts:
-            antecedents = Antecedents()
+            anaphora = Anaphora()
             for start, end in source_sentences.sentences(text):
                 sentence = "" if end - start > splitting.LONGEST_SENTENCE else re.sub(r"\s", " ", text[start:end])
-                yield Unparsed(sentence, source_sentences.opens_with_name(text, start)), start, label, antecedents
+                yield Unparsed(sentence, source_sentences.opens_with_name(text, start)), start, label, anaphora
 
     waiting = pieces()
     while batch := list(islice(waiting, _BATCH)):
         parsed = spacy_parse.parse([sentence for sentence, *_ in batch])
-        for (sentence, start, label, antecedents), words in zip(batch, parsed, strict=True):
+        for (sentence, start, label, anaphora), words in zip(batch, parsed, strict=True):
             if not sentence.text:
                 yield label, start
-            yield from ((label, triple) for triple in _triples(words, antecedents, sentence.text, start))
+            yield from ((label, triple) for triple in _triples(words, anaphora, sentence.text, start))

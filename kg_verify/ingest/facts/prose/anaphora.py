@@ -90,7 +90,7 @@ def _is_compound_name(noun: Word) -> bool:
     return not (has_other_name or noun.lemma in PEOPLE or is_office(noun.lemma))
 
 
-class Antecedents:
+class Anaphora:
     """For one document."""
 
     def __init__(self) -> None:

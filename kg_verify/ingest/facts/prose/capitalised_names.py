@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kg_verify.ingest.facts.prose.known_wordings import is_office
 from kg_verify.ingest.facts.prose.spacy_model import is_common, is_small
-from kg_verify.ingest.facts.prose.word_lists import HONORIFICS, NAMED_AFTER, PARTICLES
+from kg_verify.ingest.facts.prose.word_lists import FIRMS, HONORIFICS, NAMED_AFTER, PARTICLES, PLACES
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.normalise.measures import Value
 
@@ -25,9 +25,11 @@ WORD = re.compile(
     re.VERBOSE,
 )
 # These stand inside a name only if spaCy takes the whole for one entity.
-_LINKS = ("and", "for", "for the", "on", "the", "'s", "'", "and the", "in")
+_LINKS = ("and", "for", "for the", "on", "the", "'s", "'", "and the")
 # An identifier such as "0317-8471", or an ordinal that begins a name.
 _CODE = re.compile(r"\d+(?:[-/][\dA-Z]+)+\b|\d+(?:st|nd|rd|th)(?= [A-Z])")
+# After the first name of "an Austin, Texas-based firm".
+_BASED = re.compile(r", [A-Z][\w ]+-based")
 _CAPITAL_NEXT = re.compile(" [A-Z]")
 _PLACE_NEXT = re.compile(r", ([A-Z]\w+(?: [A-Z]\w+)?)(?:,| is | has )")
 
@@ -56,7 +58,9 @@ def _is_capitalised(word: str) -> bool:
 
 
 def _is_plain_word(text: str) -> bool:
-    """A month, a nationality, a post or "Ulm-based" has a capital, and is no name."""
+    """A month, a nationality, a post, "the City" or "Ulm-based" has a capital, and is no name."""
+    if text.lower() in PLACES | FIRMS or (text.istitle() and is_small(text)):
+        return True
     is_nationality = entity_names.country_of(text) and not entity_names.region(text)
     is_adjective = re.search(r"-[a-z]+(?:ed|ing|born)$", text)
     return bool(
@@ -121,6 +125,13 @@ class NameFinder:
             return bool(_CAPITAL_NEXT.match(self._text, word.end()))
         return bool(re.fullmatch("C[A-Z]O", word[0]))
 
+    def _is_one_body(self, left: NameSpan, word: re.Match[str]) -> bool:
+        """As "the Park and Garden Society" is, whose second half has no article."""
+        has_article = self._text[: left.start].lower().endswith("the ")
+        are_common = is_common(left.text.split()[-1]) and is_common(word[0])
+        are_places = entity_names.region(left.text) or entity_names.region(word[0])
+        return has_article and are_common and not are_places
+
     def _joins(self, left: NameSpan, word: re.Match[str]) -> bool:
         """Whether a capitalised word goes on with the name before it."""
         between = self._text[left.end : word.start()].strip()
@@ -135,6 +146,8 @@ class NameFinder:
             is_person = left.kind == "person" and " " in left.text
             joined = is_common(left.text.split()[-1]) or not (is_person or left.text.isupper())
             return joined and not is_office(left.text)
+        if between == "and" and self._is_one_body(left, word):
+            return True
         if between not in _LINKS or covering in ([], ["PERSON"]):
             return False
         if between == "and" and not re.search(" of | for ", left.text):
@@ -155,4 +168,4 @@ class NameFinder:
                 found[-1] = self._name(found[-1].start, word.end())
             elif word[0] not in ("The", "A", "An") and (place or self._first_is_name(word)):
                 found.append(self._name(*word.span()))
-        return [name for name in found if not _is_plain_word(name.text)]
+        return [name for name in found if not (_is_plain_word(name.text) or _BASED.match(self._text, name.end))]

@@ -1,6 +1,6 @@
 """Whether a clause asserts what it says, denies it, leaves it open or gives it as somebody else's word."""
 
-from kg_verify.ingest.facts.prose.noun_phrases import Proposal
+from kg_verify.ingest.facts.prose.noun_phrases import Proposed
 from kg_verify.ingest.facts.prose.word_lists import CONDITIONS, DENYING, ESTABLISHING, HEARSAY, HEDGES, SAYING
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.store.facts import Modality
@@ -62,7 +62,7 @@ def _in_doubt(word: Word, verb: Word) -> bool:
     return False
 
 
-def _denies_less(proposal: Proposal) -> bool:
+def _denies_less(proposal: Proposed) -> bool:
     """ "Did not buy it in 2010" and "is not the only founder" do not deny the bare fact."""
     complements = proposal.anchor.below("dobj", "attr", "acomp", "prep", "agent", "advcl", "advmod", "npadvmod")
     ends = (proposal.subject.word, proposal.object.word)
@@ -71,7 +71,7 @@ def _denies_less(proposal: Proposal) -> bool:
     return any(len(one.below("prep")) > 1 or one.below("amod") for one in complements)
 
 
-def modality(proposal: Proposal, *, is_question: bool) -> Modality:
+def modality(proposal: Proposed, *, is_question: bool) -> Modality:
     anchor = proposal.anchor
     for found in (_inherited(anchor), _own(anchor)):
         if found != "stated":

@@ -1,6 +1,6 @@
 """When a clause's fact held: "from 2003 to 2011", "since 2019", "in 2010", or at some time in the past."""
 
-from kg_verify.ingest.facts.prose.noun_phrases import Proposal
+from kg_verify.ingest.facts.prose.noun_phrases import Proposed
 from kg_verify.ingest.facts.prose.word_lists import FORMER, STARTING
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import dates
@@ -23,7 +23,7 @@ def _belongs(word: Word, verb: Word) -> bool:
     return False
 
 
-def _written(proposal: Proposal, words: list[Word]) -> dict[str, str]:
+def _written(proposal: Proposed, words: list[Word]) -> dict[str, str]:
     """The dates of the clause, by the field that each fills. There are none if two would fill the same."""
     found: dict[str, str] = {}
     for word in words:
@@ -42,12 +42,14 @@ def _written(proposal: Proposal, words: list[Word]) -> dict[str, str]:
     return found
 
 
-def _is_former(proposal: Proposal) -> bool:
-    nouns = [*proposal.anchor.children, *filter(None, [proposal.anchor.head])]
-    return any(word.lower in FORMER for noun in nouns if noun.is_noun for word in noun.modifiers())
+def _is_former(proposal: Proposed) -> bool:
+    anchor = proposal.anchor
+    nouns = [anchor, *anchor.children, *filter(None, [anchor.head])]
+    own = [noun for noun in nouns if noun is anchor or (noun.is_noun and noun.lemma in proposal.wording.split())]
+    return any(word.lower in FORMER for noun in own for word in noun.modifiers())
 
 
-def qualifiers(proposal: Proposal, words: list[Word], *, changes: bool) -> Qualifiers:
+def qualifiers(proposal: Proposed, words: list[Word], *, changes: bool) -> Qualifiers:
     """`changes` says whether the relation's values come and go, so that the past tense ends one."""
     verb = proposal.anchor
     if proposal.object.kind == "date":

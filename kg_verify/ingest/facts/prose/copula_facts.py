@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from kg_verify.ingest.facts.prose import noun_facts
 from kg_verify.ingest.facts.prose.known_wordings import has_range, is_relation
-from kg_verify.ingest.facts.prose.noun_phrases import End, Phrases, Proposal, as_written, proposals
+from kg_verify.ingest.facts.prose.noun_phrases import End, NounPhrases, Proposed, as_written, proposals
 from kg_verify.ingest.facts.prose.word_tree import Word
 
 _LONGEST_MEASURE = 4
 
 
-def _owners_around(verb: Word, phrases: Phrases) -> list[End]:
+def _owners_around(verb: Word, phrases: NounPhrases) -> list[End]:
     """Peru, in "Peru, where the capital is Lima" and "Peru's currency is the sol and the capital is Lima"."""
     while verb.role in ("conj", "advcl") and verb.head and "where" not in verb.says("advmod"):
         verb = verb.head
@@ -26,7 +26,7 @@ def _owners_around(verb: Word, phrases: Phrases) -> list[End]:
     return [end for end in phrases.named(*opening) if end.kind == "place"]
 
 
-def of_subject_noun(verb: Word, values: list[End], phrases: Phrases) -> Iterator[Proposal]:
+def of_subject_noun(verb: Word, values: list[End], phrases: NounPhrases) -> Iterator[Proposed]:
     """The subject names the relation: "the mayor of Ulm is Ann Lee"."""
     for subject in verb.subjects():
         if not subject.span:
@@ -34,7 +34,7 @@ def of_subject_noun(verb: Word, values: list[End], phrases: Phrases) -> Iterator
             yield from noun_facts.described(values, nouns, verb, phrases, _owners_around(verb, phrases))
 
 
-def where_or_when(verb: Word, phrases: Phrases) -> Iterator[Proposal]:
+def where_or_when(verb: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     """ "Acme's headquarters are in Ulm", "its first flight was on 3 May 1990"."""
     values = phrases.named(*verb.objects("in", "on", "at"))
     for subject in verb.subjects():
@@ -43,7 +43,7 @@ def where_or_when(verb: Word, phrases: Phrases) -> Iterator[Proposal]:
         yield from noun_facts.described(fitting, [subject], verb, phrases, [])
 
 
-def measures(verb: Word, ends: list[End]) -> list[Proposal]:
+def measures(verb: Word, ends: list[End]) -> list[Proposed]:
     """ "Is 30 m high", "lies at 30 m above sea level"."""
     size = verb.following
     if size and size.lower == "at":
@@ -59,7 +59,7 @@ def measures(verb: Word, ends: list[End]) -> list[Proposal]:
     return []
 
 
-def _adjective(ends: list[End], word: Word, verb: Word, phrases: Phrases) -> Iterator[Proposal]:
+def _adjective(ends: list[End], word: Word, verb: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     """ "Is Polish", "is similar to Acme"."""
     for end in ends:
         yield from noun_facts.origin(end, word, verb)
@@ -67,7 +67,7 @@ def _adjective(ends: list[End], word: Word, verb: Word, phrases: Phrases) -> Ite
         yield from proposals(ends, f"is {word.lower} {link.lower}", phrases.things(*link.below("pobj")), verb)
 
 
-def of_complement(verb: Word, ends: list[End], word: Word, phrases: Phrases) -> Iterator[Proposal]:
+def of_complement(verb: Word, ends: list[End], word: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     things = [end for end in ends if end.kind != "common" or not is_relation(end.text)]
     if word.is_noun or word.lower == "one":
         around = _owners_around(verb, phrases) or phrases.things(*verb.objects("of", "in", "for", "at"))

@@ -91,8 +91,15 @@ class KnownNames:
 
     def _lengthened(self, span: NameSpan, is_opening: bool) -> Thing | None:
         """The thing whose name this is with a legal form, or in an article's opening, with middle names."""
-        if is_opening and self.topic and self.topic.kind == "person" and _same_person(self.topic.name, span.text):
-            return self.topic
+        topic = self.topic
+        if (
+            is_opening
+            and topic
+            and _same_person(topic.name, span.text)
+            and (topic.may_be_person or span.kind == "person")
+        ):
+            topic.kind = "person"
+            return topic
         known = self._whole.get(key(LEGAL_FORM.sub("", span.text)))
         return known if known and known.kind != "person" and not entity_names.region(known.name) else None
 
@@ -106,10 +113,13 @@ class KnownNames:
         return found
 
     def _read_aside(self, thing: Thing, aside: str) -> None:
-        if _is_acronym(aside, thing.name) and key(aside) not in self._whole:
+        names = (thing.name, LEGAL_FORM.sub("", thing.name))
+        if any(_is_acronym(aside, name) for name in names) and key(aside) not in self._whole:
             self._alias(thing, aside)
-        elif born := _BIRTH_NAME.search(aside):
+        if re.search(r"\bborn\b", aside):
             thing.kind = "person"
+            self.file_short_names(thing, thing.name)
+        if born := _BIRTH_NAME.search(aside):
             self._alias(thing, born[1].strip())
             self.file_short_names(thing, born[1].strip())
 
@@ -129,6 +139,8 @@ class KnownNames:
             self._new.append(found)
             if self.topic is None and is_opening:
                 self.topic = found
+                # spaCy misses many people.
+                found.kind = "person" if found.may_be_person and word.aside[-4:].isdigit() else found.kind
             self.file_short_names(found, span.text)
         self._whole[key(span.text)] = found
         self._read_aside(found, word.aside)

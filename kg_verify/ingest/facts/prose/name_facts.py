@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from kg_verify.ingest.facts.prose import noun_facts
 from kg_verify.ingest.facts.prose.known_wordings import is_office
-from kg_verify.ingest.facts.prose.noun_phrases import End, Phrases, Proposal, listed, names_after, proposals
+from kg_verify.ingest.facts.prose.noun_phrases import (
+    End,
+    NounPhrases,
+    Proposed,
+    is_title,
+    listed,
+    names_after,
+    proposals,
+)
 from kg_verify.ingest.facts.prose.word_lists import PLACES
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import quantities
@@ -16,7 +24,7 @@ _BORN = re.compile(r"\bborn (?:on |in |[^;]*; )?$")
 _LONGEST_LIFE = 120
 
 
-def _life_dates(end: End) -> Iterator[Proposal]:
+def _life_dates(end: End) -> Iterator[Proposed]:
     """From the brackets after a name: "(3 May 1861 – 4 June 1930)", "(born 1961)"."""
     word, aside = end.word, end.word.aside
     dates = [(start, stop, value.parts[0]) for start, stop, value in quantities.find(aside) if value.dated]
@@ -29,15 +37,15 @@ def _life_dates(end: End) -> Iterator[Proposal]:
     elif dates and _BORN.search(aside[: dates[0][0]]):
         wordings = ["born in"]
     for wording, (start, stop, _) in zip(wordings, dates, strict=False):
-        yield Proposal(end, wording, End(aside[start:stop], "date", word), word)
+        yield Proposed(end, wording, End(aside[start:stop], "date", word), word)
 
 
-def _places(end: End) -> Iterator[Proposal]:
+def _places(end: End) -> Iterator[Proposed]:
     """From "Austin, Texas" and "Lyon in France"."""
     word, inner = end.word, end
     for name in word.span.within if word.span else ():
         outer = End(name, "place", word)
-        yield Proposal(inner, _IS_IN, outer, word)
+        yield Proposed(inner, _IS_IN, outer, word)
         inner = outer
     whole = word.head.previous if word.head and word.preposition == "of" else None
     is_site = word.preposition in ("in", "at") or (whole and whole.lower in (*PLACES, "part"))
@@ -49,16 +57,22 @@ def _places(end: End) -> Iterator[Proposal]:
 def _describes(noun: Word, name: Word) -> bool:
     """Whether a noun follows a name as its description, and not as the next member of a list."""
     first = min([noun, *noun.modifiers(), *noun.below("det", "poss")], key=lambda word: word.index)
-    if noun.span or noun.tag == "NNS" or first.before_comma is not name:
+    if noun.span or noun.tag == "NNS" or first.before_comma is not name or first.previous is name:
         return False
     if (name.role == "conj" or name.below("conj")) and noun.says("det") == {"the"}:
         return False
     return bool(noun.below("det", "poss") or noun.objects("of"))
 
 
-def _descriptions(name: Word, ends: list[End], phrases: Phrases) -> Iterator[Proposal]:
+def _descriptions(name: Word, ends: list[End], phrases: NounPhrases) -> Iterator[Proposed]:
     title = name.previous
-    if title and title in name.below("compound", "nmod") and title.is_noun:
+    if (
+        title
+        and title in name.below("compound", "nmod")
+        and title.is_noun
+        and name.role != "compound"
+        and is_title(title, name)
+    ):
         # "Acme founder Ann Lee". "President Ann Lee" does not say of what.
         owners = phrases.things(*(one for one in name.below("compound", "nmod", "poss") if one is not title))
         if owners or title.below("compound", "poss") or not is_office(title.text):
@@ -69,13 +83,13 @@ def _descriptions(name: Word, ends: list[End], phrases: Phrases) -> Iterator[Pro
             nouns = [noun] if noun.below("prep", "acl", "relcl") else noun_facts.descriptions(noun)
             yield from noun_facts.described(ends, nouns, name, phrases, [])
     if name.role == "appos" and name.head and name in names_after(name.head):
-        names = [one for one in listed(name) if one.is_name]
+        names = [one for one in listed(name) if one.is_name] if name.head.tag == "NNS" else [name]
         yield from noun_facts.described(
             [end for one in names for end in phrases.one(one)], [name.head], name, phrases, []
         )
 
 
-def of_name(name: Word, phrases: Phrases) -> Iterator[Proposal]:
+def of_name(name: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     ends = phrases.one(name)
     for end in ends:
         yield from _life_dates(end)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from kg_verify.ingest.facts.prose.known_wordings import has_range, is_relation
 from kg_verify.ingest.facts.prose.noun_phrases import (
     End,
-    Phrases,
-    Proposal,
+    NounPhrases,
+    Proposed,
     as_written,
     is_vague,
     listed,
@@ -14,7 +14,7 @@ from kg_verify.ingest.facts.prose.noun_phrases import (
     proposals,
 )
 from kg_verify.ingest.facts.prose.spacy_model import is_common
-from kg_verify.ingest.facts.prose.word_lists import FORMER, PEOPLE, RELATIONAL, UNREAL
+from kg_verify.ingest.facts.prose.word_lists import FORMER, PEOPLE, PLACES, RELATIONAL, UNREAL
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import entity_names
 
@@ -51,16 +51,16 @@ def _owning_words(noun: Word) -> list[Word]:
     return words
 
 
-def owners_of(noun: Word, phrases: Phrases) -> list[End]:
+def owners_of(noun: Word, phrases: NounPhrases) -> list[End]:
     """Acme, in "Acme's CEO", "the CEO of Acme", "Acme CEO" and "founder and CEO of Acme"."""
     return [end for end in phrases.ends(*_owning_words(noun)) if not end.is_value]
 
 
-def origin(end: End, adjective: Word, anchor: Word) -> list[Proposal]:
+def origin(end: End, adjective: Word, anchor: Word) -> list[Proposed]:
     """What a word such as "Polish" says."""
     country = entity_names.country_of(adjective.text)
     wording = "nationality" if end.kind == "person" else "is from"
-    return [Proposal(end, wording, End(country, "place", adjective), anchor)] if country else []
+    return [Proposed(end, wording, End(country, "place", adjective), anchor)] if country else []
 
 
 def _is_kind(noun: Word) -> bool:
@@ -72,9 +72,13 @@ def _is_kind(noun: Word) -> bool:
     return noun.is_indefinite or noun.role == "pobj" or not noun.below("relcl", "acl", "prep")
 
 
-def _kinds(end: End, noun: Word, anchor: Word, phrases: Phrases) -> Iterator[Proposal]:
+def _kinds(end: End, noun: Word, anchor: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     """From "a Polish chemist at Acme" or "a town in Peru"."""
     if noun.lemma in PEOPLE and not (end.thing and end.thing.may_be_person):
+        return
+    # "A pump and valve maker" is no pump.
+    shares_head = any(one.below("compound") and not one.below("det") for one in noun.below("conj"))
+    if shares_head and end.kind != "person":
         return
     if end.thing and len(end.thing.nouns) < _MOST_NOUNS:
         end.thing.nouns.add(noun.lemma)
@@ -82,7 +86,7 @@ def _kinds(end: End, noun: Word, anchor: Word, phrases: Phrases) -> Iterator[Pro
         yield from origin(end, word, anchor)
     if not _is_kind(noun):
         return
-    yield Proposal(end, IS_A, End(" ".join(plain_words(noun)), "common", noun), anchor)
+    yield Proposed(end, IS_A, End(" ".join(plain_words(noun)), "common", noun), anchor)
     if end.kind == "person":
         yield from proposals([end], f"is {relation_name(noun)} at", phrases.things(*noun.objects("at")), anchor)
     elif noun.role in ("attr", "appos"):
@@ -104,14 +108,18 @@ def _relates(owner: End, noun: Word, end: End) -> bool:
 
 
 def described(
-    ends: list[End], nouns: list[Word], anchor: Word, phrases: Phrases, around: list[End]
-) -> Iterator[Proposal]:
+    ends: list[End], nouns: list[Word], anchor: Word, phrases: NounPhrases, around: list[End]
+) -> Iterator[Proposed]:
     """What follows from things' being what nouns say. `around` are the owners for a noun that has none of its own."""
     for noun in nouns:
         if not noun.is_noun or UNREAL & noun.says("amod") or "no" in noun.says("det"):
             continue
         name = relation_name(noun)
         owners = owners_of(noun, phrases) or (around if is_relation(name) else [])
+        if noun.lemma in PLACES and not noun.is_subject and not noun.below("poss") and not has_range(name, ""):
+            # To be "a city of Peru" is to lie in Peru.
+            yield from proposals(ends, "is in", [owner for owner in owners if owner.kind == "place"], anchor)
+            owners = []
         for end in ends:
             if name == "part":
                 yield from proposals([end], "is part of", owners, anchor)
@@ -141,7 +149,7 @@ def is_partial(noun: Word, verb: Word) -> bool:
     return any(one.kind != "date" for word in (noun, verb) for one in word.objects("in", "at", "outside"))
 
 
-def _had(owners: list[End], noun: Word, anchor: Word, phrases: Phrases) -> Iterator[Proposal]:
+def _had(owners: list[End], noun: Word, anchor: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     name = relation_name(noun)
     if is_vague(noun) and not is_relation(name):
         return
@@ -156,11 +164,11 @@ def _had(owners: list[End], noun: Word, anchor: Word, phrases: Phrases) -> Itera
     values = [word for word in noun.objects("of") if word.is_value or (word.is_name and is_relation(name))]
     yield from proposals(owners, name, phrases.named(*values), anchor)
     counts = [as_written(word) for word in noun.below("nummod") if word.kind == "number" and word.index < noun.index]
-    if not noun.objects("of"):
+    if not noun.objects("of") and len(plain_words(noun)) > len(noun.modifiers()):
         yield from proposals(owners, " ".join(plain_words(noun)), counts[:1], anchor)
 
 
-def possessed(owners: list[End], had: list[Word], anchor: Word, phrases: Phrases) -> Iterator[Proposal]:
+def possessed(owners: list[End], had: list[Word], anchor: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     """What "has" or "with" gives: "600 students", "a population of 8,100", "its seat in Ulm", "Ulm as its seat"."""
     for word in (member for first in had for member in _list_members(first)):
         if word.is_noun:

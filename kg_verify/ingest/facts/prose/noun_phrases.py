@@ -31,7 +31,7 @@ class End(NamedTuple):
         return self.kind in ("date", "number")
 
 
-class Proposal(NamedTuple):
+class Proposed(NamedTuple):
     subject: End
     wording: str
     object: End
@@ -39,8 +39,8 @@ class Proposal(NamedTuple):
     anchor: Word
 
 
-def proposals(subjects: Iterable[End], wording: str, values: list[End], anchor: Word) -> list[Proposal]:
-    return [Proposal(subject, wording, value, anchor) for subject in subjects for value in values]
+def proposals(subjects: Iterable[End], wording: str, values: list[End], anchor: Word) -> list[Proposed]:
+    return [Proposed(subject, wording, value, anchor) for subject in subjects for value in values]
 
 
 def as_written(word: Word) -> End:
@@ -77,9 +77,16 @@ def is_vague(noun: Word) -> bool:
     return any(word.tag in ("JJR", "JJS") or (word.lower in VAGUE and not word.is_noun) for word in noun.modifiers())
 
 
+def is_title(noun: Word, name: Word) -> bool:
+    """Whether a noun says what the name after it is, as in "chemist Ann Lee" and "the firm Acme", but not "rat DNA"."""
+    is_person = name.kind == "person" and " " in name.text
+    is_set_off = name.previous is not noun or noun.tag == "NNS"
+    return is_person or is_set_off or is_role(noun.lemma) or any(word.below("det", "poss") for word in (noun, name))
+
+
 def names_after(noun: Word) -> list[Word]:
     """The name in "the chemist Ann Lee", "a firm called Acme" or "the city of Ulm"."""
-    found = [one for one in noun.below("appos") if one.before_comma is noun]
+    found = [one for one in noun.below("appos") if one.before_comma is noun and is_title(noun, one)]
     for verb in noun.below("acl"):
         if verb.lemma in NAMING and verb.before_comma is noun:
             found += verb.below("oprd", "dobj")
@@ -111,16 +118,24 @@ def _may_go_higher(end: End, noun: Word, clause: Word) -> bool:
 def _is_whole(noun: Word) -> bool:
     """Whether common nouns stand for something without any other words, as "red granite" does."""
     before = noun.modifiers()
+    if before and before[0].index + len(before) != noun.index:
+        return False
     if not noun.is_noun or is_vague(noun) or len(before) >= _LONGEST_PHRASE:
         return False
-    if noun.below("det", "poss", "nummod") or noun.objects("of", "for", "to", "on", "with"):
+    if noun.below("det", "poss", "nummod") or noun.objects("of", "for", "to", "on", "with", "into", "about"):
         return False
     if any(one.tag == "VBN" or "that" in one.says("nsubj", "dobj", "nsubjpass") for one in noun.below("relcl", "acl")):
         return False
     return not any(word.below("conj") or (word.span and not is_common(word.text)) for word in before)
 
 
-class Phrases:
+def _is_no_name(word: Word) -> bool:
+    """A capitalised word that is counted or owned: "60% White", "the Mayor's House"."""
+    is_counted = any(one.kind == "number" for one in word.below("nummod"))
+    return is_counted or (is_common(word.text) and any(one.is_noun for one in word.below("poss")))
+
+
+class NounPhrases:
     """For one sentence."""
 
     def __init__(self, meant: dict[Word, Meant]) -> None:
@@ -139,6 +154,8 @@ class Phrases:
 
     def one(self, word: Word) -> list[End]:
         """What one phrase names, without the rest of its list."""
+        if word.is_name and _is_no_name(word):
+            return []
         if meant := self._meant.get(word):
             thing = meant.thing
             return [End(thing.name, thing.kind, word, thing, meant.inferred, meant.ambiguous)] if thing.name else []
@@ -164,7 +181,7 @@ class Phrases:
                 found += named
             elif entity_names.country_of(member.text) and not member.modifiers():
                 # A language or a people.
-                found.append(End(member.text, "name", member))
+                found.append(End(member.text, "common", member))
             elif _is_whole(member) and member not in self._meant:
                 found.append(End(" ".join(word.text for word in (*member.modifiers(), member)), "common", member))
         return found

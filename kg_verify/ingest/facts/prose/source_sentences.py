@@ -9,6 +9,8 @@ from kg_verify.language import splitting
 _LONG_LINE = re.compile(r"(?m)^.{141}")
 _LINE_END = re.compile(r"(?<=\S)[ \t]*\n\s*(?=[A-Z=])")
 _LONGEST_HEADING = 40
+# Copied text may have footnote marks after a full stop, or no space.
+_HIDDEN_END = re.compile(r"(?<=\.)(?:\[\w+\])+\s*(?=[A-Z])|(?<=[a-z\d]{3}\.)(?=[A-Z][a-z]* )")
 # A line that ends so, or a short one with a verb or a full stop, is part of a sentence.
 _OPEN_END = re.compile(r"(?:,|\b[a-z]{1,4})$")
 _RUNS_ON = re.compile(rf"{_OPEN_END.pattern}|\b(?:is|are|was|were|has|had|[a-z]+ed)\b|\. ")
@@ -17,10 +19,18 @@ _FIRST_WORD = re.compile(r"[A-Z]\w+")
 _NEARBY = 3000
 
 
+def _by_full_stops(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in splitting.sentences(text):
+        for gap in _HIDDEN_END.finditer(text, start, end):
+            yield start, gap.start()
+            start = gap.end()
+        yield start, end
+
+
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     """With headings and the items of lists apart. In text that is wrapped, only a short line is one of those."""
     wrapped = not _LONG_LINE.search(text)
-    for start, end in splitting.sentences(text):
+    for start, end in _by_full_stops(text):
         for gap in _LINE_END.finditer(text, start, end):
             line = text[max(0, gap.start() - _LONGEST_HEADING - 1) : gap.start()].rpartition("\n")[2]
             is_heading = len(line) <= _LONGEST_HEADING and not _RUNS_ON.search(line)

@@ -1,6 +1,7 @@
 """spaCy's English pipeline, and the dictionary that comes with it."""
 
 import os
+import re
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -42,8 +43,7 @@ def is_common(word: str) -> bool:
     """Whether the lemmatizer's dictionary has a word, or has it without its ending."""
     word = word.lower()
     stems = [word.removesuffix(ending) for ending in ("", "s", "d", "ed", "ing")]
-    if word.endswith("ing"):
-        stems.append(stems[-1] + "e")
+    stems += [re.sub("ing$", "e", word), re.sub("ies$", "y", word)]
     return not _dictionary().isdisjoint(stems)
 
 

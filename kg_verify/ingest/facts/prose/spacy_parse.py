@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Any, NamedTuple
 
-from kg_verify.ingest.facts.prose import name_spans
+from kg_verify.ingest.facts.prose import sentence_spans
 from kg_verify.ingest.facts.prose.capitalised_names import WORD, Labelled, NameFinder, NameSpan
 from kg_verify.ingest.facts.prose.known_wordings import is_office
 from kg_verify.ingest.facts.prose.spacy_model import pipeline
-from kg_verify.ingest.facts.prose.word_lists import HONORIFICS
+from kg_verify.ingest.facts.prose.word_lists import FIRMS, HONORIFICS, PLACES, SECTIONS
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import entity_names
 
@@ -32,7 +32,7 @@ class Unparsed(NamedTuple):
 
 def _without_asides(sentence: str) -> tuple[str, dict[int, str]]:
     """The sentence without its brackets, and what each held, by the offset at which it stood."""
-    sentence = " ".join(sentence.translate(_PLAIN_MARKS).split())
+    sentence = " ".join(dropwhile(lambda word: word.rstrip(":") in SECTIONS, sentence.translate(_PLAIN_MARKS).split()))
     text, asides, at = "", dict[int, str](), 0
     for found in _BRACKETED.finditer(sentence):
         if _UNIT.match(sentence, found.start()):
@@ -62,13 +62,16 @@ def _words(text: str, asides: dict[int, str], spans: list[NameSpan]) -> list[Wor
     return words
 
 
+def _plain(word: str) -> str:
+    """ "Co-founded" is parsed as "founded", and "the City" as "the city"."""
+    return word.lower() if word.lower() in PLACES | FIRMS else word.removeprefix("co-")
+
+
 def _masked(words: list[Word]) -> Any:
     """A document for the parser, in which a new tree starts only after a semicolon."""
     from spacy.tokens import Doc
 
-    shown = [
-        _STAND_INS.get(word.kind, _OTHER_STAND_IN) if word.span else word.text.removeprefix("co-") for word in words
-    ]
+    shown = [_STAND_INS.get(word.kind, _OTHER_STAND_IN) if word.span else _plain(word.text) for word in words]
     starts = [word.previous is None or word.previous.text == ";" for word in words]
     return Doc(pipeline().vocab, words=shown, sent_starts=starts)
 
@@ -107,7 +110,7 @@ def parse(sentences: list[Unparsed]) -> list[list[Word]]:
     for sentence, (text, asides), doc in zip(sentences, cleaned, recognised, strict=True):
         labelled = [Labelled(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents]
         finder = NameFinder(text, labelled, opens_with_name=sentence.opens_with_name)
-        found.append(_words(text, asides, name_spans.spans(text, finder)))
+        found.append(_words(text, asides, sentence_spans.spans(text, finder)))
     for words, parsed in zip(found, nlp.pipe(map(_masked, found), disable=["ner"]), strict=True):
         _copy_tree(parsed, words)
         for word in words:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kg_verify.ingest.facts.prose import copula_facts, noun_facts
 from kg_verify.ingest.facts.prose.known_wordings import is_relation, of_wording
-from kg_verify.ingest.facts.prose.noun_phrases import End, Phrases, Proposal, as_written, proposals
+from kg_verify.ingest.facts.prose.noun_phrases import End, NounPhrases, Proposed, as_written, proposals
 from kg_verify.ingest.facts.prose.word_lists import CLASSIFIERS, COPULAS, LIGHT, NAMING, PHASES
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.language.relations import PREPOSITIONS
@@ -34,7 +34,7 @@ def _shares_far(verb: Word) -> bool:
     return False
 
 
-def _doers(verb: Word, phrases: Phrases) -> list[End]:
+def _doers(verb: Word, phrases: NounPhrases) -> list[End]:
     """What a verb is said of."""
     head = verb.head
     if subjects := verb.subjects():
@@ -76,7 +76,7 @@ def _complements(verb: Word) -> Iterator[_Complement]:
     yield from (_Complement("in", word, False) for word in verb.below("npadvmod") if word.kind == "date")
 
 
-def _classified(ends: list[End], wording: str, noun: Word, verb: Word, phrases: Phrases) -> Iterator[Proposal]:
+def _classified(ends: list[End], wording: str, noun: Word, verb: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     """ "Lies in the state of Texas" also says which state, and "plays for the club Ulm" which club."""
     belongs = any(relation.name in _BELONGING for relation, _ in of_wording(wording))
     if not (belongs and noun.lemma in (*CLASSIFIERS, "country", "city") and is_relation(noun.lemma)):
@@ -87,12 +87,14 @@ def _classified(ends: list[End], wording: str, noun: Word, verb: Word, phrases: 
             yield from proposals(fitting, noun.lemma, [value], verb)
 
 
-def _direct(verb: Word, name: str, ends: list[End], phrases: Phrases) -> Iterator[Proposal]:
+def _direct(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> Iterator[Proposed]:
     wording = f"is {name}" if verb.is_passive else name
-    is_incomplete = verb.lemma in LIGHT or verb.is_passive or verb.below("dative", "xcomp", "ccomp")
+    # "Ranked Acme as", "turned Acme into".
+    goes_on = verb.below("dative", "xcomp", "ccomp") or verb.says("prep") & {"as", "with", "to", "into", "among"}
+    is_incomplete = verb.lemma in LIGHT or verb.is_passive or goes_on
     if (is_incomplete and not of_wording(wording)) or (verb.below("oprd") and not verb.is_passive):
         return
-    for word in verb.below("dobj", "oprd"):
+    for word in verb.below("dobj", "oprd")[:1]:
         counts = [as_written(one) for one in word.below("nummod") if one.kind == "number"]
         if not (counts and word.lemma in ("people", "person", "worker", "staff")):
             yield from proposals(ends, wording, phrases.ends(word), verb)
@@ -114,11 +116,11 @@ def _completes(verb: Word, name: str, complement: _Complement) -> bool:
         return False
     if word.is_value:
         # "She returned in 1889" is only a part of "she returned to Ulm in 1889".
-        return verb.is_passive or len(verb.below("prep", "advmod")) == 1
+        return len(verb.below("prep", "advmod")) == 1
     return is_first or preposition == "by"
 
 
-def _indirect(verb: Word, name: str, ends: list[End], phrases: Phrases) -> Iterator[Proposal]:
+def _indirect(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> Iterator[Proposed]:
     objects = verb.below("dobj")
     for complement in _complements(verb):
         preposition, word, _ = complement
@@ -136,7 +138,7 @@ def _indirect(verb: Word, name: str, ends: list[End], phrases: Phrases) -> Itera
             yield from _classified(ends, wording, word, verb, phrases)
 
 
-def _of_copula(verb: Word, ends: list[End], phrases: Phrases) -> Iterator[Proposal]:
+def _of_copula(verb: Word, ends: list[End], phrases: NounPhrases) -> Iterator[Proposed]:
     if complements := verb.below("attr", "acomp", "oprd"):
         for word in complements:
             yield from copula_facts.of_complement(verb, ends, word, phrases)
@@ -149,7 +151,7 @@ def _of_copula(verb: Word, ends: list[End], phrases: Phrases) -> Iterator[Propos
                 yield from _classified(ends, f"is {preposition}", word, verb, phrases)
 
 
-def _of_action(verb: Word, ends: list[End], phrases: Phrases) -> Iterator[Proposal]:
+def _of_action(verb: Word, ends: list[End], phrases: NounPhrases) -> Iterator[Proposed]:
     name = " ".join([verb.lower.replace("co-", "co"), *verb.says("prt")])
     if verb.role == "xcomp" and verb.head and of_wording(f"{verb.head.lower} {name} in"):
         name = f"{verb.head.lower} {name}"
@@ -161,7 +163,7 @@ def _of_action(verb: Word, ends: list[End], phrases: Phrases) -> Iterator[Propos
     yield from _indirect(verb, name, ends, phrases)
 
 
-def of_verb(verb: Word, phrases: Phrases) -> Iterator[Proposal]:
+def of_verb(verb: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     ends = _doers(verb, phrases)
     if verb.lemma in ("be", *_LYING):
         yield from copula_facts.measures(verb, ends)
@@ -173,8 +175,9 @@ def of_verb(verb: Word, phrases: Phrases) -> Iterator[Proposal]:
         yield from copula_facts.where_or_when(verb, phrases)
     elif not ends and verb.lemma in ("call", "name", "include", "know"):
         # "The mayor of Ulm is called Ann Lee."
-        if all(is_relation(noun_facts.relation_name(subject)) for subject in verb.subjects()):
+        nouns = [noun for noun in verb.subjects() if noun.tag == "NNS" or verb.lemma != "include"]
+        if nouns and is_relation(noun_facts.relation_name(nouns[0])):
             values = phrases.ends(*verb.below("oprd", "dobj"), *verb.objects("as"))
             yield from copula_facts.of_subject_noun(verb, values, phrases)
-    elif verb.tag != "VBG" or verb.below("aux") or verb.role in ("acl", "xcomp"):
+    elif verb.tag not in ("VB", "VBG") or verb.below("aux") or verb.role in ("acl", "xcomp", "conj", "ROOT"):
         yield from _of_action(verb, ends, phrases)

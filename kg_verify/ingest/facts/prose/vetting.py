@@ -2,7 +2,7 @@
 
 from kg_verify.ingest.facts.prose.known_wordings import is_kind_of, of_wording
 from kg_verify.ingest.facts.prose.noun_facts import IS_A
-from kg_verify.ingest.facts.prose.noun_phrases import End, Proposal
+from kg_verify.ingest.facts.prose.noun_phrases import End, Proposed
 from kg_verify.ingest.facts.prose.spacy_model import is_common
 from kg_verify.language.relations import Relation
 
@@ -19,6 +19,8 @@ _KINDS_OF_RANGE = {
 }
 # In the past tense, only these take an object without a name: "discovered radium", but not "made progress".
 _OF_UNNAMED = ("discoverer", "inventor")
+# Somebody who "appeared" or "was released" on a day is no work.
+_OF_WORKS = ("release-date", "published-in", "start-date", "opening-date")
 
 
 def _fits(relation: Relation, value: End) -> bool:
@@ -27,18 +29,22 @@ def _fits(relation: Relation, value: End) -> bool:
     return not value.is_value or is_kind_of(relation, "name")
 
 
-def meanings(proposal: Proposal) -> list[Relation]:
+def meanings(proposal: Proposed) -> list[Relation]:
     """The ontology's relations that it states."""
     named = of_wording(proposal.wording)
     return [one for one, swapped in named if _fits(one, proposal.subject if swapped else proposal.object)]
 
 
-def _is_meaningful(proposal: Proposal, stated: list[Relation]) -> bool:
+def _is_meaningful(proposal: Proposed, stated: list[Relation]) -> bool:
     """A phrase of common nouns means something by itself only in a known relation, or as a term of art."""
     subject, value, verb = proposal.subject, proposal.object, proposal.anchor
+    if of_wording(proposal.wording) and not stated and verb.lemma not in ("be", "have"):
+        return False
     if subject.kind == "common" and all(map(is_common, subject.text.split())):
-        opens = subject.word.index <= 1
-        return bool(stated) and subject.word.tag != "NNS" and (opens or value.kind != "common")
+        # Only as a sentence's first words: "Radium was discovered by Ann Lee".
+        return (
+            bool(stated) and subject.word.tag != "NNS" and subject.word.index <= 1 and verb.index > subject.word.index
+        )
     if value.kind == "number":
         return bool(stated) or verb.lemma in ("be", "have")
     if value.kind != "common":
@@ -46,16 +52,16 @@ def _is_meaningful(proposal: Proposal, stated: list[Relation]) -> bool:
     is_object = value.word.role == "dobj" or (value.word.role == "conj" and verb.below("dobj"))
     if is_object and verb.tag in ("VBD", "VBN"):
         return any(relation.name in _OF_UNNAMED for relation in stated)
-    if stated or of_wording(proposal.wording):
-        return bool(stated)
-    return verb.lemma == "be" or (bool(is_object) and verb.tag == "VBZ")
+    return bool(stated) and verb.tag != "VBG"
 
 
-def confidence(proposal: Proposal) -> float | None:
+def confidence(proposal: Proposed) -> float | None:
     """None for one that is not to be kept."""
     subject, value = proposal.subject, proposal.object
     stated = meanings(proposal)
     if subject.is_value or subject.text == value.text or not _is_meaningful(proposal, stated):
+        return None
+    if subject.thing and subject.thing.sex and any(relation.name in _OF_WORKS for relation in stated):
         return None
     ambiguous = subject.ambiguous or value.ambiguous
     # A wrong value of a single-valued relation would refute the right one.

@@ -11,6 +11,11 @@ NAMED_AFTER = _set(
     "Airport Avenue Award Bank Bridge Building Center Centre City Club College County FC F.C. Group Hospital Hotel "
     "Institute Island Lab Labs Memorial Museum Prize River Road School Square Stadium Street Tower University"
 )
+# An abstract's labels, which may stand before a sentence with no colon.
+SECTIONS = _set(
+    "AND AIM AIMS BACKGROUND CONCLUSION CONCLUSIONS CONTEXT DESIGN FINDINGS INTERPRETATION INTRODUCTION MATERIALS "
+    "METHOD METHODS OBJECTIVE OBJECTIVES PARTICIPANTS PURPOSE RESULTS SETTING"
+)
 # Small words that stand inside names.
 PARTICLES = _set("& de del della di da do dos du van von der den la le las los el al bin ibn upon y")
 
@@ -33,7 +38,9 @@ VAGUE = _set(
     "range group total name"
 )
 # To be one of these is to be so of something, and is no kind of thing.
-RELATIONAL = _set("competitor rival subsidiary partner friend ally successor predecessor ingredient version assistant")
+RELATIONAL = _set(
+    "competitor rival subsidiary partner friend ally successor predecessor ingredient version assistant nominee"
+)
 FORMER = _set("former ex then late")
 CURRENT = _set("current present new")
 # What follows them is not so, or not yet.

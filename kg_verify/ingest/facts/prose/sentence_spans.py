@@ -16,7 +16,7 @@ _YEARS = range(1000, 2101)
 # A smaller number before a name is seldom a year.
 _MODERN = 1500
 _OPENING_PHRASE = re.compile(r"(?:In|At|After|Before|From|For|Like|Unlike|With|When) [^,]*")
-_REST_OF_LIST = re.compile(r"(?:, [A-Z][\w ]*?)*,? (?:and|or) (?:the )?[A-Z]")
+_REST_OF_LIST = re.compile(r"(?:, [A-Z][\w ]*?)*,? (?:and|or) (?:in )?(?:the )?[A-Z]")
 _RANK_OF_LEVEL = {"state": 1, "region": 1, "country": 2, "continent": 3}
 # How far to look back for a word, in characters.
 _WORD_BACK = 16

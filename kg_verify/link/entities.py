@@ -20,7 +20,13 @@ _MANY_SIMILAR = 20
 # A family name alone stands for so many of its bearers.
 _MOST_BEARERS = 12
 _CACHED = 1 << 15
-_REMARK = re.compile(r" \([^()]*\)$")
+# What tells a work or a person from its namesakes, as an encyclopedia writes it.
+_REMARK = re.compile(
+    r""" [ ] \( (?: (?P<year>\d{4}) [ ] )? (?:[^()]*[ ])?
+    (?: film | movie | novel | book | play | song | album | band | series | musical | opera | game | franchise | company
+      | actor | actress | singer | musician | writer | politician | footballer | planet | element ) \) $""",
+    re.VERBOSE,
+)
 # Only a person has one of these.
 _PERSONAL = {"birth-date", "birth-place", "death-date", "death-place", "sex", "spouse", "occupation", "nationality"}
 _PERSONAL |= {"party", "education", "employer", "office"}
@@ -76,7 +82,7 @@ def _whole_keys(names: Collection[str]) -> set[str]:
 
 
 def _keys_of_forms(text: str) -> set[str]:
-    return _whole_keys([*_other_forms(text), *_longer_forms(text), _REMARK.sub("", text)])
+    return _whole_keys([*_other_forms(text), *_longer_forms(text), *general_names.with_code(text)])
 
 
 class Linker:
@@ -133,6 +139,8 @@ class Linker:
                 return True
             if WHOLE + key in found:
                 return not self._is_ordinary_words(text, key)
+            if _REMARK.search(text):
+                return bool(self._without_remark(text))
             return any(form in found for form in forms[text]) or bool(self._as_person(text))
 
         return [text for text, key in keys.items() if is_known(text, key)]
@@ -153,6 +161,9 @@ class Linker:
     def _by_name(self, name: str, key: str) -> list[Referent]:
         """The entities that have this name, or a longer one that it is short for."""
         whole = self._by_whole_name(name, key) or self._with(_whole_keys(_other_forms(name)))
+        if ", " in name:
+            spelt = _whole_keys([general_names.usual(name), *general_names.with_code(name)])
+            whole = list(dict.fromkeys(whole + self._with(spelt)))
         region = entity_names.region(name)
         if whole and region:
             # A country's name is not meant for the states that came before it.
@@ -202,7 +213,18 @@ class Linker:
         found = self._with([WHOLE + form for form in entity_names.short_forms(name)])
         if name_variants.ordinals(name) & {"Sr", "Jr"}:
             return [one for one in found if name_variants.ordinals(name) in map(name_variants.ordinals, one.names)]
-        return found
+        remark = _REMARK.search(name)
+        if not remark:
+            return found
+        # "Victoria (1982 song)" is neither the queen who has that alias, nor a film of another year.
+        called_so = [one for one in found if entity_names.key(one.name) in entity_names.short_forms(name)]
+        return [one for one in called_so if not remark["year"] or self._may_be_of(one, int(remark["year"]))]
+
+    def _may_be_of(self, work: Referent, year: int) -> bool:
+        properties = [iri for iri, backward in self._store.sides("release-date", False) if not backward]
+        stated = self._store.facts("facts-from", subject=work.iris, property=properties)[0]
+        years = [value.parts[0] for fact in stated if (value := quantities.parse(fact.object)) and value.dated]
+        return not years or abs(min(years) - year) <= 1
 
     def _candidates(self, name: str) -> list[Referent]:
         """By the best kind of match that there is: a name or a form of one, an acronym, a spelling."""
@@ -227,6 +249,8 @@ class Linker:
         A whole name does. A family name, an acronym, a misspelling, or a name without its qualifier does not.
         """
         key = entity_names.key(name)
+        if thing.keys.intersection(map(entity_names.key, general_names.with_code(name))):
+            return True
         if key in thing.keys and name_variants.is_part_of_person(name, thing.name):
             # A family name that is someone's alias, as "Einstein" is, will do unless another has it too.
             return sum(name_variants.is_part_of_person(name, one.name) for one in self.candidates(name)) == 1

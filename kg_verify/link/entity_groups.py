@@ -4,6 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import islice
+
+from pyoxigraph import NamedNode
 
 from kg_verify.normalise import name_variants, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import SHORT, WHOLE, key
@@ -29,6 +32,11 @@ def written_alike(ours: str, theirs: str) -> bool:
     letters = [re.sub(r"\W", "", name) for name in (ours, theirs)]
     is_word = len(key(ours)) == LONGEST_CODE and not any(map(str.isupper, letters))
     return len(key(ours)) > LONGEST_CODE or is_word or letters[0] == letters[1]
+
+
+def _are_forms(ours: str, theirs: str) -> bool:
+    """Whether they may be a shorter and a longer form of one person's name."""
+    return bool(name_variants.likeness(ours, theirs) or name_variants.likeness(theirs, ours))
 
 
 def family_keys(name: str) -> list[str]:
@@ -59,9 +67,18 @@ class EntityGroups:
     def with_keys(self, keys: Collection[str]) -> list[str]:
         return sorted({iri for iris in self.filed_under(keys).values() for iri in iris})
 
+    @cached_property
+    def _linked(self) -> set[str] | None:
+        """The IRIs that owl:sameAs links, so that no others need be asked about. None if there are very many."""
+        quads = list(islice(self._store.store.quads_for_pattern(None, NamedNode(SAME_AS), None), facts.MOST))
+        ends = {end.value for quad in quads for end in (quad.subject, quad.object) if isinstance(end, NamedNode)}
+        return ends if len(quads) < facts.MOST else None
+
     def _same_as(self, iri: str) -> Group:
+        if not self._store.has_same_as or (self._linked is not None and iri not in self._linked):
+            return frozenset({iri})
         found, fresh = {iri}, {iri}
-        while fresh and len(found) < MOST_SAME and self._store.has_same_as:
+        while fresh and len(found) < MOST_SAME:
             onward = self._store.facts("facts-from", subject=fresh, property=[SAME_AS])[0]
             back = self._store.facts("facts-to", object=fresh, property=[SAME_AS])[0]
             fresh = {end for fact in onward + back if not fact.literal for end in (fact.subject, fact.object)} - found
@@ -81,7 +98,7 @@ class EntityGroups:
     def main_names(self, iris: Collection[str]) -> list[str]:
         """The labels, and then the ends of the IRIs. An id is no name."""
         own = [facts.local_name(iri) for iri in iris if not iri.startswith(_NAMELESS_IRIS)]
-        own.sort(key=lambda name: (name.islower() or name.isupper(), -len(name), name))
+        own.sort(key=lambda name: (name.islower() or name.isupper(), name[-1:] in ",.", -len(name), name))
         return [name for rank, name in self._ranked_names(iris) if rank < _ALIAS] + own
 
     def names(self, iris: Collection[str]) -> list[str]:
@@ -133,17 +150,16 @@ class EntityGroups:
 
     def _twins(self, iris: Group, name: str, *, bare: bool) -> list[str]:
         """The bare names or the identified people that were born on the same day, and have a form of the name."""
-        others = [iri for iri in self.of_family(name) if facts.only_named(iri) == bare and iri not in iris]
-        if not (others and iris and self._birth_properties):
+        family = self.of_family(name) if iris and self._birth_properties else []
+        others = [iri for iri in family if facts.only_named(iri) == bare and iri not in iris]
+        if bare:
+            others = [iri for iri in others if _are_forms(name, facts.local_name(iri))]
+        if not others:
             return []
         born = self._birthdays([*iris, *others])
         days = {day for iri in iris for day in born[iri]}
-        return [
-            iri
-            for iri in others
-            if days & born[iri]
-            and any(name_variants.likeness(name, one) or name_variants.likeness(one, name) for one in self.names([iri]))
-        ]
+        same_day = [iri for iri in others if days & born[iri]]
+        return [iri for iri in same_day if any(_are_forms(name, one) for one in self.names([iri]))]
 
     def _bearer(self, name: str) -> Group:
         """The one entity that a bare name means, if there is one: by its label, else an alias, else a birthday."""
@@ -161,14 +177,16 @@ class EntityGroups:
         name = facts.local_name(iri)
         return self.bearer(name) or declared.union(*map(self._declared, self.spellings(name)[0]))
 
+    def _may_have_twins(self, core: Group) -> bool:
+        return not all(map(facts.only_named, core)) and bool(self.names(core))
+
     def _with_bare_names(self, core: Group) -> Group:
         group, seen = set(core), set[str]()
+        twins = self._twins(core, self.names(core)[0], bare=True) if self._may_have_twins(core) else []
         while len(seen) < MOST_SAME and (fresh := [name for name in self.names(group) if name not in seen]):
             seen.update(fresh)
             bare = [iri for iri in self.with_keys({WHOLE + key(name) for name in fresh}) if facts.only_named(iri)]
-            if not all(map(facts.only_named, core)):
-                bare += self._twins(core, fresh[0], bare=True)
-            group.update(iri for iri in bare if iri not in group and not self._core(iri).isdisjoint(group))
+            group.update(iri for iri in bare + twins if iri not in group and not self._core(iri).isdisjoint(group))
         return frozenset(group)
 
     def of(self, iri: str) -> tuple[str, Group]:

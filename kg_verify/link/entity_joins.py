@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from anyascii import anyascii
 from pyoxigraph import Literal, NamedNode
 
 from kg_verify.link import candidates, persons
@@ -157,6 +158,12 @@ class EntityJoins:
 
     def _people_named(self, name: str) -> list[FoundPerson]:
         return persons.named(Neighbourhood(self._reader), name) if _is_full_name(name) else []
+
+    def is_listed(self, name: str) -> bool:
+        """A quick test of whether the records may have a person by this name, with or without its accents."""
+        store, named = self._store.store, NamedNode(rdf.expand("foaf:name"))
+        spellings = {name, names.display(name), anyascii(name)}
+        return any(any(store.quads_for_pattern(None, named, Literal(one))) for one in spellings)
 
     def _is_one_person(self, name: str) -> bool:
         """Unless the records have two people by the name, or one source has it in two places."""

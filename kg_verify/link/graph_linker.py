@@ -52,5 +52,8 @@ class GraphLinker(Linker):
             return entities
         if works := self.joins.identified(name) or (" " in name and self.joins.titled(name)):
             return list(map(self.work, works))
+        # Searching the records for a person is slow, and only of use for one whom the facts know by an identifier.
+        if not self.joins.is_listed(name):
+            return entities
         people = [self.person(found.person.signers) for found in self.joins.people_named(name)]
         return [*people] if any(person.links for person in people) else entities

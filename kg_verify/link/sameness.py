@@ -1,6 +1,7 @@
 """Whether a claimed value and a stated one are the same, are known to differ, or may be either."""
 
 import re
+from functools import lru_cache
 from itertools import product
 
 from kg_verify.language import relations
@@ -24,6 +25,7 @@ _COMPASS = re.compile(r"\b(north|south|east|west)ern\b")
 _LONGEST_NAME = 14
 # Spellings are compared for so many of an entity's names.
 _MOST_NAMES = 4
+_CACHED = 1 << 14
 
 
 def words(name: str) -> set[str]:
@@ -47,7 +49,8 @@ def same_name(goal: Referent, value: Referent) -> bool:
     same_key = key(ours) == key(theirs)
     if goal.iris and value.iris:
         # Except that "French" stands for France, and "USD" for the dollar, even if both are entities.
-        return same_key and (ours, theirs) != (goal.name, value.name)
+        renamed = (ours, theirs) != (goal.name, value.name)
+        return renamed and (same_key or (", " in theirs and not value.identified and key(theirs) in goal.keys))
     plural = ours.islower() and words(ours) == words(theirs)
     if same_key or plural or _is_same_person(goal, value):
         return True
@@ -83,9 +86,10 @@ def _has_one_continent(names: list[str]) -> bool:
     return levels.count("continent") == 1
 
 
-def _content(name: str) -> list[str]:
+@lru_cache(_CACHED)
+def _content(name: str) -> tuple[str, ...]:
     plain = _COMPASS.sub(r"\1", fold(name))
-    return [relations.singular(word) for word in plain.split() if word not in STOP_WORDS]
+    return tuple(relations.singular(word) for word in plain.split() if word not in STOP_WORDS)
 
 
 def _is_kind_of_award(goal: Referent, value: Referent) -> bool:
@@ -175,7 +179,8 @@ def _may_be_same(goal: Referent, value: Referent) -> bool:
 
 def is_unnamed(thing: Referent) -> bool:
     """Whether it is known only by an identifier, so that it may have any name."""
-    return any(thing.name == facts.local_name(iri) and facts.is_identifier(iri) for iri in thing.iris)
+    identified = (iri for iri in thing.iris if not facts.only_named(iri))
+    return any(thing.name == facts.local_name(iri) and facts.is_identifier(iri) for iri in identified)
 
 
 def _says_nothing(value: Referent) -> bool:

@@ -42,6 +42,7 @@ class Region(NamedTuple):
     level: str
 
 
+@lru_cache(maxsize=1 << 16)
 def _squashed(name: str) -> str:
     return fold(name.replace("&", " and ")).removeprefix("the ").replace(" ", "")
 

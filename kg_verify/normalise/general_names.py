@@ -59,13 +59,27 @@ def other_names(name: str) -> tuple[str, ...]:
     return _names().others.get(key(name), ())
 
 
+@lru_cache(_CACHED)
 def usual(name: str) -> str:
-    """Such as "Mumbai" for "Bombay". A name that is not known is left as it is, but for "St."."""
-    return (*other_names(name), _SAINT.sub("Saint ", name))[0]
+    """Such as "Mumbai" for "Bombay". Any other name only has "St." and a state's code spelt out."""
+    town, comma, last = _SAINT.sub("Saint ", name).rpartition(", ")
+    states = states_with_code(last) if town else []
+    return (*other_names(name), town + comma + (states[0] if len(states) == 1 else last))[0]
+
+
+def with_code(name: str) -> list[str]:
+    """Such as "Wheeler, TX" for "Wheeler, Texas"."""
+    town, _, last = name.rpartition(", ")
+    return [f"{town}, {code}" for code, states in _places().coded.items() if last in states] if town else []
+
+
+@cache
+def _currencies() -> set[str]:
+    return set(_names().currencies.values())
 
 
 def is_currency(name: str) -> bool:
-    return usual(name) in _names().currencies.values()
+    return usual(name) in _currencies()
 
 
 def states_with_code(text: str) -> list[str]:
@@ -92,4 +106,6 @@ def old_and_new(name: str) -> list[str]:
 
 def named_around(name: str) -> list[str]:
     """What a place's own name says that it is or lies in: Texas for "Wheeler, Texas"."""
-    return [name, *old_and_new(name), *qualifiers(name)]
+    parts = name.split(", ")
+    shorter = [", ".join(parts[:count]) for count in range(2, len(parts))]
+    return [name, *old_and_new(name), *shorter, *qualifiers(name)]

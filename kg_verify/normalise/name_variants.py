@@ -60,6 +60,7 @@ class Likeness(IntEnum):
     CLOSE = 2
 
 
+@lru_cache(_CACHED)
 def ordinals(name: str) -> frozenset[str]:
     """Such as "Jr", "VIII" and "2"."""
     return frozenset(found.replace("unio", "").replace("enio", "") for found in _ORDINAL.findall(name))
@@ -135,6 +136,7 @@ def turned(name: str) -> list[str]:
     return []
 
 
+@lru_cache(_CACHED)
 def _consonants(word: str) -> str:
     sounds = word.replace("ph", "f").replace("kh", "h").translate(_SOUNDS)
     return re.sub(r"(.)\1", r"\1", re.sub("[aeiouj]", "", sounds))
@@ -150,7 +152,12 @@ def _near(ours: str, theirs: str) -> bool:
     return OSA.distance(ours, theirs, score_cutoff=slips) <= slips
 
 
+@lru_cache(_CACHED)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(fold(name).split())
+
+
 def spelt_alike(ours: str, theirs: str) -> bool:
     """Whether they may be two transliterations of one name, or one a misspelling of the other."""
-    words, others = fold(ours).split(), fold(theirs).split()
+    words, others = _words(ours), _words(theirs)
     return len(words) == len(others) and ordinals(ours) == ordinals(theirs) and all(map(_near, words, others))

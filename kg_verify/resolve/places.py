@@ -94,8 +94,9 @@ def _described(knowledge: Knowledge, place: Referent) -> _Place:
 def _may_lie_in(knowledge: Knowledge, place: Referent, wider: list[Referent], other: Referent) -> bool:
     location = knowledge.lexicon.relation("location")
     cities = [unlinked(city) for city in general_names.cities_with_district(place.name.partition(", ")[0])]
-    named = [one for one in (place, *wider, *cities) if not sameness.is_unnamed(one)]
-    return other in wider or any(sameness.matches(other, one, location) is not False for one in named)
+    if any(sameness.matches(other, one, location) is not False for one in (place, *cities)):
+        return True
+    return any(one == other or not one.keys.isdisjoint(other.keys) for one in wider)
 
 
 def _are_opposite(claimed: str, stated: str) -> bool:

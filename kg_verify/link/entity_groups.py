@@ -12,6 +12,7 @@ from kg_verify.normalise import name_variants, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import SHORT, WHOLE, key
 from kg_verify.store import facts
 from kg_verify.store.facts import SAME_AS, Documents
+from kg_verify.store.live_facts import LiveDocuments
 
 MOST_SAME = 50
 # A name of so few letters is a code, in which case matters: "Cl" is not "CL".
@@ -69,7 +70,9 @@ class EntityGroups:
 
     @cached_property
     def _linked(self) -> set[str] | None:
-        """The IRIs that owl:sameAs links, so that no others need be asked about. None if there are very many."""
+        """The IRIs that owl:sameAs links, so that no others need be asked about. None if they cannot be listed."""
+        if isinstance(self._store, LiveDocuments):
+            return None
         quads = list(islice(self._store.store.quads_for_pattern(None, NamedNode(SAME_AS), None), facts.MOST))
         ends = {end.value for quad in quads for end in (quad.subject, quad.object) if isinstance(end, NamedNode)}
         return ends if len(quads) < facts.MOST else None

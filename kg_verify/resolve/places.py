@@ -96,7 +96,7 @@ def _may_lie_in(knowledge: Knowledge, place: Referent, wider: list[Referent], ot
     cities = [unlinked(city) for city in general_names.cities_with_district(place.name.partition(", ")[0])]
     if any(sameness.matches(other, one, location) is not False for one in (place, *cities)):
         return True
-    return any(one == other or not one.keys.isdisjoint(other.keys) for one in wider)
+    return any(one == other or entity_names.key(one.name) == entity_names.key(other.name) for one in wider)
 
 
 def _are_opposite(claimed: str, stated: str) -> bool:

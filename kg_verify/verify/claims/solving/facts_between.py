@@ -37,8 +37,7 @@ def _by_time(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
     if other_times.may_fit(perhaps, period):
         return Judged()
     if relation.name == "award" and period.at and not same:
-        awarded = knowledge.gather(goal, relation.name, True).votes
-        return other_times.by_other_winners(knowledge, own, awarded, period)
+        return other_times.by_other_winners(knowledge, own, goal, period)
     return other_times.judge(knowledge, same, period)
 
 

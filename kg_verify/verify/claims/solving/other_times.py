@@ -2,6 +2,7 @@
 
 from math import inf
 
+from kg_verify.link.entities import Referent
 from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
@@ -113,13 +114,22 @@ def _at(votes: Votes, time: Stretch) -> Votes:
     return [vote for vote, _ in terms.phases(votes) if term_of(vote).at and days(term_of(vote).at) == time]
 
 
-def by_other_winners(knowledge: Knowledge, own: Votes, awarded: Votes, period: Timespan) -> Judged:
+def _winners(knowledge: Knowledge, prize: Referent, time: Stretch) -> Votes:
+    """A prize has many winners, so only those of the time are linked to their entities."""
+    award = knowledge.lexicon.relation("award")
+    properties = [iri for iri, backward in knowledge.store.sides(award.name, False) if not backward]
+    found = knowledge.store.facts("facts-to", object=prize.iris, property=properties)[0]
+    return _at([knowledge.vote(fact, prize, award) for fact in found], time)
+
+
+def by_other_winners(knowledge: Knowledge, own: Votes, prize: Referent, period: Timespan) -> Judged:
     """A list that gives the claimed prize of that year to others, and to this winner another, has mixed nothing up.
 
-    `own` are the subject's prizes, and `awarded` the claimed prize's winners.
+    `own` are the subject's prizes.
     """
     time = days(period.at)
-    instead, winners = _at(own, time), _at(awarded, time)
+    instead = _at(own, time)
+    winners = _winners(knowledge, prize, time) if instead and prize.iris else []
     listing = {vote.witness.document.iri for vote in instead} & {vote.witness.document.iri for vote in winners}
     against = [vote for vote in instead if vote.witness.document.iri in listing]
     if not against or any(vote.witness.sentence for vote in against):

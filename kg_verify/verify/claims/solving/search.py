@@ -13,6 +13,12 @@ from kg_verify.verify.claims.solving.outcomes import Outcome, count, fit
 _MOST_CANDIDATES = 12
 # How many verdicts are tried for the statements that are said together.
 _BUDGET = 600
+# So many more are then given to the choices that have been made.
+_RESERVE = 600
+# What it counts for to read through all of a property's facts.
+_SCAN = 100
+_MOST_JOINED = 4
+_TOO_MUCH = Judged(reason="Too much has to be looked up for these statements together. Give fewer at a time.")
 _UNCLEAR_DENIAL = "It is not clear what is denied."
 
 
@@ -35,7 +41,10 @@ class Search:
         return [term for term in asked.terms if term not in bound and not (is_variable(term) and self._uses[term] == 1)]
 
     def _outcome(self, asked: Asked, bound: Bound) -> Outcome:
-        self._budget -= 1
+        comparison = asked.statement.comparison
+        self._budget -= _SCAN if comparison and comparison.among else 1
+        if self._budget < -_RESERVE:
+            return Outcome(asked, _TOO_MUCH, bound)
         judged = judging.judge(self._knowledge, asked, bound)
         some = [term for term in asked.terms if is_variable(term) and term in bound and term not in self._identified]
         if asked.statement.negated and judged.verdict != "unknown" and asked.statement.object in some:
@@ -68,11 +77,14 @@ class Search:
         """Solves the rest for each thing that the statement fits. It is empty if there is none."""
         # "The birthplace" is the stated one, but "a country" that one was born in may lie around it.
         onward = not asked.statement.identifies or variable in self._typed
+        has_value = any(thing and thing.value for thing in map(bound.get, asked.terms))
+        self._budget -= _SCAN if has_value else 1
+        if self._budget < -_RESERVE:
+            return []
         found = options.of(self._knowledge, asked, variable, bound, onward=onward)
         things = found.by_value()
         if not things:
             return []
-        self._budget -= 1
 
         def tries() -> Iterator[list[Outcome]]:
             for thing, votes in things.items():
@@ -101,7 +113,7 @@ class Search:
         """Where several statements are about one variable, a query finds what fits them all among any number."""
         [variable] = self._open(usable[0], bound)
         joinable = [asked for asked in usable if variable in asked.terms and not asked.statement.position]
-        things = options.meeting(self._knowledge, joinable, variable, bound)
+        things = options.meeting(self._knowledge, joinable[:_MOST_JOINED], variable, bound)
         for outcomes in self._tried(self.solve(questions, bound | {variable: thing}) for thing in things):
             if count(outcomes, "supported") == len(outcomes):
                 return outcomes
@@ -111,7 +123,7 @@ class Search:
         """Binds one variable, by the first statement that gives it candidates. Descriptions come first."""
         usable = [asked for asked in questions if self._can_bind(asked, bound)]
         usable.sort(key=lambda asked: (not asked.statement.identifies, asked.statement.subject not in bound))
-        if len(usable) > 1 and (found := self._by_join(usable, questions, bound)):
+        if len(usable) > 1 and self._budget > 0 and (found := self._by_join(usable, questions, bound)):
             return found
         for asked in usable:
             [variable] = self._open(asked, bound)

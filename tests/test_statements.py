@@ -11,6 +11,7 @@ import pyoxigraph
 import pytest
 
 from tests.conftest import Workspace
+from tests.test_people import TIDAL, dblp, paper
 from tests.test_times import PREFIXES, YEAR, fact
 
 PEOPLE = """name,sex,birth date,death date,birth place
@@ -267,3 +268,16 @@ def test_a_join_finds_one_among_many(space):
     with space.open() as graph:
         claim = graph.claim_whole([said("?x", "birth place", "Tolm"), said("?x", "employer", "Oxo")])
     assert (claim.verdict, claim.parts[0].subject) == ("supported", "Zed Ash")
+
+
+def test_a_chain_from_a_work_to_its_authors_employer(space):
+    space.load(dblp(paper("a", TIDAL, "Mara Quill", "Ivo Strand")))
+    space.load(space.write("name,employer\nMara Quill,Acme\nIvo Strand,Globex\n", "staff.csv"))
+    work = {"name": TIDAL, "kind": "work", "year": 2021}
+    with space.open() as graph:
+        found = {
+            position: graph.claim_whole([the(work, "author", "?a", position=position), said("?a", "works for", "Acme")])
+            for position in (1, -1, 3)
+        }
+    assert [claim.verdict for claim in found.values()] == ["supported", "unknown", "unknown"]
+    assert found[-1].parts[1].subject == "Ivo Strand"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from math import inf
 from typing import Literal, NamedTuple
 
@@ -34,6 +35,7 @@ class Stretch(NamedTuple):
 UNKNOWN = Stretch(_ALWAYS, _FOREVER)
 
 
+@lru_cache(maxsize=1 << 14)
 def days(text: str) -> Stretch:
     """The days that a date may mean: all of them if it is missing, or only a bound such as "before 2010"."""
     value = quantities.parse(text) if text else None

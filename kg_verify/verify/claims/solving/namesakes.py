@@ -2,6 +2,8 @@
 
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent
+from kg_verify.link.graph_linker import RecordReferent
+from kg_verify.normalise import entity_names
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.verify.claims.parts import OTHER_TIME
 from kg_verify.verify.claims.solving import naming
@@ -54,16 +56,26 @@ def _may_be_denied_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Tr
     return not naming.overshadows(knowledge, name_of(name), chosen[0], other)
 
 
-def settled(knowledge: Knowledge, name: Term, each: list[Tried]) -> list[Outcome]:
-    """The outcomes for the bearer that the rest of what is said fits best."""
+def _is_guess(knowledge: Knowledge, name: Term, thing: Referent) -> bool:
+    """Whether an entity was found only by a similar name. A work's link says itself how sure it is."""
+    written = name_of(name)
+    if not thing.iris or isinstance(thing, RecordReferent) or written.strip("<>") in thing.iris:
+        return False
+    return not knowledge.linker.is_secure(entity_names.country_of(written) or written, thing)
+
+
+def settled(knowledge: Knowledge, name: Term, each: list[Tried], *, secure: bool) -> list[Outcome]:
+    """The outcomes for the bearer that the rest of what is said fits best. Only a `secure` link refutes."""
     chosen = max(each, key=_promise)
     meant, outcomes = chosen
     rivals = [one for one in each if one is not chosen]
     reason = f"“{name_of(name)}” may be something else, of which it is true."
-    # Nothing is held against a subject that was only guessed from a similar name.
-    guessed = any(_is_subject(name, one) for one in outcomes) and naming.is_guess(name_of(name), meant)
+    if not any("refuted" in (one.affirmed, one.judged.verdict) for one in outcomes):
+        return outcomes
+    is_subject = any(_is_subject(name, one) for one in outcomes)
+    guessed = not secure or (is_subject and _is_guess(knowledge, name, meant))
     if guessed:
-        reason = f"The graph has no “{name_of(name)}”, only “{meant.name}”."
+        reason = f"It is not sure that “{meant.name}” is meant."
     found = []
     for one in outcomes:
         # What is said of a variable may rest on any name.

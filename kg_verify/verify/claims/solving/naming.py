@@ -1,12 +1,14 @@
 """What a name in a statement may stand for."""
 
 from kg_verify.language.statements import Named, Term, name_of
-from kg_verify.link import sameness
+from kg_verify.link import work_linker
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.resolve.timing import When
 from kg_verify.store import facts
+from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.solving import kinds
 
 _NAMING = {*facts.LABELS, *facts.ALIASES}
@@ -32,6 +34,16 @@ def candidates(knowledge: Knowledge, term: Term) -> list[Referent]:
     return found or [unlinked(name)]
 
 
+def works(reader: Reader, knowledge: GraphKnowledge, term: Term) -> tuple[list[Referent], bool]:
+    """The records' works that a cited one may be, and whether that is sure enough to refute on."""
+    if not (isinstance(term, Named) and term.kind == "work" and len(reader.index)):
+        return [], False
+    link = work_linker.link(reader, term)
+    if not link.secure and knowledge.linker.known([term.name]):
+        return [], False
+    return [knowledge.linker.work(work) for work in link.works], link.secure
+
+
 def _fits(knowledge: Knowledge, cues: Named, thing: Referent) -> bool:
     """Whether the graph bears out one of the cues. Only a year or other words tell entities apart."""
     dates = (vote.value.name for relation in _DATING for vote in knowledge.gather(thing, relation).votes)
@@ -39,14 +51,6 @@ def _fits(knowledge: Knowledge, cues: Named, thing: Referent) -> bool:
         return any(day.startswith(str(cues.year)) for day in dates)
     noun = cues.about or cues.kind
     return bool(noun) and kinds.judge(knowledge, thing, noun, When(past=True), describing=True).verdict == "supported"
-
-
-def is_guess(name: str, thing: Referent) -> bool:
-    """Whether it was found by a spelling that is a letter off, which may well be another's name."""
-    key = entity_names.key(name)
-    is_own = key in thing.keys or not thing.iris or entity_names.country_of(name)
-    is_shortened = sameness.words(name) <= sameness.words(thing.name)
-    return not (is_own or is_shortened) and any(entity_names.misspelt(key, known) for known in thing.keys if known)
 
 
 def _outward(knowledge: Knowledge, thing: Referent) -> list[str]:

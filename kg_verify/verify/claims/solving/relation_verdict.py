@@ -19,10 +19,6 @@ from kg_verify.verify.claims.solving.judged import Judged, best, chance, weighed
 _UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
 
 
-def _matching(votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> list[Vote[Stated]]:
-    return [vote for vote in votes if matches(goal, vote.value, claimed)]
-
-
 def _only_describes(goal: Referent, value: Referent) -> bool:
     """Common words, such as "an engineer", do not differ from a name: they may describe its bearer."""
     return not (goal.iris or goal.value) and goal.name.islower() and not value.name.islower()
@@ -43,6 +39,17 @@ def _may_be_newer(ours: list[Vote[Stated]], theirs: list[Vote[Stated]]) -> bool:
 class RelationJudge:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
+        self._matched: dict[tuple[object, ...], bool | None] = {}
+
+    def _matches(self, goal: Referent, value: Referent, claimed: Relation) -> bool | None:
+        """Comparing names is slow, and each value is asked about several times."""
+        pair = goal, value, value.name, claimed.name
+        if pair not in self._matched:
+            self._matched[pair] = matches(goal, value, claimed)
+        return self._matched[pair]
+
+    def _matching(self, votes: list[Vote[Stated]], goal: Referent, claimed: Relation) -> list[Vote[Stated]]:
+        return [vote for vote in votes if self._matches(goal, vote.value, claimed)]
 
     def _excludes(self, vote: Vote[Stated], goal: Referent, claimed: Relation, backed: bool) -> bool:
         """Whether a vote for another value is one against this. `backed`: others give the claimed one in its place."""
@@ -56,7 +63,7 @@ class RelationJudge:
         listed = vote.witness.document.complete or vote.witness.listed_in_full
         if not (fact_votes.single(stated) or measured or listed) or _only_describes(goal, vote.value):
             return False
-        if matches(goal, vote.value, claimed) is not False:
+        if self._matches(goal, vote.value, claimed) is not False:
             return False
         return stated.range != "Place" or backed or places.apart(self._knowledge, goal, vote.value)
 
@@ -69,11 +76,11 @@ class RelationJudge:
         if when == PRESENT:
             label = knowledge.lexicon.label
             counted = [vote for vote in counted if not label(vote.witness.fact.property).startswith("former")]
-        backing = _matching(counted, goal, claimed)
+        backing = self._matching(counted, goal, claimed)
         if backing or goal.value:
             return backing
         following = knowledge.implied(stated, knowledge.along(claimed), when)[len(stated) :]
-        return _matching(following, goal, claimed)
+        return self._matching(following, goal, claimed)
 
     def _opposing(
         self,
@@ -102,9 +109,9 @@ class RelationJudge:
         sifted = timing.sift(stated, when)
         backing = self._backing(sifted.holding, relation, goal, claimed, when)
         opposing = self._opposing(sifted.excluding, backing, relation, goal, claimed)
-        if not backing and _matching(sifted.possible, goal, claimed):
+        if not backing and self._matching(sifted.possible, goal, claimed):
             opposing = []
-        mentions = [] if when.period else _matching(denials, goal, claimed)
+        mentions = [] if when.period else self._matching(denials, goal, claimed)
         denying = [vote for vote in mentions if _negated(vote) and relation.name == claimed.name]
         strongest = max([*fact_votes.rivals(opposing)[:1], pooled(denying)], key=lambda pool: pool.weight)
         judged = weighed(pooled(backing), strongest)
@@ -114,7 +121,7 @@ class RelationJudge:
         if backing:
             return judged
         suggesting = [vote for vote in mentions if not _negated(vote)]
-        at_other_times = _matching(stated, goal, claimed) if "ListProperty" not in relation.traits else []
+        at_other_times = self._matching(stated, goal, claimed) if "ListProperty" not in relation.traits else []
         if at_other_times:
             return judged._replace(beside=tuple(at_other_times[:5]), reason=judged.reason or parts.OTHER_TIME)
         return judged._replace(beside=tuple(suggesting or fact_votes.credible(stated))[:5])

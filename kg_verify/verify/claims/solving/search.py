@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from kg_verify.language.statements import Term, is_variable
-from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.record_votes import GraphKnowledge
+from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.solving import judging, namesakes, naming, options
 from kg_verify.verify.claims.solving.asking import Asked, Bound
 from kg_verify.verify.claims.solving.judged import Judged, borne_out
 from kg_verify.verify.claims.solving.outcomes import Outcome, count, fit
 
 _MOST_CANDIDATES = 12
+# Among more things that fit a statement, only a joined query can find the one that is meant.
+_MOST_OPTIONS = 60
 # How many verdicts are tried for the statements that are said together.
 _BUDGET = 600
 # So many more are then given to the choices that have been made.
@@ -29,8 +33,8 @@ def _promise(outcomes: list[Outcome]) -> tuple[int, ...]:
 class Search:
     """For statements that are said together."""
 
-    def __init__(self, knowledge: Knowledge, questions: list[Asked]) -> None:
-        self._knowledge = knowledge
+    def __init__(self, reader: Reader, knowledge: GraphKnowledge, questions: list[Asked]) -> None:
+        self._reader, self._knowledge = reader, knowledge
         self._budget = _BUDGET
         self._uses = Counter(term for asked in questions for term in asked.terms)
         self._identified = {term for asked in questions if asked.statement.identifies for term in asked.terms}
@@ -51,21 +55,25 @@ class Search:
             judged = Judged(queries=judged.queries, reason=_UNCLEAR_DENIAL)
         return Outcome(asked, judged, bound)
 
-    def _tried(self, tries: Iterator[list[Outcome]]) -> list[list[Outcome]]:
-        """Up to the first that bears everything out. A denial may still be false of a later one."""
+    def _tried(self, tries: Iterator[list[Outcome]], *, of_name: bool = False) -> list[list[Outcome]]:
+        """Up to the first that bears everything out. A denial may still be meant of a name's later bearer."""
         each = []
         for outcomes in tries:
             each.append(outcomes)
-            affirmed = not any(one.asked.statement.negated for one in outcomes)
-            if (affirmed and count(outcomes, "supported") == len(outcomes)) or self._budget < 0:
+            go_on = of_name and any(one.asked.statement.negated for one in outcomes)
+            if (not go_on and count(outcomes, "supported") == len(outcomes)) or self._budget < 0:
                 break
         return each
 
     def _by_name(self, name: Term, questions: list[Asked], bound: Bound) -> list[Outcome]:
-        things = naming.candidates(self._knowledge, name)
-        each = self._tried(self.solve(questions, bound | {name: thing}) for thing in things[:_MOST_CANDIDATES])
+        works, secure = naming.works(self._reader, self._knowledge, name)
+        things = works or naming.candidates(self._knowledge, name)
+        tries = (self.solve(questions, bound | {name: thing}) for thing in things[:_MOST_CANDIDATES])
+        each = self._tried(tries, of_name=True)
         untried: list[namesakes.Tried] = [(thing, []) for thing in things[len(each) :]]
-        chosen = namesakes.settled(self._knowledge, name, [*zip(things, each, strict=False), *untried])
+        chosen = namesakes.settled(
+            self._knowledge, name, [*zip(things, each, strict=False), *untried], secure=secure or not works
+        )
         if len(things) == 1:
             return chosen
         return [
@@ -92,7 +100,7 @@ class Search:
                 own = Outcome(asked, borne_out(votes)._replace(queries=found.queries), chosen)
                 yield [own, *self.solve(rest, chosen)]
 
-        each = self._tried(tries())
+        each = self._tried(islice(tries(), _MOST_OPTIONS))
         chosen = max(each, key=_promise)
         rivals = [one for one in each if fit(one) == fit(chosen)]
         all_known = found.whole and len(each) == len(things) and asked.statement.identifies

@@ -19,7 +19,7 @@ def solve(statements: list[Statement], reader: Reader, knowledge: GraphKnowledge
     found = works.parts(statements, reader, knowledge)
     rest = {number: one for number, one in enumerate(statements) if number not in found}
     questions = asking.questions(rest, knowledge.lexicon) if rest else []
-    for group in evidence_queries.groups(Search(knowledge, questions).solve(questions, {})):
+    for group in evidence_queries.groups(Search(reader, knowledge, questions).solve(questions, {})):
         joined = evidence_queries.joined(group)
         found |= {outcome.asked.number: showing.part(knowledge, outcome, joined) for outcome in group}
     return [found[number] for number in range(len(statements))]

@@ -10,8 +10,8 @@ from itertools import product
 import pyoxigraph
 import pytest
 
-from tests.conftest import Workspace
-from tests.test_people import TIDAL, dblp, paper
+from tests.conftest import Workspace, dblp, paper
+from tests.test_people import TIDAL
 from tests.test_times import PREFIXES, YEAR, fact
 
 PEOPLE = """name,sex,birth date,death date,birth place
@@ -271,7 +271,7 @@ def test_a_join_finds_one_among_many(space):
 
 
 def test_a_chain_from_a_work_to_its_authors_employer(space):
-    space.load(dblp(paper("a", TIDAL, "Mara Quill", "Ivo Strand")))
+    space.load(dblp(paper("a", TIDAL, "Mara Quill, Ivo Strand")))
     space.load(space.write("name,employer\nMara Quill,Acme\nIvo Strand,Globex\n", "staff.csv"))
     work = {"name": TIDAL, "kind": "work", "year": 2021}
     with space.open() as graph:

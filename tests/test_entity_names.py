@@ -87,6 +87,11 @@ def test_names_of_others(knowledge, written):
     assert not knowledge.linker.candidates(written) and not knowledge.linker.known([written])
 
 
+@pytest.mark.parametrize("text", ["Odo Brennik (1901–1980)", "President Odo Brennik", "Odo Brennik, born in May"])
+def test_a_name_does_not_take_in_what_is_said_beside_it(knowledge, text):
+    assert not knowledge.linker.known([text])
+
+
 def test_a_table_name_joins_the_person_with_its_birthday(knowledge):
     linker = knowledge.linker
     assert linker.candidates("Tessa Ruth Quill") == linker.candidates("Tessa Quill")
@@ -141,6 +146,9 @@ def _outcome(knowledge, claimed, relation, stated):
         ("New York", "New York City", True),
         ("New York City", "New York", None),
         ("Queens", "New York", None),
+        ("Queens", "New York City", None),
+        ("New York", "Queens", True),
+        ("Italy", "Italian Social Republic", None),
         ("London", "Hampstead", None),
         ("Tashkent", "Toshkent", None),
         ("the 1870s", "Aldmere", None),

@@ -71,6 +71,8 @@ from kg_verify.normalise import quantities
         ("just over 700", "650", False),
         ("well over 700", "2000", True),
         ("upwards of 700", "699", False),
+        ("over 600", "600", None),
+        ("over 61", "61", False),
         ("500+", "620", True),
         ("some 4,200", "4260", True),
         ("an estimated 4,200", "4550", None),

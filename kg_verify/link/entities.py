@@ -140,8 +140,10 @@ class Linker:
             if WHOLE + key in found:
                 return not self._is_ordinary_words(text, key)
             if _REMARK.search(text):
-                return bool(self._without_remark(text))
-            return any(form in found for form in forms[text]) or bool(self._as_person(text))
+                return bool(self._groups.filed_under(_whole_keys([_REMARK.sub("", text)])))
+            if any(form in found for form in forms[text]):
+                return True
+            return name_variants.is_plain(text) and bool(self._as_person(text))
 
         return [text for text, key in keys.items() if is_known(text, key)]
 

@@ -19,6 +19,7 @@ _WITH_KINDS = re.compile(r"instrument|cause|condition|disease|genre")
 _NO_KIND = re.compile(r"\b(?:non|anti|post|pseudo|bass|air|science)\b")
 # A cell that stands in for a value.
 _NO_VALUE = re.compile(r"(?i)(?:unknown|various|multiple|unspecified|not known|tb[ad])\b")
+_STATE = re.compile(r"\b(?:Empire|Republic|Confederation|Reich)\b")
 _CODE = re.compile(r"[A-Z]{2,5}")
 _COMPASS = re.compile(r"\b(north|south|east|west)ern\b")
 # A value of more words is a text, which may say anything.
@@ -67,9 +68,15 @@ def _keys(thing: Referent) -> set[str]:
     return {one for one in thing.keys if len(one) > 2} | {key(thing.name), key(_usual(thing))}
 
 
+def names_around(place: Referent) -> list[str]:
+    """What a place's names say that it is or lies in. An alias may say more than its label: "Wheeler, Texas"."""
+    longer = [name for name in place.names if name.startswith(f"{place.name}, ")]
+    return list(dict.fromkeys(one for name in (place.name, *longer) for one in general_names.named_around(name)))
+
+
 def placed_in(place: Referent, wider: Referent) -> bool:
     """Whether a place is or lies in the other by its name, as "Wheeler, TX" does in Texas, and Bavaria in Germany."""
-    named = general_names.named_around(place.name)
+    named = names_around(place)
     around = [state for name in named for state in general_names.states_with_code(name)]
     for name in general_names.enclosing(named if place.identified else [*named, _usual(place)]):
         # What is in a country on two continents may be in either.
@@ -155,6 +162,12 @@ def _may_stand_for(code: str, thing: Referent) -> bool:
     return bool(entity_names.region(_usual(thing))) or all(letter in letters for letter in key(code))
 
 
+def _is_forerunner(state: Referent, country: Referent) -> bool:
+    """Whether it is named after the country, as the Russian Empire is after Russia."""
+    adjective, _, rest = state.name.partition(" ")
+    return bool(_STATE.search(rest)) and key(entity_names.country_of(adjective) or "") == key(_usual(country))
+
+
 def _may_be_same(goal: Referent, value: Referent) -> bool:
     """Whether one name is part of the other, or another spelling of it. Two entities need a name in common."""
     if _are_known_to_differ(goal, value):
@@ -170,6 +183,8 @@ def _may_be_same(goal: Referent, value: Referent) -> bool:
     for one, other in ((goal, value), (value, goal)):
         if not one.identified and (_may_stand_for(one.name, other) or name_variants.likeness(one.name, other.name)):
             return True
+    if _is_forerunner(value, goal):
+        return True
     if general_names.is_currency(value.name) and ours <= set(_content(_usual(value))):
         return True
     bare = [general_names.named_around(one.name.partition(", ")[0]) for one in (goal, value)]

@@ -1,5 +1,6 @@
 """What is generally known of names: the other names of places and currencies, and which places lie in which."""
 
+import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -100,7 +101,7 @@ def enclosing(names: Iterable[str]) -> list[str]:
 
 def old_and_new(name: str) -> list[str]:
     """The two names of a place that is written as "Breslau (Wrocław)" or "Prussia (Poland)"."""
-    match = _BRACKETED.fullmatch(name)
+    match = _BRACKETED.fullmatch(html.unescape(name))
     return [match[1], match[2]] if match and match[2][0].isupper() else []
 
 

@@ -133,13 +133,16 @@ def _last_place(number: float) -> float:
     return float(10 ** (len(digits) - len(digits.rstrip("0")))) if number else 1
 
 
+def _is_year(number: Value) -> bool:
+    return number.dated and number.parts[0] > 1500
+
+
 def _leeway(claimed: Value) -> tuple[float, float]:
     """How far off the known number may be to bear the claimed one out, and how far not to contradict it."""
     size = abs(claimed.parts[0])
-    is_year = claimed.dated and size > 1500
     place = 2 * claimed.slack or _last_place(size)
     if claimed.bound:
-        if is_year:
+        if _is_year(claimed):
             return _ABOUT_YEARS, _ABOUT * size
         near = max(claimed.slack, _ABOUT * size, min(place / 2, 2 * _ABOUT * size))
         return near, max(2 * _ABOUT * size, min(place / 2, _FAR * size))
@@ -185,6 +188,8 @@ def _numbers_agree(claimed: Value, known: Value) -> bool | None:
         theirs = ours
     if claimed.bound in ("<~", ">~"):
         return _just(claimed, theirs)
+    if claimed.bound in ("<", ">") and ours == theirs and _last_place(ours) >= 100 and not _is_year(claimed):
+        return None  # A source's 600 may itself stand for "over 600".
     if claimed.bound not in ("", "~"):
         return _ordered(claimed.bound, (theirs,), (ours,))
     difference = abs(ours - theirs)

@@ -30,7 +30,7 @@ _OF_THINGS = frozenset(
 # Words that tell a father from his son, a king from his namesakes, and a film from its sequel.
 _ORDINAL = re.compile(r"\d+|\b(?:[JS]r|Junior|Senior|X{0,2}(?:I[IVX]|III|VI{1,3})|X{1,2}[IVX])\b")
 # Maiden names and other remarks after a name.
-_REMARK = re.compile(r"(?:,? \(?(?:née|nee|born) .*| \([^()]*\))$")
+_REMARK = re.compile(r"(?:,? \(?n[ée]e .*| \([^()]*\))$")
 _UMLAUT = re.compile(r"(?<=[aou])e")
 _CACHED = 1 << 15
 
@@ -88,6 +88,11 @@ def person(name: str) -> PersonName | None:
     spelt_out = key(written[-1].lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue"))
     plain = _UMLAUT.sub("", family)
     return PersonName(tuple(named[:-1]), plain, frozenset({family, plain, spelt_out}))
+
+
+def is_plain(name: str) -> bool:
+    """Whether it has no title and no remark, which a sentence may be claiming: "President Ann Lee (1901–1980)"."""
+    return not re.search(r"[(),]", entity_names.SUFFIX.sub("", name)) and fold(name).partition(" ")[0] not in TITLES
 
 
 def _in_order(some: tuple[str, ...], every: tuple[str, ...]) -> bool:

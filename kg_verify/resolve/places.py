@@ -87,7 +87,7 @@ def _described(knowledge: Knowledge, place: Referent) -> _Place:
     # "Prussia (Poland)" says where the spot is now. It is not to be told from Germany by that.
     if size == "historical" or (size == "region" and general_names.old_and_new(place.name)):
         return _Place(wider, {}, size)
-    names = [name for one in (place, *wider) for name in general_names.named_around(one.name)]
+    names = [name for one in (place, *wider) for name in sameness.names_around(one)]
     return _Place(wider, _levels([*names, _part(place.name)[1], entity_names.country_of(place.name) or ""]), size)
 
 

@@ -42,6 +42,11 @@ TEXTS = {
         Tarnet | makes | Zapril
         Fennex | makes | Fizzol""",
     "== History ==\nQuorix launched Zapril on May 22.": "Quorix | launched | Zapril",
+    "Mary Lincoln was a poet. She lived in Lincoln. Lincoln married Colonel Paul Wren.": """
+        Mary Lincoln | is-a | poet
+        Mary Lincoln | lived-in | Lincoln
+        Mary Lincoln | married | Paul Wren
+        Paul Wren | is-a | colonel""",
     # Pronouns and descriptions.
     "Anna Roe is a painter. She married Paul Wren. He was born in Oslo. She died in Bergen.": """
         Anna Roe | is-a | painter
@@ -67,8 +72,11 @@ TEXTS = {
     "Anna Roe was born in poverty.": "",
     "Quorix was founded after a merger in 1990.": "",
     "Fennex ranked Quorix as a good employer.": "",
+    "Peru is home to Quorix.": "Quorix | is-in | Peru",
     "Quorix made progress.": "",
-    "Fennex tested rat DNA in Ulm.": "",
+    "Fennex tested rat DNA in Ulm.": "Fennex | tested | DNA",
+    "Quorix bought 23% of Tarnet.": "",
+    "Anna Roe appeared in 1990 on a stamp.": "",
 }  # fmt: skip
 
 

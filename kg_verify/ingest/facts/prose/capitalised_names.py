@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kg_verify.ingest.facts.prose.known_wordings import is_office
 from kg_verify.ingest.facts.prose.spacy_model import is_common, is_small
-from kg_verify.ingest.facts.prose.word_lists import FIRMS, HONORIFICS, NAMED_AFTER, PARTICLES, PLACES
+from kg_verify.ingest.facts.prose.word_lists import FIRMS, HONORIFICS, NAMED_AFTER, PARTICLES, PLACES, RANKS
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.normalise.measures import Value
 
@@ -59,7 +59,7 @@ def _is_capitalised(word: str) -> bool:
 
 def _is_plain_word(text: str) -> bool:
     """A month, a nationality, a post, "the City" or "Ulm-based" has a capital, and is no name."""
-    if text.lower() in PLACES | FIRMS or (text.istitle() and is_small(text)):
+    if text.lower() in PLACES | FIRMS or (text.istitle() and is_small(text)) or RANKS.issuperset(text.split()):
         return True
     is_nationality = entity_names.country_of(text) and not entity_names.region(text)
     is_adjective = re.search(r"-[a-z]+(?:ed|ing|born)$", text)
@@ -119,6 +119,8 @@ class NameFinder:
         """As the first words of "President Ann Lee", "Polish Ann Lee" and "Acme CEO" do."""
         person_follows = any(one.start == word.start() and one.label == "PERSON" for one in self._labelled)
         last = left.text.split()[-1]
+        if last in RANKS and self._label(word.start(), word.end()) == "PERSON" and word[0] not in RANKS:
+            return RANKS.issuperset(left.text.split())
         if is_office(last):
             return person_follows or last.isupper()
         if person_follows and entity_names.country_of(left.text):

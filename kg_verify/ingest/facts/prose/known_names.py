@@ -13,6 +13,7 @@ from kg_verify.normalise.entity_names import key
 _MOST_REMEMBERED = 5000
 _MOST_NAMESAKES = 3
 _BIRTH_NAME = re.compile(r"\b(?:born|née) ((?:[^\W\d_a-z][\w-]+ ?){2,4})(?:[;,]|$)")
+_PLACING = ("in", "at", "near")
 _GENERATION = re.compile(r"\b(?:Jr|Sr|I+|IV)\b")
 
 
@@ -105,7 +106,7 @@ class KnownNames:
 
     def _shortened(self, word: Word, span: NameSpan) -> list[Thing]:
         found = self._short.get(key(span.text), [])
-        if span.within or (span.kind == "place" and word.preposition in ("in", "at", "near", "from", "to")):
+        if span.within or word.preposition in _PLACING or (span.kind == "place" and word.preposition in ("from", "to")):
             return [thing for thing in found if thing.kind != "person"]
         if not word.is_subject and word.role != "poss":
             # "Ann Lee founded Lee".
@@ -125,8 +126,12 @@ class KnownNames:
 
     def thing(self, word: Word, span: NameSpan, *, is_opening: bool) -> tuple[Thing, bool]:
         """What a name stands for, and whether it could as well stand for another."""
+        namesakes = self._shortened(word, span)
+        if self.topic and self.topic.kind == "person" and self.topic in namesakes and " " not in span.text:
+            # In a biography the family name is its subject's, even once a town of that name has been mentioned.
+            return self.topic, False
         found = self._whole.pop(key(span.text), None)
-        if found is None and (namesakes := self._shortened(word, span)):
+        if found is None and namesakes:
             found = self.topic if self.topic and self.topic in namesakes else namesakes[-1]
             if found.kind == "person":
                 return found, len(namesakes) > 1 and found is not self.topic

@@ -123,6 +123,10 @@ def described(
         for end in ends:
             if name == "part":
                 yield from proposals([end], "is part of", owners, anchor)
+            elif name == "home" and not noun.is_subject and not noun.below("poss"):
+                yield from (
+                    Proposed(one, "lives in" if one.kind == "person" else "is in", end, anchor) for one in owners
+                )
             elif owners:
                 yield from proposals((owner for owner in owners if _relates(owner, noun, end)), name, [end], anchor)
             elif not end.is_value and (noun.is_indefinite or not noun.is_subject):

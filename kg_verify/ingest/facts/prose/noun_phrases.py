@@ -129,6 +129,11 @@ def _is_whole(noun: Word) -> bool:
     return not any(word.below("conj") or (word.span and not is_common(word.text)) for word in before)
 
 
+def _is_adjective(word: Word) -> bool:
+    """As in "the English speaking world"."""
+    return bool(word.following and word.following.tag.startswith(("NN", "VBG", "JJ")))
+
+
 def _is_no_name(word: Word) -> bool:
     """A capitalised word that is counted or owned: "60% White", "the Mayor's House"."""
     is_counted = any(one.kind == "number" for one in word.below("nummod"))
@@ -179,7 +184,7 @@ class NounPhrases:
         for member in (member for word in words for member in listed(word)):
             if named := self.one(member):
                 found += named
-            elif entity_names.country_of(member.text) and not member.modifiers():
+            elif entity_names.country_of(member.text) and not member.modifiers() and not _is_adjective(member):
                 # A language or a people.
                 found.append(End(member.text, "common", member))
             elif _is_whole(member) and member not in self._meant:

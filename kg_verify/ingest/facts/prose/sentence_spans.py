@@ -16,7 +16,7 @@ _YEARS = range(1000, 2101)
 # A smaller number before a name is seldom a year.
 _MODERN = 1500
 _OPENING_PHRASE = re.compile(r"(?:In|At|After|Before|From|For|Like|Unlike|With|When) [^,]*")
-_REST_OF_LIST = re.compile(r"(?:, [A-Z][\w ]*?)*,? (?:and|or) (?:in )?(?:the )?[A-Z]")
+_REST_OF_LIST = re.compile(r"(?:, [A-Z][\w .]*?)*,? (?:and|or) (?:in )?(?:the )?[A-Z]")
 _RANK_OF_LEVEL = {"state": 1, "region": 1, "country": 2, "continent": 3}
 # How far to look back for a word, in characters.
 _WORD_BACK = 16
@@ -72,6 +72,8 @@ def _lies_in(text: str, left: NameSpan, right: NameSpan) -> bool:
     if outer:
         is_larger = not inner or _RANK_OF_LEVEL[inner.level] < _RANK_OF_LEVEL[outer.level]
         return is_larger and (is_place or left.kind != "person" or " " not in left.text)
+    if before and after.startswith((" has ", " had ", " is ", " was ")):
+        return False
     return is_place and right.kind == "place" and not inner and not _REST_OF_LIST.match(after)
 
 

@@ -92,7 +92,7 @@ def _direct(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> Ite
     # "Ranked Acme as", "turned Acme into".
     goes_on = verb.below("dative", "xcomp", "ccomp") or verb.says("prep") & {"as", "with", "to", "into", "among"}
     is_incomplete = verb.lemma in LIGHT or verb.is_passive or goes_on
-    if (is_incomplete and not of_wording(wording)) or (verb.below("oprd") and not verb.is_passive):
+    if (is_incomplete and not of_wording(wording)) or (verb.below("oprd", "xcomp") and not verb.is_passive):
         return
     for word in verb.below("dobj", "oprd")[:1]:
         counts = [as_written(one) for one in word.below("nummod") if one.kind == "number"]

@@ -32,6 +32,9 @@ def _fits(relation: Relation, value: End) -> bool:
 def meanings(proposal: Proposed) -> list[Relation]:
     """The ontology's relations that it states."""
     named = of_wording(proposal.wording)
+    if proposal.object.is_value:
+        # A value is nothing's subject: "bought 20%" names no acquisition.
+        named = [(one, swapped) for one, swapped in named if not swapped]
     return [one for one, swapped in named if _fits(one, proposal.subject if swapped else proposal.object)]
 
 
@@ -61,7 +64,8 @@ def confidence(proposal: Proposed) -> float | None:
     stated = meanings(proposal)
     if subject.is_value or subject.text == value.text or not _is_meaningful(proposal, stated):
         return None
-    if subject.thing and subject.thing.sex and any(relation.name in _OF_WORKS for relation in stated):
+    is_person = subject.thing and not subject.thing.may_be_it
+    if is_person and any(relation.name in _OF_WORKS for relation in stated):
         return None
     ambiguous = subject.ambiguous or value.ambiguous
     # A wrong value of a single-valued relation would refute the right one.

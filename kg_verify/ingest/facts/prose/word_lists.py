@@ -11,6 +11,10 @@ NAMED_AFTER = _set(
     "Airport Avenue Award Bank Bridge Building Center Centre City Club College County FC F.C. Group Hospital Hotel "
     "Institute Island Lab Labs Memorial Museum Prize River Road School Square Stadium Street Tower University"
 )
+RANKS = _set(
+    "Admiral Bishop Brigadier Captain Chief Colonel Congressman General Judge Justice Lieutenant Major Marshal "
+    "Secretary Senator Sergeant"
+)
 # An abstract's labels, which may stand before a sentence with no colon.
 SECTIONS = _set(
     "AND AIM AIMS BACKGROUND CONCLUSION CONCLUSIONS CONTEXT DESIGN FINDINGS INTERPRETATION INTRODUCTION MATERIALS "
@@ -52,10 +56,10 @@ PHASES = _set("begin start continue")
 # These say nothing without the rest of their clause.
 LIGHT = _set(
     "do get take give put keep let see say tell find add bring turn set go come leave ask call show offer provide "
-    "allow help need want mean seem feel consider describe note inform"
+    "allow help need want mean seem feel consider describe note inform place send name"
 )
 # Verbs for the moment at which something starts, and not for the time that it lasts.
-STARTING = _set("become join sign elect appoint succeed replace marry")
+STARTING = _set("become join elect appoint succeed replace marry")
 
 SAYING = _set(
     "say claim believe think argue allege write report tell add note state announce insist suggest warn deny explain "

@@ -157,6 +157,7 @@ UNKNOWN = [
     said("Barite", "lustre", "Shiny"),
     was("Jo Park", "born in", "Varo"),
     was("Ada Rall", "born in", "Varo"),
+    compared("Oxo", "employees", "more", "Vexa", tense="past"),
     compared("Bo Lind", "birth date", "less", "Cy Orr"),
     compared("Bo Lind", "birth date", "same", "Cy Orr", precision="day"),
     foremost("Varo", "elevation", "most", "town"),

@@ -29,13 +29,13 @@ def _occasions(votes: Votes, by_term: bool) -> int:
 
 
 def figures(knowledge: Knowledge, votes: Votes, *, by_term: bool, cut: bool) -> list[Figure]:
-    """A count by each source, since two may spell one value differently. Only a whole list sets an upper limit."""
-    by_voice: dict[str, Votes] = {}
+    """A count by each file, since two may spell one value differently. Only a whole list sets an upper limit."""
+    by_file: dict[tuple[str, str], Votes] = {}
     for vote in votes:
         if not vote.value.value:
-            by_voice.setdefault(vote.witness.document.voice, []).append(vote)
+            by_file.setdefault((vote.witness.document.source, vote.witness.document.name), []).append(vote)
     found = []
-    for listed in by_voice.values():
+    for listed in by_file.values():
         number = _occasions(listed, by_term)
         # One unbroken stretch in office may be several terms, and a fact without a time may have happened twice.
         may_be_more = by_term and not all(term_of(vote).at for vote in listed)

@@ -3,7 +3,7 @@
 from kg_verify.language.statements import name_of
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
-from kg_verify.resolve import timing
+from kg_verify.resolve import terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT
@@ -32,8 +32,10 @@ def _by_time(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
         return Judged()
     own = knowledge.gather(start, relation.name).votes
     same = stated(knowledge, start, meaning, goal)
-    # A value that is known only by its id may be the claimed one.
-    perhaps = [vote for vote in own if sameness.matches(goal, vote.value, relation) is None]
+    # A value that is known only by its id may be the claimed one, unless its document has that under another id.
+    naming = {vote.witness.document.iri for vote in same if vote.value.identified}
+    dated = [vote for vote in own if terms.has_time(vote) and vote.witness.document.iri not in naming]
+    perhaps = [vote for vote in dated if sameness.matches(goal, vote.value, relation) is None]
     if other_times.may_fit(perhaps, period):
         return Judged()
     if relation.name == "award" and period.at and not same:

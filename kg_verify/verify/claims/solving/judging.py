@@ -82,7 +82,11 @@ def _measured(knowledge: Knowledge, subject: Referent, asked: Asked, meaning: Me
         return superlatives.judge(knowledge, measurer, subject, asked)
     if comparison:
         other = bound.get(comparison.than or "")
-        return comparisons.judge(measurer, subject, other, comparison) if other else _NOT_FOUND
+        found = comparisons.judge(measurer, subject, other, comparison) if other else _NOT_FOUND
+        undated_past = asked.when.past and not asked.when.period and statement.measure == "value"
+        if undated_past and found.verdict == "refuted" and any(map(terms.replaceable, found.against)):
+            return found.left_open("It may have been so at an earlier time.")
+        return found
     if statement.measure == "time":
         return Judged(reason="A time is given as `at`, `start` or `end`, or is compared with another.")
     if statement.measure != "value" or asked.is_age_now:

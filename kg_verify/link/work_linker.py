@@ -43,6 +43,8 @@ LONG_NAME = 4
 # So many words, or so many initials, are not in one author's title by chance.
 _TELLING_WORDS = 3
 _TELLING_LETTERS = 4
+# What bore a short name so many years before a work is likely something else.
+_AGES = 8
 _MOST_CACHED = 4096
 
 
@@ -152,9 +154,10 @@ class _Linking:
         name, pieces = self._named.name, work_names.parts(self._named.name)
         if likeness is not Likeness.SPELLED:
             return likeness >= Likeness.INSIDE and len(work_names.telling(name)) >= _TELLING_WORDS
-        if max(len(name), len(pieces)) >= _TELLING_LETTERS or work_names.spells_head(name, title):
+        is_whole = pieces[-1:] != ("net",) or bool(work_names.spelled_out(pieces, work_names.words(title)))
+        if (is_whole and max(len(name), len(pieces)) >= _TELLING_LETTERS) or work_names.spells_head(name, title):
             return True
-        long_form = titles.stems(" ".join(self._search.long_form))
+        long_form = titles.stems(" ".join(self._search.long_form[: None if is_whole else 1]))
         return bool(long_form) and long_form <= titles.stems(titles.words(title))
 
     def _is_rare(self, person: str) -> bool:
@@ -239,7 +242,7 @@ class _Linking:
     def _is_settled(self) -> bool:
         return any(
             fit.likeness >= Likeness.HEAD
-            and (fit.leads or fit.rare_author or fit.places > 1 and not fit.strangers or self._size > LONG_NAME)
+            and (fit.leads or fit.rare_author or (fit.places > 1 and not fit.strangers) or self._size > LONG_NAME)
             for fit in self._fits
         )
 
@@ -276,11 +279,19 @@ class _Linking:
         bearers = [fit for fit in self._fits if self._may_have_coined(fit)]
         if bearers and self._size <= LONG_NAME:
             first = min(bearers, key=lambda fit: (fit.first_year, -len(fit.records)))
-            first.coined = self._search.was_coined_by(first.title, first.first_year)
+            used = [
+                fit.first_year
+                for fit in self._fits
+                if fit.authors and fit.likeness >= Likeness.INSIDE and self._size > 1
+            ]
+            is_first = min(used, default=first.first_year) >= first.first_year - 1
+            first.coined = is_first and self._search.was_coined_by(first.title, first.first_year)
 
     def _is_secure(self, fit: _Fit) -> bool:
         """Whether the cues that agree single the work out, so that one that disagrees is the false one."""
         authored, agreeing = fit.leads or fit.rare_author, fit.authors + fit.places
+        if not agreeing and self._size < LONG_NAME and (self._named.year or fit.first_year) < fit.first_year - _AGES:
+            return False
         if fit.likeness >= Likeness.HEAD:
             if authored or agreeing > 1 or self._size > LONG_NAME:
                 return True

@@ -2,7 +2,7 @@
 
 import re
 
-from kg_verify.link import work_names, work_search
+from kg_verify.link import work_search
 from kg_verify.normalise import names
 from kg_verify.normalise.text import fold
 from kg_verify.store.reader import Reader
@@ -39,14 +39,13 @@ def is_ordinary(reader: Reader, name: str) -> bool:
 
 
 def is_person(reader: Reader, name: str) -> bool:
-    if not has_person_shape(name) or (
-        work_names.is_coined(name) and " " not in name and not is_family_name(reader, name)
-    ):
+    given = name.rpartition(" ")[0]
+    if not has_person_shape(name.title() if given and name.isupper() else name):
         return False
     if _INITIAL.search(name):
         return True
-    if " " not in name:
-        return is_family_name(reader, name)
-    if work_search.people_called(reader, name):
-        return True
-    return is_family_name(reader, name) and not is_ordinary(reader, name.rpartition(" ")[0])
+    has_family_name = is_family_name(reader, name)
+    if not given or (has_family_name and not is_ordinary(reader, given)):
+        return has_family_name
+    # "Max Quill" and "Ada Black" have an ordinary word, so the records must know the whole name.
+    return (has_family_name or not is_ordinary(reader, given)) and bool(work_search.people_called(reader, name))

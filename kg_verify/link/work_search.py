@@ -9,7 +9,6 @@ from pyoxigraph import Literal, NamedNode
 
 from kg_verify.language.statements import Named
 from kg_verify.link import work_names
-from kg_verify.link.work_names import Likeness
 from kg_verify.normalise import names, titles
 from kg_verify.store import keys, queries
 from kg_verify.store.index import Hit
@@ -151,4 +150,6 @@ class WorkSearch:
             return True
         if step > 1:
             return self._is_on_subject(title, [hit.title for hit in others])
+        if work_names.is_coined(name) and len(uses) < _FEW:
+            return min(years) <= year + _SOON
         return min(years) <= year + _SOON and self._is_on_subject(title, [titles.words(use.title) for use in uses])

@@ -2,7 +2,7 @@
 
 import re
 
-from kg_verify.link import persons, work_names, work_people
+from kg_verify.link import persons, work_names, work_people, work_search
 from kg_verify.normalise import names
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.reading import work_words
@@ -37,6 +37,9 @@ _PHRASE = re.compile(
     "|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I
 )
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
+_AUTHOR = frozenset({"author", "position"})
+_WORKS = ("title", "name")
+_LONG_GIVEN_NAME = 8
 _SEPARATORS = (",", "and", "&")
 _NAMED = ("title", "venue", "year")
 
@@ -50,10 +53,12 @@ class RoleFinder:
     def __init__(self, spans: list[Span], sentence: str, reader: Reader) -> None:
         self.spans, self._text, self._reader = spans, sentence, reader
         self._take_phrases()
+        self._free_first_word()
         self._take_initials()
         self._take_people()
         self._take_organisations()
         self._take_topics()
+        self._settle_small_words()
 
     def _join(self, first: int, last: int, kind: str) -> Span:
         self.spans[first : last + 1] = [joined(kind, self.spans[first : last + 1], self._text)]
@@ -70,6 +75,21 @@ class RoleFinder:
                 span.number = str(POSITIONS[str(number).lower()])
             elif number or span.kind == "count":
                 span.number = _in_digits(number or "1")
+
+    def _free_first_word(self) -> None:
+        """ "Following Quill" and "Recently Mara Quill" start with a word that is no part of the name."""
+        span = self.spans[0]
+        first, *rest = span.tokens
+        if span.kind != "name" or not rest or not first.text.endswith(("ing", "ly")):
+            return
+        name = self._text[rest[0].start : rest[-1].end]
+        is_word = work_people.is_ordinary(self._reader, first.text) or len(first.text) > _LONG_GIVEN_NAME
+        if (
+            is_word
+            and work_people.is_person(self._reader, name)
+            and not work_search.people_called(self._reader, span.text)
+        ):
+            self.spans[:1] = [Span("word", [first], first.text), Span("name", rest, name)]
 
     def _take_initials(self) -> None:
         """ "Quill, M. K." is one name."""
@@ -111,17 +131,17 @@ class RoleFinder:
 
     def _is_person(self, at: int) -> bool:
         name = persons.without_number(self.spans[at].text)
-        if self._others_end(at) > at and not name.isupper():
+        if self._others_end(at) > at:
             return word_at(self.spans, at + 1) == "et al" or work_people.has_person_shape(name)
         if " " not in name and self._stands_as_work(at):
             return False
         if work_people.is_person(self._reader, name):
             return True
         # Where only an author can stand, the shape of a name is enough.
-        near = {span.kind for span in self.spans[max(0, at - 2) : at + 4]}
-        is_author = kind_at(self.spans, at + 1) == "wrote" or (
-            kind_at(self.spans, at + 1) == "be" and bool(near & {"author", "position"})
-        )
+        after = [span.kind for span in self.spans[at + 1 : at + 6] if span.kind not in ("do", "not", "filler")]
+        before = [span.kind for span in self.spans[:at] if span.kind not in ("not", "filler")]
+        is_author = after[:1] == ["wrote"] or (after[:1] == ["be"] and not _AUTHOR.isdisjoint(after))
+        is_author |= before[-1:] in (["be"], [":"]) and not _AUTHOR.isdisjoint(before)
         return is_author and self._may_be_person(at) and " " in name
 
     def _may_be_person(self, at: int) -> bool:
@@ -164,41 +184,52 @@ class RoleFinder:
                         group.number = ending.number
             at += 1
 
-    def _take_organisations(self) -> None:
-        """By their place: "at Acme", "Quill of Acme", "Acme's BERT", "by Acme"."""
+    def _kind_by_place(self, at: int) -> str:
+        """Of a name that no person bears: "at Acme", "Quill of Acme", "Acme's BERT", "by Acme"."""
         spans = self.spans
-        for at, span in enumerate(spans):
-            lone = span.kind == "people" and len(span.people) == 1 and not span.others
-            if span.kind != "name" and not lone:
-                continue
-            back = at - 1 - (kind_at(spans, at - 1) == "the")
-            word, before = word_at(spans, back), kind_at(spans, back - 1)
-            if word in ("at", "in") and before in ("published", "appeared") and span.kind == "name":
-                # It may be a venue that is not known, or a place.
-                span.kind = "unknown venue" if kind_at(spans, at + 1) not in ("paper", "(") else span.kind
-            elif word == "at" and kind_at(spans, at + 1) == "year":
-                span.kind = "unknown venue"
-            elif word == "at" or (word in ("of", "from") and before == "people"):
-                span.kind = "employer"
-            elif word == "by" and word_at(spans, back - 1) == "published" and (not lone or " " not in span.text):
-                span.kind = "publisher"
-            elif lone:
-                continue
-            elif word == "by" and before in (*VERBS, "paper", "title", "be"):
-                span.kind = "organisation"
-            elif (
-                (kind_at(spans, at + 1) == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise"))
-                or word_at(spans, at + 1) in ("researchers", "team")
-                or (names.parse(span.text).group and self._is_group(at))
-            ):
-                span.kind = "employer"
-            elif word == "and" and before in ("employer", "organisation"):
-                span.kind = before
+        back = at - 1 - (kind_at(spans, at - 1) == "the")
+        word, before, after = word_at(spans, back), kind_at(spans, back - 1), kind_at(spans, at + 1)
+        if word in ("at", "in") and before in ("published", "appeared"):
+            return "name" if after in ("paper", "(") else "unknown venue"
+        if word == "at":
+            return "unknown venue" if after == "year" else "employer"
+        if word == "by" and before in (*VERBS, "paper", "title", "be"):
+            return "publisher" if word_at(spans, back - 1) == "published" else "organisation"
+        if word == "and" and before in ("employer", "organisation"):
+            return before
+        is_place = (word in ("of", "from") and before == "people") or (word == "in" and before in ("venue", "year"))
+        owns = after == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise")
+        is_group = word_at(spans, at + 1) in ("researchers", "team") or self._is_group(at)
+        return "employer" if is_place or owns or is_group else "name"
+
+    def _take_organisations(self) -> None:
+        for at, span in enumerate(self.spans):
+            if span.kind == "name":
+                span.kind = self._kind_by_place(at)
+            elif span.kind == "people" and len(span.people) == 1 and not span.others:
+                # Publishers and universities are often called after people.
+                kind, after_at = self._kind_by_place(at), word_at(self.spans, at - 1) in ("at", "of")
+                is_firm = kind == "publisher" and not work_search.people_called(self._reader, span.text)
+                if is_firm or (after_at and kind in ("employer", "unknown venue")):
+                    span.kind, span.people = kind, []
 
     def _is_group(self, at: int) -> bool:
         """ "Acme Research" is one, and "Group Normalization" and "Memory Network" are not."""
         last = work_names.words(self.spans[at].text)[-1]
-        return last not in ("network", "study") and (last == "ai" or names.parse(last).group)
+        is_group = last not in ("network", "study") and (last == "ai" or names.parse(last).group)
+        return is_group and " " in self.spans[at].text
+
+    def _settle_small_words(self) -> None:
+        """Those whose role shows only once the names around them are typed."""
+        spans = self.spans
+        for at, span in enumerate(spans):
+            before, after = kind_at(spans, at - 1), kind_at(spans, at + 1)
+            if span.word == "or" and before == "," and after in _WORKS and kind_at(spans, at + 2) == ",":
+                span.kind = "alias"
+            elif span.word == "followed" and after in (*_WORKS, "people", "the"):
+                span.kind = "word"
+            elif span.kind == "year" and (before in ("less", "more") or word_at(spans, at - 1) in ("by", "since")):
+                span.kind = "word"
 
     def _phrase_start(self, last: int) -> int:
         first = last

@@ -12,10 +12,12 @@ from kg_verify.verify.claims.reading import work_details, work_words
 from kg_verify.verify.claims.reading.draft import Draft, Topic
 from kg_verify.verify.claims.reading.work_details import Detail
 from kg_verify.verify.claims.reading.work_roles import RoleFinder
-from kg_verify.verify.claims.reading.work_spans import Span, SpanFinder, joined, kind_at
+from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at
 from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, WORKS, Clause, Subject, SubjectFinder
+from kg_verify.verify.claims.reading.work_titles import SpanFinder
 
 _LOOSE = "These words may be about something else than the work."
+_NO_TITLE = "The words in bold may name the work's idea, and not be its title."
 _INDEFINITE = "The graph may lack the work that is meant."
 # These stay unchecked even in a clause that was read.
 _CLAIMING = (
@@ -49,7 +51,7 @@ def _named(subject: Subject, spans: list[Span], reader: Reader) -> Named:
     people.sort(key=lambda one: one.get("position") != 1)
     places = [one for one in said if one["relation"] == "venue"]
     years = [one["at"] for one in places if one["at"]] + [one["object"] for one in said if one["relation"] == "year"]
-    about = [one.text for one in spans if one.kind in ("word", "phrase") or one in subject.aliases]
+    about = [one.text for one in spans if one.kind in ("word", "phrase") or one is span or one in subject.aliases]
     earlier = span.term if span and span.term else Named(name=span.text if span else "")
     return Named(
         name=earlier.name,
@@ -122,7 +124,7 @@ class _WorkReader:
             return
         opens_with_cue = kind_at(spans, 0) in ("author", "position", "place", "published", "wrote", "made", "appeared")
         is_place = all(
-            span.kind in ("venue", "year") or span.word in ("", "in", "at") and span.kind not in (*WORKS, "people")
+            span.kind in ("venue", "year") or (span.word in ("", "in", "at") and span.kind not in (*WORKS, "people"))
             for span in spans
         )
         if is_place or (opens_with_cue and not any(span.kind in ("title", "be") for span in spans)):
@@ -155,7 +157,13 @@ class _WorkReader:
         if span.kind == "phrase":
             return link.by_author
         cited = self._sure and bool(named.authors or named.venue)
-        return (bool(link.works) and (self._sure or work_names.is_coined(named.name))) or cited
+        if self._sure or not link.works:
+            return bool(link.works) or cited
+        # Products are released, created and developed too, and books and films have ordinary words for names.
+        is_product = any(one.word in work_words.OF_PRODUCTS for one in self._spans)
+        return link.by_author or (
+            not is_product and (work_names.is_coined(named.name) or (link.secure and " " in named.name))
+        )
 
     def _say(self, named: Named, detail: Detail, clause: Clause, doubt: str = "") -> None:
         tokens = [token for span in detail.spans for token in span.tokens]
@@ -167,12 +175,14 @@ class _WorkReader:
     def _say_clause(self, subject: Subject, clause: Clause, link: WorkLink) -> None:
         found = work_details.details(clause)
         is_vouched = link.by_author and any(
-            one.of_kind("people") and not one.aside or one is clause and one.of_kind("people")
+            (one.of_kind("people") and not one.aside) or (one is clause and one.of_kind("people"))
             for one in subject.clauses
         )
         doubt = _LOOSE if clause.doubtful or (clause.loose and not is_vouched) else ""
         if not subject.span and clause.of_kind("a"):
             doubt = _INDEFINITE
+        if subject.span and not link.by_name and self._draft.text[: subject.span.tokens[0].start].endswith("**"):
+            doubt = _NO_TITLE
         for detail in found:
             self._say(self._terms[subject], detail, clause, doubt)
         if found or clause.of_kind(*LINKS):
@@ -203,13 +213,7 @@ class _WorkReader:
         link = self._link(named)
         if not self._is_read(subject, named, link):
             return
-        if (
-            not link.works
-            and subject.span
-            and subject.span.kind != "title"
-            and len(named.name.split()) >= work_linker.LONG_NAME
-        ):
-            return
+
         self._terms[subject] = named
         for clause in subject.clauses:
             self._say_clause(subject, clause, link)

@@ -14,10 +14,11 @@ LINKS = ("less", "more", "same", "cites")
 # These show that a run of words is about publishing.
 _CUES = (*VERBS, "author", "paper", "position", "count", "retracted", "preprint", "place")
 _JOINING = (
-    *_CUES, "adverb", "plain", "noun", "employer", "no position", "same year", "a", "the", "be", "have", "do", "not", "and",
-    "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise", "'s",
+    *_CUES, "adverb", "alias", "plain", "noun", "employer", "no position", "same year", "a", "the", "be", "have", "do",
+    "not", "and", "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise", "'s",
 )  # fmt: skip
 _PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
+_IDLE = ("the", "possessive", "paper", "praise", "plain", "alias")
 _BRACKETS = {"(": ")", "[": "]"}
 
 
@@ -99,6 +100,14 @@ def _starts_clause(spans: list[Span], at: int) -> bool:
     return bool(works) and not (opening and opening <= {"in", "with"})
 
 
+def _wrote_it(people: Clause, deed: list[Span], work: Span) -> bool:
+    """Whether people who did something "in" a work are said to be its authors. They may have found a flaw in it."""
+    verb = deed[0].word if deed else ""
+    if work_words.SAYING.fullmatch(verb) or verb in work_words.FINDING:
+        return len(deed) == 1 or (work.kind == "title" and verb not in work_words.FINDING)
+    return work.kind == "title" and bool(people.of_kind(*VERBS) or people.of_kind("people")[0].others)
+
+
 class SubjectFinder:
     def __init__(self, spans: list[Span]) -> None:
         self._subjects: dict[Span, Subject] = {}
@@ -144,6 +153,9 @@ class SubjectFinder:
                     self._subject(owner).aliases.append(named[0])
                 else:
                     self._subject(named[0]).clauses.append(clause)
+                if owner and owner.kind == "name" and named[0].kind == "title" and len(pieces) == 1:
+                    self._subject(named[0]).aliases.append(owner)
+                    before[before.index(owner)] = named[0]
             elif owner and is_ours:
                 self._subject(owner).clauses.append(clause)
                 self._subject(owner).aliases += clause.of_kind("name") if len(piece) == 1 else []
@@ -198,7 +210,7 @@ class SubjectFinder:
             start, governed = at + is_unknown, is_unknown
 
     def _read_run(self, run: Clause, before: list[Span]) -> None:
-        run = self._without_description(run)
+        run = self._without_predicate(self._without_description(run))
         works = self._distinct(run)
         if not works:
             self._read_without_work(run, before)
@@ -213,6 +225,18 @@ class SubjectFinder:
                 self._cite_waiting()
                 if not self._main and not run.governed:
                     self._main = subjects[0]
+
+    def _without_predicate(self, run: Clause) -> Clause:
+        """In "XLNet improves on BERT and was presented at NeurIPS", the end is about the sentence's subject."""
+        works = [at for at, span in enumerate(run.spans) if span.kind in WORKS]
+        if not (works and run.governed):
+            return run
+        for at in range(works[0], len(run.spans)):
+            if run.spans[at].kind == "and" and kind_at(run.spans, at + 1) in ("be", "appeared"):
+                if self._main:
+                    self._main.clauses.append(Clause(run.spans[at:]))
+                return Clause(run.spans[:at], governed=True)
+        return run
 
     def _without_description(self, run: Clause) -> Clause:
         """In "The authors of T founded Acme in 2020", nothing after T is about T."""
@@ -238,32 +262,26 @@ class SubjectFinder:
         """The run's works. A nickname beside a title, or one that is introduced in it, is the same work."""
         works: list[Span] = []
         for span in run.of_kind(*WORKS):
-            last = works[-1] if works else None
-            between = run.spans[run.spans.index(last) + 1 : run.spans.index(span)] if last else []
-            words = [one for one in between if one.word or one.kind in (*DETAILS, *LINKS)]
-            words = [one for one in words if one.kind not in ("the", "possessive", "paper", "praise", "plain")]
-            related = any(one.kind in (*LINKS, "and", "but", "preprint", ";") for one in between)
-            introduced = any(one.word in ("in", "from") for one in words) and span.kind == "title"
-            if last and not related and last.kind != "title" and span.kind == "title" and (introduced or not words):
-                subject = self._subject(span)
-                subject.aliases.append(last)
+            if not works:
+                works.append(span)
+                continue
+            last = works[-1]
+            between = run.spans[run.spans.index(last) + 1 : run.spans.index(span)]
+            words = [one for one in between if one.kind in DETAILS or (one.word and one.kind not in _IDLE)]
+            is_introduced = any(one.word in ("in", "from") for one in words)
+            if any(one.kind in (*LINKS, "and", "but", "preprint", ";") for one in between):
+                works.append(span)
+            elif last.kind != "title" and span.kind == "title" and (is_introduced or not words):
+                self._subject(span).aliases.append(last)
                 if not words and last in self._subjects:
-                    subject.clauses += self._subjects.pop(last).clauses
+                    self._subject(span).clauses += self._subjects.pop(last).clauses
                 works[-1] = span
-            elif last and last.kind == "title" and not related and not words and span not in self._subjects:
-                is_listed = span.kind == "title" and any(one.kind == "," for one in between)
-                (works if is_listed else self._subject(last).aliases).append(span)
-            elif (
-                last and last.kind == "title" and [one.kind for one in words] == ["made"] and span not in self._subjects
-            ):
+            elif span in self._subjects or span.kind == "title":
+                works.append(span)
+            elif not words and (last.kind == "title" or any(one.kind == "alias" for one in between)):
+                self._subject(last).aliases.append(span)
+            elif last.kind == "title" and [one.kind for one in words] == ["made"]:
                 span.kind = "noun"  # What the work brought in.
-            elif (
-                last
-                and span.kind != "title"
-                and word_at(run.spans, run.spans.index(span) - 1) == "in"
-                and span not in self._subjects
-            ):
-                span.kind = "employer"  # A town, or a venue that is not known.
             else:
                 works.append(span)
         return works
@@ -317,6 +335,9 @@ class SubjectFinder:
         verb = next((span for span in rest if span.kind in (*VERBS, "be", ",", "which", "whose")), None)
         inside_subject = verb is not None and verb.kind in ("be", "appeared") and not has_own_clause
         clause.loose = clause.governed and (inside_subject or not clause.is_about_publishing)
+        # "T is described by Quill in his | course"
+        clause.loose |= kind_at(rest, len(rest) - 1) == "possessive" and word_at(rest, len(rest) - 2) in ("in", "to")
+        clause.loose |= len(rest) == 2 and word_at(rest, 1) == "to" and bool(lead.of_kind("published"))
         is_dated = any(
             word_at(lead.spans, number - 1) in ("in", "at")
             for number, span in enumerate(lead.spans)
@@ -357,11 +378,9 @@ class SubjectFinder:
             if span.kind not in ("possessive", "the", "paper", "praise", "year", "venue", ",")
         ]
         if waiting and opening[-1:] == ["in"] and len(opening) < 3 and not clause.of_kind("people"):
-            verb = before[before.index(waiting.spans[-1]) + 1 :][:1]
-            is_active = waiting.spans[-1].kind not in ("be", "'s", "not")
-            says = bool(verb) and bool(work_words.SAYING.fullmatch(verb[0].word))
-            if is_active:
-                waiting.loose = not (says or waiting.spans[-1].kind in VERBS or waiting.of_kind("people")[0].others)
+            verb = before[before.index(waiting.spans[-1]) + 1 :]
+            if waiting.spans[-1].kind not in ("be", "'s", "not"):
+                waiting.loose = not _wrote_it(waiting, verb, subject.span)
                 clause.loose = waiting.loose
                 clause.aside = False
                 for own in subject.clauses:

@@ -22,13 +22,15 @@ _ROLES = {
     # They claim nothing of their own here.
     "plain": "titled entitled title called named list lists listed credit credits credited include includes "
     "included out back due one original first people person researchers researcher team version along jointly see "
-    "following follow follows namely name names",
+    "namely name names",
     # They are not checked, and do not part a work from what is said of it.
     "noun": "model method algorithm architecture agent dataset benchmark framework system optimizer optimiser "
     "technique approach library backbone oral spotlight poster survey",
 }
 ROLE_OF = {word: role for role, words in _ROLES.items() for word in words.split()}
 VERBS = frozenset({"wrote", "made", "published", "appeared"})
+# Whoever does this "in" a work is more likely its reader.
+FINDING = frozenset({"found", "identified", "discovered", "spotted", "pointed", "fixed", "corrected", "uncovered"})
 # Whoever does this "in" a work is its author.
 SAYING = re.compile(
     r"(?:show|argu|demonstrat|prov|report|explain|observ|suggest|not|deriv|defin|analy[sz])(?:e?s|ed?|n)?"
@@ -44,10 +46,22 @@ POSITIONS = {
     "senior": -1,
     "final": -1,
 }
+OF_PRODUCTS = frozenset({"released", "created", "developed", "invented", "designed", "unveiled"})
 SOLE = frozenset({"sole", "only", "single", "solo", "lone"})
 TEAM = frozenset({"colleagues", "collaborators", "coworkers", "coauthors", "others", "team", "students"})
 VENUE_WORDS = frozenset(
-    {"conference", "journal", "meeting", "proceedings", "symposium", "transactions", "workshop", "letters", "annals"}
+    {
+        "conference",
+        "journal",
+        "meeting",
+        "proceedings",
+        "symposium",
+        "transactions",
+        "workshop",
+        "workshops",
+        "letters",
+        "annals",
+    }
 )
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
 NUMBERS = {word: at for at, word in enumerate([*_NUMBERS.split(), "eighteen", "nineteen", "twenty"], 1)}

@@ -13,8 +13,13 @@ from kg_verify.verify.references.citation import CitationCase
 _YEARS_AROUND = 3
 
 
-def absence(reader: Reader, people: tuple[str, ...], venue: str, year: int) -> tuple[WorkVerdict, ClaimedWork] | None:
-    """The verdict, and the nearest work of theirs. None unless all their records were seen."""
+def absence(
+    reader: Reader, people: tuple[str, ...], venue: str, year: int, *, leading: bool
+) -> tuple[WorkVerdict, ClaimedWork] | None:
+    """The verdict, and the nearest work of theirs. None unless all their records were seen.
+
+    With `leading`, the first of the people is said to be the first author.
+    """
     families, cited = keys.families(people[:2]), venues.identify(venue)
     counts = reader.index.frequencies(families)
     if len(families) == 1 and counts[families[0]] >= work_search.COMMON_FAMILY:
@@ -33,7 +38,7 @@ def absence(reader: Reader, people: tuple[str, ...], venue: str, year: int) -> t
         and venues.relate(cited, venues.identify_venue(record.venue)) is not venues.VenueRelation.DIFFERENT
     }
     theirs = [iri for iri in led & records.keys() if mentions.is_listed_as(people[0], records[iri].people[0])]
-    if not theirs or any(not gaps[iri] for iri in there):
+    if not theirs or any(not gaps[iri] and (iri in led or not leading) for iri in there):
         return None
     coverage = CitationCase(Reference(type="other", authors=list(people), venue=venue, year=year), reader).coverage
     if not coverage:
@@ -44,6 +49,6 @@ def absence(reader: Reader, people: tuple[str, ...], venue: str, year: int) -> t
     near = Neighbourhood(reader)
     near.fetch([nearest])
     work = ClaimedWork(candidates.clusters(near, [nearest])[0], reader)
-    reason = f"{coverage[0].source} lists {venue} {year} in full, and has no work by {' and '.join(people[:2])} there."
+    reason = f"{coverage[0].source} lists {venue} {year} in full, and has no such work by {' and '.join(people[:2])}."
     evidence = work.shown("venue", votes_on("venue", work.versions)[:1], "related")
     return WorkVerdict("refuted", evidence, reason=reason), work

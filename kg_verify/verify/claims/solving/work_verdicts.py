@@ -119,13 +119,15 @@ class ClaimedWork:
     def _may_lack_version(self, year: int, venue: str) -> bool:
         """Whether the year may be that of a preprint or a publication that the graph lacks."""
         known = self.years() or [0]
+        if venue and venues.identify(venue).kind != "Repository":
+            # The verdict on the venue says whether it may have appeared there too.
+            return year >= min(known) - 1
         if all(version.preprint for version in self.versions):
             return 0 < year - max(known) <= _YEARS_TO_PUBLISH
         if any(version.preprint for version in self.versions):
             return False
         if venue:
-            on_server = venues.identify(venue).kind == "Repository"
-            return on_server and min(known) - _YEARS_TO_PUBLISH <= year <= max(known) + 1
+            return min(known) - _YEARS_TO_PUBLISH <= year <= max(known) + 1
         # A journal takes longer than a meeting.
         outlets = [venues.identify_venue(vote.value).kind for vote in votes_on("venue", self.versions)]
         return 0 < min(known) - year <= (1 if "Conference" in outlets else _YEARS_TO_PUBLISH)

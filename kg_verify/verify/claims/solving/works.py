@@ -141,10 +141,10 @@ class _WorkJudge:
                 part.reason = f"This work fits the rest of the claim, and is not known to be “{self._named.name}”."
         return chosen
 
-    def _misquoted(self) -> WorkVerdict | None:
+    def _misquoted(self, fewest_words: int) -> WorkVerdict | None:
         """A title that no work has may be a real one with a wrong word, or absent from a venue that is listed whole."""
         named, words = self._named, work_names.words(self._named.name)
-        if len(words) < work_linker.LONG_NAME or any(one.statement.negated for one in self._asked):
+        if len(words) < fewest_words or named.about or any(one.statement.negated for one in self._asked):
             return None
         people = [*named.authors, OTHERS] if named.authors else []
         cited = Reference(type="other", title=named.name, authors=people, venue=named.venue or None, year=named.year)
@@ -158,18 +158,17 @@ class _WorkJudge:
     def _of_missing(self) -> list[ClaimPart]:
         name = self._named.name
         reason = f"The graph has no work that is surely “{name}”." if name else "The graph has no such work."
-        parts = [_part(asked, WorkVerdict("unknown", [], reason=reason)) for asked in self._asked]
-        if misquoted := self._misquoted():
-            parts[0] = _part(self._asked[0], misquoted)
-            parts[0].relation, parts[0].object = "is", "a work"
-        return parts
+        return [_part(asked, WorkVerdict("unknown", [], reason=reason)) for asked in self._asked]
 
     def _rule_out_by_listing(self, parts: list[ClaimPart]) -> None:
         """Whichever work is meant, it is not in a venue's year that is listed in full without its authors."""
+        leading = any(one.position == 1 and not one.statement.negated for one in self._asked)
         for at, asked in enumerate(self._asked):
             is_open = parts[at].verdict == "unknown" and not asked.statement.negated
             if is_open and asked.relation == "venue" and asked.year and self._named.authors:
-                found = work_listings.absence(self._reader, self._named.authors, asked.text, asked.year)
+                found = work_listings.absence(
+                    self._reader, self._named.authors, asked.text, asked.year, leading=leading
+                )
                 parts[at] = _part(asked, *found) if found else parts[at]
                 parts[at].subject = self._named.name or parts[at].subject
 
@@ -185,6 +184,11 @@ class _WorkJudge:
         if not (link.works or named.kind):
             return []
         parts = self._of_linked(link) if link.works else self._of_missing()
+        # The cues may have led to another work of its authors.
+        if not link.by_name and (misquoted := self._misquoted(work_linker.LONG_NAME + bool(link.works))):
+            parts = self._of_missing()
+            parts[0] = _part(self._asked[0], misquoted)
+            parts[0].relation, parts[0].object = "is", "a work"
         if not (link.secure or _count(parts, "refuted")):
             self._rule_out_by_listing(parts)
         return parts

@@ -41,6 +41,6 @@ _CLASSES = {
     "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured "
     "rumored false falsely wrongly mistakenly incorrectly untrue deny denies denied doubt doubts doubted "
     "claim claims claimed allege alleges alleged believe believes believed thought tried attempted planned "
-    "according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
+    "i we you what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}

@@ -33,6 +33,7 @@ class Wording(NamedTuple):
 
 IS_IN = Wording(("is",), "in")
 IS_FROM = Wording(("is",), "from")
+NATIONALITY = Wording(("nationality",))
 IS_CALLED = Wording(("called",), relations.DIRECT)
 # "A chemist", "landlocked".
 IS_A = Wording(("a",), relations.DIRECT)

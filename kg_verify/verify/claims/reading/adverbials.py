@@ -28,13 +28,16 @@ _PHRASES = [
         "at the age of AGE",
         "at age|aged AGE",
         "aged AGE",
-        "to be AGE",
-        "to the age of AGE",
+        "lived to be LIFE",
+        "lived to the age of LIFE",
+        "LIFE old at his|her death",
+        "LIFE at his|her death",
+        "LIFE old at the time of his|her death",
         "at AGE old",
         "AGE years old",
         "AGE old",
         "for DURATION",
-        "TIMES times",
+        "TIMES times|terms",
     )
 ]
 _HOW_OFTEN = {"twice": "2", "thrice": "3"}
@@ -48,6 +51,14 @@ class Adverbial(NamedTuple):
     end: str = ""
     measure: Literal["value", "count", "duration", "age"] = "value"
     amount: str = ""
+    # Whether an age is that at which someone died.
+    at_death: bool = False
+
+    def fields(self) -> dict[str, str]:
+        given = {"at": self.at, "start": self.start, "end": self.end}
+        if self.amount:
+            given |= {"measure": self.measure, "amount": self.amount}
+        return {name: said for name, said in given.items() if said}
 
 
 def is_date(token: Token) -> bool:
@@ -66,7 +77,7 @@ def _fits(token: Token, choices: set[str]) -> bool:
         return is_date(token)
     if "DURATION" in choices:
         return is_length_of_time(token)
-    if choices & {"AGE", "TIMES"}:
+    if choices & {"AGE", "LIFE", "TIMES"}:
         return token.value is not None and not is_date(token) and (not token.value.unit[0] or is_length_of_time(token))
     return token.text.lower() in choices
 
@@ -74,6 +85,8 @@ def _fits(token: Token, choices: set[str]) -> bool:
 def _adverbial(filled: dict[str, str]) -> Adverbial:
     if "AGE" in filled:
         return Adverbial(measure="age", amount=filled["AGE"])
+    if "LIFE" in filled:
+        return Adverbial(measure="age", amount=filled["LIFE"], at_death=True)
     if "DURATION" in filled:
         return Adverbial(measure="duration", amount=filled["DURATION"])
     if "TIMES" in filled:
@@ -88,6 +101,8 @@ def _phrase_at(tokens: list[Token], at: int) -> tuple[Token, Adverbial] | None:
         return token, Adverbial(measure="count", amount=_HOW_OFTEN[token.word])
     if is_date(token) and token.word.startswith(("before", "after", "between")):
         return token, Adverbial(at=token.text)
+    if is_length_of_time(token) and [one.word for one in tokens[at + 1 : at + 2]] == ["as"]:
+        return token, Adverbial(measure="duration", amount=token.text)
     for phrase in _PHRASES:
         run = tokens[at : at + len(phrase)]
         if len(run) == len(phrase) and all(map(_fits, run, phrase)):
@@ -111,10 +126,3 @@ def join(draft: Draft) -> dict[Token, Adverbial]:
             found[draft.join(draft.tokens[at].start, last.end, "time")] = adverbial
         at += 1
     return found
-
-
-def as_one_date(said: Adverbial, token: Token) -> str:
-    """The date of an event, which may be a range of them. Empty for "since 1990"."""
-    if said.start and said.end and token.word.startswith("between"):
-        return token.text
-    return said.at

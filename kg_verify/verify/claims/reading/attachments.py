@@ -1,4 +1,4 @@
-"""What a sentence's structure suggests, before the graph is asked: which noun group is said of which, in what words."""
+"""What a sentence's structure suggests before the graph is asked: which noun group is said of which, in what words."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -7,7 +7,13 @@ from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading.chunks import NounGroup
 
-Tense = Literal["present", "past", "former"]
+# How firmly the position of the words points to an anchor. A `possible` one is taken only if the graph bears it out.
+# Of several `likely` ones any may be meant, so a claim is false only if it is so of each.
+Footing = Literal["sure", "likely", "possible"]
+
+# "X is Y", also in an apposition, and "X has Y". They name no relation, and are turned into attachments that do.
+EQUALS = Wording(("is",), "")
+HAS = Wording(("has",), "")
 
 
 class Attempt(NamedTuple):
@@ -15,38 +21,32 @@ class Attempt(NamedTuple):
 
     anchor: NounGroup
     wording: Wording
-    # Whether the position of the words leaves no doubt. Any other way is taken only if the graph bears it out.
-    sure: bool = True
+    footing: Footing = "sure"
 
 
 @dataclass(eq=False)
 class Predicate:
     """A verb group, with what holds for all that is said under it."""
 
-    # The likeliest first.
-    subjects: list[NounGroup]
+    # The likeliest first. It has none where there is no verb, as in an apposition.
+    subjects: list[NounGroup] = field(default_factory=list)
+    # Whether any of them may be meant.
+    ambiguous: bool = False
     # Several share an object: "wrote and directed".
     verbs: list[Token] = field(default_factory=list)
     kind: Literal["is", "has", "active", "passive"] = "is"
-    tense: Tense = "present"
+    tense: Literal["present", "past", "former"] = "present"
     negated: bool = False
-    # Its "not", "formerly" or "became".
+    # Words that are accounted for with it: "not", "formerly", "became".
     marks: list[Token] = field(default_factory=list)
-    # Whether it says which one its subject is: "the firm that makes Zapril".
-    restricts: bool = False
+    # The description that it picks out: "the firm that makes Zapril".
+    restricts: NounGroup | None = None
     # Whether it is taken for granted, as an apposition is.
     aside: bool = False
-    doubt: str = ""
     # What a relative clause leaves out, with its preposition: "the firm that Ann founded".
     gap: tuple[NounGroup, str] | None = None
     object: NounGroup | None = None
     made: "list[Attachment]" = field(default_factory=list)
-    # The description that it `restricts`.
-    described: NounGroup | None = None
-
-    @property
-    def gap_or_subject(self) -> NounGroup:
-        return self.described or self.subjects[0]
 
 
 @dataclass(eq=False)
@@ -58,23 +58,28 @@ class Attachment:
     predicate: Predicate
     # The words for the relation.
     cue: list[Token] = field(default_factory=list)
-    # Tokens of the kind `time`.
-    times: list[Token] = field(default_factory=list)
-    # A comparative or a superlative, or "before", "after" or "same".
-    degree: Token | None = None
-    # The filler's place in a list, and the list's length.
-    place: tuple[int, int] = (0, 1)
-    position: int | None = None
-    compared_with: tuple[Token, NounGroup] | None = None
-    # The noun group whose noun it reads, and that noun.
-    describes: NounGroup | None = None
-    noun: list[Token] = field(default_factory=list)
     # Words that it accounts for if they belong to its relation: the "people" of "employs 500 people".
     spare: list[Token] = field(default_factory=list)
-    # It may accuse only if the graph bears these out.
-    confirmed_by: "list[Attachment]" = field(default_factory=list)
+    # Tokens of the kind `time`.
+    times: list[Token] = field(default_factory=list)
+    # A comparative or a superlative, or the "before" of "born before Bo". The filler is what is compared with.
+    degree: Token | None = None
+    # For "won it before Bo did": the preposition, and the other.
+    compared_with: tuple[Token, NounGroup] | None = None
+    # The filler's place in a list, and the list's length.
+    place: int = 0
+    list_length: int = 1
+    # The 43 of "the 43rd president".
+    position: int | None = None
+    # The noun group whose noun is its cue.
+    describes: NounGroup | None = None
     identifies: bool = False
+    # Why it may not accuse.
     doubt: str = ""
+    # Nor may it unless the graph bears these out.
+    relies_on: "list[Attachment]" = field(default_factory=list)
+    # What is said besides if it stands.
+    follow_ups: "list[Attachment]" = field(default_factory=list)
     # What is said instead if the graph has no such relation for the anchor.
     otherwise: "list[Attachment]" = field(default_factory=list)
 
@@ -82,7 +87,17 @@ class Attachment:
     def anchor(self) -> NounGroup:
         return self.attempts[0].anchor
 
+    @property
+    def wording(self) -> Wording:
+        return self.attempts[0].wording
 
-# "X is Y", also in an apposition. It is turned into other attachments, since it names no relation.
-EQUALS = Wording(("is",), "")
-HAS = Wording(("has",), "")
+
+def attempts(anchors: list[NounGroup], wording: Wording, *, ambiguous: bool = False) -> list[Attempt]:
+    """For anchors that are given with the likeliest first."""
+    if ambiguous:
+        return [Attempt(anchor, wording, "likely") for anchor in anchors]
+    return [Attempt(anchor, wording, "possible" if place else "sure") for place, anchor in enumerate(anchors)]
+
+
+def possible(anchors: list[NounGroup], wording: Wording) -> list[Attempt]:
+    return [Attempt(anchor, wording, "possible") for anchor in anchors]

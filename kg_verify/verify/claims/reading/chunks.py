@@ -1,20 +1,15 @@
-"""Groups a sentence's tokens into noun groups and verb groups. A word's neighbours tell whether it is a verb."""
+"""Groups a sentence's tokens into noun groups and verb groups."""
 
 from dataclasses import dataclass, field
 
-from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
-from kg_verify.verify.claims.reading import adverbials
+from kg_verify.verify.claims.reading import adverbials, verb_marking
 from kg_verify.verify.claims.reading.draft import Draft
 
 # In tokens: "came into being", "head of government".
 _LONGEST_PHRASE = 4
 _HEADS = ("name", "work", "value", "superlative")
-_HELPERS = ("be", "have", "do", "not")
-_ARTICLES = ("a", "the")
-# A word after one of these belongs to a noun group.
-_BEFORE_NOUN = (*_ARTICLES, "possessive", "'s", "whose", "preposition", "comparative", "verb")
 # They have no place in the structure. Those that claim something are left over, and so stay unchecked.
 _SKIPPED = ("filler", "praise", "hedge", "adverb")
 
@@ -33,18 +28,22 @@ class NounGroup:
     owner: "NounGroup | None" = None
     # What the sentence says that it is, or what a pronoun looks back to.
     stands_for: "NounGroup | None" = None
-    # Of a list that is one subject: "Ann and Bo".
+    # Of a list that is one subject or one owner: "Ann and Bo".
     members: "list[NounGroup]" = field(default_factory=list)
     # The words that its head was made of, if they were no name at first sight.
-    stands_in_for: list[Token] = field(default_factory=list)
+    made_of: list[Token] = field(default_factory=list)
 
     @property
     def words(self) -> tuple[str, ...]:
-        return tuple(word for token in self.noun for word in token.word.split())
+        return words_in(self.noun)
 
     @property
     def is_value(self) -> bool:
-        return bool(self.head and self.head.value) or bool(self.amount and not self.head)
+        return bool(self.head.value if self.head else self.amount)
+
+    @property
+    def is_date(self) -> bool:
+        return self.head is not None and not self.noun and adverbials.is_date(self.head)
 
     @property
     def is_description(self) -> bool:
@@ -55,100 +54,80 @@ class NounGroup:
         return self.article.kind == "the" if self.article else self.owner is not None
 
     @property
+    def is_indefinite(self) -> bool:
+        return self.article is not None and self.article.kind != "the"
+
+    @property
     def meant(self) -> "NounGroup":
         return self.stands_for.meant if self.stands_for else self
+
+    def stand_for(self, other: "NounGroup") -> None:
+        if other.meant is not self.meant:
+            self.stands_for = other
 
 
 @dataclass(eq=False)
 class VerbGroup:
-    """ "Was not born". Without a verb, it is "is" or "has"."""
+    """A verb with its helpers, such as "was not born". Without a verb, it is "is" or "has"."""
 
     helpers: list[Token] = field(default_factory=list)
     verb: Token | None = None
+    # Those that stand in it or next to it.
+    adverbs: list[Token] = field(default_factory=list)
 
 
 Chunk = NounGroup | VerbGroup | Token
 
 
-def is_past_form(word: str) -> bool:
-    return word.endswith("ed") or (relations.is_irregular(word) and not word.endswith("s"))
+def words_in(tokens: list[Token]) -> tuple[str, ...]:
+    return tuple(word for token in tokens for word in token.word.split())
+
+
+def as_name(tokens: list[Token]) -> NounGroup:
+    """A noun group whose name is these words."""
+    tokens = sorted(tokens, key=lambda token: token.start)
+    text = " ".join(token.text for token in tokens)
+    return NounGroup(Token("name", text, tokens[0].start, tokens[-1].end), made_of=tokens)
+
+
+def _is_phrase(run: list[Token], lexicon: Lexicon) -> bool:
+    if any(not token.word or token.used or token.kind in ("work", "value", "time") for token in run):
+        return False
+    words = list(words_in(run))
+    if run[0].kind == "word" and all(token.kind != "name" for token in run) and lexicon.is_verb(words):
+        return True
+    # An acronym may be part of a noun: "UTC offset".
+    plain = all(token.kind != "name" or token.text.isupper() for token in run)
+    opens = run[0].kind in ("word", "name") or run[0].word in ("in", "above")
+    return plain and opens and run[-1].kind == "word" and "the" not in words and lexicon.is_noun(words)
 
 
 def _join_phrases(draft: Draft, lexicon: Lexicon) -> None:
     """Makes one word of each noun or verb that the lexicon has as several."""
     at = 0
     while at < len(draft.tokens):
-        for size in range(_LONGEST_PHRASE, 1, -1) if draft.tokens[at].kind in ("word", "preposition") else ():
+        for size in range(_LONGEST_PHRASE, 1, -1) if draft.tokens[at].kind in ("word", "name", "preposition") else ():
             run = draft.tokens[at : at + size]
-            if len(run) < size or any(not token.word or token.used or token.kind in _HEADS for token in run):
-                continue
-            words = [token.word for token in run]
-            verb = run[0].kind == "word" and lexicon.is_verb(words)
-            if verb or (run[-1].kind == "word" and run[0].word != "of" and lexicon.is_noun(words)):
+            if len(run) == size and _is_phrase(run, lexicon):
                 draft.join(run[0].start, run[-1].end, "word")
                 break
         at += 1
 
 
-def _is_verb(token: Token, before: Token | None, after: Token | None, needed: bool, lexicon: Lexicon) -> bool:
-    """`needed` says that the clause has no verb yet."""
-    words, previous, following = token.word.split(), before.kind if before else "", after.kind if after else ""
-    known, past = lexicon.is_verb(words), is_past_form(words[0])
-    progressive = words[0].endswith("ing") and (known or following != "word")
-    if previous == "preposition" and before:
-        return known and (before.word == "to" or progressive) and following not in ("", ".", "preposition")
-    if previous in _BEFORE_NOUN or previous == "value":
-        return previous == "value" and (past or (needed and known))
-    if previous == "have":
-        return past and following != "word"
-    if previous in ("do", "pronoun") or (previous == "which" and following != "be"):
-        return True
-    if previous in ("be", "not"):
-        # "Next to" and "famous for" work as verbs. "Landlocked" alone is an adjective.
-        acts = known and (following == "preposition" or past or previous == "not")
-        return acts or ((past or progressive) and following in ("preposition", "time", "name", *_ARTICLES))
-    if past:
-        return known or following != "word" or (needed and previous != "")
-    if following in ("be", "have", "'s", "", ".", ":") or (following == "preposition" and after and after.word == "of"):
-        return known and following == "preposition" and not lexicon.is_noun(words)
-    if progressive and previous != "":
-        return known or previous != "word"
-    if previous in ("and", "but", ","):
-        return (known and not lexicon.is_noun(words)) or (words[0].endswith("s") and (known or following in _ARTICLES))
-    finite = words[0].endswith("s") or (known and not lexicon.is_noun(words))
-    return previous != "" and finite and (known or needed) and (needed or not lexicon.is_noun(words))
+def _visible(tokens: list[Token]) -> list[Token]:
+    return [token for token in tokens if token.kind in ("name", "work") or not (token.used or token.kind in _SKIPPED)]
 
 
-def _mark_verbs(tokens: list[Token], lexicon: Lexicon) -> None:
-    needed = True
-    for at, token in enumerate(tokens):
-        before, after = tokens[at - 1] if at else None, tokens[at + 1] if at + 1 < len(tokens) else None
-        if token.kind == "word" and token.word and _is_verb(token, before, after, needed, lexicon):
-            token.kind = "verb"
-        if token.kind in ("verb", *_HELPERS):
-            needed = False
-        elif token.kind in ("and", "but", ";", ",", "which", "where", "whose"):
-            needed = True
-
-
-def _visible(draft: Draft) -> list[Token]:
-    found = []
-    for token, after in zip(draft.tokens, [*draft.tokens[1:], None], strict=True):
-        if token.kind == "praise" and after and after.word == "for":
-            token.kind = "word"
-        if token.kind in ("name", "work") or not (token.used or token.kind in _SKIPPED):
-            found.append(token)
-    return found
-
-
-def _noun_group(article: Token | None, run: list[Token], owner: NounGroup | None) -> NounGroup:
+def _noun_group(run: list[Token], article: Token | None, owner: NounGroup | None) -> NounGroup:
     group = NounGroup(article=article, owner=owner)
-    if run and run[-1].kind != "word":
+    if run[-1].kind != "word":
         group.head = run.pop()
     for token in run:
+        # In "the 1994 film" and "Ulm's 2010 census", the number is a year.
+        dates = adverbials.is_date(token) and bool(article or owner or group.head)
         if token.kind == "word":
             group.noun.append(token)
-        elif token.value and not group.amount and not (adverbials.is_date(token) and (article or owner)):
+        elif token.value and not group.amount and not dates:
             group.amount = token
         else:
             group.modifiers.append(token)
@@ -160,35 +139,37 @@ class _Chunker:
         self._tokens, self._at = tokens, 0
 
     def _take(self, *kinds: str) -> Token | None:
-        if self._at < len(self._tokens) and self._tokens[self._at].kind in kinds:
+        """Takes the next token if it is of one of the kinds. "No" is an article, and no helper of a verb."""
+        token = self._tokens[self._at] if self._at < len(self._tokens) else None
+        if token and ("no" if token.word == "no" and token.kind == "not" else token.kind) in kinds:
             self._at += 1
-            return self._tokens[self._at - 1]
+            return token
         return None
+
+    def _run(self) -> list[Token]:
+        found = []
+        while token := self._take("word", *_HEADS):
+            found.append(token)
+        return found
 
     def _nouns(self) -> NounGroup | None:
         if pronoun := self._take("pronoun"):
             return NounGroup(pronoun)
-        start, owner = self._at, None
-        if possessive := self._take("possessive", "whose"):
-            owner = NounGroup(possessive)
-        denial = self._tokens[self._at : self._at + 1]
-        article = self._take(*_ARTICLES) or (self._take("not") if denial and denial[0].word == "no" else None)
-        while True:
-            run = []
-            while token := self._take("word", *_HEADS):
-                run.append(token)
-            if not run:
-                self._at = self._at if owner else start
-                return owner
-            owner, article = _noun_group(article, run, owner), None
+        start, article = self._at, self._take("a", "the", "no")
+        possessive = self._take("possessive", "whose")
+        owner = NounGroup(possessive) if possessive else None
+        while run := self._run():
             if not self._take("'s"):
-                return owner
+                return _noun_group(run, article, owner)
+            # "The" belongs to the owner, and "one of" to what is owned.
+            own = article if article and " " not in article.text else None
+            owner, article = _noun_group(run, own, owner), None if own else article
+        self._at = self._at if owner else start
+        return owner
 
     def _verbs(self) -> VerbGroup | None:
         group = VerbGroup()
-        while (
-            self._at < len(self._tokens) and self._tokens[self._at].word != "no" and (helper := self._take(*_HELPERS))
-        ):
+        while helper := self._take("be", "have", "do", "not"):
             group.helpers.append(helper)
         group.verb = self._take("verb")
         return group if group.helpers or group.verb else None
@@ -196,14 +177,27 @@ class _Chunker:
     def chunks(self) -> list[Chunk]:
         found: list[Chunk] = []
         while self._at < len(self._tokens):
-            group = self._nouns() or self._verbs()
-            found.append(group or self._tokens[self._at])
-            self._at += not group
+            if group := self._nouns() or self._verbs():
+                found.append(group)
+            else:
+                found.append(self._tokens[self._at])
+                self._at += 1
         return found
 
 
+def _give_adverbs(groups: list[VerbGroup], tokens: list[Token]) -> None:
+    for at, token in enumerate(tokens):
+        for group in groups if token.kind == "adverb" else ():
+            if any(beside is group.verb or beside in group.helpers for beside in tokens[max(0, at - 1) : at + 2]):
+                group.adverbs.append(token)
+
+
 def of(draft: Draft, lexicon: Lexicon) -> list[Chunk]:
+    for token, after in zip(draft.tokens, draft.tokens[1:], strict=False):
+        if token.kind == "praise" and after.word == "for":  # "famous for"
+            token.kind = "word"
     _join_phrases(draft, lexicon)
-    tokens = _visible(draft)
-    _mark_verbs(tokens, lexicon)
-    return _Chunker(tokens).chunks()
+    verb_marking.mark(_visible(draft.tokens), lexicon)
+    found = _Chunker(_visible(draft.tokens)).chunks()
+    _give_adverbs([chunk for chunk in found if isinstance(chunk, VerbGroup)], draft.tokens)
+    return found

@@ -45,13 +45,13 @@ def _wordings(made: Attachment, degree: Degree, lexicon: Lexicon) -> list[Wordin
 
 def choose(made: Attachment, degree: Degree | None, chooser: RelationChooser, lexicon: Lexicon) -> Choice | None:
     """The first of the relations that the words may mean that the graph has for the subject."""
-    if not degree:  # "born before Bo"
+    if not degree or degree.kind == "same":  # "born before Bo"
         dated = Wording(made.attempts[0].wording.words, "in")
         labels = [relation.label for relation, _ in dated.meanings(lexicon) if relation.range == "Date"]
         wordings = [Wording(tuple(label.split())) for label in labels]
     else:
         wordings = _wordings(made, degree, lexicon)
-    choices = [chooser.choose(replace(made, attempts=[Attempt(made.anchor, one)], filler=None)) for one in wordings]
+    choices = [chooser.choose([Attempt(made.anchor, one)], None) for one in wordings]
     had = [choice for choice in choices if choice and choice.backing != "nothing" and not choice.side[1]]
     if not had:
         return None
@@ -66,11 +66,17 @@ def _means_more(degree: Degree, choice: Choice, lexicon: Lexicon) -> bool:
     return degree.more != opposite
 
 
+def _of_dates(word: Token, degree: Degree | None, other: Term | None) -> Comparison:
+    if degree:
+        return Comparison.model_validate({"order": "same", "than": other, "precision": degree.noun[0]})
+    return Comparison(order="less" if word.word == "before" else "more", than=other)
+
+
 def fields(made: Attachment, choice: Choice, degree: Degree | None, other: Term | None) -> dict[str, Any]:
     """Those of the Statement."""
     assert made.degree
-    if not degree:
-        return {"comparison": Comparison(order="less" if made.degree.word == "before" else "more", than=other)}
+    if not degree or degree.kind == "same":
+        return {"comparison": _of_dates(made.degree, degree, other)}
     more = _means_more(degree, choice, relations.built_in())
     counts = not degree.adjective and not choice.side[0].range and "".join(degree.noun).endswith("s")
     measure: Literal["count", "value"] = "count" if counts else "value"
@@ -84,6 +90,6 @@ def fields(made: Attachment, choice: Choice, degree: Degree | None, other: Term 
     return {"measure": measure, "comparison": ranking}
 
 
-def of_times(word: Token, other: Term) -> dict[str, Any]:
+def of_times(word: Token, degree: Degree | None, other: Term) -> dict[str, Any]:
     """For "won it before Bo did"."""
-    return {"measure": "time", "comparison": Comparison(order="less" if word.word == "before" else "more", than=other)}
+    return {"measure": "time", "comparison": _of_dates(word, degree, other)}

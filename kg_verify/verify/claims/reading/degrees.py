@@ -16,7 +16,7 @@ _FARTHEST_THAN = 5
 
 
 class Degree(NamedTuple):
-    kind: Literal["comparative", "superlative"]
+    kind: Literal["comparative", "superlative", "same"]
     # False for "less" and "fewest". What an adjective such as "old" means depends on the relation.
     more: bool
     adjective: str
@@ -74,7 +74,7 @@ def _comparative(tokens: list[Token], at: int, lexicon: Lexicon) -> tuple[int, i
         first = at - 1
     if first and tokens[first - 1].kind == "a":
         first -= 1
-    return first, than, Degree("comparative", more, adjective, noun, by)
+    return first, than, _with_respect(tokens, than, Degree("comparative", more, adjective, noun, by))
 
 
 def _superlative(tokens: list[Token], at: int, lexicon: Lexicon) -> tuple[int, int, Degree] | None:
@@ -106,6 +106,23 @@ def _superlative(tokens: list[Token], at: int, lexicon: Lexicon) -> tuple[int, i
     return first, end - 1, found
 
 
+def _same_date(tokens: list[Token], at: int) -> tuple[int, int, Degree] | None:
+    """ "In the same year as"."""
+    words = [_word_at(tokens, place) for place in range(at - 2, at + 3)]
+    if words[0] not in ("in", "on") or words[1:3] != ["the", "same"] or words[3] not in ("year", "month", "day"):
+        return None
+    return at - 2, at + 1 + (words[4] == "as"), Degree("same", True, "", (words[3],))
+
+
+def _with_respect(tokens: list[Token], at: int, degree: Degree) -> Degree:
+    """Takes in the "by area" of "larger than Peru by area"."""
+    by = next((place for place in range(at + 1, at + _FARTHEST_THAN) if _word_at(tokens, place) == "by"), None)
+    words, end = _words_from(tokens, by + 1) if by and not degree.noun else ((), 0)
+    for token in tokens[by:end] if words else ():
+        token.used = True
+    return degree._replace(respect=words)
+
+
 def join(draft: Draft, lexicon: Lexicon) -> dict[Token, Degree]:
     """Makes a token of each, whose kind is the Degree's."""
     found: dict[Token, Degree] = {}
@@ -113,7 +130,7 @@ def join(draft: Draft, lexicon: Lexicon) -> dict[Token, Degree]:
     while at < len(draft.tokens):
         tokens = draft.tokens
         if tokens[at].kind == "word" and not tokens[at].used:
-            if read := _comparative(tokens, at, lexicon) or _superlative(tokens, at, lexicon):
+            if read := _comparative(tokens, at, lexicon) or _superlative(tokens, at, lexicon) or _same_date(tokens, at):
                 at, last, degree = read
                 found[draft.join(tokens[at].start, tokens[last].end, degree.kind)] = degree
         at += 1

@@ -1,6 +1,6 @@
 """What the graph has for a sentence's entities, as far as the reader needs it to choose a relation."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from kg_verify.language.relations import Relation
 from kg_verify.language.wordings import Side
@@ -20,6 +20,10 @@ class GraphGuide:
         self.knowledge, self.lexicon = knowledge, knowledge.lexicon
         self.sides = lru_cache(_CACHED)(self._sides)
         self.between = lru_cache(_CACHED)(self._between)
+
+    @cached_property
+    def all_sides(self) -> list[Side]:
+        return [(relation, False) for relation in sorted(self.lexicon.stated(), key=lambda relation: relation.name)]
 
     def _sides_of(self, iri: str, outward: bool) -> list[Side]:
         return [(relation, outward == backward) for relation, backward in self.lexicon.homes(iri)]

@@ -1,123 +1,139 @@
 """What the chunks around one show of its place in the sentence."""
 
 from kg_verify.language.tokens import Token
-from kg_verify.verify.claims.reading.attachments import Predicate
-from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup, is_past_form
+from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
+from kg_verify.verify.claims.reading.verb_marking import is_past_form
+
+PAUSES = {",", "(", "—", "–", "-", ":"}
+JOINING = {"and", "but"}
+RELATIVE = {"which", "where"}
+_NAMING = ("called", "named", "nicknamed", "titled")
 
 
-def _kind(chunks: list[Chunk], at: int) -> str:
-    """A token's kind, "noun", "verb", or nothing outside the sentence."""
-    if not 0 <= at < len(chunks):
-        return ""
-    chunk = chunks[at]
-    if isinstance(chunk, Token):
-        return chunk.kind
-    return "noun" if isinstance(chunk, NounGroup) else "verb"
+class Position:
+    """`between` are the small words and marks since the last group."""
 
+    def __init__(self, chunks: list[Chunk], at: int, between: list[Token]) -> None:
+        self._chunks, self._at, self._between = chunks, at, between
+        self.kinds = {token.kind for token in between}
+        self.link = between[-1] if between else None
 
-def _word(chunks: list[Chunk], at: int) -> str:
-    chunk = chunks[at] if 0 <= at < len(chunks) else None
-    return chunk.word if isinstance(chunk, Token) else ""
+    def _chunk(self, at: int) -> Chunk | None:
+        return self._chunks[at] if 0 <= at < len(self._chunks) else None
 
+    def _kind(self, at: int) -> str:
+        """A token's kind, "noun", "verb", or nothing outside the sentence."""
+        chunk = self._chunk(at)
+        if isinstance(chunk, Token):
+            return chunk.kind
+        return {NounGroup: "noun", VerbGroup: "verb"}.get(type(chunk), "")
 
-def ends_clause(chunks: list[Chunk], at: int) -> bool:
-    return _kind(chunks, at) in ("", ".", ",", ";", "!", ")")
+    def _kinds(self, at: int, *kinds: str) -> bool:
+        return all(self._kind(at + step) == kind for step, kind in enumerate(kinds))
 
+    def _word(self, at: int) -> str:
+        chunk = self._chunk(at)
+        return chunk.word if isinstance(chunk, Token) else ""
 
-def extent(chunks: list[Chunk], at: int) -> tuple[int, int]:
-    """The offsets within which an adverb belongs to the verb group here."""
-    group = chunks[at]
-    assert isinstance(group, VerbGroup)
-    own = [*group.helpers, *filter(None, [group.verb])]
-    reach = len("previously ") + 1
-    return own[0].start - reach, own[-1].end + 2
+    def _is_copula(self, at: int) -> bool:
+        chunk = self._chunk(at)
+        return isinstance(chunk, VerbGroup) and not chunk.verb
 
+    def follows_verb(self) -> bool:
+        """With nothing but small words or a time between."""
+        at = self._at - len(self._between) - 1
+        return self._kind(at) == "verb" or (self._kinds(at - 1, "verb", "time") and not self.kinds & (PAUSES | JOINING))
 
-def is_participle(chunks: list[Chunk], at: int) -> bool:
-    """Whether a verb with no helper may describe a noun: "founded by", "starring"."""
-    group = chunks[at]
-    if not isinstance(group, VerbGroup) or group.helpers or not group.verb:
-        return False
-    word = group.verb.word.split()[0]
-    naming = word in ("called", "named", "nicknamed", "titled")
-    return word.endswith("ing") or naming or (is_past_form(word) and _kind(chunks, at + 1) != "noun")
+    def precedes(self, word: str) -> bool:
+        return self._word(self._at + 1) == word
 
+    def precedes_phrase(self) -> bool:
+        return self._kind(self._at + 1) in ("preposition", "time")
 
-def has_main_verb(chunks: list[Chunk], start: int) -> bool:
-    """Whether a verb from here on is neither joined to another nor in a relative clause."""
-    for at in range(start, len(chunks)):
-        if _kind(chunks, at) == "verb" and _kind(chunks, at - 1) not in ("and", "but", "which", "preposition"):
-            opened = _kind(chunks, at - 1) == "noun" and _kind(chunks, at - 2) in ("and", "but", "where", "which", ";")
-            listed = is_participle(chunks, at) and _kind(chunks, start - 2) != ","
-            if not (opened or listed):
+    def precedes_object(self) -> bool:
+        return self._kind(self._at + 1) == "noun" or self.precedes("as")
+
+    def ends_clause(self) -> bool:
+        return self._kind(self._at + 1) in ("", ".", ",", ";", "!", ")")
+
+    def _is_participle(self, at: int) -> bool:
+        group = self._chunk(at)
+        if not isinstance(group, VerbGroup) or group.helpers or not group.verb:
+            return False
+        word = group.verb.word.split()[0]
+        return word.endswith("ing") or word in _NAMING or (is_past_form(word) and self._kind(at + 1) != "noun")
+
+    def is_participle(self) -> bool:
+        """Whether a verb with no helper may describe a noun: "founded by", "starring"."""
+        return self._is_participle(self._at)
+
+    def describes_subject(self) -> bool:
+        """Whether it is a participle, and the subject's own verb is still to come."""
+        for at in range(self._at + 1, len(self._chunks)) if self.is_participle() else ():
+            if self._kind(at) != "verb" or self._kind(at - 1) in (*JOINING, *RELATIVE, "preposition"):
+                continue
+            has_own_subject = self._kind(at - 1) == "noun" and self._kind(at - 2) in (*JOINING, *RELATIVE, ";")
+            if not has_own_subject and (not self._is_participle(at) or self.kinds & PAUSES):
                 return True
-    return False
+        return False
 
+    def _opens_clause(self, at: int) -> bool:
+        end = at + 1
+        while True:
+            if self._word(end) in ("of", "in", "for", "at") and self._kind(end + 1) == "noun":
+                end += 2
+            elif self._kind(end) == "(" and self._kind(end + 2) == ")":
+                end += 3
+            else:
+                break
+        if self._kind(end) != "verb":
+            return False
+        return not self._is_participle(end) or (self._kind(at - 1) in JOINING and self._word(end + 1) != "by")
 
-def _past_phrases(chunks: list[Chunk], at: int) -> int:
-    """Where the noun group here ends, with its "of" phrases, its time and its brackets."""
-    at += 1
-    while True:
-        if _word(chunks, at) in ("of", "in", "for", "at") and _kind(chunks, at + 1) == "noun":
+    def opens_clause(self) -> bool:
+        """Whether the noun group has a verb of its own, after its phrases and brackets."""
+        return self._opens_clause(self._at)
+
+    def is_in_list(self) -> bool:
+        """Whether commas lead from the last noun group, by way of this one, to an "and" with one more."""
+        at, first, before = self._at, self._chunk(self._at), self._chunk(self._at - 2)
+        if self.kinds != {","} or not (isinstance(first, NounGroup) and isinstance(before, NounGroup)):
+            return False
+        if first.is_description != before.is_description and (first.article or before.article):
+            return False
+        while self._kinds(at + 1, ",", "noun"):
             at += 2
-        elif [_kind(chunks, at), _kind(chunks, at + 2)] == ["(", ")"]:
-            at += 3
-        else:
-            return at
+        at += self._kind(at + 1) == ","
+        after_verb = any(isinstance(chunk, VerbGroup) for chunk in self._chunks[:at])
+        return self._kinds(at + 1, "and", "noun") and not (after_verb and self._opens_clause(at + 2))
 
+    def is_label(self) -> bool:
+        """As in "Capital: Lima"."""
+        group = self._chunk(self._at)
+        described = isinstance(group, NounGroup) and group.is_description and not group.owner
+        return described and self._kind(self._at + 1) == ":" and self._kind(self._at - 1) in ("", ";", "—")
 
-def opens_clause(chunks: list[Chunk], at: int) -> bool:
-    """Whether the noun group here has a verb of its own."""
-    end = _past_phrases(chunks, at)
-    if _kind(chunks, end) != "verb":
-        return False
-    return not is_participle(chunks, end) or (
-        _kind(chunks, at - 1) in ("and", "but") and _word(chunks, end + 1) != "by"
-    )
+    def opens_relative(self) -> bool:
+        """Whether the noun group is the subject of a relative clause."""
+        group = self._chunk(self._at)
+        owner = group.owner.head if isinstance(group, NounGroup) and group.owner else None
+        if owner and owner.kind == "whose":
+            return True
+        if self.link:
+            return self.link.kind in RELATIVE
+        return self._kind(self._at - 1) == "noun" and self._kind(self._at + 1) == "verb"  # "the town he lives in"
 
+    def gap_preposition(self) -> str | None:
+        """That of what the relative clause leaves out. A clause with "when" leaves nothing out."""
+        if self.link and self.link.kind == "where":
+            return "in" if self.link.word == "where" else None
+        if self._kind(self._at - 2) == "preposition" and self.link:
+            return self._word(self._at - 2)
+        stranded = self._kinds(self._at + 1, "verb", "preposition") and self._kind(self._at + 3) != "noun"
+        return self._word(self._at + 2) if stranded else ""
 
-def repeats_predicate(chunks: list[Chunk], at: int, predicate: Predicate) -> bool:
-    """As in "Ann was born in Ulm and Bo in Bonn"."""
-    return bool(predicate.verbs) and not predicate.object and _kind(chunks, at + 1) in ("preposition", "time")
-
-
-def in_list(chunks: list[Chunk], at: int) -> bool:
-    """Whether commas lead from the noun group here to an "and" with one more."""
-    first, before = chunks[at], chunks[at - 2]
-    if not (isinstance(first, NounGroup) and isinstance(before, NounGroup)):
-        return False
-    if first.is_description != before.is_description:
-        return False
-    while [_kind(chunks, at + 1), _kind(chunks, at + 2)] == [",", "noun"]:
-        at += 2
-    at += _kind(chunks, at + 1) == ","
-    return [_kind(chunks, at + 1), _kind(chunks, at + 2)] == ["and", "noun"] and not (
-        opens_clause(chunks, at + 2) and any(isinstance(chunk, VerbGroup) for chunk in chunks[:at])
-    )
-
-
-def is_label(chunks: list[Chunk], at: int) -> bool:
-    """As in "Capital: Lima"."""
-    group = chunks[at]
-    described = isinstance(group, NounGroup) and group.is_description and not group.owner
-    return described and _kind(chunks, at + 1) == ":" and _kind(chunks, at - 1) in ("", ";", "—")
-
-
-def relative_opening(between: list[Token], group: NounGroup) -> str | None:
-    """If the group is the subject of a relative clause: the preposition of what that leaves out."""
-    if group.owner and group.owner.head and group.owner.head.kind == "whose":
-        return ""
-    if not between or between[-1].kind not in ("which", "where"):
-        return None
-    if between[-1].kind == "where":
-        return "in"
-    return between[-2].word if len(between) > 1 and between[-2].kind == "preposition" else ""
-
-
-def names_the_place(chunks: list[Chunk], at: int) -> bool:
-    """Whether "the city of X" is X, as it is unless it is said to be something else with a name."""
-    verb, other = (chunks[place] if place < len(chunks) else None for place in (at + 1, at + 2))
-    if isinstance(verb, VerbGroup) and not verb.verb and isinstance(other, NounGroup) and not other.noun:
-        return False
-    before = chunks[at - 3] if at > 2 else None
-    return not (isinstance(before, VerbGroup) and not before.verb)
+    def names_the_place(self) -> bool:
+        """Whether "the city of X" is X, as it is unless the sentence says that it is something else with a name."""
+        other = self._chunk(self._at + 2)
+        is_named = self._is_copula(self._at + 1) and isinstance(other, NounGroup) and not other.noun
+        return not (is_named or self._is_copula(self._at - 3))

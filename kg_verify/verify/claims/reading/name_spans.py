@@ -12,7 +12,7 @@ from kg_verify.verify.claims.reading.draft import Draft
 Known = Callable[[Collection[str]], Collection[str]]
 
 # In tokens.
-_LONGEST_NAME = 16
+_LONGEST_NAME, _LONGEST_NOUN = 16, 3
 # So many words of a name may be in lower case, apart from small ones: "Tomato and bread soup".
 _MOST_IN_LOWER_CASE = 3
 _PARTICLES = {"of", "de", "del", "la", "di", "da", "van", "von", "der", "den", "al", "el", "du", "le", "bin", "&"}
@@ -61,7 +61,7 @@ class _NameScanner:
             breaks = token.kind in _ENDS_A_NAME and not _has_capital(token) and token.quote is None
             if breaks or lower > _MOST_IN_LOWER_CASE or not self._is_free(last):
                 return
-            if token.kind in ("word", ")", "!") or (_has_capital(token) and last != self._first):
+            if token.kind in ("word", ")", "!") or (_has_capital(token) and last not in (self._first, first)):
                 yield last
 
     def _is_noun(self, first: int, last: int) -> bool:
@@ -76,10 +76,15 @@ class _NameScanner:
         if self._tokens[first].kind == "the" and first == self._first:
             # "The capital" is not the book of that name, but "The Capital" is.
             return not any(map(_has_capital, self._tokens[first + 1 : last + 1])) or self._is_ordinary(first + 1, last)
-        opens = first == self._first or self._kind_at(first - 1) in (";", "—")
-        if opens and self._lexicon.is_verb(words) and after in ("preposition", ":"):
+        tail = [token.word for token in self._tokens[first + 1 : last + 1] if token.text.islower()][-1:]
+        if tail and is_office(tail, self._lexicon):  # "US president"
             return True
-        if not self._is_noun(first, last):
+        if words[0] not in ("of", "the") and is_office(words[1:], self._lexicon):
+            return True
+        opens = first == self._first or self._kind_at(first - 1) in (";", "—")
+        if opens and after in ("preposition", ":") and self._lexicon.is_verb(words):
+            return True
+        if not self._is_noun(first, last) or after == "'s":
             return False
         owned = self._kind_at(first - 1) in ("possessive", "'s", "whose", "a")
         return owned or after == ":" or self._words(last + 1, last + 1) == ["of"] or is_office(words, self._lexicon)
@@ -97,7 +102,8 @@ class _NameScanner:
                 break
             if token.quote != self._tokens[first].quote:
                 break
-            capitalised = _has_capital(token) and (token.kind == "word" or at != self._first)
+            is_word = token.kind == "word" or (at != self._first and token.text != "I")
+            capitalised = _has_capital(token) and is_word
             numbered = token.text[0].isdigit() and last == at - 1 and not (value and value.value and value.value.dated)
             if capitalised or numbered:
                 last = at
@@ -142,7 +148,8 @@ class _NameScanner:
         known, run = self._longest_known(first), self._run(first)
         if run is None or (known is not None and known >= run):
             return known
-        if known is not None and self._tokens[known + 1].text in _PARTICLES and self._longest_known(known + 2) == run:
+        # "Ann Lee of Acme" are two names, and "Bank of Ulm" is one.
+        if known and known > first and self._tokens[known + 1].text == "of" and self._longest_known(known + 2) == run:
             return known
         words = self._words(first, run)
         if "of" in words and self._is_ordinary(first, run):
@@ -155,6 +162,12 @@ class _NameScanner:
         following = self._tokens[last + 1 : last + 3]
         described = [token.kind for token in following] == ["word", "word"] and _has_capital(following[1])
         return None if last == self._first and described and self._is_noun(last + 1, last + 1) else last
+
+    def _length_of_noun(self, first: int) -> int:
+        """No name starts inside a capitalised noun such as "Prime Minister"."""
+        ends = range(first + 1, min(first + _LONGEST_NOUN, len(self._tokens)))
+        nouns = [last for last in ends if _has_capital(self._tokens[last]) and self._is_noun(first, last)]
+        return max(nouns, default=first) - first + 1 if self._tokens[first].kind == "word" else 1
 
     def spans(self) -> Iterator[Token]:
         at = 0
@@ -169,7 +182,7 @@ class _NameScanner:
                 found = Token("value" if value else "name", written, token.start, self._tokens[last].end, value)
             if found:
                 yield found
-            at += 1
+            at += 1 if found else self._length_of_noun(at)
             while found and at < len(self._tokens) and self._tokens[at].start < found.end:
                 at += 1
 

@@ -5,60 +5,74 @@ from kg_verify.language.relations import DIRECT, Lexicon
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading.attachments import Predicate
-from kg_verify.verify.claims.reading.chunks import NounGroup, VerbGroup, is_past_form
+from kg_verify.verify.claims.reading.chunks import VerbGroup
+from kg_verify.verify.claims.reading.verb_marking import is_past_form
+
+
+def _stem(verb: str) -> str:
+    return " ".join(map(relations.stem, verb.split()))
 
 
 def _stems(verbs: str) -> set[str]:
-    return {" ".join(map(relations.stem, verb.split())) for verb in verbs.split(",")}
+    return set(map(_stem, verbs.split(",")))
 
 
 # Verbs for the moment at which something starts or ends, and not for the time that it lasts.
-STARTING = _stems("became,joined,signed,elected,appointed,acquired,bought,took over,sworn in,wed,entered,adopted")
+STARTING = _stems(
+    "became,joined,signed,elected,appointed,acquired,bought,took over,sworn in,inaugurated,wed,entered,adopted"
+)
 ENDING = _stems("graduated")
 # They say no more than "is" or "has".
-_LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over")
-LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,features,enjoys,counts,totals,measures,reaches,got")
-_PAST = {"was", "were", "had", "did", "been"}
+LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over")
+LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received")
+_PAST = {"was", "were", "had", "did", "been", "spent", "served", "once", "used to"}
 _FORMERLY = {"formerly", "previously"}
 
 
-def verb_stem(verb: Token) -> str:
-    return " ".join(map(relations.stem, verb.word.split()))
+def is_one_of(verb: Token, stems: set[str]) -> bool:
+    return _stem(verb.word) in stems
 
 
 def wording(verb: Token, preposition: str) -> Wording:
     return Wording(tuple(verb.word.split()), preposition)
 
 
-def takes_date(verb: Token, lexicon: Lexicon) -> bool:
+def takes_date(under: Predicate, lexicon: Lexicon) -> bool:
     """As "born" does. After any other verb, a date says when the rest held."""
-    return any(relation.range == "Date" for relation, _ in wording(verb, "in").meanings(lexicon))
+    meanings = (side for verb in under.verbs for side in wording(verb, "in").meanings(lexicon))
+    return any(relation.range == "Date" for relation, _ in meanings)
 
 
 def says_what_it_is(verb: Token, preposition: str, lexicon: Lexicon) -> bool:
     """As "served as" and "is considered" do."""
     meant = {relation.name for relation, _ in wording(verb, preposition or DIRECT).meanings(lexicon)}
-    return bool(meant & {"type", "office", "occupation"})
+    return not meant.isdisjoint(("type", "office", "occupation"))
 
 
-def of(group: VerbGroup, subjects: list[NounGroup], adverbs: list[Token], *, participle: bool) -> Predicate:
-    """`adverbs` are those that stand in or just before the group."""
-    found = Predicate(subjects, marks=[helper for helper in group.helpers if helper.kind == "not"])
+def absorb_verb(under: Predicate, *, like_has: bool = False) -> None:
+    """Reads a predicate's verb as "is" or "has"."""
+    under.marks += under.verbs
+    under.verbs, under.kind = [], "has" if like_has else "is"
+
+
+def of(group: VerbGroup, *, participle: bool) -> Predicate:
+    """A `participle` has no helper, and is passive all the same: "founded by"."""
+    found = Predicate(marks=[helper for helper in group.helpers if helper.kind == "not"])
     found.negated = len(found.marks) % 2 == 1
-    kinds = [helper.kind for helper in group.helpers if helper.kind != "not"]
-    verb = group.verb
-    if verb:
-        passive = ("be" in kinds or participle) and not verb.word.split()[0].endswith("ing")
-        found.verbs, found.kind = [verb], "passive" if passive else "active"
-    elif kinds[-1:] == ["have"]:
+    helpers = [helper.kind for helper in group.helpers if helper.kind != "not"]
+    first_word = group.verb.word.split()[0] if group.verb else ""
+    if group.verb:
+        is_active_form = first_word.endswith("ing") or not (is_past_form(first_word) or "be" in helpers)
+        passive = ("be" in helpers or participle) and not is_active_form
+        found.verbs, found.kind = [group.verb], "passive" if passive else "active"
+    elif helpers[-1:] == ["have"]:
         found.kind = "has"
-    finite_past = verb is not None and "be" not in kinds and is_past_form(verb.word.split()[0])
-    if finite_past or any(helper.word in _PAST for helper in group.helpers):
+    if ("be" not in helpers and is_past_form(first_word)) or any(one.word in _PAST for one in group.helpers):
         found.tense = "past"
-    for adverb in adverbs:
-        if adverb.word in _FORMERLY or adverb.word == "once":
+    for adverb in group.adverbs:
+        if adverb.word in _FORMERLY | _PAST:
             found.tense = "former" if adverb.word in _FORMERLY else "past"
             found.marks.append(adverb)
-    if verb and verb_stem(verb) in _LIKE_IS:
-        found.verbs, found.kind, found.marks = [], "is", [*found.marks, verb]
+    if group.verb and is_one_of(group.verb, LIKE_IS):
+        absorb_verb(found)
     return found

@@ -1,104 +1,83 @@
 """What a pronoun, "the company" or a line without a subject looks back to. "She" needs a person, and "it" a thing."""
 
-from collections.abc import Callable
-
 from kg_verify.language import relations
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.language.tokens import Token
-from kg_verify.link.entities import Referent
-from kg_verify.verify.claims.reading.attachments import EQUALS, Attachment
+from kg_verify.verify.claims.reading.attachments import EQUALS
 from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.draft import Draft, Topic
-from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.referents import Referents, is_unresolved
 
-# The kinds of token that stand for something else.
-KINDS = ("pronoun", "possessive", "whose", "heading")
-_PERSONAL = {"he", "she", "him", "his", "her"}
-_IMPERSONAL = {"it", "its"}
+_PERSONAL = {"he", "she", "him", "his", "her", "man", "woman", "person"}
+_PLURAL = {"they", "them", "their"}
 _REMEMBERED = 12
 
 
 class Antecedents:
-    def __init__(self, draft: Draft, guide: GraphGuide, things: Callable[[NounGroup], list[Referent]]) -> None:
-        self._draft, self._guide, self._things = draft, guide, things
-
-    def _is_person(self, group: NounGroup) -> bool | None:
-        """None if the graph does not show it."""
-        things = [thing for thing in self._things(group)[:1] if thing.iris]
-        own = [relation for thing in things for relation, swapped in self._guide.sides(thing) if not swapped]
-        kinds = {kind for relation in own for kind in relation.subjects}
-        if "person" in kinds:
-            return True
-        return False if kinds or any(relation.range for relation in own) else None
-
-    def _suits(self, word: str, group: NounGroup) -> bool:
-        if word not in _PERSONAL | _IMPERSONAL:
-            return True
-        return not group.members and self._is_person(group) in (None, word in _PERSONAL)
-
-    def _outside(self) -> list[NounGroup]:
-        """The subjects of earlier lines, the latest first, and the heading."""
-        draft = self._draft
-        earlier = [topic.term for topic in sorted(reversed(draft.topics), key=lambda topic: not topic.subject)]
-        return [self._named(term) for term in [*earlier[:_REMEMBERED], *filter(None, [draft.heading])]]
+    def __init__(self, draft: Draft, outline: Outline, referents: Referents) -> None:
+        self._draft, self._outline, self._referents = draft, outline, referents
 
     def _named(self, term: Term) -> NounGroup:
         token = Token("name", name_of(term), 0, 0)
         self._draft.terms[token] = term
         return NounGroup(token)
 
-    def _is_back_reference(self, group: NounGroup, found: list[Attachment]) -> bool:
-        """As "the company" is, unless the sentence says which."""
-        plain = group.is_description and group.is_definite and not (group.owner or group.modifiers)
-        own = [made for made in found if made.anchor is group]
-        told = any(
-            made.predicate.restricts
-            or not made.predicate.subjects
-            or made.attempts[0].wording == EQUALS
-            and made.filler
-            and made.filler.head
-            and not made.filler.is_value
-            for made in own
-        )
-        return plain and relations.is_generic(group.words) and not told
+    def _earlier(self) -> list[NounGroup]:
+        """What earlier lines name, with their subjects first and the latest first; and then the heading."""
+        topics = sorted(reversed(self._draft.topics), key=lambda topic: not topic.subject)
+        return [self._named(term) for term in (*(topic.term for topic in topics), self._draft.heading) if term]
 
-    def resolve(
-        self, groups: list[NounGroup], subjects: list[NounGroup], unnamed: NounGroup, found: list[Attachment]
-    ) -> None:
-        draft = self._draft
-        if not unnamed.stands_for and (draft.heading or draft.topics):
-            unnamed.stands_for = self._named(draft.heading) if draft.heading else self._outside()[0]
-        for at, group in enumerate(groups):
-            pronoun = group.head if group.head and group.head.kind in ("pronoun", "possessive") else None
-            if pronoun:
-                # In "Ann Lee is its CEO", it is not Ann Lee.
-                equated = [
-                    made.anchor
-                    for made in found
-                    if made.attempts[0].wording == EQUALS and made.filler and made.filler.owner is group
-                ]
-                before = [
-                    one
-                    for one in groups[:at]
-                    if not one.is_value
-                    and one not in equated
-                    and not (one.head and one.head.kind in KINDS and not one.stands_for)
-                ]
-                before.sort(key=lambda one: (one not in subjects, -groups.index(one)))
-                options = [*before, *self._outside()]
-                group.stands_for = next((one for one in options if self._suits(pronoun.word, one.meant)), None)
-            elif group in subjects[:1] and self._is_back_reference(group, found):
-                word = "he" if group.words[-1] in ("man", "woman", "person") else "it"
-                if earlier := next((one for one in self._outside() if self._suits(word, one)), None):
-                    group.stands_for = earlier
-                    for token in group.noun:
-                        token.used = True
+    def _first_suitable(self, word: str, options: list[NounGroup]) -> NounGroup | None:
+        for option in options:
+            is_person = self._referents.is_person(option)
+            if word in _PLURAL and not is_person:
+                return option
+            if word not in _PLURAL and not option.meant.members and is_person in (None, word in _PERSONAL):
+                return option
+        return None
 
-    def remember(self, groups: list[NounGroup], subjects: list[NounGroup], term: Callable[[NounGroup], Term]) -> None:
-        # After "Acme's CEO is Bo", "it" is Acme and "he" is Bo.
-        main = [one for subject in subjects[:1] for one in (subject.owner, subject) if one]
-        for group in [*reversed(groups), *main]:
-            head = group.meant.head
-            if head and head.kind == "name" and not is_variable(term(group)):
-                self._draft.topics.append(Topic(term(group), "", group in main))
-        del self._draft.topics[:-_REMEMBERED]
+    def _in_sentence(self, pronoun: NounGroup) -> list[NounGroup]:
+        """The groups before it, with the subjects first and the nearest first."""
+        outline = self._outline
+        # In "Ann Lee is its CEO", it is not Ann Lee.
+        equated = [
+            made.anchor for made in outline.found if made.wording == EQUALS and made.filler and made.filler.owner is pronoun
+        ]
+        before = reversed(outline.groups[: outline.groups.index(pronoun)])
+        usable = [one for one in before if not (one.is_value or one in equated or is_unresolved(one))]
+        return sorted(usable, key=lambda one: one not in outline.subjects)
+
+    def _looks_back(self, group: NounGroup) -> bool:
+        """As "the company" does, unless the sentence says which."""
+        if not (group.is_description and group.is_definite) or group.owner or group.modifiers:
+            return False
+        for made in self._outline.found:
+            is_named = made.wording == EQUALS and made.filler and made.filler.head and not made.filler.is_value
+            if made.predicate.restricts is group or (made.anchor is group and (is_named or not made.predicate.subjects)):
+                return False
+        return relations.is_generic(group.words)
+
+    def resolve(self) -> None:
+        outline, draft = self._outline, self._draft
+        if not outline.unnamed.stands_for:
+            outline.unnamed.stands_for = self._named(draft.heading) if draft.heading else next(iter(self._earlier()), None)
+        for group in outline.groups:
+            if group.head and group.head.kind in ("pronoun", "possessive"):
+                # "Born in Ulm, he…" has an unnamed subject that stands for the pronoun itself.
+                options = [one for one in self._in_sentence(group) if one.meant is not group]
+                group.stands_for = self._first_suitable(group.head.word, [*options, *self._earlier()])
+            elif group in outline.subjects[:1] and self._looks_back(group):
+                group.stands_for = self._first_suitable(group.words[-1], self._earlier())
+                for token in group.noun if group.stands_for else ():
+                    token.used = True
+
+    def remember(self) -> None:
+        """After "Acme's CEO is Bo", "it" is Acme and "he" is Bo."""
+        outline, topics = self._outline, self._draft.topics
+        main = [one for subject in outline.subjects[:1] for one in (subject.owner, subject) if one]
+        for group in [*reversed(outline.groups), *main]:
+            head, term = group.meant.head, self._referents.term(group)
+            if head and head.kind == "name" and not is_variable(term):
+                topics.append(Topic(term, "", group in main))
+        del topics[:-_REMEMBERED]

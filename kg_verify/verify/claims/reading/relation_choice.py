@@ -1,27 +1,23 @@
 """Chooses the relation that an attachment's words mean, among those that the graph has for its entities."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kg_verify.language import property_names, relations
-from kg_verify.language.relations import Relation
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, Side, Wording
 from kg_verify.link.entities import Referent
 from kg_verify.resolve import fact_votes
-from kg_verify.verify.claims.reading.attachments import HAS, Attachment, Attempt
+from kg_verify.verify.claims.reading.attachments import HAS, Attempt
 from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+from kg_verify.verify.claims.reading.referents import Referents
 
 # What the graph has: this very value, other values of the relation, or none.
 Backing = Literal["value", "relation", "nothing"]
-# What each noun group may be. Empty for one that the graph has not shown yet.
-Things = Callable[[NounGroup], list[Referent]]
 
-# So many of a name's bearers guide the choice.
-_MOST_BEARERS = 6
 # After any other preposition, a verb may mean something else: "born near Ulm".
 _PLAIN_PREPOSITIONS = {None, "", relations.DIRECT, "in", "at", "on", "of", "to", "for", "with", "by", "from", "as"}
-# The wordings that say only that two things have to do with each other.
+# They say only that two things have to do with each other.
 _VAGUE = (GOES_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"), Wording(("is",), "on"))
 _ORIGINS = ("release-date", "founding-date", "completion-date", "opening-date", "discovery-date")
 
@@ -36,48 +32,43 @@ class Choice(NamedTuple):
     rivals: tuple[Side, ...] = ()
     # Whether the wording says more than the relation, as "mayor" does of "head of government".
     wider: bool = False
+    # Whether another anchor may be meant, of which the graph says nothing.
+    unsure: bool = False
 
 
 class RelationChooser:
-    def __init__(self, guide: GraphGuide, things: Things) -> None:
-        self._guide, self._lexicon, self._things = guide, guide.lexicon, things
+    def __init__(self, guide: GraphGuide, referents: Referents) -> None:
+        self._guide, self._lexicon, self._referents = guide, guide.lexicon, referents
 
-    def _ends(self, anchor: NounGroup, filler: NounGroup | None, swapped: bool) -> tuple[list[Referent], ...]:
+    def _ends(self, anchor: NounGroup, filler: NounGroup | None, swapped: bool) -> tuple[list[Referent], list[Referent]]:
         """The relation's subjects and values."""
-        ends = self._things(anchor)[:_MOST_BEARERS], self._things(filler)[:_MOST_BEARERS] if filler else []
-        return ends[::-1] if swapped else ends
+        anchors, fillers = self._referents.things(anchor), self._referents.things(filler)
+        return (fillers, anchors) if swapped else (anchors, fillers)
 
     def _fits(self, side: Side, anchor: NounGroup, filler: NounGroup | None) -> bool:
-        """Whether the types allow it. A number before a noun may count the values of any relation."""
+        """Whether the types allow it."""
         relation, swapped = side
         subjects, values = self._ends(anchor, filler, swapped)
-        if filler and filler.amount and filler.noun and not relation.range:
-            return True
+        if filler and filler.amount and filler.noun and relation.range in ("", "Place"):
+            return True  # The number counts its values.
         if any(subject.value for subject in subjects):
             return False
-        if not values and filler and filler.is_description and relation.range == "Date":
-            return not filler.noun or relations.is_time(filler.words) or filler.owner is not None
+        if not values and filler and filler.noun and relation.range == "Date":
+            return relations.is_time(filler.words) or filler.owner is not None
         return not values or any(fact_votes.fits(relation, value) for value in values)
 
     def _backing(self, side: Side, anchor: NounGroup, filler: NounGroup | None) -> Backing:
-        relation, swapped = side
+        (relation, swapped), guide = side, self._guide
         subjects, values = self._ends(anchor, filler, swapped)
-        guide, counted = self._guide, bool(filler and filler.amount and filler.noun)
-        if not any(subject.iris for subject in subjects):
+        if not subjects:
             linked = [value for value in values if value.iris]
-            found = [one for value in linked for one in guide.values(value, (relation, True))[:1]]
-            return (
-                "relation"
-                if found or (values and not subjects and not linked and self._in_graph(relation))
-                else "nothing"
-            )
+            if linked:
+                return "relation" if any((relation, True) in guide.sides(one) for one in linked) else "nothing"
+            return "relation" if self._lexicon.uses(relation.name) else "nothing"
         if any(guide.holds(subject, relation, value) for subject in subjects for value in values):
             return "value"
-        like = values[0] if values and not counted else None
+        like = values[0] if values and not (filler and filler.amount and filler.noun) else None
         return "relation" if any(guide.has(subject, relation, like) for subject in subjects) else "nothing"
-
-    def _in_graph(self, relation: Relation) -> bool:
-        return bool(self._lexicon.uses(relation.name))
 
     def _meanings(self, wording: Wording) -> list[Side]:
         if wording == DATES_FROM:
@@ -90,30 +81,29 @@ class RelationChooser:
                 yield Choice(attempt, side, self._backing(side, attempt.anchor, filler))
 
     def _own_sides(self, anchor: NounGroup, filler: NounGroup | None) -> list[Side]:
-        """Those that the graph has for the anchor, or if that is not known, for the filler."""
+        """Those that the graph has for the anchor; if that is not known, for the filler; or else at all."""
         anchors, fillers = self._ends(anchor, filler, False)
-        if any(thing.iris for thing in anchors):
+        if anchors:
             return list(dict.fromkeys(side for thing in anchors for side in self._guide.sides(thing)))
+        if filler and filler.is_value:
+            return self._guide.all_sides
         return [(relation, not swapped) for thing in fillers for relation, swapped in self._guide.sides(thing)]
 
     def _by_label(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
         """By a property's own name: "melt" for "melting point", "imdb rating" for "rating"."""
-        wording, lexicon = attempt.wording, self._lexicon
-        if wording.preposition not in _PLAIN_PREPOSITIONS:
-            return
+        wording = attempt.wording
         meant = {relation for relation, _ in self._meanings(wording)}
-        for side in self._own_sides(attempt.anchor, filler):
+        for side in self._own_sides(attempt.anchor, filler) if wording.preposition in _PLAIN_PREPOSITIONS else ():
             relation, swapped = side
-            likeness = property_names.compare(wording, relation, lexicon) if relation not in meant else None
-            if likeness and self._fits(side, attempt.anchor, filler):
-                backing = self._backing(side, attempt.anchor, filler)
-                if backing == "value" and not (swapped and (wording.is_noun or wording.preposition == "by")):
-                    yield Choice(attempt, side, backing, likeness.unmatched)
-                elif backing == "relation" and not swapped and (likeness.close or not self._is_named(filler)):
-                    yield Choice(attempt, side, backing, likeness.unmatched)
-
-    def _is_named(self, filler: NounGroup | None) -> bool:
-        return filler is not None and not filler.meant.is_description
+            likeness = None if relation in meant else property_names.compare(wording, relation, self._lexicon)
+            # A noun and a passive verb say which side is which.
+            is_turned = swapped and (wording.is_noun or wording.preposition == "by")
+            if not likeness or is_turned or not self._fits(side, attempt.anchor, filler):
+                continue
+            backing = self._backing(side, attempt.anchor, filler)
+            may_accuse = likeness.close or not self._referents.is_named(filler)
+            if backing == "value" or (backing == "relation" and may_accuse and not swapped):
+                yield Choice(attempt, side, backing, likeness.unmatched)
 
     def _by_any_link(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
         anchors, fillers = self._ends(attempt.anchor, filler, False)
@@ -122,57 +112,77 @@ class RelationChooser:
 
     def _by_wider(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
         """An office that the graph has only under a wider name."""
-        for relation, swapped in self._meanings(attempt.wording):
-            for name in self._lexicon.wider(relation.name) if "ChangingProperty" in relation.traits else ():
-                side = (self._lexicon.relation(name), swapped)
-                if fact_votes.single(side[0]):
+        for relation, swapped in self._meanings(attempt.wording) if attempt.wording.is_noun else ():
+            for wider in map(self._lexicon.relation, self._lexicon.wider(relation.name)):
+                if fact_votes.single(wider) and fact_votes.changing(wider):
+                    side = wider, swapped
                     yield Choice(attempt, side, self._backing(side, attempt.anchor, filler), wider=True)
 
-    def _filler_suits(self, choice: Choice, filler: NounGroup | None) -> bool:
+    def _suits(self, choice: Choice, filler: NounGroup | None) -> bool:
         """Whether the filler is a value of the relation for anything."""
         relation, swapped = choice.side
-        things = self._things(filler)[:_MOST_BEARERS] if filler else []
-        return any((relation, not swapped) in self._guide.sides(thing) for thing in things)
+        return any((relation, not swapped) in self._guide.sides(thing) for thing in self._referents.things(filler))
 
     def _best(self, choices: list[Choice], filler: NounGroup | None) -> Choice | None:
-        choices = sorted(choices, key=lambda choice: len(choice.unmatched))
+        choices.sort(key=lambda choice: len(choice.unmatched))
         if held := [choice for choice in choices if choice.backing == "value"]:
             return held[0]
         had = [choice for choice in choices if choice.backing == "relation"]
         had = [choice for choice in had if len(choice.unmatched) == len(had[0].unmatched)]
         if len(had) > 1:
-            had = [choice for choice in had if self._filler_suits(choice, filler)] or had
-        return had[0]._replace(rivals=tuple(choice.side for choice in had[1:])) if had else None
+            had = [choice for choice in had if self._suits(choice, filler)] or had
+        if not had:
+            return None
+        uses = self._lexicon.uses
+        rivals = [one.side for one in had if uses(one.side[0].name).keys() != uses(had[0].side[0].name).keys()]
+        return had[0]._replace(rivals=tuple(rivals))
 
     def _for_attempt(self, attempt: Attempt, filler: NounGroup | None) -> Choice | None:
         """Each further way to find a relation is tried only while the graph has not borne one out."""
         found = self._best(list(self._by_ontology(attempt, filler)), filler)
-        if found and (found.backing == "value" or fact_votes.single(found.side[0]) or not self._is_named(filler)):
-            if not (attempt.wording in _VAGUE and found.backing != "value"):
-                return found
-        ways = [self._by_any_link] if attempt.wording in _VAGUE else [self._by_label, self._by_wider]
-        for way in ways:
+        is_named = self._referents.is_named(filler)
+        if found and (found.backing == "value" or not is_named):
+            return found
+        if attempt.wording in _VAGUE:
+            return next(self._by_any_link(attempt, filler), None)
+        if found and fact_votes.single(found.side[0]):
+            return found
+        for way in (self._by_label, self._by_wider):
             other = self._best(list(way(attempt, filler)), filler)
             if other and (other.backing == "value" or not found):
                 return other
-        return None if attempt.wording in _VAGUE and self._is_named(filler) else found
+        return found
 
-    def choose(self, attachment: Attachment) -> Choice | None:
-        """The first way to read it that the graph has something for. Failing that, what the words alone say."""
-        filler, passed = attachment.filler, None
-        for attempt in attachment.attempts:
-            # What the graph gives a likelier anchor is not looked for at a less likely one.
-            if passed and passed.attempt.wording == attempt.wording:
+    def _may_have(self, attempt: Attempt, choice: Choice) -> bool:
+        """A town was not born anywhere."""
+        relation, swapped = choice.side
+        of_people = "person" in relation.subjects and not swapped
+        return self._referents.is_person(attempt.anchor) in (None, of_people)
+
+    def _by_words_alone(self, ways: list[Attempt], filler: NounGroup | None) -> Choice | None:
+        for attempt in ways:
+            if attempt.footing == "possible" or attempt.wording in (*_VAGUE, DATES_FROM):
+                continue
+            # The ontology's own relations come before a graph's loose aliases.
+            meant = sorted(self._by_ontology(attempt, filler), key=lambda choice: ":" in choice.side[0].name)
+            if meant:
+                return meant[0]._replace(rivals=tuple(choice.side for choice in meant[1:]))
+        return None
+
+    def choose(self, ways: list[Attempt], filler: NounGroup | None) -> Choice | None:
+        """The first way that the graph bears out, or else has something for. Failing that, what the words say."""
+        chosen, silent = None, []
+        for attempt in ways:
+            # What the graph gives a sure anchor is not looked for at another.
+            if chosen and chosen.attempt.footing == "sure" and chosen.attempt.wording == attempt.wording:
                 continue
             found = self._for_attempt(attempt, filler)
             if found and found.backing == "value":
                 return found
-            if found and not passed and (attempt.sure or not self._is_named(filler)):
-                passed = found
-        if passed:
-            return passed
-        for attempt in attachment.attempts:
-            meant = list(self._by_ontology(attempt, filler)) if attempt.sure and attempt.wording not in _VAGUE else []
-            if meant:
-                return meant[0]._replace(rivals=tuple(choice.side for choice in meant[1:]))
-        return None
+            if not found:
+                silent.append(attempt)
+            elif not chosen and (attempt.footing != "possible" or not self._referents.is_named(filler)):
+                chosen = found
+        if not chosen:
+            return self._by_words_alone(ways, filler)
+        return chosen._replace(unsure=any(one.footing == "likely" and self._may_have(one, chosen) for one in silent))

@@ -1,0 +1,136 @@
+"""Attaches a noun group that follows a verb, a preposition or a comma."""
+
+from kg_verify.language import relations
+from kg_verify.language.relations import DIRECT
+from kg_verify.language.tokens import Token
+from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_IN, Wording
+from kg_verify.verify.claims.reading import attachments, dating, predicates
+from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
+from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.outline import Outline
+
+NARROWED = "The sentence may mean only a part of what the graph counts."
+_NAMING = ("called", "named", "titled")
+
+
+def _is_light(verb: Token, group: NounGroup, under: Predicate, outline: Outline) -> bool:
+    """Whether the verb says no more than "is" does before this object."""
+    described = under.subjects[0].is_description
+    if under.kind == "active":
+        return described and verb.word.startswith("includ")  # "Its founders include Ann."
+    return (described and verb.word in _NAMING) or predicates.says_what_it_is(verb, "", outline.lexicon)
+
+
+def attach_object(outline: Outline, group: NounGroup, under: Predicate) -> None:
+    verb, lexicon = under.verbs[-1] if under.verbs else None, outline.lexicon
+    names_relation = bool(group.noun) and lexicon.is_noun(group.words[-1:]) and not relations.is_generic(group.words)
+    if verb and names_relation and predicates.is_one_of(verb, predicates.LIKE_HAS):
+        predicates.absorb_verb(under, like_has=True)
+    elif verb and _is_light(verb, group, under, outline):
+        predicates.absorb_verb(under)
+    if under.kind == "has":
+        outline.have(under.subjects, group, under)
+    elif under.kind == "is":
+        outline.equate(under.subjects[0], group, under)
+    elif group.is_date and predicates.takes_date(under, lexicon):
+        outline.by_verbs(under, "in", group)
+    else:
+        outline.by_verbs(under, DIRECT if under.kind == "passive" else "", group)
+        under.object = group
+
+
+def _after_as(outline: Outline, group: NounGroup, under: Predicate | None, before: list[Attachment]) -> bool:
+    held = before[-1] if before else None
+    if held and held.filler and held.wording == HAS:  # "has Lima as its capital"
+        outline.found.remove(held)
+        group.owner = group.owner or held.anchor
+        outline.equate(held.filler, group, held.predicate)
+        return True
+    if not under or under.object:
+        return False
+    if group.is_description and any(predicates.says_what_it_is(verb, "as", outline.lexicon) for verb in under.verbs):
+        predicates.absorb_verb(under)
+    if under.kind == "is":
+        outline.equate(under.subjects[0], group, under)
+    return under.kind == "is"
+
+
+def _compare(outline: Outline, group: NounGroup, degree: Token, under: Predicate) -> None:
+    if degree.kind == "comparative":
+        wording = predicates.wording(under.verbs[-1], "") if under.verbs else EQUALS
+        outline.add([Attempt(under.subjects[0], wording)], group, under, *under.verbs[-1:]).degree = degree
+    elif under.made:
+        under.made[-1].compared_with = degree, group
+    else:
+        for made in outline.by_verbs(under, "in", group):
+            made.degree = degree
+
+
+def compare_members(outline: Outline, same: Token, under: Predicate) -> None:
+    """ "Ann and Bo were born in the same year" compares Ann with Bo."""
+    members = under.subjects[0].members
+    if len(members) == 2 and not under.made:
+        under.subjects = members[:1]
+        _compare(outline, members[1], same, under)
+
+
+def _after_verb(outline: Outline, group: NounGroup, preposition: str, under: Predicate) -> None:
+    if under.verbs:
+        outline.by_verbs(under, preposition, group)
+    else:
+        wording = GOES_WITH if preposition == "of" else Wording(("is",), preposition)
+        outline.add(attachments.attempts(under.subjects, wording, ambiguous=under.ambiguous), group, under)
+
+
+def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Predicate | None, paused: bool) -> None:
+    near, last = outline.nearby(), outline.last
+    beside = Predicate(tense=under.tense if under else "present")
+    wording = GOES_WITH if preposition == "of" else Wording(("is",), preposition)
+    if preposition == "with":
+        of_subject = paused or (under is not None and under.kind == "is")
+        owners = list(dict.fromkeys([*outline.subjects[-1:] * of_subject, *near])) or [outline.unnamed]
+        outline.have(owners, group, beside)
+    elif last and last.amount and last in outline.subjects and not under:  # "There are 600 students at Kell."
+        outline.have([group], last, beside)
+    elif last and last.is_value and not last.is_date and not paused:  # "500 employees in Poland"
+        for made in outline.found:
+            made.doubt = NARROWED if made.filler is last else made.doubt
+    elif under and under.verbs and preposition != "of" and not (paused and preposition == "from"):
+        outline.by_verbs(under, preposition, group, *attachments.possible(near, wording))
+    else:
+        outline.add(attachments.attempts(near, wording), group, beside)
+
+
+def attach_phrase(
+    outline: Outline, preposition: Token, group: NounGroup, under: Predicate | None, *, after_verb: bool, paused: bool
+) -> None:
+    word = "in" if preposition.kind == ":" else preposition.word
+    before, outline.filled = outline.filled, []
+    if under and (preposition.kind in ("comparative", "same") or word in ("before", "after")):
+        _compare(outline, group, preposition, under)
+    elif under and word == "at" and dating.attach_age(outline, group, under):
+        return
+    elif word == "as" and not paused and _after_as(outline, group, under, before):
+        return
+    elif under and after_verb:
+        _after_verb(outline, group, word, under)
+    else:
+        _after_noun(outline, group, word, under, paused)
+
+
+def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> None:
+    """After a comma or a bracket comes what the last thing is, where it lies, or when it is from."""
+    outer, last, aside = outline.outer, outline.last, Predicate(tense="past", aside=True)
+    before, outline.filled = outline.filled, []
+    if not (outer and last):
+        return
+    if group.is_date:
+        outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
+    elif not (group.head and outer.head) or group.noun or group.is_value:
+        outline.equate(outer, group, aside)
+    else:
+        # Who was born in "Ulm, Germany" was born in Germany.
+        repeated = [made for made in before if after_comma and made.wording not in (EQUALS, HAS)][:1]
+        ways = [way for made in repeated for way in made.attempts if way.wording == made.wording]
+        ways += [Attempt(last, IS_IN, "possible"), Attempt(last, GOES_WITH, "possible")]
+        outline.add(ways, group, repeated[0].predicate if repeated else aside)

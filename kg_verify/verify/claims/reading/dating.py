@@ -1,0 +1,66 @@
+"""Attaches an adverbial: as a value ("born in 1950"), or as the time at which something else held."""
+
+from dataclasses import replace
+
+from kg_verify.language.tokens import Token
+from kg_verify.language.wordings import Wording
+from kg_verify.normalise import quantities
+from kg_verify.verify.claims.reading import predicates
+from kg_verify.verify.claims.reading.adverbials import Adverbial
+from kg_verify.verify.claims.reading.attachments import Attempt, Predicate
+from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.outline import Outline
+
+_OLDEST = 125
+_BIRTH, _DEATH, _AGE = Wording(("birth", "date")), Wording(("death", "date")), Wording(("age",))
+
+
+def _as_group(day: str, token: Token) -> NounGroup:
+    return NounGroup(Token("value", day, token.start, token.end, quantities.parse(day)))
+
+
+def _one_date(said: Adverbial, token: Token) -> str:
+    """An event's date may be a range, but no term such as "since 1990"."""
+    return token.text if said.start and token.word.startswith("between") else said.at
+
+
+def attach(outline: Outline, token: Token, under: Predicate) -> None:
+    said, dated = outline.adverbials[token], predicates.takes_date(under, outline.lexicon)
+    is_value = bool(under.verbs) and (dated or not under.made)
+    undated = [
+        made for made in under.made if all(outline.adverbials[one].measure != said.measure for one in made.times)
+    ]
+    if said.measure == "age" and not under.verbs and not under.made:
+        if said.at_death or under.tense == "present":
+            wording = _DEATH if said.at_death else _AGE
+            outline.add([Attempt(under.subjects[0], wording)], None, under).times.append(token)
+    elif is_value and said.measure == "age":
+        for made in outline.by_verbs(under, "in", None):
+            made.times.append(token)
+    elif is_value and (day := _one_date(said, token)):
+        for made in outline.by_verbs(under, "in", _as_group(day, token)):
+            made.cue.append(token)
+    elif undated:
+        for made in undated:
+            made.times.append(token)
+    elif under.made:  # "in 1958 and again in 1970"
+        outline.found.append(replace(under.made[-1], times=[token]))
+
+
+def attach_age(outline: Outline, group: NounGroup, under: Predicate) -> bool:
+    """After "died at", a small number is an age."""
+    number = group.head if group.head and not group.noun else None
+    if not (number and number.value and number.value.parts[0] < _OLDEST):
+        return False
+    if not predicates.takes_date(under, outline.lexicon):
+        return False
+    outline.adverbials[number] = Adverbial(measure="age", amount=number.text)
+    attach(outline, number, under)
+    return True
+
+
+def attach_life(outline: Outline, token: Token, person: NounGroup) -> None:
+    """Two years in brackets after a name are those of a birth and a death."""
+    said = outline.adverbials[token]
+    for wording, day in ((_BIRTH, said.start), (_DEATH, said.end)):
+        outline.add([Attempt(person, wording)], _as_group(day, token), Predicate(tense="past", aside=True), token)

@@ -1,0 +1,89 @@
+"""Sorts out what "is" and "has" say: which description they fill, or else which relation they stand for."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from kg_verify.language.relations import Lexicon
+from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, NATIONALITY, Wording
+from kg_verify.normalise import entity_names
+from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt
+from kg_verify.verify.claims.reading.chunks import NounGroup
+
+# The relations whose values are words such as "French".
+_OF_PEOPLES = {"language", "nationality", "demonym", "ethnic-group"}
+
+
+def is_demonym(group: NounGroup) -> bool:
+    return group.head is not None and not group.noun and entity_names.country_of(group.head.text) is not None
+
+
+def is_owned(group: NounGroup, lexicon: Lexicon) -> bool:
+    """As "Peru's capital" and "the Peruvian capital" are."""
+    named = any(not token.value for token in group.modifiers)
+    return bool(group.owner) or (named and (lexicon.is_noun(group.words) or lexicon.is_noun(group.words[-1:])))
+
+
+class Equations:
+    def __init__(self, found: list[Attachment], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        # For a description, the attachments that say what it is. Each has that as its filler.
+        self.filling: dict[NounGroup, list[Attachment]] = defaultdict(list)
+        # For a noun group, the attachment that says that something has it.
+        self.having: dict[NounGroup, Attachment] = {}
+        # Those that name a relation.
+        self.others: list[Attachment] = []
+        for made in found:
+            if made.wording == HAS and made.filler and not made.degree:
+                self._has(made, made.filler)
+        for made in found:
+            if made.degree or made.wording not in (EQUALS, HAS):
+                self._other(made)
+            elif made.wording == EQUALS and made.filler:
+                self._is(made, made.anchor, made.filler)
+
+    def _by_noun(self, made: Attachment, value: NounGroup) -> None:
+        """ "Has 500 employees", "is 2 m tall"."""
+        ways = [way._replace(wording=Wording(value.words)) for way in made.attempts]
+        self.others.append(replace(made, attempts=ways, cue=value.noun, describes=value))
+
+    def _other(self, made: Attachment) -> None:
+        value = made.filler
+        if value and value.is_value and value.noun:  # "employs 500 people", "covers an area of 5 km²"
+            by_noun = [way._replace(wording=Wording(value.words), footing="possible") for way in made.attempts]
+            made = replace(made, attempts=[*made.attempts, *by_noun], spare=[*made.spare, *value.noun])
+        self.others.append(made)
+
+    def _has(self, made: Attachment, held: NounGroup) -> None:
+        if held.is_value and held.noun:
+            self._by_noun(made, held)
+        elif held.noun:
+            held.owner = made.anchor
+            self.having[held] = made
+        else:
+            self.others.append(made)
+
+    def _is_value_of(self, left: NounGroup, right: NounGroup) -> bool:
+        """Whether the right side says who or what the left one is, and not what it is like."""
+        if not left.is_description or not left.noun or right.is_indefinite or is_owned(right, self._lexicon):
+            return False
+        if is_demonym(right):
+            meanings = Wording(left.words[-1:]).meanings(self._lexicon)
+            return any(relation.name in _OF_PEOPLES for relation, _ in meanings)
+        return right.head is not None or is_owned(left, self._lexicon)
+
+    def _is(self, made: Attachment, left: NounGroup, right: NounGroup) -> None:
+        if right.is_value and right.noun:
+            self._by_noun(made, right)
+        elif self._is_value_of(left, right):
+            self.filling[left].append(made)
+            if not made.predicate.negated and not left.stands_for:
+                left.stand_for(right)
+        elif right.noun and not right.head:
+            self.filling[right].append(replace(made, filler=left))
+            right.stand_for(left)
+        elif is_demonym(right):
+            self.others.append(replace(made, attempts=[Attempt(left, NATIONALITY), Attempt(left, IS_FROM)]))
+        else:
+            kind = replace(made, attempts=[Attempt(left, IS_A)])
+            named = replace(made, attempts=[Attempt(left, IS_CALLED, "possible")], otherwise=[kind])
+            self.others.append(kind if right.is_indefinite else named)

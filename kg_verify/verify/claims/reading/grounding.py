@@ -1,0 +1,126 @@
+"""Settles each attachment against the graph. What one shows of a description guides the choice for the next."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from kg_verify.language import relations
+from kg_verify.language.tokens import Token
+from kg_verify.language.wordings import DATES_FROM, IS_A
+from kg_verify.verify.claims.reading import chunks, comparing
+from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
+from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.degrees import Degree
+from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+from kg_verify.verify.claims.reading.referents import Referents, is_unresolved
+from kg_verify.verify.claims.reading.relation_choice import Choice, RelationChooser
+
+_MOST_ATTACHMENTS = 60
+_PAIRS = "It is not clear which belongs to which."
+_OTHER_OFFICE = "The office may have another name."
+
+
+class Grounded(NamedTuple):
+    made: Attachment
+    choice: Choice
+
+
+def _for_each_member(made: Attachment, respectively: bool) -> list[Attachment]:
+    """One attachment for each member of a list that is its anchor or its filler."""
+    ends = [end.meant for end in (made.anchor, made.filler) if end]
+    listed = next((end for end in ends if end.members), None)
+    if not listed:
+        return [made]
+    members, doubt = listed.members, made.doubt
+    if respectively and made.list_length == len(members):
+        members = [members[made.place]]
+    elif made.list_length > 1:
+        doubt = _PAIRS
+
+    def with_member(one: Attachment, member: NounGroup) -> Attachment:
+        ways = [way._replace(anchor=member) if way.anchor.meant is listed else way for way in one.attempts]
+        filler = member if one.filler and one.filler.meant is listed else one.filler
+        otherwise = [with_member(other, member) for other in one.otherwise]
+        return replace(one, attempts=ways, filler=filler, doubt=doubt, otherwise=otherwise)
+
+    return [each for member in members for each in _for_each_member(with_member(made, member), False)]
+
+
+class Grounder:
+    def __init__(self, guide: GraphGuide, referents: Referents, degrees: dict[Token, Degree]) -> None:
+        self._guide, self._referents, self._degrees = guide, referents, degrees
+        self._chooser = RelationChooser(guide, referents)
+        self._pending: list[Attachment] = []
+        # Which of its possible subjects each predicate has turned out to have.
+        self._subjects: dict[Predicate, NounGroup] = {}
+        self.found: list[Grounded] = []
+        # Years that date what is said of a thing, and not the thing: "won the 1933 prize".
+        self.years: dict[NounGroup, Token] = {}
+
+    def _ways(self, made: Attachment) -> list[Attempt]:
+        ways = [way for way in made.attempts if not is_unresolved(way.anchor)]
+        subject = self._subjects.get(made.predicate)
+        if not subject:
+            return ways
+        rivals = set(made.predicate.subjects) - {subject}
+        kept = [way for way in ways if way.anchor not in rivals or way.wording != made.wording]
+        return [way._replace(footing="sure") if way.footing == "likely" else way for way in kept]
+
+    def _choose(self, made: Attachment) -> Choice | None:
+        ways = self._ways(made)
+        if not ways or (made.filler and is_unresolved(made.filler)):
+            return None
+        if made.degree:
+            return comparing.choose(made, self._degrees.get(made.degree), self._chooser, self._guide.lexicon)
+        if made.wording == IS_A:
+            return Choice(ways[0], (self._guide.lexicon.relation("type"), False), "relation")
+        return self._chooser.choose(ways, made.filler)
+
+    def _stands(self, made: Attachment, choice: Choice) -> bool:
+        """Whether it is kept although the graph lacks its relation, as "Acme's auditor is Bo" is."""
+        group = made.describes
+        if not (group and group.owner) or relations.is_generic(group.words):
+            return False
+        office = (self._guide.lexicon.relation("office"), False)
+        return not self._guide.some_values(self._referents.things(made.filler), office)
+
+    def _bind(self, made: Attachment, choice: Choice) -> None:
+        anchor, filler, things = choice.attempt.anchor, made.filler, self._referents.things
+        if not filler or made.predicate.negated or made.degree or choice.attempt.wording == IS_A:
+            return
+        known, described = (filler, anchor) if things(filler) else (anchor, filler)
+        if not things(described):
+            sides = [(relation, swapped != (known is filler)) for relation, swapped in (choice.side, *choice.rivals)]
+            self._referents.bind(described, [one for side in sides for one in self._guide.some_values(things(known), side)])
+
+    def _keep(self, made: Attachment, choice: Choice) -> None:
+        anchor = choice.attempt.anchor
+        self.found.append(Grounded(made, choice))
+        self._bind(made, choice)
+        if choice.backing == "value" and anchor in made.predicate.subjects:
+            self._subjects.setdefault(made.predicate, anchor)
+        # Once "a mayor in Ulm" is Ulm's mayor, "in Ulm" says no more.
+        self._pending = [one for one in self._pending if not (one.anchor is made.describes and one.filler is anchor)]
+        self._pending += made.follow_ups
+        if choice.wider and made.filler and not made.identifies and not made.predicate.negated:
+            noun = chunks.as_name([token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)])
+            self._pending.append(Attachment([Attempt(made.filler, IS_A)], noun, Predicate(tense="past"), doubt=_OTHER_OFFICE))
+
+    def _settle(self, made: Attachment) -> None:
+        choice = self._choose(made)
+        if choice and (choice.backing != "nothing" or not made.otherwise or self._stands(made, choice)):
+            self._keep(made, choice)
+        elif made.wording == DATES_FROM and made.filler and made.filler.head:
+            self.years[made.anchor.meant] = made.filler.head
+        else:
+            self._pending[:0] = made.otherwise
+
+    def _is_ready(self, made: Attachment) -> bool:
+        """Whether the graph knows one of its ends, so that it can guide the choice."""
+        return made.wording != IS_A and any(map(self._referents.is_linked, (made.anchor, made.filler)))
+
+    def ground(self, found: list[Attachment], *, respectively: bool) -> None:
+        self._pending = [one for made in found[:_MOST_ATTACHMENTS] for one in _for_each_member(made, respectively)]
+        while self._pending and len(self.found) < _MOST_ATTACHMENTS:
+            made = next(filter(self._is_ready, self._pending), self._pending[0])
+            self._pending.remove(made)
+            self._settle(made)

@@ -1,0 +1,31 @@
+"""Runs of small words that do the job of one: "as well as" is "and", and "one of the" is "a"."""
+
+import re
+
+from kg_verify.verify.claims.reading.draft import Draft
+
+# For each kind of token, the words that count as one.
+_IDIOMS = {
+    "and": r"as well as|along with|together with|in addition to|but also",
+    "a": r"(?:one of|among)(?: the\b|(?= (?:its|his|her|their)\b)|(?= [^,.]{1,40}['’]s ))",
+    "preposition": r"in terms of|(?<=made )out of",
+    "be": r"(?:spent|served)(?= (?:\w+ ){1,3}(?:years?|months?|decades?|terms?) as\b)",
+    "filler": r"""not only|there (?:is|are|was|were)(?= (?:an?|some|\d))|what is (?:now|today)|present-day|went on to
+        |right(?= (?:before|after)\b)|first(?= (?:aired|broadcast|published|released|appeared|opened)\b)
+        |(?<=is |re )used to|the name of|in total|altogether""",
+    "adverb": r"used to",
+    "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved|\w+ed(?= \w+s\b))|greatest|finest",
+}
+_ANY = re.compile(
+    "|".join(rf"\b(?P<{kind}>{''.join(map(str.strip, words.splitlines()))})\b" for kind, words in _IDIOMS.items()), re.I
+)
+
+
+def join(draft: Draft) -> None:
+    for match in _ANY.finditer(draft.text):
+        inside = [token for token in draft.tokens if match.start() < token.end and token.start < match.end()]
+        free = all(not token.used and token.kind not in ("name", "work") for token in inside)
+        if inside and free and match.lastgroup:
+            joined = draft.join(inside[0].start, inside[-1].end, match.lastgroup)
+            if joined.kind == "preposition":
+                joined.word = "by" if "terms" in joined.word else "of"

@@ -1,0 +1,68 @@
+"""What each noun group of a sentence is in a statement, and what it may be in the graph."""
+
+from kg_verify.language.statements import Term, is_variable, name_of
+from kg_verify.link.entities import Referent, unlinked
+from kg_verify.normalise import entity_names
+from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.draft import Draft
+from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+
+# The kinds of token that stand for something else.
+_STANDING_IN = ("pronoun", "possessive", "whose", "unnamed", "superlative")
+# So many of a name's bearers, or of the things that a description fits, guide the reading.
+_MOST_BEARERS = 8
+
+
+def is_unresolved(group: NounGroup) -> bool:
+    head = group.meant.head
+    return head is not None and head.kind in _STANDING_IN
+
+
+class Referents:
+    def __init__(self, draft: Draft, guide: GraphGuide) -> None:
+        self._draft, self._guide = draft, guide
+        self._variables: dict[NounGroup, str] = {}
+        self._things: dict[NounGroup, list[Referent]] = {}
+
+    def term(self, group: NounGroup) -> Term:
+        group = group.meant
+        token = group.head or group.amount
+        if token and not is_unresolved(group):
+            return self._draft.terms.get(token, token.text)
+        if group not in self._variables:
+            self._variables[group] = self._draft.variable(group.words[-1] if group.words else "it")
+        return self._variables[group]
+
+    def _bearers(self, name: str) -> list[Referent]:
+        """A word such as "French" may be the language or the country."""
+        linker, country = self._guide.knowledge.linker, entity_names.country_of(name)
+        return list(dict.fromkeys([*linker.candidates(name), *(linker.candidates(country) if country else ())]))
+
+    def things(self, group: NounGroup | None) -> list[Referent]:
+        """Empty for a description that the graph has not shown yet."""
+        if not group:
+            return []
+        group, term = group.meant, self.term(group)
+        token = group.head or group.amount
+        if group not in self._things and token and not is_variable(term):
+            found = [] if token.value else self._bearers(name_of(term))
+            self.bind(group, found or [unlinked(name_of(term), token.value)])
+        return self._things.get(group, [])
+
+    def bind(self, group: NounGroup, things: list[Referent]) -> None:
+        self._things[group.meant] = things[:_MOST_BEARERS]
+
+    def is_linked(self, group: NounGroup | None) -> bool:
+        return any(thing.iris for thing in self.things(group))
+
+    def is_named(self, group: NounGroup | None) -> bool:
+        return group is not None and not is_variable(self.term(group))
+
+    def is_person(self, group: NounGroup) -> bool | None:
+        """None if the graph does not show it."""
+        sides = [side for thing in self.things(group)[:1] for side in self._guide.sides(thing)]
+        own = [relation for relation, swapped in sides if not swapped]
+        if any("person" in relation.subjects for relation in own):
+            return True
+        is_place = any(relation.range == "Place" and swapped for relation, swapped in sides)
+        return False if is_place or any(relation.subjects or relation.range for relation in own) else None

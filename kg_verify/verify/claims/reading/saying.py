@@ -1,0 +1,154 @@
+"""Writes each settled attachment as a Statement, and marks the words that it accounts for."""
+
+from collections import Counter
+from typing import Any
+
+from kg_verify.language import property_names
+from kg_verify.language.statements import Statement, Term, is_variable
+from kg_verify.language.tokens import Token
+from kg_verify.language.wordings import IS_A, Wording
+from kg_verify.verify.claims.reading import comparing, predicates
+from kg_verify.verify.claims.reading.attachments import Attachment
+from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.complements import NARROWED
+from kg_verify.verify.claims.reading.degrees import Degree
+from kg_verify.verify.claims.reading.draft import Draft
+from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+from kg_verify.verify.claims.reading.grounding import Grounded, Grounder
+from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.referents import Referents
+from kg_verify.verify.claims.reading.relation_choice import Choice
+
+_MODIFIED = "The relation's name has words that were not understood."
+_SEVERAL = "The words may mean several relations."
+_WHOSE = "It is not clear what this is said of."
+_NO_NAME = "The graph does not know the value, and it may be no name."
+
+
+def _own_tokens(group: NounGroup | None) -> list[Token]:
+    """Those that name it. Its noun is accounted for by an attachment of its own."""
+    if not group:
+        return []
+    denial = group.article if group.article and group.article.kind == "not" else None
+    own = [token for token in (group.head, group.amount, denial) if token and token.text]
+    return [*own, *group.made_of, *(group.stands_for.made_of if group.stands_for else ())]
+
+
+def _is_denied(made: Attachment) -> bool:
+    """By its verb, or by the "no" of "has no CEO"."""
+    group = made.describes or made.filler
+    return made.predicate.negated != bool(group and group.article and group.article.kind == "not")
+
+
+class Sayer:
+    def __init__(
+        self, draft: Draft, outline: Outline, guide: GraphGuide, referents: Referents, degrees: dict[Token, Degree]
+    ) -> None:
+        self._draft, self._outline, self._guide = draft, outline, guide
+        self._referents, self._degrees = referents, degrees
+
+    def _time(self, made: Attachment, choice: Choice, year: Token | None) -> dict[str, Any]:
+        fields: dict[str, Any] = {"tense": made.predicate.tense} | ({"at": year.text} if year else {})
+        for token in made.times:
+            fields |= self._outline.adverbials[token].fields()
+        verbs = [*made.cue, *made.predicate.marks]
+        ends = any(predicates.is_one_of(verb, predicates.ENDING) for verb in verbs)
+        # "Married Bo" is a wedding, and "was married to Bo" a marriage.
+        starts = choice.attempt.wording == Wording(("married",), "")
+        starts |= any(predicates.is_one_of(verb, predicates.STARTING) for verb in verbs)
+        if "at" in fields and (starts or ends):
+            fields["end" if ends else "start"], fields["tense"] = fields.pop("at"), "past"
+        elif "start" in fields and "end" not in fields:
+            fields["tense"] = "present"  # "has been since 2014"
+        return fields
+
+    def _counts(self, made: Attachment, choice: Choice) -> bool:
+        """Whether the filler's number says how many values there are: "two languages", but not "500 employees"."""
+        filler = made.filler
+        if not (filler and filler.amount and (filler.head or filler.noun)):
+            return False
+        values = self._guide.some_values(self._referents.things(choice.attempt.anchor), choice.side)
+        is_numeric = any(value.value for value in values) if values else choice.side[0].range in ("Number", "Date")
+        return filler.head is not None or not is_numeric
+
+    def _object(self, made: Attachment, choice: Choice, uses: Counter[Term]) -> dict[str, Any]:
+        """The object, or what is measured or compared in its place."""
+        filler = made.filler
+        value = self._referents.term(filler) if filler else None
+        if made.degree:
+            return comparing.fields(made, choice, self._degrees.get(made.degree), value)
+        if filler and filler.amount and self._counts(made, choice):
+            return {"object": value if filler.head else None, "measure": "count", "amount": filler.amount.text}
+        if made.compared_with:
+            word, other = made.compared_with
+            return {"object": value, **comparing.of_times(word, self._degrees.get(word), self._referents.term(other))}
+        only_exists = value is not None and is_variable(value) and uses[value] == 1
+        return {"object": None if only_exists else value}
+
+    def _doubt(self, made: Attachment, choice: Choice, spare: list[Token], borne_out: set[Attachment]) -> str:
+        filler, is_open = made.filler, choice.backing != "value"
+        # "Died in poverty" and "born on Christmas Day" name no place.
+        is_words = bool(filler and filler.meant.made_of) or choice.attempt.wording.preposition == "on"
+        is_unknown = self._referents.is_named(filler) and not self._referents.is_linked(filler)
+        doubts = {
+            made.doubt: made.doubt,
+            _MODIFIED: choice.unmatched,
+            NARROWED: len(spare) < len(made.spare),
+            _WHOSE: choice.unsure or not borne_out.issuperset(made.relies_on),
+            _SEVERAL: choice.rivals and is_open and self._referents.is_named(filler),
+            _NO_NAME: is_words and is_unknown and is_open and choice.side[0].range == "Place",
+        }
+        return next((reason for reason, applies in doubts.items() if applies), "")
+
+    def _statement(self, made: Attachment, choice: Choice, fields: dict[str, Any]) -> Statement:
+        (relation, swapped), anchor = choice.side, choice.attempt.anchor
+        subject, value, name = self._referents.term(anchor), fields.pop("object", None), relation.iri
+        has_variable = is_variable(subject) or is_variable(value)
+        if choice.rivals and not made.degree and (has_variable or choice.backing == "nothing"):
+            name = str(choice.attempt.wording)  # The solver tries each meaning.
+        elif swapped and (value is not None or "measure" not in fields):
+            subject, value = value or self._draft.variable("it"), subject
+        elif swapped:
+            name = str(choice.attempt.wording)
+        restricted = made.predicate.restricts
+        picks_out = bool(restricted and restricted.is_definite and not restricted.owner)
+        identifies = has_variable and (made.identifies or (picks_out and made in made.predicate.made))
+        return Statement(
+            subject=subject,
+            relation=name,
+            object=value,
+            negated=_is_denied(made),
+            identifies=identifies,
+            position=made.position,
+            **fields,
+        )
+
+    def _words(self, made: Attachment, choice: Choice) -> list[Token]:
+        words = [token for token in made.cue if token.word not in choice.unmatched]
+        words += [*made.times, *made.predicate.marks, *_own_tokens(choice.attempt.anchor), *_own_tokens(made.filler)]
+        if made.describes:
+            words += [token for token in made.describes.modifiers if token.word in choice.attempt.wording.words]
+            words += [token for token in _own_tokens(made.describes) if token.kind == "not"]
+        if made.compared_with:
+            words += [made.compared_with[0], *_own_tokens(made.compared_with[1])]
+        return [*words, made.degree] if made.degree else words
+
+    def say(self, grounder: Grounder) -> None:
+        ends = [end for made, choice in grounder.found for end in (choice.attempt.anchor, made.filler) if end]
+        uses = Counter(map(self._referents.term, ends))
+        borne_out = {made for made, choice in grounder.found if choice.backing == "value"}
+        for made, choice in sorted(grounder.found, key=_place_in_sentence):
+            own = [end.meant for end in (choice.attempt.anchor, made.filler) if end and choice.attempt.wording != IS_A]
+            year = next((grounder.years[end] for end in own if end in grounder.years and choice.side[0].range == ""), None)
+            lexicon = self._guide.lexicon
+            spare = [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
+            fields = self._time(made, choice, year) | self._object(made, choice, uses)
+            statement = self._statement(made, choice, fields)
+            if words := [*self._words(made, choice), *spare, *filter(None, [year])]:
+                doubt = self._doubt(made, choice, spare, borne_out)
+                self._draft.say(statement, words, aside=made.predicate.aside, doubt=doubt)
+
+
+def _place_in_sentence(grounded: Grounded) -> int:
+    made = grounded.made
+    return max((token.start for token in [*made.cue, *_own_tokens(made.filler)]), default=0)

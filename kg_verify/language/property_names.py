@@ -47,16 +47,25 @@ def _alike(word: str, others: list[str]) -> bool:
     return any(not _synonyms(word).isdisjoint(_synonyms(other)) for other in others)
 
 
+def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lexicon) -> NameLikeness | None:
+    meanings = wording.meanings(lexicon)
+    if wording.words[0] != "is" and root(wording.words[0]) in map(root, name):
+        return NameLikeness((), close=len(name) == 1 and not meanings)
+    # Who "plays for" a club does so for a "youth club".
+    if len(name) > 1 and any(meant.iri in _synonyms(name[-1]) for meant, swapped in meanings if not swapped):
+        return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)
+    if not meanings and wording.preposition not in ("", "by") and lexicon.has_verb(relation, wording.words):
+        return NameLikeness((), close=False)
+    return None
+
+
 def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLikeness | None:
     said = [word for word in wording.words if word not in _BLAND]
-    name = [word for word in relations.words_of(relation.label).split() if word not in _BLAND and len(word) > 1]
-    if not (said and name):
+    name = [word for word in relations.plain_words(relation.label) if word not in _BLAND and len(word) > 1]
+    if not name or (wording.is_noun and not said) or not wording.words:
         return None
     if not wording.is_noun:
-        if root(said[0]) in map(root, name):
-            return NameLikeness((), close=len(name) == 1 and not wording.meanings(lexicon))
-        unknown = not wording.meanings(lexicon) and wording.preposition not in ("", "by")
-        return NameLikeness((), close=False) if unknown and lexicon.has_verb(relation, wording.words) else None
+        return _of_verb(wording, relation, name, lexicon)
     if not _alike(said[-1], name) and "".join(said) != "".join(name):
         return None
     unmatched = tuple(word for word in said if not _alike(word, name) and word not in "".join(name))

@@ -53,6 +53,8 @@ _IRREGULAR = (
 )
 _BASE = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()}
 _EMPTY = {"the", "a", "an", "of", "its", "his", "her", "their"}
+_PADDING = {"name", "total", "current", "main", "m", "km", "cm", "kg"}
+_SHORTEST_PART = 4
 _stemmer = snowballstemmer.stemmer("english")
 
 # A noun's words, sorted, and None; or a verb's words, and its preposition.
@@ -115,6 +117,21 @@ def _senses_as_noun(words: list[str]) -> Iterator[tuple[Sense, bool]]:
     doer = re.fullmatch(r"(.{3,})[eo]r", singular(bare[0]))
     if doer and len(bare) == 1:
         yield (stem(f"{doer[1]}ed"), ""), True
+
+
+def _cut(word: str) -> list[str]:
+    """A noun of the ontology's that ends a longer word is cut off: "homeground", "primeminister"."""
+    lexicon = built_in()
+    for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if not lexicon.is_noun([word]) else ():
+        if lexicon.is_noun([word[:at], word[at:]]) or (lexicon.is_noun([word[at:]]) and len(word[at:]) > _SHORTEST_PART):
+            return [word[:at], word[at:]]
+    return [word]
+
+
+@lru_cache(maxsize=1 << 12)
+def plain_words(name: str) -> list[str]:
+    """A property's name without the words that leave its meaning as it is: "leaderName", "elevation_m"."""
+    return [word for written in words_of(name).split() for word in _cut(written) if word not in _PADDING]
 
 
 def _may_be_verb(words: list[str]) -> bool:
@@ -252,6 +269,9 @@ class Lexicon:
         facts = self._described[iri]
         names = [label for key in ("name", "label", "altLabel") for label in facts.get(key, ())]
         own = [sense for name in names for sense in _senses_of_name(name)]
+        if not any(sense in known for sense, _ in own):
+            plain = (sense for name in names for sense in _senses_as_noun(plain_words(name) or [""]))
+            own += [(sense, swapped) for sense, swapped in plain if sense in known]
         shared = [(sense, swapped) for sense, swapped in own if sense in known]
         unshared = [(sense, swapped) for sense, swapped in own if sense not in known]
         if shared:

@@ -34,6 +34,7 @@ _PHRASES = [
         "LIFE at his|her death",
         "LIFE old at the time of his|her death",
         "at AGE old",
+        "AGE of age",
         "AGE years old",
         "AGE old",
         "for DURATION",

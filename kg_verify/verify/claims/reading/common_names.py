@@ -28,7 +28,8 @@ def settle(group: NounGroup, guide: GraphGuide, *, is_spoken_of: bool) -> None:
     is_owned, ends_generic = equations.is_owned(group, guide.lexicon), relations.is_generic(group.words[-1:])
     if group.is_indefinite and (is_spoken_of or ends_generic):
         return
-    if whole.head and not is_owned and not relations.is_generic(group.words) and known([whole.head.text]):
+    is_role = guide.lexicon.is_noun(group.words) and (is_spoken_of or bool(group.article))
+    if whole.head and not (is_owned or is_role) and not relations.is_generic(group.words) and known([whole.head.text]):
         group.stands_for = whole
     elif _is_named_by_modifier(group, guide):
         group.head = group.modifiers.pop()

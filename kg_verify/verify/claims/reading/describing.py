@@ -105,7 +105,7 @@ class _Describer:
         plain, groups = Wording(words), self._outline.groups
         if held := self._equations.having.get(group):
             return [way._replace(wording=wording) for way in held.attempts for wording in (*wordings, plain)]
-        if group.owner:
+        if group.owner and (self._lexicon.is_noun(words) or not relations.is_generic(words)):
             return [Attempt(group.owner, wording) for wording in (*wordings, plain)]
         if relations.is_generic(words):
             return []

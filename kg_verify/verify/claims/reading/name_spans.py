@@ -61,6 +61,8 @@ class _NameScanner:
             breaks = token.kind in _ENDS_A_NAME and not _has_capital(token) and token.quote is None
             if breaks or lower > _MOST_IN_LOWER_CASE or not self._is_free(last):
                 return
+            if token.kind == ")" and self._tokens[last - 1].text.isdigit():
+                return  # "Jaws (1975)" claims a year.
             if token.kind in ("word", ")", "!") or (_has_capital(token) and last not in (self._first, first)):
                 yield last
 
@@ -79,8 +81,8 @@ class _NameScanner:
         tail = [token.word for token in self._tokens[first + 1 : last + 1] if token.text.islower()][-1:]
         if tail and is_office(tail, self._lexicon):  # "US president"
             return True
-        if words[0] not in ("of", "the") and is_office(words[1:], self._lexicon):
-            return True
+        if entity_names.country_of(words[0]) or entity_names.region(words[0]):  # "US President"
+            return is_office(words[1:], self._lexicon)
         opens = first == self._first or self._kind_at(first - 1) in (";", "—")
         if opens and after in ("preposition", ":") and self._lexicon.is_verb(words):
             return True
@@ -116,12 +118,19 @@ class _NameScanner:
         written = self._written(first, last)
         return bool(entity_names.country_of(written)) or self._is_noun(first, last)
 
+    def _is_owner(self, last: int, run: int) -> bool:
+        """Whether the words after a name, in a run of capitals, are an office of its."""
+        after_article = any(token.kind == "the" for token in self._tokens[max(0, last - 3) : last])
+        return run > last + 1 or after_article or self._tokens[run].text.isupper()
+
     def _cut(self, first: int, run: int) -> int | None:
         """Where a run that is no known name falls into a description and a name, or a name and an office."""
         for last in reversed(range(first, run)):
             rest = self._longest_known(last + 1)
             office = any(is_office(self._words(last + 1, end), self._lexicon) for end in range(last + 1, run + 1))
-            if self._written(first, last) in self._known and office:
+            written = self._written(first, last)
+            # "Acme CEO Ann Lee" has an office in it, and "Stephen King" has none.
+            if office and written in self._known and (rest is None or rest < run) and self._is_owner(last, run):
                 return last
             if self._only_describes(first, last) and (office or (rest is not None and rest >= run)):
                 return last

@@ -62,7 +62,7 @@ def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lex
 def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLikeness | None:
     said = [word for word in wording.words if word not in _BLAND]
     name = [word for word in relations.plain_words(relation.label) if word not in _BLAND and len(word) > 1]
-    if not name or (wording.is_noun and not said) or not wording.words:
+    if not name or "not" in name or (wording.is_noun and not said) or not wording.words:
         return None
     if not wording.is_noun:
         return _of_verb(wording, relation, name, lexicon)

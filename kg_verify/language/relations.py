@@ -123,7 +123,9 @@ def _cut(word: str) -> list[str]:
     """A noun of the ontology's that ends a longer word is cut off: "homeground", "primeminister"."""
     lexicon = built_in()
     for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1) if not lexicon.is_noun([word]) else ():
-        if lexicon.is_noun([word[:at], word[at:]]) or (lexicon.is_noun([word[at:]]) and len(word[at:]) > _SHORTEST_PART):
+        if lexicon.is_noun([word[:at], word[at:]]) or (
+            lexicon.is_noun([word[at:]]) and len(word[at:]) > _SHORTEST_PART
+        ):
             return [word[:at], word[at:]]
     return [word]
 

@@ -33,8 +33,8 @@ def text_of(shown: Result | Claim) -> str:
 def subject_of(shown: Result | Claim) -> str:
     """The same only for the same reference or claim: case, spacing, a last full stop and an entry's key aside."""
     if isinstance(shown, Claim):
-        # With a pronoun, the same words are another claim in another place.
-        meant = _PRONOUN.search(shown.text)
+        # With a pronoun or a label, the same words are another claim in another place.
+        meant = _PRONOUN.search(shown.text) or (shown.heading and ":" in shown.text)
         words = ["claim", shown.text, *sorted({part.subject or "" for part in shown.parts if meant})]
     elif (cited := shown.reference).type and (cited.title or cited.doi):
         words = ["entry", *(str(getattr(cited, field)) for field in _FIELDS)]

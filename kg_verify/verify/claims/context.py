@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kg_verify.language import old_tokens as tokens
 from kg_verify.language.relations import Relation
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.link.entities import Referent
@@ -12,6 +11,7 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.store.authority import TO_VERIFY
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import entity_values, record_context
+from kg_verify.verify.claims.reading import name_spans
 
 _HOPS = 3
 _MOST_VALUES = 8
@@ -67,7 +67,7 @@ def _of_entities(knowledge: Knowledge, question: str) -> Iterator[tuple[int, Con
     """Each with a rank: first the relations that the question names, along up to three hops, and then the rest."""
     things: list[Referent] = []
     asked: dict[str, Relation] = {}
-    for token in tokens.tokens(question, knowledge.lexicon, knowledge.linker.known):
+    for token in name_spans.of_text(question, knowledge.lexicon, knowledge.linker.known):
         if token.kind == "name":
             things += knowledge.linker.candidates(token.text)[:3]
         elif token.kind == "word":

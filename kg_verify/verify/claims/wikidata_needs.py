@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from kg_verify.language import old_tokens as tokens
 from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon, Relation
+from kg_verify.language.word_classes import CLASS_OF
 from kg_verify.normalise import entity_names, wikidata_terms
 from kg_verify.normalise.text import fold
+from kg_verify.verify.claims.reading import name_spans
 
 MOST_NAMES = 8
 # In words.
@@ -28,7 +29,7 @@ def lexicon() -> Lexicon:
 
 def _spans(sentence: str) -> list[tuple[int, int]]:
     """Of each name, and then of each run of capitalised words that may be one, such as "Song of the Marsh"."""
-    found = sorted(tokens.tokens(sentence, lexicon()), key=lambda token: token.start)
+    found = name_spans.of_text(sentence, lexicon())
     spans = [(token.start, token.end) for token in found if token.kind == "name"]
     runs: list[tuple[int, int]] = []
     for token in found:
@@ -56,7 +57,7 @@ def _names(sentence: str) -> list[list[str]]:
 
 
 def _has_pronoun(sentence: str) -> bool:
-    return any(tokens.CLASS_OF.get(word) in ("it", "its") for word in fold(sentence).split())
+    return any(CLASS_OF.get(word) in ("pronoun", "possessive") for word in fold(sentence).split())
 
 
 def names(sentences: Sequence[str]) -> list[list[str]]:
@@ -79,9 +80,9 @@ def properties(sentence: str) -> list[str]:
         for start in range(len(words) - size + 1):
             phrase = words[start : start + size]
             senses = [relations.noun_sense(phrase), relations.verb_sense(phrase[:-1], phrase[-1])[0]]
-            if phrase[0] not in tokens.CLASS_OF:
+            if phrase[0] not in CLASS_OF:
                 meant += [relation for sense in senses for relation, _ in listed.meanings(sense)]
-    for word in sorted(words, key=lambda word: word in tokens.CLASS_OF):
+    for word in sorted(words, key=lambda word: word in CLASS_OF):
         meant += sorted(listed.evoked(word), key=lambda relation: relation.name)
     return list(dict.fromkeys(iri for relation in meant for iri in sorted(listed.uses(relation.name))))
 

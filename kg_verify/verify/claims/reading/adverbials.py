@@ -70,7 +70,7 @@ def is_date(token: Token) -> bool:
 
 
 def is_length_of_time(token: Token) -> bool:
-    return token.value is not None and "time" in token.value.unit[0]
+    return token.value is not None and token.value.unit[0] == "second"
 
 
 def _fits(token: Token, choices: set[str]) -> bool:

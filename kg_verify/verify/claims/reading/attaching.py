@@ -10,6 +10,8 @@ from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
 from kg_verify.verify.claims.reading.lookahead import JOINING, PAUSES, RELATIVE, Position
 from kg_verify.verify.claims.reading.outline import Outline
 
+_PLACE_OR_VALUE = "It may only say where the value before it lies."
+
 
 class _Attacher:
     def __init__(self, outline: Outline) -> None:
@@ -21,6 +23,10 @@ class _Attacher:
         self._waiting: NounGroup | None = None
         self._inner: NounGroup | None = None
         self._gap: tuple[NounGroup, str] | None = None
+        # The "Capital" of "Capital: Lima".
+        self._label: NounGroup | None = None
+        # The "director" of "the director and producer of Jaws".
+        self._shares_owner: NounGroup | None = None
         # What stood before its predicate: "In 1990, …", "In Ulm, …".
         self._early_times: list[Token] = []
         self._early_phrases: list[tuple[str, NounGroup]] = []
@@ -53,7 +59,9 @@ class _Attacher:
                 made.doubt = complements.NARROWED if made.filler and made.filler.is_value else made.doubt
             outline.by_verbs(under, preposition, group)
         for preposition in ("in", ""):  # "has died" says that there is a date or a place of it.
-            if not under.made and any(predicates.wording(v, preposition).meanings(outline.lexicon) for v in under.verbs):
+            if not under.made and any(
+                predicates.wording(v, preposition).meanings(outline.lexicon) for v in under.verbs
+            ):
                 outline.by_verbs(under, preposition, None)
         self._predicate = None if under.gap else under
         under.gap = None
@@ -100,6 +108,9 @@ class _Attacher:
             before.verbs.append(group.verb)
             return
         self._close()
+        if here.is_verb_label():  # "Born: 1950"
+            self._waiting, self._label = next(iter(self._outline.subjects), self._outline.unnamed), None
+            self._outline.subjects = [self._waiting]
         under = predicates.of(group, participle=here.is_participle() and not here.kinds & RELATIVE)
         self._give_subjects(under, before, here)
         described = under.gap[0] if under.gap else under.subjects[0]
@@ -109,6 +120,7 @@ class _Attacher:
 
     def _new_subject(self, group: NounGroup) -> None:
         self._close()
+        self._label = None
         if not self._outline.subjects:
             self._outline.unnamed.stand_for(group)
         self._outline.subjects.append(group)
@@ -118,7 +130,9 @@ class _Attacher:
         outline = self._outline
         last, outer = outline.last, outline.outer
         listed = next((one for one in outline.groups if last in one.members), last)
-        is_subject = outer is not None and outer in (self._waiting, self._inner) and (self._inner or not self._predicate)
+        is_subject = (
+            outer is not None and outer in (self._waiting, self._inner) and (self._inner or not self._predicate)
+        )
         is_owner = listed is not outer and outer is not None and not (group.noun and group.article)
         if listed and (is_subject or is_owner):
             if not listed.members:
@@ -179,6 +193,12 @@ class _Attacher:
         self._predicate = self._main = replace(under, subjects=[group], ambiguous=False, made=[], object=None)
         self._waiting = None
 
+    def _is_new_subject(self, here: Position) -> bool:
+        outline = self._outline
+        if ";" in here.kinds or not (outline.subjects or outline.found):
+            return True
+        return not (self._waiting or self._inner) and here.opens_clause()
+
     def _noun(self, group: NounGroup, here: Position) -> None:
         outline, under, last, link = self._outline, self._predicate, self._outline.last, here.link
         joined, paused = bool(here.kinds & JOINING), bool(here.kinds & PAUSES)
@@ -187,7 +207,8 @@ class _Attacher:
             return
         if here.is_label():
             self._close()
-            self._predicate, group.owner = None, outline.subjects[0] if outline.subjects else outline.unnamed
+            outline.subjects = outline.subjects or [outline.unnamed]
+            self._predicate, self._waiting, self._label, group.owner = None, None, group, outline.subjects[0]
         elif link and link.kind == ":" and last and last.is_description and not after_verb:
             outline.filled = []
             outline.equate(last, group, Predicate())
@@ -201,10 +222,15 @@ class _Attacher:
         elif under and after_verb and not here.kinds & {",", ";", "which", "where"}:
             outline.filled = []
             complements.attach_object(outline, group, under)
-        elif not outline.subjects or ";" in here.kinds or (not (self._waiting or self._inner) and here.opens_clause()):
+        elif self._is_new_subject(here):
             self._new_subject(group)
         elif joined and under and under.verbs and not under.object and here.precedes_phrase():
             self._repeat_predicate(group, under)
+        elif self._label and here.kinds == {","} and not (group.is_date or here.is_in_list()):
+            self._next_in_list(group, here)
+            for made in outline.filled:
+                made.doubt = _PLACE_OR_VALUE
+            return
         elif "and" in here.kinds or here.is_in_list():
             self._next_in_list(group, here)
             return
@@ -213,7 +239,6 @@ class _Attacher:
         self._note(group)
 
     def attach(self, chunks: list[Chunk]) -> None:
-        self._shares_owner: NounGroup | None = None
         between: list[Token] = []
         for at, chunk in enumerate(chunks):
             here = Position(chunks, at, between)

@@ -124,7 +124,9 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
     before, outline.filled = outline.filled, []
     if not (outer and last):
         return
-    if group.is_date:
+    if group.is_date and before and before[-1].predicate.verbs and after_comma:  # "Born: Ulm, 1879"
+        outline.by_verbs(before[-1].predicate, "in", group)
+    elif group.is_date:
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
     elif not (group.head and outer.head) or group.noun or group.is_value:
         outline.equate(outer, group, aside)
@@ -132,5 +134,5 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         # Who was born in "Ulm, Germany" was born in Germany.
         repeated = [made for made in before if after_comma and made.wording not in (EQUALS, HAS)][:1]
         ways = [way for made in repeated for way in made.attempts if way.wording == made.wording]
-        ways += [Attempt(last, IS_IN, "possible"), Attempt(last, GOES_WITH, "possible")]
+        ways += [Attempt(last, IS_IN, "possible"), *attachments.possible([] if after_comma else [last], GOES_WITH)]
         outline.add(ways, group, repeated[0].predicate if repeated else aside)

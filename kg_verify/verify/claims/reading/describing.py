@@ -109,9 +109,7 @@ class _Describer:
             return [Attempt(group.owner, wording) for wording in (*wordings, plain)]
         if relations.is_generic(words):
             return []
-        after = [
-            made.filler for made in self._equations.others if made.anchor is group and made.wording in _OWNING
-        ]
+        after = [made.filler for made in self._equations.others if made.anchor is group and made.wording in _OWNING]
         if beside := [*map(NounGroup, names), *filter(None, after)]:
             return [Attempt(owner, plain) for owner in beside]
         at = groups.index(group)
@@ -140,9 +138,9 @@ class _Describer:
         filling = self._equations.filling.get(group, [])
         if held:
             # In "has a subsidiary called Beta", the tense and any "not" are those of "has".
-            return [
-                replace(held, filler=one.filler, cue=one.predicate.marks) for one in filling
-            ] or [replace(held, filler=group)]
+            return [replace(held, filler=one.filler, cue=one.predicate.marks) for one in filling] or [
+                replace(held, filler=group)
+            ]
         is_past = any(made.predicate.tense != "present" and not made.predicate.aside for made in outline.found)
         under = Predicate(tense="past" if is_past or group.head else "present", aside=group.head is not None)
         uses = filling or [Attachment([], group, under, identifies=not group.is_indefinite)]

@@ -7,7 +7,7 @@ from kg_verify.language.relations import Lexicon
 from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt
-from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 
 # The relations whose values are words such as "French".
 _OF_PEOPLES = {"language", "nationality", "demonym", "ethnic-group"}
@@ -43,7 +43,8 @@ class Equations:
 
     def _by_noun(self, made: Attachment, value: NounGroup) -> None:
         """ "Has 500 employees", "is 2 m tall"."""
-        ways = [way._replace(wording=Wording(value.words)) for way in made.attempts]
+        wordings = [Wording(words_in([*value.modifiers, *value.noun])), Wording(value.words)]
+        ways = [way._replace(wording=wording) for way in made.attempts for wording in dict.fromkeys(wordings)]
         self.others.append(replace(made, attempts=ways, cue=value.noun, describes=value))
 
     def _other(self, made: Attachment) -> None:

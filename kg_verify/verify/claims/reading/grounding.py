@@ -90,7 +90,9 @@ class Grounder:
         known, described = (filler, anchor) if things(filler) else (anchor, filler)
         if not things(described):
             sides = [(relation, swapped != (known is filler)) for relation, swapped in (choice.side, *choice.rivals)]
-            self._referents.bind(described, [one for side in sides for one in self._guide.some_values(things(known), side)])
+            self._referents.bind(
+                described, [one for side in sides for one in self._guide.some_values(things(known), side)]
+            )
 
     def _keep(self, made: Attachment, choice: Choice) -> None:
         anchor = choice.attempt.anchor
@@ -103,7 +105,9 @@ class Grounder:
         self._pending += made.follow_ups
         if choice.wider and made.filler and not made.identifies and not made.predicate.negated:
             noun = chunks.as_name([token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)])
-            self._pending.append(Attachment([Attempt(made.filler, IS_A)], noun, Predicate(tense="past"), doubt=_OTHER_OFFICE))
+            self._pending.append(
+                Attachment([Attempt(made.filler, IS_A)], noun, Predicate(tense="past"), doubt=_OTHER_OFFICE)
+            )
 
     def _settle(self, made: Attachment) -> None:
         choice = self._choose(made)

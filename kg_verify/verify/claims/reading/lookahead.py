@@ -77,12 +77,16 @@ class Position:
                 return True
         return False
 
+    def _is_apposition(self, at: int) -> bool:
+        inner = self._chunk(at + 1)
+        return self._kinds(at, ",", "noun", ",") and isinstance(inner, NounGroup) and inner.article is not None
+
     def _opens_clause(self, at: int) -> bool:
         end = at + 1
         while True:
             if self._word(end) in ("of", "in", "for", "at") and self._kind(end + 1) == "noun":
                 end += 2
-            elif self._kind(end) == "(" and self._kind(end + 2) == ")":
+            elif (self._kind(end) == "(" and self._kind(end + 2) == ")") or self._is_apposition(end):
                 end += 3
             else:
                 break
@@ -111,7 +115,11 @@ class Position:
         """As in "Capital: Lima"."""
         group = self._chunk(self._at)
         described = isinstance(group, NounGroup) and group.is_description and not group.owner
-        return described and self._kind(self._at + 1) == ":" and self._kind(self._at - 1) in ("", ";", "—")
+        return described and self._kind(self._at + 1) == ":" and self._kind(self._at - 1) in ("", ";", "—", "–")
+
+    def is_verb_label(self) -> bool:
+        after = self._at + 1 + (self._kind(self._at + 1) == "preposition")
+        return self._kind(after) == ":" and self._kind(self._at - 1) in ("", ";", "—", "–")
 
     def opens_relative(self) -> bool:
         """Whether the noun group is the subject of a relative clause."""

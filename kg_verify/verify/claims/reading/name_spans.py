@@ -75,21 +75,25 @@ class _NameScanner:
         words, after = self._words(first, last), self._kind_at(last + 1)
         if "of" in words and is_office(words[: words.index("of")], self._lexicon):
             return True
+        if after == ":" and self._lexicon.is_noun(words):
+            return True
         if self._tokens[first].kind == "the" and first == self._first:
             # "The capital" is not the book of that name, but "The Capital" is.
             return not any(map(_has_capital, self._tokens[first + 1 : last + 1])) or self._is_ordinary(first + 1, last)
-        tail = [token.word for token in self._tokens[first + 1 : last + 1] if token.text.islower()][-1:]
+        tail = [
+            token.word for token in self._tokens[first + 1 : last + 1] if token.text.islower() and token.kind == "word"
+        ]
         if tail and is_office(tail, self._lexicon):  # "US president"
             return True
         if entity_names.country_of(words[0]) or entity_names.region(words[0]):  # "US President"
             return is_office(words[1:], self._lexicon)
-        opens = first == self._first or self._kind_at(first - 1) in (";", "—")
+        opens = first == self._first or self._kind_at(first - 1) in (";", "—", "–")
         if opens and after in ("preposition", ":") and self._lexicon.is_verb(words):
             return True
         if not self._is_noun(first, last) or after == "'s":
             return False
         owned = self._kind_at(first - 1) in ("possessive", "'s", "whose", "a")
-        return owned or after == ":" or self._words(last + 1, last + 1) == ["of"] or is_office(words, self._lexicon)
+        return owned or self._words(last + 1, last + 1) == ["of"] or is_office(words, self._lexicon)
 
     def _longest_known(self, first: int) -> int | None:
         ends = [last for last in self._ends(first) if self._written(first, last) in self._known]
@@ -161,7 +165,7 @@ class _NameScanner:
         if known and known > first and self._tokens[known + 1].text == "of" and self._longest_known(known + 2) == run:
             return known
         words = self._words(first, run)
-        if "of" in words and self._is_ordinary(first, run):
+        if ("of" in words and self._is_ordinary(first, run)) or self._length_of_noun(first) > run - first + 1:
             return None
         cut = self._cut(first, run)
         last = run if cut is None else cut
@@ -202,3 +206,10 @@ def join(draft: Draft, lexicon: Lexicon, known: Known) -> None:
     for span in list(_NameScanner(draft, lexicon, known).spans()):
         if span.start in present:
             draft.join(span.start, span.end, span.kind).value = span.value
+
+
+def of_text(text: str, lexicon: Lexicon, known: Known = lambda texts: ()) -> list[Token]:
+    """A text's tokens, with one for each name and value."""
+    draft = Draft(text)
+    join(draft, lexicon, known)
+    return draft.tokens

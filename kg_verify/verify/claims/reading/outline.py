@@ -55,7 +55,9 @@ class Outline:
     def have(self, owners: list[NounGroup], group: NounGroup, under: Predicate) -> None:
         self.add(attachments.attempts(owners, HAS, ambiguous=under.ambiguous), group, under)
 
-    def by_verbs(self, under: Predicate, preposition: str, filler: NounGroup | None, *more: Attempt) -> list[Attachment]:
+    def by_verbs(
+        self, under: Predicate, preposition: str, filler: NounGroup | None, *more: Attempt
+    ) -> list[Attachment]:
         """An attachment for each of the predicate's verbs. `more` are less likely ways to read it."""
         found = []
         for verb in under.verbs:

@@ -42,7 +42,9 @@ class Antecedents:
         outline = self._outline
         # In "Ann Lee is its CEO", it is not Ann Lee.
         equated = [
-            made.anchor for made in outline.found if made.wording == EQUALS and made.filler and made.filler.owner is pronoun
+            made.anchor
+            for made in outline.found
+            if made.wording == EQUALS and made.filler and made.filler.owner is pronoun
         ]
         before = reversed(outline.groups[: outline.groups.index(pronoun)])
         usable = [one for one in before if not (one.is_value or one in equated or is_unresolved(one))]
@@ -54,14 +56,18 @@ class Antecedents:
             return False
         for made in self._outline.found:
             is_named = made.wording == EQUALS and made.filler and made.filler.head and not made.filler.is_value
-            if made.predicate.restricts is group or (made.anchor is group and (is_named or not made.predicate.subjects)):
+            if made.predicate.restricts is group or (
+                made.anchor is group and (is_named or not made.predicate.subjects)
+            ):
                 return False
         return relations.is_generic(group.words)
 
     def resolve(self) -> None:
         outline, draft = self._outline, self._draft
         if not outline.unnamed.stands_for:
-            outline.unnamed.stands_for = self._named(draft.heading) if draft.heading else next(iter(self._earlier()), None)
+            outline.unnamed.stands_for = (
+                self._named(draft.heading) if draft.heading else next(iter(self._earlier()), None)
+            )
         for group in outline.groups:
             if group.head and group.head.kind in ("pronoun", "possessive"):
                 # "Born in Ulm, he…" has an unnamed subject that stands for the pronoun itself.

@@ -40,7 +40,9 @@ class RelationChooser:
     def __init__(self, guide: GraphGuide, referents: Referents) -> None:
         self._guide, self._lexicon, self._referents = guide, guide.lexicon, referents
 
-    def _ends(self, anchor: NounGroup, filler: NounGroup | None, swapped: bool) -> tuple[list[Referent], list[Referent]]:
+    def _ends(
+        self, anchor: NounGroup, filler: NounGroup | None, swapped: bool
+    ) -> tuple[list[Referent], list[Referent]]:
         """The relation's subjects and values."""
         anchors, fillers = self._referents.things(anchor), self._referents.things(filler)
         return (fillers, anchors) if swapped else (anchors, fillers)

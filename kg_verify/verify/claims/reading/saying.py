@@ -8,7 +8,7 @@ from kg_verify.language.statements import Statement, Term, is_variable
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import IS_A, Wording
 from kg_verify.verify.claims.reading import comparing, predicates
-from kg_verify.verify.claims.reading.attachments import Attachment
+from kg_verify.verify.claims.reading.attachments import Attachment, Predicate
 from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.degrees import Degree
@@ -22,6 +22,7 @@ from kg_verify.verify.claims.reading.relation_choice import Choice
 _MODIFIED = "The relation's name has words that were not understood."
 _SEVERAL = "The words may mean several relations."
 _WHOSE = "It is not clear what this is said of."
+_DENIED = "It is not clear what is denied."
 _NO_NAME = "The graph does not know the value, and it may be no name."
 
 
@@ -30,7 +31,7 @@ def _own_tokens(group: NounGroup | None) -> list[Token]:
     if not group:
         return []
     denial = group.article if group.article and group.article.kind == "not" else None
-    own = [token for token in (group.head, group.amount, denial) if token and token.text]
+    own = [token for token in (group.head or group.amount, denial) if token and token.text]
     return [*own, *group.made_of, *(group.stands_for.made_of if group.stands_for else ())]
 
 
@@ -46,6 +47,7 @@ class Sayer:
     ) -> None:
         self._draft, self._outline, self._guide = draft, outline, guide
         self._referents, self._degrees = referents, degrees
+        self._partly_denied: set[Predicate] = set()
 
     def _time(self, made: Attachment, choice: Choice, year: Token | None) -> dict[str, Any]:
         fields: dict[str, Any] = {"tense": made.predicate.tense} | ({"at": year.text} if year else {})
@@ -93,10 +95,11 @@ class Sayer:
         doubts = {
             made.doubt: made.doubt,
             _MODIFIED: choice.unmatched,
-            NARROWED: len(spare) < len(made.spare),
+            NARROWED: not set(spare).issuperset(made.spare),
+            _DENIED: made.predicate.negated and not is_open and made.predicate in self._partly_denied,
             _WHOSE: choice.unsure or not borne_out.issuperset(made.relies_on),
             _SEVERAL: choice.rivals and is_open and self._referents.is_named(filler),
-            _NO_NAME: is_words and is_unknown and is_open and choice.side[0].range == "Place",
+            _NO_NAME: is_words and is_unknown and is_open and (choice.side[0].range == "Place" or made.place > 0),
         }
         return next((reason for reason, applies in doubts.items() if applies), "")
 
@@ -137,13 +140,18 @@ class Sayer:
         ends = [end for made, choice in grounder.found for end in (choice.attempt.anchor, made.filler) if end]
         uses = Counter(map(self._referents.term, ends))
         borne_out = {made for made, choice in grounder.found if choice.backing == "value"}
+        # "Was not founded in 1990 by Ann" is true if either is not so.
+        self._partly_denied = {made.predicate for made, choice in grounder.found if choice.backing != "value"}
         for made, choice in sorted(grounder.found, key=_place_in_sentence):
             own = [end.meant for end in (choice.attempt.anchor, made.filler) if end and choice.attempt.wording != IS_A]
-            year = next((grounder.years[end] for end in own if end in grounder.years and choice.side[0].range == ""), None)
+            year = next(
+                (grounder.years[end] for end in own if end in grounder.years and choice.side[0].range == ""), None
+            )
             lexicon = self._guide.lexicon
             spare = [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
             fields = self._time(made, choice, year) | self._object(made, choice, uses)
             statement = self._statement(made, choice, fields)
+            spare += [made.filler.amount] if made.filler and made.filler.amount and "amount" in fields else []
             if words := [*self._words(made, choice), *spare, *filter(None, [year])]:
                 doubt = self._doubt(made, choice, spare, borne_out)
                 self._draft.say(statement, words, aside=made.predicate.aside, doubt=doubt)

@@ -27,9 +27,12 @@ class AnswerReader:
 
     def __init__(self, reader: Reader, knowledge: GraphKnowledge) -> None:
         self._reader, self._knowledge = reader, knowledge
+        self._heading = ""
         self._topics: list[Topic] = []
 
     def read(self, line: AnswerLine) -> ReadSentence:
+        if line.heading != self._heading:
+            self._heading, self._topics = line.heading, []
         draft = Draft(line.words, line.heading, self._topics)
         has_records = bool(len(self._reader.index) or self._reader.live)
         if has_records:

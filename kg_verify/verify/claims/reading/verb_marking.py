@@ -33,10 +33,15 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
         return after.kind not in ("be", "'s")
     if before.kind in ("be", "not") and before.word != "no":
         # "Next to" and "famous for" work as verbs. "Landlocked" alone is an adjective.
-        acts = known and (past or (only_verb and after.kind == "preposition") or before.kind == "not")
+        is_adjective = after.kind != "preposition" and not relations.built_in().is_verb(words)
+        acts = (
+            known and not is_adjective and (past or (only_verb and after.kind == "preposition") or before.kind == "not")
+        )
         return acts or ((past or progressive) and after.kind in ("preposition", "time", "name", *_ARTICLES))
     if past:
         return known or after.kind != "word" or (wanted and before.kind != "")
+    if after.kind == ":" and before.kind in ("", ";", "—", "–"):
+        return only_verb
     if after.kind in ("be", "have", "'s", "", ".", ":") or after.word == "of":
         return only_verb and after.word == "of"
     if progressive and before.kind:
@@ -54,7 +59,9 @@ def _governs(tokens: list[Token], at: int) -> bool:
     if len(following) < 2:
         return False
     first, second = following
-    return (first.word == "to" and second.kind in ("verb", "have", "be")) or (first.word == "that" and second.kind != "word")
+    return (first.word == "to" and second.kind in ("verb", "have", "be")) or (
+        first.word == "that" and second.kind != "word"
+    )
 
 
 def mark(tokens: list[Token], lexicon: Lexicon) -> None:

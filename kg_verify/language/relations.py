@@ -231,9 +231,13 @@ def _with_wikidata_terms(iri: str, loaded: Description) -> Description:
 
 
 class Lexicon:
-    """The ontology's relations, and a graph's properties by IRI, each with what the graph declares and its `name`."""
+    """The ontology's relations, and a graph's properties by IRI, each with what the graph declares and its `name`.
 
-    def __init__(self, properties: Mapping[str, Description]) -> None:
+    `loose` words serve to read claims, and never to align a property: a film "runs" 90 minutes, but a column
+    called "runs" is no running time.
+    """
+
+    def __init__(self, properties: Mapping[str, Description], *, loose: bool = True) -> None:
         self._described = {name: facts for name, facts in _built_in().items() if name != "Generic"}
         self._senses: dict[Sense, set[tuple[str, bool]]] = defaultdict(set)
         # For each relation, those that imply it, and which way round.
@@ -254,6 +258,9 @@ class Lexicon:
                 self._align_as_listed(iri, known)
             else:
                 self._align(iri, known)
+        for name, facts in self._described.items() if loose else ():
+            for sense, swapped in _declared({"altLabel": facts.get("looseLabel", []), "phrase": facts.get("loosePhrase", [])}):
+                self._senses[sense].add((name, swapped))
 
     def _add(self, name: str, senses: Iterable[tuple[Sense, bool]]) -> None:
         for sense, swapped in senses:
@@ -427,4 +434,4 @@ class Lexicon:
 
 @cache
 def built_in() -> Lexicon:
-    return Lexicon({})
+    return Lexicon({}, loose=False)

@@ -224,7 +224,7 @@ class _Attacher:
             complements.attach_object(outline, group, under)
         elif self._is_new_subject(here):
             self._new_subject(group)
-        elif joined and under and under.verbs and not under.object and here.precedes_phrase():
+        elif joined and under and under.verbs and len(under.made) == 1 and here.precedes_like(under.made[0]):
             self._repeat_predicate(group, under)
         elif self._label and here.kinds == {","} and not (group.is_date or here.is_in_list()):
             self._next_in_list(group, here)

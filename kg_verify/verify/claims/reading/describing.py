@@ -69,9 +69,16 @@ class _Describer:
     def __init__(self, outline: Outline, equations: Equations) -> None:
         self._outline, self._lexicon, self._equations = outline, outline.lexicon, equations
 
+    def _is_spoken_of(self, group: NounGroup) -> bool:
+        """Whether the sentence says more of it than that it is a value."""
+        anchors = {way.anchor for made in self._outline.found for way in made.attempts if way.footing != "possible"}
+        gaps = {made.predicate.restricts for made in self._outline.found}
+        owners = {other.owner for other in self._outline.groups}
+        return group in anchors | gaps | owners or bool(group.owner or group.modifiers)
+
     def _kind(self, noun: list[Token], made: Attachment, thing: NounGroup) -> list[Attachment]:
         """A generic noun that only introduces a name is not checked: "the company Acme"."""
-        introduces = made.filler is made.describes or made.predicate.aside
+        introduces = made.predicate.aside or (thing is made.describes and self._is_spoken_of(thing))
         if introduces and relations.is_generic(chunks.words_in(noun)):
             for token in [*noun, *made.cue]:
                 token.used = True

@@ -80,8 +80,12 @@ class Grounder:
         group = made.describes
         if not (group and group.owner) or relations.is_generic(group.words):
             return False
+        return not self._holds_office(made.filler)
+
+    def _holds_office(self, person: NounGroup | None) -> bool:
+        """A table of presidents gives each an office, and may not name their country."""
         office = (self._guide.lexicon.relation("office"), False)
-        return not self._guide.some_values(self._referents.things(made.filler), office)
+        return bool(self._guide.some_values(self._referents.things(person), office))
 
     def _bind(self, made: Attachment, choice: Choice) -> None:
         anchor, filler, things = choice.attempt.anchor, made.filler, self._referents.things
@@ -111,6 +115,8 @@ class Grounder:
 
     def _settle(self, made: Attachment) -> None:
         choice = self._choose(made)
+        if choice and choice.wider and choice.backing != "value" and self._holds_office(made.filler):
+            choice = None
         if choice and (choice.backing != "nothing" or not made.otherwise or self._stands(made, choice)):
             self._keep(made, choice)
         elif made.wording == DATES_FROM and made.filler and made.filler.head:

@@ -1,6 +1,7 @@
 """What the chunks around one show of its place in the sentence."""
 
 from kg_verify.language.tokens import Token
+from kg_verify.verify.claims.reading.attachments import Attachment
 from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
 from kg_verify.verify.claims.reading.verb_marking import is_past_form
 
@@ -47,8 +48,11 @@ class Position:
     def precedes(self, word: str) -> bool:
         return self._word(self._at + 1) == word
 
-    def precedes_phrase(self) -> bool:
-        return self._kind(self._at + 1) in ("preposition", "time")
+    def precedes_like(self, made: Attachment) -> bool:
+        """Whether a date or a phrase follows, like the one that has been attached."""
+        if made.filler and made.filler.is_date:
+            return self._kind(self._at + 1) == "time"
+        return bool(made.wording.preposition) and self.precedes(made.wording.preposition or "")
 
     def precedes_object(self) -> bool:
         return self._kind(self._at + 1) == "noun" or self.precedes("as")

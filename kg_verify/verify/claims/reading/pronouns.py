@@ -3,6 +3,7 @@
 from kg_verify.language import relations
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.language.tokens import Token
+from kg_verify.verify.claims.reading import name_spans
 from kg_verify.verify.claims.reading.attachments import EQUALS
 from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.draft import Draft, Topic
@@ -28,9 +29,15 @@ class Antecedents:
         topics = sorted(reversed(self._draft.topics), key=lambda topic: not topic.subject)
         return [self._named(term) for term in (*(topic.term for topic in topics), self._draft.heading) if term]
 
+    def _is_person(self, group: NounGroup) -> bool | None:
+        if group.is_description and group.noun and name_spans.is_office(list(group.words), self._outline.lexicon):
+            return True
+        named = (made.filler for made in self._outline.found if made.wording == EQUALS and made.anchor is group)
+        return self._referents.is_person(next(filter(None, named), group) if group.is_description else group)
+
     def _first_suitable(self, word: str, options: list[NounGroup]) -> NounGroup | None:
         for option in options:
-            is_person = self._referents.is_person(option)
+            is_person = self._is_person(option)
             if word in _PLURAL and not is_person:
                 return option
             if word not in _PLURAL and not option.meant.members and is_person in (None, word in _PERSONAL):

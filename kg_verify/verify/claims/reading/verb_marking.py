@@ -6,8 +6,9 @@ from kg_verify.language.tokens import Token
 
 _ARTICLES = ("a", "the")
 # A word after one of these belongs to a noun group.
-_BEFORE_NOUN = (*_ARTICLES, "possessive", "'s", "whose", "comparative", "verb")
+_BEFORE_NOUN = (*_ARTICLES, "possessive", "'s", "whose", "comparative")
 _BEFORE_CLAUSE = ("and", "but", ";", ",", "which", "where", "whose")
+_NOUN_ENDINGS = ("ment", "ments", "tion", "tions", "ity", "ance", "ence", "ive", "al", "ant", "ator")
 _NOTHING = Token("", "", 0, 0)
 
 
@@ -18,13 +19,16 @@ def is_past_form(word: str) -> bool:
 def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: Lexicon) -> bool:
     """`wanted` says that the clause has no verb yet."""
     words = token.word.split()
-    known, past = lexicon.is_verb(words), is_past_form(words[0])
+    # The stemmer takes "government" for "govern".
+    known, past = lexicon.is_verb(words) and not words[0].endswith(_NOUN_ENDINGS), is_past_form(words[0])
     only_verb = known and not lexicon.is_noun(words)
     progressive = words[0].endswith("ing") and (known or after.kind != "word")
     if before.kind == "preposition":
         return known and (before.word == "to" or progressive) and after.kind not in ("", ".", "preposition")
     if before.kind in _BEFORE_NOUN:
         return False
+    if before.kind == "verb":  # "The firm that Ann founded makes pills."
+        return only_verb and (past or words[0].endswith("s")) and after.kind in ("name", "preposition", *_ARTICLES)
     if before.kind == "value":
         return (past and after.kind != "word") or (wanted and only_verb)
     if before.kind == "have":

@@ -21,6 +21,8 @@ _TOKEN = re.compile(
     | (?:Inc|Ltd|Co|Corp|St|Jr|Sr|Dr|Prof)\.        # "Inc."
     | \w+? (?=n['’]t\b)                             # The "was" of "wasn't"
     | \d{4} (?=[ ]?[-–—][ ]?\d{4}\b)                # The "2000" of "2000–2014"
+    | (?<=\w) -(?:born|based)\b                     # The "-born" of "Ulm-born"
+    | \w+ (?=-(?:born|based)\b)                     # Its "Ulm"
     | \w+ (?: (?:[-–/.&]|['’](?!s\b)) \w+ )* [+#]*  # "word", "co-founder", "AT&T", "O'Brien", "C++"
     | [^\s"“”‘’'*`]                                 # Any other mark, except quotation marks and Markdown's
     """,

@@ -14,7 +14,7 @@ _CLASSES = {
     "which": "which who that whom",
     "where": "where when",
     "whose": "whose",
-    "pronoun": "it he she they him them",
+    "pronoun": "it he she they him them i we you",
     "possessive": "its his her their",
     "preposition": " ".join(PREPOSITIONS) + " among amongst alongside across until till between before after via",
     # Emphasis, and links to the sentences around.
@@ -25,7 +25,7 @@ _CLASSES = {
     "arguably certainly definitely clearly obviously undoubtedly truly quite very exactly precisely just simply "
     "meanwhile likewise similarly thus therefore hence finally overall specifically particularly especially "
     "himself herself itself themselves own eventually ultimately later subsequently then already officially "
-    "widely highly strikingly hugely immensely ever again respectively so anyway together",
+    "widely highly strikingly hugely immensely ever again respectively so anyway together such thereby",
     # They claim something, and may stand anywhere. So may any other word that ends in "-ly".
     "adverb": "only once formerly previously often always sometimes alone",
     # Judgements that no source could confirm or deny.
@@ -41,6 +41,6 @@ _CLASSES = {
     "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured "
     "rumored false falsely wrongly mistakenly incorrectly untrue deny denies denied doubt doubts doubted "
     "claim claims claimed allege alleges alleged believe believes believed thought tried attempted planned "
-    "i we you what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
+    "what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}

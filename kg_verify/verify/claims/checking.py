@@ -128,13 +128,18 @@ class Claims:
             parts = sentence_parts.of(reading.read(line), self._reader, knowledge)
             return self._revised(sentence, parts, asked, guessed_encoding)
 
+        def pass_over(sentence: str, line: AnswerLine) -> Claim:
+            if line.no_claim == "question" and len(line.words) <= LONGEST_SENTENCE and line.end < len(text.rstrip()):
+                reading.read(line)
+            return whole_claims.no_claim(sentence, line.no_claim)
+
         listed = markers.list_span(text)
         for number, line in enumerate(_lines(text, *listed), 1):
             sentence, words = text[line.start : line.end], ""
             if (line.start, line.end) == listed:
                 claim = whole_claims.unread(sentence, "It is a list of references, which `check` judges.")
             elif line.no_claim:
-                claim = whole_claims.no_claim(sentence, line.no_claim)
+                claim = failures.contained(sentence, partial(pass_over, sentence, line))
             elif len(line.words) > LONGEST_SENTENCE:
                 claim = whole_claims.unread(sentence, f"It is longer than {LONGEST_SENTENCE:,} characters.")
             else:

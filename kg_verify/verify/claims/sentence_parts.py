@@ -16,6 +16,8 @@ def of(sentence: ReadSentence, reader: Reader, knowledge: GraphKnowledge) -> lis
             continue
         if sentence.unsettling and not said.aside:
             leave_open(part, f"“{sentence.unsettling}” may change what is claimed.")
+        elif part.negated and part.verdict != "supported" and sentence.unchecked and not said.aside:
+            leave_open(part, "What is denied may be in the words that were not checked.")
         elif said.doubt and (part.verdict != "supported" or part.negated):
             leave_open(part, said.doubt)
     return parts + [not_understood(words, UNCHECKED) for words in sentence.unchecked]

@@ -197,6 +197,8 @@ class _Attacher:
         outline = self._outline
         if ";" in here.kinds or not (outline.subjects or outline.found):
             return True
+        if not outline.subjects and "," in here.kinds and (here.follows_time() or here.precedes_relative()):
+            return True
         return not (self._waiting or self._inner) and here.opens_clause()
 
     def _noun(self, group: NounGroup, here: Position) -> None:
@@ -212,7 +214,7 @@ class _Attacher:
         elif link and link.kind == ":" and last and last.is_description and not after_verb:
             outline.filled = []
             outline.equate(last, group, Predicate())
-        elif last and not after_verb and here.opens_relative():
+        elif last and here.opens_relative() and (not after_verb or "where" in here.kinds):  # "Ulm is where…"
             self._open_relative(group, here.gap_preposition(), last)
         elif link and link.kind == "preposition" and not (outline.subjects or under) and link.word != "with":
             self._early_phrases.append((link.word, group))

@@ -23,6 +23,8 @@ class NounGroup:
     article: Token | None = None
     # Names and years before the noun or the head.
     modifiers: list[Token] = field(default_factory=list)
+    # The two parts of each word such as "Ulm-born".
+    participles: list[tuple[Token, Token]] = field(default_factory=list)
     # The number before its noun.
     amount: Token | None = None
     owner: "NounGroup | None" = None
@@ -120,12 +122,14 @@ def _visible(tokens: list[Token]) -> list[Token]:
 
 def _noun_group(run: list[Token], article: Token | None, owner: NounGroup | None) -> NounGroup:
     group = NounGroup(article=article, owner=owner)
-    if run[-1].kind != "word":
+    if run[-1].kind in _HEADS:
         group.head = run.pop()
     for token in run:
         # In "the 1994 film" and "Ulm's 2010 census", the number is a year.
         dates = adverbials.is_date(token) and bool(article or owner or group.head)
-        if token.kind == "word":
+        if token.kind == "participle" and group.modifiers:
+            group.participles.append((group.modifiers.pop(), token))
+        elif token.kind in ("word", "participle"):
             group.noun.append(token)
         elif token.value and not group.amount and not dates:
             group.amount = token
@@ -148,7 +152,7 @@ class _Chunker:
 
     def _run(self) -> list[Token]:
         found = []
-        while token := self._take("word", *_HEADS):
+        while token := self._take("word", "participle", *_HEADS):
             found.append(token)
         return found
 
@@ -196,6 +200,8 @@ def of(draft: Draft, lexicon: Lexicon) -> list[Chunk]:
     for token, after in zip(draft.tokens, draft.tokens[1:], strict=False):
         if token.kind == "praise" and after.word == "for":  # "famous for"
             token.kind = "word"
+        elif after.text.startswith("-") and after.word:
+            after.kind = "participle"
     _join_phrases(draft, lexicon)
     verb_marking.mark(_visible(draft.tokens), lexicon)
     found = _Chunker(_visible(draft.tokens)).chunks()

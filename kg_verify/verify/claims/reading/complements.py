@@ -10,6 +10,7 @@ from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.outline import Outline
 
 NARROWED = "The sentence may mean only a part of what the graph counts."
+DENIED = "It is not clear what is denied."
 _NAMING = ("called", "named", "titled")
 
 
@@ -90,7 +91,7 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
         of_subject = paused or (under is not None and under.kind == "is")
         owners = list(dict.fromkeys([*outline.subjects[-1:] * of_subject, *near])) or [outline.unnamed]
         outline.have(owners, group, beside)
-    elif last and last.amount and last in outline.subjects and not under:  # "There are 600 students at Kell."
+    elif last and last.amount and last in outline.subjects and not under and preposition != "of":  # "There are 600 students at Kell."
         outline.have([group], last, beside)
     elif last and last.is_value and not last.is_date and not paused:  # "500 employees in Poland"
         for made in outline.found:
@@ -98,6 +99,8 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
     elif under and under.verbs and preposition != "of" and not (paused and preposition == "from"):
         outline.by_verbs(under, preposition, group, *attachments.possible(near, wording))
     else:
+        for made in under.made if under and under.negated and not paused else ():  # "is not a town in Peru"
+            made.doubt = DENIED
         outline.add(attachments.attempts(near, wording), group, beside)
 
 
@@ -106,7 +109,8 @@ def attach_phrase(
 ) -> None:
     word = "in" if preposition.kind == ":" else preposition.word
     before, outline.filled = outline.filled, []
-    if under and (preposition.kind in ("comparative", "same") or word in ("before", "after")):
+    is_named = group.head is not None and group.head.kind != "pronoun"
+    if under and (preposition.kind in ("comparative", "same") or (word in ("before", "after") and is_named)):
         _compare(outline, group, preposition, under)
     elif under and word == "at" and dating.attach_age(outline, group, under):
         return

@@ -119,6 +119,8 @@ class _Describer:
         after = [made.filler for made in self._equations.others if made.anchor is group and made.wording in _OWNING]
         if beside := [*map(NounGroup, names), *filter(None, after)]:
             return [Attempt(owner, plain) for owner in beside]
+        if group in self._outline.subjects and group.is_indefinite:
+            return []
         at = groups.index(group)
         around = [*reversed(groups[:at]), *groups[at + 1 :], self._outline.unnamed]
         return attachments.possible([one for one in around if not one.is_value][:_MOST_OWNERS], plain)
@@ -161,12 +163,23 @@ class _Describer:
         if not group.noun:
             beside = [_of_modifier(token, group, False) for token in group.modifiers]
             # "His Nobel Prize" says no more than the verb before it does.
-            if group.owner and group.owner.head and group.owner.head.kind == "name":
+            if group.owner and group.owner.stands_for in self._outline.subjects and group.owner.head:
+                group.owner.head.used = True
+            elif group.owner:
                 beside.append(Attachment([Attempt(group, GOES_WITH, "possible")], group.owner, Predicate(aside=True)))
             return beside
         return [one for made in self._uses(group) for one in self._described(group, made)]
 
 
+def _of_participles(group: NounGroup) -> list[Attachment]:
+    """As in "the Ulm-born physicist"."""
+    aside = Predicate(tense="past", aside=True)
+    return [
+        Attachment([Attempt(group, Wording((verb.word,), "in"))], NounGroup(place), aside, [verb])
+        for place, verb in group.participles
+    ]
+
+
 def describe(outline: Outline, equations: Equations) -> list[Attachment]:
     describer = _Describer(outline, equations)
-    return [made for group in outline.groups for made in describer.of_group(group)]
+    return [made for group in outline.groups for made in (*describer.of_group(group), *_of_participles(group))]

@@ -4,20 +4,8 @@ from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading.draft import Draft
 
 # Kinds of token that claim something. A word of any other kind only joins or decorates them.
-_CONTENT = {
-    "word",
-    "verb",
-    "adverb",
-    "value",
-    "name",
-    "work",
-    "person",
-    "venue",
-    "time",
-    "same",
-    "comparative",
-    "superlative",
-}
+_CONTENT = {"word", "verb", "adverb", "pronoun", "possessive", "value", "time", "same", "comparative", "superlative"}
+_CONTENT |= {"name", "participle", "work", "person", "venue"}
 # These may turn the meaning of the rest round.
 _SCOPE = {"not", "hedge"}
 

@@ -48,6 +48,14 @@ class Position:
     def precedes(self, word: str) -> bool:
         return self._word(self._at + 1) == word
 
+    def follows_time(self) -> bool:
+        return self._kind(self._at - len(self._between) - 1) == "time"
+
+    def precedes_relative(self) -> bool:
+        after = self._chunk(self._at + 2)
+        owner = after.owner.head if isinstance(after, NounGroup) and after.owner else None
+        return self._kind(self._at + 1) == "," and (self._kind(self._at + 2) == "which" or bool(owner and owner.kind == "whose"))
+
     def precedes_like(self, made: Attachment) -> bool:
         """Whether a date or a phrase follows, like the one that has been attached."""
         if made.filler and made.filler.is_date:

@@ -12,6 +12,7 @@ from kg_verify.verify.claims.reading.referents import Referents, is_unresolved
 
 _PERSONAL = {"he", "she", "him", "his", "her", "man", "woman", "person"}
 _PLURAL = {"they", "them", "their"}
+_SPEAKERS = {"i", "we", "you"}
 _REMEMBERED = 12
 
 
@@ -38,7 +39,7 @@ class Antecedents:
     def _first_suitable(self, word: str, options: list[NounGroup]) -> NounGroup | None:
         for option in options:
             is_person = self._is_person(option)
-            if word in _PLURAL and not is_person:
+            if word in _PLURAL and not is_person and not option.meant.is_description:
                 return option
             if word not in _PLURAL and not option.meant.members and is_person in (None, word in _PERSONAL):
                 return option
@@ -55,7 +56,8 @@ class Antecedents:
         ]
         before = reversed(outline.groups[: outline.groups.index(pronoun)])
         usable = [one for one in before if not (one.is_value or one in equated or is_unresolved(one))]
-        return sorted(usable, key=lambda one: one not in outline.subjects)
+        subjects = [*reversed(outline.subjects), *(subject.owner for subject in outline.subjects)]
+        return sorted(usable, key=lambda one: subjects.index(one) if one in subjects else len(subjects))
 
     def _looks_back(self, group: NounGroup) -> bool:
         """As "the company" does, unless the sentence says which."""
@@ -76,7 +78,7 @@ class Antecedents:
                 self._named(draft.heading) if draft.heading else next(iter(self._earlier()), None)
             )
         for group in outline.groups:
-            if group.head and group.head.kind in ("pronoun", "possessive"):
+            if group.head and group.head.kind in ("pronoun", "possessive") and group.head.word not in _SPEAKERS:
                 # "Born in Ulm, he…" has an unnamed subject that stands for the pronoun itself.
                 options = [one for one in self._in_sentence(group) if one.meant is not group]
                 group.stands_for = self._first_suitable(group.head.word, [*options, *self._earlier()])

@@ -10,7 +10,7 @@ from kg_verify.language.wordings import IS_A, Wording
 from kg_verify.verify.claims.reading import comparing, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment, Predicate
 from kg_verify.verify.claims.reading.chunks import NounGroup
-from kg_verify.verify.claims.reading.complements import NARROWED
+from kg_verify.verify.claims.reading.complements import DENIED, NARROWED
 from kg_verify.verify.claims.reading.degrees import Degree
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
@@ -22,7 +22,6 @@ from kg_verify.verify.claims.reading.relation_choice import Choice
 _MODIFIED = "The relation's name has words that were not understood."
 _SEVERAL = "The words may mean several relations."
 _WHOSE = "It is not clear what this is said of."
-_DENIED = "It is not clear what is denied."
 _NO_NAME = "The graph does not know the value, and it may be no name."
 
 
@@ -32,7 +31,8 @@ def _own_tokens(group: NounGroup | None) -> list[Token]:
         return []
     denial = group.article if group.article and group.article.kind == "not" else None
     own = [token for token in (group.head or group.amount, denial) if token and token.text]
-    return [*own, *group.made_of, *(group.stands_for.made_of if group.stands_for else ())]
+    # A description is accounted for together with the name that the sentence gives it.
+    return [*own, *group.made_of, *(_own_tokens(group.stands_for) if group.is_description else ())]
 
 
 def _is_denied(made: Attachment) -> bool:
@@ -92,12 +92,14 @@ class Sayer:
         # "Died in poverty" and "born on Christmas Day" name no place.
         is_words = bool(filler and filler.meant.made_of) or choice.attempt.wording.preposition == "on"
         is_unknown = self._referents.is_named(filler) and not self._referents.is_linked(filler)
+        # "A firm that is not Bo's" may be any.
+        is_anyone = made.predicate.negated and made.predicate.restricts is not None
         doubts = {
             made.doubt: made.doubt,
             _MODIFIED: choice.unmatched,
             NARROWED: not set(spare).issuperset(made.spare),
-            _DENIED: made.predicate.negated and not is_open and made.predicate in self._partly_denied,
-            _WHOSE: choice.unsure or not borne_out.issuperset(made.relies_on),
+            DENIED: made.predicate.negated and not is_open and made.predicate in self._partly_denied,
+            _WHOSE: is_anyone or choice.unsure or not borne_out.issuperset(made.relies_on),
             _SEVERAL: choice.rivals and is_open and self._referents.is_named(filler),
             _NO_NAME: is_words and is_unknown and is_open and (choice.side[0].range == "Place" or made.place > 0),
         }
@@ -127,7 +129,9 @@ class Sayer:
         )
 
     def _words(self, made: Attachment, choice: Choice) -> list[Token]:
-        words = [token for token in made.cue if token.word not in choice.unmatched]
+        # A verb is not accounted for if the phrase after it has turned out to belong to a noun.
+        by_other_words = choice.attempt.wording.words in (("is",), ()) and made.wording != choice.attempt.wording
+        words = [] if by_other_words else [token for token in made.cue if token.word not in choice.unmatched]
         words += [*made.times, *made.predicate.marks, *_own_tokens(choice.attempt.anchor), *_own_tokens(made.filler)]
         if made.describes:
             words += [token for token in made.describes.modifiers if token.word in choice.attempt.wording.words]

@@ -31,6 +31,7 @@ class AnswerReader:
         self._topics: list[Topic] = []
 
     def read(self, line: AnswerLine) -> ReadSentence:
+        """A question is read too, since a pronoun in its answer may stand for what it names."""
         if line.heading != self._heading:
             self._heading, self._topics = line.heading, []
         draft = Draft(line.words, line.heading, self._topics)

@@ -10,7 +10,7 @@ _CLASSES = {
     "do": "do does did can",
     "not": "not never no nt neither nor cannot",
     "and": "and plus",
-    "but": "but while whilst whereas although though yet",
+    "but": "but while whilst whereas although though",
     "which": "which who that whom",
     "where": "where when",
     "whose": "whose",
@@ -41,6 +41,6 @@ _CLASSES = {
     "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured "
     "rumored false falsely wrongly mistakenly incorrectly untrue deny denies denied doubt doubts doubted "
     "claim claims claimed allege alleges alleged believe believes believed thought tried attempted planned "
-    "what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
+    "yet what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}

@@ -32,6 +32,8 @@ class NounGroup:
     stands_for: "NounGroup | None" = None
     # Of a list that is one subject or one owner: "Ann and Bo".
     members: "list[NounGroup]" = field(default_factory=list)
+    # Words that only introduce it, and need no check: the "company" of "the company Acme".
+    idle: list[Token] = field(default_factory=list)
     # The words that its head was made of, if they were no name at first sight.
     made_of: list[Token] = field(default_factory=list)
 

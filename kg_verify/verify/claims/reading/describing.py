@@ -80,8 +80,8 @@ class _Describer:
         """A generic noun that only introduces a name is not checked: "the company Acme"."""
         introduces = made.predicate.aside or (thing is made.describes and self._is_spoken_of(thing))
         if introduces and relations.is_generic(chunks.words_in(noun)):
-            for token in [*noun, *made.cue]:
-                token.used = True
+            for group in filter(None, (thing, made.describes)):
+                group.idle += [*noun, *made.cue]
             return []
         kind = replace(made, attempts=[Attempt(thing, IS_A)], filler=chunks.as_name(noun), identifies=False)
         if made.predicate.negated and len(noun) > 1 and relations.is_generic(chunks.words_in(noun[-1:])):
@@ -164,7 +164,7 @@ class _Describer:
             beside = [_of_modifier(token, group, False) for token in group.modifiers]
             # "His Nobel Prize" says no more than the verb before it does.
             if group.owner and group.owner.stands_for in self._outline.subjects and group.owner.head:
-                group.owner.head.used = True
+                group.idle.append(group.owner.head)
             elif group.owner:
                 beside.append(Attachment([Attempt(group, GOES_WITH, "possible")], group.owner, Predicate(aside=True)))
             return beside

@@ -19,7 +19,8 @@ def _stems(verbs: str) -> set[str]:
 
 # Verbs for the moment at which something starts or ends, and not for the time that it lasts.
 STARTING = _stems(
-    "became,joined,signed,elected,appointed,acquired,bought,took over,sworn in,inaugurated,wed,entered,adopted"
+    "became,became part,joined,signed,elected,appointed,hired,acquired,bought,took over,sworn in,inaugurated,wed,"
+    "tied the knot,entered,acceded,admitted,enrolled,adopted,converted,settled,succeeded,replaced"
 )
 ENDING = _stems("graduated")
 # They say no more than "is" or "has".

@@ -84,8 +84,7 @@ class Antecedents:
                 group.stands_for = self._first_suitable(group.head.word, [*options, *self._earlier()])
             elif group in outline.subjects[:1] and self._looks_back(group):
                 group.stands_for = self._first_suitable(group.words[-1], self._earlier())
-                for token in group.noun if group.stands_for else ():
-                    token.used = True
+                group.idle += group.noun if group.stands_for else []
 
     def remember(self) -> None:
         """After "Acme's CEO is Bo", "it" is Acme and "he" is Bo."""

@@ -32,7 +32,7 @@ def _own_tokens(group: NounGroup | None) -> list[Token]:
     denial = group.article if group.article and group.article.kind == "not" else None
     own = [token for token in (group.head or group.amount, denial) if token and token.text]
     # A description is accounted for together with the name that the sentence gives it.
-    return [*own, *group.made_of, *(_own_tokens(group.stands_for) if group.is_description else ())]
+    return [*own, *group.made_of, *group.idle, *(_own_tokens(group.stands_for) if group.is_description else ())]
 
 
 def _is_denied(made: Attachment) -> bool:

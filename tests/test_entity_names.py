@@ -33,7 +33,7 @@ ex:Q7 rdfs:label "Tolvik Republic" ; skos:altLabel "Tolvik" .
 ex:Q8 rdfs:label "Harwell College" .
 ex:Q9 rdfs:label "Kyiv" .
 ex:Q10 rdfs:label "oboe" .
-ex:Q11 rdfs:label "The Long Tide" .
+ex:Q11 rdfs:label "The Long Tide" ; ex:releaseDate "1999-05-02" .
 ex:Q12 rdfs:label "Marrow (2008 film)" .
 ex:Q13 rdfs:label "Sigurd Hallmark VIII" .
 ex:Q14 rdfs:label "Orrinland" ; a ex:Province .
@@ -90,6 +90,11 @@ def test_names_of_others(knowledge, written):
 @pytest.mark.parametrize("text", ["Odo Brennik (1901–1980)", "President Odo Brennik", "Odo Brennik, born in May"])
 def test_a_name_does_not_take_in_what_is_said_beside_it(knowledge, text):
     assert not knowledge.linker.known([text])
+
+
+def test_a_film_of_another_year_is_a_name_of_nothing_in_the_graph(knowledge):
+    name = "The Long Tide (1956 film)"
+    assert knowledge.linker.known([name]) and not knowledge.linker.candidates(name)
 
 
 def test_a_table_name_joins_the_person_with_its_birthday(knowledge):

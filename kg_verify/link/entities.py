@@ -223,9 +223,7 @@ class Linker:
         return [one for one in called_so if not remark["year"] or self._may_be_of(one, int(remark["year"]))]
 
     def _may_be_of(self, work: Referent, year: int) -> bool:
-        properties = [iri for iri, backward in self._store.sides("release-date", False) if not backward]
-        stated = self._store.facts("facts-from", subject=work.iris, property=properties)[0]
-        years = [value.parts[0] for fact in stated if (value := quantities.parse(fact.object)) and value.dated]
+        years = [value.parts[0] for _, value in self._groups.values(work.iris, "release-date") if value.dated]
         return not years or abs(min(years) - year) <= 1
 
     def _candidates(self, name: str) -> list[Referent]:
@@ -251,21 +249,23 @@ class Linker:
         A whole name does. A family name, an acronym, a misspelling, or a name without its qualifier does not.
         """
         key = entity_names.key(name)
-        if thing.keys.intersection(map(entity_names.key, general_names.with_code(name))):
-            return True
         if key in thing.keys and name_variants.is_part_of_person(name, thing.name):
             # A family name that is someone's alias, as "Einstein" is, will do unless another has it too.
             return sum(name_variants.is_part_of_person(name, one.name) for one in self.candidates(name)) == 1
-        if not thing.names or not thing.keys.isdisjoint([key, *map(entity_names.key, _other_forms(name))]):
-            return True
-        if thing in self.by_iri(name) or entity_names.key(entity_names.country_of(name) or name) in thing.keys:
+        forms = [name, entity_names.country_of(name) or name, *_other_forms(name), *general_names.with_code(name)]
+        if not thing.names or not thing.keys.isdisjoint(map(entity_names.key, forms)) or thing in self.by_iri(name):
             return True
         # A legal form or a maiden name tells nothing apart.
         if any(key in entity_names.short_forms(one) and not entity_names.has_remark(one) for one in thing.names):
             return True
         if not entity_names.has_remark(name) and not thing.keys.isdisjoint(entity_names.short_forms(name)):
             return True
+        return self._is_only_fit(name, thing)
+
+    def _is_only_fit(self, name: str, thing: Referent) -> bool:
+        """Whether it is the one person whose name this is, less middle names. A large family is not searched whole."""
         fits = self._as_person(name)
-        is_only_fit = Likeness.CLOSE in fits.values() and thing.iris.issuperset(fits)
+        if Likeness.CLOSE not in fits.values() or not thing.iris.issuperset(fits):
+            return False
         same_generation = name_variants.ordinals(name) == name_variants.ordinals(thing.name)
-        return is_only_fit and same_generation and self._is_person(thing)
+        return same_generation and len(self._groups.of_family(name)) <= MOST_SAME and self._is_person(thing)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -10,6 +10,7 @@ from pyoxigraph import NamedNode
 
 from kg_verify.normalise import name_variants, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import SHORT, WHOLE, key
+from kg_verify.normalise.quantities import Value
 from kg_verify.store import facts
 from kg_verify.store.facts import SAME_AS, Documents
 from kg_verify.store.live_facts import LiveDocuments
@@ -55,6 +56,8 @@ class EntityGroups:
         self._stated: dict[str, list[tuple[int, str]]] = {}
         self._declared = lru_cache(_CACHED)(self._same_as)
         self.bearer = lru_cache(_CACHED)(self._bearer)
+        self._stating = lru_cache(_CACHED)(self._properties_of)
+        self._born = lru_cache(_CACHED)(self._by_birthday)
         self._whole = lru_cache(_CACHED)(self._with_bare_names)
 
     def filed_under(self, keys: Collection[str]) -> dict[str, list[str]]:
@@ -135,16 +138,29 @@ class EntityGroups:
                 found.add(meant[0] if len(meant) == 1 else group)
         return list(found)
 
-    @cached_property
-    def _birth_properties(self) -> list[str]:
-        return [iri for iri, backward in self._store.sides("birth-date", False) if not backward]
+    def _properties_of(self, relation: str) -> list[str]:
+        return [iri for iri, backward in self._store.sides(relation, False) if not backward]
+
+    def values(self, iris: Collection[str], relation: str) -> Iterator[tuple[str, Value]]:
+        """The numbers and dates that are stated of the IRIs, each with its subject."""
+        for fact in self._store.facts("facts-from", subject=iris, property=self._stating(relation))[0]:
+            if value := quantities.parse(fact.object):
+                yield fact.subject, value
 
     def _birthdays(self, iris: Collection[str]) -> dict[str, set[tuple[float, ...]]]:
         found: dict[str, set[tuple[float, ...]]] = defaultdict(set)
-        for fact in self._store.facts("facts-from", subject=iris, property=self._birth_properties)[0]:
-            value = quantities.parse(fact.object)
-            if value and value.kind == "date" and len(value.parts) == 3 and not value.padded:
-                found[fact.subject].add(value.parts)
+        for iri, value in self.values(iris, "birth-date"):
+            if value.kind == "date" and len(value.parts) == 3 and not value.padded:
+                found[iri].add(value.parts)
+        return found
+
+    def _by_birthday(self, filed: str, bare: bool) -> dict[tuple[float, ...], list[str]]:
+        """The bare names or the identified people that are filed under a key."""
+        iris = [iri for iri in self.with_keys([filed]) if facts.only_named(iri) == bare]
+        found = defaultdict(list)
+        for iri, days in self._birthdays(iris).items() if iris else ():
+            for day in days:
+                found[day].append(iri)
         return found
 
     def of_family(self, name: str) -> list[str]:
@@ -153,15 +169,10 @@ class EntityGroups:
 
     def _twins(self, iris: Group, name: str, *, bare: bool) -> list[str]:
         """The bare names or the identified people that were born on the same day, and have a form of the name."""
-        family = self.of_family(name) if iris and self._birth_properties else []
-        others = [iri for iri in family if facts.only_named(iri) == bare and iri not in iris]
-        if bare:
-            others = [iri for iri in others if _are_forms(name, facts.local_name(iri))]
-        if not others:
-            return []
-        born = self._birthdays([*iris, *others])
-        days = {day for iri in iris for day in born[iri]}
-        same_day = [iri for iri in others if days & born[iri]]
+        keys = self._store.with_keys(family_keys(name)) if iris and self._stating("birth-date") else {}
+        families = [born for born in (self._born(filed, bare) for filed in keys) if born]
+        days = set().union(*self._birthdays(iris).values()) if families else set()
+        same_day = sorted({iri for born in families for day in days for iri in born.get(day, ())} - iris)
         return [iri for iri in same_day if any(_are_forms(name, one) for one in self.names([iri]))]
 
     def _bearer(self, name: str) -> Group:
@@ -180,12 +191,13 @@ class EntityGroups:
         name = facts.local_name(iri)
         return self.bearer(name) or declared.union(*map(self._declared, self.spellings(name)[0]))
 
-    def _may_have_twins(self, core: Group) -> bool:
-        return not all(map(facts.only_named, core)) and bool(self.names(core))
-
     def _with_bare_names(self, core: Group) -> Group:
         group, seen = set(core), set[str]()
-        twins = self._twins(core, self.names(core)[0], bare=True) if self._may_have_twins(core) else []
+        names, twins = self.names(core), []
+        if names and not all(map(facts.only_named, core)):
+            # One look-up fetches all that is needed below.
+            self._store.with_keys([*family_keys(names[0]), *(WHOLE + key(name) for name in names)])
+            twins = self._twins(core, names[0], bare=True)
         while len(seen) < MOST_SAME and (fresh := [name for name in self.names(group) if name not in seen]):
             seen.update(fresh)
             bare = [iri for iri in self.with_keys({WHOLE + key(name) for name in fresh}) if facts.only_named(iri)]

@@ -134,6 +134,7 @@ def turned(name: str) -> list[str]:
         (r"(?:[Tt]he )?University of (.+)", ["{} University"]),
         (r"(.+) University", ["University of {}"]),
         (r"(?:[Tt]he )?(?:River (.+)|(.+) River)", ["River {}", "{} River"]),
+        (r"(.+) (?:F\.? ?C\.?|Football Club)", ["{} FC", "{} Football Club"]),
         (r"Mt\.? (.+)", ["Mount {}"]),
     ):
         if match := re.fullmatch(pattern, name):

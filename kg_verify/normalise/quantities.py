@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from kg_verify.normalise import dates, number_words, units
 from kg_verify.normalise.dates import MONTH
-from kg_verify.normalise.measures import BETWEEN, Value, agrees
+from kg_verify.normalise.measures import BETWEEN, Value
+from kg_verify.normalise.value_agreement import agrees
 
 __all__ = ["BETWEEN", "MONTH", "Value", "agrees", "find", "parse"]
 

@@ -17,6 +17,8 @@ Sir Ivo Conrad Mörting,1845-07-27,Aldmere,Quill
 Piet Anton Maria Louis van der Hulsk,1850-07-27,Aldmere,x
 Tessa Ruth Quill,1913-07-14,Aldmere,d
 Ned Alan Quill,1950-01-20,Aldmere,y
+Josephine Ada O'Marr,1931-01-15,Aldmere,w
+Thomas (Tam) Edric van 't Veld,1932-01-15,Aldmere,v
 Abel Lund Tarn Jr.,1929-01-15,Aldmere,z
 """
 ENTITIES = """
@@ -66,6 +68,9 @@ def knowledge(tmp_path_factory):
         ("Tessa B. Quill", "Tessa Quill", False),
         ("Abel Tarn Jr.", "Abel Lund Tarn Jr.", True),
         ("Abel Tarn", "Abel Lund Tarn Jr.", False),
+        ("Josephine O'Marr", "Josephine Ada O'Marr", True),
+        ("Tam van 't Veld", "Thomas (Tam) Edric van 't Veld", False),
+        ("Tom van 't Veld", "Thomas (Tam) Edric van 't Veld", False),
         ("Harwell", "Harwell College", False),
         ("Kiev", "Kyiv", True),
         ("oboes", "oboe", True),
@@ -81,7 +86,8 @@ def test_forms_of_a_name(knowledge, written, name, secure):
 
 
 @pytest.mark.parametrize(
-    "written", ["Abel Lund Tarn Sr.", "Sigurd Hallmark VII", "Odo Fritz Brennik", "Ada Brennik", "Tolvik Hilton"]
+    "written",
+    ["Abel Lund Tarn Sr.", "Sigurd Hallmark VII", "Odo Fritz Brennik", "Ada Brennik", "Joseph O'Marr", "Tolvik Hilton"],
 )
 def test_names_of_others(knowledge, written):
     assert not knowledge.linker.candidates(written) and not knowledge.linker.known([written])

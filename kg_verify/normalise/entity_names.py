@@ -97,14 +97,16 @@ def family_name(name: str) -> str | None:
     """The key of its last word, if the name has the shape of a person's."""
     words = SUFFIX.sub("", name).split()
     shaped = 1 < len(words) <= 4 and all(
-        word[0].isupper() and word.strip(".").replace("-", "").isalpha() for word in words
+        word[0].isupper() and re.sub(r"[-'’]", "", word.strip(".")).isalpha() for word in words
     )
     return key(words[-1]) if shaped and fold(words[0]) not in NOT_GIVEN and not region(words[-1]) else None
 
 
 def _family_of_long_name(name: str) -> str | None:
     """For a name with a particle, a suffix or many given names, such as "Jan Willem van der Berg Jr."."""
-    words = [word for word in SUFFIX.sub("", name).split() if word not in PARTICLES]
+    # Brackets inside it hold a name that the person went by.
+    bare = SUFFIX.sub("", name if name.endswith(")") else re.sub("[()]", "", name))
+    words = [word for word in bare.split() if word not in PARTICLES and not word.startswith("'")]
     is_shaped = 1 < len(words) <= MOST_WORDS and all(word[0].isupper() for word in words)
     return family_name(f"{words[0]} {words[-1]}") if is_shaped and not _QUALIFIER.search(" ".join(words)) else None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from kg_verify.normalise import entity_names
+from kg_verify.normalise import entity_names, names
 from kg_verify.normalise.entity_names import key
 from kg_verify.normalise.names import PARTICLES
 from kg_verify.normalise.text import STOP_WORDS, fold
@@ -54,7 +54,7 @@ class Likeness(IntEnum):
     """How well a written name fits a person's known one."""
 
     NONE = 0
-    # The written one adds a middle name, or has only an initial or a middle name for the first.
+    # The written one adds a middle name, or has only an initial, a middle name or a nickname for the first.
     LOOSE = 1
     # It leaves out or shortens middle names.
     CLOSE = 2
@@ -101,6 +101,14 @@ def _in_order(some: tuple[str, ...], every: tuple[str, ...]) -> bool:
     return all(any(one == other or other == one[0] or one == other[0] for other in rest) for one in some)
 
 
+def _is_form_of(written: str, known: str, family: str) -> bool:
+    """Whether a given name is short for another, as "Abe" is for "Abraham", or is another transliteration of it."""
+    # A final "a" or "ine" makes a woman's name of a man's.
+    if len(known) == 1 or len(written) > len(known) or known in (f"{written}a", f"{written}ine", f"{written[:-2]}ra"):
+        return False
+    return names.match(f"{written} {family}".title(), f"{known} {family}".title()) is names.Match.SAME
+
+
 def likeness(written: str, known: str) -> Likeness:
     ours, theirs = person(written), person(known)
     if not ours or not theirs or ours.family != theirs.family or not ordinals(written) <= ordinals(known):
@@ -112,7 +120,10 @@ def likeness(written: str, known: str) -> Likeness:
     by_middle_name = len(ours.given[0]) > 1 and ours.given[0] in theirs.given
     if (by_initials or by_middle_name) and _in_order(ours.given, theirs.given):
         return Likeness.LOOSE
-    return Likeness.LOOSE if same_first and _in_order(theirs.given, ours.given) else Likeness.NONE
+    if same_first:
+        return Likeness.LOOSE if _in_order(theirs.given, ours.given) else Likeness.NONE
+    is_nickname = len(ours.given) == 1 and _is_form_of(ours.given[0], theirs.given[0], ours.family)
+    return Likeness.LOOSE if is_nickname else Likeness.NONE
 
 
 def is_part_of_person(part: str, name: str) -> bool:

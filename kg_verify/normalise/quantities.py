@@ -198,12 +198,14 @@ def parse(text: str) -> Value | None:
     if len(text) >= _LONGEST:
         return None
     text = text.strip()
-    if match := _VALUE.fullmatch(text):
+    opening = _VALUE.match(text)
+    match = opening and _VALUE.fullmatch(text)
+    if match:
         return _value(match)
     clock = _TWELVE_HOUR_TIME.search(text) if len(text) < 50 else None
     if clock:
         return parse(clock[0]) if clock[0] != text else None
     # Most cells are names, which need not be searched.
-    if not (_RANGE_OPENING.match(text.partition(" ")[0] + " ") or _VALUE.match(text) or _HYPHEN_OF_RANGE.match(text)):
+    if not (opening or text[:1].isdigit() or text.lower().startswith(("between ", "from "))):
         return None
     return next((value for start, end, value in _found(text, periods=True) if end - start == len(text)), None)

@@ -64,7 +64,7 @@ TEXTS = {
     "Anna Roe, the CEO of Quorix, said that Tarnet bought Fennex.": """
         Quorix | ceo | Anna Roe
         Tarnet | bought | Fennex | reported""",
-    "Quorix did not buy Tarnet, but it bought Fennex.": "Quorix | buy | Tarnet | negated\nQuorix | bought | Fennex",
+    "Quorix did not buy Tarnet, but bought Fennex.": "Quorix | buy | Tarnet | negated\nQuorix | bought | Fennex",
     "Quorix did not buy Tarnet in 2010.": "Quorix | buy | Tarnet | hedged\nTarnet | buy-in | 2010 | hedged",
     "Anna Roe was born in Oslo or Bergen.": "Anna Roe | born-in | Oslo | hedged\nAnna Roe | born-in | Bergen | hedged",
     # What would give a single-valued relation a wrong value, or would say nothing.
@@ -73,6 +73,8 @@ TEXTS = {
     "Quorix was founded after a merger in 1990.": "",
     "Fennex ranked Quorix as a good employer.": "",
     "Peru is home to Quorix.": "Quorix | is-in | Peru",
+    "Marlby is the fourth largest city in Peru.": "",
+    "Fennex ranks Quorix tenth.": "",
     "Quorix made progress.": "",
     "Fennex tested rat DNA in Ulm.": "Fennex | tested | DNA",
     "Quorix bought 23% of Tarnet.": "",

@@ -7,7 +7,7 @@ from kg_verify.ingest.facts.prose.capitalised_names import NameSpan
 from kg_verify.ingest.facts.prose.known_names import KnownNames, Thing
 from kg_verify.ingest.facts.prose.known_wordings import is_office, is_relation, is_role
 from kg_verify.ingest.facts.prose.spacy_model import is_common
-from kg_verify.ingest.facts.prose.word_lists import CLASSIFIERS, FEMALE, FIRMS, MALE, PEOPLE, PLACES
+from kg_verify.ingest.facts.prose.word_lists import CLASSIFIERS, FEMALE, FIRMS, MALE, PEOPLE, PLACES, RELATIONAL
 from kg_verify.ingest.facts.prose.word_tree import Word
 
 _SEX_OF_PRONOUN = dict.fromkeys(("he", "him", "his"), "male") | dict.fromkeys(("she", "her"), "female")
@@ -87,7 +87,7 @@ def _is_compound_name(noun: Word) -> bool:
     if noun.below("poss") or noun.says("det") - {"the"} or noun.role in ("compound", "nmod", "attr", "appos"):
         return False
     has_other_name = any(one.is_name for one in (*before[1:], *noun.below("appos")))
-    return not (has_other_name or noun.lemma in PEOPLE or is_office(noun.lemma))
+    return not (has_other_name or noun.lemma in PEOPLE | RELATIONAL or is_office(noun.lemma))
 
 
 class Anaphora:
@@ -124,7 +124,8 @@ class Anaphora:
         people = [one for one in self._seen if one.thing.may_be_person and one.thing.sex in ("", sex)]
         # Somebody of unknown sex who was only mentioned in passing does not displace somebody of the right one.
         if any(one.thing.sex for one in people):
-            people = [one for one in people if one.thing.sex or one.standing == "subject"]
+            here = [one for one in people if one.sentence == self._sentence]
+            people = [one for one in people if one.thing.sex or one.standing == "subject" or one in here]
         found = self._pick(people)
         if found is None:
             return None
@@ -164,7 +165,7 @@ class Anaphora:
 
     def _described(self, noun: Word) -> Meant | None:
         """ "The company" is what was said to be one, or has the word in its name."""
-        modified = noun.below("amod", "compound", "nummod", "appos") or noun.objects("of")
+        modified = noun.below("amod", "compound", "nummod", "appos", "acl") or noun.objects("of")
         if noun.tag != "NN" or modified or not noun.says("det") & {"the", "this"} or noun.role in ("attr", "appos"):
             return None
 

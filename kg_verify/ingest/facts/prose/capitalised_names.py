@@ -97,7 +97,7 @@ class NameFinder:
         return NameSpan(start, end, text, kind)
 
     def _first_is_name(self, word: re.Match[str]) -> bool:
-        """Whether the sentence's first word would have its capital anywhere."""
+        """Whether the first word of a sentence or a quotation would have its capital anywhere."""
         text, label = word[0], self._label(*word.span())
         if is_small(text):
             return len(text) > 1 and text.isupper()
@@ -115,10 +115,18 @@ class NameFinder:
         goes_on = bool(_CAPITAL_NEXT.match(self._text, word.end()))
         return goes_on and word.end() + 1 not in whole_names and not is_office(text)
 
+    def _may_begin(self, word: re.Match[str]) -> bool:
+        before = self._text[: word.start()]
+        if not before.strip("\"' ") or before.endswith((' "', ". ")):
+            return self._first_is_name(word)
+        return word[0] not in ("The", "A", "An")
+
     def _only_describes(self, left: NameSpan, word: re.Match[str]) -> bool:
         """As the first words of "President Ann Lee", "Polish Ann Lee" and "Acme CEO" do."""
         person_follows = any(one.start == word.start() and one.label == "PERSON" for one in self._labelled)
         last = left.text.split()[-1]
+        if last.endswith("-based"):
+            return True
         if last in RANKS and self._label(word.start(), word.end()) == "PERSON" and word[0] not in RANKS:
             return RANKS.issuperset(left.text.split())
         if is_office(last):
@@ -132,7 +140,8 @@ class NameFinder:
         has_article = self._text[: left.start].lower().endswith("the ")
         are_common = is_common(left.text.split()[-1]) and is_common(word[0])
         are_places = entity_names.region(left.text) or entity_names.region(word[0])
-        return has_article and are_common and not are_places
+        is_whole = left.text.split()[-1] in NAMED_AFTER or entity_names.country_of(left.text)
+        return has_article and are_common and not (are_places or is_whole)
 
     def _joins(self, left: NameSpan, word: re.Match[str]) -> bool:
         """Whether a capitalised word goes on with the name before it."""
@@ -160,7 +169,7 @@ class NameFinder:
     def names(self, taken: set[int]) -> list[NameSpan]:
         """Those outside the offsets that are `taken`."""
         found: list[NameSpan] = []
-        for place, word in enumerate(WORD.finditer(self._text)):
+        for word in WORD.finditer(self._text):
             if word.start() in taken or word[0].rstrip(".") in (*HONORIFICS, "Professor"):
                 continue
             if not (_is_capitalised(word[0]) or _CODE.match(self._text, word.start())):
@@ -168,6 +177,6 @@ class NameFinder:
                     found[-1] = self._name(found[-1].start, word.end())._replace(kind="name")
             elif found and self._joins(found[-1], word):
                 found[-1] = self._name(found[-1].start, word.end())
-            elif word[0] not in ("The", "A", "An") and (place or self._first_is_name(word)):
+            elif self._may_begin(word):
                 found.append(self._name(*word.span()))
         return [name for name in found if not (_is_plain_word(name.text) or _BASED.match(self._text, name.end))]

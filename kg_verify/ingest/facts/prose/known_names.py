@@ -23,6 +23,8 @@ class Thing:
     name: str
     kind: Kind
     sex: str = ""
+    # Whether it has been called by a short name, which a later namesake then does not take over.
+    goes_short: bool = False
     # What it has been said to be: "company".
     nouns: set[str] = field(default_factory=set)
 
@@ -110,7 +112,7 @@ class KnownNames:
             return [thing for thing in found if thing.kind != "person"]
         if not word.is_subject and word.role != "poss":
             # "Ann Lee founded Lee".
-            return [thing for thing in found if thing not in self._new]
+            return [thing for thing in found if thing.kind != "person" or thing not in self._new]
         return found
 
     def _read_aside(self, thing: Thing, aside: str) -> None:
@@ -132,9 +134,11 @@ class KnownNames:
             return self.topic, False
         found = self._whole.pop(key(span.text), None)
         if found is None and namesakes:
-            found = self.topic if self.topic and self.topic in namesakes else namesakes[-1]
+            usual = [thing for thing in namesakes if thing is self.topic or thing.goes_short] or namesakes
+            found = usual[-1]
             if found.kind == "person":
-                return found, len(namesakes) > 1 and found is not self.topic
+                found.goes_short = found.goes_short or len(usual) == 1
+                return found, len(usual) > 1
             self._alias(found, span.text)
         if found is None and (found := self._lengthened(span, is_opening)):
             self._alias(found, span.text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kg_verify.ingest.facts.prose.known_wordings import has_range, is_relation
+from kg_verify.ingest.facts.prose.known_wordings import has_range, is_office, is_relation
 from kg_verify.ingest.facts.prose.noun_phrases import (
     End,
     NounPhrases,
@@ -14,7 +14,7 @@ from kg_verify.ingest.facts.prose.noun_phrases import (
     proposals,
 )
 from kg_verify.ingest.facts.prose.spacy_model import is_common
-from kg_verify.ingest.facts.prose.word_lists import FORMER, PEOPLE, PLACES, RELATIONAL, UNREAL
+from kg_verify.ingest.facts.prose.word_lists import FORMER, LATER, PEOPLE, PLACES, RELATIONAL, UNREAL
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import entity_names
 
@@ -67,7 +67,7 @@ def _is_kind(noun: Word) -> bool:
     """Whether a noun says by itself what something is, as "the only woman to win" and "a rival" do not."""
     if is_vague(noun) or noun.tag == "NNS" or noun.lemma in RELATIONAL or not is_common(noun.text.rpartition("-")[2]):
         return False
-    if noun.below("poss") or noun.objects("of", "to", "for", "between"):
+    if is_office(noun.lemma) or noun.below("poss") or noun.objects("of", "to", "for", "between"):
         return False
     return noun.is_indefinite or noun.role == "pobj" or not noun.below("relcl", "acl", "prep")
 
@@ -99,6 +99,9 @@ def _relates(owner: End, noun: Word, end: End) -> bool:
     """Whether a noun with its owner says all that there is to say, as "its plan for Ulm" does not."""
     if end.is_value and any(not one.is_value for link in end.word.below("prep") for one in link.below("pobj")):
         return False
+    # "The fourth largest city" is not the largest.
+    if any(word.previous and word.previous.lower in LATER for word in noun.modifiers()):
+        return False
     if is_relation(relation_name(noun)):
         return True
     if is_vague(noun) or len(noun.below("poss", "prep")) > 1:
@@ -124,9 +127,7 @@ def described(
             if name == "part":
                 yield from proposals([end], "is part of", owners, anchor)
             elif name == "home" and not noun.is_subject and not noun.below("poss"):
-                yield from (
-                    Proposed(one, "lives in" if one.kind == "person" else "is in", end, anchor) for one in owners
-                )
+                yield from proposals(owners, "is in", [end], anchor)
             elif owners:
                 yield from proposals((owner for owner in owners if _relates(owner, noun, end)), name, [end], anchor)
             elif not end.is_value and (noun.is_indefinite or not noun.is_subject):
@@ -168,6 +169,7 @@ def _had(owners: list[End], noun: Word, anchor: Word, phrases: NounPhrases) -> I
     values = [word for word in noun.objects("of") if word.is_value or (word.is_name and is_relation(name))]
     yield from proposals(owners, name, phrases.named(*values), anchor)
     counts = [as_written(word) for word in noun.below("nummod") if word.kind == "number" and word.index < noun.index]
+    counts = [count for count in counts if "-" not in count.text]
     if not noun.objects("of") and len(plain_words(noun)) > len(noun.modifiers()):
         yield from proposals(owners, " ".join(plain_words(noun)), counts[:1], anchor)
 

@@ -104,6 +104,12 @@ def _adjacent_name(clause: Word) -> Word | None:
     return before if opener.lower == "where" or is_role(clause.head.lemma) else None
 
 
+def _follows_another(clause: Word, name: Word) -> bool:
+    """Whether the parser has hung a clause on an earlier member of a list than the one that it follows."""
+    before = min([clause, *clause.children], key=lambda word: word.index).before_comma
+    return before is not None and before.is_name and before is not name and before.role == "conj"
+
+
 def _may_go_higher(end: End, noun: Word, clause: Word) -> bool:
     """In "a branch of Acme founded in 1990", either may have been founded then."""
     opening = {word.lower for child in clause.children for word in (child, *child.below("poss"))}
@@ -135,9 +141,13 @@ def _is_adjective(word: Word) -> bool:
 
 
 def _is_no_name(word: Word) -> bool:
-    """A capitalised word that is counted or owned: "60% White", "the Mayor's House"."""
-    is_counted = any(one.kind == "number" for one in word.below("nummod"))
-    return is_counted or (is_common(word.text) and any(one.is_noun for one in word.below("poss")))
+    """A capitalised word that is counted, owned or short for something: "60% White", "Acme's House", "the Prize"."""
+    if any(one.kind == "number" for one in word.below("nummod")):
+        return True
+    if not is_common(word.text) or word.text.isupper() or word.kind == "place":
+        return False
+    is_owned = any(one.tag != "PRP$" for one in word.below("poss"))
+    return is_owned or bool(word.previous and word.previous.lower == "the")
 
 
 class NounPhrases:
@@ -149,12 +159,18 @@ class NounPhrases:
     def of_clause(self, clause: Word) -> list[End]:
         """What a relative clause or a participle is said of. In "Acme is a firm based in Ulm" that is Acme."""
         noun = _adjacent_name(clause) or clause.head
+        if noun and noun.is_name and _follows_another(clause, noun):
+            return []
         while noun and noun.lower not in _RELATIVES:
             if found := [end for end in self.one(noun) if not end.is_value]:
                 return [end._replace(ambiguous=end.ambiguous or _may_go_higher(end, noun, clause)) for end in found]
+            if any(one.is_name for one in noun.objects("of")):
+                # In "a branch of Acme, founded in 1990", the parser's choice is a guess.
+                return []
             if noun.role == "attr" and noun.head and noun.head.lemma == "be":
                 return self.named(*noun.head.subjects())
-            noun = noun.head if noun.role in ("appos", "conj") and noun.is_noun else None
+            describes = noun.role == "conj" or (noun.role == "appos" and noun.head and noun.head.is_name)
+            noun = noun.head if describes and noun.is_noun else None
         return []
 
     def one(self, word: Word) -> list[End]:

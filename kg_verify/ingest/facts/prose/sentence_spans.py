@@ -60,6 +60,12 @@ def _is_numbered(text: str, left: NameSpan, right: NameSpan) -> bool:
     return not (left.kind == "date" and int(left.text) >= _MODERN and _follows(_BEFORE_A_YEAR, text, left.start))
 
 
+def may_lie_in(inner: str, outer: str) -> bool:
+    """A country or a state does not lie in one of its own rank, or of a lower one."""
+    small, large = entity_names.region(inner.rpartition(" of ")[2]), entity_names.region(outer)
+    return small is None or large is None or _RANK_OF_LEVEL[small.level] < _RANK_OF_LEVEL[large.level]
+
+
 def _lies_in(text: str, left: NameSpan, right: NameSpan) -> bool:
     """As in "Austin, Texas", but not in a list of places, or where the comma ends an opening phrase."""
     if text[left.end : right.start] != ", " or left.value or right.value:
@@ -70,8 +76,9 @@ def _lies_in(text: str, left: NameSpan, right: NameSpan) -> bool:
     inner, outer = entity_names.region((left.text, *left.within)[-1]), entity_names.region(right.text)
     is_place = left.kind == "place" or before.endswith((" in ", " at ", " near ", " from "))
     if outer:
-        is_larger = not inner or _RANK_OF_LEVEL[inner.level] < _RANK_OF_LEVEL[outer.level]
-        return is_larger and (is_place or left.kind != "person" or " " not in left.text)
+        return may_lie_in((left.text, *left.within)[-1], right.text) and (
+            is_place or left.kind != "person" or " " not in left.text
+        )
     if before and after.startswith((" has ", " had ", " is ", " was ")):
         return False
     return is_place and right.kind == "place" and not inner and not _REST_OF_LIST.match(after)

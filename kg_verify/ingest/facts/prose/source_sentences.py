@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kg_verify.language import splitting
 
@@ -57,4 +58,5 @@ def opens_with_name(text: str, start: int) -> bool:
     if word is None:
         return False
     nearby = text[max(0, start - _NEARBY) : start + _NEARBY]
-    return any(before[-1:].islower() for before in nearby.split(f" {word[0]}")[:-1])
+    parts = pairwise(nearby.split(f" {word[0]}"))
+    return any(before[-1:].islower() and not after[:1].isalnum() for before, after in parts)

@@ -8,7 +8,7 @@ from kg_verify.ingest.facts.prose.known_wordings import is_relation, of_wording
 from kg_verify.ingest.facts.prose.noun_phrases import End, NounPhrases, Proposed, as_written, proposals
 from kg_verify.ingest.facts.prose.word_lists import CLASSIFIERS, COPULAS, LIGHT, NAMING, PHASES
 from kg_verify.ingest.facts.prose.word_tree import Word
-from kg_verify.language.relations import PREPOSITIONS
+from kg_verify.language import relations
 
 # With a verb that the ontology does not know, these tell the circumstances, and do not complete it.
 _LOOSE = {"about", "during", "since", "through", "under", "within", "inside", "near"}
@@ -27,7 +27,11 @@ class _Complement(NamedTuple):
 def _shares_far(verb: Word) -> bool:
     """In "Ann ran a firm, which grew, and won a prize", either may have won it."""
     word = verb.previous
-    while verb.role == "conj" and not verb.below("nsubj", "nsubjpass") and word and word is not verb.head:
+    is_shared = verb.role == "conj" and not verb.below("nsubj", "nsubjpass")
+    if is_shared and any(one.previous and one.previous.span for one in verb.below("aux", "auxpass")):
+        # Its own subject was missed.
+        return True
+    while is_shared and word and word is not verb.head:
         if word.is_verb and word.role == "relcl":
             return verb.head is not None and word.index > verb.head.index
         word = word.previous
@@ -94,7 +98,12 @@ def _direct(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> Ite
     is_incomplete = verb.lemma in LIGHT or verb.is_passive or goes_on
     if (is_incomplete and not of_wording(wording)) or (verb.below("oprd", "xcomp") and not verb.is_passive):
         return
+    if is_relation(wording) and not relations.built_in().is_verb([wording]):
+        # As a property, "ranks" would be taken for the noun.
+        return
     for word in verb.below("dobj", "oprd")[:1]:
+        if word.is_value and noun_facts.is_partial(word, verb):
+            return
         counts = [as_written(one) for one in word.below("nummod") if one.kind == "number"]
         if not (counts and word.lemma in ("people", "person", "worker", "staff")):
             yield from proposals(ends, wording, phrases.ends(word), verb)
@@ -107,7 +116,8 @@ def _completes(verb: Word, name: str, complement: _Complement) -> bool:
     preposition, word, is_first = complement
     if not verb.is_passive:
         # In "Acme bought … in 2010" with its object misread, it was not Acme that was bought.
-        object_missed = (verb.following and verb.following.is_name) or (word.is_value and of_wording(f"{name} by"))
+        after = verb.following
+        object_missed = (after and (after.is_name or after.tag == "DT")) or (word.is_value and of_wording(f"{name} by"))
         if object_missed or preposition == "by" or verb.below("xcomp"):
             return False
     if of_wording(f"{name} {preposition}"):
@@ -116,7 +126,7 @@ def _completes(verb: Word, name: str, complement: _Complement) -> bool:
         return False
     if word.is_value:
         # "She returned in 1889" is only a part of "she returned to Ulm in 1889".
-        return len(verb.below("prep", "advmod")) == 1
+        return word.role == "pobj" and len(verb.below("prep", "agent", "advmod")) == 1
     return is_first or preposition == "by"
 
 
@@ -133,7 +143,7 @@ def _indirect(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> I
         elif preposition == "as" and word.is_noun and not phrases.named(word):
             if of_wording(wording):
                 yield from noun_facts.described(ends, noun_facts.descriptions(word), verb, phrases, [])
-        elif preposition in PREPOSITIONS and _completes(verb, name, complement):
+        elif preposition in relations.PREPOSITIONS and _completes(verb, name, complement):
             yield from proposals(ends, wording, phrases.ends(word), verb)
             yield from _classified(ends, wording, word, verb, phrases)
 

@@ -9,7 +9,7 @@ HONORIFICS = _set("Mr Mrs Ms Dr Prof Sir Dame")
 # spaCy takes much that is named after somebody for a person.
 NAMED_AFTER = _set(
     "Airport Avenue Award Bank Bridge Building Center Centre City Club College County FC F.C. Group Hospital Hotel "
-    "Institute Island Lab Labs Memorial Museum Prize River Road School Square Stadium Street Tower University"
+    "Institute Island Lab Labs Memorial Monument Museum Prize River Road School Square Stadium Street Tower University"
 )
 RANKS = _set(
     "Admiral Bishop Brigadier Captain Chief Colonel Congressman General Judge Justice Lieutenant Major Marshal "
@@ -34,16 +34,18 @@ CLASSIFIERS = _set(
     "region area state province district league label club band family order genus company brand genre album film "
     "novel journal"
 )
+LATER = _set("second third fourth fifth sixth seventh eighth ninth tenth")
 # These point at something else in the text, or say next to nothing.
-VAGUE = _set(
+VAGUE = LATER | _set(
     "other another same such several many various numerous few more most less some certain similar different "
-    "previous next following latter further additional own first second third fourth fifth sixth last only one lot "
+    "previous next following latter further additional own first last only one lot "
     "number part kind type sort way thing time year month day week example result case use member series variety "
     "range group total name"
 )
 # To be one of these is to be so of something, and is no kind of thing.
 RELATIONAL = _set(
-    "competitor rival subsidiary partner friend ally successor predecessor ingredient version assistant nominee"
+    "competitor rival subsidiary partner friend ally successor predecessor ingredient version assistant nominee "
+    "candidate choice recipient son daughter brother sister wife husband father mother"
 )
 FORMER = _set("former ex then late")
 CURRENT = _set("current present new")
@@ -56,7 +58,7 @@ PHASES = _set("begin start continue")
 # These say nothing without the rest of their clause.
 LIGHT = _set(
     "do get take give put keep let see say tell find add bring turn set go come leave ask call show offer provide "
-    "allow help need want mean seem feel consider describe note inform place send name"
+    "allow help need want mean seem feel consider describe note try fail rank inform place send name"
 )
 # Verbs for the moment at which something starts, and not for the time that it lasts.
 STARTING = _set("become join elect appoint succeed replace marry")

@@ -52,7 +52,7 @@ def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lex
     if wording.words[0] != "is" and root(wording.words[0]) in map(root, name):
         return NameLikeness((), close=len(name) == 1 and not meanings)
     # Who "plays for" a club does so for a "youth club".
-    if len(name) > 1 and any(meant.iri in _synonyms(name[-1]) for meant, swapped in meanings if not swapped):
+    if set(meanings) & set(lexicon.meanings(relations.noun_sense(name[-1:]))):
         return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)
     if not meanings and wording.preposition not in ("", "by") and lexicon.has_verb(relation, wording.words):
         return NameLikeness((), close=False)
@@ -71,6 +71,7 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
     unmatched = tuple(word for word in said if not _alike(word, name) and word not in "".join(name))
     if wording.words in _set_phrases() or relations.built_in().is_noun(wording.words):
         unmatched = ()
+    unmatched = tuple(word for word in unmatched if not relations.is_generic([word]))  # "element number"
     more_in_name = [word for word in name if not _alike(word, said)]
     if more_in_name and not _alike(name[-1], said) and wording.meanings(lexicon):
         return None  # A population density is no population.

@@ -416,6 +416,14 @@ class Lexicon:
         """The relations that an adjective measures, each with whether more of it means a lower value."""
         return self._graded.get(adjective, [])
 
+    def office_of(self, noun: str) -> str:
+        """ "President" for "presidency"."""
+        return self._offices.get(noun, "")
+
+    @cached_property
+    def _offices(self) -> dict[str, str]:
+        return {term: facts["label"][0] for facts in _built_in().values() for term in facts.get("termLabel", ())}
+
     def wider(self, name: str) -> list[str]:
         return self._described.get(name, {}).get("subPropertyOf", [])
 

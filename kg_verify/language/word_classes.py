@@ -34,7 +34,8 @@ _CLASSES = {
     "well-known best-known brilliant wonderful great excellent remarkable impressive outstanding superb fine "
     "beautiful elegant stunning amazing fascinating interesting important notable prominent eminent "
     "distinguished esteemed prestigious gifted talented harrowing gripping moving charming vibrant bustling "
-    "historic picturesque lovely mighty towering timeless unforgettable masterful whopping mere",
+    "historic picturesque lovely mighty towering timeless unforgettable masterful whopping mere magnificent splendid marvellous marvelous terrific fantastic sublime majestic glorious "
+    "illustrious revered respected admired adored masterly delightful powerful haunting thrilling",
     # They leave it open whether the sentence is true, or limit what it says.
     "hedge": "or if unless whether may might could would should will must shall perhaps maybe possibly probably "
     "allegedly reportedly supposedly purportedly apparently presumably seemingly likely unlikely except without "

@@ -102,8 +102,13 @@ def _phrase_at(tokens: list[Token], at: int) -> tuple[Token, Adverbial] | None:
         return token, Adverbial(measure="count", amount=_HOW_OFTEN[token.word])
     if is_date(token) and token.word.startswith(("before", "after", "between")):
         return token, Adverbial(at=token.text)
-    if is_length_of_time(token) and [one.word for one in tokens[at + 1 : at + 2]] == ["as"]:
+    following = "".join(one.text for one in tokens[at + 1 : at + 2])
+    if is_length_of_time(token) and following == "as":
         return token, Adverbial(measure="duration", amount=token.text)
+    if not at and is_date(token) and following == ":":  # A line of a timeline.
+        return tokens[at + 1], Adverbial(at=token.text)
+    if at and tokens[at - 1].kind == "be" and following == "when" and _fits(token, {"AGE"}):  # "was 60 when"
+        return token, Adverbial(measure="age", amount=token.text)
     for phrase in _PHRASES:
         run = tokens[at : at + len(phrase)]
         if len(run) == len(phrase) and all(map(_fits, run, phrase)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from kg_verify.language import relations
 from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading import complements, dating, predicates
-from kg_verify.verify.claims.reading.attachments import Predicate
+from kg_verify.verify.claims.reading.attachments import HAS, Predicate
 from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
 from kg_verify.verify.claims.reading.lookahead import JOINING, PAUSES, RELATIVE, Position
 from kg_verify.verify.claims.reading.outline import Outline
@@ -155,9 +155,12 @@ class _Attacher:
         if not last or not last.noun or last.head or last.amount or here.follows_verb():
             return False
         named_for = preposition == "for" and last.is_definite and not relations.is_generic(last.words)
-        located = preposition == "at" and bool(self._predicate and self._predicate.kind == "has" and last.owner)
-        if located:  # "has its capital at Lima"
+        is_held = any(made.wording == HAS for made in self._outline.filled)
+        if is_held and (preposition == "with" or (preposition == "at" and last.owner)):
+            # "has a border with Peru", "has its capital at Lima"
+            self._outline.filled = []
             self._outline.equate(last, group, Predicate())
+            self._outline.outer = group
         elif preposition == "of" and group.is_value:
             last.head, last.noun, group.stands_for = group.head or group.amount, last.noun, last
             last.modifiers += group.modifiers

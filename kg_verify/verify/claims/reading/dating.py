@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kg_verify.language.relations import Relation
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
 from kg_verify.normalise import quantities
@@ -24,6 +25,19 @@ def _one_date(said: Adverbial, token: Token) -> str:
     return token.text if said.start and token.word.startswith("between") else said.at
 
 
+def _meanings(under: Predicate, preposition: str, outline: Outline) -> list[Relation]:
+    return [relation for relation, _ in predicates.wording(under.verbs[-1], preposition).meanings(outline.lexicon)]
+
+
+def _takes_length(under: Predicate, outline: Outline) -> bool:
+    return any(relation.range == "Number" for relation in _meanings(under, "for", outline))
+
+
+def _stands_alone(under: Predicate, outline: Outline) -> bool:
+    """Whether the verb needs no object for a time to be that of its relation."""
+    return any(relation.name in ("office", "spouse") for relation in _meanings(under, "", outline))
+
+
 def attach(outline: Outline, token: Token, under: Predicate) -> None:
     said, dated = outline.adverbials[token], predicates.takes_date(under, outline.lexicon)
     is_value = bool(under.verbs) and (dated or not under.made)
@@ -36,6 +50,12 @@ def attach(outline: Outline, token: Token, under: Predicate) -> None:
             outline.add([Attempt(under.subjects[0], wording)], None, under).times.append(token)
     elif is_value and said.measure == "age":
         for made in outline.by_verbs(under, "in", None):
+            made.times.append(token)
+    elif is_value and said.measure == "duration" and _takes_length(under, outline):  # "runs for two hours"
+        for made in outline.by_verbs(under, "for", _as_group(said.amount, token)):
+            made.cue.append(token)
+    elif is_value and not dated and _stands_alone(under, outline):  # "served from 1961 to 1969"
+        for made in outline.by_verbs(under, "", None):
             made.times.append(token)
     elif is_value and (day := _one_date(said, token)):
         for made in outline.by_verbs(under, "in", _as_group(day, token)):

@@ -48,9 +48,15 @@ def _graded(tokens: list[Token], at: int, ending: str, lexicon: Lexicon) -> tupl
     return (True, adjective, at + 1) if adjective else None
 
 
+def _is_part_of_noun(tokens: list[Token], at: int) -> bool:
+    """A name is so before a word: "IMDb rating"."""
+    kinds = [token.kind for token in tokens[at : at + 2]]
+    return kinds[0] == "word" or kinds == ["name", "word"]
+
+
 def _words_from(tokens: list[Token], at: int) -> tuple[tuple[str, ...], int]:
     end = at
-    while end < len(tokens) and tokens[end].kind == "word" and tokens[end].word != "than":
+    while end < len(tokens) and tokens[end].word != "than" and _is_part_of_noun(tokens, end):
         end += 1
     return tuple(word for token in tokens[at:end] for word in token.word.split()), end
 
@@ -91,7 +97,9 @@ def _superlative(tokens: list[Token], at: int, lexicon: Lexicon) -> tuple[int, i
         found = found._replace(within="" if owner.word in _EVERYWHERE else owner.text)
         first -= 2 if first > 1 and tokens[first - 2].kind == "the" else 1
     while _word_at(tokens, end) in ("in", "on", "of", "among", "by"):
-        word, after = tokens[end].word, end + 1 + (_word_at(tokens, end + 1) in ("the", "any", "all"))
+        word, after = tokens[end].word, end + 1
+        while _word_at(tokens, after) in ("the", "any", "all"):
+            after += 1
         words, words_end = _words_from(tokens, after)
         if _word_at(tokens, after) in _EVERYWHERE:
             end = after + 1

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
@@ -11,6 +12,7 @@ from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 
 # The relations whose values are words such as "French".
 _OF_PEOPLES = {"language", "nationality", "demonym", "ethnic-group"}
+_BEING_THERE = {relations.stem(verb) for verb in ("live", "reside", "work", "study")}
 
 
 def is_demonym(group: NounGroup) -> bool:
@@ -48,8 +50,12 @@ class Equations:
         self.others.append(replace(made, attempts=ways, cue=value.noun, describes=value))
 
     def _other(self, made: Attachment) -> None:
-        value = made.filler
-        if value and value.is_value and value.noun:  # "employs 500 people", "covers an area of 5 km²"
+        value, counted = made.filler, made.anchor
+        if value and counted.amount and counted.noun and relations.stem("".join(made.wording.words)) in _BEING_THERE:
+            # "500 people live in Ulm" gives Ulm's people.
+            ways = [Attempt(value, Wording(counted.words))]
+            made = replace(made, attempts=ways, filler=counted, cue=[*made.cue, *counted.noun])
+        elif value and value.is_value and value.noun:  # "employs 500 people", "covers an area of 5 km²"
             by_noun = [way._replace(wording=Wording(value.words), footing="possible") for way in made.attempts]
             made = replace(made, attempts=[*made.attempts, *by_noun], spare=[*made.spare, *value.noun])
         self.others.append(made)

@@ -11,6 +11,7 @@ from kg_verify.verify.claims.reading import (
     describing,
     idioms,
     name_spans,
+    tenures,
 )
 from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.draft import Draft
@@ -37,6 +38,7 @@ def read(draft: Draft, guide: GraphGuide) -> None:
     # Link first, and type each span.
     name_spans.join(draft, lexicon, guide.knowledge.linker.known)
     idioms.join(draft)
+    tenures.rewrite(draft, lexicon)
     outline = Outline(lexicon, adverbials.join(draft))
     graded = degrees.join(draft, lexicon)
     # Note what each span may be said of.

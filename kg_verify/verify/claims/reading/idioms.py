@@ -12,7 +12,8 @@ _IDIOMS = {
     "be": r"(?:spent|served)(?= (?:\w+ ){1,3}(?:years?|months?|decades?|terms?) as\b)",
     "filler": r"""not only|there (?:is|are|was|were)(?= (?:an?|some|\d))|what is (?:now|today)|present-day|went on to
         |right(?= (?:before|after)\b)|first(?= (?:aired|broadcast|published|released|appeared|opened)\b)
-        |(?:is|are) used to|the name of|in total|altogether""",
+        |(?:is|are) used to|the name of|contrary to (?:popular|common) belief|in total|altogether""",
+    "verb": r"in office",
     "adverb": r"used to",
     "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved|\w+ed(?= \w+s\b))|greatest|finest",
 }

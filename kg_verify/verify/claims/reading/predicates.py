@@ -20,13 +20,16 @@ def _stems(verbs: str) -> set[str]:
 # Verbs for the moment at which something starts or ends, and not for the time that it lasts.
 STARTING = _stems(
     "became,became part,joined,signed,elected,appointed,hired,acquired,bought,took over,sworn in,inaugurated,wed,"
-    "tied the knot,entered,acceded,admitted,enrolled,adopted,converted,settled,succeeded,replaced"
+    "tied the knot,entered,acceded,admitted,enrolled,adopted,converted,settled,succeeded,replaced,"
+    "took office,assumed office,assumed,began,started"
 )
-ENDING = _stems("graduated")
+ENDING = _stems("graduated,left office,ended")
+# What is said of a term of office.
+OF_A_TERM = {"began", "started", "ended", "lasted", "ran"}
 # They say no more than "is" or "has".
 LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over")
 LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received")
-_PAST = {"was", "were", "had", "did", "been", "spent", "served", "once", "used to"}
+_PAST = {"was", "were", "had", "did", "been", "spent", "served", "held", "assumed", "once", "used to", *OF_A_TERM}
 _FORMERLY = {"formerly", "previously"}
 
 
@@ -58,8 +61,8 @@ def absorb_verb(under: Predicate, *, like_has: bool = False) -> None:
 
 def of(group: VerbGroup, *, participle: bool) -> Predicate:
     """A `participle` has no helper, and is passive all the same: "founded by"."""
-    found = Predicate(marks=[helper for helper in group.helpers if helper.kind == "not"])
-    found.negated = len(found.marks) % 2 == 1
+    found = Predicate(marks=list(group.helpers))
+    found.negated = sum(helper.kind == "not" for helper in group.helpers) % 2 == 1
     helpers = [helper.kind for helper in group.helpers if helper.kind != "not"]
     first_word = group.verb.word.split()[0] if group.verb else ""
     if group.verb:

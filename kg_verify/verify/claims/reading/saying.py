@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from kg_verify.language import property_names
+from kg_verify.language import property_names, relations
 from kg_verify.language.statements import Statement, Term, is_variable
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import IS_A, Wording
 from kg_verify.verify.claims.reading import comparing, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment, Predicate
-from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 from kg_verify.verify.claims.reading.complements import DENIED, NARROWED
 from kg_verify.verify.claims.reading.degrees import Degree
 from kg_verify.verify.claims.reading.draft import Draft
@@ -153,6 +153,8 @@ class Sayer:
             )
             lexicon = self._guide.lexicon
             spare = [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
+            if self._counts(made, choice) and relations.is_generic(words_in(made.spare)):  # "borders five countries"
+                spare = list(made.spare)
             fields = self._time(made, choice, year) | self._object(made, choice, uses)
             statement = self._statement(made, choice, fields)
             spare += [made.filler.amount] if made.filler and made.filler.amount and "amount" in fields else []

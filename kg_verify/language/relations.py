@@ -207,6 +207,12 @@ def is_kind_of_place(words: Iterable[str]) -> bool:
     return " ".join(words) in _built_in()["Generic"]["placeNoun"]
 
 
+def family_of(words: Iterable[str]) -> str | None:
+    """The nouns that may be said of the same things as this one."""
+    noun = " ".join(map(singular, words))
+    return next((family for family in _built_in()["Generic"]["nounFamily"] if noun in family.split()), None)
+
+
 def is_time(words: Iterable[str]) -> bool:
     return " ".join(words) in ("year", "month", "day", "date")
 
@@ -259,7 +265,9 @@ class Lexicon:
             else:
                 self._align(iri, known)
         for name, facts in self._described.items() if loose else ():
-            for sense, swapped in _declared({"altLabel": facts.get("looseLabel", []), "phrase": facts.get("loosePhrase", [])}):
+            for sense, swapped in _declared(
+                {"altLabel": facts.get("looseLabel", []), "phrase": facts.get("loosePhrase", [])}
+            ):
                 self._senses[sense].add((name, swapped))
 
     def _add(self, name: str, senses: Iterable[tuple[Sense, bool]]) -> None:

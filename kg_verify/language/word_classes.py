@@ -42,6 +42,7 @@ _CLASSES = {
     "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured "
     "rumored false falsely wrongly mistakenly incorrectly untrue deny denies denied doubt doubts doubted "
     "claim claims claimed allege alleges alleged believe believes believed thought tried attempted planned "
-    "yet what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
+    "think thinks say says said argue argues argued assume assumes assumed insist insists suggest suggests suggested "
+    "seem seems seemed yet what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}

@@ -10,6 +10,7 @@ from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
 from kg_verify.verify.claims.reading.lookahead import JOINING, PAUSES, RELATIVE, Position
 from kg_verify.verify.claims.reading.outline import Outline
 
+_REPORTED = "It may only be reported."
 _PLACE_OR_VALUE = "It may only say where the value before it lies."
 
 
@@ -32,9 +33,14 @@ class _Attacher:
         self._early_phrases: list[tuple[str, NounGroup]] = []
 
     def _fill_gap(self, under: Predicate) -> None:
-        if not under.gap or (under.object and not under.gap[1]):
+        if not under.gap:
             return
         group, preposition = under.gap
+        if not preposition and under.made and (under.object or under.kind != "active"):
+            # Nothing is left out of "the idea that Ann was born in Ulm", and it need not be true.
+            for made in under.made:
+                made.doubt = _REPORTED
+            return
         if under.verbs:
             self._outline.by_verbs(under, preposition, group)
             return
@@ -75,7 +81,9 @@ class _Attacher:
             dating.attach(outline, token, Predicate([self._waiting], tense="past"))
         elif outer and outer is self._waiting and not outer.head and not under:
             outline.dated[outer] = token
-        elif not under or here.precedes_object() and not under.made or not (under.verbs or under.made):
+        elif not under and outline.groups and not outline.subjects:
+            return  # It belongs to the phrase before it: "After moving to Ulm in 1891, …".
+        elif not under or (here.precedes_object() and not under.made) or not (under.verbs or under.made):
             self._early_times.append(token)
         else:
             dating.attach(outline, token, under)

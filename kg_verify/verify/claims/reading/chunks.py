@@ -200,7 +200,8 @@ def _give_adverbs(groups: list[VerbGroup], tokens: list[Token]) -> None:
 
 def of(draft: Draft, lexicon: Lexicon) -> list[Chunk]:
     for token, after in zip(draft.tokens, draft.tokens[1:], strict=False):
-        if token.kind == "praise" and after.word == "for":  # "famous for"
+        # "Famous for" is a relation, and "is beautiful" all that is said.
+        if token.kind == "praise" and (after.word == "for" or after.kind in (".", "!", ";")):
             token.kind = "word"
         elif after.text.startswith("-") and after.word:
             after.kind = "participle"

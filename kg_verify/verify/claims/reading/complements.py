@@ -11,6 +11,7 @@ from kg_verify.verify.claims.reading.outline import Outline
 
 NARROWED = "The sentence may mean only a part of what the graph counts."
 DENIED = "It is not clear what is denied."
+_OF_THE_NOUN = "The phrase may belong to the noun before it."
 _NAMING = ("called", "named", "titled")
 
 
@@ -91,13 +92,17 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
         of_subject = paused or (under is not None and under.kind == "is")
         owners = list(dict.fromkeys([*outline.subjects[-1:] * of_subject, *near])) or [outline.unnamed]
         outline.have(owners, group, beside)
-    elif last and last.amount and last in outline.subjects and not under and preposition != "of":  # "There are 600 students at Kell."
+    elif (
+        last and last.amount and last in outline.subjects and not under and preposition != "of"
+    ):  # "There are 600 students at Kell."
         outline.have([group], last, beside)
     elif last and last.is_value and not last.is_date and not paused:  # "500 employees in Poland"
         for made in outline.found:
             made.doubt = NARROWED if made.filler is last else made.doubt
     elif under and under.verbs and preposition != "of" and not (paused and preposition == "from"):
-        outline.by_verbs(under, preposition, group, *attachments.possible(near, wording))
+        for made in outline.by_verbs(under, preposition, group, *attachments.possible(near, wording)):
+            if last and last.is_description and last is not under.object and not paused:  # "died of a fall in Ulm"
+                made.doubt = _OF_THE_NOUN
     else:
         for made in under.made if under and under.negated and not paused else ():  # "is not a town in Peru"
             made.doubt = DENIED
@@ -108,13 +113,15 @@ def attach_phrase(
     outline: Outline, preposition: Token, group: NounGroup, under: Predicate | None, *, after_verb: bool, paused: bool
 ) -> None:
     word = "in" if preposition.kind == ":" else preposition.word
+    if word == "during":  # With a date it is an adverbial, and with anything else it cannot be checked.
+        return
     before, outline.filled = outline.filled, []
     is_named = group.head is not None and group.head.kind != "pronoun"
     if under and (preposition.kind in ("comparative", "same") or (word in ("before", "after") and is_named)):
         _compare(outline, group, preposition, under)
-    elif under and word == "at" and dating.attach_age(outline, group, under):
-        return
-    elif word == "as" and not paused and _after_as(outline, group, under, before):
+    elif (under and word == "at" and dating.attach_age(outline, group, under)) or (
+        word == "as" and not paused and _after_as(outline, group, under, before)
+    ):
         return
     elif under and after_verb:
         _after_verb(outline, group, word, under)

@@ -9,6 +9,7 @@ from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, NATIONALITY, W
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt
 from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
+from kg_verify.verify.claims.reading.complements import NARROWED
 
 # The relations whose values are words such as "French".
 _OF_PEOPLES = {"language", "nationality", "demonym", "ethnic-group"}
@@ -47,7 +48,8 @@ class Equations:
         """ "Has 500 employees", "is 2 m tall"."""
         wordings = [Wording(words_in([*value.modifiers, *value.noun])), Wording(value.words)]
         ways = [way._replace(wording=wording) for way in made.attempts for wording in dict.fromkeys(wordings)]
-        self.others.append(replace(made, attempts=ways, cue=value.noun, describes=value))
+        doubt = NARROWED if value.amount and value.head else made.doubt  # "500 inhabitants under 18"
+        self.others.append(replace(made, attempts=ways, cue=value.noun, describes=value, doubt=doubt))
 
     def _other(self, made: Attachment) -> None:
         value, counted = made.filler, made.anchor

@@ -53,8 +53,7 @@ class Grounder:
         # Which of its possible subjects each predicate has turned out to have.
         self._subjects: dict[Predicate, NounGroup] = {}
         self.found: list[Grounded] = []
-        # Years that date what is said of a thing, and not the thing: "won the 1933 prize".
-        self.years: dict[NounGroup, Token] = {}
+        self._years: dict[NounGroup, Token] = {}
 
     def _ways(self, made: Attachment) -> list[Attempt]:
         ways = [way for way in made.attempts if not is_unresolved(way.anchor)]
@@ -120,9 +119,16 @@ class Grounder:
         if choice and (choice.backing != "nothing" or not made.otherwise or self._stands(made, choice)):
             self._keep(made, choice)
         elif made.wording == DATES_FROM and made.filler and made.filler.head:
-            self.years[made.anchor.meant] = made.filler.head
+            self._years[made.anchor.meant] = made.filler.head
         else:
             self._pending[:0] = made.otherwise
+
+    def year_of(self, made: Attachment, choice: Choice) -> Token | None:
+        """One that dates what is said of a thing, since the graph has none for the thing: "won the 1933 prize"."""
+        if choice.attempt.wording == IS_A or choice.side[0].range:
+            return None
+        ends = [end.meant for end in (choice.attempt.anchor, made.filler) if end]
+        return next((self._years[end] for end in ends if end in self._years), None)
 
     def _is_ready(self, made: Attachment) -> bool:
         """Whether the graph knows one of its ends, so that it can guide the choice."""

@@ -15,7 +15,7 @@ _IDIOMS = {
         |(?:is|are) used to|the name of|contrary to (?:popular|common) belief|in total|altogether""",
     "verb": r"in office",
     "adverb": r"used to",
-    "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved|\w+ed(?= \w+s\b))|greatest|finest",
+    "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved)|greatest|finest",
 }
 _ANY = re.compile(
     "|".join(rf"\b(?P<{kind}>{''.join(map(str.strip, words.splitlines()))})\b" for kind, words in _IDIOMS.items()), re.I

@@ -51,10 +51,14 @@ class Position:
     def follows_time(self) -> bool:
         return self._kind(self._at - len(self._between) - 1) == "time"
 
+    def _starts_with_whose(self, at: int) -> bool:
+        group = self._chunk(at)
+        owner = group.owner.head if isinstance(group, NounGroup) and group.owner else None
+        return owner is not None and owner.kind == "whose"
+
     def precedes_relative(self) -> bool:
-        after = self._chunk(self._at + 2)
-        owner = after.owner.head if isinstance(after, NounGroup) and after.owner else None
-        return self._kind(self._at + 1) == "," and (self._kind(self._at + 2) == "which" or bool(owner and owner.kind == "whose"))
+        opens = self._kind(self._at + 2) == "which" or self._starts_with_whose(self._at + 2)
+        return self._kind(self._at + 1) == "," and opens
 
     def precedes_like(self, made: Attachment) -> bool:
         """Whether a date or a phrase follows, like the one that has been attached."""
@@ -135,9 +139,7 @@ class Position:
 
     def opens_relative(self) -> bool:
         """Whether the noun group is the subject of a relative clause."""
-        group = self._chunk(self._at)
-        owner = group.owner.head if isinstance(group, NounGroup) and group.owner else None
-        if owner and owner.kind == "whose":
+        if self._starts_with_whose(self._at):
             return True
         if self.link:
             return self.link.kind in RELATIVE

@@ -1,9 +1,10 @@
 """What each noun group of a sentence is in a statement, and what it may be in the graph."""
 
+from kg_verify.language import relations
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names
-from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 
@@ -66,3 +67,27 @@ class Referents:
             return True
         is_place = any(relation.range == "Place" and swapped for relation, swapped in sides)
         return False if is_place or any(relation.subjects or relation.range for relation in own) else None
+
+    def is_place(self, group: NounGroup, *, surely: bool) -> bool:
+        """`surely` asks for a country or a birthplace. Otherwise it is enough that anything lies in it."""
+        things = self.things(group)
+        if any(entity_names.region(thing.name) for thing in things):
+            return True
+        sides = [side for thing in things for side in self._guide.sides(thing)]
+        if surely:
+            return any(relation.name in ("birth-place", "death-place") and swapped for relation, swapped in sides)
+        if all(relation.name == "name" for relation, _ in sides):
+            return True
+        return any(relation.range == "Place" and (swapped or relation.level) for relation, swapped in sides)
+
+    def is_of_another_kind(self, group: NounGroup) -> bool:
+        """As the graph's film is for "the novel Jaws"."""
+        family = relations.family_of(words_in(group.idle)[-1:]) if group.head else None
+        if not family:
+            return False
+        for thing in self.things(group):
+            own = [relation for relation, swapped in self._guide.sides(thing) if not swapped]
+            families = {relations.family_of([noun]) for relation in own for noun in relation.subjects} - {None}
+            if family in families or not families:
+                return False
+        return True

@@ -6,23 +6,19 @@ from typing import Any
 from kg_verify.language import property_names, relations
 from kg_verify.language.statements import Statement, Term, is_variable
 from kg_verify.language.tokens import Token
-from kg_verify.language.wordings import IS_A, Wording
+from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading import comparing, predicates
-from kg_verify.verify.claims.reading.attachments import Attachment, Predicate
+from kg_verify.verify.claims.reading.attachments import Attachment
 from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
-from kg_verify.verify.claims.reading.complements import DENIED, NARROWED
+from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.degrees import Degree
+from kg_verify.verify.claims.reading.doubts import ReadingDoubts
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.grounding import Grounded, Grounder
 from kg_verify.verify.claims.reading.outline import Outline
 from kg_verify.verify.claims.reading.referents import Referents
 from kg_verify.verify.claims.reading.relation_choice import Choice
-
-_MODIFIED = "The relation's name has words that were not understood."
-_SEVERAL = "The words may mean several relations."
-_WHOSE = "It is not clear what this is said of."
-_NO_NAME = "The graph does not know the value, and it may be no name."
 
 
 def _own_tokens(group: NounGroup | None) -> list[Token]:
@@ -47,7 +43,6 @@ class Sayer:
     ) -> None:
         self._draft, self._outline, self._guide = draft, outline, guide
         self._referents, self._degrees = referents, degrees
-        self._partly_denied: set[Predicate] = set()
 
     def _time(self, made: Attachment, choice: Choice, year: Token | None) -> dict[str, Any]:
         fields: dict[str, Any] = {"tense": made.predicate.tense} | ({"at": year.text} if year else {})
@@ -67,7 +62,7 @@ class Sayer:
     def _counts(self, made: Attachment, choice: Choice) -> bool:
         """Whether the filler's number says how many values there are: "two languages", but not "500 employees"."""
         filler = made.filler
-        if not (filler and filler.amount and (filler.head or filler.noun)):
+        if not (filler and filler.amount and (filler.head or filler.noun)) or (filler.head and filler.head.value):
             return False
         values = self._guide.some_values(self._referents.things(choice.attempt.anchor), choice.side)
         is_numeric = any(value.value for value in values) if values else choice.side[0].range in ("Number", "Date")
@@ -86,24 +81,6 @@ class Sayer:
             return {"object": value, **comparing.of_times(word, self._degrees.get(word), self._referents.term(other))}
         only_exists = value is not None and is_variable(value) and uses[value] == 1
         return {"object": None if only_exists else value}
-
-    def _doubt(self, made: Attachment, choice: Choice, spare: list[Token], borne_out: set[Attachment]) -> str:
-        filler, is_open = made.filler, choice.backing != "value"
-        # "Died in poverty" and "born on Christmas Day" name no place.
-        is_words = bool(filler and filler.meant.made_of) or choice.attempt.wording.preposition == "on"
-        is_unknown = self._referents.is_named(filler) and not self._referents.is_linked(filler)
-        # "A firm that is not Bo's" may be any.
-        is_anyone = made.predicate.negated and made.predicate.restricts is not None
-        doubts = {
-            made.doubt: made.doubt,
-            _MODIFIED: choice.unmatched,
-            NARROWED: not set(spare).issuperset(made.spare),
-            DENIED: made.predicate.negated and not is_open and made.predicate in self._partly_denied,
-            _WHOSE: is_anyone or choice.unsure or not borne_out.issuperset(made.relies_on),
-            _SEVERAL: choice.rivals and is_open and self._referents.is_named(filler),
-            _NO_NAME: is_words and is_unknown and is_open and (choice.side[0].range == "Place" or made.place > 0),
-        }
-        return next((reason for reason, applies in doubts.items() if applies), "")
 
     def _statement(self, made: Attachment, choice: Choice, fields: dict[str, Any]) -> Statement:
         (relation, swapped), anchor = choice.side, choice.attempt.anchor
@@ -140,27 +117,28 @@ class Sayer:
             words += [made.compared_with[0], *_own_tokens(made.compared_with[1])]
         return [*words, made.degree] if made.degree else words
 
+    def _spare(self, made: Attachment, choice: Choice) -> list[Token]:
+        """Those of the words beside a number that only repeat what it counts."""
+        if self._counts(made, choice) and relations.is_generic(words_in(made.spare)):  # "borders five countries"
+            return made.spare
+        lexicon = self._guide.lexicon
+        return [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
+
     def say(self, grounder: Grounder) -> None:
         ends = [end for made, choice in grounder.found for end in (choice.attempt.anchor, made.filler) if end]
         uses = Counter(map(self._referents.term, ends))
-        borne_out = {made for made, choice in grounder.found if choice.backing == "value"}
-        # "Was not founded in 1990 by Ann" is true if either is not so.
-        self._partly_denied = {made.predicate for made, choice in grounder.found if choice.backing != "value"}
+        mistaken = list(filter(self._referents.is_of_another_kind, ends))
+        doubts = ReadingDoubts(self._outline, self._referents, grounder.found)
         for made, choice in sorted(grounder.found, key=_place_in_sentence):
-            own = [end.meant for end in (choice.attempt.anchor, made.filler) if end and choice.attempt.wording != IS_A]
-            year = next(
-                (grounder.years[end] for end in own if end in grounder.years and choice.side[0].range == ""), None
-            )
-            lexicon = self._guide.lexicon
-            spare = [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
-            if self._counts(made, choice) and relations.is_generic(words_in(made.spare)):  # "borders five countries"
-                spare = list(made.spare)
+            year, spare = grounder.year_of(made, choice), self._spare(made, choice)
             fields = self._time(made, choice, year) | self._object(made, choice, uses)
-            statement = self._statement(made, choice, fields)
-            spare += [made.filler.amount] if made.filler and made.filler.amount and "amount" in fields else []
-            if words := [*self._words(made, choice), *spare, *filter(None, [year])]:
-                doubt = self._doubt(made, choice, spare, borne_out)
-                self._draft.say(statement, words, aside=made.predicate.aside, doubt=doubt)
+            words = [*self._words(made, choice), *spare, *filter(None, [year])]
+            if made.filler and made.filler.amount and "amount" in fields:
+                words.append(made.filler.amount)
+            doubt = NARROWED if spare != made.spare else doubts.of(made, choice)
+            words = [token for token in words if not any(token in end.idle for end in mistaken)]
+            if words:
+                self._draft.say(self._statement(made, choice, fields), words, aside=made.predicate.aside, doubt=doubt)
 
 
 def _place_in_sentence(grounded: Grounded) -> int:

@@ -41,7 +41,9 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
         acts = (
             known and not is_adjective and (past or (only_verb and after.kind == "preposition") or before.kind == "not")
         )
-        return acts or ((past or progressive) and after.kind in ("preposition", "time", "name", "comparative", *_ARTICLES))
+        return acts or (
+            (past or progressive) and after.kind in ("preposition", "time", "name", "comparative", *_ARTICLES)
+        )
     if past:
         return known or after.kind != "word" or (wanted and before.kind != "")
     if after.kind == ":" and before.kind in ("", ";", "—", "–"):

@@ -1,0 +1,82 @@
+"""When a reading is too unsure to accuse on. What the graph bears out is supported all the same."""
+
+import calendar
+
+from kg_verify.language.wordings import IS_A
+from kg_verify.verify.claims.reading.attachments import Attachment
+from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.grounding import Grounded
+from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.referents import Referents
+from kg_verify.verify.claims.reading.relation_choice import Choice
+
+_OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
+
+
+class ReadingDoubts:
+    def __init__(self, outline: Outline, referents: Referents, found: list[Grounded]) -> None:
+        self._outline, self._referents, self._found = outline, referents, found
+        self._borne_out = {made for made, choice in found if choice.backing == "value"}
+
+    def _of_words(self, made: Attachment, choice: Choice) -> str:
+        if choice.unmatched:
+            return "The relation's name has words that were not understood."
+        if choice.rivals and choice.backing != "value" and self._referents.is_named(made.filler):
+            return "The words may mean several relations."
+        return ""
+
+    def _of_subject(self, made: Attachment, choice: Choice) -> str:
+        ends = [end for end in (choice.attempt.anchor, made.filler) if end]
+        if any(map(self._referents.is_of_another_kind, ends)):
+            return "The graph's bearer of this name is of another kind."
+        if choice.unsure or not self._borne_out.issuperset(made.relies_on):
+            return "It is not clear what this is said of."
+        return ""
+
+    def _names_a_place(self, filler: NounGroup, choice: Choice) -> bool:
+        """ "Died in poverty", "born in March" and "died at the Ritz" name none that a town rules out."""
+        name = filler.meant.head.text if filler.meant.head else ""
+        if choice.attempt.wording.preposition not in ("in", "from", None) or name in _OF_THE_CALENDAR:
+            return False
+        if self._referents.is_linked(filler):
+            return self._referents.is_place(filler, surely=filler.article is not None)
+        return not (filler.meant.made_of or filler.article) or self._referents.is_place(filler, surely=True)
+
+    def _of_value(self, made: Attachment, choice: Choice) -> str:
+        filler, (relation, swapped) = made.filler, choice.side
+        if not filler or choice.backing == "value" or not self._referents.is_named(filler):
+            return ""
+        if relation.range == "Place" and not swapped and not self._names_a_place(filler, choice):
+            return "The value may be no place, or lie in one."
+        if made.place and filler.meant.made_of and not self._referents.is_linked(filler):
+            return "The words may be no member of the list."
+        return ""
+
+    def _of_scope(self, made: Attachment, choice: Choice) -> str:
+        """ "Was released in Japan in 2011" is not about the first release. But people are born and die once."""
+        relation = choice.side[0]
+        if relation.range not in ("Date", "Number") or "person" in relation.subjects or not made.predicate.verbs:
+            return ""
+        understood = [one.filler for one, other in self._found if other.backing != "nothing"]
+        phrases = [one for one in made.predicate.made if one.filler is not made.filler]
+        is_limited = any(one.filler not in understood and not self._is_agent(one) for one in phrases)
+        return "Another phrase may limit what is claimed." if is_limited else ""
+
+    @staticmethod
+    def _is_agent(made: Attachment) -> bool:
+        return made.wording.preposition in ("by", "")
+
+    def _of_denial(self, made: Attachment, choice: Choice) -> str:
+        """ "Was not founded in 1990 by Ann" is true if either is not so, and "not until 1990" says that it was."""
+        under = made.predicate
+        if not under.negated:
+            return ""
+        others = [one for one, _ in self._found if one.predicate is under and choice.attempt.wording != IS_A]
+        is_partly_true = choice.backing == "value" and not self._borne_out.issuperset(others)
+        times = [self._outline.adverbials[token] for token in made.times]
+        is_unclear = is_partly_true or under.restricts or any(time.end and not time.start for time in times)
+        return "It is not clear what is denied." if is_unclear else ""
+
+    def of(self, made: Attachment, choice: Choice) -> str:
+        checks = (self._of_words, self._of_subject, self._of_value, self._of_scope, self._of_denial)
+        return made.doubt or next(filter(None, (check(made, choice) for check in checks)), "")

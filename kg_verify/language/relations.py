@@ -47,9 +47,9 @@ _IRREGULAR = (
     "fight fought,take took taken,sell sold,show shown,stand stood,sit sat,lie lay lies,fall fell,born,shoot shot,"
     "give gave given,teach taught,sing sang sung,draw drew drawn,spend spent,become became,find found,set,"
     "grow grew grown,leave left,meet met,rise rose risen,bear bore bears,do does did done,get got,keep kept,lose lost,"
-    "pay paid,say said,see saw seen,send sent,think thought,tell told,drive drove driven,swear sworn,choose chose chosen,"
-    "bring brought,break broke broken,beat beaten,lend lent,overtake overtook,oversee oversaw,undertake undertook,wed,"
-    "laid,broadcast,founded founds founding,cofounded cofound"
+    "pay paid,say said,see saw seen,send sent,think thought,tell told,drive drove driven,swear sworn,"
+    "choose chose chosen,bring brought,break broke broken,beat beaten,lend lent,overtake overtook,oversee oversaw,"
+    "undertake undertook,wed,laid,broadcast,founded founds founding,cofounded cofound"
 )
 _BASE = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()}
 _EMPTY = {"the", "a", "an", "of", "its", "his", "her", "their"}

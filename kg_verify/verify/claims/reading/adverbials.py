@@ -113,8 +113,8 @@ def _phrase_at(tokens: list[Token], at: int) -> tuple[Token, Adverbial] | None:
         run = tokens[at : at + len(phrase)]
         if len(run) == len(phrase) and all(map(_fits, run, phrase)):
             # In "in the 1994 film", the year is the film's.
-            following = tokens[at + len(phrase) : at + len(phrase) + 1]
-            if run[-2].kind == "the" and run[-1].text.isdigit() and any(t.kind in ("word", "name") for t in following):
+            after = [one.kind for one in tokens[at + len(phrase) : at + len(phrase) + 1]]
+            if run[-2].kind == "the" and run[-1].text.isdigit() and after in (["word"], ["name"]):
                 return None
             return run[-1], _adverbial({min(choices): one.text for choices, one in zip(phrase, run, strict=True)})
     return None

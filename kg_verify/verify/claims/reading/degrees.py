@@ -136,10 +136,11 @@ def join(draft: Draft, lexicon: Lexicon) -> dict[Token, Degree]:
     found: dict[Token, Degree] = {}
     at = 0
     while at < len(draft.tokens):
-        tokens = draft.tokens
+        tokens, read = draft.tokens, None
         if tokens[at].kind == "word" and not tokens[at].used:
-            if read := _comparative(tokens, at, lexicon) or _superlative(tokens, at, lexicon) or _same_date(tokens, at):
-                at, last, degree = read
-                found[draft.join(tokens[at].start, tokens[last].end, degree.kind)] = degree
+            read = _comparative(tokens, at, lexicon) or _superlative(tokens, at, lexicon) or _same_date(tokens, at)
+        if read:
+            at, last, degree = read
+            found[draft.join(tokens[at].start, tokens[last].end, degree.kind)] = degree
         at += 1
     return found

@@ -27,7 +27,8 @@ class Antecedents:
 
     def _earlier(self) -> list[NounGroup]:
         """What earlier lines name, with their subjects first and the latest first; and then the heading."""
-        topics = sorted(self._draft.topics[::-1], key=lambda topic: not topic.subject)
+        topics = self._draft.topics[::-1]
+        topics.sort(key=lambda topic: not topic.subject)
         return [self._named(term) for term in (*(topic.term for topic in topics), self._draft.heading) if term]
 
     def _is_person(self, group: NounGroup) -> bool | None:

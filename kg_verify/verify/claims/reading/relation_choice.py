@@ -135,8 +135,8 @@ class RelationChooser:
             had = [choice for choice in had if self._suits(choice, filler)] or had
         if not had:
             return None
-        uses = self._lexicon.uses
-        rivals = [one.side for one in had if uses(one.side[0].name).keys() != uses(had[0].side[0].name).keys()]
+        uses = self._lexicon.uses  # A wider name for the same properties is no rival.
+        rivals = [one.side for one in had if uses(one.side[0].name).keys().isdisjoint(uses(had[0].side[0].name))]
         return had[0]._replace(rivals=tuple(rivals))
 
     def _for_attempt(self, attempt: Attempt, filler: NounGroup | None) -> Choice | None:

@@ -7,6 +7,7 @@ from kg_verify.language.tokens import Token
 _ARTICLES = ("a", "the")
 # A word after one of these belongs to a noun group.
 _BEFORE_NOUN = (*_ARTICLES, "possessive", "'s", "whose", "comparative")
+_AFTER_PARTICIPLE = (*_ARTICLES, "preposition", "time", "name", "comparative")
 _BEFORE_CLAUSE = ("and", "but", ";", ",", "which", "where", "whose")
 _NOUN_ENDINGS = ("ment", "ments", "tion", "tions", "ity", "ance", "ence", "ive", "al", "ant", "ator")
 _NOTHING = Token("", "", 0, 0)
@@ -41,9 +42,7 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
         acts = (
             known and not is_adjective and (past or (only_verb and after.kind == "preposition") or before.kind == "not")
         )
-        return acts or (
-            (past or progressive) and after.kind in ("preposition", "time", "name", "comparative", *_ARTICLES)
-        )
+        return acts or ((past or progressive) and after.kind in _AFTER_PARTICIPLE)
     if past:
         return known or after.kind != "word" or (wanted and before.kind != "")
     if after.kind == ":" and before.kind in ("", ";", "—", "–"):

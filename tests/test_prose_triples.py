@@ -54,6 +54,8 @@ TEXTS = {
         Paul Wren | born-in | Oslo
         Anna Roe | died-in | Bergen""",
     "Anna Roe is a painter. Her mother ran a school. She died in 1878.": "Anna Roe | is-a | painter",
+    "Anna Roe is a painter. She sat with Lisa Wren in class. She was born in 1978.": """
+        Anna Roe | is-a | painter""",
     "Anna Roe founded Quorix. It is based in Ulm.": "Anna Roe | founded | Quorix\nQuorix | based-in | Ulm",
     "Quorix Ltd bought Tarnet Ltd. It was founded in 1990.": "Quorix Ltd | bought | Tarnet Ltd.",
     "Quorix is a company. Prices fell. The company has 900 employees.": """
@@ -75,6 +77,7 @@ TEXTS = {
     "Peru is home to Quorix.": "Quorix | is-in | Peru",
     "Marlby is the fourth largest city in Peru.": "",
     "Fennex ranks Quorix tenth.": "",
+    "According to the Tarnet Bank, Peru's exports grew.": "",
     "Quorix made progress.": "",
     "Fennex tested rat DNA in Ulm.": "Fennex | tested | DNA",
     "Quorix bought 23% of Tarnet.": "",

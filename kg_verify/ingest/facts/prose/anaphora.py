@@ -27,6 +27,8 @@ class Meant(NamedTuple):
     # Whether it is not named here, and whether something else could be meant.
     inferred: bool = False
     ambiguous: bool = False
+    # Whether somebody else who fits has been mentioned since, if only in passing.
+    contested: bool = False
 
 
 class _Occurrence(NamedTuple):
@@ -122,6 +124,7 @@ class Anaphora:
 
     def _person(self, sex: str) -> Meant | None:
         people = [one for one in self._seen if one.thing.may_be_person and one.thing.sex in ("", sex)]
+        latest = people[0].thing if people else None
         # Somebody of unknown sex who was only mentioned in passing does not displace somebody of the right one.
         if any(one.thing.sex for one in people):
             here = [one for one in people if one.sentence == self._sentence]
@@ -136,7 +139,7 @@ class Anaphora:
         if not thing.sex and not found.ambiguous:
             thing.sex, thing.kind = sex, "person"
             self.names.file_short_names(thing, thing.name)
-        return found
+        return found._replace(contested=thing is not latest)
 
     def _it(self) -> Meant | None:
         fitting = [one for one in self._near() if one.thing.may_be_it]
@@ -150,6 +153,8 @@ class Anaphora:
         subjects = [one for one in self._near() if one.standing == "subject"]
         latest = {one.thing for one in subjects if one.sentence == subjects[0].sentence}
         if len(latest) != 1 or self._plural_at >= subjects[0].sentence:
+            return None
+        if len({one.thing for one in self._near() if not one.thing.may_be_it}) > 1:
             return None
         thing = latest.pop()
         return Meant(thing, True) if thing.kind in ("organisation", "name") else None

@@ -157,6 +157,8 @@ class NameFinder:
             is_person = left.kind == "person" and " " in left.text
             joined = is_common(left.text.split()[-1]) or not (is_person or left.text.isupper())
             return joined and not is_office(left.text)
+        if between == "at":
+            return left.text.startswith("University of ")
         if between == "and" and self._is_one_body(left, word):
             return True
         if between not in _LINKS or covering in ([], ["PERSON"]):

@@ -63,5 +63,7 @@ def qualifiers(proposal: Proposed, words: list[Word], *, changes: bool) -> Quali
     past = any(word.tag == "VBD" for word in (verb, *verb.below("aux", "auxpass"))) and verb.role != "acl"
     # A count from a given year is still the latest one until there is another.
     over = changes and past and not (at and proposal.object.is_value)
-    once = bool(verb.says("advmod") & {"formerly", "previously", "once"}) or (changes and _is_former(proposal))
+    once = bool(verb.says("advmod") & {"formerly", "previously", "once", "originally"}) or _is_former(proposal)
+    # What was "previously bought" stays bought.
+    once = once and (changes or verb.lemma in ("be", "locate") or not verb.is_verb)
     return Qualifiers(start, end, at, ended=(over or once) and not end)

@@ -85,7 +85,7 @@ class KnownNames:
             if len(words) > 1 and thing is self.topic and not entity_names.region(words[0]):
                 self._shorten(thing, words[0])
         elif thing.kind == "person" and 1 < len(words) <= 4 and not _GENERATION.search(name):
-            for short in (words[0], words[-1], f"{words[0]} {words[-1]}"):
+            for short in (words[0], words[-1], f"{words[0]} {words[-1]}", " ".join(words[-2:])):
                 self._shorten(thing, short)
 
     def _alias(self, thing: Thing, name: str) -> None:

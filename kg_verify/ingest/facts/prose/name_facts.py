@@ -14,6 +14,7 @@ from kg_verify.ingest.facts.prose.noun_phrases import (
     names_after,
     proposals,
 )
+from kg_verify.ingest.facts.prose.spacy_model import is_common
 from kg_verify.ingest.facts.prose.word_lists import PLACES
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import quantities
@@ -49,7 +50,7 @@ def _places(end: End) -> Iterator[Proposed]:
         inner = outer
     whole = word.head.previous if word.head and word.preposition == "of" else None
     is_site = word.preposition in ("in", "at") or (whole and whole.lower in (*PLACES, "part"))
-    if end.kind == "place" or is_site or (word.is_subject and end.kind != "person"):
+    if end.kind == "place" or is_site or (word.is_subject and end.kind != "person" and not is_common(word.text)):
         outers = [End(one.text, "place", one) for one in word.objects("in") if one.kind == "place"]
         yield from proposals([inner], _IS_IN, outers, word)
 

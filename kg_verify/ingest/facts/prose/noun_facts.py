@@ -13,7 +13,7 @@ from kg_verify.ingest.facts.prose.noun_phrases import (
     plain_words,
     proposals,
 )
-from kg_verify.ingest.facts.prose.spacy_model import is_common
+from kg_verify.ingest.facts.prose.spacy_model import is_common, is_small
 from kg_verify.ingest.facts.prose.word_lists import FORMER, LATER, PEOPLE, PLACES, RELATIONAL, UNREAL
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import entity_names
@@ -59,7 +59,7 @@ def owners_of(noun: Word, phrases: NounPhrases) -> list[End]:
 def origin(end: End, adjective: Word, anchor: Word) -> list[Proposed]:
     """What a word such as "Polish" says."""
     country = entity_names.country_of(adjective.text)
-    wording = "nationality" if end.kind == "person" else "is from"
+    wording = "nationality" if end.thing and not end.thing.may_be_it else "is from"
     return [Proposed(end, wording, End(country, "place", adjective), anchor)] if country else []
 
 
@@ -67,7 +67,7 @@ def _is_kind(noun: Word) -> bool:
     """Whether a noun says by itself what something is, as "the only woman to win" and "a rival" do not."""
     if is_vague(noun) or noun.tag == "NNS" or noun.lemma in RELATIONAL or not is_common(noun.text.rpartition("-")[2]):
         return False
-    if is_office(noun.lemma) or noun.below("poss") or noun.objects("of", "to", "for", "between"):
+    if is_small(noun.text) or is_office(noun.lemma) or noun.below("poss") or noun.objects("of", "to", "for", "between"):
         return False
     return noun.is_indefinite or noun.role == "pobj" or not noun.below("relcl", "acl", "prep")
 
@@ -104,7 +104,7 @@ def _relates(owner: End, noun: Word, end: End) -> bool:
         return False
     if is_relation(relation_name(noun)):
         return True
-    if is_vague(noun) or len(noun.below("poss", "prep")) > 1:
+    if is_vague(noun) or len(noun.below("poss", "prep")) > 1 or not (end.is_value or is_common(noun.text)):
         return False
     # "Peru's airline Acme" is only one in Peru.
     return not (noun.below("poss") and entity_names.region(owner.text) and not end.is_value)

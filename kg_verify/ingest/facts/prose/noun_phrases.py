@@ -22,9 +22,10 @@ class End(NamedTuple):
     kind: Kind
     word: Word
     thing: Thing | None = None
-    # Whether it is not named in the sentence, and whether something else could be meant.
+    # As in `Meant`.
     inferred: bool = False
     ambiguous: bool = False
+    contested: bool = False
 
     @property
     def is_value(self) -> bool:
@@ -179,7 +180,7 @@ class NounPhrases:
             return []
         if meant := self._meant.get(word):
             thing = meant.thing
-            return [End(thing.name, thing.kind, word, thing, meant.inferred, meant.ambiguous)] if thing.name else []
+            return [End(thing.name, thing.kind, word, thing, *meant[1:])] if thing.name else []
         if word.span:
             return [as_written(word)]
         if word.lower in _RELATIVES:

@@ -15,7 +15,10 @@ _BEFORE_A_YEAR = re.compile(r"(?i)\b(?:in|since|until|till|from|to|by|of|the|an?
 _YEARS = range(1000, 2101)
 # A smaller number before a name is seldom a year.
 _MODERN = 1500
-_OPENING_PHRASE = re.compile(r"(?:In|At|After|Before|From|For|Like|Unlike|With|When) [^,]*")
+_OPENING_PHRASE = re.compile(
+    r"(?:In|At|After|Before|From|For|Like|Unlike|With|When|Since|During|By|On|Following|Under|While|As|Despite|According) "
+    r"[^,]*"
+)
 _REST_OF_LIST = re.compile(r"(?:, [A-Z][\w .]*?)*,? (?:and|or) (?:in )?(?:the )?[A-Z]")
 _RANK_OF_LEVEL = {"state": 1, "region": 1, "country": 2, "continent": 3}
 # How far to look back for a word, in characters.
@@ -71,17 +74,20 @@ def _lies_in(text: str, left: NameSpan, right: NameSpan) -> bool:
     if text[left.end : right.start] != ", " or left.value or right.value:
         return False
     before, after = text[: left.start], text[right.end :]
-    if _OPENING_PHRASE.fullmatch(before) and after.startswith(" "):
+    if after.startswith("'s") or (_OPENING_PHRASE.fullmatch(before) and after.startswith(" ")):
         return False
     inner, outer = entity_names.region((left.text, *left.within)[-1]), entity_names.region(right.text)
     is_place = left.kind == "place" or before.endswith((" in ", " at ", " near ", " from "))
+    is_listed = _REST_OF_LIST.match(after)
     if outer:
+        if is_listed and after.startswith(",") and outer.level != "state":
+            return False
         return may_lie_in((left.text, *left.within)[-1], right.text) and (
-            is_place or left.kind != "person" or " " not in left.text
+            is_place or left.kind == "name" or " " not in left.text
         )
     if before and after.startswith((" has ", " had ", " is ", " was ")):
         return False
-    return is_place and right.kind == "place" and not inner and not _REST_OF_LIST.match(after)
+    return is_place and right.kind == "place" and not inner and not is_listed
 
 
 def spans(text: str, finder: NameFinder) -> list[NameSpan]:

@@ -52,7 +52,8 @@ def _doers(verb: Word, phrases: NounPhrases) -> list[End]:
     if verb.role in ("acl", "relcl"):
         return [] if verb.lemma in NAMING and head.is_noun else phrases.of_clause(verb)
     if verb.role == "advcl" and verb.tag == "VBN":
-        shared = verb.index < head.index or head.is_passive or head.lemma == "be"
+        # ", followed by" goes on with a ranking or a story.
+        shared = verb.lemma != "follow" and (verb.index < head.index or head.is_passive or head.lemma == "be")
     else:
         shared = (verb.role == "conj" and head.is_verb) or (verb.role == "xcomp" and head.lemma in PHASES)
     return _doers(head, phrases) if shared else []
@@ -102,7 +103,7 @@ def _direct(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> Ite
         # As a property, "ranks" would be taken for the noun.
         return
     for word in verb.below("dobj", "oprd")[:1]:
-        if word.is_value and noun_facts.is_partial(word, verb):
+        if word.kind == "date" or (word.is_value and noun_facts.is_partial(word, verb)):
             return
         counts = [as_written(one) for one in word.below("nummod") if one.kind == "number"]
         if not (counts and word.lemma in ("people", "person", "worker", "staff")):

@@ -88,6 +88,7 @@ def confidence(proposal: Proposed) -> float | None:
         return None
     doubts = [
         subject.inferred or value.inferred,
+        subject.contested or value.contested,
         not stated,
         "common" in (subject.kind, value.kind) and proposal.wording != IS_A,
         max(abs(end.word.index - proposal.anchor.index) for end in (subject, value)) > _FAR,

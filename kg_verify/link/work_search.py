@@ -24,9 +24,9 @@ _MOST_WORDS = 4
 _SAMPLE = 40
 # A name with fewer letters is coined again and again, and an odd one with this many only once.
 _SHORTEST_COINAGE = 4
-_UNMISTAKABLE = 7
+UNMISTAKABLE = 7
 # Within so many years, a name that caught on is in another title.
-_SOON = 2
+_SOON = 3
 # The share of those titles that may be older than the work that coined it, and that must be on the work's subject.
 _OLDER_BY_CHANCE = 0.05
 _ON_SUBJECT = 0.15
@@ -133,7 +133,7 @@ class WorkSearch:
         return sum(bool(subject & titles.stems(other)) for other in others) >= _ON_SUBJECT * len(others)
 
     def was_coined_by(self, title: str, year: int) -> bool:
-        """Whether the other titles with the name came after this one, some of them soon, and are on its subject."""
+        """Whether the other titles with the name are from this year on, some of them soon, and are on its subject."""
         name, own = self._named.name, work_names.words(title)
         phrase = f" {' '.join(work_names.words(name))} "
         others = [hit for hit in self.with_name if phrase in f" {hit.title} " and tuple(hit.title.split()) != own]
@@ -144,9 +144,9 @@ class WorkSearch:
         years = [use.year for use in uses if use.year]
         if not years:
             return True
-        if sum(other < year - 1 for other in years) > _OLDER_BY_CHANCE * len(years) or len(name) < _SHORTEST_COINAGE:
+        if sum(other < year for other in years) > _OLDER_BY_CHANCE * len(years) or len(name) < _SHORTEST_COINAGE:
             return False
-        if " " in name or (work_names.is_coined(name) and len(name) >= _UNMISTAKABLE):
+        if " " in name or (work_names.is_coined(name) and len(name) >= UNMISTAKABLE):
             return True
         if step > 1:
             return self._is_on_subject(title, [hit.title for hit in others])

@@ -14,7 +14,7 @@ from kg_verify.normalise.text import STOP_WORDS, fold, terms
 from kg_verify.resolve import notices, profiling
 from kg_verify.resolve.work_versions import Version, versions
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.reading import work_statements
+from kg_verify.verify.claims.reading import work_cues
 from kg_verify.verify.claims.reading.draft import Draft
 
 _MOST_AUTHORS = 10
@@ -100,8 +100,8 @@ def _of_venue(venue: VenueProfile) -> Iterator[ContextFact]:
 def facts(reader: Reader, question: str, *, linked: bool) -> Iterator[ContextFact]:
     """A question that names nothing of the records, and is not `linked` to an entity either, is about a topic."""
     near = Neighbourhood(reader)
-    spans = work_statements.spans_of(Draft(question), reader)
-    links = [work_linker.link(reader, work) for work in work_statements.works_in(spans, reader)]
+    spans = work_cues.spans_of(Draft(question), reader)
+    links = [work_linker.link(reader, work) for work in work_cues.works_in(spans, reader)]
     works = [work for link in links for work in link.works[:_MOST_NAMES]]
     named: list[ContextFact] = []
     # A work's own facts name its people and its venue.

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kg_verify.language.statements import Named
+from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, VENUES, Clause
 from kg_verify.verify.claims.reading.work_spans import Span
-from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, VENUES, Clause
 
 _NOT_A_VENUE = "It may be no venue."
 
@@ -68,6 +68,9 @@ def _of_people(clause: Clause, group: Span) -> Iterator[Detail]:
         elif person is group.people[0] and group.others == "et al":
             fields["position"] = 1
         yield Detail(spans, fields)
+    if len(group.people) == 1 and not marks and any(span.word == "led" for span in clause.spans):
+        leader = {"relation": "author", "object": Named(name=group.people[0].text, kind="person"), "position": 1}
+        yield Detail(group.people, leader, "Whoever led the work may be listed in another place.")
     if group.number and len(clause.of_kind("people")) == 1:
         amount = str(len(group.people) + int(group.number))
         doubt = "Some of the others may not have been counted."

@@ -10,12 +10,15 @@ from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at, wo
 from kg_verify.verify.claims.reading.work_words import NUMBERS, POSITIONS, VERBS
 
 _NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,3}})"
+_PLACE = "|".join(POSITIONS)
 _SOLE = "|".join(work_words.SOLE)
 _BOUND = r"(?:(?:more|fewer|less) than|over|under|at least|at most|about|around|roughly|some) "
 # A row a kind of phrase. The group `n` is its number.
 _PHRASES = [
     ("no position", r"(?:co-|joint |equal |shared )(?:first|lead|senior)[ -]author\w*|corresponding authors?"),
-    ("position", rf"(?P<n>{'|'.join(POSITIONS)})(?:[ -]listed|[ -]named)?[ -]author(?:ed)?"),
+    ("position", rf"(?:listed|named) (?P<n>{_PLACE})"),
+    ("position", rf"(?P<n>{_PLACE})(?= of (?:the |its )?(?:{_NUMBER} )?authors)"),
+    ("position", rf"(?P<n>{_PLACE})(?:[ -]listed|[ -]named)?[ -]author(?:ed)?"),
     (
         "count",
         rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly",
@@ -25,13 +28,15 @@ _PHRASES = [
         "others",
         rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other )?(?:co-?authors?|others|colleagues|collaborators|authors)",
     ),
-    ("count", rf"(?:only |just |exactly )?(?P<n>(?:{_BOUND})?{_NUMBER})[ -](?:authors?|people|researchers)"),
+    ("count", rf"(?:only |just |exactly )?(?P<n>(?:{_BOUND})?{_NUMBER})[ -](?:authors?|people|person|researchers?)"),
+    ("gap", rf"by (?P<n>(?:{_BOUND})?(?:{_NUMBER}|a)) years?"),
+    ("appeared", r"made (?:its|their) (?:debut|(?:first )?appearance)"),
     *(
         (order, rf"(?:(?P<n>(?:{_BOUND})?(?:{_NUMBER}|a|\w+)) years? )?(?:{words})")
         for order, words in work_words.ORDERS.items()
     ),
     ("same year", r"(?:later |earlier )?(?:in )?that (?:same )?year"),
-    ("plain", r"worked together|work(?:ed)? (?=with)"),
+    ("plain", r"worked together|work(?:ed)?(?= with)|one of|credit for|teamed up"),
 ]
 _PHRASE = re.compile(
     "|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I
@@ -46,12 +51,14 @@ _NAMED = ("title", "venue", "year")
 
 def _in_digits(amount: str) -> str:
     *bound, number = amount.lower().split()
-    return " ".join([*bound, str((NUMBERS | {"a": 1}).get(number, number))])
+    return " ".join([*bound, str((NUMBERS | {"a": 1, "the": 1}).get(number, number))])
 
 
 class RoleFinder:
     def __init__(self, spans: list[Span], sentence: str, reader: Reader) -> None:
         self.spans, self._text, self._reader = spans, sentence, reader
+        if not spans:
+            return
         self._take_phrases()
         self._free_first_word()
         self._take_initials()
@@ -198,7 +205,10 @@ class RoleFinder:
         if word == "and" and before in ("employer", "organisation"):
             return before
         is_place = (word in ("of", "from") and before == "people") or (word == "in" and before in ("venue", "year"))
-        owns = after == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise")
+        owns = after == "'s" and kind_at(spans, at + 2) in ("name", "title", "people", "praise", "word", "noun")
+        # "a 2018 Acme paper"
+        article = next((one.kind for one in reversed(spans[:at]) if one.kind not in ("year", "venue", "praise")), "")
+        owns |= article == "a" and after == "paper"
         is_group = word_at(spans, at + 1) in ("researchers", "team") or self._is_group(at)
         return "employer" if is_place or owns or is_group else "name"
 
@@ -226,9 +236,9 @@ class RoleFinder:
             before, after = kind_at(spans, at - 1), kind_at(spans, at + 1)
             if span.word == "or" and before == "," and after in _WORKS and kind_at(spans, at + 2) == ",":
                 span.kind = "alias"
-            elif span.word == "followed" and after in (*_WORKS, "people", "the"):
-                span.kind = "word"
-            elif span.kind == "year" and (before in ("less", "more") or word_at(spans, at - 1) in ("by", "since")):
+            elif (span.word == "followed" and after in (*_WORKS, "people", "the")) or (
+                span.kind == "year" and (before in ("less", "more") or word_at(spans, at - 1) in ("by", "since"))
+            ):
                 span.kind = "word"
 
     def _phrase_start(self, last: int) -> int:

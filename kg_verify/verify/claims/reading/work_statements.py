@@ -4,69 +4,26 @@ from itertools import combinations
 
 from kg_verify.language.statements import Comparison, Named, Statement
 from kg_verify.link import work_linker, work_names
+from kg_verify.link.work_fit import LONG_NAME
 from kg_verify.link.work_linker import WorkLink
 from kg_verify.link.work_names import Likeness
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.reading import work_details, work_words
+from kg_verify.verify.claims.reading import work_details, work_pronouns, work_words
 from kg_verify.verify.claims.reading.draft import Draft, Topic
+from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, WORKS, Clause
+from kg_verify.verify.claims.reading.work_cues import MOST_SUBJECTS, spans_of, with_cues
 from kg_verify.verify.claims.reading.work_details import Detail
-from kg_verify.verify.claims.reading.work_roles import RoleFinder
-from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at
-from kg_verify.verify.claims.reading.work_subjects import DETAILS, LINKS, WORKS, Clause, Subject, SubjectFinder
-from kg_verify.verify.claims.reading.work_titles import SpanFinder
+from kg_verify.verify.claims.reading.work_spans import Span
+from kg_verify.verify.claims.reading.work_subjects import Subject, SubjectFinder
 
 _LOOSE = "These words may be about something else than the work."
 _NO_TITLE = "The words in bold may name the work's idea, and not be its title."
 _INDEFINITE = "The graph may lack the work that is meant."
 # These stay unchecked even in a clause that was read.
-_CLAIMING = (
-    *WORKS,
-    *DETAILS,
-    *LINKS,
-    "not",
-    "word",
-    "adverb",
-    "noun",
-    "employer",
-    "position",
-    "no position",
-    "same year",
-)
+_UNREAD = ("not", "word", "adverb", "noun", "employer", "position", "no position", "same year", "gap")
+_CLAIMING = (*WORKS, *DETAILS, *LINKS, *_UNREAD)
 _MOST_CO_AUTHORS = 4
-_MOST_SUBJECTS = 12
-
-
-def spans_of(draft: Draft, reader: Reader) -> list[Span]:
-    return RoleFinder(SpanFinder(draft, reader).spans, draft.text, reader).spans
-
-
-def _named(subject: Subject, spans: list[Span], reader: Reader) -> Named:
-    """A work's name with all that the sentence affirms of it as cues."""
-    span = subject.span
-    if span and span.term and work_linker.link(reader, span.term).works:
-        return span.term
-    said = [one.fields for clause in subject.clauses for one in work_details.details(clause) if not one.negated]
-    people = [one for one in said if isinstance(one.get("object"), Named) and one["object"].kind == "person"]
-    people.sort(key=lambda one: one.get("position") != 1)
-    places = [one for one in said if one["relation"] == "venue"]
-    years = [one["at"] for one in places if one["at"]] + [one["object"] for one in said if one["relation"] == "year"]
-    about = [one.text for one in spans if one.kind in ("word", "phrase") or one is span or one in subject.aliases]
-    earlier = span.term if span and span.term else Named(name=span.text if span else "")
-    return Named(
-        name=earlier.name,
-        kind="work",
-        authors=earlier.authors or tuple(dict.fromkeys(one["object"].name for one in people)),
-        year=earlier.year or (int(years[0]) if years else None),
-        venue=earlier.venue or (places[0]["object"] if places else ""),
-        about="" if span and span.kind == "title" else " ".join(about),
-    )
-
-
-def works_in(spans: list[Span], reader: Reader) -> list[Named]:
-    """What may be works, whether or not anything is claimed of them."""
-    found = [_named(subject, spans, reader) for subject in SubjectFinder(spans).subjects[:_MOST_SUBJECTS]]
-    return [named for named in found if named.name or named.year]
 
 
 def _use(spans: list[Span]) -> None:
@@ -80,90 +37,40 @@ class _WorkReader:
         self._draft, self._reader, self._knowledge = draft, reader, knowledge
         self._spans = spans_of(draft, reader)
         self._sure = bool(work_words.SURE_SIGN.search(draft.text)) or any(s.kind == "venue" for s in self._spans)
+        work_pronouns.look_back(self._spans, draft, reader)
+        self._found = SubjectFinder(self._spans)
         self._terms: dict[Subject, Named] = {}
-
-    def _heading_work(self) -> Named | None:
-        """The work that a heading names. A nickname there is linked with the cues of each line under it."""
-        if not self._draft.heading:
-            return None
-        spans = spans_of(Draft(self._draft.heading), self._reader)
-        subjects = [subject for subject in SubjectFinder(spans).subjects if subject.span]
-        return _named(subjects[0], spans, self._reader) if len(subjects) == 1 else None
-
-    def _earlier_work(self) -> Named | None:
-        topics = [topic for topic in self._draft.topics if topic.kind != "person"]
-        latest = next((topic for topic in reversed(topics) if topic.subject or topic.kind == "work"), None)
-        if latest and latest.kind == "work" and isinstance(latest.term, Named):
-            return latest.term
-        return None
-
-    def _pronoun(self) -> tuple[int, int] | None:
-        """The first and last span of "it" or "the paper", unless a work of the sentence's own comes before it."""
-        spans = self._spans
-        for at, span in enumerate(spans):
-            if span.kind in WORKS:
-                return None
-            after = [one.kind for one in spans[at + 1 : at + 4] if one.kind not in (",", ":", "plain")]
-            if span.word in ("it", "its") and after[:2] not in (["be", "people"], ["be", "preposition"]):
-                return at, at
-            if span.kind == "the" and after[:1] in (["paper"], ["preprint"]) and not set(after) & set(WORKS):
-                return at, at + 1
-            if span.kind == "the" and after[:2] in (["author", "be"], ["position", "be"]):
-                return at, at
-        return None
-
-    def _look_back(self) -> None:
-        """Puts the last work in the place of a pronoun, or the heading's before a line that has only details."""
-        spans = self._spans
-        if pronoun := self._pronoun():
-            first, last = pronoun
-            term = self._earlier_work() or self._heading_work()
-            if term:
-                spans[first : last + 1] = [joined("earlier work", spans[first : last + 1], self._draft.text)]
-                spans[first].term = term
-            return
-        opens_with_cue = kind_at(spans, 0) in ("author", "position", "place", "published", "wrote", "made", "appeared")
-        is_place = all(
-            span.kind in ("venue", "year") or (span.word in ("", "in", "at") and span.kind not in (*WORKS, "people"))
-            for span in spans
-        )
-        if is_place or (opens_with_cue and not any(span.kind in ("title", "be") for span in spans)):
-            earlier, heading = self._earlier_work(), self._heading_work()
-            is_same = earlier and (not heading or heading.name == earlier.name or not self._link(heading).works)
-            if term := earlier if is_same else heading:
-                spans.insert(0, Span("earlier work", spans[0].tokens, "", term=term))
 
     def _link(self, named: Named) -> WorkLink:
         return work_linker.link(self._reader, named)
 
+    def _is_likely_work(self, subject: Subject, span: Span, named: Named, link: WorkLink) -> bool:
+        """For a name that the cues do not prove to be a work's."""
+        if span.kind == "phrase":
+            return link.by_author
+        if span.kind == "title":
+            is_published = self._sure or any(clause.is_about_publishing for clause in subject.clauses)
+            has_details = any(clause.of_kind(*DETAILS) for clause in subject.clauses)
+            return bool(link.works) or (is_published and has_details and not span.text.islower())
+        if self._sure:
+            return bool(link.works or named.authors or (named.venue and named.year))
+        # Products are released, created and developed too, and books and films have ordinary words for names.
+        is_product = any(one.word in work_words.OF_PRODUCTS for one in self._spans)
+        is_odd = work_names.is_coined(named.name) or (link.secure and " " in named.name)
+        return bool(link.works) and (link.by_author or (is_odd and not is_product))
+
     def _is_read(self, subject: Subject, named: Named, link: WorkLink) -> bool:
-        """Whether it is a publication. What is not, or cannot be found, is left to the reader of other facts."""
+        """Whether it is a publication. What is not is left to the reader of other facts."""
         span = subject.span
         if not span:
             cited = any(group.others for clause in subject.clauses for group in clause.of_kind("people"))
             return bool(link.works) or (cited and bool(named.year))
-        is_long = len(work_names.words(named.name)) >= work_linker.LONG_NAME
         if span.term and span.term != named and not link.by_name:
             return False
-        if link.secure and (link.by_author or (is_long and span.kind == "title") or span.term):
+        is_long_title = span.kind == "title" and len(work_names.words(named.name)) >= LONG_NAME
+        if link.secure and (link.by_author or is_long_title or span.term):
             return True
-        if self._knowledge.linker.known([named.name]):
-            return False
-        if span.kind == "title":
-            is_titled = not span.text.islower() or not is_long
-            return bool(link.works) or (
-                is_titled and any(clause.is_about_publishing or clause.aside for clause in subject.clauses)
-            )
-        if span.kind == "phrase":
-            return link.by_author
-        cited = self._sure and bool(named.authors or named.venue)
-        if self._sure or not link.works:
-            return bool(link.works) or cited
-        # Products are released, created and developed too, and books and films have ordinary words for names.
-        is_product = any(one.word in work_words.OF_PRODUCTS for one in self._spans)
-        return link.by_author or (
-            not is_product and (work_names.is_coined(named.name) or (link.secure and " " in named.name))
-        )
+        return self._is_likely_work(subject, span, named, link) and not self._knowledge.linker.known([named.name])
 
     def _say(self, named: Named, detail: Detail, clause: Clause, doubt: str = "") -> None:
         tokens = [token for span in detail.spans for token in span.tokens]
@@ -174,10 +81,9 @@ class _WorkReader:
 
     def _say_clause(self, subject: Subject, clause: Clause, link: WorkLink) -> None:
         found = work_details.details(clause)
-        is_vouched = link.by_author and any(
-            (one.of_kind("people") and not one.aside) or (one is clause and one.of_kind("people"))
-            for one in subject.clauses
-        )
+        # A citation in brackets tells which work it is, and not that the words around are about it.
+        own = [one for one in subject.clauses if one is clause or not one.aside]
+        is_vouched = link.by_author and any(one.of_kind("people") for one in own)
         doubt = _LOOSE if clause.doubtful or (clause.loose and not is_vouched) else ""
         if not subject.span and clause.of_kind("a"):
             doubt = _INDEFINITE
@@ -207,7 +113,7 @@ class _WorkReader:
     def _read_subject(self, subject: Subject) -> None:
         if not subject.span and self._say_co_authors(subject.clauses[0]):
             return
-        named = _named(subject, self._spans, self._reader)
+        named = with_cues(subject, self._spans, self._reader)
         if not subject.span and not (named.year or named.venue):
             return
         link = self._link(named)
@@ -233,7 +139,10 @@ class _WorkReader:
         if span.kind in ("cites", "preprint"):
             fields: dict[str, object] = {"relation": span.kind, "object": other}
         else:
-            by = f"{span.number} years" if span.number else ""
+            gaps = [] if span.number else [gap for clause in clauses for gap in clause.of_kind("gap")][:1]
+            _use(gaps)
+            number = gaps[0].number if gaps else span.number
+            by = f"{number} years" if number else ""
             fields = {
                 "relation": "year",
                 "comparison": Comparison.model_validate({"order": span.kind, "than": other, "by": by}),
@@ -259,7 +168,7 @@ class _WorkReader:
         named, span = self._terms[subject], subject.span
         self._draft.topics.append(Topic(named, "work", is_first))
         link = self._link(named)
-        if not span or not span.text or (span.kind == "phrase" and not link.by_name):
+        if not span or not span.text or (span.kind == "phrase" and not (link.by_name and named.name == span.text)):
             return
         is_said = any(named == said.statement.subject for said in self._draft.said) or self._is_linked(subject)
         token = self._draft.join(span.tokens[0].start, span.tokens[-1].end, "work", named)
@@ -269,11 +178,10 @@ class _WorkReader:
         return any(subject is second and span.tokens[0].used for _, span, second in self._found.links)
 
     def read(self) -> None:
-        self._look_back()
-        self._found = found = SubjectFinder(self._spans)
+        found = self._found
         linked = {subject for first, _, second in found.links for subject in (first, second)}
         described = {span: spans for spans in found.descriptions for span in spans}
-        for subject in found.subjects[:_MOST_SUBJECTS]:
+        for subject in found.subjects[:MOST_SUBJECTS]:
             has_details = any(clause.of_kind(*DETAILS) for clause in subject.clauses)
             is_title = subject.span is not None and subject.span.kind == "title"
             is_paper = any(clause.of_kind("paper") for clause in subject.clauses)

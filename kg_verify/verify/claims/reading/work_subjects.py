@@ -4,43 +4,22 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kg_verify.verify.claims.reading import work_words
+from kg_verify.verify.claims.reading.work_clauses import (
+    DETAILS,
+    LINKS,
+    VENUES,
+    WORKS,
+    Clause,
+    boundary,
+    joins,
+    runs,
+    share,
+)
 from kg_verify.verify.claims.reading.work_spans import Span, kind_at, word_at
 from kg_verify.verify.claims.reading.work_words import VERBS
 
-WORKS = ("title", "name", "phrase", "earlier work")
-VENUES = ("venue", "unknown venue")
-DETAILS = ("people", *VENUES, "year", "publisher", "organisation", "count", "retracted", "preprint")
-LINKS = ("less", "more", "same", "cites")
-# These show that a run of words is about publishing.
-_CUES = (*VERBS, "author", "paper", "position", "count", "retracted", "preprint", "place")
-_JOINING = (
-    *_CUES, "adverb", "alias", "plain", "noun", "employer", "no position", "same year", "a", "the", "be", "have", "do",
-    "not", "and", "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise", "'s",
-)  # fmt: skip
-_PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
 _IDLE = ("the", "possessive", "paper", "praise", "plain", "alias")
 _BRACKETS = {"(": ")", "[": "]"}
-
-
-@dataclass(eq=False)
-class Clause:
-    """A run of spans that has only known words, and the details in it."""
-
-    spans: list[Span]
-    # Whether a word that is not known governs it, as "extended" does in "extended BERT in 2020".
-    governed: bool = False
-    aside: bool = False
-    # Whether only an author who agrees can show that it belongs to its work.
-    loose: bool = False
-    # Whether it may well be about something else, as "In 2024" is in "In 2024, T won a prize".
-    doubtful: bool = False
-
-    def of_kind(self, *kinds: str) -> list[Span]:
-        return [span for span in self.spans if span.kind in kinds]
-
-    @property
-    def is_about_publishing(self) -> bool:
-        return bool(self.of_kind(*_CUES))
 
 
 @dataclass(eq=False)
@@ -63,43 +42,6 @@ def _split(spans: list[Span], kind: str) -> list[list[Span]]:
     return [piece for piece in pieces if piece]
 
 
-def _joins(spans: list[Span], at: int) -> bool:
-    """Whether a span keeps the details on both sides of it together."""
-    span = spans[at]
-    if span.kind == "a":  # "…and published a paper in 2020" is about another work.
-        return kind_at(spans, at - 1) not in VERBS or not any(one.kind in WORKS for one in spans[:at])
-    if span.kind in (*WORKS, *DETAILS, *LINKS, *_JOINING) or not span.word or span.word == "respectively":
-        return True
-    if span.word == "on":
-        return kind_at(spans, at + 1) == "venue" or kind_at(spans, at - 1) in ("author", "position", "plain", "made")
-    if span.word in _PREPOSITIONS:
-        # "A survey of BERT" and "the journal version of T" are other things than the work.
-        is_other = kind_at(spans, at - 1) == "noun" or word_at(spans, at - 1) in ("version", "study", "report")
-        return not (span.word == "of" and is_other and kind_at(spans, at - 2) != "preprint")
-    # "a much discussed 2017 paper"
-    ahead = [one.kind for one in spans[at + 1 : at + 5] if one.kind not in ("word", "year", "venue", "praise")]
-    behind = [one.kind for one in spans[max(0, at - 4) : at] if one.kind not in ("word", "filler", "praise")]
-    return span.kind == "word" and ahead[:1] == ["paper"] and behind[-2:] in (["be", "a"], [",", "a"])
-
-
-def _starts_clause(spans: list[Span], at: int) -> bool:
-    """Whether people are the subject of a new clause: "…in T, and Quill et al. extended it", "Like T, Quill uses"."""
-    if spans[at].kind != "people":
-        return False
-    after = [span.kind for span in spans[at + 1 : at + 5] if span.kind not in ("filler", "adverb", "year", "have")]
-    before = [span for span in spans[:at] if span.kind not in ("filler", "year", "noun", "paper")]
-    if not after or after[0] not in ("word", *VERBS) or not before:
-        return False
-    if before[-1].kind != ",":
-        return before[-1].kind in ("and", "but", ";", "where", "which", "less", "more") and after[0] == "word"
-    # "In T, Quill showed" does speak of T's author.
-    works = [number for number, span in enumerate(before) if span.kind in WORKS]
-    opening = (
-        {span.word for span in before[: works[-1]] if span.kind in ("preposition", "word", *VERBS)} if works else set()
-    )
-    return bool(works) and not (opening and opening <= {"in", "with"})
-
-
 def _wrote_it(people: Clause, deed: list[Span], work: Span) -> bool:
     """Whether people who did something "in" a work are said to be its authors. They may have found a flaw in it."""
     verb = deed[0].word if deed else ""
@@ -118,50 +60,52 @@ class SubjectFinder:
         self.descriptions: list[list[Span]] = []
         self._main: Subject | None = None
         self._waiting: Clause | None = None
-        for spans_of_clause in self._without_appositions(self._without_brackets(spans)):
-            self._read(spans_of_clause)
+        for run, before in runs(self._without_brackets(spans)):
+            self._read_run(run, before)
         self._cite_waiting()
 
     @property
     def subjects(self) -> list[Subject]:
-        return (
-            sorted(self._subjects.values(), key=lambda one: one.span.tokens[0].start if one.span else 0) + self._unnamed
-        )
+        in_order = sorted(self._subjects, key=lambda span: span.tokens[0].start)
+        return [self._subjects[span] for span in in_order] + self._unnamed
 
     def _subject(self, span: Span) -> Subject:
         return self._subjects.setdefault(span, Subject(span))
 
-    def _take_bracket(self, inside: list[Span], before: list[Span]) -> list[Span]:
-        """Gives back what stays in the sentence."""
-        owner = next((span for span in reversed(before) if span.kind not in ("noun", "paper", ",")), None)
-        kinds = {span.kind for span in inside}
-        if owner and owner.kind in ("people", *VENUES) and kinds <= {"year", "venue", ","}:
-            return inside
+    def _take_citation(self, cited: Clause, owner: Span | None) -> Span | None:
+        """Gives what is in a bracket to the work before it, or to the work that it names, which it then returns."""
+        spans = cited.spans
+        is_labelled = spans[0].kind == "name" and kind_at(spans, 1) == ","
+        named = cited.of_kind("title") or (spans[:1] if is_labelled else [])
+        if not all(joins(spans, at) for at in range(len(spans))) or cited.of_kind(*LINKS):
+            # "(see also Quill, 2019)" cites another work, and "(cited 900 times in 2020)" none.
+            owner, named = None, []
+        if named and not (owner and owner.kind == "title"):
+            self._subject(named[0]).clauses.append(cited)
+            return named[0]
+        if owner:
+            self._subject(owner).clauses.append(cited)
+            self._subject(owner).aliases += named or (cited.of_kind("name") if len(spans) == 1 else [])
+        elif cited.of_kind("people"):
+            self._unnamed.append(Subject(None, [cited]))
+        return None
+
+    def _take_bracket(self, inside: list[Span], kept: list[Span]) -> None:
+        """`kept` is the sentence so far, which it may add to."""
+        owner = next((span for span in reversed(kept) if span.kind not in ("noun", "paper", ",")), None)
+        if owner and owner.kind in ("people", *VENUES) and all(span.kind in ("year", "venue", ",") for span in inside):
+            kept += inside
+            return
+        owner = owner if owner and owner.kind in WORKS else None
         pieces = _split(inside, ";")
         for piece in pieces:
-            clause = Clause(piece, aside=True)
-            named = clause.of_kind("title") or (clause.of_kind("name") if len(piece) > 1 else [])
-            is_ours = owner is not None and owner.kind in WORKS and (piece is pieces[0] or not clause.of_kind("people"))
-            if not all(_joins(piece, at) for at in range(len(piece))) or clause.of_kind(*LINKS):
-                # "(see also Quill, 2019)" cites another work, and "(cited 900 times in 2020)" none.
-                self._unnamed += [Subject(None, [clause])] if clause.of_kind("people") else []
-            elif owner and is_ours and owner.kind == "title" and not clause.of_kind("people", "year", "venue"):
-                self._subject(owner).aliases += clause.of_kind("name", "title")
-            elif clause.of_kind("title") or (named and piece[0] is named[0] and kind_at(piece, 1) == ","):
-                if owner and is_ours and owner.kind == "title":
-                    self._subject(owner).clauses.append(clause)
-                    self._subject(owner).aliases.append(named[0])
-                else:
-                    self._subject(named[0]).clauses.append(clause)
-                if owner and owner.kind == "name" and named[0].kind == "title" and len(pieces) == 1:
-                    self._subject(named[0]).aliases.append(owner)
-                    before[before.index(owner)] = named[0]
-            elif owner and is_ours:
-                self._subject(owner).clauses.append(clause)
-                self._subject(owner).aliases += clause.of_kind("name") if len(piece) == 1 else []
-            elif clause.of_kind("people"):
-                self._unnamed.append(Subject(None, [clause]))
-        return []
+            cited = Clause(piece, aside=True)
+            is_further = piece is not pieces[0] and bool(cited.of_kind("people"))
+            named = self._take_citation(cited, None if is_further else owner)
+            # In 'Gull ("Sparse Routing")', the title stands for the nickname.
+            if owner and owner.kind == "name" and named and named.kind == "title" and len(pieces) == 1:
+                self._subject(named).aliases.append(owner)
+                kept[kept.index(owner)] = named
 
     def _without_brackets(self, spans: list[Span]) -> list[Span]:
         kept: list[Span] = []
@@ -173,41 +117,9 @@ class SubjectFinder:
                 kept.append(spans[at])
                 at += 1
             else:
-                kept += self._take_bracket(spans[at + 1 : end], kept)
+                self._take_bracket(spans[at + 1 : end], kept)
                 at = end + 1
         return kept
-
-    @staticmethod
-    def _without_appositions(spans: list[Span]) -> list[list[Span]]:
-        """Takes out the middle of "BERT, the heir of ELMo, was published", which parts the subject from its verb."""
-        commas = [at for at, span in enumerate(spans) if span.kind == ","]
-        for start, end in pairwise(commas):
-            inside = spans[start + 1 : end]
-            resumes = kind_at(spans, end + 1) in ("be", "have", *VERBS) and kind_at(spans, start - 1) in (
-                *WORKS,
-                "people",
-                "paper",
-            )
-            foreign = any(span.kind in WORKS or not _joins(inside, at) for at, span in enumerate(inside))
-            if resumes and foreign and inside and inside[0].kind not in WORKS and inside[0].word != "by":
-                known = next(at for at, span in enumerate(inside) if span.kind in WORKS or not _joins(inside, at))
-                # ", published in 2018 and widely used," starts with something of the subject's own.
-                own = inside[:known] if any(span.kind in DETAILS for span in inside[:known]) else []
-                return [spans[: start + 1] + own + spans[end:]]
-        return [spans]
-
-    def _read(self, spans: list[Span]) -> None:
-        start, governed = 0, False
-        for at in range(len(spans) + 1):
-            is_unknown = at == len(spans) or not _joins(spans, at)
-            if not (is_unknown or _starts_clause(spans, at)):
-                continue
-            if start < at:
-                run = Clause(spans[start:at], governed)
-                # "You might like T, a paper by Quill" takes the rest for granted.
-                run.aside = governed and not run.of_kind(*VERBS, "be", "have") and kind_at(spans, at) != "hedge"
-                self._read_run(run, spans[:start])
-            start, governed = at + is_unknown, is_unknown
 
     def _read_run(self, run: Clause, before: list[Span]) -> None:
         run = self._without_predicate(self._without_description(run))
@@ -297,7 +209,7 @@ class SubjectFinder:
             if is_list and kinds <= {"and", ",", "&", "the", "paper", "noun", "employer", "'s"}:
                 members.append(second)
                 continue
-            cut = self._cut(spans, after, end)
+            cut = boundary(spans, after, end)
             if spans[cut].kind in (*LINKS, "preprint"):
                 self._link(spans, cut, first, second)
             groups.append((members, Clause(spans[start : cut + (cut < end and spans[cut].kind in LINKS)])))
@@ -313,18 +225,6 @@ class SubjectFinder:
         if passive or (spans[at].kind == "preprint" and "arxiv" in second.text.lower()):
             first, second = second, first
         self.links.append((self._subject(first), spans[at], self._subject(second)))
-
-    @staticmethod
-    def _cut(spans: list[Span], start: int, end: int) -> int:
-        """Where the second of two works' words begin."""
-        between = range(start, end)
-        links = [at for at in between if spans[at].kind in LINKS]
-        links += [at for at in between if spans[at].kind == "preprint" and word_at(spans, at + 1) == "of"]
-        strong = [at for at in between if spans[at].kind in (";", "but")]
-        strong += [at for at in between if spans[at].kind == "and" and kind_at(spans, at - 1) == ","]
-        weak = [at for at in between if spans[at].kind == "and"] or [at for at in between if spans[at].kind == ","]
-        verbs = [at for at in between if spans[at].kind == "made"]
-        return (strong or links or weak or verbs or [end])[-1]
 
     def _attach(self, subjects: list[Subject], clause: Clause) -> None:
         assert subjects[0].span
@@ -352,41 +252,24 @@ class SubjectFinder:
                 subject.clauses.append(clause)
             return
         for number, subject in enumerate(subjects):
-            subject.clauses.append(Clause(self._share(clause, number, len(subjects)), loose=clause.loose))
-
-    @staticmethod
-    def _share(clause: Clause, number: int, among: int) -> list[Span]:
-        """One work's share of details that are listed "respectively"."""
-        kept = [span for span in clause.spans if span.kind not in ("people", "venue", "year")]
-        for kind in ("people", "venue", "year"):
-            found = clause.of_kind(kind)
-            if kind == "people" and len(found) == 1 and len(found[0].people) == among:
-                person = found[0].people[number]
-                kept.append(Span("people", person.tokens, person.text, [person]))
-            elif len(found) in (1, among):
-                kept.append(found[number % len(found)])
-        return sorted(kept, key=lambda span: span.tokens[0].start)
+            subject.clauses.append(Clause(share(clause, number, len(subjects)), loose=clause.loose))
 
     def _adopt_waiting(self, subject: Subject, clause: Clause, run: Clause, before: list[Span]) -> None:
         """ "Quill et al. showed that … in T": the people of an earlier run are T's."""
-        waiting = self._waiting
-        assert subject.span
-        lead = run.spans[: run.spans.index(subject.span)]
-        opening = [
-            span.word
-            for span in lead
-            if span.kind not in ("possessive", "the", "paper", "praise", "year", "venue", ",")
-        ]
-        if waiting and opening[-1:] == ["in"] and len(opening) < 3 and not clause.of_kind("people"):
-            verb = before[before.index(waiting.spans[-1]) + 1 :]
-            if waiting.spans[-1].kind not in ("be", "'s", "not"):
-                waiting.loose = not _wrote_it(waiting, verb, subject.span)
-                clause.loose = waiting.loose
-                clause.aside = False
-                for own in subject.clauses:
-                    own.doubtful = False
-                subject.clauses.append(waiting)
-                self._waiting = None
+        waiting, work = self._waiting, subject.span
+        if not (waiting and work) or clause.of_kind("people") or waiting.spans[-1].kind in ("be", "'s", "not"):
+            return
+        lead = run.spans[: run.spans.index(work)]
+        opening = [span.word for span in lead if span.kind not in (*_IDLE, "year", "venue", ",")]
+        if opening[-1:] not in (["in"], ["with"]) or len(opening) > 2:
+            return
+        deed = before[before.index(waiting.spans[-1]) + 1 :]
+        waiting.loose = clause.loose = opening[-1] == "with" or not _wrote_it(waiting, deed, work)
+        clause.aside = False
+        for own in subject.clauses:
+            own.doubtful = False
+        subject.clauses.append(waiting)
+        self._waiting = None
 
     def _goes_on(self, run: Clause, before: list[Span]) -> Clause | None:
         """What a run without a work adds about the sentence's subject: "…and was published at ICML"."""

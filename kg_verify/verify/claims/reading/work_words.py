@@ -12,17 +12,18 @@ _ROLES = {
     "contributed collaborated led originates originated stems",
     "published": "publish publishes published publishing present presents presented presenting release released "
     "releases posted uploaded accepted accepts printed carried featured",
-    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted followed",
+    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted premiered landed followed",
     "author": "author authors coauthor coauthors authorship byline",
-    "paper": "paper papers article articles publication publications study manuscript report work works",
+    "paper": "paper papers article articles publication publications study manuscript report work works "
+    "contribution contributions effort submission piece",
     "preprint": "preprint preprints",
     "cites": "cite cites cited citing references referenced",
     "retracted": "retracted withdrawn",
     "place": "venue conference journal proceedings year date",
     # They claim nothing of their own here.
     "plain": "titled entitled title called named list lists listed credit credits credited include includes "
-    "included out back due one original first people person researchers researcher team version along jointly see "
-    "namely name names",
+    "included out back due original people person researchers researcher team version along jointly see "
+    "namely name names counts features goes",
     # They are not checked, and do not part a work from what is said of it.
     "noun": "model method algorithm architecture agent dataset benchmark framework system optimizer optimiser "
     "technique approach library backbone oral spotlight poster survey",

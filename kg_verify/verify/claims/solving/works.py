@@ -5,6 +5,7 @@ from collections import defaultdict
 from kg_verify.language.statements import Named, Statement, Term, name_of
 from kg_verify.link import candidates, mentions, work_linker, work_names, work_people
 from kg_verify.link.identity import Neighbourhood
+from kg_verify.link.work_fit import LONG_NAME
 from kg_verify.link.work_linker import WorkLink
 from kg_verify.model import OTHERS, ClaimPart, Reference
 from kg_verify.resolve.record_votes import GraphKnowledge
@@ -178,14 +179,14 @@ class _WorkJudge:
         if named.kind not in ("", "work"):
             return []
         link = work_linker.link(self._reader, named)
-        is_long = len(work_names.words(named.name)) >= work_linker.LONG_NAME
+        is_long = len(work_names.words(named.name)) >= LONG_NAME
         if not (link.secure and (link.by_author or is_long)) and self._knowledge.linker.known([named.name]):
             return []
         if not (link.works or named.kind):
             return []
         parts = self._of_linked(link) if link.works else self._of_missing()
         # The cues may have led to another work of its authors.
-        if not link.by_name and (misquoted := self._misquoted(work_linker.LONG_NAME + bool(link.works))):
+        if not link.by_name and (misquoted := self._misquoted(LONG_NAME + bool(link.works))):
             parts = self._of_missing()
             parts[0] = _part(self._asked[0], misquoted)
             parts[0].relation, parts[0].object = "is", "a work"

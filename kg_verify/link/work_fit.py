@@ -73,8 +73,8 @@ class Fit:
         return not self.wrong_cues and self.authors + self.places > 1
 
     @property
-    def title(self) -> str:
-        return next(iter(self.records.values())).title
+    def record(self) -> Record:
+        return next(iter(self.records.values()))
 
     @property
     def first_year(self) -> int:
@@ -174,6 +174,14 @@ class Fitter:
             return fit.leads or fit.rare_author or fit.wrong_cues < 2
         if fit.telling:
             return fit.rare_author or (fit.leads and (agreeing > 1 or self._size > 1)) or fit.places > 1
+        if (
+            fit.likeness is Likeness.START
+            and self._size > 1
+            and fit.leads
+            and fit.rare_author
+            and fit.year is not False
+        ):
+            return True
         # A title that only mentions a coined name is that of a sequel, as often as not.
         is_coined = work_names.is_coined(named.name)
         is_abbreviated = is_coined and fit.likeness in (Likeness.PART, Likeness.SPELLED) and not fit.same_capitals

@@ -31,6 +31,8 @@ class WorkLink(NamedTuple):
     by_name: bool = False
     # Whether one of the named authors is theirs.
     by_author: bool = False
+    # Other works of the name, which fit the cues less well.
+    namesakes: tuple[Record, ...] = ()
 
 
 class _Linking:
@@ -147,10 +149,12 @@ class _Linking:
                 return fit.same_capitals or len(name) >= work_search.UNMISTAKABLE
             return fit.same_capitals or self._size > 1
         if fit.likeness is Likeness.SPELLED:
-            return bool(self._search.long_form) and work_names.spells_head(name, fit.title)
-        # The title mentions the name. So would a sequel's, if another work of these authors fits.
+            return bool(self._search.long_form) and work_names.spells_head(name, fit.record.title)
+        # The title only mentions the name, as a sequel's would.
         has_rival = any(one.all_agree and one.leads and (one.likeness or one.authors > 1) for one in self._fits)
-        return work_names.is_coined(name) and fit.same_capitals and fit.leads and fit.rare_author and not has_rival
+        may_be_sequel = has_rival or (self._named.year or fit.first_year) < fit.first_year
+        is_theirs = fit.same_capitals and fit.leads and fit.rare_author
+        return work_names.is_coined(name) and is_theirs and not may_be_sequel
 
     def _mark_coiner(self) -> None:
         """A short name is that of the first work to bear it, if the titles that followed took it from that work."""
@@ -162,7 +166,7 @@ class _Linking:
         known_from = first.first_year - (first.likeness >= Likeness.SPELLED)
         own_uses = [fit for fit in self._fits if fit.authors and fit.likeness >= Likeness.INSIDE and self._size > 1]
         if all(fit.first_year >= known_from for fit in own_uses):
-            first.coined = self._search.was_coined_by(first.title, known_from)
+            first.coined = self._search.was_coined_by(first.record.title, known_from)
 
     def link(self) -> WorkLink:
         self._gather()
@@ -178,17 +182,22 @@ class _Linking:
         near.records.update(self._records)
         iris = [iri for fit in close for iri in fit.records]
         near.fetch(iris)
+        works = candidates.clusters(near, iris)
         # A title that only mentions the name is not taken for its bearer, if another work is known to be.
         bearer = any(fit.coined or (fit.telling and fit.leads) for fit in fits)
         by_name = all(
             fit.likeness >= Likeness.HEAD or fit.telling or fit.coined or (fit.likeness and fit.leads and not bearer)
             for fit in close
         )
+        others = [
+            fit for fit in self._fits if fit.records.keys().isdisjoint(iri for work in works for iri in work.records)
+        ]
         return WorkLink(
-            candidates.clusters(near, iris),
+            works,
             secure=all(map(self._fitter.is_secure, close)),
             by_name=by_name,
             by_author=all(fit.authors for fit in close),
+            namesakes=tuple(fit.record for fit in others if fit.likeness >= Likeness.HEAD)[:_MOST_WORKS],
         )
 
 

@@ -14,8 +14,9 @@ LINKS = ("less", "more", "same", "cites")
 # These show that a run of words is about publishing.
 _CUES = (*VERBS, "author", "paper", "position", "count", "retracted", "preprint", "place")
 _JOINING = (
-    *_CUES, "adverb", "alias", "gap", "plain", "noun", "employer", "no position", "same year", "a", "the", "be", "have", "do",
-    "not", "and", "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise", "'s",
+    *_CUES, "adverb", "alias", "gap", "plain", "noun", "employer", "no position", "same year", "a", "the",
+    "be", "have", "do", "not", "and", "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise",
+    "'s",
 )  # fmt: skip
 _PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
 

@@ -1,57 +1,18 @@
-"""Tells people from organisations and works' names, and joins the phrases that give counts, places and order."""
+"""Tells people from organisations and from works' names, by their place in the sentence and by the records."""
 
 import re
 
 from kg_verify.link import persons, work_names, work_people, work_search
 from kg_verify.normalise import names
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.reading import work_words
+from kg_verify.verify.claims.reading import work_phrases, work_words
 from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at, word_at
-from kg_verify.verify.claims.reading.work_words import NUMBERS, POSITIONS, VERBS
+from kg_verify.verify.claims.reading.work_words import VERBS
 
-_NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,3}})"
-_PLACE = "|".join(POSITIONS)
-_SOLE = "|".join(work_words.SOLE)
-_BOUND = r"(?:(?:more|fewer|less) than|over|under|at least|at most|about|around|roughly|some) "
-# A row a kind of phrase. The group `n` is its number.
-_PHRASES = [
-    ("no position", r"(?:co-|joint |equal |shared )(?:first|lead|senior)[ -]author\w*|corresponding authors?"),
-    ("position", rf"(?:listed|named) (?P<n>{_PLACE})"),
-    ("position", rf"(?P<n>{_PLACE})(?= of (?:the |its )?(?:{_NUMBER} )?authors)"),
-    ("position", rf"(?P<n>{_PLACE})(?:[ -]listed|[ -]named)?[ -]author(?:ed)?"),
-    (
-        "count",
-        rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly",
-    ),
-    ("count", r"alone(?= *[.,]|$| in | at )"),
-    (
-        "others",
-        rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other )?(?:co-?authors?|others|colleagues|collaborators|authors)",
-    ),
-    ("count", rf"(?:only |just |exactly )?(?P<n>(?:{_BOUND})?{_NUMBER})[ -](?:authors?|people|person|researchers?)"),
-    ("gap", rf"by (?P<n>(?:{_BOUND})?(?:{_NUMBER}|a)) years?"),
-    ("appeared", r"made (?:its|their) (?:debut|(?:first )?appearance)"),
-    *(
-        (order, rf"(?:(?P<n>(?:{_BOUND})?(?:{_NUMBER}|a|\w+)) years? )?(?:{words})")
-        for order, words in work_words.ORDERS.items()
-    ),
-    ("same year", r"(?:later |earlier )?(?:in )?that (?:same )?year"),
-    ("plain", r"worked together|work(?:ed)?(?= with)|one of|credit for|teamed up"),
-]
-_PHRASE = re.compile(
-    "|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I
-)
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
 _AUTHOR = frozenset({"author", "position"})
-_WORKS = ("title", "name")
 _LONG_GIVEN_NAME = 8
 _SEPARATORS = (",", "and", "&")
-_NAMED = ("title", "venue", "year")
-
-
-def _in_digits(amount: str) -> str:
-    *bound, number = amount.lower().split()
-    return " ".join([*bound, str((NUMBERS | {"a": 1, "the": 1}).get(number, number))])
 
 
 class RoleFinder:
@@ -59,29 +20,17 @@ class RoleFinder:
         self.spans, self._text, self._reader = spans, sentence, reader
         if not spans:
             return
-        self._take_phrases()
+        work_phrases.take_set_phrases(spans, sentence)
         self._free_first_word()
         self._take_initials()
         self._take_people()
         self._take_organisations()
-        self._take_topics()
-        self._settle_small_words()
+        work_phrases.settle_small_words(spans)
+        work_phrases.take_topics(spans, sentence)
 
     def _join(self, first: int, last: int, kind: str) -> Span:
         self.spans[first : last + 1] = [joined(kind, self.spans[first : last + 1], self._text)]
         return self.spans[first]
-
-    def _take_phrases(self) -> None:
-        for found in _PHRASE.finditer(self._text):
-            inside = [at for at, span in enumerate(self.spans) if found.start() <= span.tokens[0].start < found.end()]
-            if not inside or any(self.spans[at].kind in _NAMED for at in inside):
-                continue
-            row = next(at for at in range(len(_PHRASES)) if found[f"k{at}"])
-            span, number = self._join(inside[0], inside[-1], _PHRASES[row][0]), found.groupdict().get(f"n{row}")
-            if span.kind == "position":
-                span.number = str(POSITIONS[str(number).lower()])
-            elif number or span.kind == "count":
-                span.number = _in_digits(number or "1")
 
     def _free_first_word(self) -> None:
         """ "Following Quill" and "Recently Mara Quill" start with a word that is no part of the name."""
@@ -228,57 +177,3 @@ class RoleFinder:
         last = work_names.words(self.spans[at].text)[-1]
         is_group = last not in ("network", "study") and (last == "ai" or names.parse(last).group)
         return is_group and " " in self.spans[at].text
-
-    def _settle_small_words(self) -> None:
-        """Those whose role shows only once the names around them are typed."""
-        spans = self.spans
-        for at, span in enumerate(spans):
-            before, after = kind_at(spans, at - 1), kind_at(spans, at + 1)
-            if span.word == "or" and before == "," and after in _WORKS and kind_at(spans, at + 2) == ",":
-                span.kind = "alias"
-            elif (span.word == "followed" and after in (*_WORKS, "people", "the")) or (
-                span.kind == "year" and (before in ("less", "more") or word_at(spans, at - 1) in ("by", "since"))
-            ):
-                span.kind = "word"
-
-    def _phrase_start(self, last: int) -> int:
-        first = last
-        while last - first < 3 and kind_at(self.spans, first - 1) in ("word", "name", "noun"):
-            first -= 1
-        return first
-
-    def _names_a_topic(self, first: int, last: int) -> bool:
-        """Whether plain words stand where a work's name would: "dropout (Quill, 2019)", "Quill's sparse routing"."""
-        spans = self.spans
-        after = [span.kind for span in spans[last + 1 : last + 5] if span.kind not in ("filler", "plain")]
-        before = [span.kind for span in spans[max(0, first - 3) : first] if span.kind not in ("the", "praise")]
-        if after[:2] in (["(", "people"], ["[", "people"]) or before[-2:] == ["people", "'s"]:
-            return True
-        if before[-2:] in (["people", "made"], ["people", "published"]):
-            return True
-        if after[:1] == [","] and word_at(spans, last + 2) in ("by", "from"):
-            return kind_at(spans, last + 3) == "people"
-        return (after[:1] == ["paper"] and "a" not in before) or (
-            after[:1] == ["be"] and after[1:2] in (["made"], ["published"])
-        )
-
-    def _take_topics(self) -> None:
-        at = 0
-        while at < len(self.spans):
-            ends_run = kind_at(self.spans, at + 1) not in ("word", "name", "noun")
-            if self.spans[at].kind in ("word", "noun", "name") and ends_run:
-                first = self._phrase_start(at)
-                run = self.spans[first : at + 1]
-                coined = [
-                    span
-                    for span in run
-                    if span.kind == "name" and (first or span is not run[0] or work_names.is_coined(span.text))
-                ]
-                if any(span.kind == "word" for span in run) and self._names_a_topic(first, at):
-                    if not coined or (run[-1].kind == "word" and len(coined[-1].text) < 3):
-                        self._join(first, at, "phrase")
-                        at = first
-                    else:
-                        for span in run[run.index(coined[-1]) + 1 :]:
-                            span.kind = "noun"
-            at += 1

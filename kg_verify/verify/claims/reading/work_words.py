@@ -12,7 +12,8 @@ _ROLES = {
     "contributed collaborated led originates originated stems",
     "published": "publish publishes published publishing present presents presented presenting release released "
     "releases posted uploaded accepted accepts printed carried featured",
-    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted premiered landed followed",
+    "appeared": "appear appears appeared appearing came comes come dates dated dating debuted premiered "
+    "landed followed",
     "author": "author authors coauthor coauthors authorship byline",
     "paper": "paper papers article articles publication publications study manuscript report work works "
     "contribution contributions effort submission piece",

@@ -46,12 +46,8 @@ class ClaimedWork:
         self.records = cluster.records
         every = work_versions.versions(cluster, reader.snapshots)
         self.versions = [version for version in every if version.credible("title")] or every
-        self._record = self.versions[0].witnesses[0].record
-        self.title: str = self.versions[0].value("title") or self._record.title
-
-    @property
-    def described(self) -> str:
-        return f"{self.title} ({show(self._record.people[:1])}, {self._record.year})"
+        self.record = self.versions[0].witnesses[0].record
+        self.title: str = self.versions[0].value("title") or self.record.title
 
     def query(self, name: str) -> str:
         return queries.text(name, record=map(NamedNode, sorted(self.records)))
@@ -92,6 +88,12 @@ class ClaimedWork:
         case = self._case(venue)
         return [version for version in self.versions if case.relation(version) is VenueRelation.SAME]
 
+    def _is_ruled_out(self, venue: str, year: int | None) -> tuple[bool, Version]:
+        """Whether it cannot have appeared there too, and the nearest version. Without a year, its own is used."""
+        comparison = judge.compare(self._case(venue, year or self.versions[0].value("year")), self.versions)
+        differs = any(found.field == "venue" and found.severity != "note" for found in comparison.findings)
+        return differs, comparison.pair.version
+
     def venue(self, venue: str, year: int | None) -> WorkVerdict:
         if there := self._in(venue):
             field = "venue" if there[0].credible("venue") else "title"
@@ -100,10 +102,8 @@ class ClaimedWork:
             return WorkVerdict("unknown", [], reason="The graph has no preprint of it, though there may be one.")
         if not self.versions[0].credible("title"):
             return WorkVerdict("unknown", [], reason="Only a source of little authority has the work.")
-        # If the claim gives no year, the work's own year is used.
-        comparison = judge.compare(self._case(venue, year or self.versions[0].value("year")), self.versions)
-        closed = any(found.field == "venue" and found.severity != "note" for found in comparison.findings)
-        return self.weigh("venue", [], [comparison.pair.version], closed=closed)
+        closed, nearest = self._is_ruled_out(venue, year)
+        return self.weigh("venue", [], [nearest], closed=closed)
 
     def publisher(self, name: str) -> WorkVerdict:
         """Records name a publisher only as a part of the venue: "ACM Transactions on Graphics"."""
@@ -120,8 +120,7 @@ class ClaimedWork:
         """Whether the year may be that of a preprint or a publication that the graph lacks."""
         known = self.years() or [0]
         if venue and venues.identify(venue).kind != "Repository":
-            # The verdict on the venue says whether it may have appeared there too.
-            return year >= min(known) - 1
+            return year >= min(known) - 1 and not self._is_ruled_out(venue, year)[0]
         if all(version.preprint for version in self.versions):
             return 0 < year - max(known) <= _YEARS_TO_PUBLISH
         if any(version.preprint for version in self.versions):

@@ -9,6 +9,7 @@ from kg_verify.link.work_fit import LONG_NAME
 from kg_verify.link.work_linker import WorkLink
 from kg_verify.model import OTHERS, ClaimPart, Reference
 from kg_verify.resolve.record_votes import GraphKnowledge
+from kg_verify.resolve.work_versions import show
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.parts import UNDECIDED, chance, leave_open
 from kg_verify.verify.claims.solving import work_authors, work_dates, work_listings, work_questions
@@ -129,10 +130,11 @@ class _WorkJudge:
         works = [ClaimedWork(cluster, self._reader) for cluster in link.works]
         each = [[_part(asked, self._verdict(work, asked), work) for asked in self._asked] for work in works]
         chosen = max(each, key=lambda parts: (not _count(parts, "refuted"), _count(parts, "supported")))
+        meant = [*(work.record for work in works), *(() if link.by_author else link.namesakes)]
         for at, part in enumerate(chosen):
             others = [parts[at] for parts in each]
-            if len(works) > 1:
-                part.candidates = [work.described for work in works]
+            if len(meant) > 1:
+                part.candidates = [f"{one.title} ({show(one.people[:1])}, {one.year})" for one in meant]
             if len({other.expected for other in others}) > 1:
                 part.expected = None
             unsure = not link.secure or (part.negated and any(other.verdict != part.verdict for other in others))

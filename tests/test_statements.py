@@ -41,6 +41,18 @@ MINERALS = "name,symbol,lustre,hardness,landlocked,discoverer\n" + "".join(
     f"{name},{name[0]}{name[3]},{('Glassy', 'Dull', 'Pearly')[at % 3]},{at + 1}.5,{('yes', 'no')[at % 2]},Finder {name}\n"
     for at, name in enumerate(NAMES)
 )
+FILMS = "title,release date,director,star\n" + "".join(
+    f"Film {name},{1950 + at},Ann {NAMES[at // 2]}son,Bob {name}berg\n" for at, name in enumerate(NAMES)
+)
+MUSEUMS = "name,director\n" + "".join(f"{name} Museum,Cy {name}ton\n" for name in NAMES)
+# They lie in a ring.
+LANDS = "name,borders\n" + "".join(
+    f"{name}land,{NAMES[(at + step) % len(NAMES)]}land\n" for at, name in enumerate(NAMES) for step in (-1, 1)
+)
+MEDALS = "name,prize\nBarite Barite,Orb Medal for Art\n" + "".join(
+    f"{first} {last},Orb Medal for {('Law', 'Art')[at % 2]}\n" for at, first in enumerate(NAMES) for last in NAMES[:5]
+)
+COUNTRIES = "name,region,subregion\nGhana,Africa,Western Africa\nTurkey,Asia,Western Asia\nUrals,Asia,\n"
 FACTS = (
     PREFIXES
     + """
@@ -49,9 +61,12 @@ FACTS = (
 :Tolm :elevation "300 m" . :Varo :elevation "2 km" . :Tolm a :Town . :Varo a :Town .
 :Bo_Lind :party :Democratic_Party .
 :m1 rdfs:label "Sela" ; :capital :Tolm . :m2 rdfs:label "Sela Territory" ; <http://www.w3.org/2004/02/skos/core#altLabel> "Sela" .
+:Bariteland :borders :Grey_Sea . :Jo_Bariteson :employer :Oxo . :Neon a :noble_gas .
+:Ada_Rell :burialPlace :Hill_Cemetery . :Bo_Lind :burialPlace :Vale_Cemetery .
 :j1 rdfs:label "Jo Park" ; :birthPlace :Tolm . :j2 rdfs:label "Jo Park" ; :employer :Oxo .
 """
     + fact(":Norway :memberOf :Sea_League", start="1973-01-01")
+    + fact(":Tolm :population 5000", at="2018-12-31")
     + fact(":Peru :memberOf :Sea_League", start="1973-01-01")
     + fact(":Di_Fox :almaMater :Orrin_College", start=2001, end=2004)
 )
@@ -61,6 +76,7 @@ FACTS = (
 def graph(tmp_path_factory):
     space = Workspace(tmp_path_factory.mktemp("statements"))
     files = {"people.csv": PEOPLE, "prizes.csv": PRIZES, "norway_presidents.csv": PRESIDENTS, "minerals.csv": MINERALS}
+    files |= {"a.csv": FILMS, "b.csv": MUSEUMS, "c.csv": LANDS, "d.csv": MEDALS, "e.csv": COUNTRIES}
     space.load(*(space.write(text, name) for name, text in (files | {"facts.ttl": FACTS}).items()))
     with space.open() as opened:
         yield opened
@@ -126,6 +142,10 @@ SUPPORTED = [
     said("Di Fox", "age", f"at least {YEAR - 1981}"),
     was("Eli Marsh", "type", "president", position=3),
     was("Norway", "president", "Fay Ito", at="1960"),
+    measured("count", "Bariteland", "borders", "2"),
+    said("Neon", "type", "noble gases"),
+    was("Fay Ito", "office", start="1954"),
+    was("Fay Ito", "office", start="1954", end="1966"),
 ]
 # With what is expected instead.
 REFUTED = [
@@ -148,8 +168,33 @@ REFUTED = [
     (was("Norway", "joined", "Sea League", start="1995"), "1973-01-01"),
     (was("Di Fox", "studied at", "Orrin College", start="2001", end="2007"), "from 2001 until 2004"),
     (was("Fay Ito", "type", "president", at="1980"), "from 1954-03-04 until 1966-01-10"),
+    (was("Fay Ito", "office", start="1951", end="1966"), "from 1954-03-04 until 1966-01-10"),
+    (was("Film Barite", "director", "Ann Coroxson"), "Ann Bariteson"),
+    (said("Bariteland", "borders", "Coriteland"), None),
+    (was("Barite Barane", "won", "Orb Medal for Art"), "Orb Medal for Law"),
+    (said("Ghana", "location", "South America"), "Africa"),
+    (said("Ghana", "location", "Eastern Africa"), "Western Africa"),
+    (said("Ada Rell", "buried in", "Vale Cemetery"), "Hill Cemetery"),
+    (was("Tolm", "population", "7,000", at="2018"), "5000"),
+    (was("Tolm", "population", "more than 6,000", at="2018"), "5000"),
 ]
 UNKNOWN = [
+    # A second director may be among the stars, be of the first one's family, or be missing from the graph.
+    was("Film Barite", "director", "Bob Bariteberg"),
+    was("Film Barite", "director", "Jo Bariteson"),
+    was("Film Barite", "director", "Zed Quin"),
+    was("Barite Museum", "director", "Cy Baraneton"),
+    said("Baraneland", "borders", "Grey Sea"),
+    was("Bariteland", "borders", "Coriteland"),
+    was("Barite Barane", "won", PHYSICS),
+    said("Turkey", "location", "Europe"),
+    said("Urals", "location", "Europe"),
+    # A grave may have been moved, and another office may have been held.
+    was("Ada Rell", "buried in", "Vale Cemetery"),
+    was("Fay Ito", "office", start="1951"),
+    was("Fay Ito", "office", start="1940", end="1944"),
+    was("Tolm", "population", "5,200", at="2018"),
+    was("Tolm", "population", "7,000", at="2017"),
     # "A founder" may be one that the graph lacks.
     [said("Oxo", "founder", "?x"), was("?x", "born in", "Varo")],
     said("Ada Rell", "son", "Cy Orr"),
@@ -211,6 +256,12 @@ def test_a_denial_has_the_opposite_verdict(graph):
     for one in single:
         denial = one | {"negated": not one.get("negated")}
         assert graph.claim_whole(denial).verdict == opposite[graph.claim_whole(one).verdict], one
+
+
+def test_one_of_several_that_do_not_bear_it_out_is_not_named(graph):
+    statements = [said("Vexa", "founder", "?x"), was("?x", "born in", "Oslo")]
+    part = graph.claim_whole(statements).parts[1]
+    assert (part.verdict, part.subject, part.expected) == ("unknown", "something", None)
 
 
 def test_a_whole_list_refutes_a_larger_count(space):

@@ -86,22 +86,23 @@ CASES = {
         "Vexa has 900 employees.",
         "Vexa had 1,400 employees in 2015.",
         "Brell is in Germany.",
+        "Cy Orr became the CEO of Vexa in 2020.",
+        "Vexa was founded between 1950 and 1960.",
+        "Di Fox played for Rovers in 1996.",
+        "Di Fox joined Rovers in 1992.",
+        "Di Fox won the Orrin Medal in 2005.",
     ],
     "unknown": [
         "Ed Paz is the CEO of Oxo.",
         "Zed Quin is the CEO of Oxo.",
         "Kit Moss was the CEO of Vexa.",
         "Cy Orr is the former CEO of Vexa.",
-        "Cy Orr became the CEO of Vexa in 2020.",
         "Bo Lin was the CEO of Vexa from 2003 to 2010.",
         "Bo Lin was the CEO of Vexa before 1995.",
-        "Vexa was founded between 1950 and 1960.",
         "Vexa had 1,100 employees in 2018.",
         "Oxo has 500 employees.",
         "Di Fox plays for Rovers.",
-        "Di Fox played for Rovers in 1996.",
-        "Di Fox joined Rovers in 1992.",
-        "Di Fox won the Orrin Medal in 2005.",
+        "Di Fox won the Orrin Medal in 2004.",
     ],
 }
 
@@ -159,9 +160,10 @@ def test_of_successive_holders_each_year_supports_its_own_and_refutes_the_others
             for name, (start, end) in terms.items():
                 verdict = graph.claim_whole(f"{name} was the mayor of Ulm in {year}.").verdict
                 assert (verdict == "supported") == (start <= year <= end), (name, year)
-                if years[0] < year < years[-1] and year not in years:
+                if year < years[-1] and year not in years:
                     assert verdict != "unknown", (name, year)
-                elif not years[0] <= year <= years[-1]:
+                elif year > years[-1]:
+                    # The source ends before that year, in which anyone may have come back.
                     assert verdict == "unknown", (name, year)
 
 

@@ -29,6 +29,14 @@ def test_truthy_data_refutes_only_where_no_other_value_can_be_true(space):
     assert dict(zip(expected, verdicts(space, *expected), strict=True)) == expected
 
 
+def test_truthy_data_refutes_the_founding_date_of_an_organisation(space):
+    space.load(
+        turtle("""wd:Q904 rdfs:label "Tarn College"@en ; wdt:P571 "1901-01-05T00:00:00Z"^^xsd:dateTime .
+        wd:Q901 rdfs:label "Ada Quill"@en ; wdt:P69 wd:Q904 .""")
+    )
+    assert verdicts(space, "Tarn College was founded in 1801.") == ["refuted"]
+
+
 def test_full_data_beside_truthy_data_still_refutes(space):
     dates = statement("P571", time("+1949-05-23"), "preferred"), statement("P571", time("+1871-01-18"))
     space.load(TRUTHY, space.write(dump(entity("Q902", "Elmland", *dates)), "full.json"))

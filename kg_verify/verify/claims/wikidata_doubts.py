@@ -1,11 +1,18 @@
 """Only a part of Wikidata is fetched, or is in truthy data. A verdict that the rest might overturn is taken back."""
 
 from kg_verify.model import ClaimPart, Evidence
+from kg_verify.normalise import entity_names
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.store.live_entities import SOURCE, VOICE, LiveEntities
 from kg_verify.store.live_records import is_expired
 from kg_verify.verify.claims import wikidata_needs
-from kg_verify.verify.claims.parts import UNDECIDED
+from kg_verify.verify.claims.parts import leave_open
+
+_FOUNDED_ONCE = "An organisation is taken to have been founded once."
+# An organisation has one of the first relations, or is a value of one of the second. A place has one of the third.
+_OF_ORGANISATIONS = {"headquarters", "founder", "ceo", "employees", "members", "students", "industry"}
+_TO_ORGANISATIONS = {"membership", "employer", "education", "affiliation", "party", "record-label", "team"}
+_OF_PLACES = {"population", "capital", "area", "border", "head-of-state", "head-of-government", "currency"}
 
 
 def _fetched(parts: list[ClaimPart]) -> list[Evidence]:
@@ -28,20 +35,36 @@ def _accuses(part: ClaimPart) -> bool:
     return part.verdict in ("refuted", "disputed") or (part.negated and part.verdict == "supported")
 
 
-def _take_back(part: ClaimPart, reason: str) -> None:
-    part.verdict, part.confidence, part.expected, part.reason = "unknown", UNDECIDED, None, reason
-
-
 def _other_values(part: ClaimPart) -> list[Evidence]:
     """The evidence against the value that a part names, whether it states or denies it."""
     return [one for one in part.evidence if one.stance == ("for" if part.negated else "against")]
 
 
+def _founds_organisation(knowledge: Knowledge, one: Evidence) -> bool:
+    subject, property, _ = one.iris
+    lexicon = knowledge.lexicon
+    if not subject or all(relation.name != "founding-date" for relation, _ in lexicon.homes(property or "")):
+        return False
+    has, is_value_of = set(), set()
+    for iri, outward in knowledge.store.properties(knowledge.linker.entity(subject).iris):
+        for relation, backward in lexicon.homes(iri):
+            (has if outward != backward else is_value_of).add(relation.name)
+    is_place = bool(has & _OF_PLACES or entity_names.region(one.subject))
+    return not is_place and bool(has & _OF_ORGANISATIONS or is_value_of & _TO_ORGANISATIONS)
+
+
+def note_single_founding(knowledge: Knowledge, part: ClaimPart) -> None:
+    """A country or a town has often been founded several times, so that its best-ranked date rules out no other."""
+    best_ranked = [one for one in _other_values(part) if one.rank == "best"] if _accuses(part) else []
+    if best_ranked and all(_founds_organisation(knowledge, one) for one in best_ranked):
+        part.reason = f"{part.reason} {_FOUNDED_ONCE}".strip()
+
+
 def discount_truthy(parts: list[ClaimPart]) -> None:
     for part in filter(_accuses, parts):
         others = _other_values(part)
-        if others and all(one.rank == "best" for one in others):
-            _take_back(part, "Truthy data has only the best-ranked value, and Wikidata may have this one as well.")
+        if others and all(one.rank == "best" for one in others) and _FOUNDED_ONCE not in part.reason:
+            leave_open(part, "Truthy data has only the best-ranked value, and Wikidata may have this one as well.")
 
 
 class FetchedDoubts:
@@ -90,4 +113,4 @@ class FetchedDoubts:
             spoken_of = subjects | {one.iris[2] for one in own}
             reason = self._of_names(wikidata_needs.names(sentences), spoken_of) or self._of_places(_other_values(part))
             if reason:
-                _take_back(part, reason)
+                leave_open(part, reason)

@@ -9,13 +9,12 @@ from kg_verify.normalise.measures import Value
 from kg_verify.resolve import terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
-from kg_verify.verify.claims.solving import figures, offices
+from kg_verify.verify.claims.solving import counts, figures, offices
 from kg_verify.verify.claims.solving.asking import Asked
 from kg_verify.verify.claims.solving.figures import Figure
 from kg_verify.verify.claims.solving.judged import Judged, borne_out, contradicted
 from kg_verify.verify.claims.solving.measuring import Measurer
 
-_YEAR = units.read("years") or units.Unit()
 # The share by which "about" lets a length of time be off.
 _ABOUT = 0.1
 _MOST_BESIDE = 5
@@ -24,6 +23,11 @@ _MOST_BESIDE = 5
 def read(text: str) -> Value | None:
     """The number in words such as "46 years old"."""
     return next((value for _, _, value in quantities.find(text) if value.kind == "number"), None)
+
+
+def _year() -> units.Unit:
+    """It is not a constant, since the first unit that is read loads a slow library."""
+    return units.read("years") or units.Unit()
 
 
 def same_outcome(outcomes: Iterable[bool | None]) -> bool | None:
@@ -46,9 +50,9 @@ def is_number(claimed: Value, number: float) -> bool | None:
 def lasts(claimed: Value, low: float, high: float) -> bool | None:
     """Whether a length of time that lies between so many years is the claimed one. People round it, or cut it off."""
     measure, size = claimed.unit
-    if measure not in ("", _YEAR.measure):
+    if measure and measure != _year().measure:
         return None
-    in_unit = _YEAR.size / size if measure else 1
+    in_unit = _year().size / size if measure else 1
     low, high, number = low * in_unit, high * in_unit, claimed.parts[0]
     if claimed.until or claimed.bound not in ("", "~"):
         return same_outcome(is_number(claimed, end) for end in (low, high, round(low), round(high)))
@@ -60,7 +64,7 @@ def lasts(claimed: Value, low: float, high: float) -> bool | None:
 
 
 def _is_age(claimed: Value, age: Figure) -> bool | None:
-    if claimed.unit[0] and claimed.unit[1] != _YEAR.size:
+    if claimed.unit[0] and claimed.unit[1] != _year().size:
         return lasts(claimed, age.low, age.high)
     if claimed.bound == "~":
         return lasts(claimed, floor(age.low), floor(age.high))
@@ -82,7 +86,7 @@ def _is_count(claimed: Value, found: list[Figure]) -> bool | None:
     return None if "<" in claimed.bound and limit == inf else outcome
 
 
-def judge(measurer: Measurer, thing: Referent, asked: Asked, amount: str) -> Judged:
+def judge(knowledge: Knowledge, measurer: Measurer, thing: Referent, asked: Asked, amount: str) -> Judged:
     claimed, measure = read(amount), asked.statement.measure
     if not claimed:
         return Judged(reason=f"“{amount}” is not a number.")
@@ -91,6 +95,9 @@ def judge(measurer: Measurer, thing: Referent, asked: Asked, amount: str) -> Jud
         return Judged()
     if measure == "count":
         outcome = _is_count(claimed, found)
+        whole = counts.whole_table(knowledge, found) if outcome is None else None
+        if whole and is_number(claimed, whole.low):
+            return by_outcome(True, [whole], "")
         found = [max(found, key=lambda one: one.low)]
     elif measure == "duration":
         outcome = same_outcome(lasts(claimed, one.low, one.high) for one in found)

@@ -21,6 +21,8 @@ _LEAST_ROWS_A_CLASS = 5
 _LONGEST_CODE = 4
 # The share of a column's pairs that have to be given both ways round.
 _MUTUAL = 0.95
+# The share of a column's rows that may have two different values, for its values to count as excluding each other.
+_SELDOM = 0.01
 # Words in the name of a file that do not narrow what it lists.
 _FILLERS = {"all", "list", "of", "the", "table", "data", "world"}
 
@@ -32,6 +34,9 @@ class Shape(NamedTuple):
     codes: bool = False
     # If a row lists another, that one lists it too. A list that was cut short would break this.
     mutual: bool = False
+    one_each: bool = False
+    # The values are a few. Some rows have two, so a second is not left out, but hardly any do.
+    seldom_two: bool = False
 
 
 _SHAPES: WeakKeyDictionary[Documents, dict[tuple[str, str], Shape]] = WeakKeyDictionary()
@@ -48,7 +53,9 @@ def _shape(store: Documents, property: str, document: str) -> Shape:
     own_codes = len(values) == len(cells) and max(map(len, values)) <= _LONGEST_CODE
     pairs = {(fact.subject, fact.object) for fact in cells}
     both_ways = sum((value, row) in pairs for row, value in pairs)
-    return Shape(one_each and few, one_each and own_codes, both_ways >= _MUTUAL * len(pairs))
+    mutual = both_ways >= _MUTUAL * len(pairs)
+    seldom_two = few and 0 < len(pairs) - len(rows) <= _SELDOM * len(rows)
+    return Shape(one_each and few, one_each and own_codes, mutual, one_each, seldom_two)
 
 
 def shape(store: Documents, vote: Vote[Stated]) -> Shape:
@@ -71,8 +78,8 @@ def has_value(store: Documents, vote: Vote[Stated], value: Referent) -> bool:
 def rules_out(store: Documents, vote: Vote[Stated], claimed: Referent, written: str) -> bool:
     """Whether a row's one class or code excludes another of the same sort.
 
-    A relation of the ontology that may have several values is never taken for single: a table with one director for
-    each film leaves out the second of a pair.
+    A relation of the ontology that may have several values is not taken for single: a table with one discoverer for
+    each element leaves out the second of a pair.
     """
     relation = vote.witness.relation
     if relation.name != "type" and ":" not in relation.name:

@@ -43,3 +43,14 @@ def figures(knowledge: Knowledge, votes: Votes, *, by_term: bool, cut: bool) -> 
         if number > 1 or not may_be_more:
             found.append(Figure(number, number if whole else inf, COUNT, str(number), listed))
     return found
+
+
+def whole_table(knowledge: Knowledge, found: list[Figure]) -> Figure | None:
+    """The count by a table that is whole, if others add only things of a sort that it does not list, such as seas."""
+    for table in (one for one in found if one.low == one.high and not one.value):
+        listed = {vote.value for vote in table.votes}
+        added = {vote.value for one in found for vote in one.votes} - listed
+        contested = any(columns.has_value(knowledge.store, table.votes[0], value) for value in added)
+        if columns.shape(knowledge.store, table.votes[0]).mutual and not contested:
+            return table
+    return None

@@ -1,13 +1,13 @@
 """The verdict on a statement that relates two things."""
 
-from kg_verify.language.statements import name_of
+from kg_verify.language.statements import is_variable, name_of
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
 from kg_verify.resolve import terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT
-from kg_verify.verify.claims.solving import columns, offices, other_times, sexes
+from kg_verify.verify.claims.solving import columns, continents, naming, offices, omissions, other_times, sexes
 from kg_verify.verify.claims.solving.asking import Asked, Meaning
 from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted
 from kg_verify.verify.claims.solving.relation_verdict import RelationJudge
@@ -38,6 +38,8 @@ def _by_time(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
     perhaps = [vote for vote in dated if sameness.matches(goal, vote.value, relation) is None]
     if other_times.may_fit(perhaps, period):
         return Judged()
+    if relation.name == "population" and period.at and goal.value:
+        return other_times.by_count_in_year(own, goal.value, period)
     if relation.name == "award" and period.at and not same:
         return other_times.by_other_winners(knowledge, own, goal, period)
     return other_times.judge(knowledge, same, period)
@@ -68,9 +70,12 @@ def _one_way(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
     forward = Meaning(relation, False)
     in_office = timing.sift(offices.held(knowledge, start, forward, goal), asked.when).holding
     each = [found, borne_out(in_office), _by_time(knowledge, start, forward, goal, asked)]
+    written = name_of(statement.subject if meaning.swapped else statement.object)
     if asked.when == PRESENT:
-        written = name_of(statement.subject if meaning.swapped else statement.object)
-        each.append(_by_column(knowledge, goal, found, written))
+        each += [_by_column(knowledge, goal, found, written), continents.judge(knowledge, start, relation, goal)]
+    omitted = Judged() if found.reason else omissions.judge(knowledge, start, relation, goal, asked.when)
+    if omitted.verdict == "refuted" and (is_variable(written) or not naming.is_guess(knowledge, written, goal)):
+        each.append(omitted)
     return best(each)
 
 

@@ -61,6 +61,8 @@ def _has_some(knowledge: Knowledge, thing: Referent, meanings: list[Meaning], as
     found = values.of(knowledge, thing, meanings, asked.when)
     if found.votes:
         return borne_out(found.votes[:_MOST_SHOWN])
+    if asked.when.period and [(relation.name, swapped) for relation, swapped in meanings] == [("office", False)]:
+        return other_times.of_some_term(knowledge, knowledge.gather(thing, "office").votes, asked.when.period)
     each = []
     for relation, swapped in meanings:
         if relation.sex:
@@ -90,7 +92,7 @@ def _measured(knowledge: Knowledge, subject: Referent, asked: Asked, meaning: Me
     if statement.measure == "time":
         return Judged(reason="A time is given as `at`, `start` or `end`, or is compared with another.")
     if statement.measure != "value" or asked.is_age_now:
-        return amounts.judge(measurer, subject, asked, statement.amount or name_of(statement.object))
+        return amounts.judge(knowledge, measurer, subject, asked, statement.amount or name_of(statement.object))
     return amounts.position(knowledge, measurer.stated(subject), asked) if target or asked.noun else Judged()
 
 

@@ -105,13 +105,22 @@ def by_answer(knowledge: Knowledge, thing: Referent, words: str, when: When) -> 
     return weighed_votes(sides[True], sides[False])._replace(expected="")
 
 
+def _named(knowledge: Knowledge, noun: str) -> list[Referent]:
+    return [one for one in knowledge.linker.candidates(noun) if entity_names.key(noun) in one.keys]
+
+
+def _singular(knowledge: Knowledge, noun: str) -> str:
+    """As the graph spells it, since no rule tells "gases" from "bases"."""
+    forms = [noun, noun.removesuffix("s"), noun.removesuffix("es")] if noun.islower() and noun.endswith("s") else []
+    return next((form for form in forms if _named(knowledge, form)), noun)
+
+
 def _by_class(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:
     """By a column that sorts a table's rows into classes, of which the noun is one: "phase" for "a liquid"."""
     store, lexicon = knowledge.store, knowledge.lexicon
-    named = [one for one in knowledge.linker.candidates(noun) if entity_names.key(noun) in one.keys]
     own = {iri for iri, outward in store.properties(thing.iris) if outward and facts.is_heading(iri)}
     backing, against = [], []
-    for claimed in named:
+    for claimed in _named(knowledge, noun):
         for iri in sorted(own.intersection(iri for iri, outward in store.properties(claimed.iris) if not outward)):
             homes = [Meaning(*home) for home in lexicon.homes(iri)]
             cells = [
@@ -139,6 +148,7 @@ def judge(
     """A noun that is `describing` only picks the thing out, so a last word such as "company" is not checked."""
     if not thing.iris:
         return Judged()
+    noun = _singular(knowledge, noun)
     found = _by_types(knowledge, thing, noun, when, describing)
     if found.verdict == "supported":
         return found

@@ -2,11 +2,10 @@
 
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent
-from kg_verify.link.graph_linker import RecordReferent
 from kg_verify.normalise import entity_names
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.verify.claims.parts import OTHER_TIME
-from kg_verify.verify.claims.solving import naming
+from kg_verify.verify.claims.solving import naming, offices
 from kg_verify.verify.claims.solving.outcomes import Outcome, count, fit
 
 # A bearer of the name, and the outcomes if it is meant. They are none if it was not tried.
@@ -44,7 +43,10 @@ def _may_be_true_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Trie
         _borne_out(outcomes) < _borne_out(chosen[1]) or any(one.affirmed == "refuted" for one in outcomes)
     ):
         return False
-    return _has_something_to_say(other, outcomes) or not naming.overshadows(knowledge, name_of(name), chosen[0], other)
+    if _has_something_to_say(other, outcomes):
+        return True
+    plainly_meant = naming.overshadows(knowledge, name_of(name), chosen[0], other)
+    return not (plainly_meant or _is_country_of_office(knowledge, name, chosen))
 
 
 def _may_be_denied_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Tried) -> bool:
@@ -56,12 +58,13 @@ def _may_be_denied_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Tr
     return not naming.overshadows(knowledge, name_of(name), chosen[0], other)
 
 
-def _is_guess(knowledge: Knowledge, name: Term, thing: Referent) -> bool:
-    """Whether an entity was found only by a similar name. A work's link says itself how sure it is."""
-    written = name_of(name)
-    if not thing.iris or isinstance(thing, RecordReferent) or written.strip("<>") in thing.iris:
-        return False
-    return not knowledge.linker.is_secure(entity_names.country_of(written) or written, thing)
+def _is_country_of_office(knowledge: Knowledge, name: Term, chosen: Tried) -> bool:
+    """In "the Danish prime minister" the word stands for the country, and not for its language or its people."""
+    meant, outcomes = chosen
+    country = entity_names.country_of(name_of(name))
+    meanings = [meaning for one in outcomes if name in one.asked.terms for meaning in one.asked.meanings]
+    of_office = any(offices.is_office(knowledge, meaning.relation) for meaning in meanings)
+    return of_office and entity_names.key(country or "") in meant.keys
 
 
 def settled(knowledge: Knowledge, name: Term, each: list[Tried], *, secure: bool) -> list[Outcome]:
@@ -73,7 +76,7 @@ def settled(knowledge: Knowledge, name: Term, each: list[Tried], *, secure: bool
     if not any("refuted" in (one.affirmed, one.judged.verdict) for one in outcomes):
         return outcomes
     is_subject = any(_is_subject(name, one) for one in outcomes)
-    guessed = not secure or (is_subject and _is_guess(knowledge, name, meant))
+    guessed = not secure or (is_subject and naming.is_guess(knowledge, name, meant))
     if guessed:
         reason = f"It is not sure that “{meant.name}” is meant."
     found = []

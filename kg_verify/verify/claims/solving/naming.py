@@ -3,6 +3,7 @@
 from kg_verify.language.statements import Named, Term, name_of
 from kg_verify.link import work_linker
 from kg_verify.link.entities import Referent, unlinked
+from kg_verify.link.graph_linker import RecordReferent
 from kg_verify.normalise import entity_names, quantities
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.record_votes import GraphKnowledge
@@ -42,6 +43,14 @@ def works(reader: Reader, knowledge: GraphKnowledge, term: Term) -> tuple[list[R
     if not link.secure and knowledge.linker.known([term.name]):
         return [], False
     return [knowledge.linker.work(work) for work in link.works], link.secure
+
+
+def is_guess(knowledge: Knowledge, name: Term, thing: Referent) -> bool:
+    """Whether an entity was found only by a similar name. A work's link says itself how sure it is."""
+    written = name_of(name)
+    if not thing.iris or isinstance(thing, RecordReferent) or written.strip("<>") in thing.iris:
+        return False
+    return not knowledge.linker.is_secure(entity_names.country_of(written) or written, thing)
 
 
 def _fits(knowledge: Knowledge, cues: Named, thing: Referent) -> bool:

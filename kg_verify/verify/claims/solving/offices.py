@@ -23,7 +23,7 @@ def _is_named(place: Referent, words: str) -> bool:
     return entity_names.key(words) in place.keys or bool(region and region == entity_names.region(place.name))
 
 
-def _is_office(office: Referent, vote: Vote[Stated], relation: Relation, place: Referent) -> bool:
+def _is_its_office(office: Referent, vote: Vote[Stated], relation: Relation, place: Referent) -> bool:
     """The place is in the office's name, or in that of the table: "us_presidents.csv"."""
     name, _, where = office.name.partition(" of ")
     title = sameness.words(relation.label)
@@ -31,7 +31,7 @@ def _is_office(office: Referent, vote: Vote[Stated], relation: Relation, place: 
     return sameness.words(name) == title and _is_named(place, where.removeprefix("the ") or " ".join(sorted(rest)))
 
 
-def _names_office(knowledge: Knowledge, relation: Relation) -> bool:
+def is_office(knowledge: Knowledge, relation: Relation) -> bool:
     return "leader" in knowledge.lexicon.wider(relation.name)
 
 
@@ -39,21 +39,21 @@ def held(knowledge: Knowledge, subject: Referent, meaning: Meaning, value: Refer
     """The person's own statements of holding the office that the relation names."""
     relation, swapped = meaning
     place, person = (value, subject) if swapped else (subject, value)
-    stated = knowledge.gather(person, "office").votes if _names_office(knowledge, relation) else []
-    return [vote for vote in stated if _is_office(vote.value, vote, relation, place)]
+    stated = knowledge.gather(person, "office").votes if is_office(knowledge, relation) else []
+    return [vote for vote in stated if _is_its_office(vote.value, vote, relation, place)]
 
 
 def holders(knowledge: Knowledge, place: Referent, meaning: Meaning) -> Votes:
     """The same statements of everyone, as votes for the people."""
     relation, swapped = meaning
-    if swapped or not _names_office(knowledge, relation):
+    if swapped or not is_office(knowledge, relation):
         return []
     names = (relation.label, f"{relation.label} of {place.name}", f"{relation.label} of the {place.name}")
     found = dict.fromkeys(
         office for name in knowledge.linker.known(names) for office in knowledge.linker.candidates(name)
     )
     stated = ((office, vote) for office in found for vote in knowledge.gather(office, "office", True).votes)
-    return [vote for office, vote in stated if _is_office(office, vote, relation, place)]
+    return [vote for office, vote in stated if _is_its_office(office, vote, relation, place)]
 
 
 def _is_ordinal(knowledge: Knowledge, property: str) -> bool:

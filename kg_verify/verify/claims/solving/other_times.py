@@ -3,6 +3,8 @@
 from math import inf
 
 from kg_verify.link.entities import Referent
+from kg_verify.normalise import quantities
+from kg_verify.normalise.measures import Value
 from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
@@ -13,6 +15,8 @@ from kg_verify.store import facts
 from kg_verify.verify.claims.solving.judged import Judged, contradicted
 
 _JANUARY, _DECEMBER = 1, 12
+# The share by which a population may change within a year.
+_IN_A_YEAR = 0.1
 
 
 def _years_around(stretch: Stretch) -> Stretch:
@@ -108,6 +112,31 @@ def judge(knowledge: Knowledge, stated: Votes, period: Timespan) -> Judged:
         return Judged()
     times = sorted({_in_words(vote, period) for vote in timed} - {""})
     return contradicted(timed, "The sources give other times for it.", ", and ".join(times))
+
+
+def of_some_term(knowledge: Knowledge, stated: Votes, period: Timespan) -> Judged:
+    """For a term whose office is not named. It may be one that the graph lacks, unless one of its two ends fits."""
+    if not (period.start and period.end):
+        return Judged()
+    given = [term_of(vote) for vote, _ in terms.phases(stated)]
+    ends = [pair for term in given for pair in ((period.start, term.start), (period.end, term.end))]
+    one_fits = any(known and days(claimed).overlaps(days(known)) for claimed, known in ends)
+    # Several terms in a row may be spoken of as one.
+    return judge(knowledge, stated, period) if one_fits and len({term[:2] for term in given}) == 1 else Judged()
+
+
+def _is_far_from(claimed: Value, counted: Value) -> bool:
+    low, high = (counted.parts[0] * share for share in (1 - _IN_A_YEAR, 1 + _IN_A_YEAR))
+    ends = (quantities.agrees(claimed, counted._replace(parts=(end,))) for end in (low, counted.parts[0], high))
+    return all(agrees is False for agrees in ends) and not low <= claimed.parts[0] <= high
+
+
+def by_count_in_year(own: Votes, claimed: Value, period: Timespan) -> Judged:
+    """A population that was counted on one day of a year rules out a far different one for the rest of it."""
+    year = days(period.at)
+    counts = [vote for vote, _ in terms.phases(own) if terms.is_count(vote) and year.covers(days(term_of(vote).at))]
+    far = all(vote.value.value and _is_far_from(claimed, vote.value.value) for vote in counts)
+    return contradicted(counts) if far and year.first[0] == year.last[0] else Judged()
 
 
 def _at(votes: Votes, time: Stretch) -> Votes:

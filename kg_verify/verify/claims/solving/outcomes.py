@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kg_verify.language.statements import Term
 from kg_verify.link.entities import Referent
 from kg_verify.model import ClaimVerdict
 from kg_verify.verify.claims.solving.asking import Asked, Bound
@@ -15,6 +16,8 @@ class Outcome(NamedTuple):
     bound: Bound
     # The entities that one of its names may mean, if there are several.
     candidates: tuple[Referent, ...] = ()
+    # Its variables that stand for one of several things, of none of which it is borne out.
+    arbitrary: tuple[Term, ...] = ()
 
     @property
     def affirmed(self) -> ClaimVerdict:

@@ -24,6 +24,11 @@ def _only_describes(goal: Referent, value: Referent) -> bool:
     return not (goal.iris or goal.value) and goal.name.islower() and not value.name.islower()
 
 
+def _are_two_cemeteries(goal: Referent, value: Referent) -> bool:
+    """One does not lie in another, wherever they are. Mere names may be two for the same one."""
+    return all(one.identified and "cemetery" in sameness.words(one.name) for one in (goal, value))
+
+
 def _negated(vote: Vote[Stated]) -> bool:
     sentence = vote.witness.sentence
     return sentence is not None and sentence.modality == "negated"
@@ -65,7 +70,9 @@ class RelationJudge:
             return False
         if self._matches(goal, vote.value, claimed) is not False:
             return False
-        return stated.range != "Place" or backed or places.apart(self._knowledge, goal, vote.value)
+        if stated.range != "Place" or backed or _are_two_cemeteries(goal, vote.value):
+            return True
+        return places.apart(self._knowledge, goal, vote.value)
 
     def _backing(
         self, stated: list[Vote[Stated]], relation: Relation, goal: Referent, claimed: Relation, when: When

@@ -107,7 +107,13 @@ class Search:
         if all_known and all(count(one, "refuted") for one in rivals):
             return chosen
         reason = "Something else may be meant, of which it is true."
-        return [one.left_open(reason) if one.judged.verdict == "refuted" else one for one in chosen]
+        chosen = [one.left_open(reason) if one.judged.verdict == "refuted" else one for one in chosen]
+        if len(rivals) == 1:
+            return chosen
+        return [
+            one._replace(arbitrary=(*one.arbitrary, variable)) if one.judged.verdict == "unknown" else one
+            for one in chosen
+        ]
 
     def _can_bind(self, asked: Asked, bound: Bound) -> bool:
         """Whether the graph can be asked what the statement's one open term is."""

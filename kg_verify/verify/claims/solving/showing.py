@@ -8,7 +8,7 @@ from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
-from kg_verify.verify.claims import fact_evidence
+from kg_verify.verify.claims import fact_evidence, wikidata_doubts
 from kg_verify.verify.claims.solving import evidence_queries, joins
 from kg_verify.verify.claims.solving.outcomes import Outcome
 
@@ -16,7 +16,7 @@ _MOST_SHOWN = 10
 
 
 def _name(outcome: Outcome, term: Term | None) -> str:
-    thing = outcome.bound.get(term) if term else None
+    thing = outcome.bound.get(term) if term and term not in outcome.arbitrary else None
     if thing:
         return thing.name
     return "something" if is_variable(term) or not term else name_of(term)
@@ -58,7 +58,8 @@ def _reason(outcome: Outcome) -> str:
 
 def _expected(outcome: Outcome) -> str | None:
     judged = outcome.judged
-    if outcome.asked.statement.negated or judged.verdict == "supported":
+    is_arbitrary = any(term in outcome.arbitrary for term in outcome.asked.terms)
+    if outcome.asked.statement.negated or judged.verdict == "supported" or is_arbitrary:
         return None
     if judged.expected is not None:
         return judged.expected or None
@@ -96,4 +97,5 @@ def part(knowledge: Knowledge, outcome: Outcome, joined: list[str]) -> ClaimPart
         [one for votes, stance in sides for one in fact_evidence.evidence(knowledge, votes, stance)],
     )
     joins.show(found, outcome)
+    wikidata_doubts.note_single_founding(knowledge, found)
     return found

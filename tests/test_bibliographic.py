@@ -89,7 +89,7 @@ def test_citations_retractions_and_namesakes(space):
     }
     with space.open() as graph:
         assert {text: graph.claim_whole(text).verdict for text in expected} == expected
-        assert len(graph.claim_whole("Tide appeared in 2015.").parts[0].candidates) == 2
+        assert len(graph.claim_whole("The Tide paper appeared in 2015.").parts[0].candidates) == 2
 
 
 def test_generated_claims(sample):

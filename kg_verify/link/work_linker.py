@@ -55,6 +55,10 @@ class _Linking:
         known = {tuple(fit.records): fit for fit in self._fits}
         self._fits = [known.get(tuple(records)) or self._fitter.fit(records) for records in works.values()]
 
+    def _is_led(self, hit: Hit) -> bool:
+        """Whether the first of the named authors has its first author's family name."""
+        return bool(hit.families) and hit.families[:1] == self._search.families[:1]
+
     def _add_named(self, hits: list[Hit], least: Likeness) -> None:
         """Of the hits whose titles are like the name, the likest."""
         name = self._named.name
@@ -65,7 +69,7 @@ class _Linking:
             dated = work_search.dated_titles(self._reader, alike)
             likeness = {iri: work_names.likeness(name, one.title) for iri, one in dated.items()}
             enough = min(max(likeness.values(), default=least), Likeness.HEAD)
-            led = {hit.iri for hit in hits if hit.families[:1] == self._search.families[:1]}
+            led = {hit.iri for hit in hits if self._is_led(hit)}
             alike = [
                 iri
                 for iri in dated
@@ -85,7 +89,8 @@ class _Linking:
         starting = [hit.iri for hit in hits if hit.title.removeprefix("the ").startswith(start.removeprefix("the "))]
         dated = work_search.dated_titles(self._reader, starting)
         bearers = [iri for iri in dated if work_names.likeness(self._named.name, dated[iri].title) >= Likeness.HEAD]
-        self._add(sorted(bearers, key=lambda iri: (dated[iri].year or 0, iri)))
+        led = [hit.iri for hit in hits if hit.iri in dated and self._is_led(hit)]
+        self._add(sorted(bearers, key=lambda iri: (dated[iri].year or 0, iri)) + led)
 
     def _is_found(self) -> bool:
         return any(fit.all_agree and fit.likeness > Likeness.PART and fit.leads for fit in self._fits)
@@ -101,7 +106,7 @@ class _Linking:
         if self._is_found():
             return
         # The title may have nothing of the name.
-        led = [hit.iri for hit in team + own if hit.families[:1] == search.families[:1]]
+        led = [hit.iri for hit in team + own if self._is_led(hit)]
         others = [hit.iri for hit in team] or search.by_full_name()
         if not (named.name or led):
             others += [hit.iri for hit in own]

@@ -18,6 +18,7 @@ _JOINING = (
     "be", "have", "do", "not", "and", "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise",
     "'s",
 )  # fmt: skip
+_SCOPE = ("hedge", "not")
 _PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
 
 
@@ -28,7 +29,9 @@ class Clause:
     spans: list[Span]
     # Whether a word that is not known governs it, as "extended" does in "extended BERT in 2020".
     governed: bool = False
+    # Whether a hedge or a negation elsewhere in the sentence leaves it alone.
     aside: bool = False
+    in_brackets: bool = False
     # Whether only an author who agrees can show that it belongs to its work.
     loose: bool = False
     # Whether it may well be about something else, as "In 2024" is in "In 2024, T won a prize".
@@ -88,13 +91,24 @@ def _without_apposition(spans: list[Span]) -> list[Span]:
         follows_noun = kind_at(spans, start - 1) in (*WORKS, "people", "paper")
         resumes = kind_at(spans, end + 1) in ("be", "have", *VERBS)
         foreign = [at for at, span in enumerate(inside) if span.kind in WORKS or not joins(inside, at)]
-        has_title = any(span.kind == "title" for span in inside)
-        if follows_noun and resumes and foreign and inside[0].kind not in (*WORKS, "alias") and not has_title:
+        kinds = {span.kind for span in inside}
+        stays = "title" in kinds or ("hedge" in kinds and "word" not in kinds)
+        if follows_noun and resumes and foreign and inside[0].kind not in (*WORKS, "alias") and not stays:
             # ", published in 2018 and widely used," starts with something of the subject's own.
             own = inside[: foreign[0]]
             is_own = inside[0].word in ("by", "from") or any(span.kind in (*VERBS, "paper") for span in own)
             return spans[: start + 1] + (own if is_own else []) + spans[end:]
     return spans
+
+
+def _is_out_of_reach(run: Clause, before: list[Span], after: list[Span]) -> bool:
+    """Whether no hedge or negation elsewhere in the sentence can bear on it."""
+    following = next((span.kind for span in after if span.kind in ("word", "phrase", *_SCOPE)), "")
+    if run.of_kind("not") or following in _SCOPE:
+        return False
+    # "You might like T, a paper by Quill" takes the rest for granted.
+    is_granted = run.governed and not run.of_kind(*VERBS, "be", "have")
+    return is_granted or not any(span.kind in _SCOPE for span in before)
 
 
 def runs(spans: list[Span]) -> Iterator[tuple[Clause, list[Span]]]:
@@ -107,8 +121,7 @@ def runs(spans: list[Span]) -> Iterator[tuple[Clause, list[Span]]]:
             continue
         if start < at:
             run = Clause(spans[start:at], governed)
-            # "You might like T, a paper by Quill" takes the rest for granted.
-            run.aside = governed and not run.of_kind(*VERBS, "be", "have") and kind_at(spans, at) != "hedge"
+            run.aside = _is_out_of_reach(run, spans[:start], spans[at:])
             yield run, spans[:start]
         start, governed = at + is_unknown, is_unknown
 

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from kg_verify.language.statements import Named
 from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, VENUES, Clause
 from kg_verify.verify.claims.reading.work_spans import Span
+from kg_verify.verify.claims.reading.work_words import VERBS
 
+_ONLY_THE_HEAD = "The head of a group need not be an author."
+_WRITTEN_THEN = "It may have been written before it was published."
 _NOT_A_VENUE = "It may be no venue."
 
 
@@ -49,6 +52,9 @@ def denials(clause: Clause) -> dict[Span, Span]:
                 break
             if span.kind in (*DETAILS, *LINKS):
                 scope.append(span)
+        subject = [span.kind for span in clause.spans[:at] if span.kind not in ("do", "have", "filler")][-1:]
+        if scope and subject == ["people"] and scope[0].kind != "people":
+            continue  # "Quill did not publish it at ICSE" may deny either.
         if [span.kind for span in scope] == ["venue", "year"]:
             denied |= dict.fromkeys(scope, negation)
         scope = scope or [span for span in clause.spans[:at] if span.kind in ("people", "venue")]
@@ -59,6 +65,8 @@ def denials(clause: Clause) -> dict[Span, Span]:
 
 def _of_people(clause: Clause, group: Span) -> Iterator[Detail]:
     marks = [mark for mark in clause.of_kind("position") if _nearest(clause, mark, "people") is group]
+    after = [span.word for span in clause.spans[clause.spans.index(group) + 2 :]][:1]
+    doubt = _ONLY_THE_HEAD if after in (["group"], ["lab"], ["team"]) else ""
     for person in group.people:
         fields: dict[str, Any] = {"relation": "author", "object": Named(name=person.text, kind="person")}
         spans = [person]
@@ -67,7 +75,7 @@ def _of_people(clause: Clause, group: Span) -> Iterator[Detail]:
             spans.append(marks[0])
         elif person is group.people[0] and group.others == "et al":
             fields["position"] = 1
-        yield Detail(spans, fields)
+        yield Detail(spans, fields, doubt)
     if len(group.people) == 1 and not marks and any(span.word == "led" for span in clause.spans):
         leader = {"relation": "author", "object": Named(name=group.people[0].text, kind="person"), "position": 1}
         yield Detail(group.people, leader, "Whoever led the work may be listed in another place.")
@@ -85,7 +93,9 @@ def _of_span(clause: Clause, span: Span) -> Iterator[Detail]:
         fields = {"relation": "venue", "object": span.text, "at": year.text if year else ""}
         yield Detail([span], fields, _NOT_A_VENUE if span.kind == "unknown venue" else "")
     elif span.kind == "year":
-        yield Detail([span], {"relation": "year", "object": span.text})
+        verbs = [one.kind for one in clause.spans[: clause.spans.index(span)] if one.kind in VERBS]
+        is_earlier = verbs[-1:] in (["wrote"], ["made"]) and span is not clause.of_kind("year")[-1]
+        yield Detail([span], {"relation": "year", "object": span.text}, _WRITTEN_THEN if is_earlier else "")
     elif span.kind == "publisher":
         yield Detail([span], {"relation": "publisher", "object": span.text})
     elif span.kind == "organisation":

@@ -67,6 +67,8 @@ def take_set_phrases(spans: list[Span], sentence: str) -> None:
 
 def _stands_as_work(spans: list[Span], first: int, last: int) -> bool:
     """As in "dropout (Quill, 2019)", "Quill's sparse routing" and "sparse routing was proposed"."""
+    if [span.kind for span in spans[last + 1 : last + 4]] == ["(", "name", ")"]:
+        last += 3  # Its abbreviation.
     after = [span.kind for span in spans[last + 1 : last + 5] if span.kind not in ("filler", "plain")]
     before = [span.kind for span in spans[max(0, first - 3) : first] if span.kind not in ("the", "praise")]
     if after[:2] in (["(", "people"], ["[", "people"], ["be", "made"], ["be", "published"]):
@@ -102,6 +104,15 @@ def take_topics(spans: list[Span], sentence: str) -> None:
         last = first - 1
 
 
+def _dates_something_else(spans: list[Span], at: int) -> bool:
+    """As the years of "by 2020", "as of 2020" and "the 2020 reading list" do."""
+    before = [word_at(spans, at - 2), word_at(spans, at - 1)]
+    if kind_at(spans, at - 1) in ("less", "more") or before[1] in ("by", "since") or before == ["as", "of"]:
+        return True
+    after = [span.kind for span in spans[at + 1 : at + 4]]
+    return kind_at(spans, at - 1) in ("the", "possessive") and after[:1] == ["word"] and "paper" not in after
+
+
 def _settled(spans: list[Span], at: int) -> str:
     span, before, after = spans[at], kind_at(spans, at - 1), kind_at(spans, at + 1)
     if span.word == "or" and before == "," and after in ("title", "name") and kind_at(spans, at + 2) == ",":
@@ -112,8 +123,9 @@ def _settled(spans: list[Span], at: int) -> str:
         return "plain"
     if span.word == "followed" and after in ("title", "name", "people", "the"):
         return "word"
-    is_limit = before in ("less", "more") or word_at(spans, at - 1) in ("by", "since")
-    return "value" if span.kind == "year" and is_limit else span.kind
+    if span.kind == "cites" and word_at(spans, at + 1) == "as":
+        return "word"
+    return "value" if span.kind == "year" and _dates_something_else(spans, at) else span.kind
 
 
 def settle_small_words(spans: list[Span]) -> None:

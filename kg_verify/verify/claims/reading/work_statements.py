@@ -82,7 +82,7 @@ class _WorkReader:
     def _say_clause(self, subject: Subject, clause: Clause, link: WorkLink) -> None:
         found = work_details.details(clause)
         # A citation in brackets tells which work it is, and not that the words around are about it.
-        own = [one for one in subject.clauses if one is clause or not one.aside]
+        own = [one for one in subject.clauses if one is clause or not one.in_brackets]
         is_vouched = link.by_author and any(one.of_kind("people") for one in own)
         doubt = _LOOSE if clause.doubtful or (clause.loose and not is_vouched) else ""
         if not subject.span and clause.of_kind("a"):
@@ -105,7 +105,8 @@ class _WorkReader:
             return False
         negations = clause.of_kind("not") if len(people) == 2 else []
         for first, second in combinations(people, 2):
-            statement = Statement(subject=first.text, relation="co-author", object=second.text, negated=bool(negations))
+            fields = {"subject": first.text, "relation": "co-author", "object": second.text, "negated": bool(negations)}
+            statement = Statement.model_validate(fields)
             self._draft.say(statement, [token for span in (first, second, *negations) for token in span.tokens])
         _use([span for span in clause.spans if span.kind not in _CLAIMING])
         return True
@@ -158,7 +159,7 @@ class _WorkReader:
         person = draft.variable("author")
         statement = Statement(
             subject=self._terms[subject], relation="author", object=person,
-            position=int(marks[0].number) if marks else None, identifies=spans[0].kind != "a",
+            position=int(marks[0].number) if marks else None, identifies=spans[0].kind != "a", tense="present",
         )  # fmt: skip
         draft.say(statement, [token for span in spans for token in span.tokens])
         draft.join(spans[0].tokens[0].start, spans[-1].tokens[-1].end, "name", person)

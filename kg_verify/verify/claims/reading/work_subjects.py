@@ -1,6 +1,6 @@
 """Which people, venue and year of a sentence belong to which of its works."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from kg_verify.verify.claims.reading import work_words
@@ -99,7 +99,7 @@ class SubjectFinder:
         owner = owner if owner and owner.kind in WORKS else None
         pieces = _split(inside, ";")
         for piece in pieces:
-            cited = Clause(piece, aside=True)
+            cited = Clause(piece, aside=not any(span.kind in ("not", "hedge") for span in piece), in_brackets=True)
             is_further = piece is not pieces[0] and bool(cited.of_kind("people"))
             named = self._take_citation(cited, None if is_further else owner)
             # In 'Gull ("Sparse Routing")', the title stands for the nickname.
@@ -247,12 +247,17 @@ class SubjectFinder:
             for subject in subjects:
                 subject.clauses.append(lead)
             clause.spans = rest
-        if len(subjects) == 1 or not any(span.word == "respectively" for span in clause.spans):
+        words = {span.word for span in clause.spans}
+        is_paired = len(subjects) in (len(clause.of_kind("year")), len(clause.of_kind("venue")))
+        if len(subjects) == 1 or not (is_paired or "respectively" in words):
+            # "A and B are by Quill and Renn" does not say that each is by both.
+            several = any(len(group.people) > 1 for group in clause.of_kind("people"))
+            clause.doubtful = len(subjects) > 1 and several and words.isdisjoint(("both", "all"))
             for subject in subjects:
                 subject.clauses.append(clause)
             return
         for number, subject in enumerate(subjects):
-            subject.clauses.append(Clause(share(clause, number, len(subjects)), loose=clause.loose))
+            subject.clauses.append(replace(clause, spans=share(clause, number, len(subjects))))
 
     def _adopt_waiting(self, subject: Subject, clause: Clause, run: Clause, before: list[Span]) -> None:
         """ "Quill et al. showed that … in T": the people of an earlier run are T's."""
@@ -265,7 +270,7 @@ class SubjectFinder:
             return
         deed = before[before.index(waiting.spans[-1]) + 1 :]
         waiting.loose = clause.loose = opening[-1] == "with" or not _wrote_it(waiting, deed, work)
-        clause.aside = False
+        clause.aside = waiting.aside and not clause.of_kind("not")
         for own in subject.clauses:
             own.doubtful = False
         subject.clauses.append(waiting)
@@ -279,7 +284,7 @@ class SubjectFinder:
             span.kind for span in spans[start + 1 :] if span.kind not in ("and", "filler", "plain", "not", "pronoun")
         ]
         if rest[:2] in (["be", "published"], ["be", "wrote"], ["appeared", "preposition"]):
-            return Clause(spans[start:])
+            return Clause(spans[start:], aside=run.aside)
         # "T introduced sparse routing at ICML"
         known = [span.kind for span in before if span.kind not in ("word", "noun", "the", "a", "filler", "praise")]
         if known in (["title", "made"], ["name", "made"]) and word_at(spans, spans[0].kind == "noun") in ("in", "at"):

@@ -14,12 +14,16 @@ from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at, run_end, word_at
 from kg_verify.verify.claims.reading.work_venues import is_known_venue, venue_end
 
-_YEAR = re.compile(rf"({YEAR})[a-z]?")
+_YEAR = re.compile(rf"({YEAR})[a-h]?")
 # "ICML2019", "CVPR'16"
 _DATED_VENUE = re.compile(rf"([A-Za-z]{{3,}})(?:-?({YEAR})|['’](\d\d))")
 _CITATION = re.compile(rf"\bet al\b|\b{YEAR}\b|, [A-Z]\.|\(")
 # "Mara Quill and Tobias Renn", or a short name such as "Sparse Gull Routing"
 _NAMES = re.compile(r"(?:[A-Z][\w.-]+(?: [A-Z][\w.-]+){0,2}(?:, and |, | and | & |$))+")
+# The start of a venue's name: "Conference on Empirical Methods in "
+_IN_VENUE = re.compile(
+    rf"(?i:{'|'.join(sorted(work_words.VENUE_WORDS))}) o[nf] (?:[A-Z][\w-]* |in |and |the |of |for )*$"
+)
 _MOST_MARKS = 8
 _FEW_TITLES = 8
 _LONGEST_TITLE = 40
@@ -109,8 +113,7 @@ class SpanFinder:
         if len(work_names.words(text)) < _SHORTEST_BARE_TITLE or not mentions.is_title(self._reader, text):
             return False
         # Proceedings have their meeting's name for a title.
-        before = {word_at(self.spans, at) for at in range(first - 3, first)}
-        in_venue = word_at(self.spans, first - 1) in ("on", "of", "the") and before & work_words.VENUE_WORDS
+        in_venue = _IN_VENUE.search(self._text[: self.spans[first].tokens[0].start])
         return not (in_venue or (":" not in text and is_known_venue(text)))
 
     def _may_start_title(self, at: int) -> bool:

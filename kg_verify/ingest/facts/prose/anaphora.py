@@ -51,7 +51,8 @@ def _standing(word: Word) -> Standing:
     if word.head and word.preposition == "of":
         owned = word.head.head
     if owned and owned.head and _own_standing(owned) == "subject" and owned.lemma not in PEOPLE:
-        describes = owned.head.lemma == "be" and is_relation(owned.lemma)
+        has_value = any(one.is_value for one in owned.head.below("attr"))
+        describes = owned.head.lemma == "be" and (is_relation(owned.lemma) or has_value)
         if describes or word.lower == "its":
             return "subject"
     return _own_standing(word)
@@ -84,7 +85,7 @@ def _unnamed(word: Word) -> Thing | None:
 def _is_compound_name(noun: Word) -> bool:
     """As "the Kestrel rocket" is."""
     before = noun.modifiers()
-    if noun.tag != "NN" or len(before) not in (1, 2) or not before[0].is_name or not is_common(noun.text):
+    if noun.tag != "NN" or len(before) not in (1, 2, 3) or not before[0].is_name or not is_common(noun.text):
         return False
     if noun.below("poss") or noun.says("det") - {"the"} or noun.role in ("compound", "nmod", "attr", "appos"):
         return False

@@ -145,7 +145,7 @@ def _is_no_name(word: Word) -> bool:
     """A capitalised word that is counted, owned or short for something: "60% White", "Acme's House", "the Prize"."""
     if any(one.kind == "number" for one in word.below("nummod")):
         return True
-    if not is_common(word.text) or word.text.isupper() or word.kind == "place":
+    if not is_common(word.text) or word.text.isupper() or word.kind == "place" or word.role == "attr":
         return False
     is_owned = any(one.tag != "PRP$" for one in word.below("poss"))
     return is_owned or bool(word.previous and word.previous.lower == "the")
@@ -162,8 +162,12 @@ class NounPhrases:
         noun = _adjacent_name(clause) or clause.head
         if noun and noun.is_name and _follows_another(clause, noun):
             return []
+        nearest = noun
         while noun and noun.lower not in _RELATIVES:
-            if found := [end for end in self.one(noun) if not end.is_value]:
+            found = [end for end in self.one(noun) if not end.is_value]
+            if found and noun is not nearest:
+                return found
+            if found:
                 return [end._replace(ambiguous=end.ambiguous or _may_go_higher(end, noun, clause)) for end in found]
             if any(one.is_name for one in noun.objects("of")):
                 # In "a branch of Acme, founded in 1990", the parser's choice is a guess.

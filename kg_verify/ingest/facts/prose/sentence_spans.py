@@ -16,8 +16,8 @@ _YEARS = range(1000, 2101)
 # A smaller number before a name is seldom a year.
 _MODERN = 1500
 _OPENING_PHRASE = re.compile(
-    r"(?:In|At|After|Before|From|For|Like|Unlike|With|When|Since|During|By|On|Following|Under|While|As|Despite|According) "
-    r"[^,]*"
+    r"(?:In|At|After|Before|From|For|Like|Unlike|With|When|Since|During|By|On|Following|Under|While|As|Despite"
+    r"|According) [^,]*"
 )
 _REST_OF_LIST = re.compile(r"(?:, [A-Z][\w .]*?)*,? (?:and|or) (?:in )?(?:the )?[A-Z]")
 _RANK_OF_LEVEL = {"state": 1, "region": 1, "country": 2, "continent": 3}
@@ -53,8 +53,11 @@ def _values(text: str) -> list[NameSpan]:
 
 def _is_numbered(text: str, left: NameSpan, right: NameSpan) -> bool:
     """As "Apollo 11" and "10 Downing Street" are."""
-    if text[left.end : right.start] != " " or left.within or bool(left.value) == bool(right.value):
+    if text[left.end : right.start] != " " or left.within or (left.value and right.value):
         return False
+    if not (left.value or right.value):
+        # "Apollo 11 Lander", but not "in 1990 Acme".
+        return left.text[-1].isdigit() and left.text[0].isalpha() and right.kind != "person"
     if right.value:
         counts = left.start and _PLURAL.match(text, right.end)
         return bool(re.fullmatch(r"[\d.]+", right.text)) and not counts
@@ -83,7 +86,7 @@ def _lies_in(text: str, left: NameSpan, right: NameSpan) -> bool:
         if is_listed and after.startswith(",") and outer.level != "state":
             return False
         return may_lie_in((left.text, *left.within)[-1], right.text) and (
-            is_place or left.kind == "name" or " " not in left.text
+            is_place or left.kind != "person" or " " not in left.text
         )
     if before and after.startswith((" has ", " had ", " is ", " was ")):
         return False

@@ -53,7 +53,7 @@ def _doers(verb: Word, phrases: NounPhrases) -> list[End]:
         return [] if verb.lemma in NAMING and head.is_noun else phrases.of_clause(verb)
     if verb.role == "advcl" and verb.tag == "VBN":
         # ", followed by" goes on with a ranking or a story.
-        shared = verb.lemma != "follow" and (verb.index < head.index or head.is_passive or head.lemma == "be")
+        shared = verb.index < head.index or (verb.lemma != "follow" and (head.is_passive or head.lemma == "be"))
     else:
         shared = (verb.role == "conj" and head.is_verb) or (verb.role == "xcomp" and head.lemma in PHASES)
     return _doers(head, phrases) if shared else []

@@ -49,7 +49,7 @@ def _is_meaningful(proposal: Proposed, stated: list[Relation]) -> bool:
     subject, value, verb = proposal.subject, proposal.object, proposal.anchor
     if of_wording(proposal.wording) and not stated and verb.lemma not in ("be", "have"):
         return False
-    if any(_is_plural_word(end) for end in (subject, value)) and not stated:
+    if any(_is_plural_word(end) for end in (subject, value)) and not (stated or verb.lemma == "be"):
         return False
     if subject.kind == "common" and all(map(is_common, subject.text.split())):
         # Only as a sentence's first words: "Radium was discovered by Ann Lee".
@@ -86,12 +86,14 @@ def confidence(proposal: Proposed) -> float | None:
         or (proposal.wording == "is in" and not may_lie_in(subject.text, value.text))
     ):
         return None
+    distance = max(abs(end.word.index - proposal.anchor.index) for end in (subject, value))
     doubts = [
         subject.inferred or value.inferred,
         subject.contested or value.contested,
         not stated,
         "common" in (subject.kind, value.kind) and proposal.wording != IS_A,
-        max(abs(end.word.index - proposal.anchor.index) for end in (subject, value)) > _FAR,
+        # A value's own noun stands beside it, however long the list.
+        distance > _FAR and not (value.is_value and proposal.anchor.lemma == "have"),
     ]
     # A wrong value of a single-valued relation would refute the right one.
     is_single = any("FunctionalProperty" in relation.traits for relation in stated)

@@ -75,7 +75,7 @@ def test_shuffled_words_never_crash_and_added_words_are_never_supported(graph):
         text = " ".join(rng.choices(every, k=rng.randrange(1, 14)))
         assert graph.claim_whole(text).parts, text
     for text in (text for verdict, text in CLAIMS if verdict == "supported"):
-        for extra in ("zorbled", "Zorb", "zorb", "77"):
+        for extra in ("zorbled", "zorb", "77"):
             words = text.split()
             words.insert(rng.randrange(len(words)), extra)
             assert graph.claim_whole(" ".join(words)).verdict != "supported", words

@@ -237,10 +237,10 @@ def test_identifiers_are_kept_in_one_spelling(space):
 
 
 @pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("Yes", "No"), ("true", "false")])
-def test_a_no_does_not_support_a_claim(space, yes, no):
+def test_a_no_refutes_a_claim(space, yes, no):
     space.load(space.write(f"name,landlocked,titles\nAlba,{no},0\nBorea,{yes},1\n", "t.csv"))
     claims = "Alba is landlocked.", "Borea is landlocked.", "Borea has 1 title."
-    assert verdicts(space, *claims) == ["unknown", "supported", "supported"]
+    assert verdicts(space, *claims) == ["refuted", "supported", "supported"]
 
 
 def test_two_tables_may_count_their_rows_from_one(space):

@@ -10,12 +10,12 @@ from kg_verify.verify.claims.solving import solver
 
 def of(sentence: ReadSentence, reader: Reader, knowledge: GraphKnowledge) -> list[ClaimPart]:
     parts = solver.solve([said.statement for said in sentence.said], reader, knowledge)
-    for part, said in zip(parts, sentence.said, strict=True):
+    for part, said, unsettling in zip(parts, sentence.said, sentence.unsettling, strict=True):
         part.text = said.words
         if part.verdict == "unknown":
             continue
-        if sentence.unsettling and not said.aside:
-            leave_open(part, f"“{sentence.unsettling}” may change what is claimed.")
+        if unsettling:
+            leave_open(part, f"“{unsettling}” may change what is claimed.")
         elif part.negated and part.verdict != "supported" and sentence.unchecked and not said.aside:
             leave_open(part, "What is denied may be in the words that were not checked.")
         elif said.doubt and (part.verdict != "supported" or part.negated):

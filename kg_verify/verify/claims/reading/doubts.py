@@ -21,7 +21,7 @@ class ReadingDoubts:
     def _of_words(self, made: Attachment, choice: Choice) -> str:
         if choice.unmatched:
             return "The relation's name has words that were not understood."
-        if choice.rivals and choice.backing != "value" and self._referents.is_named(made.filler):
+        if choice.rivals and choice.backing == "relation" and self._referents.is_named(made.filler):
             return "The words may mean several relations."
         return ""
 

@@ -14,6 +14,8 @@ class Said(NamedTuple):
     statement: Statement
     # The sentence's words for it.
     words: str
+    # Where they end.
+    end: int
     # Whether it is taken for granted, as a citation in brackets is. A hedge elsewhere then leaves it alone.
     aside: bool = False
     # Why the reading is too unsure to accuse on. It may still be supported.
@@ -62,5 +64,5 @@ class Draft:
         words = list(words)
         for token in words:
             token.used = True
-        written = self.text[min(token.start for token in words) : max(token.end for token in words)]
-        self.said.append(Said(statement, written, aside, doubt))
+        start, end = min(token.start for token in words), max(token.end for token in words)
+        self.said.append(Said(statement, self.text[start:end], end, aside, doubt))

@@ -39,10 +39,20 @@ class Equations:
             if made.wording == HAS and made.filler and not made.degree:
                 self._has(made, made.filler)
         for made in found:
-            if made.degree or made.wording not in (EQUALS, HAS):
+            if made.filler and self._locates(made):
+                self.filling[made.anchor].append(made)
+            elif made.degree or made.wording not in (EQUALS, HAS):
                 self._other(made)
             elif made.wording == EQUALS and made.filler:
                 self._is(made, made.anchor, made.filler)
+
+    def _locates(self, made: Attachment) -> bool:
+        """ "Its headquarters are in Ulm" says what they are."""
+        left = made.anchor
+        if made.wording.words not in (("is",), ("located",)) or made.wording.preposition not in ("in", "at"):
+            return False
+        meanings = Wording(left.words).meanings(self._lexicon) if left.is_description and left.owner else []
+        return any(relation.range == "Place" for relation, _ in meanings)
 
     def _by_noun(self, made: Attachment, value: NounGroup) -> None:
         """ "Has 500 employees", "is 2 m tall"."""

@@ -1,13 +1,20 @@
 """The words that no statement accounts for."""
 
+import re
+
 from kg_verify.language.tokens import Token
-from kg_verify.verify.claims.reading.draft import Draft
+from kg_verify.verify.claims.reading.draft import Draft, Said
 
 # Kinds of token that claim something. A word of any other kind only joins or decorates them.
 _CONTENT = {"word", "verb", "adverb", "pronoun", "possessive", "value", "time", "same", "comparative", "superlative"}
 _CONTENT |= {"name", "participle", "work", "person", "venue"}
 # These may turn the meaning of the rest round.
 _SCOPE = {"not", "hedge"}
+_NEW_CLAUSE = re.compile(r";|\b(?:and|but|which|who|while|al?though)\b")
+_JUDGING = re.compile(
+    r"\b(?:or|if|unless|true|so|case|correct|right|wrong(?:ly)?|incorrect(?:ly)?|false(?:ly)?|untrue|myth|hoax|"
+    r"misconception|mistaken(?:ly)?|rumou?r|doubt\w*|den(?:y|ie[sd]))\b"
+)
 
 
 def _left(draft: Draft) -> list[Token]:
@@ -25,6 +32,13 @@ def unchecked(draft: Draft) -> list[str]:
     return [draft.text[run[0].start : run[-1].end] for run in runs if run]
 
 
-def unsettling(draft: Draft) -> str:
-    """A word that may change what the statements say, if one is left."""
-    return next((token.text for token in _left(draft) if token.kind in _SCOPE), "")
+def _reaches(token: Token, said: Said, draft: Draft) -> bool:
+    """A later clause leaves an earlier one alone, unless it judges it: "…, but that is not true"."""
+    is_later = _NEW_CLAUSE.search(draft.text, said.end, token.start) is not None
+    return not is_later or _JUDGING.search(draft.text, token.start) is not None
+
+
+def unsettling(draft: Draft, said: Said) -> str:
+    """A word that is left over and may change what a statement says."""
+    scoped = (token for token in _left(draft) if token.kind in _SCOPE and not said.aside)
+    return next((token.text for token in scoped if _reaches(token, said, draft)), "")

@@ -14,8 +14,8 @@ from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 class ReadSentence(NamedTuple):
     said: list[Said]
     unchecked: list[str]
-    # A word that was not understood and may change what is said, such as "myth".
-    unsettling: str
+    # For each statement, any word that was not understood and may change it, such as "myth".
+    unsettling: list[str]
 
 
 # What it has learned of the graph serves every answer.
@@ -40,4 +40,5 @@ class AnswerReader:
             work_statements.read(draft, self._reader, self._knowledge)
         if self._knowledge.store.present or not has_records:
             fact_statements.read(draft, _guide(self._knowledge))
-        return ReadSentence(draft.said, leftovers.unchecked(draft), leftovers.unsettling(draft))
+        unsettling = [leftovers.unsettling(draft, said) for said in draft.said]
+        return ReadSentence(draft.said, leftovers.unchecked(draft), unsettling)

@@ -3,11 +3,13 @@
 import re
 from datetime import date
 
+from pyoxigraph import Literal
+
 from kg_verify.link import candidates
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.normalise import identifiers, names, titles
 from kg_verify.normalise.text import STOP_WORDS, terms
-from kg_verify.store import keys
+from kg_verify.store import keys, queries
 from kg_verify.store.reader import Reader
 
 IDENTIFIER = re.compile(
@@ -59,10 +61,10 @@ def _called(near: Neighbourhood, name: str) -> list[Cluster]:
     )
 
 
-def by_people(near: Neighbourhood, people: list[str]) -> tuple[list[str], bool]:
+def by_people(near: Neighbourhood, people: list[str], most: int = MOST_WORKS) -> tuple[list[str], bool]:
     """The records that have all the people as authors, and whether those are all."""
     families = keys.families(people)
-    hits = near.reader.with_words(families, MOST_WORKS)
+    hits = near.reader.with_words(families, most)
     iris = [hit.iri for hit in hits if set(families) <= set(hit.families)]
     listed = near.reader.authors(iris)
 
@@ -73,7 +75,14 @@ def by_people(near: Neighbourhood, people: list[str]) -> tuple[list[str], bool]:
             words.issubset(names.parse(name).words) and is_listed_as(person, name) for name in listed.get(iri, ())
         )
 
-    return [iri for iri in iris if all(has(iri, person) for person in people)], len(hits) < MOST_WORKS
+    return [iri for iri in iris if all(has(iri, person) for person in people)], len(hits) < most
+
+
+def by_both(near: Neighbourhood, name: str, other: str) -> tuple[list[str], bool]:
+    """Some joint records of two people, and whether the search was whole. Their exact names are tried first."""
+    rows = queries.select(near.reader.store, "joint-records", name=[Literal(name)], other=[Literal(other)])
+    iris = [iri for [iri] in rows]
+    return (iris, True) if iris else by_people(near, [name, other], _SEARCHED)
 
 
 def _with_part(near: Neighbourhood, text: str) -> list[Cluster]:

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 
 from kg_verify.normalise import titles
 from kg_verify.normalise.text import STOP_WORDS, terms
@@ -158,4 +159,5 @@ def likeness(name: str, title: str) -> Likeness:
 
 def is_written_in(name: str, title: str) -> bool:
     """Whether the title has the name with the same capitals, as "LoRa" and "LoRA" are two things."""
-    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", title) is not None
+    pieces = title.split(name) if name else []
+    return any(not before[-1:].isalnum() and not after[:1].isalnum() for before, after in pairwise(pieces))

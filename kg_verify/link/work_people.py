@@ -1,6 +1,7 @@
 """Whether a name that stands where an author might is a person's. The records' titles and authors tell."""
 
 import re
+from weakref import WeakKeyDictionary
 
 from kg_verify.link import work_search
 from kg_verify.normalise import names
@@ -13,6 +14,7 @@ _INITIAL = re.compile(r"\b[^\W\d_a-z]\.")
 _LONGEST_NAME = 5
 # So many records show whether a word is mostly a family name or mostly a word of titles.
 _SAMPLE = 6
+_USES: WeakKeyDictionary[Reader, dict[str, tuple[int, int]]] = WeakKeyDictionary()
 
 
 def has_person_shape(name: str) -> bool:
@@ -23,8 +25,13 @@ def has_person_shape(name: str) -> bool:
 
 def _uses(reader: Reader, word: str) -> tuple[int, int]:
     """In how many of some records the word is a family name, and in how many it is not."""
+    known = _USES.setdefault(reader, {})
+    if word in known:
+        return known[word]
     hits = reader.with_words([word], _SAMPLE)
     as_family = sum(word in hit.families for hit in hits)
+    if len(hits) == _SAMPLE:  # Only a frequent word is slow to search for, and more records would not change it.
+        known[word] = as_family, len(hits) - as_family
     return as_family, len(hits) - as_family
 
 

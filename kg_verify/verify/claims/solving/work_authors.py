@@ -80,7 +80,7 @@ def _by_name(work: ClaimedWork, person: str, position: int | None) -> WorkVerdic
     return work.weigh("authors", agreeing, work.versions, closed=not (cut or nearly or team))
 
 
-def person(work: ClaimedWork, name: str, position: int | None, joins: EntityJoins) -> WorkVerdict:
+def person(work: ClaimedWork, name: str, position: int | None, joins: EntityJoins | None) -> WorkVerdict:
     found = _by_name(work, name, position)
     if persons.without_number(name) != name and found.verdict == "supported":
         is_author = _has_namesake(name, work.cluster)

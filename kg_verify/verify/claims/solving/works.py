@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from kg_verify.language.statements import Named, Statement, Term, name_of
 from kg_verify.link import candidates, mentions, work_linker, work_names, work_people
+from kg_verify.link.entity_joins import EntityJoins
 from kg_verify.link.identity import Neighbourhood
 from kg_verify.link.work_fit import LONG_NAME
 from kg_verify.link.work_linker import WorkLink
@@ -61,6 +62,11 @@ def _part(asked: WorkQuestion, found: WorkVerdict, work: ClaimedWork | None = No
     )  # fmt: skip
 
 
+def _joins(knowledge: GraphKnowledge) -> EntityJoins | None:
+    """They lead to the other facts, if there are any."""
+    return knowledge.linker.joins if knowledge.store.present else None
+
+
 def _count(parts: list[ClaimPart], verdict: str) -> int:
     return sum(part.verdict == verdict for part in parts)
 
@@ -78,7 +84,7 @@ class _WorkJudge:
 
     def _author(self, work: ClaimedWork, asked: WorkQuestion) -> WorkVerdict:
         kind = asked.value.kind if isinstance(asked.value, Named) else ""
-        found = work_authors.person(work, asked.text, asked.position, self._knowledge.linker.joins)
+        found = work_authors.person(work, asked.text, asked.position, _joins(self._knowledge))
         if found.verdict == "supported" or kind == "person":
             return found
         if not kind and work_people.is_person(self._reader, asked.text):
@@ -200,10 +206,10 @@ class _WorkJudge:
 def _co_authors(asked: WorkQuestion, reader: Reader, knowledge: GraphKnowledge) -> ClaimPart:
     """That two people wrote something together. No graph can show that they did not."""
     people, near = [name_of(asked.work), asked.text], Neighbourhood(reader)
-    iris, whole = mentions.by_people(near, people)
+    iris, whole = mentions.by_both(near, *people)
     near.fetch(iris := sorted(iris)[:_MOST_JOINT])
     for work in (ClaimedWork(cluster, reader) for cluster in candidates.clusters(near, iris)):
-        each = [work_authors.person(work, person, None, knowledge.linker.joins) for person in people]
+        each = [work_authors.person(work, person, None, _joins(knowledge)) for person in people]
         if all(found.verdict == "supported" for found in each):
             return _part(asked, each[0], work)
     reason = "The graph has no such work." if whole else "The names are too common to search all their works."

@@ -80,7 +80,7 @@ def by_people(near: Neighbourhood, people: list[str], most: int = MOST_WORKS) ->
 
 def by_both(near: Neighbourhood, name: str, other: str) -> tuple[list[str], bool]:
     """Some joint records of two people, and whether the search was whole. Their exact names are tried first."""
-    rows = queries.select(near.reader.store, "joint-records", name=[Literal(name)], other=[Literal(other)])
+    rows = queries.select(near.reader.store, "joint-records", one=[Literal(name)], other=[Literal(other)])
     iris = [iri for [iri] in rows]
     return (iris, True) if iris else by_people(near, [name, other], _SEARCHED)
 

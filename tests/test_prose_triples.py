@@ -41,6 +41,7 @@ TEXTS = {
         Marlby | is-in | Texas
         Tarnet | makes | Zapril
         Fennex | makes | Fizzol""",
+    "Ine\u0301s Varga founded \x1b[32mQuorix\x1b[0m.": "Inés Varga | founded | Quorix",
     "== History ==\nQuorix launched Zapril on May 22.": "Quorix | launched | Zapril",
     "Mary Lincoln was a poet. She lived in Lincoln. Lincoln married Colonel Paul Wren.": """
         Mary Lincoln | is-a | poet

@@ -16,13 +16,13 @@ _TOKEN = re.compile(
     | (?<=\w) n['’]t\b                              # The "n't" of "wasn't"
     | [\u3040-\u30ff\u3400-\u9fff]                  # One Chinese or Japanese character
     | et[ ]al\b\.?                                  # "et al."
-    | (?:[^\W\d_]\.){2,}                            # "U.S."
+    | (?:[^\W\d_]\.){2,} | [A-Z]\.[A-Z]\b             # "U.S.", "U.S"
     | [A-Z]\. (?=[ -]?[A-Z])                        # The "J." of "J. Smith"
     | (?:Inc|Ltd|Co|Corp|St|Jr|Sr|Dr|Prof)\.        # "Inc."
     | \w+? (?=n['’]t\b)                             # The "was" of "wasn't"
     | \d{4} (?=[ ]?[-–—][ ]?\d{4}\b)                # The "2000" of "2000–2014"
-    | (?<=\w) -(?:born|based)\b                     # The "-born" of "Ulm-born"
-    | \w+ (?=-(?:born|based)\b)                     # Its "Ulm"
+    | (?<=\w) -(?:born|based|winning)\b                     # The "-born" of "Ulm-born"
+    | \w+ (?=-(?:born|based|winning)\b)                     # Its "Ulm"
     | \w+ (?: (?:[-–/.&]|['’](?!s\b)) \w+ )* [+#]*  # "word", "co-founder", "AT&T", "O'Brien", "C++"
     | [^\s"“”‘’'*`]                                 # Any other mark, except quotation marks and Markdown's
     """,

@@ -16,7 +16,7 @@ _CLASSES = {
     "whose": "whose",
     "pronoun": "it he she they him them i we you",
     "possessive": "its his her their",
-    "preposition": " ".join(PREPOSITIONS) + " among amongst alongside across until till between before after via",
+    "preposition": " ".join(PREPOSITIONS) + " among amongst alongside across until till between before after via like",
     # Emphasis, and links to the sentences around.
     "filler": "also too either both even actually really indeed currently now still presently originally well yes "
     "yeah yep yup nope oh ok okay moreover furthermore however additionally today there here all traditionally "

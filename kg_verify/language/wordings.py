@@ -39,5 +39,7 @@ IS_CALLED = Wording(("called",), relations.DIRECT)
 IS_A = Wording(("a",), relations.DIRECT)
 # "Ann Lee of Acme", "Acme's Ann Lee": it says only that the two have to do with each other.
 GOES_WITH = Wording((), "of")
+# "The 90-minute film", "is 2 m".
+MEASURES = Wording(("measures",), "=")
 # "The 1994 film".
 DATES_FROM = Wording(("dates",), "from")

@@ -22,7 +22,7 @@ _PHRASES = [
         "up until|to END",
         "back in AT",
         "in|on|during the AT",
-        "in|on|during AT",
+        "in|on|during|for AT",
         "since START",
         "until|till END",
         "at the age of AGE",

@@ -1,17 +1,26 @@
 """Goes through a sentence's chunks and keeps track of its clauses. A chunk that has no place is skipped."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from kg_verify.language import relations
 from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading import complements, dating, predicates
-from kg_verify.verify.claims.reading.attachments import HAS, Predicate
+from kg_verify.verify.claims.reading.attachments import HAS, Attachment, Predicate
 from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
 from kg_verify.verify.claims.reading.lookahead import JOINING, PAUSES, RELATIVE, Position
 from kg_verify.verify.claims.reading.outline import Outline
 
 _REPORTED = "It may only be reported."
 _PLACE_OR_VALUE = "It may only say where the value before it lies."
+
+
+class _Paused(NamedTuple):
+    predicate: Predicate | None
+    waiting: NounGroup | None
+    last: NounGroup | None
+    outer: NounGroup | None
+    filled: list[Attachment]
 
 
 class _Attacher:
@@ -24,6 +33,7 @@ class _Attacher:
         self._waiting: NounGroup | None = None
         self._inner: NounGroup | None = None
         self._gap: tuple[NounGroup, str] | None = None
+        self._before_bracket: _Paused | None = None
         # The "Capital" of "Capital: Lima".
         self._label: NounGroup | None = None
         # The "director" of "the director and producer of Jaws".
@@ -75,8 +85,11 @@ class _Attacher:
     def _time(self, token: Token, here: Position) -> None:
         outline, under = self._outline, self._predicate
         said, outer, filled = outline.adverbials[token], outline.outer, list(outline.filled)
-        if "(" in here.kinds and outer and outer.head and said.start and said.end:
+        is_subject = bool(self._before_bracket and not self._before_bracket.predicate)
+        if "(" in here.kinds and is_subject and outer and outer.head and said.start and said.end:
             dating.attach_life(outline, token, outer)
+        elif self._before_bracket and self._before_bracket.predicate and not under:  # "won it (in 1903)"
+            dating.attach(outline, token, self._before_bracket.predicate)
         elif said.at_death and self._waiting and not under:
             dating.attach(outline, token, Predicate([self._waiting], tense="past"))
         elif outer and outer is self._waiting and not outer.head and not under:
@@ -99,7 +112,7 @@ class _Attacher:
             under.subjects, under.ambiguous = near, outline.last is not outline.outer or "," in here.kinds
         elif self._waiting and not here.kinds & JOINING and not here.describes_subject():
             under.subjects, self._waiting, self._main = [self._waiting], None, under
-        elif before and (here.kinds & JOINING or here.follows_verb() or not here.is_participle()):
+        elif before and (here.kinds & {*JOINING, ";"} or here.follows_verb() or not here.is_participle()):
             main = self._main.subjects if self._main else []
             under.subjects = list(dict.fromkeys([*before.subjects, *main]))
             under.ambiguous = len(under.subjects) > 1
@@ -148,14 +161,14 @@ class _Attacher:
                 listed.noun, listed.modifiers, listed.owner = [], [], None
                 outline.groups.append(listed.members[0])
             listed.members.append(group)
-            outline.groups.append(group)
+            outline.note(group, is_outer=False)
             return
         before, outline.filled = outline.filled, []
         for made in before:
             outline.keep(replace(made, filler=group, times=[], place=made.place + 1))
         if last and last.is_description and not last.owner and not group.article and here.precedes("of"):
             self._shares_owner = last  # "the director and producer of Jaws"
-        self._note(group)
+        outline.note(group)
 
     def _take_owner(self, group: NounGroup, here: Position) -> bool:
         """Reads "of" after a noun: "the capital of Peru", "a population of 500", "the city of Ulm"."""
@@ -168,7 +181,6 @@ class _Attacher:
             # "has a border with Peru", "has its capital at Lima"
             self._outline.filled = []
             self._outline.equate(last, group, Predicate())
-            self._outline.outer = group
         elif preposition == "of" and group.is_value:
             last.head, last.noun, group.stands_for = group.head or group.amount, last.noun, last
             last.modifiers += group.modifiers
@@ -183,18 +195,16 @@ class _Attacher:
                 self._shares_owner.owner, self._shares_owner = group, None
         else:
             return False
-        self._outline.groups.append(group)
+        self._outline.note(group, is_outer=is_held and preposition != "of")
         return True
-
-    def _note(self, group: NounGroup) -> None:
-        self._outline.groups.append(group)
-        self._outline.outer = group
 
     def _open_relative(self, group: NounGroup, preposition: str | None, last: NounGroup) -> None:
         self._close()
         self._inner = group
         if group.owner and group.owner.head and group.owner.head.kind == "whose":
-            group.owner.stand_for(self._outline.nearby()[0] if self._outline.nearby() else last)
+            nearest, *others = self._outline.nearby() or [last]
+            group.owner.stand_for(nearest)
+            group.owner.alternative = next(iter(others), None)
         elif preposition is not None:
             self._gap = last, preposition
 
@@ -206,6 +216,8 @@ class _Attacher:
 
     def _is_new_subject(self, here: Position) -> bool:
         outline = self._outline
+        if self._before_bracket:
+            return False
         if ";" in here.kinds or not (outline.subjects or outline.found):
             return True
         if not outline.subjects and "," in here.kinds and (here.follows_time() or here.precedes_relative()):
@@ -249,7 +261,18 @@ class _Attacher:
             return
         elif paused and not joined:
             complements.attach_beside(outline, group, after_comma="," in here.kinds)
-        self._note(group)
+        outline.note(group)
+
+    def _open_bracket(self) -> None:
+        """What stands in brackets is about the group before them, and the clause goes on after them."""
+        outline = self._outline
+        self._before_bracket = _Paused(self._predicate, self._waiting, outline.last, outline.outer, outline.filled)
+        self._predicate = self._waiting = None
+
+    def _close_bracket(self, paused: _Paused) -> None:
+        self._close()
+        outline, self._before_bracket = self._outline, None
+        self._predicate, self._waiting, outline.last, outline.outer, outline.filled = paused
 
     def attach(self, chunks: list[Chunk]) -> None:
         between: list[Token] = []
@@ -263,7 +286,11 @@ class _Attacher:
                 self._time(chunk, here)
             elif chunk.kind == "same" and here.ends_clause() and self._predicate:
                 complements.compare_members(self._outline, chunk, self._predicate)
-            between = [*between, chunk] if isinstance(chunk, Token) and chunk.kind != "time" else []
+            elif chunk.kind == "(" and not self._before_bracket:
+                self._open_bracket()
+            elif chunk.kind == ")" and self._before_bracket:
+                self._close_bracket(self._before_bracket)
+            between = [*between, chunk] if isinstance(chunk, Token) and chunk.kind not in ("time", ")") else []
         self._close(last=True)
 
 

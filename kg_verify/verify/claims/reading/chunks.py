@@ -30,6 +30,8 @@ class NounGroup:
     owner: "NounGroup | None" = None
     # What the sentence says that it is, or what a pronoun looks back to.
     stands_for: "NounGroup | None" = None
+    # Or perhaps this one: after "The capital of Peru is Lima", "its" may be either's.
+    alternative: "NounGroup | None" = None
     # Of a list that is one subject or one owner: "Ann and Bo".
     members: "list[NounGroup]" = field(default_factory=list)
     # Words that only introduce it, and need no check: the "company" of "the company Acme".
@@ -127,13 +129,15 @@ def _noun_group(run: list[Token], article: Token | None, owner: NounGroup | None
     if run[-1].kind in _HEADS:
         group.head = run.pop()
     for token in run:
-        # In "the 1994 film" and "Ulm's 2010 census", the number is a year.
-        dates = adverbials.is_date(token) and bool(article or owner or group.head)
+        # In "the 1994 film" and "Ulm's 2010 census", the number describes the noun.
+        # So it does in "the 90-minute film".
+        has_unit = bool(token.value and token.value.unit[0])
+        describes = (adverbials.is_date(token) or has_unit) and bool(article or owner or group.head)
         if token.kind == "participle" and group.modifiers:
             group.participles.append((group.modifiers.pop(), token))
         elif token.kind in ("word", "participle"):
             group.noun.append(token)
-        elif token.value and not group.amount and not dates:
+        elif token.value and not group.amount and not describes:
             group.amount = token
         else:
             group.modifiers.append(token)

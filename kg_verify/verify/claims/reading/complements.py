@@ -3,7 +3,7 @@
 from kg_verify.language import relations
 from kg_verify.language.relations import DIRECT
 from kg_verify.language.tokens import Token
-from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_IN, Wording
+from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_CALLED, IS_IN, Wording
 from kg_verify.verify.claims.reading import attachments, dating, predicates
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.chunks import NounGroup
@@ -47,6 +47,9 @@ def _after_as(outline: Outline, group: NounGroup, under: Predicate | None, befor
         outline.found.remove(held)
         group.owner = group.owner or held.anchor
         outline.equate(held.filler, group, held.predicate)
+        return True
+    if under and under.object and group.is_description and group.owner:  # "uses the yen as its currency"
+        outline.equate(group, under.object, Predicate(tense=under.tense, negated=under.negated))
         return True
     if not under or under.object:
         return False
@@ -139,11 +142,14 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         outline.by_verbs(before[-1].predicate, "in", group)
     elif group.is_date:
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
+    elif group.head and group.noun and not (group.article or group.owner) and outer.head:  # "Gold, symbol Au, …"
+        outline.have([outer], group, aside)
     elif not (group.head and outer.head) or group.noun or group.is_value:
         outline.equate(outer, group, aside)
     else:
         # Who was born in "Ulm, Germany" was born in Germany.
         repeated = [made for made in before if after_comma and made.wording not in (EQUALS, HAS)][:1]
         ways = [way for made in repeated for way in made.attempts if way.wording == made.wording]
-        ways += [Attempt(last, IS_IN, "possible"), *attachments.possible([] if after_comma else [last], GOES_WITH)]
+        wordings = (IS_CALLED, IS_IN) if after_comma else (IS_CALLED, IS_IN, GOES_WITH)
+        ways += [Attempt(last, wording, "possible") for wording in wordings]
         outline.add(ways, group, repeated[0].predicate if repeated else aside)

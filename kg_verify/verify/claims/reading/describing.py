@@ -6,7 +6,7 @@ from dataclasses import replace
 from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
-from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_A, IS_FROM, IS_IN, NATIONALITY, Wording
+from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_A, IS_FROM, IS_IN, MEASURES, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading import adverbials, attachments, chunks, name_spans
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
@@ -57,6 +57,8 @@ def _of_modifier(token: Token, thing: NounGroup, office: bool) -> Attachment:
     aside, other = Predicate(tense="past", aside=True), NounGroup(token)
     if adverbials.is_date(token):
         return Attachment([Attempt(thing, DATES_FROM, "likely")], other, aside)
+    if token.value:
+        return Attachment([Attempt(thing, MEASURES, "possible")], other, aside)
     if office:
         return Attachment([Attempt(thing, NATIONALITY, "possible")], other, aside)
     ways = [Attempt(thing, GOES_WITH, "possible")]
@@ -172,12 +174,12 @@ class _Describer:
 
 
 def _of_participles(group: NounGroup) -> list[Attachment]:
-    """As in "the Ulm-born physicist"."""
-    aside = Predicate(tense="past", aside=True)
-    return [
-        Attachment([Attempt(group, Wording((verb.word,), "in"))], NounGroup(place), aside, [verb])
-        for place, verb in group.participles
-    ]
+    """As in "the Ulm-born, prize-winning physicist"."""
+    aside, found = Predicate(tense="past", aside=True), []
+    for name, verb in group.participles:
+        wording = Wording((verb.word,), "" if verb.word.endswith("ing") else "in")
+        found.append(Attachment([Attempt(group, wording)], NounGroup(name), aside, [verb]))
+    return found
 
 
 def describe(outline: Outline, equations: Equations) -> list[Attachment]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon
-from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, NATIONALITY, Wording
+from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, MEASURES, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt
 from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
@@ -100,6 +100,8 @@ class Equations:
         elif right.noun and not right.head:
             self.filling[right].append(replace(made, filler=left))
             right.stand_for(left)
+        elif right.head and right.head.value and right.head.value.unit[0]:
+            self.others.append(replace(made, attempts=[Attempt(left, MEASURES, "possible")]))
         elif is_demonym(right):
             self.others.append(replace(made, attempts=[Attempt(left, NATIONALITY), Attempt(left, IS_FROM)]))
         else:

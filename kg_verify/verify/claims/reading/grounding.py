@@ -7,7 +7,7 @@ from kg_verify.language import relations
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, IS_A
 from kg_verify.verify.claims.reading import chunks, comparing
-from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
+from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate, attempts
 from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.degrees import Degree
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
@@ -57,6 +57,10 @@ class Grounder:
 
     def _ways(self, made: Attachment) -> list[Attempt]:
         ways = [way for way in made.attempts if not is_unresolved(way.anchor)]
+        if ways and ways[0].anchor.alternative:
+            way = ways[0]
+            either = [way.anchor, replace(way.anchor, stands_for=way.anchor.alternative)]
+            ways = [*attempts(either, way.wording, ambiguous=True), *ways[1:]]
         subject = self._subjects.get(made.predicate)
         if not subject:
             return ways
@@ -77,8 +81,10 @@ class Grounder:
     def _stands(self, made: Attachment, choice: Choice) -> bool:
         """Whether it is kept although the graph lacks its relation, as "Acme's auditor is Bo" is."""
         group = made.describes
-        if not (group and group.owner) or relations.is_generic(group.words):
+        if not (group and group.owner):
             return False
+        if relations.is_generic(group.words):  # "The country of Ulm is Germany", but "Ulm is a town of Germany".
+            return group.is_definite and not group.head
         return not self._holds_office(made.filler)
 
     def _holds_office(self, person: NounGroup | None) -> bool:

@@ -12,7 +12,7 @@ _IDIOMS = {
     "be": r"(?:spent|served)(?= (?:\w+ ){1,3}(?:years?|months?|decades?|terms?) as\b)",
     "filler": r"""not only|there (?:is|are|was|were)(?= (?:an?|some|\d))|what is (?:now|today)|present-day|went on to
         |right(?= (?:before|after)\b)|first(?= (?:aired|broadcast|published|released|appeared|opened)\b)
-        |(?:is|are) used to|the name of|contrary to (?:popular|common) belief|in total|altogether""",
+        |(?:is|are) used to|the name of|contrary to (?:popular|common) belief|best(?= known)|in total|altogether""",
     "verb": r"in office",
     "adverb": r"used to",
     "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved)|greatest|finest",
@@ -20,6 +20,8 @@ _IDIOMS = {
 _ANY = re.compile(
     "|".join(rf"\b(?P<{kind}>{''.join(map(str.strip, words.splitlines()))})\b" for kind, words in _IDIOMS.items()), re.I
 )
+# "It was Ann who founded Acme" says no more than the rest of it.
+_CLEFT = re.compile(r"(It (?:was|is)) [A-Z][^,]{1,60}? (who|that) ")
 
 
 def join(draft: Draft) -> None:
@@ -30,3 +32,7 @@ def join(draft: Draft) -> None:
             joined = draft.join(inside[0].start, inside[-1].end, match.lastgroup)
             if joined.kind == "preposition":
                 joined.word = "by" if "terms" in joined.word else "of"
+    if cleft := _CLEFT.match(draft.text):
+        for token in draft.tokens:
+            if any(start <= token.start < end for start, end in (cleft.span(1), cleft.span(2))):
+                token.kind = "filler"

@@ -59,7 +59,12 @@ class _NameScanner:
             token = self._tokens[last]
             lower += token.kind == "word" and token.text.islower()
             breaks = token.kind in _ENDS_A_NAME and not _has_capital(token) and token.quote is None
-            if breaks or token.text.startswith("-b") or lower > _MOST_IN_LOWER_CASE or not self._is_free(last):
+            if (
+                breaks
+                or (token.word and token.text[0] == "-")
+                or lower > _MOST_IN_LOWER_CASE
+                or not self._is_free(last)
+            ):
                 return
             if token.kind == ")" and self._tokens[last - 1].text.isdigit():
                 return  # "Jaws (1975)" claims a year.

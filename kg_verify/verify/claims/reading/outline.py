@@ -22,16 +22,18 @@ class Outline:
     subjects: list[NounGroup] = field(default_factory=list)
     # The subject of words that come before it, or of a line that names none: "Born in Ulm, …".
     unnamed: NounGroup = field(default_factory=lambda: NounGroup(Token("unnamed", "", 0, 0)))
-    # The last group that is no owner of another.
+    # The last group, and the last that is no owner of another. Neither is inside brackets that have closed.
+    last: NounGroup | None = None
     outer: NounGroup | None = None
     # The attachments that it fills, which the next member of a list fills too.
     filled: list[Attachment] = field(default_factory=list)
     # The time of a description: "the mayor in 2010".
     dated: dict[NounGroup, Token] = field(default_factory=dict)
 
-    @property
-    def last(self) -> NounGroup | None:
-        return self.groups[-1] if self.groups else None
+    def note(self, group: NounGroup, *, is_outer: bool = True) -> None:
+        self.groups.append(group)
+        self.last = group
+        self.outer = group if is_outer else self.outer
 
     def nearby(self) -> list[NounGroup]:
         """What a phrase may belong to, the nearest first."""

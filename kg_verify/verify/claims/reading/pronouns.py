@@ -83,6 +83,8 @@ class Antecedents:
                 # "Born in Ulm, he…" has an unnamed subject that stands for the pronoun itself.
                 options = [one for one in self._in_sentence(group) if one.meant is not group]
                 group.stands_for = self._first_suitable(group.head.word, [*options, *self._earlier()])
+                owner = group.stands_for.owner if group.stands_for else None
+                group.alternative = owner and self._first_suitable(group.head.word, [owner])
             elif group in outline.subjects[:1] and self._looks_back(group):
                 group.stands_for = self._first_suitable(group.words[-1], self._earlier())
                 group.idle += group.noun if group.stands_for else []

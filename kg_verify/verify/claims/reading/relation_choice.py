@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kg_verify.language import property_names, relations
-from kg_verify.language.wordings import DATES_FROM, GOES_WITH, Side, Wording
+from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, Side, Wording
 from kg_verify.link.entities import Referent
 from kg_verify.resolve import fact_votes
 from kg_verify.verify.claims.reading.attachments import HAS, Attempt
@@ -19,7 +19,11 @@ Backing = Literal["value", "relation", "nothing"]
 _PLAIN_PREPOSITIONS = {None, "", relations.DIRECT, "in", "at", "on", "of", "to", "for", "with", "by", "from", "as"}
 # They say only that two things have to do with each other.
 _VAGUE = (GOES_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"), Wording(("is",), "on"))
-_ORIGINS = ("release-date", "founding-date", "completion-date", "opening-date", "discovery-date")
+# Where no word names the relation, the value's type leaves these.
+_BY_TYPE = {
+    DATES_FROM: ("release-date", "founding-date", "completion-date", "opening-date", "discovery-date"),
+    MEASURES: ("runtime", "length", "height", "elevation", "area", "weight"),
+}
 
 
 class Choice(NamedTuple):
@@ -73,8 +77,8 @@ class RelationChooser:
         return "relation" if any(guide.has(subject, relation, like) for subject in subjects) else "nothing"
 
     def _meanings(self, wording: Wording) -> list[Side]:
-        if wording == DATES_FROM:
-            return [(self._lexicon.relation(name), False) for name in _ORIGINS]
+        if wording in _BY_TYPE:
+            return [(self._lexicon.relation(name), False) for name in _BY_TYPE[wording]]
         return wording.meanings(self._lexicon)
 
     def _by_ontology(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
@@ -163,7 +167,7 @@ class RelationChooser:
 
     def _by_words_alone(self, ways: list[Attempt], filler: NounGroup | None) -> Choice | None:
         for attempt in ways:
-            if attempt.footing == "possible" or attempt.wording in (*_VAGUE, DATES_FROM):
+            if attempt.footing == "possible" or attempt.wording in (*_VAGUE, *_BY_TYPE):
                 continue
             # The ontology's own relations come before a graph's loose aliases.
             meant = sorted(self._by_ontology(attempt, filler), key=lambda choice: ":" in choice.side[0].name)

@@ -1,8 +1,7 @@
 """The verdict on a sentence from those on its parts, and on a text from those on its sentences."""
 
-from math import prod
-
 from kg_verify.model import Claim, ClaimPart
+from kg_verify.verify.claims import confidence
 from kg_verify.verify.claims.parts import UNCHECKED, not_understood, worst
 
 _NO_CLAIM = {
@@ -15,14 +14,22 @@ _NO_CLAIM = {
 
 
 def of_parts(text: str, parts: list[ClaimPart]) -> Claim:
+    """It gives each statement's part its confidence. A part that passages decide has its own."""
+    for part in parts:
+        if part.relation is not None:
+            part.confidence = confidence.of_part(part, text, parts)
+    return _together(text, parts)
+
+
+def _together(text: str, parts: list[ClaimPart]) -> Claim:
     if all(part.reason == UNCHECKED for part in parts):
         return unread(text, "This was not understood.")
     verdict = worst(part.verdict for part in parts)
     deciding = [part.confidence for part in parts if part.verdict == verdict]
-    confidence = prod(deciding) if verdict == "supported" else max(deciding)
+    sure = confidence.of_all(deciding) if verdict == "supported" else max(deciding)
     evidence = [one for part in sorted(parts, key=lambda part: part.verdict != verdict) for one in part.evidence]
     unchecked = [part.text for part in parts if part.reason == UNCHECKED]
-    return Claim("", text, verdict, round(confidence, 3), evidence, parts, 0, len(text), unchecked=unchecked)
+    return Claim("", text, verdict, sure, evidence, parts, 0, len(text), unchecked=unchecked)
 
 
 def unread(text: str, reason: str) -> Claim:
@@ -48,7 +55,7 @@ def of_sentences(text: str, sentences: list[Claim]) -> Claim:
     claims = [one for one in sentences if not one.no_claim]
     if sentences and not claims:
         return no_claim(text, sentences[0].no_claim)
-    whole = of_parts(text, [part for claim in claims for part in claim.parts])
+    whole = _together(text, [part for claim in claims for part in claim.parts])
     if claims:
         whole.unchecked = [words for claim in claims for words in claim.unchecked]
         whole.problem = next((claim.problem for claim in claims if claim.problem), None)

@@ -45,7 +45,7 @@ def _founds_organisation(knowledge: Knowledge, one: Evidence) -> bool:
     lexicon = knowledge.lexicon
     if not subject or all(relation.name != "founding-date" for relation, _ in lexicon.homes(property or "")):
         return False
-    has, is_value_of = set(), set()
+    has, is_value_of = set[str](), set[str]()
     for iri, outward in knowledge.store.properties(knowledge.linker.entity(subject).iris):
         for relation, backward in lexicon.homes(iri):
             (has if outward != backward else is_value_of).add(relation.name)

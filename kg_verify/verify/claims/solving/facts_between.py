@@ -12,7 +12,7 @@ from kg_verify.verify.claims.solving.asking import Asked, Meaning
 from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted
 from kg_verify.verify.claims.solving.relation_verdict import RelationJudge
 
-_ONE_ENTITY = Judged("supported", 0.95, reason="Both are names of one entity.")
+_ONE_ENTITY = Judged("supported", reason="Both are names of one entity.")
 
 
 def stated(knowledge: Knowledge, subject: Referent, meaning: Meaning, value: Referent) -> Votes:

@@ -27,7 +27,6 @@ def show(part: ClaimPart, outcome: Outcome) -> None:
     part.evidence[:0] = [
         fact_evidence.of_link(link, "for" if part.verdict == "supported" else "related") for link in links
     ]
-    part.confidence = round(part.confidence * min(map(fact_evidence.link_weight, links), default=1), 3)
     if part.verdict == "refuted" or part.negated:
         if any(link.by == BY_NAME for link in links):
             leave_open(part, "The records and the facts are joined only by a name.")

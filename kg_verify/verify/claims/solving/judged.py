@@ -1,7 +1,6 @@
 """A verdict with the votes that it rests on."""
 
 from collections.abc import Iterable
-from math import prod
 from typing import NamedTuple
 
 from kg_verify.model import ClaimVerdict
@@ -9,14 +8,12 @@ from kg_verify.resolve import verdict_rule
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Pool, Vote, pooled
 from kg_verify.store.authority import TO_VERIFY
-from kg_verify.verify.claims import parts
 
 _RANK = ("unknown", "refuted", "disputed", "supported")
 
 
 class Judged(NamedTuple):
     verdict: ClaimVerdict = "unknown"
-    confidence: float = parts.UNDECIDED
     backing: tuple[Vote[Stated], ...] = ()
     against: tuple[Vote[Stated], ...] = ()
     # What the graph has instead, where that does not contradict the claim.
@@ -27,7 +24,7 @@ class Judged(NamedTuple):
     expected: str | None = None
 
     def left_open(self, reason: str) -> "Judged":
-        return self._replace(verdict="unknown", confidence=parts.UNDECIDED, reason=reason)
+        return self._replace(verdict="unknown", reason=reason)
 
     def denied(self) -> "Judged":
         """The verdict on the opposite claim."""
@@ -43,22 +40,10 @@ def best(each: list[Judged]) -> Judged:
     return found._replace(queries=found.queries or next((one.queries for one in each if one.queries), ()))
 
 
-def chance(pool: Pool[Stated]) -> float:
-    """The probability that at least one of a pool's independent sources is right."""
-    heaviest = {vote.witness.origin: vote for vote in reversed(pool.votes)}
-    return 1 - prod(1 - parts.chance(vote.weight) for vote in heaviest.values())
-
-
 def weighed(ours: Pool[Stated], theirs: Pool[Stated]) -> Judged:
     """`ours` are the votes for the claim, and `theirs` those for its strongest rival."""
     verdict, reason = verdict_rule.decide(ours, theirs)
-    confidence = parts.UNDECIDED
-    if verdict == "disputed":
-        confidence = min(chance(ours), chance(theirs))
-    elif verdict != "unknown":
-        winner = ours if verdict == "supported" else theirs
-        confidence = chance(winner) * winner.weight**2 / (ours.weight**2 + theirs.weight**2 or 1)
-    return Judged(verdict, confidence, tuple(ours.votes), tuple(theirs.votes), reason=reason)
+    return Judged(verdict, tuple(ours.votes), tuple(theirs.votes), reason=reason)
 
 
 def weighed_votes(ours: list[Vote[Stated]], theirs: list[Vote[Stated]]) -> Judged:

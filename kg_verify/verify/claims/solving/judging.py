@@ -23,7 +23,7 @@ from kg_verify.verify.claims.solving.measuring import Measurer
 
 _MOST_SHOWN = 5
 _NOT_FOUND = Judged(reason="What it is said of was not found.")
-_ONLY_A_WORD = Judged("supported", 1.0, reason="The noun only stands for what is described, and is not checked.")
+_ONLY_A_WORD = Judged("supported", reason="The noun only stands for what is described, and is not checked.")
 
 
 def _is_a(knowledge: Knowledge, thing: Referent, asked: Asked) -> Judged:

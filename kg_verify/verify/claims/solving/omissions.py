@@ -17,7 +17,7 @@ def _all_differ(goal: Referent, votes: Votes, relation: Relation) -> bool:
 
 
 def _is_work(knowledge: Knowledge, thing: Referent, relation: Relation) -> bool:
-    """Whether its other relations show it to be one. A film keeps its director, while a museum has one after another."""
+    """Whether its other relations show it to be one. A film keeps its director, while a museum's changes."""
     own = [iri for iri, outward in knowledge.store.properties(thing.iris) if outward]
     others = {other for iri in own for other, _ in knowledge.lexicon.homes(iri)} - {relation}
     return any(other.name == "release-date" or set(other.subjects) & set(relation.subjects) for other in others)
@@ -44,7 +44,7 @@ def _by_sole_value(knowledge: Knowledge, start: Referent, relation: Relation, go
     sole = listed[0].value
     several = any(not sameness.matches(sole, vote.value, relation) for vote in stated)
     family = entity_names.family_name(goal.name)
-    related = bool(family) and family in map(entity_names.key, sole.name.split())
+    related = any(entity_names.key(word) == family for word in sole.name.split())
     if several or related or not _is_work(knowledge, start, relation) or _are_linked(knowledge, start, goal):
         return Judged()
     return contradicted(stated, f"The sources give one {relation.label}, and nothing links {goal.name} with it.")

@@ -14,7 +14,7 @@ from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Vote, pooled
 from kg_verify.store.authority import TO_CONTRADICT
 from kg_verify.verify.claims import parts
-from kg_verify.verify.claims.solving.judged import Judged, best, chance, weighed
+from kg_verify.verify.claims.solving.judged import Judged, best, weighed
 
 _UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
 
@@ -123,8 +123,7 @@ class RelationJudge:
         strongest = max([*fact_votes.rivals(opposing)[:1], pooled(denying)], key=lambda pool: pool.weight)
         judged = weighed(pooled(backing), strongest)
         if judged.verdict == "refuted" and strongest.votes != denying and _may_be_newer(backing, strongest.votes):
-            confidence = min(chance(pooled(backing)), chance(strongest))
-            return judged._replace(verdict="disputed", confidence=confidence, reason=_UNDATED)
+            return judged._replace(verdict="disputed", reason=_UNDATED)
         if backing:
             return judged
         suggesting = [vote for vote in mentions if not _negated(vote)]

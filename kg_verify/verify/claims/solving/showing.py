@@ -9,6 +9,7 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
 from kg_verify.verify.claims import fact_evidence, wikidata_doubts
+from kg_verify.verify.claims.parts import UNDECIDED
 from kg_verify.verify.claims.solving import evidence_queries, joins
 from kg_verify.verify.claims.solving.outcomes import Outcome
 
@@ -85,7 +86,7 @@ def part(knowledge: Knowledge, outcome: Outcome, joined: list[str]) -> ClaimPart
     found = ClaimPart(
         " | ".join((subject, f"not {relation}" if statement.negated else relation, value)),
         judged.verdict,
-        round(judged.confidence, 3),
+        UNDECIDED,
         subject,
         relation,
         value,

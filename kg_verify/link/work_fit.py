@@ -156,7 +156,11 @@ class Fitter:
 
     def _bears_name_securely(self, fit: Fit) -> bool:
         """For a work whose title is the name, or starts with it and a colon."""
-        if fit.leads or fit.rare_author or fit.authors + fit.places > 1 or self._size > LONG_NAME:
+        if fit.rare_author or fit.places > 1 or self._size > LONG_NAME:
+            return True
+        # A common family name is on some namesake by chance: "COOP" is not CoOp.
+        is_exact = fit.same_capitals or self._size > 1
+        if fit.leads and (is_exact or fit.venue or fit.coined):
             return True
         if fit.places:
             return fit.coined or (self._size > 1 and fit.wrong_cues < 2 and fit.likeness is Likeness.TITLE)

@@ -107,7 +107,7 @@ class _Linking:
             return
         # The title may have nothing of the name.
         led = [hit.iri for hit in team + own if self._is_led(hit)]
-        others = [hit.iri for hit in team] or search.by_full_name()
+        others = [hit.iri for hit in team] + search.by_full_name()
         if not (named.name or led):
             others += [hit.iri for hit in own]
         iris = list(dict.fromkeys(led + others))
@@ -120,11 +120,8 @@ class _Linking:
         self._add(iris)
 
     def _is_settled(self) -> bool:
-        return any(
-            fit.likeness >= Likeness.HEAD
-            and (fit.leads or fit.rare_author or (fit.places > 1 and not fit.strangers) or self._size > LONG_NAME)
-            for fit in self._fits
-        )
+        bearers = [fit for fit in self._fits if fit.likeness >= Likeness.HEAD and self._fitter.is_secure(fit)]
+        return any(fit.authors or not fit.strangers or self._size > LONG_NAME for fit in bearers)
 
     def _gather(self) -> None:
         search = self._search

@@ -92,7 +92,8 @@ ANY_SIGN = re.compile(
           | pre-?date | withdrawn | worked\ together | work\ (?:of|by) | originat )
     | \b[A-Z]\.[ ,] .* \d{4}                              # "M. Quill. Tides. 2019"
     | \b[^\W\d]+[A-Z\d] .*                                # "SimCLR is older than"
-      \b(?: released | created | invented | older | newer | earlier | later | before | after | from | by )\b
+      \b(?: released | created | invented | older | newer | younger | recent | earlier | later | before | after
+          | preceded | from | by )\b
     """,
     re.VERBOSE,
 )

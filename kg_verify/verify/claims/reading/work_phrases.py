@@ -123,6 +123,10 @@ def _settled(spans: list[Span], at: int) -> str:
         return "plain"
     if span.word == "followed" and after in ("title", "name", "people", "the"):
         return "word"
+    if span.kind == "hedge" and before == "people" and span.word.endswith(("ed", "s")):
+        # What people "argued in" a work is open, and that they wrote it is not.
+        is_last = not any(one.kind in ("title", "name", "year", "venue", "pronoun") for one in spans[at:])
+        return "word" if is_last or word_at(spans, at + 1) == "in" else "hedge"
     if span.kind == "cites" and word_at(spans, at + 1) == "as":
         return "word"
     return "value" if span.kind == "year" and _dates_something_else(spans, at) else span.kind

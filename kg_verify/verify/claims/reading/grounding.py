@@ -110,7 +110,8 @@ class Grounder:
         if choice.backing == "value" and anchor in made.predicate.subjects:
             self._subjects.setdefault(made.predicate, anchor)
         # Once "a mayor in Ulm" is Ulm's mayor, "in Ulm" says no more.
-        self._pending = [one for one in self._pending if not (one.anchor is made.describes and one.filler is anchor)]
+        said = [one for one in self._pending if one.anchor is made.describes and one.filler is anchor]
+        self._pending = [one for one in self._pending if one.describes or one not in said]
         self._pending += made.follow_ups
         if choice.wider and made.filler and not made.identifies and not made.predicate.negated:
             noun = chunks.as_name([token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)])

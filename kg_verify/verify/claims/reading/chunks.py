@@ -8,7 +8,7 @@ from kg_verify.verify.claims.reading import adverbials, verb_marking
 from kg_verify.verify.claims.reading.draft import Draft
 
 # In tokens: "came into being", "head of government".
-_LONGEST_PHRASE = 4
+_LONGEST_PHRASE = 5
 _HEADS = ("name", "work", "value", "superlative")
 # They have no place in the structure. Those that claim something are left over, and so stay unchecked.
 _SKIPPED = ("filler", "praise", "hedge", "adverb")
@@ -105,7 +105,9 @@ def _is_phrase(run: list[Token], lexicon: Lexicon) -> bool:
     # An acronym may be part of a noun: "UTC offset".
     plain = all(token.kind != "name" or token.text.isupper() for token in run)
     opens = run[0].kind in ("word", "name") or run[0].word in ("in", "above")
-    return plain and opens and run[-1].kind == "word" and "the" not in words and lexicon.is_noun(words)
+    # The lexicon ignores articles, but "the head of the state" is not always its head of state.
+    is_split = "the" in words and "above" not in words
+    return plain and opens and run[-1].kind == "word" and not is_split and lexicon.is_noun(words)
 
 
 def _join_phrases(draft: Draft, lexicon: Lexicon) -> None:

@@ -74,7 +74,8 @@ class ReadingDoubts:
         others = [one for one, _ in self._found if one.predicate is under and choice.attempt.wording != IS_A]
         is_partly_true = choice.backing == "value" and not self._borne_out.issuperset(others)
         times = [self._outline.adverbials[token] for token in made.times]
-        is_unclear = is_partly_true or under.restricts or any(time.end and not time.start for time in times)
+        is_until = any(time.end and not time.start for time in times)
+        is_unclear = is_partly_true or is_until or under.restricts or (choice.wider and choice.backing == "value")
         return "It is not clear what is denied." if is_unclear else ""
 
     def of(self, made: Attachment, choice: Choice) -> str:

@@ -86,7 +86,7 @@ class Equations:
         if not left.is_description or not left.noun or right.is_indefinite or is_owned(right, self._lexicon):
             return False
         if is_demonym(right):
-            meanings = Wording(left.words[-1:]).meanings(self._lexicon)
+            meanings = Wording(left.words).meanings(self._lexicon) or Wording(left.words[-1:]).meanings(self._lexicon)
             return any(relation.name in _OF_PEOPLES for relation, _ in meanings)
         return right.head is not None or is_owned(left, self._lexicon)
 

@@ -113,7 +113,7 @@ class Grounder:
         said = [one for one in self._pending if one.anchor is made.describes and one.filler is anchor]
         self._pending = [one for one in self._pending if one.describes or one not in said]
         self._pending += made.follow_ups
-        if choice.wider and made.filler and not made.identifies and not made.predicate.negated:
+        if choice.wider and made.filler and not made.identifies and choice.backing == "value":
             noun = chunks.as_name([token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)])
             self._pending.append(
                 Attachment([Attempt(made.filler, IS_A)], noun, Predicate(tense="past"), doubt=_OTHER_OFFICE)

@@ -117,12 +117,14 @@ class RelationChooser:
             yield Choice(attempt, side, "value")
 
     def _by_wider(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
-        """An office that the graph has only under a wider name."""
+        """What the graph has only under a wider name: a party as something that one is a member of."""
         for relation, swapped in self._meanings(attempt.wording) if attempt.wording.is_noun else ():
-            for wider in map(self._lexicon.relation, self._lexicon.wider(relation.name)):
-                if fact_votes.single(wider) and fact_votes.changing(wider):
-                    side = wider, swapped
-                    yield Choice(attempt, side, self._backing(side, attempt.anchor, filler), wider=True)
+            for wider in map(self._lexicon.relation, () if relation.sex else self._lexicon.wider(relation.name)):
+                backing = self._backing((wider, swapped), attempt.anchor, filler)
+                # Who is not its head of government is not its mayor.
+                if backing == "value" or (fact_votes.single(wider) and fact_votes.changing(wider)):
+                    # An occupation or a genre is what something is, and needs no check of its own.
+                    yield Choice(attempt, (wider, swapped), backing, wider=wider.name != "type")
 
     def _suits(self, choice: Choice, filler: NounGroup | None) -> bool:
         """Whether the filler is a value of the relation for anything."""

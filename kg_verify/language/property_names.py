@@ -10,7 +10,8 @@ from kg_verify.language.wordings import Wording
 from kg_verify.normalise import wikidata_terms
 
 # They say what sort of value it is, and nothing of what it is the value of.
-_BLAND = {"point", "value", "figure", "level", "total", "date", "year", "name", "no", "of", "in", "is", "has", "the"}
+_BLAND = {"point", "value", "figure", "level", "total", "date", "year", "name", "site", "no"}
+_BLAND |= {"of", "in", "from", "is", "has", "the"}
 _SHORTEST_ROOT = 4
 
 
@@ -68,11 +69,13 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
         return _of_verb(wording, relation, name, lexicon)
     if not _alike(said[-1], name) and "".join(said) != "".join(name):
         return None
-    unmatched = tuple(word for word in said if not _alike(word, name) and word not in "".join(name))
-    if wording.words in _set_phrases() or relations.built_in().is_noun(wording.words):
-        unmatched = ()
-    unmatched = tuple(word for word in unmatched if not relations.is_generic([word]))  # "element number"
     more_in_name = [word for word in name if not _alike(word, said)]
+    # The "element" of "element number" adds nothing.
+    unmatched = tuple(word for word in said if not (_alike(word, name) or relations.is_generic([word])))
+    # A column "number" may be short for "atomic number". The ontology's "president" is no "vice president".
+    is_set_phrase = wording.words in _set_phrases() or relations.built_in().is_noun(wording.words)
+    if "".join(said) == "".join(name) or (is_set_phrase and ":" in relation.name and not more_in_name):
+        unmatched = ()
     if more_in_name and not _alike(name[-1], said) and wording.meanings(lexicon):
         return None  # A population density is no population.
     return NameLikeness(unmatched, close=not unmatched and not (more_in_name and wording.meanings(lexicon)))

@@ -21,7 +21,8 @@ class Wording(NamedTuple):
 
     def meanings(self, lexicon: Lexicon) -> list[Side]:
         if self.preposition is None:
-            return lexicon.meanings(relations.noun_sense(self.words))
+            written = lexicon.meanings(relations.noun_sense(self.words))
+            return written or lexicon.meanings(relations.noun_sense(relations.plain_words(" ".join(self.words))))
         sense, swapped = relations.verb_sense(self.words, self.preposition)
         return [(relation, swapped != other) for relation, other in lexicon.meanings(sense)]
 

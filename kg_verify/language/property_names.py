@@ -60,6 +60,7 @@ def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lex
     return None
 
 
+@lru_cache(maxsize=1 << 15)
 def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLikeness | None:
     said = [word for word in wording.words if word not in _BLAND]
     name = [word for word in relations.plain_words(relation.label) if word not in _BLAND and len(word) > 1]

@@ -70,6 +70,7 @@ def is_irregular(verb: str) -> bool:
     return _BASE.get(verb, verb) != verb or verb in ("born", "set", "broadcast", "laid", "wed")
 
 
+@lru_cache(maxsize=1 << 15)
 def singular(noun: str) -> str:
     if noun.endswith("ies"):
         return re.sub(r"(?<=..)ies$", "y", noun)
@@ -96,6 +97,7 @@ def _phrase_sense(phrase: str) -> tuple[Sense, bool]:
     return verb_sense(words, preposition)
 
 
+@lru_cache(maxsize=1 << 15)
 def words_of(name: str) -> str:
     """A property's name in words."""
     return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))

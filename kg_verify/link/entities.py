@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from kg_verify.language import relations
 from kg_verify.link.entity_groups import LONGEST_CODE, MOST_SAME, EntityGroups, family_keys, written_alike
@@ -45,10 +45,37 @@ class Referent:
     # An entity's names as they are written, the best first.
     names: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
-    @property
+    @cached_property
     def identified(self) -> bool:
         """Whether the graph has more than a name for it, so that it is no other entity of the graph."""
         return not all(map(facts.only_named, self.iris))
+
+
+class _Entity(Referent):
+    """Nothing of it is looked up until it is wanted, since most of a relation's values are only counted or sifted."""
+
+    def __init__(self, iri: str, groups: EntityGroups) -> None:
+        self._iri, self._groups = iri, groups
+
+    @cached_property
+    def identity(self) -> str:
+        return self._groups.identity(self._iri)
+
+    @cached_property
+    def iris(self) -> frozenset[str]:
+        return self._groups.of(self._iri)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._groups.names(self.iris))
+
+    @cached_property
+    def name(self) -> str:
+        return self.names[0] if self.names else facts.local_name(self.identity)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(map(entity_names.key, self.names))
 
 
 def unlinked(text: str, value: Value | None = None) -> Referent:
@@ -72,7 +99,7 @@ def _other_forms(name: str) -> list[str]:
 
 
 def _longer_forms(name: str) -> list[str]:
-    if not name[:1].isupper() or name.count(" ") > 1 or len(name) <= LONGEST_CODE:
+    if not name[:1].isupper() or name.count(" ") > 1 or len(name) <= LONGEST_CODE or name.split()[-1].islower():
         return []
     return name_variants.lengthened(name, name_variants.PLACE_FORMS + name_variants.INSTITUTION_FORMS)
 
@@ -81,6 +108,7 @@ def _whole_keys(names: Collection[str]) -> set[str]:
     return {WHOLE + key for key in map(entity_names.key, names) if key}
 
 
+@lru_cache(_CACHED)
 def _keys_of_forms(text: str) -> set[str]:
     return _whole_keys([*_other_forms(text), *_longer_forms(text), *general_names.with_code(text)])
 
@@ -88,17 +116,14 @@ def _keys_of_forms(text: str) -> set[str]:
 class Linker:
     def __init__(self, store: Documents) -> None:
         self._store, self._groups = store, EntityGroups(store)
+        self.expect = self._groups.expect
         self.entity = lru_cache(_CACHED)(self._entity)
         self.literal = lru_cache(_CACHED)(self._literal)
         self.candidates = lru_cache(_CACHED)(self._candidates)
         self._as_person = lru_cache(_CACHED)(self._people_like)
 
     def _entity(self, iri: str) -> Referent:
-        identity, group = self._groups.of(iri)
-        names = self._groups.names(group)
-        if not names:
-            return Referent(identity, facts.local_name(identity), group)
-        return Referent(identity, names[0], group, None, frozenset(map(entity_names.key, names)), names=tuple(names))
+        return _Entity(iri, self._groups)
 
     def _literal(self, text: str) -> Referent:
         if value := quantities.parse(text):
@@ -107,8 +132,9 @@ class Linker:
         return self.entity(min(iris)) if iris else unlinked(text)
 
     def _with(self, keys: Collection[str]) -> list[Referent]:
-        iris = sorted(self._groups.with_keys(keys), key=_best_known_first)
-        return list(dict.fromkeys(map(self.entity, iris[:MOST_SAME])))
+        iris = sorted(self._groups.with_keys(keys), key=_best_known_first)[:MOST_SAME]
+        self.expect(iris)
+        return list(dict.fromkeys(map(self.entity, iris)))
 
     def by_iri(self, text: str) -> list[Referent]:
         with suppress(ValueError):
@@ -129,10 +155,10 @@ class Linker:
     def known(self, texts: Collection[str]) -> list[str]:
         """Those of the texts that are an entity's whole name, or a usual form of one."""
         keys = {text: entity_names.key(text) for text in texts}
-        forms = {text: _keys_of_forms(text) for text in texts}
-        wanted = {mark + key for key in keys.values() if key for mark in (WHOLE, SHORT)}
-        # One look-up fetches all that the tests below need.
-        found = self._groups.filed_under(wanted.union(*forms.values(), *map(family_keys, texts)))
+        # Two look-ups fetch all that the tests below need.
+        found = self._groups.filed_under({mark + key for key in keys.values() if key for mark in (WHOLE, SHORT)})
+        others = [text for text, key in keys.items() if WHOLE + key not in found]
+        found |= self._groups.filed_under(set().union(*map(_keys_of_forms, others), *map(family_keys, others)))
 
         def is_known(text: str, key: str) -> bool:
             if SHORT + key in found and len(key) > 2 and not text.islower():
@@ -141,7 +167,7 @@ class Linker:
                 return not self._is_ordinary_words(text, key)
             if _REMARK.search(text):
                 return bool(self._groups.filed_under(_whole_keys([_REMARK.sub("", text)])))
-            if any(form in found for form in forms[text]):
+            if any(form in found for form in _keys_of_forms(text)):
                 return True
             return name_variants.is_plain(text) and bool(self._as_person(text))
 
@@ -172,6 +198,7 @@ class Linker:
             called_so = [thing for thing in whole if entity_names.key(thing.name) == key]
             return called_so if called_so and region.level == "country" else whole
         iris = sorted(self._groups.with_keys([SHORT + key]), key=_famous_first)
+        self._groups.fetch_names(iris[:MOST_SAME])
         qualified = [
             self.entity(iri)
             for iri in iris[:MOST_SAME]
@@ -190,7 +217,9 @@ class Linker:
         """The IRIs of those whose name this is, but for middle names and initials. Only the best fits are kept."""
         fits: dict[str, int] = {}
         iris = sorted(self._groups.of_family(name), key=_famous_first)
-        for iri in [iri for iri in iris if facts.is_identifier(iri)][:MOST_SAME]:
+        numbered = [iri for iri in iris if facts.is_identifier(iri)][:MOST_SAME]
+        self._groups.fetch_names(numbered)
+        for iri in numbered:
             fits[iri] = max((name_variants.likeness(name, one) for one in self._groups.names([iri])), default=0)
         fits |= {iri: name_variants.likeness(name, facts.local_name(iri)) for iri in iris if iri not in fits}
         best = max(fits.values(), default=Likeness.NONE)
@@ -208,6 +237,7 @@ class Linker:
         iris = self._groups.with_keys({one for length in lengths for one in entity_names.spelling_keys(key, length)})
         if len(iris) >= _MANY_SIMILAR:
             return list(dict.fromkeys(self.entity(iri) for iri in iris if one_off(facts.local_name(iri))))
+        self._groups.fetch_names(iris)
         return list(dict.fromkeys(self.entity(iri) for iri in iris if any(map(one_off, self._groups.names([iri])))))
 
     def _without_remark(self, name: str) -> list[Referent]:

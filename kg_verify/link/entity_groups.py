@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -23,6 +23,8 @@ _CACHED = 1 << 15
 _NAMELESS_IRIS = (wikidata_terms.ENTITY, *facts.UNNAMED)
 # From this rank on, a stated name is an alias.
 _ALIAS = 2
+# So many entities are looked up together.
+_BATCH = 16
 
 Group = frozenset[str]
 
@@ -41,6 +43,7 @@ def _are_forms(ours: str, theirs: str) -> bool:
     return bool(name_variants.likeness(ours, theirs) or name_variants.likeness(theirs, ours))
 
 
+@lru_cache(_CACHED)
 def family_keys(name: str) -> list[str]:
     """The keys under which a longer or a shorter form of a person's name is filed."""
     person = name_variants.person(name)
@@ -50,10 +53,17 @@ def family_keys(name: str) -> list[str]:
     return [*(SHORT + one for one in (*person.family_keys, *short)), *(WHOLE + one for one in short)]
 
 
+def _keys_to_join_by(names: list[str]) -> list[str]:
+    """Those that the bare names of an entity with these names may be filed under."""
+    return [*family_keys(names[0]), *(WHOLE + key(name) for name in names)] if names else []
+
+
 class EntityGroups:
     def __init__(self, store: Documents) -> None:
         self._store = store
         self._stated: dict[str, list[tuple[int, str]]] = {}
+        # For each entity that is likely to be asked about, the batch that it is in.
+        self._expected: dict[str, list[str]] = {}
         self._declared = lru_cache(_CACHED)(self._same_as)
         self.bearer = lru_cache(_CACHED)(self._bearer)
         self._stating = lru_cache(_CACHED)(self._properties_of)
@@ -91,15 +101,34 @@ class EntityGroups:
             found |= fresh
         return frozenset(found)
 
-    def _ranked_names(self, iris: Iterable[str]) -> list[tuple[int, str]]:
-        if not self._store.has_labels:
-            return []
+    def fetch_names(self, iris: Collection[str]) -> dict[str, list[tuple[int, str]]]:
+        """The stated names of at least these IRIs. One query for many costs far less than one for each."""
         if len(self._stated) > _CACHED:
-            self._stated.clear()
-        for iri in iris:
-            if iri not in self._stated:
-                self._stated[iri] = list(self._store.names([iri]))
-        return sorted(one for iri in iris for one in self._stated[iri])
+            self._stated = {}
+        stated = self._stated
+        if missing := [iri for iri in iris if iri not in stated]:
+            stated.update(self._store.names(missing))
+        return stated
+
+    def _ranked_names(self, iris: Collection[str]) -> list[tuple[int, str]]:
+        stated = self.fetch_names(iris)
+        return sorted(one for iri in iris for one in stated[iri])
+
+    def expect(self, iris: list[str]) -> None:
+        """Once one of these entities is looked up, those next to it are as well."""
+        if len(self._expected) > _CACHED:
+            self._expected.clear()
+        for at in range(0, len(iris), _BATCH):
+            batch = iris[at : at + _BATCH]
+            self._expected.update(dict.fromkeys(batch, batch))
+
+    def _fetch_batch(self, iri: str) -> None:
+        batch = [one for one in self._expected.get(iri, ()) if self._expected.pop(one, None)]
+        if len(batch) > 1:
+            self.fetch_names(batch)
+            filed = self.filed_under({filed for one in batch for filed in _keys_to_join_by(self.names([one]))})
+            shared = (iris for one, iris in filed.items() if one[0] == WHOLE and any(map(facts.only_named, iris)))
+            self.fetch_names({one for iris in shared for one in iris[:MOST_SAME]})
 
     def main_names(self, iris: Collection[str]) -> list[str]:
         """The labels, and then the ends of the IRIs. An id is no name."""
@@ -120,6 +149,7 @@ class EntityGroups:
 
     def _labelled(self, name: str) -> list[Group]:
         others = self.spellings(name)[1]
+        self.fetch_names([iri for group in others for iri in group])
         return [group for group in others if any(written_alike(name, main) for main in self.main_names(group))]
 
     def _has_alias(self, group: Group, alias: str) -> bool:
@@ -196,7 +226,7 @@ class EntityGroups:
         names, twins = self.names(core), []
         if names and not all(map(facts.only_named, core)):
             # One look-up fetches all that is needed below.
-            self._store.with_keys([*family_keys(names[0]), *(WHOLE + key(name) for name in names)])
+            self._store.with_keys(_keys_to_join_by(names))
             twins = self._twins(core, names[0], bare=True)
         while len(seen) < MOST_SAME and (fresh := [name for name in self.names(group) if name not in seen]):
             seen.update(fresh)
@@ -204,7 +234,14 @@ class EntityGroups:
             group.update(iri for iri in bare + twins if iri not in group and not self._core(iri).isdisjoint(group))
         return frozenset(group)
 
-    def of(self, iri: str) -> tuple[str, Group]:
-        """One IRI that stands for the entity whichever is asked for, and all of them."""
-        group = self._whole(self._core(iri))
-        return min(group), group | {iri}
+    def of(self, iri: str) -> Group:
+        """All of an entity's IRIs."""
+        self._fetch_batch(iri)
+        return self._whole(self._core(iri)) | {iri}
+
+    def identity(self, iri: str) -> str:
+        """One IRI that stands for the entity whichever is asked for."""
+        if facts.only_named(iri):
+            self._fetch_batch(iri)
+        core = self._core(iri)
+        return min([one for one in core if not facts.only_named(one)] or self._whole(core))

@@ -29,8 +29,13 @@ _MOST_NAMES = 4
 _CACHED = 1 << 14
 
 
+@lru_cache(_CACHED)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(map(relations.singular, relations.words_of(name).split()))
+
+
 def words(name: str) -> set[str]:
-    return set(map(relations.singular, relations.words_of(name).split()))
+    return set(_words(name))
 
 
 def _usual(thing: Referent) -> str:

@@ -72,6 +72,16 @@ _USUAL = {
     "meter / second": "m/s, km/s, km/h, mph, knot",
     "gram / meter ** 3": "g/cm³, kg/m³, mg/l, mg/dl, lb/ft³",
 }
+# The commonest units do not wait for pint: their spellings, and what it says of them.
+_COMMONEST = [
+    (r"m|met(?:re|er)s?", "meter", 1.0),
+    (r"cm|centimet(?:re|er)s?", "meter", 0.01),
+    (r"km|kilomet(?:re|er)s?", "meter", 1e3),
+    (r"km[²2]|square kilomet(?:re|er)s?", "meter ** 2", 1e6),
+    (r"kg|kilograms?", "gram", 1e3),
+    (r"minutes?", "second", 60.0),
+    (r"years?", "second", 365.25 * 24 * 3600),
+]
 # Equal sizes that pint reaches by different ways may differ in the digits after these.
 _DIGITS = 12
 
@@ -108,6 +118,9 @@ def read(text: str) -> Unit | None:
     for spellings, name in _UNCONVERTED:
         if re.fullmatch(spellings, text):
             return Unit(name)
+    for spellings, measure, size in _COMMONEST:
+        if re.fullmatch(spellings, text):
+            return Unit(measure, size)
     registry = _registry()
     from pint import PintError
 

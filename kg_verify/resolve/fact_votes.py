@@ -1,7 +1,7 @@
 """Gathers what documents say of an entity's relation, as votes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from kg_verify.resolve.stated import single as single
 from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Pool, Vote
 from kg_verify.store.authority import TO_CONTRADICT
-from kg_verify.store.facts import MOST, Documents, Fact
+from kg_verify.store.facts import MOST, Documents, Fact, Qualified, query_text
 from kg_verify.store.qualifiers import UNQUALIFIED
 
 # Years in which a statement about something that changes loses half its weight.
@@ -64,13 +64,15 @@ class Knowledge:
     def __init__(self, store: Documents, *, learned: bool = True) -> None:
         self.store, self.linker, self.lexicon, self._learned = store, Linker(store), store.lexicon, learned
         self.gather = lru_cache(1 << 13)(self._gather)
+        self._stating = lru_cache(None)(self._properties)
 
     def end(self, fact: Fact, *, backward: bool = False) -> Referent:
         if backward:
             return self.linker.entity(fact.subject)
         return self.linker.literal(fact.object) if fact.literal else self.linker.entity(fact.object)
 
-    def vote(self, fact: Fact, value: Referent, relation: Relation) -> Vote[Stated]:
+    def vote(self, fact: Fact, value: Referent, relation: Relation, added: Qualified | None = None) -> Vote[Stated]:
+        """`added` are the qualifiers, if they have been fetched with those of other facts."""
         document = self.store.document(fact.document)
         sentence = max(
             self.store.sentences(fact.subject).get(fact, ()),
@@ -79,49 +81,61 @@ class Knowledge:
         )
         factor, origin = reliability.of(self.store, document, relation) if self._learned else (1, document.voice)
         confidence = factor * (sentence.confidence if sentence else 1)
-        given = self.store.qualified(fact.subject, fact.property).get(fact, ())
+        given = (self.store.qualified([fact]) if added is None else added).get(fact, ())
         upheld = tuple(term for term in given if term.rank != "deprecated") or (UNQUALIFIED,)
         stated = Stated(fact, document, sentence, relation, confidence, origin, terms=upheld)
         return Vote(value, stated, document.authority)
 
     def _votes(
-        self, facts: Iterable[Fact], uses: dict[str, list[Use]], start: Referent, swapped: bool, inward: bool
+        self, facts: list[Fact], uses: dict[str, list[Use]], start: Referent, swapped: bool, inward: bool
     ) -> Iterator[Vote[Stated]]:
+        added = self.store.qualified(facts)
+        self.linker.expect([fact.subject if inward else fact.object for fact in facts if inward or not fact.literal])
         for fact in facts:
             for use in uses.get(fact.property, ()):
                 if (use.backward != swapped) == inward:
                     value = self.end(fact, backward=inward)
                     # A number is nothing's subject, so "employees: 80" is not whom it employs.
                     if fits(use.relation, start if swapped else value) and not (swapped and value.value):
-                        vote = self.vote(fact, value, use.relation)
+                        vote = self.vote(fact, value, use.relation, added)
                         if (fact.property, inward) in self.store.listed_in_full(fact.document):
                             vote = vote._replace(witness=vote.witness._replace(listed_in_full=True))
                         yield vote
+
+    def _properties(self, relation: str, backward: bool) -> list[str]:
+        return [iri for iri, each in self.lexicon.uses(relation).items() if any(u.backward == backward for u in each)]
+
+    def _unsure(self, start: Referent, inward: bool) -> list[Fact]:
+        """What sentences only deny or suggest of the thing, or with it as the value."""
+        return [
+            fact
+            for iri in (self.store.spoken_of(start.iris) if inward else start.iris)
+            for fact, said in self.store.sentences(iri).items()
+            if all(one.modality != "stated" for one in said) and (not inward or fact.object in start.iris)
+        ]
 
     def _gather(self, start: Referent, relation: str, swapped: bool = False, goal: Referent | None = None) -> Gathered:
         """The relation's values for a thing; if `swapped`, the things that have it as a value. `goal` picks one."""
         uses, asked, cut = self.lexicon.uses(relation), [], False
         found: list[Vote[Stated]] = []
         denials: list[Vote[Stated]] = []
-        for inward in (False, True) if start.iris else ():
-            properties = [iri for iri, each in uses.items() if any((use.backward != swapped) == inward for use in each)]
-            ends = {("subject", "object")[inward]: start.iris} | (
-                {("object", "subject")[inward]: goal.iris} if goal else {}
-            )
-            if properties:
-                name = "facts-between" if goal else "facts-to" if inward else "facts-from"
-                facts, query = self.store.facts(name, property=properties, **ends)
+        for inward in (False, True):
+            properties = self._stating(relation, inward != swapped)
+            if not (properties and start.iris):
+                continue
+            near, far = ("object", "subject") if inward else ("subject", "object")
+            name, values = "facts-to" if inward else "facts-from", {"property": properties, near: list(start.iris)}
+            if goal:
+                name, values[far] = "facts-between", list(goal.iris)
+            if self.store.may_have(start.iris, properties, outward=not inward):
+                facts, query = self.store.facts(name, **values)
                 cut |= len(facts) == MOST
-                asked.append(query)
                 found += self._votes(facts, uses, start, swapped, inward)
-            for iri in self.store.spoken_of(start.iris) if inward and properties else start.iris if properties else ():
-                unsure = (
-                    fact
-                    for fact, said in self.store.sentences(iri).items()
-                    if all(s.modality != "stated" for s in said)
-                )
-                wanted = (fact for fact in unsure if fact.object in start.iris or not inward)
-                denials += self._votes(wanted, uses, start, swapped, inward)
+            else:
+                query = query_text(name, **values)
+            asked.append(query)
+            if unsure := self._unsure(start, inward):
+                denials += self._votes(unsure, uses, start, swapped, inward)
         return Gathered(aged(found), denials, asked, cut)
 
     def whole_description(self, thing: Referent, relation: Relation, swapped: bool) -> Vote[Stated] | None:

@@ -1,8 +1,8 @@
 """Facts about anything. Each document's triples are a named graph, and each snapshot's graph holds their name keys."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
@@ -36,8 +36,13 @@ _WIKIDATA_KEY = re.compile(r"=([qpl]\d+)")
 # "Q42", "DB00945" and a UUID are identifiers, and "Apollo 11" is a name.
 _IDENTIFIER = re.compile(r"(?=.*\d)(?:[\da-f-]{8,}|(?!.*[a-z]{3}).*)")
 _MODALITY = rdf.expand("kgv:modality")
+# What the properties begin with that state no fact about anything.
+_OWN = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS, qualifiers.QUALIFIER)
+# As many facts as facts-about.rq reads of those that have an entity as their value.
+_MOST_INWARD = 300
 _CACHED = 1 << 15
 _CACHED_COLUMNS = 32
+_FAR_FEWER = 8
 
 Modality = Literal["stated", "negated", "hedged", "reported"]
 
@@ -63,6 +68,15 @@ class Fact(NamedTuple):
     object: str
     document: str
     literal: bool = False
+
+
+Qualified = dict[Fact, list[Qualifiers]]
+
+
+class _About(NamedTuple):
+    properties: list[tuple[str, bool]]
+    # Of the entities' own facts (True) and of those that they are the value of, how many have each property.
+    counts: dict[bool, Counter[str]]
 
 
 class SourceSentence(NamedTuple):
@@ -93,6 +107,7 @@ def is_heading(iri: str) -> bool:
     return iri.startswith(_PROPERTY)
 
 
+@lru_cache(_CACHED)
 def local_name(iri: str) -> str:
     """The end of an IRI, as words."""
     if only_named(iri):
@@ -118,6 +133,10 @@ def nodes(iris: Iterable[str]) -> list[NamedNode]:
     return [NamedNode(iri) for iri in sorted(iris)]
 
 
+def query_text(query: str, **values: Iterable[str]) -> str:
+    return queries.text(query, **{name: nodes(iris) for name, iris in values.items()})
+
+
 def of_record(record: str) -> str:
     """The document that a record's abstract is."""
     return rdf.iri("document", rdf.hex_digest(record))
@@ -141,17 +160,18 @@ class Documents:
         self.present, self._has_prose, self.has_reliability = (
             uses(store, rdf.expand(name)) for name in ("kgv:inSnapshot", "kgv:modality", "kgv:reliability")
         )
-        self.has_same_as, self.has_labels = uses(store, SAME_AS), any(uses(store, iri) for iri in LABELS + ALIASES)
+        self.has_same_as = uses(store, SAME_AS)
+        self._naming = nodes(iri for iri in LABELS + ALIASES if uses(store, iri))
         self._has_statements = uses(store, rdf.expand("rdf:subject"))
         self.has_full_lists = uses(store, COMPLETE_FOR)
         self.document = lru_cache(_CACHED)(self._document)
         self.described = lru_cache(_CACHED)(self._described)
         self.sentences = lru_cache(1024)(self._sentences)
         self.listed_in_full = lru_cache(_CACHED)(self._listed_in_full)
-        self.qualified = lru_cache(1024)(self._qualified)
+        self._qualified_of = lru_cache(1024)(self._qualified)
         self.column = lru_cache(_CACHED_COLUMNS)(self._column)
         self.times = lru_cache(_CACHED_COLUMNS)(self._times)
-        self._properties_of = lru_cache(4096)(self._properties)
+        self._about = lru_cache(4096)(self._count_facts)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -214,7 +234,7 @@ class Documents:
 
     def facts(self, query: str, **values: Iterable[str]) -> tuple[list[Fact], str]:
         """The rows of one of the `facts-` queries, and its text."""
-        text = queries.text(query, **{name: nodes(iris) for name, iris in values.items()})
+        text = query_text(query, **values)
         # A shared store may hold graphs of other people's.
         rows = (row for row in queries.rows(self.store, text) if row[3].startswith(_DOCUMENT))
         return sorted(Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in rows), text
@@ -233,21 +253,35 @@ class Documents:
         """Those at which its facts start, end or hold."""
         return [time for [time] in queries.select(self.store, "times-in-document", document=nodes([document]))]
 
-    def names(self, iris: Iterable[str]) -> Iterator[tuple[int, str]]:
-        """The stated names, each with a rank that puts English labels first."""
-        for _, term, name, _, _, language in queries.select(
-            self.store, "facts-from", subject=nodes(iris), property=nodes(LABELS + ALIASES)
-        ):
-            yield 2 * (term in ALIASES) + _is_foreign(language), name
+    def names(self, iris: list[str]) -> dict[str, list[tuple[int, str]]]:
+        """The stated names of each, with a rank that puts English labels first."""
+        found: dict[str, list[tuple[int, str]]] = {iri: [] for iri in iris}
+        if not self._naming:
+            return found
+        rows = list(queries.select(self.store, "facts-from", subject=nodes(found), property=self._naming))
+        if len(rows) >= MOST and len(iris) > 1:
+            half = len(iris) // 2
+            return self.names(iris[:half]) | self.names(iris[half:])
+        for iri, term, name, _, _, language in rows:
+            found[iri].append((2 * (term in ALIASES) + _is_foreign(language), name))
+        return found
 
     def properties(self, iris: Iterable[str]) -> list[tuple[str, bool]]:
         """Those that the entities have (True), and those that they are a value of."""
-        return self._properties_of(frozenset(iris))
+        return self._about(frozenset(iris)).properties
 
-    def _properties(self, iris: frozenset[str]) -> list[tuple[str, bool]]:
-        rows = queries.select(self.store, "facts-about", entity=nodes(iris))
-        own = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS, qualifiers.QUALIFIER)
-        return sorted((iri, outward == "true") for iri, outward in rows if not iri.startswith(own))
+    def may_have(self, iris: frozenset[str], properties: Iterable[str], *, outward: bool) -> bool:
+        """False if the entities surely have none of the properties, or if not `outward`, are a value of none."""
+        counts = self._about(iris).counts[outward]
+        return not counts.keys().isdisjoint(properties) or counts.total() >= (MOST if outward else _MOST_INWARD)
+
+    def _count_facts(self, iris: frozenset[str]) -> _About:
+        counts = {True: Counter[str](), False: Counter[str]()}
+        for iri, outward, count in queries.select(self.store, "facts-about", entity=nodes(iris)):
+            if iri:  # Some stores give one empty group where there is none.
+                counts[outward == "true"][iri] += int(count)
+        found = [(iri, outward) for outward in counts for iri in counts[outward] if not iri.startswith(_OWN)]
+        return _About(sorted(found), counts)
 
     def spoken_of(self, objects: Iterable[str]) -> list[str]:
         """The subjects of the sentences that deny or only suggest something with one of these as its value."""
@@ -255,14 +289,24 @@ class Documents:
             [row[0] for row in queries.select(self.store, "doubts", object=nodes(objects))] if self._has_prose else []
         )
 
-    def _qualified(self, subject: str, property: str) -> dict[Fact, list[Qualifiers]]:
-        """What is added to a subject's values of a property, once for each time that a document states one."""
-        if not self._has_statements:
+    def qualified(self, stated: Collection[Fact]) -> Qualified:
+        """What is added to at least these facts, once for each time that a document states one."""
+        if not (self._has_statements and stated):
             return {}
+        subjects, properties = {fact.subject for fact in stated}, frozenset(fact.property for fact in stated)
+        objects = {fact.object for fact in stated}
+        # All of a node's statements are read, so it is best to start from the side that has far fewer nodes.
+        share_objects = _FAR_FEWER * len(objects) < len(subjects) and not any(fact.literal for fact in stated)
+        if share_objects and len(stated) < MOST:
+            return self._qualified_of("object", frozenset(objects), properties)
+        return self._qualified_of("subject", frozenset(subjects), properties)
+
+    def _qualified(self, side: str, iris: frozenset[str], properties: frozenset[str]) -> Qualified:
         described: dict[tuple[str, Fact], list[tuple[str, Term]]] = defaultdict(list)
-        query = queries.text("qualifiers", subject=nodes([subject]), property=nodes([property]))
-        for statement, end, document, term, value in self.store.query(query):
-            fact = Fact(subject, property, end.value, document.value, isinstance(end, pyoxigraph.Literal))
+        name = "qualifiers-to" if side == "object" else "qualifiers"
+        query = queries.text(name, property=nodes(properties), **{side: nodes(iris)})
+        for statement, subject, property, end, document, term, value in self.store.query(query):
+            fact = Fact(subject.value, property.value, end.value, document.value, isinstance(end, pyoxigraph.Literal))
             described[statement.value, fact].append((term.value, value))
         found = defaultdict(set)
         for (_, fact), said in described.items():

@@ -65,7 +65,8 @@ class LiveDocuments(Documents):
 
     def __init__(self, store: Triples, snapshots: dict[str, Snapshot], entities: LiveEntities) -> None:
         super().__init__(cast(Triples, _Overlay(store, entities)), snapshots)
-        self.present = self.has_labels = self.has_same_as = self._has_statements = True
+        self.present = self.has_same_as = self._has_statements = True
+        self._naming = facts.nodes(facts.LABELS + facts.ALIASES)
         self._entities = entities
         self._fetched_is_newer = lru_cache(_CACHED)(self._compare_copies)
 

@@ -32,19 +32,22 @@ _PLACE = re.compile(r'VALUES \?(\w+) \{[^}]*\}|^(.* )"\w+" \. # each \?(\w+)\n',
 
 
 @cache
-def _source(name: str) -> str:
-    return bundled.path("queries", f"{name}.rq").read_text(encoding="utf-8")
+def _pieces(name: str) -> list[str]:
+    """The text before the first place; and for each place, its three groups and the text after it."""
+    return _PLACE.split(bundled.path("queries", f"{name}.rq").read_text(encoding="utf-8"))
 
 
 def text(name: str, **values: Iterable[Term]) -> str:
     """A query, with each `VALUES ?x { … }` filled from the argument `x`, and each line marked `each ?x` repeated."""
-
-    def filled(place: re.Match[str]) -> str:
-        if place[1]:
-            return f"VALUES ?{place[1]} {{ {' '.join(map(str, values[place[1]]))} }}"
-        return "".join(f"{place[2]}{value} .\n" for value in values[place[3]])
-
-    return _PLACE.sub(filled, _source(name))
+    pieces = _pieces(name)
+    query = pieces[0]
+    for at in range(1, len(pieces), 4):
+        listed, line, repeated, after = pieces[at : at + 4]
+        if listed:
+            query += f"VALUES ?{listed} {{ {' '.join(map(str, values[listed]))} }}{after}"
+        else:
+            query += "".join(f"{line}{value} .\n" for value in values[repeated]) + after
+    return query
 
 
 def rows(store: Triples, query: str) -> Iterator[list[Any]]:

@@ -14,7 +14,7 @@ import kg_verify
 from benchmarks import datasets, wild
 from kg_verify.files import bundled
 from kg_verify.verify import logistic
-from kg_verify.verify.claims import confidence
+from kg_verify.verify.claims import verdict_confidence
 
 CLAIMS = datasets.ROOT / "benchmarks" / "claims"
 START = {
@@ -40,9 +40,10 @@ SPREAD = 0.3
 
 def of_claim(claim):
     """The features of the part that decides it."""
-    each = [confidence.features(part, claim.text, claim.parts) for part in claim.parts if part.verdict == claim.verdict]
+    deciding = [part for part in claim.parts if part.verdict == claim.verdict]
+    each = [verdict_confidence.features(part, claim.text, claim.parts) for part in deciding]
     each.sort(key=lambda found: logistic.log_odds(START, found))
-    return each[-1] if claim.verdict == "refuted" else each[0] | confidence.of_number(len(each))
+    return each[-1] if claim.verdict == "refuted" else each[0] | verdict_confidence.of_number(len(each))
 
 
 def decided(folder, rows):

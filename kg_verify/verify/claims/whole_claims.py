@@ -1,7 +1,7 @@
 """The verdict on a sentence from those on its parts, and on a text from those on its sentences."""
 
 from kg_verify.model import Claim, ClaimPart
-from kg_verify.verify.claims import confidence
+from kg_verify.verify.claims import verdict_confidence
 from kg_verify.verify.claims.parts import UNCHECKED, not_understood, worst
 
 _NO_CLAIM = {
@@ -17,7 +17,7 @@ def of_parts(text: str, parts: list[ClaimPart]) -> Claim:
     """It gives each statement's part its confidence. A part that passages decide has its own."""
     for part in parts:
         if part.relation is not None:
-            part.confidence = confidence.of_part(part, text, parts)
+            part.confidence = verdict_confidence.of_part(part, text, parts)
     return _together(text, parts)
 
 
@@ -26,7 +26,7 @@ def _together(text: str, parts: list[ClaimPart]) -> Claim:
         return unread(text, "This was not understood.")
     verdict = worst(part.verdict for part in parts)
     deciding = [part.confidence for part in parts if part.verdict == verdict]
-    sure = confidence.of_all(deciding) if verdict == "supported" else max(deciding)
+    sure = verdict_confidence.of_all(deciding) if verdict == "supported" else max(deciding)
     evidence = [one for part in sorted(parts, key=lambda part: part.verdict != verdict) for one in part.evidence]
     unchecked = [part.text for part in parts if part.reason == UNCHECKED]
     return Claim("", text, verdict, sure, evidence, parts, 0, len(text), unchecked=unchecked)

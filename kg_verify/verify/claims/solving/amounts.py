@@ -10,8 +10,8 @@ from kg_verify.resolve import terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.verify.claims.solving import counts, figures, offices
-from kg_verify.verify.claims.solving.asking import Asked
 from kg_verify.verify.claims.solving.figures import Figure
+from kg_verify.verify.claims.solving.graph_questions import Asked
 from kg_verify.verify.claims.solving.judged import Judged, borne_out, contradicted
 from kg_verify.verify.claims.solving.measuring import Measurer
 

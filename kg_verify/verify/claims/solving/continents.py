@@ -7,8 +7,8 @@ from kg_verify.resolve import places
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.timing import PRESENT
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import values
-from kg_verify.verify.claims.solving.asking import Meaning
+from kg_verify.verify.claims.solving import held_values
+from kg_verify.verify.claims.solving.graph_questions import Meaning
 from kg_verify.verify.claims.solving.judged import Judged, contradicted
 
 # The labels of the relations that say where a country lies.
@@ -33,7 +33,7 @@ def judge(knowledge: Knowledge, start: Referent, relation: Relation, goal: Refer
     own = [iri for iri, outward in knowledge.store.properties(start.iris) if outward and facts.is_heading(iri)]
     lying_in = [relation, lexicon.relation("location")]
     lying_in += [lexicon.relation(iri) for iri in own if lexicon.label(iri) in _LYING_IN]
-    found = values.of(knowledge, start, [Meaning(one, False) for one in dict.fromkeys(lying_in)], PRESENT)
+    found = held_values.of(knowledge, start, [Meaning(one, False) for one in dict.fromkeys(lying_in)], PRESENT)
     stated = list({vote.witness.fact: vote for vote in found.votes if _continent(vote.value)}.values())
     against = [vote for vote in stated if places.apart(knowledge, goal, vote.value)]
     if len(against) < len(stated) or not places.apart(knowledge, goal, start):

@@ -7,7 +7,7 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.terms import Votes, term_of
 from kg_verify.resolve.votes import Vote
-from kg_verify.verify.claims.solving import columns
+from kg_verify.verify.claims.solving import table_shapes
 from kg_verify.verify.claims.solving.figures import COUNT, Figure
 
 
@@ -15,7 +15,7 @@ def _is_whole(knowledge: Knowledge, vote: Vote[Stated]) -> bool:
     witness = vote.witness
     if witness.document.complete or witness.listed_in_full:
         return True
-    return "SymmetricProperty" in witness.relation.traits and columns.shape(knowledge.store, vote).mutual
+    return "SymmetricProperty" in witness.relation.traits and table_shapes.shape(knowledge.store, vote).mutual
 
 
 def _occasions(votes: Votes, by_term: bool) -> int:
@@ -50,7 +50,7 @@ def whole_table(knowledge: Knowledge, found: list[Figure]) -> Figure | None:
     for table in (one for one in found if one.low == one.high and not one.value):
         listed = {vote.value for vote in table.votes}
         added = {vote.value for one in found for vote in one.votes} - listed
-        contested = any(columns.has_value(knowledge.store, table.votes[0], value) for value in added)
-        if columns.shape(knowledge.store, table.votes[0]).mutual and not contested:
+        contested = any(table_shapes.has_value(knowledge.store, table.votes[0], value) for value in added)
+        if table_shapes.shape(knowledge.store, table.votes[0]).mutual and not contested:
             return table
     return None

@@ -7,8 +7,16 @@ from kg_verify.resolve import terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT
-from kg_verify.verify.claims.solving import columns, continents, naming, offices, omissions, other_times, sexes
-from kg_verify.verify.claims.solving.asking import Asked, Meaning
+from kg_verify.verify.claims.solving import (
+    continents,
+    name_meanings,
+    offices,
+    omissions,
+    other_times,
+    sexes,
+    table_shapes,
+)
+from kg_verify.verify.claims.solving.graph_questions import Asked, Meaning
 from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted
 from kg_verify.verify.claims.solving.relation_verdict import RelationJudge
 
@@ -49,7 +57,7 @@ def _by_column(knowledge: Knowledge, goal: Referent, found: Judged, written: str
     """`found` has what the graph gives instead."""
     if found.reason or goal.value or not written or written.startswith("?"):
         return Judged()
-    against = [vote for vote in found.beside if columns.rules_out(knowledge.store, vote, goal, written)]
+    against = [vote for vote in found.beside if table_shapes.rules_out(knowledge.store, vote, goal, written)]
     if len(against) < len(found.beside):
         return Judged()
     return contradicted(against, "The table has one value for each of its rows." if against else "")
@@ -74,7 +82,7 @@ def _one_way(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
     if asked.when == PRESENT:
         each += [_by_column(knowledge, goal, found, written), continents.judge(knowledge, start, relation, goal)]
     omitted = Judged() if found.reason else omissions.judge(knowledge, start, relation, goal, asked.when)
-    if omitted.verdict == "refuted" and (is_variable(written) or not naming.is_guess(knowledge, written, goal)):
+    if omitted.verdict == "refuted" and (is_variable(written) or not name_meanings.is_guess(knowledge, written, goal)):
         each.append(omitted)
     return best(each)
 

@@ -14,8 +14,8 @@ from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.terms import Votes, term_of
 from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Vote
-from kg_verify.verify.claims.solving import values
-from kg_verify.verify.claims.solving.asking import Meaning
+from kg_verify.verify.claims.solving import held_values
+from kg_verify.verify.claims.solving.graph_questions import Meaning
 
 # The scales of dates and of lengths of time, both in years, and that of counts.
 DATE, YEARS, COUNT = "date", "years", "count"
@@ -74,7 +74,7 @@ def of_vote(vote: Vote[Stated]) -> Figure | None:
 
 def of_values(knowledge: Knowledge, thing: Referent, meaning: Meaning, when: When) -> list[Figure]:
     """A figure that changes is the latest one, unless a time is named."""
-    votes = values.of(knowledge, thing, [meaning], when if when.period else PRESENT).votes
+    votes = held_values.of(knowledge, thing, [meaning], when if when.period else PRESENT).votes
     return [figure for figure in map(of_vote, votes) if figure]
 
 

@@ -11,13 +11,13 @@ from kg_verify.verify.claims.solving import (
     amounts,
     comparisons,
     facts_between,
+    held_values,
     kinds,
     other_times,
     sexes,
     superlatives,
-    values,
 )
-from kg_verify.verify.claims.solving.asking import Asked, Bound, Meaning
+from kg_verify.verify.claims.solving.graph_questions import Asked, Bound, Meaning
 from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted
 from kg_verify.verify.claims.solving.measuring import Measurer
 
@@ -58,7 +58,7 @@ def _has_some(knowledge: Knowledge, thing: Referent, meanings: list[Meaning], as
         answer = kinds.by_answer(knowledge, thing, relation.label, asked.when) if ":" in relation.name else Judged()
         if answer.verdict != "unknown":
             return answer
-    found = values.of(knowledge, thing, meanings, asked.when)
+    found = held_values.of(knowledge, thing, meanings, asked.when)
     if found.votes:
         return borne_out(found.votes[:_MOST_SHOWN])
     if asked.when.period and [(relation.name, swapped) for relation, swapped in meanings] == [("office", False)]:
@@ -67,7 +67,7 @@ def _has_some(knowledge: Knowledge, thing: Referent, meanings: list[Meaning], as
     for relation, swapped in meanings:
         if relation.sex:
             either = Meaning(sexes.wider(knowledge.lexicon, relation), swapped)
-            for value, votes in values.of(knowledge, thing, [either], asked.when).by_value().items():
+            for value, votes in held_values.of(knowledge, thing, [either], asked.when).by_value().items():
                 person, presumed = thing if swapped else value, asked.statement.identifies
                 each.append(sexes.narrowed(knowledge, borne_out(votes), person, relation.sex, presumed=presumed))
     # A son does not show that there is no daughter.

@@ -13,8 +13,8 @@ from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Vote
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import columns, sexes, values
-from kg_verify.verify.claims.solving.asking import Meaning
+from kg_verify.verify.claims.solving import held_values, sexes, table_shapes
+from kg_verify.verify.claims.solving.graph_questions import Meaning
 from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted, weighed_votes
 
 # Words that make a noun mean something else: a vice president is no president.
@@ -49,7 +49,9 @@ def _shown(
             has = outward != backward
             nouns = [*lexicon.nouns(relation.name, swapped=has), *in_name, *(relation.subjects if has else ())]
             fitting = [words for words in map(sameness.words, nouns) if words <= every]
-            for vote in values.of(knowledge, thing, [Meaning(relation, not has)], when).votes[:1] if fitting else ():
+            for vote in (
+                held_values.of(knowledge, thing, [Meaning(relation, not has)], when).votes[:1] if fitting else ()
+            ):
                 yield from ((words, vote) for words in fitting)
 
 
@@ -60,7 +62,7 @@ def _by_types(knowledge: Knowledge, thing: Referent, noun: str, when: When, desc
     if describing and len(every) > 1:
         wanted -= sameness.words(noun.split()[-1]) & relations.generic_nouns()
     backing = []
-    types = values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation("type"), False)], when, onward=True)
+    types = held_values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation("type"), False)], when, onward=True)
     for vote in types.votes:
         words = sameness.words(vote.value.name)
         if words & wanted and (words <= every or _is_narrower(words, wanted)):
@@ -81,7 +83,7 @@ def _by_following(knowledge: Knowledge, thing: Referent, noun: str, when: When) 
 
     backing = []
     for name, word in _FOLLOWINGS.items():
-        found = values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation(name), False)], when)
+        found = held_values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation(name), False)], when)
         backing += [vote for vote in found.votes if stems(vote.value.name, word) == stems(noun)]
     return borne_out(backing)
 
@@ -99,7 +101,7 @@ def by_answer(knowledge: Knowledge, thing: Referent, words: str, when: When) -> 
     for iri, outward in knowledge.store.properties(thing.iris) if thing.iris else ():
         named = sameness.words(lexicon.label(iri))
         if outward and named - {"not", "is"} == wanted:
-            for vote in values.of(knowledge, thing, [Meaning(lexicon.relation(iri), False)], when).votes:
+            for vote in held_values.of(knowledge, thing, [Meaning(lexicon.relation(iri), False)], when).votes:
                 if (answer := vote.witness.fact.object) in ("true", "false"):
                     sides[(answer == "true") != ("not" in named)].append(vote)
     return weighed_votes(sides[True], sides[False])._replace(expected="")
@@ -124,12 +126,14 @@ def _by_class(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> J
         for iri in sorted(own.intersection(iri for iri, outward in store.properties(claimed.iris) if not outward)):
             homes = [Meaning(*home) for home in lexicon.homes(iri)]
             cells = [
-                vote for vote in values.of(knowledge, thing, homes, when).votes if vote.witness.fact.property == iri
+                vote
+                for vote in held_values.of(knowledge, thing, homes, when).votes
+                if vote.witness.fact.property == iri
             ]
-            backing += [vote for vote in cells if vote.value == claimed and columns.shape(store, vote).classes]
+            backing += [vote for vote in cells if vote.value == claimed and table_shapes.shape(store, vote).classes]
             if len(homes) == 1 and when == PRESENT:
-                against += [vote for vote in cells if columns.rules_out(store, vote, claimed, noun)]
-    return weighed_votes(backing, [vote for vote in against if columns.shape(store, vote).classes])
+                against += [vote for vote in cells if table_shapes.rules_out(store, vote, claimed, noun)]
+    return weighed_votes(backing, [vote for vote in against if table_shapes.shape(store, vote).classes])
 
 
 def _by_first_word(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:

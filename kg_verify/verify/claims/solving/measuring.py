@@ -8,9 +8,9 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT
 from kg_verify.store.authority import TO_VERIFY
-from kg_verify.verify.claims.solving import counts, facts_between, figures, kinds, sexes, values
-from kg_verify.verify.claims.solving.asking import Asked, Meaning
+from kg_verify.verify.claims.solving import counts, facts_between, figures, held_values, kinds, sexes
 from kg_verify.verify.claims.solving.figures import Figure
+from kg_verify.verify.claims.solving.graph_questions import Asked, Meaning
 
 
 class Measurer:
@@ -41,7 +41,7 @@ class Measurer:
             return figures.of_values(knowledge, thing, self._meaning, asked.when)
         if relation.sex and not swapped:
             either = Meaning(sexes.wider(knowledge.lexicon, relation), False)
-            votes = values.of(knowledge, thing, [either], asked.when).votes
+            votes = held_values.of(knowledge, thing, [either], asked.when).votes
             fitting = [vote for vote in votes if sexes.of(knowledge, vote.value)[0] == relation.sex]
             all_known = all(sexes.of(knowledge, vote.value)[0] for vote in votes)
             return counts.figures(knowledge, fitting, by_term=False, cut=not all_known)

@@ -5,7 +5,7 @@ from kg_verify.link.entities import Referent
 from kg_verify.normalise import entity_names
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.verify.claims.parts import OTHER_TIME
-from kg_verify.verify.claims.solving import naming, offices
+from kg_verify.verify.claims.solving import name_meanings, offices
 from kg_verify.verify.claims.solving.outcomes import Outcome, count, fit
 
 # A bearer of the name, and the outcomes if it is meant. They are none if it was not tried.
@@ -45,7 +45,7 @@ def _may_be_true_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Trie
         return False
     if _has_something_to_say(other, outcomes):
         return True
-    plainly_meant = naming.overshadows(knowledge, name_of(name), chosen[0], other)
+    plainly_meant = name_meanings.overshadows(knowledge, name_of(name), chosen[0], other)
     return not (plainly_meant or _is_country_of_office(knowledge, name, chosen))
 
 
@@ -55,7 +55,7 @@ def _may_be_denied_of(knowledge: Knowledge, name: Term, chosen: Tried, rival: Tr
     ours, theirs = ([one for one in each if not one.asked.statement.negated] for each in (chosen[1], outcomes))
     if _borne_out(theirs) < _borne_out(ours) or count(outcomes, "refuted"):
         return False
-    return not naming.overshadows(knowledge, name_of(name), chosen[0], other)
+    return not name_meanings.overshadows(knowledge, name_of(name), chosen[0], other)
 
 
 def _is_country_of_office(knowledge: Knowledge, name: Term, chosen: Tried) -> bool:
@@ -76,7 +76,7 @@ def settled(knowledge: Knowledge, name: Term, each: list[Tried], *, secure: bool
     if not any("refuted" in (one.affirmed, one.judged.verdict) for one in outcomes):
         return outcomes
     is_subject = any(_is_subject(name, one) for one in outcomes)
-    guessed = not secure or (is_subject and naming.is_guess(knowledge, name, meant))
+    guessed = not secure or (is_subject and name_meanings.is_guess(knowledge, name, meant))
     if guessed:
         reason = f"It is not sure that “{meant.name}” is meant."
     found = []

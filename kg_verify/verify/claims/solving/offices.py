@@ -8,8 +8,8 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.votes import Vote
-from kg_verify.verify.claims.solving import columns
-from kg_verify.verify.claims.solving.asking import Meaning
+from kg_verify.verify.claims.solving import table_shapes
+from kg_verify.verify.claims.solving.graph_questions import Meaning
 
 # What a column or a qualifier is called that counts the holders of an office. P1545 is Wikidata's series ordinal.
 _ORDINALS = {"order", "ordinal", "series ordinal", "p1545", "order in office", "number", "no", "nr"}
@@ -27,7 +27,7 @@ def _is_its_office(office: Referent, vote: Vote[Stated], relation: Relation, pla
     """The place is in the office's name, or in that of the table: "us_presidents.csv"."""
     name, _, where = office.name.partition(" of ")
     title = sameness.words(relation.label)
-    rest = columns.title_words(vote.witness.document) - title
+    rest = table_shapes.title_words(vote.witness.document) - title
     return sameness.words(name) == title and _is_named(place, where.removeprefix("the ") or " ".join(sorted(rest)))
 
 

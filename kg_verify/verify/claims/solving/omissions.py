@@ -8,7 +8,7 @@ from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT, When
-from kg_verify.verify.claims.solving import columns
+from kg_verify.verify.claims.solving import table_shapes
 from kg_verify.verify.claims.solving.judged import Judged, contradicted
 
 
@@ -38,7 +38,7 @@ def _are_linked(knowledge: Knowledge, thing: Referent, person: Referent) -> bool
 
 def _by_sole_value(knowledge: Knowledge, start: Referent, relation: Relation, goal: Referent, stated: Votes) -> Judged:
     """A table with one director for each film leaves out the second of a pair, so any sign of a pair stops this."""
-    listed = [vote for vote in stated if columns.shape(knowledge.store, vote).one_each]
+    listed = [vote for vote in stated if table_shapes.shape(knowledge.store, vote).one_each]
     if not listed or any(map(terms.has_time, stated)) or not _all_differ(goal, stated, relation):
         return Judged()
     sole = listed[0].value
@@ -53,8 +53,8 @@ def _by_sole_value(knowledge: Knowledge, start: Referent, relation: Relation, go
 def _by_mutual_list(knowledge: Knowledge, relation: Relation, goal: Referent, stated: Votes) -> Judged:
     """Both have to be in the table: one of countries says nothing of the seas that they border."""
     store = knowledge.store
-    listed = [vote for vote in stated if columns.shape(store, vote).mutual]
-    if not (listed and columns.has_value(store, listed[0], goal) and _all_differ(goal, listed, relation)):
+    listed = [vote for vote in stated if table_shapes.shape(store, vote).mutual]
+    if not (listed and table_shapes.has_value(store, listed[0], goal) and _all_differ(goal, listed, relation)):
         return Judged()
     pairs = {vote.value: vote for vote in reversed(listed)}
     return contradicted(pairs.values(), "The table lists each pair both ways round, and not this one.", "")
@@ -62,8 +62,8 @@ def _by_mutual_list(knowledge: Knowledge, relation: Relation, goal: Referent, st
 
 def _by_category(knowledge: Knowledge, relation: Relation, goal: Referent, stated: Votes) -> Judged:
     store = knowledge.store
-    listed = [vote for vote in stated if columns.shape(store, vote).seldom_two]
-    if not (listed and columns.has_value(store, listed[0], goal) and _all_differ(goal, listed, relation)):
+    listed = [vote for vote in stated if table_shapes.shape(store, vote).seldom_two]
+    if not (listed and table_shapes.has_value(store, listed[0], goal) and _all_differ(goal, listed, relation)):
         return Judged()
     return contradicted(listed, "The table lists the winners of both, and hardly anyone has won two.")
 

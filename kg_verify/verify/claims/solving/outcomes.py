@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kg_verify.language.statements import Term
 from kg_verify.link.entities import Referent
 from kg_verify.model import ClaimVerdict
-from kg_verify.verify.claims.solving.asking import Asked, Bound
+from kg_verify.verify.claims.solving.graph_questions import Asked, Bound
 from kg_verify.verify.claims.solving.judged import Judged
 
 

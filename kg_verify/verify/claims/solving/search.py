@@ -7,8 +7,8 @@ from itertools import islice
 from kg_verify.language.statements import Term, is_variable
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.solving import judging, namesakes, naming, options
-from kg_verify.verify.claims.solving.asking import Asked, Bound
+from kg_verify.verify.claims.solving import judging, name_meanings, namesakes, variable_options
+from kg_verify.verify.claims.solving.graph_questions import Asked, Bound
 from kg_verify.verify.claims.solving.judged import Judged, borne_out
 from kg_verify.verify.claims.solving.outcomes import Outcome, count, fit
 
@@ -66,8 +66,8 @@ class Search:
         return each
 
     def _by_name(self, name: Term, questions: list[Asked], bound: Bound) -> list[Outcome]:
-        works, secure = naming.works(self._reader, self._knowledge, name)
-        things = works or naming.candidates(self._knowledge, name)
+        works, secure = name_meanings.works(self._reader, self._knowledge, name)
+        things = works or name_meanings.candidates(self._knowledge, name)
         tries = (self.solve(questions, bound | {name: thing}) for thing in things[:_MOST_CANDIDATES])
         each = self._tried(tries, of_name=True)
         untried: list[namesakes.Tried] = [(thing, []) for thing in things[len(each) :]]
@@ -89,7 +89,7 @@ class Search:
         self._budget -= _SCAN if has_value else 1
         if self._budget < -_RESERVE:
             return []
-        found = options.of(self._knowledge, asked, variable, bound, onward=onward)
+        found = variable_options.of(self._knowledge, asked, variable, bound, onward=onward)
         things = found.by_value()
         if not things:
             return []
@@ -127,7 +127,7 @@ class Search:
         """Where several statements are about one variable, a query finds what fits them all among any number."""
         [variable] = self._open(usable[0], bound)
         joinable = [asked for asked in usable if variable in asked.terms and not asked.statement.position]
-        things = options.meeting(self._knowledge, joinable[:_MOST_JOINED], variable, bound)
+        things = variable_options.meeting(self._knowledge, joinable[:_MOST_JOINED], variable, bound)
         for outcomes in self._tried(self.solve(questions, bound | {variable: thing}) for thing in things):
             if count(outcomes, "supported") == len(outcomes):
                 return outcomes

@@ -11,9 +11,9 @@ from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.votes import Vote
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import columns, comparisons, figures, kinds, naming
-from kg_verify.verify.claims.solving.asking import Asked
+from kg_verify.verify.claims.solving import comparisons, figures, kinds, name_meanings, table_shapes
 from kg_verify.verify.claims.solving.figures import Figure
+from kg_verify.verify.claims.solving.graph_questions import Asked
 from kg_verify.verify.claims.solving.judged import Judged, borne_out, contradicted
 from kg_verify.verify.claims.solving.measuring import Measurer
 from kg_verify.verify.claims.solving.relation_verdict import RelationJudge
@@ -38,11 +38,11 @@ class Contest:
     def _lists_kind(self, vote: Vote[Stated]) -> bool:
         """Whether the vote is from a table that is named for the kind."""
         is_table = facts.is_heading(vote.witness.fact.property) and not vote.witness.sentence
-        return is_table and columns.title_words(vote.witness.document) == sameness.words(self._comparison.among)
+        return is_table and table_shapes.title_words(vote.witness.document) == sameness.words(self._comparison.among)
 
     def _inside(self, thing: Referent) -> Judged:
         judge, location = RelationJudge(self._knowledge), self._knowledge.lexicon.relation("location")
-        places = naming.candidates(self._knowledge, self._comparison.within)
+        places = name_meanings.candidates(self._knowledge, self._comparison.within)
         each = [judge.judge(thing, location, place) for place in places]
         return next((one for one in each if one.verdict == "supported"), each[0])
 

@@ -9,10 +9,10 @@ from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import When
 from kg_verify.store.authority import TO_VERIFY
-from kg_verify.verify.claims.solving.asking import Meaning
+from kg_verify.verify.claims.solving.graph_questions import Meaning
 
 
-class Found(NamedTuple):
+class HeldValues(NamedTuple):
     # A vote for each term that holds at the time, from credible sources that are not outweighed.
     votes: Votes
     # Whether the graph has no more than these.
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 def of(
     knowledge: Knowledge, thing: Referent, meanings: Iterable[Meaning], when: When, *, onward: bool = False
-) -> Found:
+) -> HeldValues:
     """With `onward`, also the values that follow from them, such as the places that a place lies in."""
     found: Votes = []
     whole = True
@@ -41,4 +41,4 @@ def of(
         found += [vote for vote in votes if vote.authority >= TO_VERIFY]
         whole = whole and not gathered.cut
         queries += gathered.queries
-    return Found(found, whole, tuple(queries))
+    return HeldValues(found, whole, tuple(queries))

@@ -13,16 +13,16 @@ from kg_verify.resolve.record_votes import MOST_VALUES, RECORD
 from kg_verify.resolve.stated import single
 from kg_verify.resolve.terms import Votes
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import amounts, offices, patterns, sexes, values
-from kg_verify.verify.claims.solving.asking import Asked, Bound, Meaning
+from kg_verify.verify.claims.solving import amounts, held_values, offices, patterns, sexes
+from kg_verify.verify.claims.solving.graph_questions import Asked, Bound, Meaning
+from kg_verify.verify.claims.solving.held_values import HeldValues
 from kg_verify.verify.claims.solving.patterns import Hop
-from kg_verify.verify.claims.solving.values import Found
 
 _MOST_WITH_VALUE = 200
 _MOST_MEETING = 12
 
 
-def _with_value(knowledge: Knowledge, value: Referent, meaning: Meaning, asked: Asked) -> Found:
+def _with_value(knowledge: Knowledge, value: Referent, meaning: Meaning, asked: Asked) -> HeldValues:
     """What has a number or a date as its value. No index has those, so the property's facts are read through."""
     votes: Votes = []
     whole = True
@@ -34,8 +34,8 @@ def _with_value(knowledge: Knowledge, value: Referent, meaning: Meaning, asked: 
             if known and value.value and quantities.agrees(value.value, known):
                 votes.append(knowledge.vote(fact, knowledge.end(fact, backward=True), uses[0].relation))
             if len(votes) == _MOST_WITH_VALUE:
-                return Found(timing.sift(votes, asked.when, swapped=True).holding, False, ())
-    return Found(timing.sift(votes, asked.when, swapped=True).holding, whole, ())
+                return HeldValues(timing.sift(votes, asked.when, swapped=True).holding, False, ())
+    return HeldValues(timing.sift(votes, asked.when, swapped=True).holding, whole, ())
 
 
 def _of_sex(knowledge: Knowledge, start: Referent, meaning: Meaning, asked: Asked) -> Votes:
@@ -43,7 +43,7 @@ def _of_sex(knowledge: Knowledge, start: Referent, meaning: Meaning, asked: Aske
     relation, swapped = meaning
     either = Meaning(sexes.wider(knowledge.lexicon, relation), swapped)
     fitting = {relation.sex, ""} if asked.statement.identifies else {relation.sex}
-    votes = values.of(knowledge, start, [either], asked.when).votes
+    votes = held_values.of(knowledge, start, [either], asked.when).votes
     return [vote for vote in votes if sexes.of(knowledge, start if swapped else vote.value)[0] in fitting]
 
 
@@ -60,7 +60,7 @@ def _seated(votes: Votes, position: int) -> Iterator[Votes]:
             yield [listed[position]]
 
 
-def _in_position(knowledge: Knowledge, start: Referent, meanings: list[Meaning], asked: Asked) -> Found:
+def _in_position(knowledge: Knowledge, start: Referent, meanings: list[Meaning], asked: Asked) -> HeldValues:
     position = asked.statement.position or 0
     votes: Votes = []
     for relation, swapped in meanings:
@@ -70,7 +70,7 @@ def _in_position(knowledge: Knowledge, start: Referent, meanings: list[Meaning],
         else:
             stated = stated + offices.holders(knowledge, start, Meaning(relation, swapped))
             votes += [vote for vote in stated if amounts.position(knowledge, [vote], asked).verdict == "supported"]
-    return Found(votes, True, ())
+    return HeldValues(votes, True, ())
 
 
 def _hop(knowledge: Knowledge, asked: Asked, variable: Term, name: str) -> Hop | None:
@@ -101,20 +101,20 @@ def meeting(knowledge: Knowledge, questions: list[Asked], variable: Term, bound:
     return list(map(knowledge.linker.entity, sorted(iris)[:_MOST_MEETING]))
 
 
-def of(knowledge: Knowledge, asked: Asked, variable: Term, bound: Bound, *, onward: bool) -> Found:
+def of(knowledge: Knowledge, asked: Asked, variable: Term, bound: Bound, *, onward: bool) -> HeldValues:
     """With `onward`, also what follows from the stated values, such as the country around a town."""
     statement = asked.statement
     backward = statement.subject == variable
     start = bound.get((statement.object if backward else statement.subject) or "")
     meanings = [meaning.reversed() if backward else meaning for meaning in asked.meanings]
     if not start:
-        return Found([], False, ())
+        return HeldValues([], False, ())
     if statement.position:
         return _in_position(knowledge, start, meanings, asked)
     if start.value:
         each = [_with_value(knowledge, start, meaning, asked) for meaning in meanings]
-        return Found([vote for one in each for vote in one.votes], all(one.whole for one in each), ())
-    found = values.of(knowledge, start, meanings, asked.when, onward=onward)
+        return HeldValues([vote for one in each for vote in one.votes], all(one.whole for one in each), ())
+    found = held_values.of(knowledge, start, meanings, asked.when, onward=onward)
     if not found.votes:
         in_office = [vote for meaning in meanings for vote in offices.holders(knowledge, start, meaning)]
         found = found._replace(votes=timing.sift(in_office, asked.when, swapped=True).holding)

@@ -1,0 +1,150 @@
+"""Sentences as people write them: what is understood, and what must never be refuted or supported."""
+
+import random
+
+import pytest
+
+from tests.conftest import CASES, Workspace
+
+SUPPORTED = [
+    "Notably, Ada Quill, the celebrated chemist, was born in Ulm.",
+    "Believe it or not, **Ada Quill** (1879–1955) was a German chemist.",
+    "Born in 1879 in Ulm, Germany, Ada Quill won the 1921 Orrin Prize.",
+    "Ada Quill (born March 14, 1879, Ulm; died April 18, 1955) was a chemist.",
+    "The Ulm-born Ada Quill died in New Jersey.",
+    "Ada Quill was born in the 1870s.",
+    "Ada Quill is a native of Ulm.",
+    "Ulm is where Ada Quill was born.",
+    "It was Ada Quill who founded Vexa.",
+    "Ada Quill died at 76.",
+    "Ada Quill was 76 years old when she died.",
+    "Bo Renn lived to be 77.",
+    "Ada Quill was born in Ulm and Bo Renn in Oslo.",
+    "Ada Quill and Bo Renn were born in Ulm and Oslo, respectively.",
+    "The capitals of Alba and Borea are Tolm and Skarn, respectively.",
+    "Ada Quill and Cy Dunn were born in the same year.",
+    "Ada Quill is six years older than Bo Renn.",
+    "Ada Quill was born before Bo Renn.",
+    "Alba is larger than Borea, but Borea has more inhabitants than Alba.",
+    "Alba borders two countries.",
+    "Alba shares a border with Borea.",
+    "Alba has Tolm as its capital, and uses the US dollar.",
+    "About 520,000 people live in Alba.",
+    "The capital of Alba is Tolm, and its area is 4,300 km².",
+    "The capital of Ukraine is Kiev.",
+    "Dag Holm led the government of Alba from 1998 to 2005.",
+    "The head of Alba's government in 2000 was born in Borea's capital.",
+    "Vexa has between 10,000 and 15,000 employees.",
+    "Vexa was founded by Ada Quill. She was born in Ulm. It is based in Tolm.",
+    "The 105-minute film Salt Harbour (1931) has an IMDb score of 8.1.",
+    "Salt Harbour runs for an hour and 45 minutes.",
+    "Zorium, symbol Zo, has the atomic number 118 and a melting point of 900 K.",
+    "Who founded Vexa? Ada Quill founded it.",
+    "## Ada Quill\n- **Born:** 14 March 1879, Ulm\n- **Occupation:** chemist",
+]
+REFUTED = [
+    "Sadly, the legendary Ada Quill was born in Oslo.",
+    "Ada Quill (1869–1955) was a chemist.",
+    "Ada Quill, who juggled teapots, was born in 1880.",
+    "Ada Quill was born in 1880, and may have been a pilot.",
+    "Ada Quill died at the age of 62.",
+    "Ada Quill and Bo Renn were born in Oslo and Ulm, respectively.",
+    "Bo Renn is older than Ada Quill.",
+    "Borea covers more land than Alba.",
+    "Alba has just one neighbour.",
+    "Alba has its capital at Skarn.",
+    "Dag Holm became Alba's head of government in 1994.",
+    "The founder of Vexa was born in the capital of Borea.",
+    "The 1941 film Salt Harbour was directed by Cy Dunn.",
+    "The symbol of the element zorium is Zr.",
+    "Ada Quill won the Orrin Prize in 1931.",
+    "## Ada Quill\n- **Born:** 1879\n\n## Bo Renn\n- **Born:** 1879",
+]
+# Each may be true although the graph has something else, or says more than the graph does.
+OPEN = [
+    "It is a myth that Ada Quill was born in Oslo.",
+    "It is a myth that Ada Quill was born in Ulm.",
+    "Many people think that Skarn is the capital of Alba.",
+    "Some say Ada Quill was born in Oslo.",
+    "Ada Quill was born in Oslo, but that is not true.",
+    "The idea that Ada Quill was born in Oslo is old.",
+    "Vexa has yet to be founded.",
+    "Vexa has 500 employees in Poland.",
+    "In Poland, Vexa has 500 employees.",
+    "Vexa has 500 part-time employees.",
+    "Alba has 90,000 inhabitants under 18.",
+    "Ada Quill and Bo Renn were born in Oslo and Ulm.",
+    "Ida Quill is the daughter of Ada Quill.",
+    "Bo Renn is the vice president of Vexa.",
+    "Skarn is the financial capital of Alba.",
+    "Skarn is near the capital of Alba.",
+    "The capital of Alba is beautiful.",
+    "Martin Vale Sr. was born in 1899.",
+    "Ada Quill's father was born in Oslo.",
+    "Ada Quill was born in March.",
+    "Ada Quill died in her sleep.",
+    "Ada Quill died at the Grand Hotel.",
+    "Ada Quill died of a fall in Oslo.",
+    "After moving to Oslo in 1891, Ada Quill died in 1955.",
+    "Ada Quill did not win the Orrin Prize until 1921.",
+    "Ada Quill did not win the Orrin Prize for her pills.",
+    "Salt Harbour was released in Japan in 1935.",
+    "The novel Salt Harbour was published in 1928.",
+    "The novel Salt Harbour was published in 1931.",
+    "Alba has a border with Tolm.",
+    "Zorium has a mass number of 294.",
+]
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    space = Workspace(tmp_path_factory.mktemp("reading"))
+    space.load(CASES / "reading.ttl")
+    with space.open() as opened:
+        yield opened
+
+
+def misjudged(graph, texts, verdict):
+    return {text: found for text in texts if (found := graph.claim_whole(text).verdict) != verdict}
+
+
+@pytest.mark.parametrize(("verdict", "texts"), [("supported", SUPPORTED), ("refuted", REFUTED), ("unknown", OPEN)])
+def test_sentences(graph, verdict, texts):
+    assert misjudged(graph, texts, verdict) == {}
+
+
+def test_what_was_not_compared_is_listed(graph):
+    claim = graph.claim_whole("Ada Quill, who juggled teapots, was born in Ulm during a thunderstorm.")
+    assert (claim.verdict, claim.unchecked) == ("unknown", ["juggled teapots", "thunderstorm"])
+    assert [part.object for part in claim.parts if part.verdict == "supported"] == ["Ulm"]
+
+
+def test_a_complete_source_refutes_nothing_that_was_not_understood(space):
+    space.load(CASES / "reading.ttl", complete=True)
+    texts = [
+        "Ada Quill admired Bo Renn.",
+        "Ada Quill has a great sense of humour.",
+        "Vexa is in trouble.",
+        "Vexa was founded by accident.",
+        "Ada Quill won many hearts.",
+        "Alba is a lovely place to visit.",
+    ]
+    with space.open() as opened:
+        assert misjudged(opened, texts, "unknown") == {}
+        assert opened.claim_whole("Vexa was founded by Bo Renn.").verdict == "refuted"
+
+
+def test_turns_of_phrase_change_no_verdict(graph):
+    rng = random.Random(0)
+    openings = ["Interestingly, ", "Fun fact: ", "Of course, ", "As you may know, ", "It is worth noting that "]
+    for verdict, texts in (("supported", SUPPORTED), ("refuted", REFUTED)):
+        plain = [text for text in texts if text.startswith(("Ada", "Alba", "Bo", "Vexa"))]
+        assert misjudged(graph, [rng.choice(openings) + text for text in plain], verdict) == {}
+
+
+def test_shuffled_sentences_cost_no_row(graph):
+    rng = random.Random(0)
+    words = [word for text in (*SUPPORTED, *REFUTED, *OPEN) for word in text.split()] + list("(),:;—")
+    for _ in range(600):
+        text = " ".join(rng.choices(words, k=rng.randrange(2, 20)))
+        assert not graph.claim_whole(text).problem, text

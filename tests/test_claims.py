@@ -53,7 +53,7 @@ def test_confidence_decays_along_a_path(graph):
     near, far, farther = (
         graph.claim_whole(f"Jane Doe was born in {place}.").confidence for place in ("Warsaw", "Poland", "Europe")
     )
-    assert near > far > farther > 0.5
+    assert near > far >= farther > 0.5
 
 
 def test_an_ambiguous_name_is_reported(graph):

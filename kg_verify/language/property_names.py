@@ -77,7 +77,7 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
     is_set_phrase = wording.words in _set_phrases() or relations.built_in().is_noun(wording.words)
     if "".join(said) == "".join(name) or (is_set_phrase and ":" in relation.name and not more_in_name):
         unmatched = ()
-    if more_in_name and not _alike(name[-1], said) and wording.meanings(lexicon):
+    if (unmatched or (more_in_name and not _alike(name[-1], said))) and wording.meanings(lexicon):
         return None  # A population density is no population.
     return NameLikeness(unmatched, close=not unmatched and not (more_in_name and wording.meanings(lexicon)))
 

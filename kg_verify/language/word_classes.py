@@ -40,10 +40,13 @@ _CLASSES = {
     # They leave it open whether the sentence is true, or limit what it says.
     "hedge": "or if unless whether may might could would should will must shall perhaps maybe possibly probably "
     "allegedly reportedly supposedly purportedly apparently presumably seemingly likely unlikely except without "
-    "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured rumored "
-    "false falsely wrongly mistakenly incorrectly untrue deny denies denied doubt doubts doubted claim claims claimed "
-    "allege alleges alleged believe believes believed thought tried attempted planned think thinks say says said "
-    "argue argues argued assume assumes assumed insist insists suggest suggests suggested seem seems seemed yet what "
-    "why how wish according plans hoped hopes wanted wants failed refused pretended instead rather unlike",
+    "almost nearly hardly barely rarely seldom suppose imagine myth misconception hoax rumour rumor rumoured "
+    "rumored false falsely wrongly mistakenly incorrectly true untrue deny denies denied doubt doubts doubted claim "
+    "claims claimed allege alleges alleged believe believes believed thought tried attempted planned think thinks "
+    "say says said argue argues argued assume assumes assumed insist insists suggest suggests suggested seem seems "
+    "seemed yet what why how wish according plans hoped hopes wanted wants failed refused pretended instead rather "
+    "unlike",
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
+# Nouns that stay true of someone when the term is over.
+LASTING = {"graduate", "alumnus", "alumna", "alma", "winner", "recipient", "laureate", "founder", "veteran"}

@@ -71,7 +71,7 @@ class Referents:
     def is_place(self, group: NounGroup, *, surely: bool) -> bool:
         """`surely` asks for a country or a birthplace. Otherwise it is enough that anything lies in it."""
         things = self.things(group)
-        if any(entity_names.region(thing.name) for thing in things):
+        if any(entity_names.region(name) for thing in things for name in (thing.name, thing.name.split()[-1])):
             return True
         sides = [side for thing in things for side in self._guide.sides(thing)]
         if surely:

@@ -6,6 +6,7 @@ from typing import Any
 from kg_verify.language import property_names, relations
 from kg_verify.language.statements import Statement, Term, is_variable
 from kg_verify.language.tokens import Token
+from kg_verify.language.word_classes import LASTING
 from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading import comparing, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment
@@ -26,9 +27,9 @@ def _own_tokens(group: NounGroup | None) -> list[Token]:
     if not group:
         return []
     denial = group.article if group.article and group.article.kind == "not" else None
-    own = [token for token in (group.head or group.amount, denial) if token and token.text]
-    # A description is accounted for together with the name that the sentence gives it.
-    return [*own, *group.made_of, *group.idle, *(_own_tokens(group.stands_for) if group.is_description else ())]
+    own = [token for token in (group.head or group.amount, denial) if token and token.end]
+    # A pronoun or a description is accounted for together with the name that the sentence gives it.
+    return [*own, *group.made_of, *group.idle, *([] if group.noun and group.head else _own_tokens(group.stands_for))]
 
 
 def _is_denied(made: Attachment) -> bool:
@@ -46,6 +47,8 @@ class Sayer:
 
     def _time(self, made: Attachment, choice: Choice, year: Token | None) -> dict[str, Any]:
         fields: dict[str, Any] = {"tense": made.predicate.tense} | ({"at": year.text} if year else {})
+        if made.predicate.tense == "present" and not LASTING.isdisjoint(choice.attempt.wording.words):
+            fields["tense"] = "past"
         for token in made.times:
             fields |= self._outline.adverbials[token].fields()
         verbs = [*made.cue, *made.predicate.marks]
@@ -108,7 +111,8 @@ class Sayer:
     def _words(self, made: Attachment, choice: Choice) -> list[Token]:
         # A verb is not accounted for if the phrase after it has turned out to belong to a noun.
         by_other_words = choice.attempt.wording.words in (("is",), ()) and made.wording != choice.attempt.wording
-        words = [] if by_other_words else [token for token in made.cue if token.word not in choice.unmatched]
+        unmatched = set(choice.unmatched)
+        words = [] if by_other_words else [token for token in made.cue if unmatched.isdisjoint(token.word.split())]
         words += [*made.times, *made.predicate.marks, *_own_tokens(choice.attempt.anchor), *_own_tokens(made.filler)]
         if made.describes:
             words += [token for token in made.describes.modifiers if token.word in choice.attempt.wording.words]

@@ -9,7 +9,7 @@ _ARTICLES = ("a", "the")
 _BEFORE_NOUN = (*_ARTICLES, "possessive", "'s", "whose", "comparative")
 _AFTER_PARTICIPLE = (*_ARTICLES, "preposition", "time", "name", "comparative")
 _BEFORE_CLAUSE = ("and", "but", ";", ",", "which", "where", "whose")
-_NOUN_ENDINGS = ("ment", "ments", "tion", "tions", "ity", "ance", "ence", "ive", "al", "ant", "ator")
+_NOUN_ENDINGS = ("ment", "ments", "tion", "tions", "ity", "ance", "ence", "ative", "al", "ant", "ator")
 _NOTHING = Token("", "", 0, 0)
 
 

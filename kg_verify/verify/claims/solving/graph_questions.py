@@ -5,6 +5,7 @@ from typing import NamedTuple
 from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon, Relation
 from kg_verify.language.statements import Statement, Term, name_of
+from kg_verify.language.word_classes import LASTING
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
 from kg_verify.resolve.timing import Timespan, When
@@ -14,8 +15,6 @@ Bound = dict[Term, Referent | None]
 
 _IS_A = ("type", "is a", "is an", relations.RELATION + "type")
 _AGE = ("age", relations.RELATION + "age")
-# Nouns that stay true of someone when the term is over.
-_LASTING = {"graduate", "alumnus", "alumna", "alma", "winner", "recipient", "laureate", "founder", "veteran"}
 
 
 class Meaning(NamedTuple):
@@ -75,7 +74,7 @@ def _asked(number: int, statement: Statement, lexicon: Lexicon, setting: str) ->
     noun = name_of(statement.object) if has_noun else ""
     words = sameness.words(noun or statement.relation)
     # A noun that only picks something out may be from any time.
-    lasting = not _LASTING.isdisjoint(words) or "former" in words or (statement.identifies and bool(noun))
+    lasting = not LASTING.isdisjoint(words) or "former" in words or (statement.identifies and bool(noun))
     than = statement.comparison.than if statement.comparison else None
     terms = (statement.subject, None if noun else statement.object, than)
     when = _when(statement, lasting, "" if noun else setting)

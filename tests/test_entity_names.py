@@ -194,6 +194,22 @@ def test_places(knowledge, claimed, stated, outcome):
         ("Tide Prize for Physics", "award", "The Tide Prize in Physics", True),
         ("Tide Prize in Chemistry", "award", "The Tide Prize in Physics", False),
         ("Tide Prize", "award", "Mock Tide Prize", None),
+        ("Peace Prize", "award", "The Tide Peace Prize", True),
+        ("Physics Prize", "award", "The Tide Prize in Physics", True),
+        ("Peace Prize", "award", "The Tide Prize in Physics", False),
+        ("around 300 °C", "melting point", "302.9", None),
+        ("around 900 °C", "melting point", "302.9", False),
+        ("4.2 million km²", "area", "4210000", True),
+        ("4.2 million square miles", "area", "4210000", None),
+        ("97 minutes", "runtime", "97", True),
+        ("97 hours", "runtime", "97", None),
+        ("610 m", "elevation", "610", True),
+        ("610 km", "elevation", "610", None),
+        ("610 feet", "elevation", "610", None),
+        ("610 feet", "elevation in feet", "610", True),
+        ("610 m", "length", "610", None),
+        ("$6 million", "revenue", "6000000", True),
+        ("€6 million", "revenue", "6000000", None),
         ("Tide Award for Best Actor", "award", "Tide Award for Best Supporting Actor", None),
         ("comedy", "genre", "romantic comedy", True),
         ("fiction", "genre", "science fiction", None),
@@ -211,6 +227,16 @@ def test_places(knowledge, claimed, stated, outcome):
 )
 def test_values(knowledge, claimed, relation, stated, outcome):
     assert _outcome(knowledge, claimed, relation, stated) is outcome
+
+
+def test_a_town_does_not_refute_the_country_that_its_row_may_give(tmp_path):
+    (tmp_path / "born.csv").write_text(
+        "name,birth city,birth country\nUna Marsh,Radom (Poland),Russian Empire (Poland)\n"
+    )
+    kg_verify.load(tmp_path / "born.csv", graph=tmp_path / "graph")
+    with kg_verify.open_graph(tmp_path / "graph") as graph:
+        verdicts = [graph.claim_whole(f"Una Marsh was born in {place}.").verdict for place in ("Russia", "Peru")]
+    assert verdicts == ["unknown", "refuted"]
 
 
 def test_any_name_is_looked_up_and_is_never_apart_from_itself(knowledge):

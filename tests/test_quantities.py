@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from kg_verify.normalise import quantities
+from kg_verify.normalise import quantities, units
 
 
 @pytest.mark.parametrize(
@@ -187,10 +187,16 @@ def test_any_mix_of_units_is_read_or_left_and_equals_itself():
     assert len(values) > 100 and all(quantities.agrees(value, value) for value in values)
 
 
+@pytest.mark.parametrize("unit", ["m", "centimetres", "km", "km²", "square kilometres", "kg", "minutes", "years"])
+def test_the_commonest_units_are_as_pint_has_them(unit):
+    assert units.read(unit) == units.read(f"{unit}/mol")._replace(measure=units.read(unit).measure)
+    assert units.read(f"{unit}/mol").measure == f"{units.read(unit).measure} / mole"
+
+
 def test_pint_waits_for_a_unit():
     code = (
         "import sys; from kg_verify.normalise import quantities as q;"
-        "list(q.find('In 1990, 80 people paid $5, or 3%.')); assert 'pint' not in sys.modules;"
+        "list(q.find('In 1990, 80 people paid $5, or 3%, for 2 km.')); assert 'pint' not in sys.modules;"
         "q.parse('5 ml'); assert 'pint' in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -7,13 +7,16 @@ from itertools import product
 from kg_verify.language import relations
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent, unlinked
-from kg_verify.normalise import entity_names, general_names, name_variants, quantities
+from kg_verify.normalise import entity_names, general_names, name_variants, quantities, units
 from kg_verify.normalise.entity_names import key
 from kg_verify.normalise.name_variants import Likeness
+from kg_verify.normalise.quantities import Value
 from kg_verify.normalise.text import STOP_WORDS, fold
 from kg_verify.store import facts
 
 _AWARDS = {"prize", "award", "medal"}
+# What a prize is given for. Any other word may be its own name, and an Ig Nobel Prize is no Nobel Prize.
+_FIELDS = "peace physics chemistry medicine literature economics mathematics fiction poetry drama history music"
 # Of these relations' values, "lung cancer" is a kind of "cancer". Elsewhere a vice president is no president.
 _WITH_KINDS = re.compile(r"instrument|cause|condition|disease|genre")
 _NO_KIND = re.compile(r"\b(?:non|anti|post|pseudo|bass|air|science)\b")
@@ -107,8 +110,11 @@ def _content(name: str) -> tuple[str, ...]:
 def _is_kind_of_award(goal: Referent, value: Referent) -> bool:
     """Whether the claim names the prize in other words, or the whole family of prizes: "a Nobel Prize"."""
     ours, theirs = _content(goal.name), _content(value.name)
-    if _AWARDS.isdisjoint(theirs) or theirs[0] in _AWARDS or theirs[0] not in ours or not set(ours) <= set(theirs):
+    if _AWARDS.isdisjoint(theirs) or theirs[0] in _AWARDS or not set(ours) <= set(theirs):
         return False
+    if theirs[0] not in ours:  # "The Peace Prize" leaves out whose it is.
+        names_field = len(ours) == 2 and not _AWARDS.isdisjoint(ours) and not set(ours).isdisjoint(_content(_FIELDS))
+        return names_field and not goal.identified
     is_family = len(set(ours) - _AWARDS) == 1 or (ours[-1] in _AWARDS and ours == theirs[: len(ours)])
     return is_family or set(ours) | _AWARDS == set(theirs) | _AWARDS or " or " in value.name
 
@@ -208,10 +214,18 @@ def _says_nothing(value: Referent) -> bool:
     return is_text or is_unnamed(value) or (not value.identified and bool(_NO_VALUE.match(value.name)))
 
 
+def same_value(claimed: Value, stated: Value, relation: Relation) -> bool | None:
+    """A bare 303 does not bear out "303 °C", since it may be in kelvins."""
+    agreed = quantities.agrees(claimed, stated)
+    if agreed and claimed.unit[0] and not stated.unit[0]:
+        return units.is_plain(claimed.unit, _words(relation.label)) or None
+    return agreed
+
+
 def matches(goal: Referent, value: Referent, relation: Relation) -> bool | None:
     """None where the two cannot be compared, or may be the same thing. That is no ground for a refutation."""
     if goal.value and value.value:
-        return quantities.agrees(goal.value, value.value)
+        return same_value(goal.value, value.value, relation)
     if not goal.iris.isdisjoint(value.iris) or same_name(goal, value):
         return True
     if goal.value or value.value:

@@ -4,6 +4,7 @@ Pint alone would read nearly any word as one: "pm" as picometres, "in" as inches
 """
 
 import re
+from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -72,6 +73,25 @@ _USUAL = {
     "meter / second": "m/s, km/s, km/h, mph, knot",
     "gram / meter ** 3": "g/cm³, kg/m³, mg/l, mg/dl, lb/ft³",
 }
+# The units that a bare number is plainly in, by a word for what it measures. A length may be in metres or kilometres,
+# and a temperature on any scale.
+_PLAIN = {
+    "elevation": "m",
+    "altitude": "m",
+    "depth": "m",
+    "height": "m, cm",
+    "distance": "km",
+    "area": "km²",
+    "weight": "kg",
+    "mass": "kg",
+    "density": "g/cm³",
+    "speed": "km/h",
+    "runtime": "minute",
+    "running": "minute",
+    "age": "year",
+    "expectancy": "year",
+}
+_ALWAYS_PLAIN = {"percent", "degrees", "dollars", "calories"}
 # The commonest units do not wait for pint: their spellings, and what it says of them.
 _COMMONEST = [
     (r"m|met(?:re|er)s?", "meter", 1.0),
@@ -130,6 +150,13 @@ def read(text: str) -> Unit | None:
     except PintError:
         return None
     return Unit(str(one.units), float(f"{one.magnitude - zero.magnitude:.{_DIGITS}g}"), zero.magnitude)
+
+
+def is_plain(unit: tuple[str, float], words: Collection[str]) -> bool:
+    """Whether a bare number is plainly in a unit, given as its measure and size, if these words say what it is."""
+    named = [word for word in words if re.fullmatch(PATTERN, word)]  # "elevation in feet"
+    written = named or [one for word in words if word in _PLAIN for one in _PLAIN[word].split(", ")]
+    return unit[0] in _ALWAYS_PLAIN or any(plain and plain[:2] == unit for plain in map(read, written))
 
 
 def usual(measure: str) -> list[Unit]:

@@ -99,7 +99,10 @@ class RelationJudge:
     ) -> list[Vote[Stated]]:
         """The votes for values that exclude the claimed one, from sources that do not back it as well."""
         unnamed = [vote for vote in stated if sameness.is_unnamed(vote.value)]
-        voices = {vote.witness.document.voice for vote in backing + unnamed}
+        # A row may give a town, and a former state that may be the claimed country.
+        located = stated if relation.range == "Place" else []
+        perhaps = [vote for vote in located if self._matches(goal, vote.value, claimed) is None]
+        voices = {vote.witness.document.voice for vote in backing + unnamed + perhaps}
         others = [vote for vote in stated if vote.witness.document.voice not in voices]
         if relation.range == "Place":
             # A place that is only implied, or a large one, is no rival to the towns that others name.

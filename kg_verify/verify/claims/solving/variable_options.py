@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pyoxigraph import NamedNode
 
 from kg_verify.language.statements import Term
+from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
 from kg_verify.normalise import quantities
 from kg_verify.resolve import timing
@@ -31,7 +32,7 @@ def _with_value(knowledge: Knowledge, value: Referent, meaning: Meaning, asked: 
         whole = whole and len(cells) < facts.MOST_OF_PROPERTY
         for fact in cells:
             known = quantities.parse(fact.object) if fact.literal else None
-            if known and value.value and quantities.agrees(value.value, known):
+            if known and value.value and sameness.same_value(value.value, known, meaning.relation):
                 votes.append(knowledge.vote(fact, knowledge.end(fact, backward=True), uses[0].relation))
             if len(votes) == _MOST_WITH_VALUE:
                 return HeldValues(timing.sift(votes, asked.when, swapped=True).holding, False, ())

@@ -11,7 +11,7 @@ import kg_verify
 from kg_verify import KgVerifyError, Ruling, Statement
 from kg_verify.api import output
 from kg_verify.language import discourse
-from kg_verify.language.lines import lines
+from kg_verify.language.answer_lines import lines
 from kg_verify.verify.claims import sentence_parts
 from tests.conftest import Workspace
 from tests.standins import wikidata

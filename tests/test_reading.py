@@ -34,6 +34,7 @@ SUPPORTED = [
     "The capital of Ukraine is Kiev.",
     "Dag Holm led the government of Alba from 1998 to 2005.",
     "The head of Alba's government in 2000 was born in Borea's capital.",
+    "Oxo supplies Vexa.",
     "Vexa has between 10,000 and 15,000 employees.",
     "Vexa was founded by Ada Quill. She was born in Ulm. It is based in Tolm.",
     "The 105-minute film Salt Harbour (1931) has an IMDb score of 8.1.",
@@ -92,6 +93,9 @@ OPEN = [
     "The novel Salt Harbour was published in 1928.",
     "The novel Salt Harbour was published in 1931.",
     "Alba has a border with Tolm.",
+    "Vexa supplies Oxo.",
+    "Vexa moved from Tolm.",
+    "Vexa's investors were born in Ulm.",
     "Zorium has a mass number of 294.",
 ]
 

@@ -20,6 +20,8 @@ class NameLikeness(NamedTuple):
     unmatched: tuple[str, ...]
     # Whether it is so alike that another value of the property speaks against the claim.
     close: bool
+    # Whether the verb's object has the property: who "supplies" Acme is its "main supplier".
+    swapped: bool = False
 
 
 @lru_cache(maxsize=1 << 15)
@@ -48,10 +50,21 @@ def _alike(word: str, others: list[str]) -> bool:
     return any(not _synonyms(word).isdisjoint(_synonyms(other)) for other in others)
 
 
+def _direction(wording: Wording, last_word: str) -> bool | None:
+    """Whether a verb has the sides of a property of its root swapped. None for "moved from" and "moved to"."""
+    if last_word == "by" or relations.singular(last_word).endswith(("er", "or")):
+        return {"": True, "by": False}.get(wording.preposition or "")
+    if last_word in relations.PREPOSITIONS:
+        same = relations.verb_sense((), last_word) == relations.verb_sense((), wording.preposition or "")
+        return False if same else None
+    return wording.preposition == "by"
+
+
 def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lexicon) -> NameLikeness | None:
     meanings = wording.meanings(lexicon)
     if wording.words[0] != "is" and root(wording.words[0]) in map(root, name):
-        return NameLikeness((), close=len(name) == 1 and not meanings)
+        swapped = _direction(wording, relations.words_of(relation.label).split()[-1])
+        return None if swapped is None else NameLikeness((), len(name) == 1 and not meanings, swapped)
     # Who "plays for" a club does so for a "youth club".
     if set(meanings) & set(lexicon.meanings(relations.noun_sense(name[-1:]))):
         return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from kg_verify.language import headings, inline_marks
+from kg_verify.language import answer_headings, inline_marks
 
 # Over a first column that names attributes, and over the column of their values.
 _ATTRIBUTES = re.compile(r"(?i)(?:attribute|property|field|fact|feature|aspect|category|item|detail|metric|key|)s?")
@@ -41,7 +41,7 @@ def read(
     lists_attributes = len(names) > 1 and _ATTRIBUTES.fullmatch(names[0])
     if len(values) == 2 and ((lists_attributes and _VALUES.fullmatch(names[1])) or (has_heading and not names)):
         yield RowWords(*row, _labelled(first, values[1]))
-    elif lists_attributes and len(values) <= len(names) and (names[0] or headings.is_attribute(first)):
+    elif lists_attributes and len(values) <= len(names) and (names[0] or answer_headings.is_attribute(first)):
         for cell, name, value in zip(cells[1:], names[1:], values[1:], strict=False):
             if not _EMPTY.fullmatch(value):
                 yield RowWords(*cell, _labelled(first, value), name)

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from kg_verify.files.decoding import InputFile
-from kg_verify.language import headings
-from kg_verify.language import lines as answer_lines
-from kg_verify.language.lines import AnswerLine
+from kg_verify.language import answer_headings, answer_lines
+from kg_verify.language.answer_lines import AnswerLine
 from kg_verify.language.splitting import LONGEST_SENTENCE
 from kg_verify.language.statements import Statement
 from kg_verify.model import Claim, ClaimPart, KgVerifyError
@@ -47,7 +46,7 @@ class _Judged(NamedTuple):
 
 def _with_heading(line: AnswerLine) -> str:
     """A labelled line such as "Born: 1867" says nothing without its heading."""
-    return f"“{line.heading}”: {line.words}" if line.heading and headings.lead(line.words) else line.words
+    return f"“{line.heading}”: {line.words}" if line.heading and answer_headings.lead(line.words) else line.words
 
 
 def _lines(text: str, list_start: int, list_end: int) -> Iterator[AnswerLine]:

@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from kg_verify.language import relations
 from kg_verify.language.tokens import Token
-from kg_verify.verify.claims.reading import complements, dating, predicates
-from kg_verify.verify.claims.reading.attachments import HAS, Attachment, Predicate
-from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
+from kg_verify.verify.claims.reading import complements, dating, enumerations, owners, predicates
+from kg_verify.verify.claims.reading.attachments import Attachment, Predicate
 from kg_verify.verify.claims.reading.lookahead import JOINING, PAUSES, RELATIVE, Position
-from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import Chunk, NounGroup, VerbGroup
 
 _REPORTED = "It may only be reported."
 _PLACE_OR_VALUE = "It may only say where the value before it lies."
@@ -36,8 +35,6 @@ class _Attacher:
         self._before_bracket: _Paused | None = None
         # The "Capital" of "Capital: Lima".
         self._label: NounGroup | None = None
-        # The "director" of "the director and producer of Jaws".
-        self._shares_owner: NounGroup | None = None
         # What stood before its predicate: "In 1990, …", "In Ulm, …".
         self._early_times: list[Token] = []
         self._early_phrases: list[tuple[str, NounGroup]] = []
@@ -74,10 +71,9 @@ class _Attacher:
             for made in under.made:  # "In Poland, Acme has 500 employees."
                 made.doubt = complements.NARROWED if made.filler and made.filler.is_value else made.doubt
             outline.by_verbs(under, preposition, group)
-        for preposition in ("in", ""):  # "has died" says that there is a date or a place of it.
-            if not under.made and any(
-                predicates.wording(v, preposition).meanings(outline.lexicon) for v in under.verbs
-            ):
+        # "Has died" says that there is a date or a place of it.
+        for preposition in ("in", "") if under.verbs else ():
+            if not under.made and predicates.wording(under.verbs[-1], preposition).meanings(outline.lexicon):
                 outline.by_verbs(under, preposition, None)
         self._predicate = None if under.gap else under
         under.gap = None
@@ -148,55 +144,8 @@ class _Attacher:
         self._waiting, self._predicate, self._main = group, None, None
 
     def _next_in_list(self, group: NounGroup, here: Position) -> None:
-        outline = self._outline
-        last, outer = outline.last, outline.outer
-        listed = next((one for one in outline.groups if last in one.members), last)
-        is_subject = (
-            outer is not None and outer in (self._waiting, self._inner) and (self._inner or not self._predicate)
-        )
-        is_owner = listed is not outer and outer is not None and not (group.noun and group.article)
-        if listed and (is_subject or is_owner):
-            if not listed.members:
-                listed.members.append(replace(listed, members=[]))
-                listed.noun, listed.modifiers, listed.owner = [], [], None
-                outline.groups.append(listed.members[0])
-            listed.members.append(group)
-            outline.note(group, is_outer=False)
-            return
-        before, outline.filled = outline.filled, []
-        for made in before:
-            outline.keep(replace(made, filler=group, times=[], place=made.place + 1))
-        if last and last.is_description and not last.owner and not group.article and here.precedes("of"):
-            self._shares_owner = last  # "the director and producer of Jaws"
-        outline.note(group)
-
-    def _take_owner(self, group: NounGroup, here: Position) -> bool:
-        """Reads "of" after a noun: "the capital of Peru", "a population of 500", "the city of Ulm"."""
-        last, preposition = self._outline.last, here.link.word if here.link else ""
-        if not last or not last.noun or last.head or last.amount or here.follows_verb():
-            return False
-        named_for = preposition == "for" and last.is_definite and not relations.is_generic(last.words)
-        is_held = any(made.wording == HAS for made in self._outline.filled)
-        if is_held and (preposition == "with" or (preposition == "at" and last.owner)):
-            # "has a border with Peru", "has its capital at Lima"
-            self._outline.filled = []
-            self._outline.equate(last, group, Predicate())
-        elif preposition == "of" and group.is_value:
-            last.head, last.noun, group.stands_for = group.head or group.amount, last.noun, last
-            last.modifiers += group.modifiers
-            for made in self._outline.filled:
-                made.spare += group.noun
-            group.noun = []
-        elif preposition == "of" and relations.is_kind_of_place(last.words) and group.head and here.names_the_place():
-            last.head, group.stands_for = group.head, last
-        elif (preposition == "of" or named_for) and not last.owner:
-            last.owner = group
-            if self._shares_owner:
-                self._shares_owner.owner, self._shares_owner = group, None
-        else:
-            return False
-        self._outline.note(group, is_outer=is_held and preposition != "of")
-        return True
+        subject = self._inner or (None if self._predicate else self._waiting)
+        enumerations.attach(self._outline, group, here, of_subjects=subject is self._outline.outer)
 
     def _open_relative(self, group: NounGroup, preposition: str | None, last: NounGroup) -> None:
         self._close()
@@ -228,7 +177,7 @@ class _Attacher:
         outline, under, last, link = self._outline, self._predicate, self._outline.last, here.link
         joined, paused = bool(here.kinds & JOINING), bool(here.kinds & PAUSES)
         after_verb = here.follows_verb()
-        if link and link.kind == "preposition" and self._take_owner(group, here):
+        if link and link.kind == "preposition" and owners.attach(outline, link.word, group, here):
             return
         if here.is_label():
             self._close()

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
-from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 # How firmly the position of the words points to an anchor. A `possible` one is taken only if the graph bears it out.
 # Of several `likely` ones any may be meant, so a claim is false only if it is so of each.

@@ -3,9 +3,9 @@
 from kg_verify.language import relations
 from kg_verify.language.wordings import Wording
 from kg_verify.normalise import entity_names
-from kg_verify.verify.claims.reading import chunks, equations
-from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading import equations, word_groups
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 
 def _is_named_by_modifier(group: NounGroup, guide: GraphGuide) -> bool:
@@ -24,7 +24,7 @@ def settle(group: NounGroup, guide: GraphGuide, *, is_spoken_of: bool) -> None:
     """`is_spoken_of` says that more is said of it, as of "a firm" in "a firm that makes Zapril"."""
     if not group.is_description or not group.noun or group.owner or group.stands_for:
         return
-    known, whole = guide.knowledge.linker.known, chunks.as_name([*group.modifiers, *group.noun])
+    known, whole = guide.knowledge.linker.known, word_groups.as_name([*group.modifiers, *group.noun])
     is_owned, ends_generic = equations.is_owned(group, guide.lexicon), relations.is_generic(group.words[-1:])
     if group.is_indefinite and (is_spoken_of or ends_generic):
         return

@@ -6,8 +6,8 @@ from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_CALLED, IS_IN, Wording
 from kg_verify.verify.claims.reading import attachments, dating, predicates
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
-from kg_verify.verify.claims.reading.chunks import NounGroup
-from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 NARROWED = "The sentence may mean only a part of what the graph counts."
 DENIED = "It is not clear what is denied."

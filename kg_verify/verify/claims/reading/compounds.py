@@ -3,8 +3,8 @@
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
-from kg_verify.verify.claims.reading.chunks import NounGroup
-from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 
 def _owner_of(group: NounGroup | None) -> NounGroup | None:

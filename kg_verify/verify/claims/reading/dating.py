@@ -9,8 +9,8 @@ from kg_verify.normalise import quantities
 from kg_verify.verify.claims.reading import predicates
 from kg_verify.verify.claims.reading.adverbials import Adverbial
 from kg_verify.verify.claims.reading.attachments import Attempt, Predicate
-from kg_verify.verify.claims.reading.chunks import NounGroup
-from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _OLDEST = 125
 _BIRTH, _DEATH, _AGE = Wording(("birth", "date")), Wording(("death", "date")), Wording(("age",))

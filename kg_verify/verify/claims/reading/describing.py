@@ -8,11 +8,11 @@ from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_A, IS_FROM, IS_IN, MEASURES, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
-from kg_verify.verify.claims.reading import adverbials, attachments, chunks, name_spans
+from kg_verify.verify.claims.reading import adverbials, attachments, name_spans, word_groups
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
-from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.equations import Equations
-from kg_verify.verify.claims.reading.outline import Outline
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 # They add nothing to the noun.
@@ -81,15 +81,15 @@ class _Describer:
     def _kind(self, noun: list[Token], made: Attachment, thing: NounGroup) -> list[Attachment]:
         """A generic noun that only introduces a name is not checked: "the company Acme"."""
         introduces = made.predicate.aside or (thing is made.describes and self._is_spoken_of(thing))
-        if introduces and relations.is_generic(chunks.words_in(noun)):
+        if introduces and relations.is_generic(word_groups.words_in(noun)):
             for group in filter(None, (thing, made.describes)):
                 group.idle += [*noun, *made.cue]
             return []
-        kind = replace(made, attempts=[Attempt(thing, IS_A)], filler=chunks.as_name(noun), identifies=False)
-        if made.predicate.negated and len(noun) > 1 and relations.is_generic(chunks.words_in(noun[-1:])):
+        kind = replace(made, attempts=[Attempt(thing, IS_A)], filler=word_groups.as_name(noun), identifies=False)
+        if made.predicate.negated and len(noun) > 1 and relations.is_generic(word_groups.words_in(noun[-1:])):
             # "Is not a landlocked country" does not deny that it is a country.
-            granted = Attachment(kind.attempts, chunks.as_name(noun[-1:]), Predicate(tense="past", aside=True))
-            return [replace(kind, filler=chunks.as_name(noun[:-1])), granted]
+            granted = Attachment(kind.attempts, word_groups.as_name(noun[-1:]), Predicate(tense="past", aside=True))
+            return [replace(kind, filler=word_groups.as_name(noun[:-1])), granted]
         return [kind]
 
     def _as_kind(self, group: NounGroup, noun: list[Token], made: Attachment, thing: NounGroup) -> list[Attachment]:
@@ -110,7 +110,7 @@ class _Describer:
     def _owners(self, group: NounGroup, words: tuple[str, ...]) -> list[Attempt]:
         names = [token for token in group.modifiers if not token.value]
         # A name may be part of the noun: "an IMDb rating".
-        wordings = [Wording((*chunks.words_in(names), *words))] if names else []
+        wordings = [Wording((*word_groups.words_in(names), *words))] if names else []
         plain, groups = Wording(words), self._outline.groups
         if held := self._equations.having.get(group):
             return [way._replace(wording=wording) for way in held.attempts for wording in (*wordings, plain)]
@@ -131,9 +131,9 @@ class _Describer:
         """The filler of `made` is the thing that the noun is said of."""
         thing = made.filler or group
         noun, made = _with_marks(group, replace(made, describes=group), self._lexicon)
-        ways = [way for way in self._owners(group, chunks.words_in(noun)) if way.anchor.meant is not thing.meant]
+        ways = [way for way in self._owners(group, word_groups.words_in(noun)) if way.anchor.meant is not thing.meant]
         if held := self._equations.having.get(group):  # "has olive oil"
-            otherwise = [replace(held, filler=group if group.head else chunks.as_name([*group.modifiers, *noun]))]
+            otherwise = [replace(held, filler=group if group.head else word_groups.as_name([*group.modifiers, *noun]))]
         elif thing.meant is group and not group.head and group.owner and not relations.is_generic(group.words):
             otherwise = []  # "Ann's lawyer" is not anybody who has to do with her.
         else:

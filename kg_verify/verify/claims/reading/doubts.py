@@ -4,11 +4,11 @@ import calendar
 
 from kg_verify.language.wordings import IS_A
 from kg_verify.verify.claims.reading.attachments import Attachment
-from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.grounding import Grounded
-from kg_verify.verify.claims.reading.outline import Outline
 from kg_verify.verify.claims.reading.referents import Referents
 from kg_verify.verify.claims.reading.relation_choice import Choice
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
 

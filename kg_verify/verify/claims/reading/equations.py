@@ -8,8 +8,8 @@ from kg_verify.language.relations import Lexicon
 from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, MEASURES, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt
-from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 from kg_verify.verify.claims.reading.complements import NARROWED
+from kg_verify.verify.claims.reading.word_groups import NounGroup, words_in
 
 # The relations whose values are words such as "French".
 _OF_PEOPLES = {"language", "nationality", "demonym", "ethnic-group"}

@@ -3,7 +3,6 @@
 from kg_verify.verify.claims.reading import (
     adverbials,
     attaching,
-    chunks,
     common_names,
     comparing,
     compounds,
@@ -12,16 +11,17 @@ from kg_verify.verify.claims.reading import (
     idioms,
     name_spans,
     tenures,
+    word_groups,
 )
-from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.equations import Equations
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.grounding import Grounder
-from kg_verify.verify.claims.reading.outline import Outline
 from kg_verify.verify.claims.reading.pronouns import Antecedents
 from kg_verify.verify.claims.reading.referents import Referents
 from kg_verify.verify.claims.reading.saying import Sayer
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 
 def _with_owners(groups: list[NounGroup]) -> list[NounGroup]:
@@ -42,7 +42,7 @@ def read(draft: Draft, guide: GraphGuide) -> None:
     outline = Outline(lexicon, adverbials.join(draft))
     graded = degrees.join(draft, lexicon)
     # Note what each span may be said of.
-    attaching.attach(chunks.of(draft, lexicon), outline)
+    attaching.attach(word_groups.of(draft, lexicon), outline)
     compounds.join(outline)
     outline.groups = _with_owners(outline.groups)
     antecedents = Antecedents(draft, outline, referents)

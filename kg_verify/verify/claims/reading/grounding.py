@@ -6,13 +6,13 @@ from typing import NamedTuple
 from kg_verify.language import relations
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, IS_A
-from kg_verify.verify.claims.reading import chunks, comparing
+from kg_verify.verify.claims.reading import comparing, word_groups
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate, attempts
-from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.degrees import Degree
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.referents import Referents, is_unresolved
 from kg_verify.verify.claims.reading.relation_choice import Choice, RelationChooser
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _MOST_ATTACHMENTS = 60
 _PAIRS = "It is not clear which belongs to which."
@@ -114,7 +114,9 @@ class Grounder:
         self._pending = [one for one in self._pending if one.describes or one not in said]
         self._pending += made.follow_ups
         if choice.wider and made.filler and not made.identifies and choice.backing == "value":
-            noun = chunks.as_name([token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)])
+            noun = word_groups.as_name(
+                [token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)]
+            )
             self._pending.append(
                 Attachment([Attempt(made.filler, IS_A)], noun, Predicate(tense="past"), doubt=_OTHER_OFFICE)
             )

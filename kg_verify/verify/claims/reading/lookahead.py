@@ -2,8 +2,8 @@
 
 from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading.attachments import Attachment
-from kg_verify.verify.claims.reading.chunks import Chunk, NounGroup, VerbGroup
 from kg_verify.verify.claims.reading.verb_marking import is_past_form
+from kg_verify.verify.claims.reading.word_groups import Chunk, NounGroup, VerbGroup
 
 PAUSES = {",", "(", "—", "–", "-", ":"}
 JOINING = {"and", "but"}

@@ -5,8 +5,8 @@ from kg_verify.language.relations import DIRECT, Lexicon
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading.attachments import Predicate
-from kg_verify.verify.claims.reading.chunks import VerbGroup
 from kg_verify.verify.claims.reading.verb_marking import is_past_form
+from kg_verify.verify.claims.reading.word_groups import VerbGroup
 
 
 def _stem(verb: str) -> str:

@@ -5,10 +5,10 @@ from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading import name_spans
 from kg_verify.verify.claims.reading.attachments import EQUALS
-from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.draft import Draft, Topic
-from kg_verify.verify.claims.reading.outline import Outline
 from kg_verify.verify.claims.reading.referents import Referents, is_unresolved
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _PERSONAL = {"he", "she", "him", "his", "her", "man", "woman", "person"}
 _PLURAL = {"they", "them", "their"}

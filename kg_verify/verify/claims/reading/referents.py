@@ -4,9 +4,9 @@ from kg_verify.language import relations
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names
-from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
+from kg_verify.verify.claims.reading.word_groups import NounGroup, words_in
 
 # The kinds of token that stand for something else.
 _STANDING_IN = ("pronoun", "possessive", "whose", "unnamed", "superlative")

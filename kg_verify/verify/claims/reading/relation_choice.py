@@ -8,9 +8,9 @@ from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, Side, W
 from kg_verify.link.entities import Referent
 from kg_verify.resolve import fact_votes
 from kg_verify.verify.claims.reading.attachments import HAS, Attempt
-from kg_verify.verify.claims.reading.chunks import NounGroup
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.referents import Referents
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 # What the graph has: this very value, other values of the relation, or none.
 Backing = Literal["value", "relation", "nothing"]
@@ -102,9 +102,7 @@ class RelationChooser:
         for side in self._own_sides(attempt.anchor, filler) if wording.preposition in _PLAIN_PREPOSITIONS else ():
             relation, swapped = side
             likeness = None if relation in meant else property_names.compare(wording, relation, self._lexicon)
-            # A noun and a passive verb say which side is which.
-            is_turned = swapped and (wording.is_noun or wording.preposition == "by")
-            if not likeness or is_turned or not self._fits(side, attempt.anchor, filler):
+            if not likeness or likeness.swapped != swapped or not self._fits(side, attempt.anchor, filler):
                 continue
             backing = self._backing(side, attempt.anchor, filler)
             may_accuse = likeness.close or not self._referents.is_named(filler)

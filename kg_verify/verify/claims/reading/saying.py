@@ -10,16 +10,16 @@ from kg_verify.language.word_classes import LASTING
 from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading import comparing, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment
-from kg_verify.verify.claims.reading.chunks import NounGroup, words_in
 from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.degrees import Degree
 from kg_verify.verify.claims.reading.doubts import ReadingDoubts
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.grounding import Grounded, Grounder
-from kg_verify.verify.claims.reading.outline import Outline
 from kg_verify.verify.claims.reading.referents import Referents
 from kg_verify.verify.claims.reading.relation_choice import Choice
+from kg_verify.verify.claims.reading.sentence_outline import Outline
+from kg_verify.verify.claims.reading.word_groups import NounGroup, words_in
 
 
 def _own_tokens(group: NounGroup | None) -> list[Token]:
@@ -128,21 +128,35 @@ class Sayer:
         lexicon = self._guide.lexicon
         return [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
 
+    def _unaccounted(self, ends: list[NounGroup]) -> set[Token]:
+        """Nouns that the statements do not do justice to.
+
+        The graph's film is not "the novel Jaws", and one founder who was born in Ulm is not "its founders".
+        """
+        mistaken = [token for end in ends if self._referents.is_of_another_kind(end) for token in end.idle]
+        plural = [
+            end.noun[-1]
+            for end in self._outline.subjects
+            if end.noun and not self._referents.is_named(end) and relations.singular(end.words[-1]) != end.words[-1]
+        ]
+        return {*mistaken, *plural}
+
     def say(self, grounder: Grounder) -> None:
         ends = [end for made, choice in grounder.found for end in (choice.attempt.anchor, made.filler) if end]
-        uses = Counter(map(self._referents.term, ends))
-        mistaken = list(filter(self._referents.is_of_another_kind, ends))
+        uses, unaccounted = Counter(map(self._referents.term, ends)), self._unaccounted(ends)
         doubts = ReadingDoubts(self._outline, self._referents, grounder.found)
         for made, choice in sorted(grounder.found, key=_place_in_sentence):
             year, spare = grounder.year_of(made, choice), self._spare(made, choice)
-            fields = self._time(made, choice, year) | self._object(made, choice, uses)
+            time, what = self._time(made, choice, year), self._object(made, choice, uses)
             words = [*self._words(made, choice), *spare, *filter(None, [year])]
-            if made.filler and made.filler.amount and "amount" in fields:
+            if made.filler and made.filler.amount and "amount" in what:
                 words.append(made.filler.amount)
-            doubt = NARROWED if spare != made.spare else doubts.of(made, choice)
-            words = [token for token in words if not any(token in end.idle for end in mistaken)]
-            if words:
-                self._draft.say(self._statement(made, choice, fields), words, aside=made.predicate.aside, doubt=doubt)
+            words = [token for token in words if token not in unaccounted]
+            # A statement measures one thing, so "won two prizes at 40" is left unchecked.
+            if words and time.keys().isdisjoint(what):
+                doubt = NARROWED if spare != made.spare else doubts.of(made, choice)
+                statement = self._statement(made, choice, time | what)
+                self._draft.say(statement, words, aside=made.predicate.aside, doubt=doubt)
 
 
 def _place_in_sentence(grounded: Grounded) -> int:

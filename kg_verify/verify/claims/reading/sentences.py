@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg_verify.language.lines import AnswerLine
+from kg_verify.language.answer_lines import AnswerLine
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.reading import fact_statements, leftovers, work_statements

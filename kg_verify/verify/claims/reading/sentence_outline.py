@@ -7,7 +7,7 @@ from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading import attachments, predicates
 from kg_verify.verify.claims.reading.adverbials import Adverbial
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
-from kg_verify.verify.claims.reading.chunks import NounGroup
+from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _MOST_ANCHORS = 5
 
@@ -27,6 +27,8 @@ class Outline:
     outer: NounGroup | None = None
     # The attachments that it fills, which the next member of a list fills too.
     filled: list[Attachment] = field(default_factory=list)
+    # The "director" of "the director and producer of Jaws", which waits for the next owner.
+    shares_owner: NounGroup | None = None
     # The time of a description: "the mayor in 2010".
     dated: dict[NounGroup, Token] = field(default_factory=dict)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from kg_verify.language import answer_blocks, headings, inline_marks, no_claims, splitting, table_rows
+from kg_verify.language import answer_blocks, answer_headings, inline_marks, no_claims, splitting, table_rows
 from kg_verify.language.answer_blocks import AnswerBlock
 from kg_verify.normalise.identifiers import WHOLE_YEAR
 
@@ -43,7 +43,7 @@ def _is_reference(text: str, block: AnswerBlock, first: str) -> bool:
     if " " not in first or "!" in first or no_claims.why(first) == "greeting":
         return False
     if opening := _AUTHORS_AND_YEAR.match(first):
-        is_sentence = headings.states_something(WHOLE_YEAR.sub("", first).replace(" et al", ""))
+        is_sentence = answer_headings.states_something(WHOLE_YEAR.sub("", first).replace(" et al", ""))
         return not _PROSE_WORD.search(opening["authors"]) and not is_sentence
     if block.kind != "bullet" and not re.search(r",| and | et al|\d", first):
         return False
@@ -63,7 +63,7 @@ def _sentences(text: str, block: AnswerBlock) -> list[tuple[int, int]]:
 
 
 def _words(text: str, start: int, end: int) -> str:
-    return headings.with_plain_label(headings.without_numbering(inline_marks.words(text[start:end])))
+    return answer_headings.with_plain_label(answer_headings.without_numbering(inline_marks.words(text[start:end])))
 
 
 def _rank(block: AnswerBlock) -> float:
@@ -103,9 +103,9 @@ class _Outline:
 
     def _heading(self, block: AnswerBlock, words: str, rank: float) -> AnswerLine:
         self._close(rank)
-        no_claim = "" if headings.states_something(words) else "heading"
+        no_claim = "" if answer_headings.states_something(words) else "heading"
         line = AnswerLine(block.start, block.end, words, self._subject, no_claim)
-        self._begin(rank, headings.subject(words))
+        self._begin(rank, answer_headings.subject(words))
         return line
 
     def _row(self, block: AnswerBlock) -> Iterator[AnswerLine]:
@@ -126,20 +126,20 @@ class _Outline:
             rank -= _STEP
         self._close(rank)
         line = AnswerLine(block.start, block.end, words, self._subject)
-        self._begin(rank, headings.record_name(words))
+        self._begin(rank, answer_headings.record_name(words))
         return line
 
     def _lead_in(
         self, span: tuple[int, int], words: str, subject: str, rank: float, following: AnswerBlock
     ) -> AnswerLine:
         """A sentence that ends in a colon."""
-        no_claim = no_claims.why(words) or ("" if headings.states_something(words) else "heading")
+        no_claim = no_claims.why(words) or ("" if answer_headings.states_something(words) else "heading")
         # "Here is a summary:" names nothing new.
-        self._begin(rank, headings.about(words) if no_claim == "greeting" else headings.subject(words))
+        self._begin(rank, answer_headings.about(words) if no_claim == "greeting" else answer_headings.subject(words))
         if rank == _LEAD_IN and no_claim in ("", "heading") and len(words) <= splitting.LONGEST_SENTENCE:
             self._leading = words
             item = _words(self._text, following.start, following.end)
-            if following.kind == "bullet" and headings.completed(words, item) != item:
+            if following.kind == "bullet" and answer_headings.completed(words, item) != item:
                 # Its items claim what it does.
                 no_claim = "heading"
         return AnswerLine(*span, words, subject, no_claim)
@@ -152,15 +152,15 @@ class _Outline:
         if is_bullet and len(spans) == 1 and first:
             self._close(rank)
             if self._open and self._open[-1][0] == _LEAD_IN:
-                sentences = [headings.completed(self._leading, first)]
+                sentences = [answer_headings.completed(self._leading, first)]
         if following and sentences == [first]:
-            if headings.record_name(first):
+            if answer_headings.record_name(first):
                 yield self._record(block, first, rank)
                 return
-            if (_ALL_BOLD.fullmatch(first) or headings.is_bare_name(first)) and (has_children or not is_bullet):
+            if (_ALL_BOLD.fullmatch(first) or answer_headings.is_bare_name(first)) and (has_children or not is_bullet):
                 yield self._heading(block, first, _BOLD_LINE if rank == _LEAD_IN else rank)
                 return
-        lead = headings.lead(first)
+        lead = answer_headings.lead(first)
         # The lines of "Label: value" after a line that leads in are its list.
         self._close(_BULLET if lead and rank == _LEAD_IN else rank)
         subject = self._subject
@@ -170,9 +170,9 @@ class _Outline:
                 return
             if words:
                 yield AnswerLine(*span, words, subject, no_claims.why(words))
-            subject = headings.subject(lead) or subject
+            subject = answer_headings.subject(lead) or subject
         if is_bullet or (lead and has_children):
-            self._begin(rank, headings.subject(lead or first))
+            self._begin(rank, answer_headings.subject(lead or first))
 
     def lines(self, block: AnswerBlock, following: AnswerBlock | None) -> Iterator[AnswerLine]:
         if _rank(block) < _BULLET:

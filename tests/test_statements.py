@@ -130,7 +130,6 @@ SUPPORTED = [
     compared("Cy Orr", "won", "less", "Ada Rell", value="Tide Prize", measure="time"),
     compared("Norway", "joined", "same", "Peru", precision="day", value="Sea League", measure="time"),
     compared("Bo Lind", "death date", "more", "Ada Rell", measure="age"),
-    foremost("Barite", "hardness", "least", "mineral"),
     measured("count", "Ada Rell", "won", "two", "Tide Prize"),
     measured("count", "Bo Lind", "won", "2", CHEMISTRY),
     measured("count", "Vexa", "founder", "at least 2"),
@@ -206,7 +205,7 @@ UNKNOWN = [
     compared("Bo Lind", "birth date", "less", "Cy Orr"),
     compared("Bo Lind", "birth date", "same", "Cy Orr", precision="day"),
     foremost("Varo", "elevation", "most", "town"),
-    foremost("Barane", "hardness", "least", "gem"),
+    foremost("Barite", "hardness", "least", "mineral"),
     measured("count", "Ada Rell", "child", "4"),
     measured("count", "Vexa", "founder", "at most 3"),
     # One stretch in office may be several terms, and a length may be that of one term.
@@ -333,3 +332,12 @@ def test_a_chain_from_a_work_to_its_authors_employer(space):
         }
     assert [claim.verdict for claim in found.values()] == ["supported", "unknown", "unknown"]
     assert found[-1].parts[1].subject == "Ivo Strand"
+
+
+def test_only_a_complete_table_shows_that_nothing_outdoes_a_thing(space):
+    space.load(space.write(MINERALS, "minerals.csv"), complete=True)
+    with space.open() as opened:
+        softest, softest_gem = (
+            kg_verify.Statement(**foremost("Barite", "hardness", "least", kind)) for kind in ("mineral", "gem")
+        )
+        assert [opened.claim_whole(one).verdict for one in (softest, softest_gem)] == ["supported", "unknown"]

@@ -12,6 +12,9 @@ from kg_verify.normalise import wikidata_terms
 # They say what sort of value it is, and nothing of what it is the value of.
 _BLAND = {"point", "value", "figure", "level", "total", "date", "year", "name", "site", "no"}
 _BLAND |= {"of", "in", "from", "is", "has", "the"}
+_WRITTEN_OUT = {"max": "maximum", "min": "minimum", "avg": "average", "num": "number", "pop": "population"}
+# After a whole name, they add nothing: "ticker symbol", "ISSN number".
+_LABELLING = ("symbol", "code", "number")
 _SHORTEST_ROOT = 4
 
 
@@ -47,7 +50,8 @@ def _synonyms(word: str) -> frozenset[str]:
 
 
 def _alike(word: str, others: list[str]) -> bool:
-    return any(not _synonyms(word).isdisjoint(_synonyms(other)) for other in others)
+    written_out = [_WRITTEN_OUT.get(other, other) for other in others]
+    return any(not _synonyms(_WRITTEN_OUT.get(word, word)).isdisjoint(_synonyms(other)) for other in written_out)
 
 
 def _direction(wording: Wording, last_word: str) -> bool | None:
@@ -66,7 +70,7 @@ def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lex
         swapped = _direction(wording, relations.words_of(relation.label).split()[-1])
         return None if swapped is None else NameLikeness((), len(name) == 1 and not meanings, swapped)
     # Who "plays for" a club does so for a "youth club".
-    if set(meanings) & set(lexicon.meanings(relations.noun_sense(name[-1:]))):
+    if ":" in relation.name and set(meanings) & set(lexicon.meanings(relations.noun_sense(name[-1:]))):
         return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)
     if not meanings and wording.preposition not in ("", "by") and lexicon.has_verb(relation, wording.words):
         return NameLikeness((), close=False)
@@ -81,6 +85,8 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
         return None
     if not wording.is_noun:
         return _of_verb(wording, relation, name, lexicon)
+    if said[-1] in _LABELLING and said[:-1] == name:
+        return NameLikeness((), close=True)
     if not _alike(said[-1], name) and "".join(said) != "".join(name):
         return None
     more_in_name = [word for word in name if not _alike(word, said)]

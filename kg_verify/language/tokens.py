@@ -29,8 +29,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WITHOUT_APOSTROPHE = {"didnt", "doesnt", "dont", "isnt", "wasnt", "arent", "werent", "hasnt"}
-# Not "supply", "assembly" or "family".
-_ADVERB = re.compile(r"[a-z]{3,}(?<![bp])(?<!fami)(?<!anoma)(?<!monopo)ly")
+# Not the nouns and adjectives that end so.
+_ADVERB = re.compile(r"(?!(?:fami|anoma|monopo|dai|week|month|year|hour|quarter|ear|elder)ly)[a-z]{3,}(?<![bp])ly")
 _QUOTATION_MARKS = "\"“”‘’'*"
 
 

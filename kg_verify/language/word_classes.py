@@ -24,7 +24,7 @@ _CLASSES = {
     "surprisingly sadly tragically unfortunately fortunately ironically curiously unusually incidentally arguably "
     "certainly definitely clearly obviously undoubtedly truly quite very exactly precisely just simply meanwhile "
     "likewise similarly thus therefore hence finally overall specifically particularly especially himself herself "
-    "itself themselves own eventually ultimately later subsequently then already officially widely highly strikingly "
+    "itself themselves eventually ultimately later subsequently then already officially widely highly strikingly "
     "hugely immensely ever again respectively so anyway together such thereby",
     # They claim something, and may stand anywhere. So may any other word that ends in "-ly".
     "adverb": "only once formerly previously often always sometimes alone",

@@ -65,6 +65,11 @@ def region(name: str) -> Region | None:
     return _regions()[0].get(_squashed(name))
 
 
+@cache
+def countries() -> frozenset[Region]:
+    return frozenset(one for one in _regions()[0].values() if one.level == "country")
+
+
 def country_of(demonym: str) -> str | None:
     return _regions()[1].get(_squashed(demonym))
 

@@ -81,11 +81,8 @@ class _Attacher:
     def _time(self, token: Token, here: Position) -> None:
         outline, under = self._outline, self._predicate
         said, outer, filled = outline.adverbials[token], outline.outer, list(outline.filled)
-        is_subject = bool(self._before_bracket and not self._before_bracket.predicate)
-        if "(" in here.kinds and is_subject and outer and outer.head and said.start and said.end:
-            dating.attach_life(outline, token, outer)
-        elif self._before_bracket and self._before_bracket.predicate and not under:  # "won it (in 1903)"
-            dating.attach(outline, token, self._before_bracket.predicate)
+        if self._before_bracket and not under:
+            dating.attach_in_brackets(outline, token, self._before_bracket.filled)
         elif said.at_death and self._waiting and not under:
             dating.attach(outline, token, Predicate([self._waiting], tense="past"))
         elif outer and outer is self._waiting and not outer.head and not under:
@@ -215,7 +212,9 @@ class _Attacher:
     def _open_bracket(self) -> None:
         """What stands in brackets is about the group before them, and the clause goes on after them."""
         outline = self._outline
-        self._before_bracket = _Paused(self._predicate, self._waiting, outline.last, outline.outer, outline.filled)
+        self._before_bracket = _Paused(
+            self._predicate, self._waiting, outline.last, outline.outer, list(outline.filled)
+        )
         self._predicate = self._waiting = None
 
     def _close_bracket(self, paused: _Paused) -> None:

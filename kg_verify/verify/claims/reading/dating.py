@@ -8,7 +8,7 @@ from kg_verify.language.wordings import Wording
 from kg_verify.normalise import quantities
 from kg_verify.verify.claims.reading import predicates
 from kg_verify.verify.claims.reading.adverbials import Adverbial
-from kg_verify.verify.claims.reading.attachments import Attempt, Predicate
+from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
@@ -79,8 +79,20 @@ def attach_age(outline: Outline, group: NounGroup, under: Predicate) -> bool:
     return True
 
 
-def attach_life(outline: Outline, token: Token, person: NounGroup) -> None:
+def _attach_life(outline: Outline, token: Token, person: NounGroup) -> None:
     """Two years in brackets after a name are those of a birth and a death."""
     said = outline.adverbials[token]
     for wording, day in ((_BIRTH, said.start), (_DEATH, said.end)):
         outline.add([Attempt(person, wording)], _as_group(day, token), Predicate(tense="past", aside=True), token)
+
+
+def attach_in_brackets(outline: Outline, token: Token, before: list[Attachment]) -> None:
+    """`before` is what was said of the group before the brackets: "won it (in 1903)", "CEO: Ann (since 2019)"."""
+    said, named = outline.adverbials[token], outline.outer if outline.outer and outline.outer.head else None
+    may_be_life = named is not None and bool(said.start and said.end)
+    if named and may_be_life and not before:
+        _attach_life(outline, token, named)
+    for made in before:
+        made.times.append(token)
+        if may_be_life:
+            made.doubt = "The years may be those of a life."

@@ -11,6 +11,7 @@ from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading import adverbials, attachments, name_spans, word_groups
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.equations import Equations
+from kg_verify.verify.claims.reading.referents import is_unresolved
 from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
@@ -134,6 +135,8 @@ class _Describer:
         ways = [way for way in self._owners(group, word_groups.words_in(noun)) if way.anchor.meant is not thing.meant]
         if held := self._equations.having.get(group):  # "has olive oil"
             otherwise = [replace(held, filler=group if group.head else word_groups.as_name([*group.modifiers, *noun]))]
+        elif group.owner and is_unresolved(group.owner):
+            otherwise = []
         elif thing.meant is group and not group.head and group.owner and not relations.is_generic(group.words):
             otherwise = []  # "Ann's lawyer" is not anybody who has to do with her.
         else:

@@ -57,7 +57,7 @@ class ReadingDoubts:
         relation = choice.side[0]
         if relation.range not in ("Date", "Number") or "person" in relation.subjects or not made.predicate.verbs:
             return ""
-        understood = [one.filler for one, other in self._found if other.backing != "nothing"]
+        understood = [one.filler for one, other in self._found if other.backing == "value"]
         phrases = [one for one in made.predicate.made if one.filler is not made.filler]
         is_limited = any(one.filler not in understood and not self._is_agent(one) for one in phrases)
         return "Another phrase may limit what is claimed." if is_limited else ""

@@ -7,7 +7,8 @@ from kg_verify.language import relations
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, MEASURES, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
-from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt
+from kg_verify.verify.claims.reading import predicates
+from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Footing
 from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.word_groups import NounGroup, words_in
 
@@ -40,7 +41,7 @@ class Equations:
                 self._has(made, made.filler)
         for made in found:
             if made.filler and self._locates(made):
-                self.filling[made.anchor].append(made)
+                self._fill(made.anchor, made, made.filler)
             elif made.degree or made.wording not in (EQUALS, HAS):
                 self._other(made)
             elif made.wording == EQUALS and made.filler:
@@ -68,7 +69,10 @@ class Equations:
             ways = [Attempt(value, Wording(counted.words))]
             made = replace(made, attempts=ways, filler=counted, cue=[*made.cue, *counted.noun])
         elif value and value.is_value and value.noun:  # "employs 500 people", "covers an area of 5 km²"
-            by_noun = [way._replace(wording=Wording(value.words), footing="possible") for way in made.attempts]
+            # After "has scored" the number is all its goals, but after "hired" it is not all its employees.
+            totals = any(predicates.is_one_of(verb, predicates.TOTALLING) for verb in made.cue)
+            footing: Footing = "sure" if totals and made.wording.preposition in ("", "to") else "possible"
+            by_noun = [Attempt(made.anchor, Wording(value.words), footing)]
             made = replace(made, attempts=[*made.attempts, *by_noun], spare=[*made.spare, *value.noun])
         self.others.append(made)
 
@@ -90,13 +94,16 @@ class Equations:
             return any(relation.name in _OF_PEOPLES for relation, _ in meanings)
         return right.head is not None or is_owned(left, self._lexicon)
 
+    def _fill(self, described: NounGroup, made: Attachment, value: NounGroup) -> None:
+        self.filling[described].append(made)
+        if not made.predicate.negated and not described.stands_for:
+            described.stand_for(value)
+
     def _is(self, made: Attachment, left: NounGroup, right: NounGroup) -> None:
         if right.is_value and right.noun:
             self._by_noun(made, right)
         elif self._is_value_of(left, right):
-            self.filling[left].append(made)
-            if not made.predicate.negated and not left.stands_for:
-                left.stand_for(right)
+            self._fill(left, made, right)
         elif right.noun and not right.head:
             self.filling[right].append(replace(made, filler=left))
             right.stand_for(left)

@@ -9,10 +9,12 @@ from kg_verify.verify.claims.reading import (
     degrees,
     describing,
     idioms,
+    leftovers,
     name_spans,
     tenures,
     word_groups,
 )
+from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.equations import Equations
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
@@ -35,6 +37,7 @@ def _with_owners(groups: list[NounGroup]) -> list[NounGroup]:
 
 def read(draft: Draft, guide: GraphGuide) -> None:
     lexicon, referents = guide.lexicon, Referents(draft, guide)
+    of_works = len(draft.said)
     # Link first, and type each span.
     name_spans.join(draft, lexicon, guide.knowledge.linker.known)
     idioms.join(draft)
@@ -57,4 +60,7 @@ def read(draft: Draft, guide: GraphGuide) -> None:
     respectively = any(token.word == "respectively" for token in draft.tokens)
     grounder.ground([*describing.describe(outline, equations), *equations.others], respectively=respectively)
     Sayer(draft, outline, guide, referents, graded).say(grounder)
+    for at, said in enumerate(draft.said[of_works:], of_works):
+        if leftovers.narrowing(draft, said):
+            draft.said[at] = said._replace(doubt=said.doubt or NARROWED)
     antecedents.remember()

@@ -75,7 +75,7 @@ class Grounder:
         if made.degree:
             return comparing.choose(made, self._degrees.get(made.degree), self._chooser, self._guide.lexicon)
         if made.wording == IS_A:
-            return Choice(ways[0], (self._guide.lexicon.relation("type"), False), "relation")
+            return self._chooser.choose_kind(ways[0], made.filler)
         return self._chooser.choose(ways, made.filler)
 
     def _stands(self, made: Attachment, choice: Choice) -> bool:
@@ -113,13 +113,11 @@ class Grounder:
         said = [one for one in self._pending if one.anchor is made.describes and one.filler is anchor]
         self._pending = [one for one in self._pending if one.describes or one not in said]
         self._pending += made.follow_ups
-        if choice.wider and made.filler and not made.identifies and choice.backing == "value":
-            noun = word_groups.as_name(
-                [token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)]
-            )
-            self._pending.append(
-                Attachment([Attempt(made.filler, IS_A)], noun, Predicate(tense="past"), doubt=_OTHER_OFFICE)
-            )
+        noun = [token for token in made.cue if token.word in " ".join(choice.attempt.wording.words)]
+        if choice.wider and choice.backing == "value" and made.filler and noun and not made.identifies:
+            # Who is its head of government is its mayor only if something says that they are a mayor.
+            ways, past = [Attempt(made.filler, IS_A)], Predicate(tense="past")
+            self._pending.append(Attachment(ways, word_groups.as_name(noun), past, doubt=_OTHER_OFFICE))
 
     def _settle(self, made: Attachment) -> None:
         choice = self._choose(made)

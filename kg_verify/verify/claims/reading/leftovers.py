@@ -2,7 +2,10 @@
 
 import re
 
+from kg_verify.language.statements import name_of
 from kg_verify.language.tokens import Token
+from kg_verify.normalise import quantities
+from kg_verify.verify.claims.reading import adverbials
 from kg_verify.verify.claims.reading.draft import Draft, Said
 
 # Kinds of token that claim something. A word of any other kind only joins or decorates them.
@@ -42,3 +45,17 @@ def unsettling(draft: Draft, said: Said) -> str:
     """A word that is left over and may change what a statement says."""
     scoped = (token for token in _left(draft) if token.kind in _SCOPE and not said.aside)
     return next((token.text for token in scoped if _reaches(token, said, draft)), "")
+
+
+def narrowing(draft: Draft, said: Said) -> str:
+    """A word that is left over beside a number, which may then be of only a part: "21 goals last season"."""
+    statement = said.statement
+    figure = statement.amount if statement.measure == "count" else name_of(statement.object)
+    value, at = quantities.parse(figure), draft.text.rfind(figure, 0, said.end)
+    if not value or value.kind != "number" or adverbials.is_date(Token("value", figure, 0, 0, value)) or at < 0:
+        return ""
+    for token in _left(draft):
+        between = draft.text[min(token.end, at + len(figure)) : max(token.start, at)]
+        if not (_NEW_CLAUSE.search(between) or ", " in between):
+            return token.text
+    return ""

@@ -211,6 +211,11 @@ def join(draft: Draft, lexicon: Lexicon, known: Known) -> None:
     for span in list(_NameScanner(draft, lexicon, known).spans()):
         if span.start in present:
             draft.join(span.start, span.end, span.kind).value = span.value
+    # "Ann and Bo Lin" may be Ann Lin and Bo Lin.
+    for given, joining, other in zip(draft.tokens, draft.tokens[1:], draft.tokens[2:], strict=False):
+        if [given.kind, joining.kind, other.kind] == ["name", "and", "name"] and " " not in given.text:
+            for whole in known([f"{given.text} {other.text.split()[-1]}"]) if " " in other.text else ():
+                draft.terms[given] = whole
 
 
 def of_text(text: str, lexicon: Lexicon, known: Known = lambda texts: ()) -> list[Token]:

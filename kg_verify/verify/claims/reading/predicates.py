@@ -29,6 +29,8 @@ OF_A_TERM = {"began", "started", "ended", "lasted", "ran"}
 # They say no more than "is" or "has".
 LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over")
 LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received")
+# Before a number and its noun, they give all that there is of it.
+TOTALLING = LIKE_HAS | _stems("won,scored,runs,totals,contains,comprises,seats,houses,enrols,enrolls,spans,offers")
 _PAST = {"was", "were", "had", "did", "been", "spent", "served", "held", "assumed", "once", "used to", *OF_A_TERM}
 _FORMERLY = {"formerly", "previously"}
 
@@ -64,6 +66,8 @@ def of(group: VerbGroup, *, participle: bool) -> Predicate:
     found = Predicate(marks=list(group.helpers))
     found.negated = sum(helper.kind == "not" for helper in group.helpers) % 2 == 1
     helpers = [helper.kind for helper in group.helpers if helper.kind != "not"]
+    if group.verb and group.verb.word == "found" and "do" in helpers:
+        group.verb.word = "founded"  # Not the past of "find".
     first_word = group.verb.word.split()[0] if group.verb else ""
     if group.verb:
         is_active_form = first_word.endswith("ing") or not (is_past_form(first_word) or "be" in helpers)

@@ -1,5 +1,8 @@
 """What a pronoun, "the company" or a line without a subject looks back to. "She" needs a person, and "it" a thing."""
 
+import re
+from functools import cached_property
+
 from kg_verify.language import relations
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.language.tokens import Token
@@ -13,12 +16,20 @@ from kg_verify.verify.claims.reading.word_groups import NounGroup
 _PERSONAL = {"he", "she", "him", "his", "her", "man", "woman", "person"}
 _PLURAL = {"they", "them", "their"}
 _SPEAKERS = {"i", "we", "you"}
+_SUBTITLE = re.compile(r"(?::| [-–—(]).*")
 _REMEMBERED = 12
 
 
 class Antecedents:
     def __init__(self, draft: Draft, outline: Outline, referents: Referents) -> None:
         self._draft, self._outline, self._referents = draft, outline, referents
+
+    @cached_property
+    def _heading(self) -> str:
+        """The name that it opens with, if the graph does not know all of it: "Ann Lee: Life and Work"."""
+        heading = self._draft.heading
+        forms = [heading, _SUBTITLE.sub("", heading)] if heading else []
+        return next((form for form in forms if self._referents.is_linked(self._named(form))), heading)
 
     def _named(self, term: Term) -> NounGroup:
         token = Token("name", name_of(term), 0, 0)
@@ -29,7 +40,7 @@ class Antecedents:
         """What earlier lines name, with their subjects first and the latest first; and then the heading."""
         topics = self._draft.topics[::-1]
         topics.sort(key=lambda topic: not topic.subject)
-        return [self._named(term) for term in (*(topic.term for topic in topics), self._draft.heading) if term]
+        return [self._named(term) for term in (*(topic.term for topic in topics), self._heading) if term]
 
     def _is_person(self, group: NounGroup) -> bool | None:
         if group.is_description and group.noun and name_spans.is_office(list(group.words), self._outline.lexicon):
@@ -73,11 +84,10 @@ class Antecedents:
         return relations.is_generic(group.words)
 
     def resolve(self) -> None:
-        outline, draft = self._outline, self._draft
+        outline = self._outline
         if not outline.unnamed.stands_for:
-            outline.unnamed.stands_for = (
-                self._named(draft.heading) if draft.heading else next(iter(self._earlier()), None)
-            )
+            options = [self._named(self._heading)] if self._heading else self._earlier()
+            outline.unnamed.stands_for = next(iter(options), None)
         for group in outline.groups:
             if group.head and group.head.kind in ("pronoun", "possessive") and group.head.word not in _SPEAKERS:
                 # "Born in Ulm, he…" has an unnamed subject that stands for the pronoun itself.

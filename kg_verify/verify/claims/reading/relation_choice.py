@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from kg_verify.language import property_names, relations
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, Side, Wording
 from kg_verify.link.entities import Referent
+from kg_verify.normalise import entity_names
 from kg_verify.resolve import fact_votes
 from kg_verify.verify.claims.reading.attachments import HAS, Attempt
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
@@ -65,6 +66,8 @@ class RelationChooser:
 
     def _backing(self, side: Side, anchor: NounGroup, filler: NounGroup | None) -> Backing:
         (relation, swapped), guide = side, self._guide
+        if relation.sex:  # The graph may have a daughter as a child.
+            relation = self._lexicon.relation(self._lexicon.wider(relation.name)[0])
         subjects, values = self._ends(anchor, filler, swapped)
         if not subjects:
             linked = [value for value in values if value.iris]
@@ -139,6 +142,9 @@ class RelationChooser:
             had = [choice for choice in had if self._suits(choice, filler)] or had
         if not had:
             return None
+        if any(entity_names.region(thing.name) for thing in self._referents.things(filler)):
+            # Whether it is "based in" a country is shown by its country as well as by its headquarters.
+            had.sort(key=lambda choice: choice.side[0].name != "location")
         uses = self._lexicon.uses  # A wider name for the same properties is no rival.
         rivals = [one.side for one in had if uses(one.side[0].name).keys().isdisjoint(uses(had[0].side[0].name))]
         return had[0]._replace(rivals=tuple(rivals))
@@ -174,6 +180,12 @@ class RelationChooser:
             if meant:
                 return meant[0]._replace(rivals=tuple(choice.side for choice in meant[1:]))
         return None
+
+    def choose_kind(self, attempt: Attempt, noun: NounGroup | None) -> Choice:
+        """What something is, by its type, or by a property with a name such as "drug class"."""
+        named = self._by_label(attempt._replace(wording=Wording(("type",))), noun)
+        held = next((choice for choice in named if choice.backing == "value"), None)
+        return Choice(attempt, held.side if held else (self._lexicon.relation("type"), False), "relation")
 
     def choose(self, ways: list[Attempt], filler: NounGroup | None) -> Choice | None:
         """The first way that the graph bears out, or else has something for. Failing that, what the words say."""

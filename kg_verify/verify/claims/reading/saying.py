@@ -109,8 +109,9 @@ class Sayer:
         )
 
     def _words(self, made: Attachment, choice: Choice) -> list[Token]:
-        # A verb is not accounted for if the phrase after it has turned out to belong to a noun.
-        by_other_words = choice.attempt.wording.words in (("is",), ()) and made.wording != choice.attempt.wording
+        # A verb is not accounted for if the relation was found by other words.
+        by_other_words = choice.attempt.footing == "possible" and choice.attempt.wording != made.wording
+        by_other_words &= not made.wording.is_noun
         unmatched = set(choice.unmatched)
         words = [] if by_other_words else [token for token in made.cue if unmatched.isdisjoint(token.word.split())]
         words += [*made.times, *made.predicate.marks, *_own_tokens(choice.attempt.anchor), *_own_tokens(made.filler)]

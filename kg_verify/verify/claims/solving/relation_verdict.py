@@ -99,9 +99,9 @@ class RelationJudge:
     ) -> list[Vote[Stated]]:
         """The votes for values that exclude the claimed one, from sources that do not back it as well."""
         unnamed = [vote for vote in stated if sameness.is_unnamed(vote.value)]
-        # A row may give a town, and a former state that may be the claimed country.
-        located = stated if relation.range == "Place" else []
-        perhaps = [vote for vote in located if self._matches(goal, vote.value, claimed) is None]
+        # A row may give a town and a former state that may be the claimed one, and a list a name that may be it.
+        listed = [vote for vote in stated if not vote.value.value]
+        perhaps = [vote for vote in listed if self._matches(goal, vote.value, claimed) is None]
         voices = {vote.witness.document.voice for vote in backing + unnamed + perhaps}
         others = [vote for vote in stated if vote.witness.document.voice not in voices]
         if relation.range == "Place":

@@ -54,7 +54,9 @@ def _reason(outcome: Outcome) -> str:
         return f"The graph has nothing called “{name_of(subject)}”."
     if not all(map(_is_asserted, judged.beside)):
         return "A source only suggests or reports it."
-    return "The graph has other values, which do not rule this one out." if judged.beside else "The graph does not say."
+    if not judged.beside:
+        return "The graph does not say."
+    return "The graph has other values, which do not rule this one out unless they are loaded with --complete-for."
 
 
 def _expected(outcome: Outcome) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kg_verify.language.statements import Comparison
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
-from kg_verify.normalise import quantities
+from kg_verify.normalise import entity_names, quantities
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.terms import Votes
@@ -21,6 +21,8 @@ from kg_verify.verify.claims.solving.relation_verdict import RelationJudge
 # How many of the things that may outdo it are looked at.
 _MOST_RIVALS = 60
 _MOST_SOURCES = 3
+# Tables spell a few countries in ways of their own.
+_NEARLY_ALL = 0.95
 _EVERYWHERE = {"", "world", "the world", "earth"}
 
 
@@ -39,6 +41,18 @@ class Contest:
         """Whether the vote is from a table that is named for the kind."""
         is_table = facts.is_heading(vote.witness.fact.property) and not vote.witness.sentence
         return is_table and table_shapes.title_words(vote.witness.document) == sameness.words(self._comparison.among)
+
+    def _lists_all_countries(self, vote: Vote[Stated]) -> bool:
+        """Of all kinds, only the countries are known well enough to tell that a table has them all."""
+        if sameness.words(self._comparison.among) != {"country"}:
+            return False
+        rows = self._knowledge.store.column(vote.witness.fact.property)
+        listed = {
+            entity_names.region(facts.local_name(fact.subject))
+            for fact in rows
+            if fact.document == vote.witness.fact.document
+        }
+        return len(listed & entity_names.countries()) >= _NEARLY_ALL * len(entity_names.countries())
 
     def _inside(self, thing: Referent) -> Judged:
         judge, location = RelationJudge(self._knowledge), self._knowledge.lexicon.relation("location")
@@ -92,7 +106,8 @@ class Contest:
             if found.verdict == "refuted":
                 return found._replace(against=(*found.against, vote))
             unsettled = True
-        whole = self._lists_kind(vote) or (typed and (vote.witness.document.complete or vote.witness.listed_in_full))
+        is_complete = vote.witness.document.complete or vote.witness.listed_in_full
+        whole = (is_complete and (typed or self._lists_kind(vote))) or self._lists_all_countries(vote)
         if unsettled or not whole or (self._bounded and home.verdict != "supported"):
             return Judged(beside=(vote,), reason="The graph is not known to have all that it is compared with.")
         reason = f"Nothing in {vote.witness.document.name} outdoes it, and that is taken to list them all."

@@ -10,6 +10,7 @@ from itertools import product
 import pyoxigraph
 import pytest
 
+from kg_verify import Statement
 from tests.conftest import Workspace, dblp, paper
 from tests.test_people import TIDAL
 from tests.test_times import PREFIXES, YEAR, fact
@@ -338,6 +339,6 @@ def test_only_a_complete_table_shows_that_nothing_outdoes_a_thing(space):
     space.load(space.write(MINERALS, "minerals.csv"), complete=True)
     with space.open() as opened:
         softest, softest_gem = (
-            kg_verify.Statement(**foremost("Barite", "hardness", "least", kind)) for kind in ("mineral", "gem")
+            Statement(**foremost("Barite", "hardness", "least", kind)) for kind in ("mineral", "gem")
         )
         assert [opened.claim_whole(one).verdict for one in (softest, softest_gem)] == ["supported", "unknown"]

@@ -33,6 +33,8 @@ class _Attacher:
         self._inner: NounGroup | None = None
         self._gap: tuple[NounGroup, str] | None = None
         self._before_bracket: _Paused | None = None
+        # What is said of the next group in "in Ulm, not Bonn" and "not in Ulm but in Bonn".
+        self._contrast: Predicate | None = None
         # The "Capital" of "Capital: Lima".
         self._label: NounGroup | None = None
         # What stood before its predicate: "In 1990, …", "In Ulm, …".
@@ -71,6 +73,7 @@ class _Attacher:
             for made in under.made:  # "In Poland, Acme has 500 employees."
                 made.doubt = complements.NARROWED if made.filler and made.filler.is_value else made.doubt
             outline.by_verbs(under, preposition, group)
+        complements.attach_mutual(outline, under)
         # "Has died" says that there is a date or a place of it.
         for preposition in ("in", "") if under.verbs else ():
             if not under.made and predicates.wording(under.verbs[-1], preposition).meanings(outline.lexicon):
@@ -92,6 +95,7 @@ class _Attacher:
         elif not under or (here.precedes_object() and not under.made) or not (under.verbs or under.made):
             self._early_times.append(token)
         else:
+            complements.attach_mutual(outline, under)
             dating.attach(outline, token, under)
         outline.filled = filled or outline.filled
 
@@ -118,6 +122,9 @@ class _Attacher:
         before = self._predicate
         if not group.verb and here.ends_clause() and before and before.made:
             return  # The "does" of "than Peru does".
+        if before and self._outline.filled and here.contrasts():
+            self._contrast = replace(before, negated=not before.negated, marks=group.helpers, made=[])
+            return
         if before and group.verb and here.follows_verb() and not before.made and here.kinds & JOINING:
             before.verbs.append(group.verb)
             return
@@ -174,6 +181,12 @@ class _Attacher:
         outline, under, last, link = self._outline, self._predicate, self._outline.last, here.link
         joined, paused = bool(here.kinds & JOINING), bool(here.kinds & PAUSES)
         after_verb = here.follows_verb()
+        if under and under.negated and here.kinds - {",", "preposition"} == {"but"} and not here.opens_clause():
+            self._contrast = replace(under, negated=False, marks=[], made=[])
+        if self._contrast:
+            enumerations.attach_opposite(outline, group, self._contrast)
+            self._contrast = None
+            return
         if link and link.kind == "preposition" and owners.attach(outline, link.word, group, here):
             return
         if here.is_label():

@@ -27,8 +27,8 @@ def with_superlatives(found: list[Attachment]) -> list[Attachment]:
 
 
 def _is_kind(made: Attachment, degree: Degree) -> bool:
-    """Whether a superlative's noun says what is ranked ("country"), and not by what ("mass")."""
-    return degree.kind == "superlative" and made.attempts[0].wording == EQUALS
+    """Whether the noun says what is ranked ("country"), and not by what ("mass")."""
+    return made.wording == EQUALS and (degree.kind == "superlative" or relations.is_generic(degree.noun))
 
 
 def _wordings(made: Attachment, degree: Degree, lexicon: Lexicon) -> list[Wording]:

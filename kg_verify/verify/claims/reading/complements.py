@@ -79,6 +79,24 @@ def compare_members(outline: Outline, same: Token, under: Predicate) -> None:
         _compare(outline, members[1], same, under)
 
 
+def attach_mutual(outline: Outline, under: Predicate) -> None:
+    """ "Ann and Bo married" says it of each other."""
+    members = under.subjects[0].members if under.verbs and not under.made else []
+    for preposition in ("with", "to", "") if len(members) == 2 else ():
+        meanings = predicates.wording(under.verbs[-1], preposition).meanings(outline.lexicon)
+        if not under.made and any("SymmetricProperty" in relation.traits for relation, _ in meanings):
+            under.subjects = members[:1]
+            outline.by_verbs(under, preposition, members[1])
+
+
+def _rate_by(outline: Outline, number: NounGroup, rater: Token) -> None:
+    """ "Scores 8.1 on Filmly" gives its Filmly score."""
+    for made in [made for made in outline.found if made.filler is number]:
+        nouns = [number.words] if number.noun else [(one.label,) for one, _ in made.wording.meanings(outline.lexicon)]
+        made.attempts += [Attempt(made.anchor, Wording((*rater.word.split(), *noun))) for noun in nouns]
+        made.spare.append(rater)
+
+
 def _after_verb(outline: Outline, group: NounGroup, preposition: str, under: Predicate) -> None:
     if under.verbs:
         outline.by_verbs(under, preposition, group)
@@ -99,6 +117,8 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
         last and last.amount and last in outline.subjects and not under and preposition != "of"
     ):  # "There are 600 students at Kell."
         outline.have([group], last, beside)
+    elif last and last.is_value and preposition == "on" and group.head and not group.is_value:
+        _rate_by(outline, last, group.head)
     elif last and last.is_value and not last.is_date and not paused:  # "500 employees in Poland"
         for made in outline.found:
             made.doubt = NARROWED if made.filler is last else made.doubt

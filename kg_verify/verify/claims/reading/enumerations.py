@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kg_verify.verify.claims.reading.attachments import Predicate
 from kg_verify.verify.claims.reading.lookahead import Position
 from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
@@ -28,4 +29,13 @@ def attach(outline: Outline, group: NounGroup, here: Position, *, of_subjects: b
         outline.keep(replace(made, filler=group, times=[], place=made.place + 1))
     if last and last.is_description and not last.owner and not group.article and here.precedes("of"):
         outline.shares_owner = last
+    outline.note(group)
+
+
+def attach_opposite(outline: Outline, group: NounGroup, under: Predicate) -> None:
+    """Says the opposite of what was said of the last group, if both are names or both are values."""
+    before, outline.filled = outline.filled, []
+    for made in before:
+        if made.filler and made.filler.head and group.head and made.filler.is_value == group.is_value:
+            outline.keep(replace(made, filler=group, predicate=under))
     outline.note(group)

@@ -70,8 +70,9 @@ class Equations:
             made = replace(made, attempts=ways, filler=counted, cue=[*made.cue, *counted.noun])
         elif value and value.is_value and value.noun:  # "employs 500 people", "covers an area of 5 km²"
             # After "has scored" the number is all its goals, but after "hired" it is not all its employees.
-            totals = any(predicates.is_one_of(verb, predicates.TOTALLING) for verb in made.cue)
-            footing: Footing = "sure" if totals and made.wording.preposition in ("", "to") else "possible"
+            verbs = predicates.TOTALLING if value.amount or made.wording.preposition == "" else predicates.PLACING
+            is_light = predicates.stem_of(" ".join(made.wording.words)) in verbs
+            footing: Footing = "sure" if is_light and made.wording.preposition in ("", "to", "in") else "possible"
             by_noun = [Attempt(made.anchor, Wording(value.words), footing)]
             made = replace(made, attempts=[*made.attempts, *by_noun], spare=[*made.spare, *value.noun])
         self.others.append(made)

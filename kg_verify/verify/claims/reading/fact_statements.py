@@ -11,7 +11,7 @@ from kg_verify.verify.claims.reading import (
     idioms,
     leftovers,
     name_spans,
-    tenures,
+    paraphrases,
     word_groups,
 )
 from kg_verify.verify.claims.reading.complements import NARROWED
@@ -41,7 +41,7 @@ def read(draft: Draft, guide: GraphGuide) -> None:
     # Link first, and type each span.
     name_spans.join(draft, lexicon, guide.knowledge.linker.known)
     idioms.join(draft)
-    tenures.rewrite(draft, lexicon)
+    paraphrases.rewrite(draft, lexicon)
     outline = Outline(lexicon, adverbials.join(draft))
     graded = degrees.join(draft, lexicon)
     # Note what each span may be said of.

@@ -4,17 +4,18 @@ import re
 
 from kg_verify.verify.claims.reading.draft import Draft
 
+_PREPOSITIONS = {"in terms of": "by", "out of": "of", "earlier than": "before", "later than": "after"}
 # For each kind of token, the words that count as one.
 _IDIOMS = {
     "and": r"as well as|along with|together with|in addition to|but also",
     "a": r"(?:one of|among)(?: the\b|(?= (?:its|his|her|their)\b)|(?= [^,.]{1,40}['’]s ))",
-    "preposition": r"in terms of|(?<=made )out of",
+    "preposition": "|".join(_PREPOSITIONS),
     "be": r"(?:spent|served)(?= (?:\w+ ){1,3}(?:years?|months?|decades?|terms?) as\b)",
     "filler": r"""not only|there (?:is|are|was|were)(?= (?:an?|some|\d))|what is (?:now|today)|present-day|went on to
         |right(?= (?:before|after)\b)|first(?= (?:aired|broadcast|published|released|appeared|opened)\b)
         |(?:is|are) used to|the name of|contrary to (?:popular|common) belief|best(?= known)|in total|altogether""",
     "verb": r"in office",
-    "adverb": r"used to",
+    "adverb": r"used to|first(?= (?:became|won|flew|\w+ed (?:in|on|as|by)\b))",
     "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved)|greatest|finest",
 }
 _ANY = re.compile(
@@ -27,11 +28,11 @@ _CLEFT = re.compile(r"(It (?:was|is)) [A-Z][^,]{1,60}? (who|that) ")
 def join(draft: Draft) -> None:
     for match in _ANY.finditer(draft.text):
         inside = [token for token in draft.tokens if match.start() < token.end and token.start < match.end()]
-        free = all(not token.used and token.kind not in ("name", "work") for token in inside)
+        free = all(not token.used and token.kind not in ("name", "work", "value") for token in inside)
         if inside and free and match.lastgroup:
             joined = draft.join(inside[0].start, inside[-1].end, match.lastgroup)
             if joined.kind == "preposition":
-                joined.word = "by" if "terms" in joined.word else "of"
+                joined.word = _PREPOSITIONS[joined.word]
     if cleft := _CLEFT.match(draft.text):
         for token in draft.tokens:
             if any(start <= token.start < end for start, end in (cleft.span(1), cleft.span(2))):

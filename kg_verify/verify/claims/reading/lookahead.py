@@ -69,6 +69,13 @@ class Position:
     def precedes_object(self) -> bool:
         return self._kind(self._at + 1) == "noun" or self.precedes("as")
 
+    def contrasts(self) -> bool:
+        """Whether it is only the "not" of "in Ulm, not Bonn"."""
+        group = self._chunk(self._at)
+        is_not = isinstance(group, VerbGroup) and not group.verb and [one.word for one in group.helpers] == ["not"]
+        after = self._at + 1 + (self._kind(self._at + 1) == "preposition")
+        return is_not and bool(self.kinds) and self._kind(after) == "noun"
+
     def ends_clause(self) -> bool:
         return self._kind(self._at + 1) in ("", ".", ",", ";", "!", ")")
 

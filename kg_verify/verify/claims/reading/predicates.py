@@ -9,12 +9,12 @@ from kg_verify.verify.claims.reading.verb_marking import is_past_form
 from kg_verify.verify.claims.reading.word_groups import VerbGroup
 
 
-def _stem(verb: str) -> str:
+def stem_of(verb: str) -> str:
     return " ".join(map(relations.stem, verb.split()))
 
 
 def _stems(verbs: str) -> set[str]:
-    return set(map(_stem, verbs.split(",")))
+    return set(map(stem_of, verbs.split(",")))
 
 
 # Verbs for the moment at which something starts or ends, and not for the time that it lasts.
@@ -31,12 +31,14 @@ LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over")
 LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received")
 # Before a number and its noun, they give all that there is of it.
 TOTALLING = LIKE_HAS | _stems("won,scored,runs,totals,contains,comprises,seats,houses,enrols,enrolls,spans,offers")
+# Before "group 17", they say which is its own.
+PLACING = _stems("is,belongs,sits,lies,falls,located,found")
 _PAST = {"was", "were", "had", "did", "been", "spent", "served", "held", "assumed", "once", "used to", *OF_A_TERM}
 _FORMERLY = {"formerly", "previously"}
 
 
 def is_one_of(verb: Token, stems: set[str]) -> bool:
-    return _stem(verb.word) in stems
+    return stem_of(verb.word) in stems
 
 
 def wording(verb: Token, preposition: str) -> Wording:

@@ -25,7 +25,8 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
     only_verb = known and not lexicon.is_noun(words)
     progressive = words[0].endswith("ing") and (known or after.kind != "word")
     if before.kind == "preposition":
-        return known and (before.word == "to" or progressive) and after.kind not in ("", ".", "preposition")
+        is_infinitive = before.word == "to" and relations.built_in().is_verb(words)
+        return known and (is_infinitive or progressive) and after.kind not in ("", ".", "preposition")
     if before.kind in _BEFORE_NOUN:
         return False
     if before.kind == "verb":  # "The firm that Ann founded makes pills."
@@ -48,7 +49,7 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
     if after.kind == ":" and before.kind in ("", ";", "—", "–"):
         return only_verb
     if after.kind in ("be", "have", "'s", "", ".", ":") or after.word == "of":
-        return only_verb and after.word == "of"
+        return only_verb and (after.word == "of" or (wanted and len(words) > 1))
     if progressive and before.kind:
         return known or before.kind != "word"
     if before.kind in ("and", "but", ","):

@@ -9,21 +9,26 @@ import kg_verify
 from benchmarks import datasets, facts
 
 WILD = datasets.DATA / "wild"
+# Written and labelled by a model that had seen the data, and not the code.
+OWN = Path(__file__).parent / "claims"
 
 
-def rows(name):
-    return [json.loads(line) for line in (WILD / name).read_text(encoding="utf-8").splitlines()]
+def rows(file):
+    return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
 
 
-def claims(name, graph):
-    listed = rows(name)
-    found, _ = facts.judged(graph, [row["text"] for row in listed])
+def claims(file, graph):
+    listed = rows(file)
+    found, rate = facts.judged(graph, [row["text"] for row in listed])
     counts = Counter((claim.verdict, row["truth"]) for claim, row in zip(found, listed, strict=True))
-    true = sum(row["truth"] for row in listed)
+    true = [claim for claim, row in zip(found, listed, strict=True) if row["truth"]]
+    unflagged = (claim for claim in true if claim.verdict in ("supported", "unknown"))
+    backed = sum(any(part.verdict == "supported" for part in claim.parts) for claim in unflagged)
     print(
-        f"{name}: {counts['refuted', False] / (len(listed) - true):.1%} of the false ones refuted,"
-        f" {counts['supported', True] / true:.1%} of the true ones supported,"
-        f" {counts['refuted', True] + counts['supported', False]} of {len(listed)} judged wrongly"
+        f"{file.name}: {counts['refuted', False] / (len(listed) - len(true)):.1%} of the false ones caught;"
+        f" {counts['supported', True] / len(true):.1%} of the true ones supported, {backed / len(true):.1%} backed;"
+        f" {counts['refuted', True]} true ones refuted and {counts['supported', False]} false ones supported,"
+        f" of {len(listed)}; {rate:.0f} claims a CPU-second"
     )
 
 
@@ -38,10 +43,12 @@ def load_facts(graph):
 
 
 def main():
-    claims("publication-claims.jsonl", datasets.graph())
+    for file in (WILD / "publication-claims.jsonl", *sorted(OWN.glob("publication-*"))):
+        claims(file, datasets.graph())
     with tempfile.TemporaryDirectory() as graph:
         load_facts(graph)
-        claims("world-claims.jsonl", graph)
+        for file in (WILD / "world-claims.jsonl", WILD / "found-claims.jsonl", *sorted(OWN.glob("world-*"))):
+            claims(file, graph)
 
 
 if __name__ == "__main__":

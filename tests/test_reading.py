@@ -71,6 +71,8 @@ REFUTED = [
     "The symbol of the element zorium is Zr.",
     "Ada Quill won the Orrin Prize in 1931.",
     "Ada Quill did not found Vexa.",
+    "Skarn, the capital of Alba, is a port.",
+    "**Capital of Alba:** Skarn",
     "Ada Quill was not born in Oslo but in Bonn.",
     "Salt Harbour is rated 6.1 on IMDb.",
     "Bo Renn has scored over 50 goals.",

@@ -60,7 +60,7 @@ def own_rows(name):
 
 
 def labelled(records, facts):
-    found = [row for index, row in enumerate(wild.rows("found-claims.jsonl")) if index % 3 != 2]
+    found = [row for index, row in enumerate(wild.rows(wild.WILD / "found-claims.jsonl")) if index % 3 != 2]
     return [*decided(records, own_rows("publication-1.jsonl")), *decided(facts, own_rows("world-1.jsonl") + found)]
 
 

@@ -134,6 +134,7 @@ class _Attacher:
             self._outline.subjects = [self._waiting]
         under = predicates.of(group, participle=here.is_participle() and not here.kinds & RELATIVE)
         self._give_subjects(under, before, here)
+        self._outline.has_past_verb |= under.tense != "present"
         described = under.gap[0] if under.gap else under.subjects[0]
         if under is not self._main and described.is_description and not here.kinds & (PAUSES | JOINING):
             under.restricts, under.ambiguous = described, False
@@ -193,9 +194,9 @@ class _Attacher:
             self._close()
             outline.subjects = outline.subjects or [outline.unnamed]
             self._predicate, self._waiting, self._label, group.owner = None, None, group, outline.subjects[0]
-        elif link and link.kind == ":" and last and last.is_description and not after_verb:
+        elif link and link.kind == ":" and outline.outer and outline.outer.is_description and not after_verb:
             outline.filled = []
-            outline.equate(last, group, Predicate())
+            outline.equate(outline.outer, group, Predicate())
         elif last and here.opens_relative() and (not after_verb or "where" in here.kinds):  # "Ulm is where…"
             self._open_relative(group, here.gap_preposition(), last)
         elif link and link.kind == "preposition" and not (outline.subjects or under) and link.word != "with":

@@ -155,9 +155,11 @@ class _Describer:
             return [replace(held, filler=one.filler, cue=one.predicate.marks) for one in filling] or [
                 replace(held, filler=group)
             ]
-        is_past = any(made.predicate.tense != "present" and not made.predicate.aside for made in outline.found)
-        under = Predicate(tense="past" if is_past or group.head else "present", aside=group.head is not None)
-        uses = filling or [Attachment([], group, under, identifies=not group.is_indefinite)]
+        # A description has no tense of its own, and takes the sentence's.
+        under = Predicate(tense="past" if outline.has_past_verb else "present", aside=group.head is not None)
+        aside = replace(under, aside=True)
+        uses = [replace(made, predicate=aside) if made.predicate.aside else made for made in filling]
+        uses = uses or [Attachment([], group, under, identifies=not group.is_indefinite)]
         dated = [outline.dated[group]] if group in outline.dated else []
         return [replace(made, times=[*made.times, *dated]) for made in uses]
 

@@ -27,6 +27,7 @@ class Outline:
     outer: NounGroup | None = None
     # The attachments that it fills, which the next member of a list fills too.
     filled: list[Attachment] = field(default_factory=list)
+    has_past_verb: bool = False
     # The "director" of "the director and producer of Jaws", which waits for the next owner.
     shares_owner: NounGroup | None = None
     # The time of a description: "the mayor in 2010".

@@ -16,7 +16,6 @@ from kg_verify.files import bundled
 from kg_verify.verify import logistic
 from kg_verify.verify.claims import verdict_confidence
 
-CLAIMS = datasets.ROOT / "benchmarks" / "claims"
 START = {
     "base": 3.5,
     "weight": 10,
@@ -55,13 +54,10 @@ def decided(folder, rows):
                 yield of_claim(claim), row["truth"] == (claim.verdict == "supported")
 
 
-def own_rows(name):
-    return [json.loads(line) for line in (CLAIMS / name).read_text(encoding="utf-8").splitlines()]
-
-
 def labelled(records, facts):
     found = [row for index, row in enumerate(wild.rows(wild.WILD / "found-claims.jsonl")) if index % 3 != 2]
-    return [*decided(records, own_rows("publication-1.jsonl")), *decided(facts, own_rows("world-1.jsonl") + found)]
+    of_works, of_facts = (wild.rows(wild.OWN / f"{name}-1.jsonl") for name in ("publication", "world"))
+    return [*decided(records, of_works), *decided(facts, of_facts + found)]
 
 
 def fit(rows):

@@ -8,7 +8,7 @@ from kg_verify.language.wordings import Wording
 from kg_verify.normalise import quantities
 from kg_verify.verify.claims.reading import predicates
 from kg_verify.verify.claims.reading.adverbials import Adverbial
-from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
+from kg_verify.verify.claims.reading.attachments import EQUALS, Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
@@ -38,6 +38,12 @@ def _stands_alone(under: Predicate, outline: Outline) -> bool:
     return any(relation.name in ("office", "spouse") for relation in _meanings(under, "", outline))
 
 
+def _is_date_of(group: NounGroup, outline: Outline) -> bool:
+    """As in "Its first flight was on 9 February 1969"."""
+    meanings = Wording(group.words).meanings(outline.lexicon) if group.is_description and group.owner else []
+    return any(relation.range == "Date" for relation, _ in meanings)
+
+
 def attach(outline: Outline, token: Token, under: Predicate) -> None:
     said, dated = outline.adverbials[token], predicates.takes_date(under, outline.lexicon)
     is_value = bool(under.verbs) and (dated or not under.made)
@@ -48,6 +54,8 @@ def attach(outline: Outline, token: Token, under: Predicate) -> None:
         if said.at_death or under.tense == "present":
             wording = _DEATH if said.at_death else _AGE
             outline.add([Attempt(under.subjects[0], wording)], None, under).times.append(token)
+    elif said.at and under.kind == "is" and not under.made and _is_date_of(under.subjects[0], outline):
+        outline.add([Attempt(under.subjects[0], EQUALS)], _as_group(said.at, token), under, token)
     elif is_value and said.measure == "age":
         for made in outline.by_verbs(under, "in", None):
             made.times.append(token)

@@ -128,6 +128,12 @@ class _Describer:
         around = [*reversed(groups[:at]), *groups[at + 1 :], self._outline.unnamed]
         return attachments.possible([one for one in around if not one.is_value][:_MOST_OWNERS], plain)
 
+    def _lacks_owner(self, group: NounGroup) -> bool:
+        """ "Bo is the director" says more than that he is a director."""
+        is_role = self._lexicon.is_noun(group.words) and not relations.is_generic(group.words)
+        is_alone = group.is_definite and not (group.owner or group.head or group.modifiers)
+        return is_role and is_alone and not _is_office(group, self._lexicon)
+
     def _described(self, group: NounGroup, made: Attachment) -> list[Attachment]:
         """The filler of `made` is the thing that the noun is said of."""
         thing = made.filler or group
@@ -135,7 +141,7 @@ class _Describer:
         ways = [way for way in self._owners(group, word_groups.words_in(noun)) if way.anchor.meant is not thing.meant]
         if held := self._equations.having.get(group):  # "has olive oil"
             otherwise = [replace(held, filler=group if group.head else word_groups.as_name([*group.modifiers, *noun]))]
-        elif group.owner and is_unresolved(group.owner):
+        elif (group.owner and is_unresolved(group.owner)) or self._lacks_owner(group):
             otherwise = []
         elif thing.meant is group and not group.head and group.owner and not relations.is_generic(group.words):
             otherwise = []  # "Ann's lawyer" is not anybody who has to do with her.
@@ -152,9 +158,9 @@ class _Describer:
         filling = self._equations.filling.get(group, [])
         if held:
             # In "has a subsidiary called Beta", the tense and any "not" are those of "has".
-            return [replace(held, filler=one.filler, cue=one.predicate.marks) for one in filling] or [
-                replace(held, filler=group)
-            ]
+            named = [replace(held, filler=one.filler, cue=one.predicate.marks) for one in filling]
+            is_denied = any(one.predicate.negated for one in filling)
+            return [replace(held, filler=group)] if is_denied or not named else named
         # A description has no tense of its own, and takes the sentence's.
         under = Predicate(tense="past" if outline.has_past_verb else "present", aside=group.head is not None)
         aside = replace(under, aside=True)

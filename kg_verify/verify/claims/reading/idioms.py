@@ -5,22 +5,27 @@ import re
 from kg_verify.verify.claims.reading.draft import Draft
 
 _PREPOSITIONS = {"in terms of": "by", "out of": "of", "earlier than": "before", "later than": "after"}
-# For each kind of token, the words that count as one.
+# For each kind of token, the patterns of words that count as one.
 _IDIOMS = {
-    "and": r"as well as|along with|together with|in addition to|but also",
-    "a": r"(?:one of|among)(?: the\b|(?= (?:its|his|her|their)\b)|(?= [^,.]{1,40}['’]s ))",
-    "preposition": "|".join(_PREPOSITIONS),
-    "be": r"(?:spent|served)(?= (?:\w+ ){1,3}(?:years?|months?|decades?|terms?) as\b)",
-    "filler": r"""not only|there (?:is|are|was|were)(?= (?:an?|some|\d))|what is (?:now|today)|present-day|went on to
-        |right(?= (?:before|after)\b)|first(?= (?:aired|broadcast|published|released|appeared|opened)\b)
-        |(?:is|are) used to|the name of|contrary to (?:popular|common) belief|best(?= known)|in total|altogether""",
-    "verb": r"in office",
-    "adverb": r"used to|first(?= (?:became|won|flew|\w+ed (?:in|on|as|by)\b))",
-    "praise": r"(?:most|more) (?:famous|influential|important|popular|celebrated|beloved)|greatest|finest",
+    "and": ["as well as", "along with", "together with", "in addition to", "but also"],
+    # "One of the founders", "one of its founders", "one of Acme's founders".
+    "a": [r"(?:one of|among)(?: the|(?= (?:its|his|her|their)\b)|(?= [^,.]{1,40}['’]s ))"],
+    "preposition": list(_PREPOSITIONS),
+    # "Spent two years as mayor" is "was mayor for two years".
+    "be": [r"(?:spent|served)(?= (?:\w+ ){1,3}(?:years?|months?|decades?|terms?) as\b)"],
+    "filler": [
+        *("not only", "what is (?:now|today)", "present-day", "went on to", "(?:is|are) used to", "the name of"),
+        *("contrary to (?:popular|common) belief", "in total", "altogether", "best(?= known)", "way(?= back)"),
+        r"there (?:is|are|was|were)(?= (?:an?|some|\d))",
+        r"right(?= (?:before|after)\b)",
+        r"first(?= (?:aired|broadcast|published|released|appeared|opened)\b)",
+        r"a total of(?= [\d$€£])",
+    ],
+    "verb": ["in office"],
+    "adverb": ["used to", r"first(?= (?:became|won|flew|\w+ed (?:in|on|as|by)\b))"],
+    "praise": ["(?:most|more) (?:famous|influential|important|popular|celebrated|beloved)", "greatest", "finest"],
 }
-_ANY = re.compile(
-    "|".join(rf"\b(?P<{kind}>{''.join(map(str.strip, words.splitlines()))})\b" for kind, words in _IDIOMS.items()), re.I
-)
+_ANY = re.compile("|".join(rf"\b(?P<{kind}>{'|'.join(each)})\b" for kind, each in _IDIOMS.items()), re.I)
 # "It was Ann who founded Acme" says no more than the rest of it.
 _CLEFT = re.compile(r"(It (?:was|is)) [A-Z][^,]{1,60}? (who|that) ")
 

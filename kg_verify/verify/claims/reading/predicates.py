@@ -27,7 +27,7 @@ ENDING = _stems("graduated,left office,ended")
 # What is said of a term of office.
 OF_A_TERM = {"began", "started", "ended", "lasted", "ran"}
 # They say no more than "is" or "has".
-LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over")
+LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over,took place")
 LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received")
 # Before a number and its noun, they give all that there is of it.
 TOTALLING = LIKE_HAS | _stems("won,scored,runs,totals,contains,comprises,seats,houses,enrols,enrolls,spans,offers")

@@ -17,6 +17,7 @@ _PERSONAL = {"he", "she", "him", "his", "her", "man", "woman", "person"}
 _PLURAL = {"they", "them", "their"}
 _SPEAKERS = {"i", "we", "you"}
 _SUBTITLE = re.compile(r"(?::| [-–—(]).*")
+_NOBODY = Token("unnamed", "", 0, 0)
 _REMEMBERED = 12
 
 
@@ -96,8 +97,9 @@ class Antecedents:
                 owner = group.stands_for.owner if group.stands_for else None
                 group.alternative = owner and self._first_suitable(group.head.word, [owner])
             elif group in outline.subjects[:1] and self._looks_back(group):
-                group.stands_for = self._first_suitable(group.words[-1], self._earlier())
-                group.idle += group.noun if group.stands_for else []
+                # With nothing to look back to, it is as open as a pronoun.
+                group.stands_for = self._first_suitable(group.words[-1], self._earlier()) or NounGroup(_NOBODY)
+                group.idle += group.noun
 
     def remember(self) -> None:
         """After "Acme's CEO is Bo", "it" is Acme and "he" is Bo."""

@@ -49,7 +49,7 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
     if after.kind == ":" and before.kind in ("", ";", "—", "–"):
         return only_verb
     if after.kind in ("be", "have", "'s", "", ".", ":") or after.word == "of":
-        return only_verb and (after.word == "of" or (wanted and len(words) > 1))
+        return only_verb and (after.word == "of" or (wanted and before.kind in ("name", "word") and after.kind == "."))
     if progressive and before.kind:
         return known or before.kind != "word"
     if before.kind in ("and", "but", ","):

@@ -65,6 +65,7 @@ class EntityGroups:
         # For each entity that is likely to be asked about, the batch that it is in.
         self._expected: dict[str, list[str]] = {}
         self._declared = lru_cache(_CACHED)(self._same_as)
+        self.spellings = lru_cache(_CACHED)(self._spellings)
         self.bearer = lru_cache(_CACHED)(self._bearer)
         self._stating = lru_cache(_CACHED)(self._properties_of)
         self._born = lru_cache(_CACHED)(self._by_birthday)
@@ -140,7 +141,7 @@ class EntityGroups:
         """The best first."""
         return list(dict.fromkeys([*self.main_names(iris), *(name for _, name in self._ranked_names(iris))]))
 
-    def spellings(self, name: str) -> tuple[Group, set[Group]]:
+    def _spellings(self, name: str) -> tuple[Group, set[Group]]:
         """The IRIs that are only this name, and the other entities that are filed under it."""
         iris = self.with_keys([WHOLE + key(name)])
         bare = [iri for iri in iris if facts.only_named(iri) and key(facts.local_name(iri)) == key(name)]

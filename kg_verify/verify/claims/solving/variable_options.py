@@ -98,7 +98,9 @@ def meeting(knowledge: Knowledge, questions: list[Asked], variable: Term, bound:
     if len(hops) < 2:
         return []
     rows = knowledge.store.store.query(patterns.query(hops, given))
-    iris = {row["thing"].value for row in rows if isinstance(row["thing"], NamedNode)}
+    # A remote store's rows have no names. The first columns are those of the first hop.
+    column = hops[0].index("thing")
+    iris = {row[column].value for row in rows if isinstance(row[column], NamedNode)}
     return list(map(knowledge.linker.entity, sorted(iris)[:_MOST_MEETING]))
 
 

@@ -61,11 +61,32 @@ def graph(tmp_path_factory):
         ("## GullNet\n- **Authors:** Ola Vik, Mara Quill\n- **Year:** {}", "2016", "2019"),
         (f'"{FOG}" appeared at the {{}}.', "International Conference on Machine Learning", "ICSE"),
         ("(Dorn et al., {} 2020)", "ICML", "ICSE"),
+        (f'Quill co-authored "{TIDAL}" with Tobias Renn and {{}}.', "one other", "nine others"),
+        (f'"{TIDAL}" was written by a team of {{}}.', "three", "four"),
+        (f'{{}} heads the author list of "{TIDAL}".', "Mara Quill", "Ida Frost"),
+        (f'The author list of "{TIDAL}" begins with Mara Quill and ends with {{}}.', "Ida Frost", "Tobias Renn"),
+        (f'Of GullNet and "{FOG}", GullNet is the {{}}.', "older", "newer"),
+        (f"Frost, I. {FOG.capitalize()}. ICML, {{}}.", "2021", "2017"),
     ],
 )
 def test_one_wrong_detail_turns_the_verdict(graph, text, true, false):
     verdicts = [graph.claim_whole(text.format(detail)).verdict for detail in (true, false)]
     assert verdicts == ["supported", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "true", "false"),
+    [
+        (f'"{TIDAL}" found its way into {{}} 2019.', "ICSE", "ICML"),
+        (f'We owe "{TIDAL}" to Mara Quill and {{}}.', "Ida Frost", "Ola Vik"),
+        ("{} et al.'s much-loved GullNet appeared at KDD 2016.", "Vik", "Frost"),
+        (f'A gentle opener is "{TIDAL}" by {{}} et al.', "Quill", "Vik"),
+    ],
+)
+def test_unknown_words_do_not_part_a_citation_from_its_work(graph, text, true, false):
+    backed, refuted = (graph.claim_whole(text.format(detail)) for detail in (true, false))
+    assert {part.verdict for part in backed.parts if part.relation} == {"supported"}
+    assert (backed.verdict, refuted.verdict) == ("unknown", "refuted")
 
 
 @pytest.mark.parametrize(
@@ -87,6 +108,11 @@ def test_one_wrong_detail_turns_the_verdict(graph, text, true, false):
         "SMET improves on GullNet and was published in 2018.",
         "GullNet was extended by Ida Frost in 2021.",
         f'It is a myth that "{TIDAL}" appeared at ICML.',
+        "Frost et al. shrank GullNet at ICML 2021.",
+        "GullNet was everywhere in 2021.",
+        "GullNet was rejected from ICML 2015.",
+        "Frost et al.'s smaller GullNet runs on buoys.",
+        "Stark published Vik et al.'s GullNet paper.",
         "Wave was written by Ola Vik in 1931.",
     ],
 )

@@ -19,6 +19,8 @@ _ALL_BOLD = re.compile(r"\*\*[^*]+(?<![.!])\*\*(?: \([^()]*\))?:?")
 # A reference starts with names, a year or a title. Of words in lower case, it has only these before its first stop.
 _PROSE_WORD = re.compile(r"(?<![\w'’-])(?!(?:and|et|al|van|von|de[rnl]?|d[aiu]|l[ae]|eds?)\b)[a-z]")
 _AUTHORS_AND_YEAR = re.compile(r"(?P<authors>[^()]{1,200}) \(\d{4}[a-z]?\)\**(?:[.,:]| [-–—] )")
+# "Quill, M. ", "Quill MK, Renn T"
+_INVERTED_NAME = re.compile(r"[^\W\d_a-z][\w'’-]+(?:, [A-Z]\.[ ,A-Z-]| [A-Z]{1,2}, [\w'’-]+ [A-Z]{1,2}[,.])")
 _COMMENT = re.compile(r"(?:It|Its|This|These|He|She|They|His|Her|Their|The (?:paper|authors|book|work)) [a-z]")
 _LONGEST_REFERENCE = 700
 
@@ -45,6 +47,8 @@ def _is_reference(text: str, block: AnswerBlock, first: str) -> bool:
     if opening := _AUTHORS_AND_YEAR.match(first):
         is_sentence = answer_headings.states_something(WHOLE_YEAR.sub("", first).replace(" et al", ""))
         return not _PROSE_WORD.search(opening["authors"]) and not is_sentence
+    if _INVERTED_NAME.match(first):
+        return not answer_headings.states_something(first)
     if block.kind != "bullet" and not re.search(r",| and | et al|\d", first):
         return False
     return ": " not in first[:30].replace("*", "") and not _PROSE_WORD.search(splitting.QUOTED.sub("", first))

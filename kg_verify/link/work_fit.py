@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 from kg_verify.language.statements import Named
 from kg_verify.link import mentions, work_names, work_search
-from kg_verify.link.work_names import Likeness
+from kg_verify.link.work_names import NameFit
 from kg_verify.link.work_search import WorkSearch
 from kg_verify.model import Record
 from kg_verify.normalise import names, titles, venues
 
 # A work's points are those of its title's likeness to the name, and of the cues that agree with it.
 _NAME_POINTS = {
-    Likeness.NONE: 0,
-    Likeness.PART: 2,
-    Likeness.INSIDE: 2.5,
-    Likeness.START: 3,
-    Likeness.SPELLED: 3.5,
-    Likeness.HEAD: 6,
-    Likeness.TITLE: 6.5,
+    NameFit.NONE: 0,
+    NameFit.PART: 2,
+    NameFit.INSIDE: 2.5,
+    NameFit.START: 3,
+    NameFit.SPELLED: 3.5,
+    NameFit.HEAD: 6,
+    NameFit.TITLE: 6.5,
 }
 _LONG_TITLE_POINTS = 20
 _COINED_POINTS = 5
@@ -44,7 +44,7 @@ class Fit:
     """How one work's records fit the name and the cues. None is for a cue that was not given."""
 
     records: dict[str, Record]
-    likeness: Likeness
+    likeness: NameFit
     same_capitals: bool
     # How many of the named people are its authors, and how many are not.
     authors: int
@@ -88,11 +88,11 @@ class Fitter:
         self._about = titles.stems(titles.words(f"{named.about} {named.name}"))
         self._venue = venues.identify(named.venue) if named.venue else None
 
-    def _likeness(self, record: Record) -> Likeness:
+    def _likeness(self, record: Record) -> NameFit:
         name = self._named.name
         found = max(work_names.likeness(name, title) for title in (record.title, *record.other_titles))
-        if found < Likeness.INSIDE and work_names.is_coined(name) and work_names.is_written_in(name, record.abstract):
-            return Likeness.INSIDE
+        if found < NameFit.INSIDE and work_names.is_coined(name) and work_names.is_written_in(name, record.abstract):
+            return NameFit.INSIDE
         return found
 
     def _in_venue(self, record: Record) -> bool:
@@ -127,10 +127,10 @@ class Fitter:
             topic=len(stems & self._about) / max(len(stems), 1),
         )
 
-    def _is_telling(self, likeness: Likeness, title: str) -> bool:
+    def _is_telling(self, likeness: NameFit, title: str) -> bool:
         name, pieces = self._named.name, work_names.parts(self._named.name)
-        if likeness is not Likeness.SPELLED:
-            return likeness >= Likeness.INSIDE and len(work_names.telling(name)) >= TELLING_WORDS
+        if likeness is not NameFit.SPELLED:
+            return likeness >= NameFit.INSIDE and len(work_names.telling(name)) >= TELLING_WORDS
         is_whole = pieces[-1:] != ("net",) or bool(work_names.spelled_out(pieces, work_names.words(title)))
         if (is_whole and max(len(name), len(pieces)) >= _TELLING_LETTERS) or work_names.spells_head(name, title):
             return True
@@ -143,7 +143,7 @@ class Fitter:
 
     def points(self, fit: Fit) -> float:
         points: float = _NAME_POINTS[fit.likeness]
-        if fit.likeness >= Likeness.HEAD:
+        if fit.likeness >= NameFit.HEAD:
             points += _LONG_TITLE_POINTS * (self._size >= LONG_NAME) + fit.same_capitals
         elif fit.telling:
             points += _TELLING_POINTS
@@ -163,7 +163,7 @@ class Fitter:
         if fit.leads and (is_exact or fit.venue or fit.coined):
             return True
         if fit.places:
-            return fit.coined or (self._size > 1 and fit.wrong_cues < 2 and fit.likeness is Likeness.TITLE)
+            return fit.coined or (self._size > 1 and fit.wrong_cues < 2 and fit.likeness is NameFit.TITLE)
         # A work that the graph lacks may have the same name, and would then differ in every cue.
         return fit.coined and (fit.wrong_cues < 2 or (self._size >= TELLING_WORDS and not fit.strangers))
 
@@ -172,23 +172,19 @@ class Fitter:
         named, agreeing = self._named, fit.authors + fit.places
         if not agreeing and self._size < LONG_NAME and named.year and named.year < fit.first_year - _AGES:
             return False
-        if fit.likeness >= Likeness.HEAD:
+        if fit.likeness >= NameFit.HEAD:
             return self._bears_name_securely(fit)
         if fit.coined:
             return fit.leads or fit.rare_author or fit.wrong_cues < 2
+        if fit.likeness is NameFit.SPELLED and not (fit.leads or fit.places) and len(named.name) < _TELLING_LETTERS:
+            return False  # Its authors go on to write other papers that spell the name out.
         if fit.telling:
             return fit.rare_author or (fit.leads and (agreeing > 1 or self._size > 1)) or fit.places > 1
-        if (
-            fit.likeness is Likeness.START
-            and self._size > 1
-            and fit.leads
-            and fit.rare_author
-            and fit.year is not False
-        ):
+        if fit.likeness is NameFit.START and self._size > 1 and fit.leads and fit.rare_author and fit.year is not False:
             return True
         # A title that only mentions a coined name is that of a sequel, as often as not.
         is_coined = work_names.is_coined(named.name)
-        is_abbreviated = is_coined and fit.likeness in (Likeness.PART, Likeness.SPELLED) and not fit.same_capitals
+        is_abbreviated = is_coined and fit.likeness in (NameFit.PART, NameFit.SPELLED) and not fit.same_capitals
         if is_abbreviated or (fit.likeness and self._size > 1 and not is_coined):
             return fit.leads and agreeing > 1 and (fit.rare_author or self._size > 1)
         # The name says little or nothing, so the other cues must do.
@@ -203,11 +199,13 @@ class Fitter:
         """Whether it may at least support a claim."""
         if self.is_secure(fit) or fit.coined:
             return True
-        if fit.likeness >= Likeness.HEAD:
+        if fit.likeness >= NameFit.HEAD:
             is_rare = self._size > 2 or (fit.same_capitals and len(self._search.with_name) < _FEW_USES)
             return is_rare and not fit.strangers
         if fit.telling and not fit.strangers and self._size >= LONG_NAME:
             return True
+        if fit.likeness and self._size == 1 and not (fit.rare_author or fit.places):
+            return False  # Among the works of a common family name, some title has any name or initials.
         if fit.likeness and fit.leads and (fit.telling or not fit.wrong_cues):
             return True
         return fit.all_agree and fit.authors > 0 and (fit.rare_author or fit.places > 1 or bool(fit.likeness))

@@ -8,7 +8,7 @@ from kg_verify.language.statements import Named
 from kg_verify.link import candidates, mentions, work_names, work_search
 from kg_verify.link.identity import Cluster, Neighbourhood
 from kg_verify.link.work_fit import CLOSE, LONG_NAME, TELLING_WORDS, Fit, Fitter
-from kg_verify.link.work_names import Likeness
+from kg_verify.link.work_names import NameFit
 from kg_verify.link.work_search import WorkSearch
 from kg_verify.model import Record
 from kg_verify.normalise import titles
@@ -31,6 +31,8 @@ class WorkLink(NamedTuple):
     by_name: bool = False
     # Whether one of the named authors is theirs.
     by_author: bool = False
+    # Whether both the named venue and the named year are theirs.
+    by_place: bool = False
     # Other works of the name, which fit the cues less well.
     namesakes: tuple[Record, ...] = ()
 
@@ -59,7 +61,7 @@ class _Linking:
         """Whether the first of the named authors has its first author's family name."""
         return bool(hit.families) and hit.families[:1] == self._search.families[:1]
 
-    def _add_named(self, hits: list[Hit], least: Likeness) -> None:
+    def _add_named(self, hits: list[Hit], least: NameFit) -> None:
         """Of the hits whose titles are like the name, the likest."""
         name = self._named.name
         alike = [
@@ -68,7 +70,7 @@ class _Linking:
         if len(alike) > _MOST_WORKS:
             dated = work_search.dated_titles(self._reader, alike)
             likeness = {iri: work_names.likeness(name, one.title) for iri, one in dated.items()}
-            enough = min(max(likeness.values(), default=least), Likeness.HEAD)
+            enough = min(max(likeness.values(), default=least), NameFit.HEAD)
             led = {hit.iri for hit in hits if self._is_led(hit)}
             alike = [
                 iri
@@ -84,25 +86,25 @@ class _Linking:
         """The works that may be called so, whoever wrote them. Thousands of titles may have a short name."""
         hits, start = self._search.with_name, " ".join(work_names.words(self._named.name)) + " "
         if self._size >= TELLING_WORDS:
-            self._add_named(hits, Likeness.INSIDE)
+            self._add_named(hits, NameFit.INSIDE)
             return
         starting = [hit.iri for hit in hits if hit.title.removeprefix("the ").startswith(start.removeprefix("the "))]
         dated = work_search.dated_titles(self._reader, starting)
-        bearers = [iri for iri in dated if work_names.likeness(self._named.name, dated[iri].title) >= Likeness.HEAD]
+        bearers = [iri for iri in dated if work_names.likeness(self._named.name, dated[iri].title) >= NameFit.HEAD]
         led = [hit.iri for hit in hits if hit.iri in dated and self._is_led(hit)]
         self._add(sorted(bearers, key=lambda iri: (dated[iri].year or 0, iri)) + led)
 
     def _is_found(self) -> bool:
-        return any(fit.all_agree and fit.likeness > Likeness.PART and fit.leads for fit in self._fits)
+        return any(fit.all_agree and fit.likeness > NameFit.PART and fit.leads for fit in self._fits)
 
     def _add_by_authors(self) -> None:
         named, search = self._named, self._search
         team = search.by_team()
-        self._add_named(team, Likeness.PART)
+        self._add_named(team, NameFit.PART)
         if self._is_found():
             return
         own = [hit for hit in search.by_first_author() if search.families[0] in hit.families]
-        self._add_named(own, Likeness.PART)
+        self._add_named(own, NameFit.PART)
         if self._is_found():
             return
         # The title may have nothing of the name.
@@ -120,14 +122,14 @@ class _Linking:
         self._add(iris)
 
     def _is_settled(self) -> bool:
-        bearers = [fit for fit in self._fits if fit.likeness >= Likeness.HEAD and self._fitter.is_secure(fit)]
+        bearers = [fit for fit in self._fits if fit.likeness >= NameFit.HEAD and self._fitter.is_secure(fit)]
         return any(fit.authors or not fit.strangers or self._size > LONG_NAME for fit in bearers)
 
     def _gather(self) -> None:
         search = self._search
         self._add([hit.iri for hit in search.by_title()])
         if not self._is_settled():
-            self._add_named(search.with_name_and_author(), Likeness.INSIDE)
+            self._add_named(search.with_name_and_author(), NameFit.INSIDE)
         if not self._is_settled() and search.families:
             self._add_by_authors()
         if (
@@ -139,18 +141,18 @@ class _Linking:
         self._add_bearers()
         self._mark_coiner()
         if not any(fit.coined for fit in self._fits):
-            self._add_named(search.with_long_form(), Likeness.SPELLED)
+            self._add_named(search.with_long_form(), NameFit.SPELLED)
             self._add(search.by_abstract())
             self._mark_coiner()
 
     def _may_have_coined(self, fit: Fit) -> bool:
         name = self._named.name
-        if fit.likeness >= Likeness.HEAD:
+        if fit.likeness >= NameFit.HEAD:
             if work_names.is_coined(name):
                 # Some catalogues write "Deberta" for DeBERTa.
                 return fit.same_capitals or len(name) >= work_search.UNMISTAKABLE
             return fit.same_capitals or self._size > 1
-        if fit.likeness is Likeness.SPELLED:
+        if fit.likeness is NameFit.SPELLED:
             return bool(self._search.long_form) and work_names.spells_head(name, fit.record.title)
         # The title only mentions the name, as a sequel's would.
         has_rival = any(one.all_agree and one.leads and (one.likeness or one.authors > 1) for one in self._fits)
@@ -165,8 +167,8 @@ class _Linking:
             return
         first = min(bearers, key=lambda fit: (fit.first_year, -len(fit.records)))
         # Its preprint may have been known the year before, but a mention of the name is no proof that there was one.
-        known_from = first.first_year - (first.likeness >= Likeness.SPELLED)
-        own_uses = [fit for fit in self._fits if fit.authors and fit.likeness >= Likeness.INSIDE and self._size > 1]
+        known_from = first.first_year - (first.likeness >= NameFit.SPELLED)
+        own_uses = [fit for fit in self._fits if fit.authors and fit.likeness >= NameFit.INSIDE and self._size > 1]
         if all(fit.first_year >= known_from for fit in own_uses):
             first.coined = self._search.was_coined_by(first.record.title, known_from)
 
@@ -188,7 +190,7 @@ class _Linking:
         # A title that only mentions the name is not taken for its bearer, if another work is known to be.
         bearer = any(fit.coined or (fit.telling and fit.leads) for fit in fits)
         by_name = all(
-            fit.likeness >= Likeness.HEAD or fit.telling or fit.coined or (fit.likeness and fit.leads and not bearer)
+            fit.likeness >= NameFit.HEAD or fit.telling or fit.coined or (fit.likeness and fit.leads and not bearer)
             for fit in close
         )
         others = [
@@ -199,7 +201,8 @@ class _Linking:
             secure=all(map(self._fitter.is_secure, close)),
             by_name=by_name,
             by_author=all(fit.authors for fit in close),
-            namesakes=tuple(fit.record for fit in others if fit.likeness >= Likeness.HEAD)[:_MOST_WORKS],
+            by_place=all(fit.places > 1 for fit in close),
+            namesakes=tuple(fit.record for fit in others if fit.likeness >= NameFit.HEAD)[:_MOST_WORKS],
         )
 
 

@@ -17,7 +17,7 @@ _FEWEST_LETTERS = 3
 _FEWEST_INITIALS = 3
 
 
-class Likeness(IntEnum):
+class NameFit(IntEnum):
     NONE = 0
     # The title has a part of it: "ResNet" and "Deep Residual Learning".
     PART = 1
@@ -137,24 +137,24 @@ def _has_part(name: str, title: tuple[str, ...]) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)
-def likeness(name: str, title: str) -> Likeness:
+def likeness(name: str, title: str) -> NameFit:
     """A title that is folded already has no colon, and so gives START for HEAD."""
     ours, theirs, key = words(name), words(title), _key(name)
     if not key:
-        return Likeness.NONE
+        return NameFit.NONE
     if key == _key(title):
-        return Likeness.TITLE
+        return NameFit.TITLE
     head, *subtitle = _SUBTITLE.split(title, maxsplit=1)
     if subtitle and (key == _key(head) or (len(ours) > 2 and key == _key(subtitle[0]))):
-        return Likeness.HEAD
+        return NameFit.HEAD
     if _spells(name, theirs):
-        return Likeness.SPELLED
+        return NameFit.SPELLED
     if theirs[: len(ours)] == ours or (theirs[1 : len(ours) + 1] == ours and theirs[0] in _ARTICLES):
-        return Likeness.START
+        return NameFit.START
     stems = titles.stems(" ".join(ours))
     if f" {' '.join(ours)} " in f" {' '.join(theirs)} " or (len(stems) > 1 and stems <= titles.stems(" ".join(theirs))):
-        return Likeness.INSIDE
-    return Likeness.PART if _has_part(name, theirs) else Likeness.NONE
+        return NameFit.INSIDE
+    return NameFit.PART if _has_part(name, theirs) else NameFit.NONE
 
 
 def is_written_in(name: str, title: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kg_verify.verify.claims.reading.work_spans import Span, kind_at, word_at
+from kg_verify.verify.claims.reading.work_spans import WorkSpan, kind_at, word_at
 from kg_verify.verify.claims.reading.work_words import VERBS
 
 WORKS = ("title", "name", "phrase", "earlier work")
@@ -16,17 +16,17 @@ _CUES = (*VERBS, "author", "paper", "position", "count", "retracted", "preprint"
 _JOINING = (
     *_CUES, "adverb", "alias", "gap", "plain", "noun", "employer", "no position", "same year", "a", "the",
     "be", "have", "do", "not", "and", "but", "which", "where", "whose", "pronoun", "possessive", "filler", "praise",
-    "'s",
+    "'s", "older", "newer",
 )  # fmt: skip
 _SCOPE = ("hedge", "not")
 _PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
 
 
 @dataclass(eq=False)
-class Clause:
+class WorkClause:
     """A run of spans that has only known words, and the details in it."""
 
-    spans: list[Span]
+    spans: list[WorkSpan]
     # Whether a word that is not known governs it, as "extended" does in "extended BERT in 2020".
     governed: bool = False
     # Whether a hedge or a negation elsewhere in the sentence leaves it alone.
@@ -36,8 +36,10 @@ class Clause:
     loose: bool = False
     # Whether it may well be about something else, as "In 2024" is in "In 2024, T won a prize".
     doubtful: bool = False
+    # Whether words that are not known stand between it and its work.
+    bridged: bool = False
 
-    def of_kind(self, *kinds: str) -> list[Span]:
+    def of_kind(self, *kinds: str) -> list[WorkSpan]:
         return [span for span in self.spans if span.kind in kinds]
 
     @property
@@ -45,7 +47,7 @@ class Clause:
         return bool(self.of_kind(*_CUES))
 
 
-def joins(spans: list[Span], at: int) -> bool:
+def joins(spans: list[WorkSpan], at: int) -> bool:
     """Whether a span keeps the details on both sides of it together."""
     span = spans[at]
     if span.kind == "a":  # "…and published a paper in 2020" is about another work.
@@ -65,7 +67,7 @@ def joins(spans: list[Span], at: int) -> bool:
     return span.kind == "word" and ahead[:1] == ["paper"] and behind[-2:] in (["be", "a"], [",", "a"])
 
 
-def _starts_clause(spans: list[Span], at: int) -> bool:
+def starts_clause(spans: list[WorkSpan], at: int) -> bool:
     """Whether people are the subject of a new clause: "…in T, and Quill et al. extended it", "Like T, Quill uses"."""
     if spans[at].kind != "people":
         return False
@@ -83,7 +85,7 @@ def _starts_clause(spans: list[Span], at: int) -> bool:
     return bool(works) and not (opening and opening <= {"in", "with"})
 
 
-def _without_apposition(spans: list[Span]) -> list[Span]:
+def without_apposition(spans: list[WorkSpan]) -> list[WorkSpan]:
     """Takes out the middle of "BERT, the heir of ELMo, was published", which parts the subject from its verb."""
     commas = [at for at, span in enumerate(spans) if span.kind == ","]
     for start, end in pairwise(commas):
@@ -101,7 +103,7 @@ def _without_apposition(spans: list[Span]) -> list[Span]:
     return spans
 
 
-def _is_out_of_reach(run: Clause, before: list[Span], after: list[Span]) -> bool:
+def _is_out_of_reach(run: WorkClause, before: list[WorkSpan], after: list[WorkSpan]) -> bool:
     """Whether no hedge or negation elsewhere in the sentence can bear on it."""
     following = next((span.kind for span in after if span.kind in ("word", "phrase", *_SCOPE)), "")
     if run.of_kind("not") or following in _SCOPE:
@@ -111,22 +113,21 @@ def _is_out_of_reach(run: Clause, before: list[Span], after: list[Span]) -> bool
     return is_granted or not any(span.kind in _SCOPE for span in before)
 
 
-def runs(spans: list[Span]) -> Iterator[tuple[Clause, list[Span]]]:
+def runs(spans: list[WorkSpan]) -> Iterator[tuple[WorkClause, list[WorkSpan]]]:
     """Each run of known words, with all that comes before it."""
-    spans = _without_apposition(spans)
     start, governed = 0, False
     for at in range(len(spans) + 1):
         is_unknown = at == len(spans) or not joins(spans, at)
-        if not (is_unknown or _starts_clause(spans, at)):
+        if not (is_unknown or starts_clause(spans, at)):
             continue
         if start < at:
-            run = Clause(spans[start:at], governed)
+            run = WorkClause(spans[start:at], governed)
             run.aside = _is_out_of_reach(run, spans[:start], spans[at:])
             yield run, spans[:start]
         start, governed = at + is_unknown, is_unknown
 
 
-def boundary(spans: list[Span], start: int, end: int) -> int:
+def boundary(spans: list[WorkSpan], start: int, end: int) -> int:
     """Where the second of two works' words begin."""
     between = range(start, end)
     links = [at for at in between if spans[at].kind in LINKS]
@@ -138,14 +139,14 @@ def boundary(spans: list[Span], start: int, end: int) -> int:
     return (strong or links or weak or verbs or [end])[-1]
 
 
-def share(clause: Clause, number: int, among: int) -> list[Span]:
+def share(clause: WorkClause, number: int, among: int) -> list[WorkSpan]:
     """One work's share of details that are listed "respectively"."""
     kept = [span for span in clause.spans if span.kind not in ("people", "venue", "year")]
     for kind in ("people", "venue", "year"):
         found = clause.of_kind(kind)
         if kind == "people" and len(found) == 1 and len(found[0].people) == among:
             person = found[0].people[number]
-            kept.append(Span("people", person.tokens, person.text, [person]))
+            kept.append(WorkSpan("people", person.tokens, person.text, [person]))
         elif len(found) in (1, among):
             kept.append(found[number % len(found)])
     return sorted(kept, key=lambda span: span.tokens[0].start)

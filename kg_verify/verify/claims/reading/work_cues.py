@@ -6,19 +6,20 @@ from kg_verify.normalise import names
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.reading import work_details
 from kg_verify.verify.claims.reading.draft import Draft
+from kg_verify.verify.claims.reading.work_brackets import Subject
 from kg_verify.verify.claims.reading.work_roles import RoleFinder
-from kg_verify.verify.claims.reading.work_spans import Span
-from kg_verify.verify.claims.reading.work_subjects import Subject, SubjectFinder
+from kg_verify.verify.claims.reading.work_spans import WorkSpan
+from kg_verify.verify.claims.reading.work_subjects import SubjectFinder
 from kg_verify.verify.claims.reading.work_titles import SpanFinder
 
 MOST_SUBJECTS = 12
 
 
-def spans_of(draft: Draft, reader: Reader) -> list[Span]:
+def spans_of(draft: Draft, reader: Reader) -> list[WorkSpan]:
     return RoleFinder(SpanFinder(draft, reader).spans, draft.text, reader).spans
 
 
-def _name_in(span: Span, people: list[str], reader: Reader) -> str:
+def _name_in(span: WorkSpan, people: list[str], reader: Reader) -> str:
     """Of "using sparse routing", the longest end that one of the first author's titles has."""
     if span.kind != "phrase" or not people:
         return span.text
@@ -27,7 +28,7 @@ def _name_in(span: Span, people: list[str], reader: Reader) -> str:
     return next((end for end in ends if reader.with_words([*work_names.telling(end), family], 1)), span.text)
 
 
-def with_cues(subject: Subject, spans: list[Span], reader: Reader) -> Named:
+def with_cues(subject: Subject, spans: list[WorkSpan], reader: Reader) -> Named:
     """A work's name with all that the sentence affirms of it as cues."""
     span = subject.span
     if span and span.term and work_linker.link(reader, span.term).works:
@@ -50,7 +51,7 @@ def with_cues(subject: Subject, spans: list[Span], reader: Reader) -> Named:
     )
 
 
-def works_in(spans: list[Span], reader: Reader) -> list[Named]:
+def works_in(spans: list[WorkSpan], reader: Reader) -> list[Named]:
     """What may be works, whether or not anything is claimed of them."""
     found = [with_cues(subject, spans, reader) for subject in SubjectFinder(spans).subjects[:MOST_SUBJECTS]]
     return [named for named in found if named.name or named.year]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kg_verify.language.statements import Named
-from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, VENUES, Clause
-from kg_verify.verify.claims.reading.work_spans import Span
+from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, VENUES, WorkClause
+from kg_verify.verify.claims.reading.work_spans import WorkSpan
 from kg_verify.verify.claims.reading.work_words import VERBS
 
 _ONLY_THE_HEAD = "The head of a group need not be an author."
@@ -16,21 +16,23 @@ _NOT_A_VENUE = "It may be no venue."
 class Detail(NamedTuple):
     """A statement without its subject."""
 
-    spans: list[Span]
+    spans: list[WorkSpan]
     fields: dict[str, Any]
     doubt: str = ""
+    # The people, venue or year that it comes from.
+    source: WorkSpan | None = None
 
     @property
     def negated(self) -> bool:
         return bool(self.fields.get("negated"))
 
 
-def _nearest(clause: Clause, span: Span, *kinds: str) -> Span | None:
+def _nearest(clause: WorkClause, span: WorkSpan, *kinds: str) -> WorkSpan | None:
     at = clause.spans.index(span)
-    return min(clause.of_kind(*kinds), key=lambda other: abs(clause.spans.index(other) - at + 0.5), default=None)
+    return min(clause.of_kind(*kinds), key=lambda other: abs(clause.spans.index(other) - at + 0.4), default=None)
 
 
-def _year_of(clause: Clause, venue: Span) -> Span | None:
+def _year_of(clause: WorkClause, venue: WorkSpan) -> WorkSpan | None:
     """The year that stands with a venue. In "posted in 2018 and presented at NAACL" there is none."""
     at, apart = clause.spans.index(venue), ("and", "but", "published", "appeared", "not", ";", *VENUES)
     for side in (clause.spans[at + 1 :], clause.spans[:at][::-1][:4]):
@@ -42,13 +44,13 @@ def _year_of(clause: Clause, venue: Span) -> Span | None:
     return None
 
 
-def denials(clause: Clause) -> dict[Span, Span]:
+def denials(clause: WorkClause) -> dict[WorkSpan, WorkSpan]:
     """What each negation denies: the one detail that follows it, or else the people before it."""
-    denied: dict[Span, Span] = {}
+    denied: dict[WorkSpan, WorkSpan] = {}
     for negation in clause.of_kind("not"):
         at, scope = clause.spans.index(negation), []
         for span in clause.spans[at + 1 :]:
-            if span.kind in ("but", ";", ",", "not"):
+            if span.kind in ("but", ";", ",", "not", "—", "–", ":"):
                 break
             if span.kind in (*DETAILS, *LINKS):
                 scope.append(span)
@@ -63,7 +65,7 @@ def denials(clause: Clause) -> dict[Span, Span]:
     return denied
 
 
-def _of_people(clause: Clause, group: Span) -> Iterator[Detail]:
+def _of_people(clause: WorkClause, group: WorkSpan) -> Iterator[Detail]:
     marks = [mark for mark in clause.of_kind("position") if _nearest(clause, mark, "people") is group]
     after = [span.word for span in clause.spans[clause.spans.index(group) + 2 :]][:1]
     doubt = _ONLY_THE_HEAD if after in (["group"], ["lab"], ["team"]) else ""
@@ -79,13 +81,12 @@ def _of_people(clause: Clause, group: Span) -> Iterator[Detail]:
     if len(group.people) == 1 and not marks and any(span.word == "led" for span in clause.spans):
         leader = {"relation": "author", "object": Named(name=group.people[0].text, kind="person"), "position": 1}
         yield Detail(group.people, leader, "Whoever led the work may be listed in another place.")
-    if group.number and len(clause.of_kind("people")) == 1:
-        amount = str(len(group.people) + int(group.number))
-        doubt = "Some of the others may not have been counted."
-        yield Detail([group], {"relation": "author", "measure": "count", "amount": amount}, doubt)
+    if group.number:
+        amount = str(sum(len(one.people) for one in clause.of_kind("people")) + int(group.number))
+        yield Detail([group], {"relation": "author", "measure": "count", "amount": amount})
 
 
-def _of_span(clause: Clause, span: Span) -> Iterator[Detail]:
+def _of_span(clause: WorkClause, span: WorkSpan) -> Iterator[Detail]:
     if span.kind == "people":
         yield from _of_people(clause, span)
     elif span.kind in VENUES:
@@ -106,7 +107,7 @@ def _of_span(clause: Clause, span: Span) -> Iterator[Detail]:
         yield Detail([span], {"relation": span.kind})
 
 
-def details(clause: Clause) -> list[Detail]:
+def details(clause: WorkClause) -> list[Detail]:
     found, denied = [], denials(clause)
     spans = clause.of_kind(*DETAILS)
     if retractions := clause.of_kind("retracted"):
@@ -120,7 +121,7 @@ def details(clause: Clause) -> list[Detail]:
                 covered = [other for other in denied if denied[other] is denied[span] and other.kind == "year"]
                 several = "Not all of them may be denied." if len(span.people) > 1 else ""
                 fields = detail.fields | {"negated": True}
-                found.append(Detail([*detail.spans, denied[span], *covered], fields, detail.doubt or several))
+                found.append(Detail([*detail.spans, denied[span], *covered], fields, detail.doubt or several, span))
             else:
-                found.append(detail)
+                found.append(detail._replace(source=span))
     return found

@@ -5,7 +5,7 @@ from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.work_clauses import WORKS
 from kg_verify.verify.claims.reading.work_cues import spans_of, with_cues
-from kg_verify.verify.claims.reading.work_spans import Span, joined
+from kg_verify.verify.claims.reading.work_spans import WorkSpan, joined
 from kg_verify.verify.claims.reading.work_subjects import SubjectFinder
 from kg_verify.verify.claims.reading.work_words import VERBS
 
@@ -25,7 +25,7 @@ def _last_work(draft: Draft) -> Named | None:
     return None
 
 
-def _pronoun(spans: list[Span]) -> tuple[int, int] | None:
+def _pronoun(spans: list[WorkSpan]) -> tuple[int, int] | None:
     """The first and last span of "it" or "the paper", unless a work of the sentence's own comes before it."""
     for at, span in enumerate(spans):
         if span.kind in WORKS:
@@ -41,14 +41,14 @@ def _pronoun(spans: list[Span]) -> tuple[int, int] | None:
     return None
 
 
-def _has_only_details(spans: list[Span]) -> bool:
+def _has_only_details(spans: list[WorkSpan]) -> bool:
     """As "Authors: Quill and Renn", "Published at ICSE" and "ICSE 2021" have."""
     if spans[0].kind in ("author", "position", "place", *VERBS):
         return not any(span.kind in ("title", "be") for span in spans)
     return all(span.kind in ("venue", "year") or span.word in ("in", "at") or len(span.kind) == 1 for span in spans)
 
 
-def look_back(spans: list[Span], draft: Draft, reader: Reader) -> None:
+def look_back(spans: list[WorkSpan], draft: Draft, reader: Reader) -> None:
     """Puts a span for the work that is meant in the place of a pronoun, or before a line that has only details."""
     pronoun = _pronoun(spans)
     if not (pronoun or _has_only_details(spans)):
@@ -62,4 +62,4 @@ def look_back(spans: list[Span], draft: Draft, reader: Reader) -> None:
         spans[first : last + 1] = [joined("earlier work", spans[first : last + 1], draft.text)]
         spans[first].term = term
     elif term:
-        spans.insert(0, Span("earlier work", spans[0].tokens, "", term=term))
+        spans.insert(0, WorkSpan("earlier work", spans[0].tokens, "", term=term))

@@ -6,7 +6,7 @@ from kg_verify.link import persons, work_names, work_people, work_search
 from kg_verify.normalise import names
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.reading import work_phrases, work_words
-from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at, word_at
+from kg_verify.verify.claims.reading.work_spans import WorkSpan, joined, kind_at, word_at
 from kg_verify.verify.claims.reading.work_words import VERBS
 
 _INITIALS = re.compile(r"(?:[A-Z]\.?[ -]?){1,3}")
@@ -16,7 +16,7 @@ _SEPARATORS = (",", "and", "&")
 
 
 class RoleFinder:
-    def __init__(self, spans: list[Span], sentence: str, reader: Reader) -> None:
+    def __init__(self, spans: list[WorkSpan], sentence: str, reader: Reader) -> None:
         self.spans, self._text, self._reader = spans, sentence, reader
         if not spans:
             return
@@ -28,7 +28,7 @@ class RoleFinder:
         work_phrases.settle_small_words(spans)
         work_phrases.take_topics(spans, sentence)
 
-    def _join(self, first: int, last: int, kind: str) -> Span:
+    def _join(self, first: int, last: int, kind: str) -> WorkSpan:
         self.spans[first : last + 1] = [joined(kind, self.spans[first : last + 1], self._text)]
         return self.spans[first]
 
@@ -45,7 +45,7 @@ class RoleFinder:
             and work_people.is_person(self._reader, name)
             and not work_search.people_called(self._reader, span.text)
         ):
-            self.spans[:1] = [Span("word", [first], first.text), Span("name", rest, name)]
+            self.spans[:1] = [WorkSpan("word", [first], first.text), WorkSpan("name", rest, name)]
 
     def _take_initials(self) -> None:
         """ "Quill, M. K." is one name."""
@@ -106,6 +106,10 @@ class RoleFinder:
         name = persons.without_number(self.spans[at].text)
         return work_people.has_person_shape(name) and not work_people.is_ordinary(self._reader, name)
 
+    def _ends_list(self, at: int) -> bool:
+        is_last = kind_at(self.spans, at + 1) in ("|", ";", "—", "(", "'s")
+        return is_last and " " not in self.spans[at].text and work_people.has_person_shape(self.spans[at].text)
+
     def _listed(self, first: int) -> list[int]:
         """The names of a list that starts here. "and" comes before the last."""
         found, at = [first], first + 1
@@ -114,7 +118,12 @@ class RoleFinder:
             while kind_at(self.spans, at) in _SEPARATORS:
                 closing |= self.spans[at].kind != ","
                 at += 1
-            if kind_at(self.spans, at) != "name" or not (self._may_be_person(at) or self._is_person(at)):
+            if kind_at(self.spans, at) != "name":
+                break
+            # After two people, a family name may be an ordinary word too.
+            if len(found) > 1 and self._ends_list(at):
+                return [*found, at]
+            if not (self._may_be_person(at) or self._is_person(at)):
                 break
             full = [" " in self.spans[one].text for one in (found[-1], at)]
             if full[0] != full[1] and not (self._is_person(at) and self._is_person(found[-1])):
@@ -168,9 +177,16 @@ class RoleFinder:
             elif span.kind == "people" and len(span.people) == 1 and not span.others:
                 # Publishers and universities are often called after people.
                 kind, after_at = self._kind_by_place(at), word_at(self.spans, at - 1) in ("at", "of")
+                # Whoever published the work of other people is not said to have written it.
+                if word_at(self.spans, at + 1) == "published" and self._has_other_authors(at):
+                    kind = "publisher"
                 is_firm = kind == "publisher" and not work_search.people_called(self._reader, span.text)
                 if is_firm or (after_at and kind in ("employer", "unknown venue")):
                     span.kind, span.people = kind, []
+
+    def _has_other_authors(self, at: int) -> bool:
+        rest = [span.word or span.kind for span in self.spans[at + 2 :] if span.kind not in ("the", "paper")]
+        return kind_at(self.spans, at + 2) == "people" or rest[1:2] == ["by"]
 
     def _is_group(self, at: int) -> bool:
         """ "Acme Research" is one, and "Group Normalization" and "Memory Network" are not."""

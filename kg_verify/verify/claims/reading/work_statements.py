@@ -6,27 +6,28 @@ from kg_verify.language.statements import Comparison, Named, Statement
 from kg_verify.link import work_linker, work_names
 from kg_verify.link.work_fit import LONG_NAME
 from kg_verify.link.work_linker import WorkLink
-from kg_verify.link.work_names import Likeness
+from kg_verify.link.work_names import NameFit
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.reading import work_details, work_pronouns, work_words
+from kg_verify.verify.claims.reading import work_details, work_pronouns, work_ties, work_words
 from kg_verify.verify.claims.reading.draft import Draft, Topic
-from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, WORKS, Clause
+from kg_verify.verify.claims.reading.work_brackets import Subject
+from kg_verify.verify.claims.reading.work_clauses import DETAILS, LINKS, WORKS, WorkClause
 from kg_verify.verify.claims.reading.work_cues import MOST_SUBJECTS, spans_of, with_cues
 from kg_verify.verify.claims.reading.work_details import Detail
-from kg_verify.verify.claims.reading.work_spans import Span
-from kg_verify.verify.claims.reading.work_subjects import Subject, SubjectFinder
+from kg_verify.verify.claims.reading.work_spans import WorkSpan
+from kg_verify.verify.claims.reading.work_subjects import SubjectFinder
 
 _LOOSE = "These words may be about something else than the work."
 _NO_TITLE = "The words in bold may name the work's idea, and not be its title."
 _INDEFINITE = "The graph may lack the work that is meant."
 # These stay unchecked even in a clause that was read.
-_UNREAD = ("not", "word", "adverb", "noun", "employer", "position", "no position", "same year", "gap")
+_UNREAD = ("not", "word", "adverb", "noun", "employer", "position", "no position", "same year", "gap", "older", "newer")
 _CLAIMING = (*WORKS, *DETAILS, *LINKS, *_UNREAD)
 _MOST_CO_AUTHORS = 4
 
 
-def _use(spans: list[Span]) -> None:
+def _use(spans: list[WorkSpan]) -> None:
     for span in spans:
         for token in span.tokens:
             token.used = True
@@ -44,7 +45,7 @@ class _WorkReader:
     def _link(self, named: Named) -> WorkLink:
         return work_linker.link(self._reader, named)
 
-    def _is_likely_work(self, subject: Subject, span: Span, named: Named, link: WorkLink) -> bool:
+    def _is_likely_work(self, subject: Subject, span: WorkSpan, named: Named, link: WorkLink) -> bool:
         """For a name that the cues do not prove to be a work's."""
         if span.kind == "phrase":
             return link.by_author
@@ -57,7 +58,8 @@ class _WorkReader:
         # Products are released, created and developed too, and books and films have ordinary words for names.
         is_product = any(one.word in work_words.OF_PRODUCTS for one in self._spans)
         is_odd = work_names.is_coined(named.name) or (link.secure and " " in named.name)
-        return bool(link.works) and (link.by_author or (is_odd and not is_product))
+        is_published = any(clause.of_kind("published", "appeared") for clause in subject.clauses)
+        return bool(link.works) and (link.by_author or ((is_odd or is_published) and not is_product))
 
     def _is_read(self, subject: Subject, named: Named, link: WorkLink) -> bool:
         """Whether it is a publication. What is not is left to the reader of other facts."""
@@ -72,32 +74,46 @@ class _WorkReader:
             return True
         return self._is_likely_work(subject, span, named, link) and not self._knowledge.linker.known([named.name])
 
-    def _say(self, named: Named, detail: Detail, clause: Clause, doubt: str = "") -> None:
+    def _say(self, named: Named, detail: Detail, clause: WorkClause, doubt: str = "") -> None:
         tokens = [token for span in detail.spans for token in span.tokens]
         statement = Statement(subject=named, **detail.fields)
         if all(said.statement != statement for said in self._draft.said):
             self._draft.say(statement, tokens, aside=clause.aside, doubt=detail.doubt or doubt)
         _use(detail.spans)
 
-    def _say_clause(self, subject: Subject, clause: Clause, link: WorkLink) -> None:
+    def _is_firm(self, clause: WorkClause, detail: Detail, link: WorkLink) -> bool:
+        """Whether a detail that unknown words tie to its work is surely meant of it."""
+        assert detail.source
+        if work_ties.has_citation_shape(clause, detail.source):
+            return True
+        if detail.source.kind == "people":
+            return (link.by_author and len(detail.source.people) > 1) or link.by_place
+        return link.by_author and bool(clause.of_kind("people")) and bool(clause.of_kind("venue"))
+
+    def _say_clause(self, subject: Subject, clause: WorkClause, link: WorkLink) -> None:
         found = work_details.details(clause)
         # A citation in brackets tells which work it is, and not that the words around are about it.
         own = [one for one in subject.clauses if one is clause or not one.in_brackets]
         is_vouched = link.by_author and any(one.of_kind("people") for one in own)
-        doubt = _LOOSE if clause.doubtful or (clause.loose and not is_vouched) else ""
+        doubt = (
+            _LOOSE
+            if clause.doubtful or (clause.loose and not (is_vouched or (link.by_place and clause.of_kind("venue"))))
+            else ""
+        )
         if not subject.span and clause.of_kind("a"):
             doubt = _INDEFINITE
         if subject.span and not link.by_name and self._draft.text[: subject.span.tokens[0].start].endswith("**"):
             doubt = _NO_TITLE
         for detail in found:
-            self._say(self._terms[subject], detail, clause, doubt)
+            is_weak = clause.bridged and not self._is_firm(clause, detail, link)
+            self._say(self._terms[subject], detail, clause, _LOOSE if is_weak else doubt)
         if found or clause.of_kind(*LINKS):
             _use([span for span in clause.spans if span.kind not in _CLAIMING])
             for group in clause.of_kind("people"):
                 if all(token.used for person in group.people for token in person.tokens):
-                    _use([Span("", [token for token in group.tokens if not token.text[0].isupper()], "")])
+                    _use([WorkSpan("", [token for token in group.tokens if not token.text[0].isupper()], "")])
 
-    def _say_co_authors(self, clause: Clause) -> bool:
+    def _say_co_authors(self, clause: WorkClause) -> bool:
         """ "A and B have written together", where no work is named."""
         people = [person for group in clause.of_kind("people") for person in group.people]
         writing = clause.of_kind("wrote", "author") or (clause.of_kind("paper") and clause.of_kind("published", "made"))
@@ -127,13 +143,13 @@ class _WorkReader:
         titles = [record.title for work in link.works for record in work.records.values()]
         _use([alias for alias in subject.aliases if self._is_alias(alias, titles, link)])
 
-    def _is_alias(self, alias: Span, titles: list[str], link: WorkLink) -> bool:
+    def _is_alias(self, alias: WorkSpan, titles: list[str], link: WorkLink) -> bool:
         if alias.kind == "title":
             works = self._link(Named(name=alias.text, kind="work")).works
             return any(work.records.keys() & other.records.keys() for work in works for other in link.works)
-        return any(work_names.likeness(alias.text, title) >= Likeness.START for title in titles)
+        return any(work_names.likeness(alias.text, title) >= NameFit.START for title in titles)
 
-    def _say_link(self, first: Subject, span: Span, second: Subject, clauses: list[Clause]) -> None:
+    def _say_link(self, first: Subject, span: WorkSpan, second: Subject, clauses: list[WorkClause]) -> None:
         if first not in self._terms or second not in self._terms:
             return
         other = self._terms[second]
@@ -149,11 +165,11 @@ class _WorkReader:
                 "comparison": Comparison.model_validate({"order": span.kind, "than": other, "by": by}),
             }
         negations = [work_details.denials(clause)[span] for clause in clauses if span in work_details.denials(clause)]
-        self._say(self._terms[first], Detail([span, *negations], fields | {"negated": bool(negations)}), Clause([]))
+        self._say(self._terms[first], Detail([span, *negations], fields | {"negated": bool(negations)}), WorkClause([]))
         for clause in clauses:
             _use([one for one in clause.spans if one.kind not in _CLAIMING])
 
-    def _describe(self, spans: list[Span], subject: Subject) -> None:
+    def _describe(self, spans: list[WorkSpan], subject: Subject) -> None:
         """ "The first author of T" becomes a variable, of which the reader of other facts may say more."""
         draft, marks = self._draft, [span for span in spans if span.kind == "position"]
         person = draft.variable("author")
@@ -199,5 +215,7 @@ class _WorkReader:
 
 def read(draft: Draft, reader: Reader, knowledge: GraphKnowledge) -> None:
     """Joins each work's words into a token of the kind `work`, and says what the sentence claims of it."""
-    if draft.tokens and (work_words.SURE_SIGN.search(draft.text) or work_words.ANY_SIGN.search(draft.text)):
+    has_sign = work_words.SURE_SIGN.search(draft.text) or work_words.ANY_SIGN.search(draft.text)
+    # With no other facts, a sentence can be checked as nothing else.
+    if draft.tokens and (has_sign or not knowledge.store.present):
         _WorkReader(draft, reader, knowledge).read()

@@ -11,7 +11,7 @@ from kg_verify.normalise.text import STOP_WORDS
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims.reading import work_words
 from kg_verify.verify.claims.reading.draft import Draft
-from kg_verify.verify.claims.reading.work_spans import Span, joined, kind_at, run_end, word_at
+from kg_verify.verify.claims.reading.work_spans import WorkSpan, joined, kind_at, run_end, word_at
 from kg_verify.verify.claims.reading.work_venues import is_known_venue, venue_end
 
 _YEAR = re.compile(rf"({YEAR})[a-h]?")
@@ -39,7 +39,7 @@ def _is_capitalised(token: Token) -> bool:
 class SpanFinder:
     def __init__(self, draft: Draft, reader: Reader) -> None:
         self._text, self._reader = draft.text, reader
-        self.spans = [Span(token.kind, [token], token.text) for token in draft.tokens]
+        self.spans = [WorkSpan(token.kind, [token], token.text) for token in draft.tokens]
         self._take_identifiers()
         self._take_quoted()
         self._take_bare_titles()
@@ -50,7 +50,7 @@ class SpanFinder:
     def _written(self, first: int, last: int) -> str:
         return self._text[self.spans[first].tokens[0].start : self.spans[last].tokens[-1].end]
 
-    def _join(self, first: int, last: int, kind: str) -> Span:
+    def _join(self, first: int, last: int, kind: str) -> WorkSpan:
         self.spans[first : last + 1] = [joined(kind, self.spans[first : last + 1], self._text)]
         return self.spans[first]
 
@@ -171,7 +171,10 @@ class SpanFinder:
             dated = _DATED_VENUE.fullmatch(span.text) if span.kind == "name" else None
             if dated and is_known_venue(dated[1]):
                 year = dated[2] or ("19" if dated[3] > "50" else "20") + dated[3]
-                self.spans[at : at + 1] = [Span("venue", span.tokens, dated[1]), Span("year", span.tokens, year)]
+                self.spans[at : at + 1] = [
+                    WorkSpan("venue", span.tokens, dated[1]),
+                    WorkSpan("year", span.tokens, year),
+                ]
             elif span.kind == "name" and (last := venue_end(self.spans, at, self._text)) is not None:
                 years = [one for one in self.spans[at : last + 1] if one.kind == "year"]
                 self._join(at, last, "venue")

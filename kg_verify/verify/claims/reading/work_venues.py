@@ -4,7 +4,7 @@ import re
 
 from kg_verify.link import work_names
 from kg_verify.normalise import venues
-from kg_verify.verify.claims.reading.work_spans import Span, kind_at, run_end, word_at
+from kg_verify.verify.claims.reading.work_spans import WorkSpan, kind_at, run_end, word_at
 from kg_verify.verify.claims.reading.work_words import VENUE_WORDS
 
 _LONGEST = 40
@@ -22,7 +22,7 @@ def is_known_venue(name: str) -> bool:
     return not plain_word and bool(venues.identify(name).ids)
 
 
-def _may_be_between(spans: list[Span], at: int) -> bool:
+def _may_be_between(spans: list[WorkSpan], at: int) -> bool:
     if spans[at].kind == "year":
         return spans[at - 1].text not in _BREAKS
     if spans[at].kind == "(":  # "(SIGIR)" or "(SIGIR 2020)"
@@ -30,7 +30,7 @@ def _may_be_between(spans: list[Span], at: int) -> bool:
     return bool(_BETWEEN.fullmatch(spans[at].text))
 
 
-def _ends(spans: list[Span], first: int) -> list[int]:
+def _ends(spans: list[WorkSpan], first: int) -> list[int]:
     """The last word of each run of capitalised words that the name could reach to."""
     ends, in_brackets = [run_end(spans, first)], False
     for at in range(ends[0] + 1, min(first + _LONGEST, len(spans))):
@@ -50,7 +50,7 @@ def _ends(spans: list[Span], first: int) -> list[int]:
     return ends
 
 
-def venue_end(spans: list[Span], first: int, sentence: str) -> int | None:
+def venue_end(spans: list[WorkSpan], first: int, sentence: str) -> int | None:
     """None if no venue starts here. One has a word such as "Journal", or is known by its name."""
 
     def is_known(last: int) -> bool:

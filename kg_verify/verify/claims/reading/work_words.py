@@ -13,7 +13,7 @@ _ROLES = {
     "published": "publish publishes published publishing present presents presented presenting release released "
     "releases posted uploaded accepted accepts printed carried featured",
     "appeared": "appear appears appeared appearing came comes come dates dated dating debuted premiered "
-    "landed followed",
+    "landed followed arrived",
     "author": "author authors coauthor coauthors authorship byline",
     "paper": "paper papers article articles publication publications study manuscript report work works "
     "contribution contributions effort submission piece",
@@ -36,6 +36,24 @@ FINDING = frozenset({"found", "identified", "discovered", "spotted", "pointed", 
 # Whoever does this "in" a work is its author.
 SAYING = re.compile(
     r"(?:show|argu|demonstrat|prov|report|explain|observ|suggest|not|deriv|defin|analy[sz])(?:e?s|ed?|n)?"
+)
+# The starts of words for using a work, for receiving it, and for the things that are made from it.
+OTHER_MATTER = re.compile(
+    r"""
+      us(?:e|ing) | appl[yi] | adopt | adapt | exten[ds] | improv | buil[dt] | based | (?:re)?implement | reproduc
+    | replicat | (?:re|pre)?train | fine | tun(?:e|ing) | distil | compress | prun | port | modif | combin | replac
+    | evaluat | test | benchmark | compar | outperform | beat | surpass | analy[sz] | stud(?:ied|ies) | prob(?:e|ing)
+    | attack | br[eo]a?k | critici | critique | challeng | question | refut | prais | review | reject | turned | submit
+    | cit(?:e|ing) | discuss | mention | cover | revisit | explain | summari | translat | t(?:each|aught) | read | recommend
+    | inspir | influenc | spawn | spark | dominat | populari[sz] | w[io]n(?:s|ning)?$ | receiv | hono | nominat | award
+    | prize | follow | sequel | successor | variant | code | tutorial | talk | keynote | demo$ | workshop | survey
+    | course | lecture | blog | thesis | book | ideas? | flaw | error | updat | revis | supersed | deploy | integrat
+    """,
+    re.VERBOSE,
+)
+# Said of a list of authors.
+LIST_ENDS = dict.fromkeys(["begin", "start", "open", "head", "top", "lead"], 1) | dict.fromkeys(
+    ["end", "close", "conclude", "finishe", "round"], -1
 )
 POSITIONS = {
     "first": 1,
@@ -70,8 +88,9 @@ NUMBERS = {word: at for at, word in enumerate([*_NUMBERS.split(), "eighteen", "n
 
 # How the first work's date stands to the second's.
 ORDERS = {
-    "less": r"before|prior to|ahead of|(?:earlier|older) than|pre-?dat(?:es?|ed)|preced(?:es?|ed)(?! by)|followed by",
-    "more": r"after|(?:later|newer|younger|more recent(?:ly)?) than|post-?dat(?:es?|ed)|preceded by",
+    "less": r"before|prior to|ahead of|(?:an )?(?:earlier|older|sooner)(?: \w+)? than|(?:pre-?|ante)dat(?:es?|ed)"
+    r"|preced(?:es?|ed)(?! by)|followed by|already (?:been )?\w+(?: out)? (?:when|by the time)",
+    "more": r"after|(?:a )?(?:later|newer|younger|more recent(?:ly)?)(?: \w+)? than|post-?dat(?:es?|ed)|preceded by",
     "same": r"(?:in )?the same year(?: as)?",
 }
 
@@ -89,11 +108,11 @@ ANY_SIGN = re.compile(
     | \b(?: (?i:author|co-?author|co-?wr|publi|venue|journal|conference|year:|title:|article)
           | wr[io]t | penned | introduc | propos | present | appear | accepted | describ | developed | cit(?:e|ing)
           | referenc | came\ out | dates\ (?:from|back) | due\ to | (?:is|was)\ by | colleagues | collaborat
-          | pre-?date | withdrawn | worked\ together | work\ (?:of|by) | originat )
+          | pre-?date | preceded | behind | owe | withdrawn | worked\ together | work\ (?:of|by) | originat )
     | \b[A-Z]\.[ ,] .* \d{4}                              # "M. Quill. Tides. 2019"
     | \b[^\W\d]+[A-Z\d] .*                                # "SimCLR is older than"
       \b(?: released | created | invented | older | newer | younger | recent | earlier | later | before | after
-          | preceded | from | by )\b
+          | already | from | by | (?:at|to)\ [A-Z]\w*[A-Z] )\b
     """,
     re.VERBOSE,
 )

@@ -12,7 +12,7 @@ from kg_verify.model import OTHERS, ClaimPart, Reference
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.resolve.work_versions import show
 from kg_verify.store.reader import Reader
-from kg_verify.verify.claims.parts import UNDECIDED, chance, leave_open
+from kg_verify.verify.claims.parts import UNDECIDED, leave_open
 from kg_verify.verify.claims.solving import work_authors, work_dates, work_listings, work_questions
 from kg_verify.verify.claims.solving.work_questions import WorkQuestion
 from kg_verify.verify.claims.solving.work_verdicts import ClaimedWork, WorkVerdict
@@ -51,13 +51,11 @@ def _part(asked: WorkQuestion, found: WorkVerdict, work: ClaimedWork | None = No
         verdict = "refuted" if verdict == "supported" else "supported"
         for one in found.evidence:
             one.stance = "against" if one.stance == "for" else "for"
-    strongest = max((one.weight for one in found.evidence), default=0.8)
-    confidence = UNDECIDED if verdict == "unknown" else round(chance(strongest), 3)
     subject = work.title if work and asked.relation != "co-author" else name_of(asked.work)
     relation, value = _shown(asked)
     queries = [work.query(_QUERIES.get(asked.relation, "where-published"))] if work else []
     return ClaimPart(
-        f"{subject} {relation} {value}", verdict, confidence, subject, relation, value, negated,
+        f"{subject} {relation} {value}", verdict, UNDECIDED, subject, relation, value, negated,
         None if negated else found.expected, found.reason, [], queries, found.evidence,
     )  # fmt: skip
 

@@ -353,7 +353,7 @@ class Lexicon:
             following += [(other, backward, other) for other, _ in self._below.get(current, ())]
             if "SymmetricProperty" in self.relation(current).traits:
                 following.append((current, not backward, kind))
-            queue += [one for one in following if one not in queue]
+            queue += [one for one in sorted(following) if one not in queue]
         return dict(found)
 
     def meanings(self, sense: Sense) -> list[tuple[Relation, bool]]:

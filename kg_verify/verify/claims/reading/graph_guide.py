@@ -41,17 +41,21 @@ class GraphGuide:
         rows = queries.select(self.knowledge.store.store, "properties-between", **ends)
         return [side for iri, outward in sorted(rows) for side in self._sides_of(iri, outward == "true")]
 
-    def values(self, thing: Referent, side: Side) -> list[Referent]:
+    def _values(self, thing: Referent, side: Side) -> list[Referent]:
         relation, swapped = side
-        votes = self.knowledge.gather(thing, relation.name, swapped).votes
-        return list(dict.fromkeys(vote.value for vote in votes))
+        return [vote.value for vote in self.knowledge.gather(thing, relation.name, swapped).votes]
 
     def some_values(self, things: list[Referent], side: Side) -> list[Referent]:
-        return list(dict.fromkeys(value for thing in things for value in self.values(thing, side)))[:_MOST_VALUES]
+        found: dict[Referent, None] = {}
+        for value in (value for thing in things for value in self._values(thing, side)):
+            found[value] = None
+            if len(found) == _MOST_VALUES:
+                break
+        return list(found)
 
     def has(self, thing: Referent, relation: Relation, like: Referent | None) -> bool:
         """Whether it has a value that could be compared with this one."""
-        values = self.values(thing, (relation, False))
+        values = self._values(thing, (relation, False))
         return any(like is None or bool(value.value) == bool(like.value) for value in values)
 
     def holds(self, thing: Referent, relation: Relation, goal: Referent) -> bool:

@@ -12,7 +12,7 @@ from benchmarks import datasets
 from kg_verify.ingest.facts import from_prose
 from kg_verify.ingest.facts.prose import spacy_model
 from kg_verify.language import splitting
-from kg_verify.language.relations import words_of
+from kg_verify.language.word_forms import words_of
 from kg_verify.normalise.text import fold
 from kg_verify.store.facts import local_name
 

@@ -2,8 +2,8 @@
 
 import re
 
-from kg_verify.language.relations import is_irregular
 from kg_verify.language.splitting import LONGEST_SENTENCE, QUOTED
+from kg_verify.language.word_forms import is_irregular
 
 _AUXILIARIES = "is|are|was|were|has|have|had|can|could|may|might|will|would|should|must|does|do|did"
 # Where one clause may end and the next begin.

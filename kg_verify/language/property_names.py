@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns, relations, senses, word_forms
 from kg_verify.language.relations import Lexicon, Relation
 from kg_verify.language.wordings import Wording
 from kg_verify.normalise import wikidata_terms
@@ -30,7 +30,7 @@ class NameLikeness(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def root(word: str) -> str:
     """The same for "operates", "operator" and "operating"."""
-    stem = relations.stem(relations.singular(word))
+    stem = word_forms.stem(word_forms.singular(word))
     shorter = re.sub(r"(?:er|or|e)$", "", stem)
     return shorter if len(shorter) >= _SHORTEST_ROOT - 1 else stem
 
@@ -45,7 +45,7 @@ def _set_phrases() -> frozenset[tuple[str, ...]]:
 @lru_cache(maxsize=1 << 12)
 def _synonyms(word: str) -> frozenset[str]:
     """Its root, and the relations that it is a noun for."""
-    meanings = relations.built_in().meanings(relations.noun_sense([word]))
+    meanings = relations.built_in().meanings(senses.noun_sense([word]))
     return frozenset({root(word), *(relation.iri for relation, swapped in meanings if not swapped)})
 
 
@@ -56,10 +56,10 @@ def _alike(word: str, others: list[str]) -> bool:
 
 def _direction(wording: Wording, last_word: str) -> bool | None:
     """Whether a verb has the sides of a property of its root swapped. None for "moved from" and "moved to"."""
-    if last_word == "by" or relations.singular(last_word).endswith(("er", "or")):
+    if last_word == "by" or word_forms.singular(last_word).endswith(("er", "or")):
         return {"": True, "by": False}.get(wording.preposition or "")
-    if last_word in relations.PREPOSITIONS:
-        same = relations.verb_sense((), last_word) == relations.verb_sense((), wording.preposition or "")
+    if last_word in senses.PREPOSITIONS:
+        same = senses.verb_sense((), last_word) == senses.verb_sense((), wording.preposition or "")
         return False if same else None
     return wording.preposition == "by"
 
@@ -67,10 +67,10 @@ def _direction(wording: Wording, last_word: str) -> bool | None:
 def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lexicon) -> NameLikeness | None:
     meanings = wording.meanings(lexicon)
     if wording.words[0] != "is" and root(wording.words[0]) in map(root, name):
-        swapped = _direction(wording, relations.words_of(relation.label).split()[-1])
+        swapped = _direction(wording, word_forms.words_of(relation.label).split()[-1])
         return None if swapped is None else NameLikeness((), len(name) == 1 and not meanings, swapped)
     # Who "plays for" a club does so for a "youth club".
-    if ":" in relation.name and set(meanings) & set(lexicon.meanings(relations.noun_sense(name[-1:]))):
+    if ":" in relation.name and set(meanings) & set(lexicon.meanings(senses.noun_sense(name[-1:]))):
         return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)
     if not meanings and wording.preposition not in ("", "by") and lexicon.has_verb(relation, wording.words):
         return NameLikeness((), close=False)
@@ -91,7 +91,7 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
         return None
     more_in_name = [word for word in name if not _alike(word, said)]
     # The "element" of "element number" adds nothing.
-    unmatched = tuple(word for word in said if not (_alike(word, name) or relations.is_generic([word])))
+    unmatched = tuple(word for word in said if not (_alike(word, name) or generic_nouns.is_generic([word])))
     # A column "number" may be short for "atomic number". The ontology's "president" is no "vice president".
     is_set_phrase = wording.words in _set_phrases() or relations.built_in().is_noun(wording.words)
     if "".join(said) == "".join(name) or (is_set_phrase and ":" in relation.name and not more_in_name):
@@ -103,6 +103,6 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
 
 def belongs_to(words: str, relation: Relation, lexicon: Lexicon) -> bool:
     """Whether words after a number only repeat what the relation counts: "500 people", "2 m tall"."""
-    name = relations.words_of(relation.label).split()
-    own = any(meant == relation for meant, _ in lexicon.meanings(relations.noun_sense(words.split())))
+    name = word_forms.words_of(relation.label).split()
+    own = any(meant == relation for meant, _ in lexicon.meanings(senses.noun_sense(words.split())))
     return own or words in ("people", "persons") or all(word in _BLAND or _alike(word, name) for word in words.split())

@@ -6,101 +6,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-import snowballstemmer
-
 from kg_verify.files import bundled
 from kg_verify.files.bundled import Description
+from kg_verify.language.senses import DIRECT, PREPOSITIONS, Sense, declared_senses, noun_sense, phrase_sense
+from kg_verify.language.word_forms import is_irregular, singular, stem, words_of
 from kg_verify.normalise import wikidata_terms
-from kg_verify.normalise.text import fold
 
-PREPOSITIONS = frozenset(
-    [
-        "in",
-        "on",
-        "at",
-        "by",
-        "to",
-        "for",
-        "from",
-        "of",
-        "with",
-        "as",
-        "into",
-        "within",
-        "inside",
-        "under",
-        "since",
-        "during",
-        "through",
-        "near",
-        "about",
-        "against",
-    ]
-)
-# Where a passive verb takes its value directly, as in "is called X".
-DIRECT = "="
 # What the IRIs of the ontology's relations begin with.
 RELATION = "urn:kg-verify:relation:"
-_IRREGULAR = (
-    "be is are was were been,have has had having,make made,write wrote written,build built,lead led,win won,buy bought,"
-    "hold held,speak spoke spoken,know known knew,begin began begun,come came,go goes went gone,run ran,fly flew flown,"
-    "fight fought,take took taken,sell sold,show shown,stand stood,sit sat,lie lay lies,fall fell,born,shoot shot,"
-    "give gave given,teach taught,sing sang sung,draw drew drawn,spend spent,become became,find found,set,"
-    "grow grew grown,leave left,meet met,rise rose risen,bear bore bears,do does did done,get got,keep kept,lose lost,"
-    "pay paid,say said,see saw seen,send sent,think thought,tell told,drive drove driven,swear sworn,"
-    "choose chose chosen,bring brought,break broke broken,beat beaten,lend lent,overtake overtook,oversee oversaw,"
-    "undertake undertook,wed,laid,broadcast,founded founds founding,cofounded cofound"
-)
-_BASE = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()}
-_EMPTY = {"the", "a", "an", "of", "its", "his", "her", "their"}
 _PADDING = {"name", "total", "current", "main", "m", "km", "cm", "kg"}
 _SHORTEST_PART = 4
-_stemmer = snowballstemmer.stemmer("english")
-
-# A noun's words, sorted, and None; or a verb's words, and its preposition.
-Sense = tuple[str, str | None]
-
-
-@lru_cache(maxsize=1 << 15)
-def stem(verb: str) -> str:
-    return _BASE.get(verb) or str(_stemmer.stemWord(verb))
-
-
-def is_irregular(verb: str) -> bool:
-    return _BASE.get(verb, verb) != verb or verb in ("born", "set", "broadcast", "laid", "wed")
-
-
-@lru_cache(maxsize=1 << 15)
-def singular(noun: str) -> str:
-    if noun.endswith("ies"):
-        return re.sub(r"(?<=..)ies$", "y", noun)
-    return re.sub(r"(?<=..[^su])s$|(?<=ss|sh|ch)es$", "", noun)
-
-
-def noun_sense(words: Iterable[str]) -> Sense:
-    return " ".join(sorted(singular(word) for word in words if word not in _EMPTY)), None
-
-
-def verb_sense(words: Iterable[str], preposition: str) -> tuple[Sense, bool]:
-    """The sense, and whether its two sides are swapped: "founded by" is "founded" the other way round."""
-    verb = " ".join(map(stem, words))
-    if preposition == "by" and verb != "be":
-        return (verb, ""), True
-    return (verb, "in" if preposition in ("on", "at", "during") else preposition), False
-
-
-def _phrase_sense(phrase: str) -> tuple[Sense, bool]:
-    words = fold(phrase).split() or [""]
-    preposition = words.pop() if len(words) > 1 and words[-1] in PREPOSITIONS else ""
-    if len(words) > 1 and stem(words[0]) == "be":
-        return verb_sense(words[1:], preposition or DIRECT)
-    return verb_sense(words, preposition)
-
-
-@lru_cache(maxsize=1 << 15)
-def words_of(name: str) -> str:
-    """A property's name in words."""
-    return fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name))
 
 
 def _senses_as_noun(words: list[str]) -> Iterator[tuple[Sense, bool]]:
@@ -155,14 +70,7 @@ def _senses_of_name(name: str) -> Iterator[tuple[Sense, bool]]:
         return
     yield from _senses_as_noun(words)
     if _may_be_verb(words):
-        yield _phrase_sense(" ".join(words))
-
-
-def _declared(facts: Description) -> Iterator[tuple[Sense, bool]]:
-    for name, swapped in (("label", False), ("altLabel", False), ("inverseLabel", True)):
-        yield from ((noun_sense(fold(label).split()), swapped) for label in facts.get(name, ()))
-    for name, swapped in (("phrase", False), ("inversePhrase", True)):
-        yield from ((sense, swapped != passive) for sense, passive in map(_phrase_sense, facts.get(name, ())))
+        yield phrase_sense(" ".join(words))
 
 
 class Relation(NamedTuple):
@@ -192,31 +100,8 @@ class Use(NamedTuple):
 
 
 @cache
-def _built_in() -> dict[str, Description]:
+def ontology() -> dict[str, Description]:
     return bundled.descriptions("relations.ttl")
-
-
-@cache
-def generic_nouns() -> frozenset[str]:
-    return frozenset(_built_in()["Generic"]["altLabel"] + _built_in()["Generic"]["placeNoun"])
-
-
-def is_generic(words: Iterable[str]) -> bool:
-    return " ".join(map(singular, words)) in generic_nouns()
-
-
-def is_kind_of_place(words: Iterable[str]) -> bool:
-    return " ".join(words) in _built_in()["Generic"]["placeNoun"]
-
-
-def family_of(words: Iterable[str]) -> str | None:
-    """The nouns that may be said of the same things as this one."""
-    noun = " ".join(map(singular, words))
-    return next((family for family in _built_in()["Generic"]["nounFamily"] if noun in family.split()), None)
-
-
-def is_time(words: Iterable[str]) -> bool:
-    return " ".join(words) in ("year", "month", "day", "date")
 
 
 def _with_wikidata_terms(iri: str, loaded: Description) -> Description:
@@ -246,7 +131,7 @@ class Lexicon:
     """
 
     def __init__(self, properties: Mapping[str, Description], *, loose: bool = True) -> None:
-        self._described = {name: facts for name, facts in _built_in().items() if name != "Generic"}
+        self._described = {name: facts for name, facts in ontology().items() if name != "Generic"}
         self._senses: dict[Sense, set[tuple[str, bool]]] = defaultdict(set)
         # For each relation, those that imply it, and which way round.
         self._below: dict[str, set[tuple[str, bool]]] = defaultdict(set)
@@ -258,16 +143,16 @@ class Lexicon:
         for name, facts in properties.items():
             old = self._described.get(name, {})
             self._described[name] = {key: [*old.get(key, ()), *facts.get(key, ())] for key in {*old, *facts}}
-        for name in [name for name in self._described if name in _built_in()]:
-            self._add(name, _declared(self._described[name]))
+        for name in [name for name in self._described if name in ontology()]:
+            self._add(name, declared_senses(self._described[name]))
         known = {sense: set(named) for sense, named in self._senses.items()}
-        for iri in [iri for iri in properties if iri not in _built_in()]:
+        for iri in [iri for iri in properties if iri not in ontology()]:
             if iri.startswith(wikidata_terms.PROPERTY):
                 self._align_as_listed(iri, known)
             else:
                 self._align(iri, known)
         for name, facts in self._described.items() if loose else ():
-            for sense, swapped in _declared(
+            for sense, swapped in declared_senses(
                 {"altLabel": facts.get("looseLabel", []), "phrase": facts.get("loosePhrase", [])}
             ):
                 self._senses[sense].add((name, swapped))
@@ -299,7 +184,7 @@ class Lexicon:
             for relation, other in known[sense]:
                 self._same[relation].add((iri, swapped != other))
         self._align_participles(iri, names, {"Date"} if shared else {"Date", "Place"}, known)
-        declared = _declared({key: facts[key] for key in facts if key not in ("label", "altLabel")})
+        declared = declared_senses({key: facts[key] for key in facts if key not in ("label", "altLabel")})
         self._add(iri, [*unshared, *declared])
 
     def _align_as_listed(self, iri: str, known: dict[Sense, set[tuple[str, bool]]]) -> None:
@@ -312,7 +197,7 @@ class Lexicon:
         same = [(other, swapped) for link, swapped in links.items() for other in facts.get(link, ())]
         for relation, swapped in same:
             self._same[relation].add((iri, swapped))
-        senses = list(_declared({key: facts[key] for key in facts if key != "label"}))
+        senses = list(declared_senses({key: facts[key] for key in facts if key != "label"}))
         if not same:
             senses += [sense for label in facts.get("label", ()) for sense in _senses_of_name(label)]
         for name in (*facts.get("label", ()), *facts.get("loose", ())):
@@ -332,10 +217,10 @@ class Lexicon:
 
     def _relation(self, name: str) -> Relation:
         facts = self._described.get(name, {})
-        twins = [other for other in _built_in() if (name, False) in self._same.get(other, ())]
+        twins = [other for other in ontology() if (name, False) in self._same.get(other, ())]
         equals = [self._described.get(other, {}) for other, swapped in self._same.get(name, ()) if not swapped]
         traits = frozenset(trait for one in (facts, *equals) for trait in one.get("type", ()))
-        if len(twins) == 1 and name not in _built_in():
+        if len(twins) == 1 and name not in ontology():
             return self.relation(twins[0])._replace(name=name)
         label = [*facts.get("label", ()), *map(words_of, facts.get("name", ())), name][0]
         range_ = next((kind for kind in facts.get("range", ()) if kind in ("Place", "Date", "Number")), "")
@@ -347,7 +232,7 @@ class Lexicon:
         found: dict[str, list[Use]] = defaultdict(list)
         queue = [(name, False, name)]
         for current, backward, kind in queue:
-            if current in self._properties and current not in _built_in():
+            if current in self._properties and current not in ontology():
                 found[current].append(Use(backward, self.relation(kind)))
             following = [(other, backward != swapped, kind) for other, swapped in self._same.get(current, ())]
             following += [(other, backward, other) for other, _ in self._below.get(current, ())]
@@ -432,7 +317,7 @@ class Lexicon:
 
     @cached_property
     def _offices(self) -> dict[str, str]:
-        return {term: facts["label"][0] for facts in _built_in().values() for term in facts.get("termLabel", ())}
+        return {term: facts["label"][0] for facts in ontology().values() for term in facts.get("termLabel", ())}
 
     def wider(self, name: str) -> list[str]:
         return self._described.get(name, {}).get("subPropertyOf", [])
@@ -440,7 +325,7 @@ class Lexicon:
     @cached_property
     def _homes(self) -> dict[str, list[tuple[Relation, bool]]]:
         found = defaultdict(list)
-        for name in _built_in():
+        for name in ontology():
             for iri, swapped in sorted(self._same.get(name, ())):
                 found[iri].append((self.relation(name), swapped))
         return found

@@ -1,6 +1,6 @@
 """The words of English that do a job in a sentence, and those that add nothing to what it claims."""
 
-from kg_verify.language.relations import PREPOSITIONS
+from kg_verify.language.senses import PREPOSITIONS
 
 _CLASSES = {
     "a": "a an some any another",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kg_verify.language import relations
+from kg_verify.language import relations, senses
 from kg_verify.language.relations import Lexicon, Relation
 
 # A relation, and whether its two sides are the other way round.
@@ -21,13 +21,13 @@ class Wording(NamedTuple):
 
     def meanings(self, lexicon: Lexicon) -> list[Side]:
         if self.preposition is None:
-            written = lexicon.meanings(relations.noun_sense(self.words))
-            return written or lexicon.meanings(relations.noun_sense(relations.plain_words(" ".join(self.words))))
-        sense, swapped = relations.verb_sense(self.words, self.preposition)
+            written = lexicon.meanings(senses.noun_sense(self.words))
+            return written or lexicon.meanings(senses.noun_sense(relations.plain_words(" ".join(self.words))))
+        sense, swapped = senses.verb_sense(self.words, self.preposition)
         return [(relation, swapped != other) for relation, other in lexicon.meanings(sense)]
 
     def __str__(self) -> str:
-        if self.preposition == relations.DIRECT:
+        if self.preposition == senses.DIRECT:
             return " ".join(("is", *self.words))
         return " ".join((*self.words, self.preposition or "")).strip()
 
@@ -35,9 +35,9 @@ class Wording(NamedTuple):
 IS_IN = Wording(("is",), "in")
 IS_FROM = Wording(("is",), "from")
 NATIONALITY = Wording(("nationality",))
-IS_CALLED = Wording(("called",), relations.DIRECT)
+IS_CALLED = Wording(("called",), senses.DIRECT)
 # "A chemist", "landlocked".
-IS_A = Wording(("a",), relations.DIRECT)
+IS_A = Wording(("a",), senses.DIRECT)
 # "Ann Lee of Acme", "Acme's Ann Lee": it says only that the two have to do with each other.
 GOES_WITH = Wording((), "of")
 # "The 90-minute film", "is 2 m".

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.link.entity_groups import LONGEST_CODE, MOST_SAME, EntityGroups, family_keys, written_alike
 from kg_verify.normalise import entity_names, general_names, name_variants, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import ACRONYM, SHORT, WHOLE
@@ -94,7 +94,7 @@ def _famous_first(iri: str) -> tuple[bool, int, str]:
 
 def _other_forms(name: str) -> list[str]:
     """Names that plainly mean the same: "Kyiv" for "Kiev", and "guitar" for "guitars"."""
-    singular = [relations.singular(name)] if name.islower() and len(name) > LONGEST_CODE + 1 else []
+    singular = [word_forms.singular(name)] if name.islower() and len(name) > LONGEST_CODE + 1 else []
     return [*general_names.other_names(name), general_names.usual(name), *name_variants.turned(name), *singular]
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names, general_names, name_variants, quantities, units
@@ -34,7 +34,7 @@ _CACHED = 1 << 14
 
 @lru_cache(_CACHED)
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(map(relations.singular, relations.words_of(name).split()))
+    return tuple(map(word_forms.singular, word_forms.words_of(name).split()))
 
 
 def words(name: str) -> set[str]:
@@ -104,7 +104,7 @@ def _has_one_continent(names: list[str]) -> bool:
 @lru_cache(_CACHED)
 def _content(name: str) -> tuple[str, ...]:
     plain = _COMPASS.sub(r"\1", fold(name))
-    return tuple(relations.singular(word) for word in plain.split() if word not in STOP_WORDS)
+    return tuple(word_forms.singular(word) for word in plain.split() if word not in STOP_WORDS)
 
 
 def _is_kind_of_award(goal: Referent, value: Referent) -> bool:

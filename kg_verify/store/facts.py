@@ -11,7 +11,8 @@ import pyoxigraph
 from pyoxigraph import NamedNode
 
 from kg_verify.files.bundled import Description
-from kg_verify.language.relations import Lexicon, words_of
+from kg_verify.language.relations import Lexicon
+from kg_verify.language.word_forms import words_of
 from kg_verify.model import Snapshot
 from kg_verify.store import authority, qualifiers, queries, rdf
 from kg_verify.store.qualifiers import Qualifiers as Qualifiers

@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from kg_verify.ingest.facts import from_tables
 from kg_verify.ingest.loaded_files import DATABASE
-from kg_verify.language.relations import words_of
+from kg_verify.language.word_forms import words_of
 from kg_verify.model import KgVerifyError
 from kg_verify.net import bolt
 from kg_verify.net.bolt import OURS

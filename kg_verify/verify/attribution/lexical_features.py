@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from kg_verify.language.relations import PREPOSITIONS, stem
+from kg_verify.language.senses import PREPOSITIONS
+from kg_verify.language.word_forms import stem
 from kg_verify.normalise import quantities
 from kg_verify.normalise.quantities import Value
 from kg_verify.normalise.text import STOP_WORDS, fold, terms

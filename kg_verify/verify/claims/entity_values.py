@@ -1,6 +1,6 @@
 """All that the graph says of an entity, as `why` and `context` give it."""
 
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent
 from kg_verify.link.graph_linker import RecordReferent
@@ -88,7 +88,7 @@ def label(relation: Relation, swapped: bool) -> str:
 
 def meant(knowledge: Knowledge, name: str) -> list[Referent]:
     """The entities of the facts that a name or an IRI may mean."""
-    if not relations.words_of(name):
+    if not word_forms.words_of(name):
         return []
     found = knowledge.linker.by_iri(name) or knowledge.linker.candidates(name)
     return [thing for thing in found if not isinstance(thing, RecordReferent)][:_MOST_ENTITIES]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.language.word_classes import CLASS_OF
 from kg_verify.link import candidates, mentions, persons, work_linker
 from kg_verify.link.identity import Cluster, Neighbourhood
@@ -27,10 +27,10 @@ _MOST_WORKS = 30
 def _on_topic(near: Neighbourhood, question: str) -> list[Cluster]:
     """The works whose titles and authors have at least half of the question's words."""
     searched = terms(fold(question))
-    words = {relations.singular(word) for word in searched if word not in STOP_WORDS and word not in CLASS_OF}
+    words = {word_forms.singular(word) for word in searched if word not in STOP_WORDS and word not in CLASS_OF}
     iris = []
     for hit in near.reader.search(searched, 5):
-        common = words & {*map(relations.singular, hit.title.split()), *hit.families}
+        common = words & {*map(word_forms.singular, hit.title.split()), *hit.families}
         if len(words) > 1 and len(common) >= len(words) / 2:
             iris.append(hit.iri)
     near.fetch(iris)

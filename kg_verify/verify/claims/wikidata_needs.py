@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from kg_verify.language import relations
+from kg_verify.language import senses
 from kg_verify.language.relations import Lexicon, Relation
 from kg_verify.language.word_classes import CLASS_OF
 from kg_verify.normalise import entity_names, wikidata_terms
@@ -79,9 +79,9 @@ def properties(sentence: str) -> list[str]:
     for size in range(_LONGEST_NOUN, 1, -1):
         for start in range(len(words) - size + 1):
             phrase = words[start : start + size]
-            senses = [relations.noun_sense(phrase), relations.verb_sense(phrase[:-1], phrase[-1])[0]]
+            possible = [senses.noun_sense(phrase), senses.verb_sense(phrase[:-1], phrase[-1])[0]]
             if phrase[0] not in CLASS_OF:
-                meant += [relation for sense in senses for relation, _ in listed.meanings(sense)]
+                meant += [relation for sense in possible for relation, _ in listed.meanings(sense)]
     for word in sorted(words, key=lambda word: word in CLASS_OF):
         meant += sorted(listed.evoked(word), key=lambda relation: relation.name)
     return list(dict.fromkeys(iri for relation in meant for iri in sorted(listed.uses(relation.name))))

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns, relations, senses
 from kg_verify.language.relations import Relation
 
 _CACHED = 1 << 12
@@ -17,7 +17,7 @@ def of_wording(wording: str) -> list[tuple[Relation, bool]]:
 @lru_cache(_CACHED)
 def of_noun(noun: str) -> list[Relation]:
     """The relations whose value is called so."""
-    meanings = relations.built_in().meanings(relations.noun_sense(noun.lower().split()))
+    meanings = relations.built_in().meanings(senses.noun_sense(noun.lower().split()))
     return [relation for relation, swapped in meanings if not swapped]
 
 
@@ -27,7 +27,7 @@ def is_relation(noun: str) -> bool:
 
 def is_role(noun: str) -> bool:
     """Whether a noun names a relation and no kind of thing: "founder", but not "city"."""
-    return is_relation(noun) and noun not in relations.generic_nouns()
+    return is_relation(noun) and noun not in generic_nouns.all_nouns()
 
 
 def is_kind_of(relation: Relation, name: str) -> bool:

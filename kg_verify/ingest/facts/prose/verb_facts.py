@@ -8,7 +8,7 @@ from kg_verify.ingest.facts.prose.known_wordings import is_relation, of_wording
 from kg_verify.ingest.facts.prose.noun_phrases import End, NounPhrases, Proposed, as_written, proposals
 from kg_verify.ingest.facts.prose.word_lists import CLASSIFIERS, COPULAS, LIGHT, NAMING, PHASES
 from kg_verify.ingest.facts.prose.word_tree import Word
-from kg_verify.language import relations
+from kg_verify.language import relations, senses
 
 # With a verb that the ontology does not know, these tell the circumstances, and do not complete it.
 _LOOSE = {"about", "during", "since", "through", "under", "within", "inside", "near"}
@@ -144,7 +144,7 @@ def _indirect(verb: Word, name: str, ends: list[End], phrases: NounPhrases) -> I
         elif preposition == "as" and word.is_noun and not phrases.named(word):
             if of_wording(wording):
                 yield from noun_facts.described(ends, noun_facts.descriptions(word), verb, phrases, [])
-        elif preposition in relations.PREPOSITIONS and _completes(verb, name, complement):
+        elif preposition in senses.PREPOSITIONS and _completes(verb, name, complement):
             yield from proposals(ends, wording, phrases.ends(word), verb)
             yield from _classified(ends, wording, word, verb, phrases)
 

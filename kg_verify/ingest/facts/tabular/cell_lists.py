@@ -5,7 +5,7 @@ import re
 from kg_verify.ingest.facts.tabular import no_values
 from kg_verify.ingest.facts.tabular.cell_terms import LONGEST_NAME
 from kg_verify.ingest.facts.tabular.grid import ITEM_BREAK, MOSTLY, GridColumn
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.model import OTHERS
 from kg_verify.normalise import author_text, entity_names, names
 
@@ -42,7 +42,7 @@ def _is_full_name(text: str) -> bool:
 
 
 def _is_plural(column: GridColumn) -> bool:
-    return relations.singular(column.heading.last) != column.heading.last
+    return word_forms.singular(column.heading.last) != column.heading.last
 
 
 def _names_places(column: GridColumn) -> bool:

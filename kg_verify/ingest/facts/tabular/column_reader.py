@@ -12,7 +12,7 @@ from kg_verify.ingest.facts.tabular.date_forms import UnclearValue
 from kg_verify.ingest.facts.tabular.grid import GridColumn
 from kg_verify.ingest.facts.tabular.headings import Heading
 from kg_verify.ingest.facts.tabular.table_mapping import ColumnMapping
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.normalise import quantities
 from kg_verify.store import facts
 from kg_verify.store.queries import Term
@@ -26,7 +26,7 @@ _SHOWN = 60
 def _property(name: str) -> NamedNode | None:
     if cell_terms.is_iri(name):
         return cell_terms.entity(name)
-    return NamedNode(facts.property_iri(name)) if relations.words_of(name) else None
+    return NamedNode(facts.property_iri(name)) if word_forms.words_of(name) else None
 
 
 class ColumnReader:

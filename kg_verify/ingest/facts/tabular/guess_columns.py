@@ -9,7 +9,7 @@ from kg_verify.ingest.facts.tabular import cell_lists, cell_terms, date_forms, g
 from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.headings import Heading
 from kg_verify.ingest.facts.tabular.table_mapping import ColumnMapping, TableMapping
-from kg_verify.language import relations
+from kg_verify.language import relations, word_forms
 
 _NUMBERED = re.compile(r"(.*[^\W\d_])[ _.#-]*(\d\d?)")
 # Their numbers count the parts of one value, or levels.
@@ -53,7 +53,7 @@ def _may_count(column: GridColumn) -> bool:
     heading = column.heading
     if heading.is_id or heading.text == "reports to" or not all(map(_SMALL_NUMBER.fullmatch, column.sample)):
         return False
-    return relations.singular(heading.last) != heading.last or not heading.means(*_NOT_COUNTED)
+    return word_forms.singular(heading.last) != heading.last or not heading.means(*_NOT_COUNTED)
 
 
 class ColumnGuesser:

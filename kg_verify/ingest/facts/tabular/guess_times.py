@@ -8,7 +8,7 @@ from kg_verify.ingest.facts.tabular.grid import MOSTLY, Grid, GridColumn
 from kg_verify.ingest.facts.tabular.guess_namesakes import differs, repeated
 from kg_verify.ingest.facts.tabular.headings import DATE_WORDS, Heading
 from kg_verify.ingest.facts.tabular.table_mapping import ColumnMapping, TableMapping
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 
 _START = {"start", "started", "starting", "begin", "began", "beginning", "from", "since"}
 _END = {"end", "ended", "ending", "to", "until", "till", "through", "finish", "stop"}
@@ -140,7 +140,7 @@ class _Times:
         words = Heading(self._grid.topic).words
         endings = [" ".join(words[-2:]), " ".join(words[-1:])]
         names = [self._subject.owner.text, *endings * (not self._subject.owner.words)]
-        for name in map(relations.singular, names):
+        for name in map(word_forms.singular, names):
             heading = Heading(name)
             if heading.means("leader", "vice-president") and not any(
                 column.heading.relations == heading.relations or _is_office(column) for column in self._free()

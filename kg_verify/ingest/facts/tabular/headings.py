@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from kg_verify.language import relations
+from kg_verify.language import relations, word_forms
 from kg_verify.language.relations import Relation
 from kg_verify.normalise import quantities
 
@@ -56,10 +56,10 @@ class Heading:
         self.whole = re.sub(r"(?<=.) #\d+$", "", title)
         bracketed = _BRACKETED.fullmatch(self.whole)
         self.noun, self.bracket = bracketed.groups() if bracketed and not self.is_iri else (self.whole, "")
-        self.text = relations.words_of(self.noun)
+        self.text = word_forms.words_of(self.noun)
         self.words = self.text.split()
         # Of a path in JSON, the last step.
-        self.last = relations.words_of(self.noun.rpartition(".")[2]) or self.text
+        self.last = word_forms.words_of(self.noun.rpartition(".")[2]) or self.text
 
     @cached_property
     def relations(self) -> list[Relation]:
@@ -138,7 +138,7 @@ class Heading:
         if dated := _YEAR_AT_END.fullmatch(noun):
             noun, year = dated.groups()
         if not unit and (ending := _BRACKETED.fullmatch(noun) or _UNIT_AT_END.fullmatch(noun)):
-            is_length = _LENGTHS.intersection(relations.words_of(ending[1]).split())
+            is_length = _LENGTHS.intersection(word_forms.words_of(ending[1]).split())
             unit = unit_of(ending[2]) if is_length or ending[2].lower() != "m" else ""
             noun = ending[1] if unit else noun
         return noun, unit, year

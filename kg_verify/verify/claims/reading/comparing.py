@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns, relations, word_forms
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.statements import Comparison, Term
 from kg_verify.language.tokens import Token
@@ -28,7 +28,7 @@ def with_superlatives(found: list[Attachment]) -> list[Attachment]:
 
 def _is_kind(made: Attachment, degree: Degree) -> bool:
     """Whether the noun says what is ranked ("country"), and not by what ("mass")."""
-    return made.wording == EQUALS and (degree.kind == "superlative" or relations.is_generic(degree.noun))
+    return made.wording == EQUALS and (degree.kind == "superlative" or generic_nouns.is_generic(degree.noun))
 
 
 def _wordings(made: Attachment, degree: Degree, lexicon: Lexicon) -> list[Wording]:
@@ -86,7 +86,7 @@ def fields(made: Attachment, choice: Choice, degree: Degree | None, other: Term 
             "comparison": Comparison(order="more" if more else "less", than=other, by=degree.by),
         }
     among = " ".join(degree.noun) if _is_kind(made, degree) else degree.among
-    ranking = Comparison(order="most" if more else "least", among=relations.singular(among), within=degree.within)
+    ranking = Comparison(order="most" if more else "least", among=word_forms.singular(among), within=degree.within)
     return {"measure": measure, "comparison": ranking}
 
 

@@ -1,7 +1,7 @@
 """Attaches a noun group that follows a verb, a preposition or a comma."""
 
-from kg_verify.language import relations
-from kg_verify.language.relations import DIRECT
+from kg_verify.language import generic_nouns
+from kg_verify.language.senses import DIRECT
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_CALLED, IS_IN, Wording
 from kg_verify.verify.claims.reading import attachments, dating, predicates
@@ -25,7 +25,9 @@ def _is_light(verb: Token, group: NounGroup, under: Predicate, outline: Outline)
 
 def attach_object(outline: Outline, group: NounGroup, under: Predicate) -> None:
     verb, lexicon = under.verbs[-1] if under.verbs else None, outline.lexicon
-    names_relation = bool(group.noun) and lexicon.is_noun(group.words[-1:]) and not relations.is_generic(group.words)
+    names_relation = (
+        bool(group.noun) and lexicon.is_noun(group.words[-1:]) and not generic_nouns.is_generic(group.words)
+    )
     if verb and names_relation and predicates.is_one_of(verb, predicates.LIKE_HAS):
         predicates.absorb_verb(under, like_has=True)
     elif verb and _is_light(verb, group, under, outline):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_A, IS_FROM, IS_IN, MEASURES, NATIONALITY, Wording
@@ -82,12 +82,12 @@ class _Describer:
     def _kind(self, noun: list[Token], made: Attachment, thing: NounGroup) -> list[Attachment]:
         """A generic noun that only introduces a name is not checked: "the company Acme"."""
         introduces = made.predicate.aside or (thing is made.describes and self._is_spoken_of(thing))
-        if introduces and relations.is_generic(word_groups.words_in(noun)):
+        if introduces and generic_nouns.is_generic(word_groups.words_in(noun)):
             for group in filter(None, (thing, made.describes)):
                 group.idle += [*noun, *made.cue]
             return []
         kind = replace(made, attempts=[Attempt(thing, IS_A)], filler=word_groups.as_name(noun), identifies=False)
-        if made.predicate.negated and len(noun) > 1 and relations.is_generic(word_groups.words_in(noun[-1:])):
+        if made.predicate.negated and len(noun) > 1 and generic_nouns.is_generic(word_groups.words_in(noun[-1:])):
             # "Is not a landlocked country" does not deny that it is a country.
             granted = Attachment(kind.attempts, word_groups.as_name(noun[-1:]), Predicate(tense="past", aside=True))
             return [replace(kind, filler=word_groups.as_name(noun[:-1])), granted]
@@ -115,9 +115,9 @@ class _Describer:
         plain, groups = Wording(words), self._outline.groups
         if held := self._equations.having.get(group):
             return [way._replace(wording=wording) for way in held.attempts for wording in (*wordings, plain)]
-        if group.owner and (self._lexicon.is_noun(words) or not relations.is_generic(words)):
+        if group.owner and (self._lexicon.is_noun(words) or not generic_nouns.is_generic(words)):
             return [Attempt(group.owner, wording) for wording in (*wordings, plain)]
-        if relations.is_generic(words):
+        if generic_nouns.is_generic(words):
             return []
         after = [made.filler for made in self._equations.others if made.anchor is group and made.wording in _OWNING]
         if beside := [*map(NounGroup, names), *filter(None, after)]:
@@ -130,7 +130,7 @@ class _Describer:
 
     def _lacks_owner(self, group: NounGroup) -> bool:
         """ "Bo is the director" says more than that he is a director."""
-        is_role = self._lexicon.is_noun(group.words) and not relations.is_generic(group.words)
+        is_role = self._lexicon.is_noun(group.words) and not generic_nouns.is_generic(group.words)
         is_alone = group.is_definite and not (group.owner or group.head or group.modifiers)
         return is_role and is_alone and not _is_office(group, self._lexicon)
 
@@ -143,7 +143,7 @@ class _Describer:
             otherwise = [replace(held, filler=group if group.head else word_groups.as_name([*group.modifiers, *noun]))]
         elif (group.owner and is_unresolved(group.owner)) or self._lacks_owner(group):
             otherwise = []
-        elif thing.meant is group and not group.head and group.owner and not relations.is_generic(group.words):
+        elif thing.meant is group and not group.head and group.owner and not generic_nouns.is_generic(group.words):
             otherwise = []  # "Ann's lawyer" is not anybody who has to do with her.
         else:
             otherwise = self._as_kind(group, noun, made, thing)

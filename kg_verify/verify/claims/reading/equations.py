@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from kg_verify.language import relations
+from kg_verify.language import word_forms
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.wordings import IS_A, IS_CALLED, IS_FROM, MEASURES, NATIONALITY, Wording
 from kg_verify.normalise import entity_names
@@ -14,7 +14,7 @@ from kg_verify.verify.claims.reading.word_groups import NounGroup, words_in
 
 # The relations whose values are words such as "French".
 _OF_PEOPLES = {"language", "nationality", "demonym", "ethnic-group"}
-_BEING_THERE = {relations.stem(verb) for verb in ("live", "reside", "work", "study")}
+_BEING_THERE = {word_forms.stem(verb) for verb in ("live", "reside", "work", "study")}
 
 
 def is_demonym(group: NounGroup) -> bool:
@@ -64,7 +64,7 @@ class Equations:
 
     def _other(self, made: Attachment) -> None:
         value, counted = made.filler, made.anchor
-        if value and counted.amount and counted.noun and relations.stem("".join(made.wording.words)) in _BEING_THERE:
+        if value and counted.amount and counted.noun and word_forms.stem("".join(made.wording.words)) in _BEING_THERE:
             # "500 people live in Ulm" gives Ulm's people.
             ways = [Attempt(value, Wording(counted.words))]
             made = replace(made, attempts=ways, filler=counted, cue=[*made.cue, *counted.noun])

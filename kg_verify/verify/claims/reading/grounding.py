@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, IS_A
 from kg_verify.verify.claims.reading import comparing, word_groups
@@ -83,7 +83,7 @@ class Grounder:
         group = made.describes
         if not (group and group.owner):
             return False
-        if relations.is_generic(group.words):  # "The country of Ulm is Germany", but "Ulm is a town of Germany".
+        if generic_nouns.is_generic(group.words):  # "The country of Ulm is Germany", but "Ulm is a town of Germany".
             return group.is_definite and not group.head
         return not self._holds_office(made.filler)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 
-from kg_verify.language import relations, tokens
+from kg_verify.language import generic_nouns, senses, tokens
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
 from kg_verify.normalise import entity_names, quantities
@@ -25,7 +25,7 @@ def _has_capital(token: Token) -> bool:
 
 
 def is_office(words: list[str], lexicon: Lexicon) -> bool:
-    meanings = lexicon.meanings(relations.noun_sense(words))
+    meanings = lexicon.meanings(senses.noun_sense(words))
     return any("ChangingProperty" in relation.traits and not relation.range for relation, _ in meanings)
 
 
@@ -73,7 +73,7 @@ class _NameScanner:
 
     def _is_noun(self, first: int, last: int) -> bool:
         words = self._words(first, last)
-        return self._lexicon.is_noun(words) or relations.is_generic(words)
+        return self._lexicon.is_noun(words) or generic_nouns.is_generic(words)
 
     def _is_ordinary(self, first: int, last: int) -> bool:
         """Whether capitalised words are words of the language here, even if something is called so."""

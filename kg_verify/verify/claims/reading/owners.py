@@ -1,6 +1,6 @@
 """Reads a preposition that completes the noun before it: "the capital of Peru", "a population of 500"."""
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns
 from kg_verify.verify.claims.reading.attachments import HAS, Predicate
 from kg_verify.verify.claims.reading.lookahead import Position
 from kg_verify.verify.claims.reading.sentence_outline import Outline
@@ -34,10 +34,12 @@ def attach(outline: Outline, preposition: str, group: NounGroup, here: Position)
         outline.note(group)
         return True
     # "The symbol for gold" is gold's symbol.
-    owns = preposition == "of" or (preposition == "for" and last.is_definite and not relations.is_generic(last.words))
+    owns = preposition == "of" or (
+        preposition == "for" and last.is_definite and not generic_nouns.is_generic(last.words)
+    )
     if preposition == "of" and group.is_value:
         _give_value(outline, last, group)
-    elif preposition == "of" and relations.is_kind_of_place(last.words) and group.head and here.names_the_place():
+    elif preposition == "of" and generic_nouns.is_kind_of_place(last.words) and group.head and here.names_the_place():
         last.head, group.stands_for = group.head, last
     elif owns and not last.owner:
         _give_owner(outline, last, group)

@@ -1,7 +1,8 @@
 """What a verb group says by itself: its voice, its tense, and whether it is negated."""
 
-from kg_verify.language import relations
-from kg_verify.language.relations import DIRECT, Lexicon
+from kg_verify.language import word_forms
+from kg_verify.language.relations import Lexicon
+from kg_verify.language.senses import DIRECT
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import Wording
 from kg_verify.verify.claims.reading.attachments import Predicate
@@ -10,7 +11,7 @@ from kg_verify.verify.claims.reading.word_groups import VerbGroup
 
 
 def stem_of(verb: str) -> str:
-    return " ".join(map(relations.stem, verb.split()))
+    return " ".join(map(word_forms.stem, verb.split()))
 
 
 def _stems(verbs: str) -> set[str]:

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.language.tokens import Token
 from kg_verify.verify.claims.reading import name_spans
@@ -82,7 +82,7 @@ class Antecedents:
                 made.anchor is group and (is_named or not made.predicate.subjects)
             ):
                 return False
-        return relations.is_generic(group.words)
+        return generic_nouns.is_generic(group.words)
 
     def resolve(self) -> None:
         outline = self._outline

@@ -1,6 +1,6 @@
 """What each noun group of a sentence is in a statement, and what it may be in the graph."""
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names
@@ -82,12 +82,12 @@ class Referents:
 
     def is_of_another_kind(self, group: NounGroup) -> bool:
         """As the graph's film is for "the novel Jaws"."""
-        family = relations.family_of(words_in(group.idle)[-1:]) if group.head else None
+        family = generic_nouns.family_of(words_in(group.idle)[-1:]) if group.head else None
         if not family:
             return False
         for thing in self.things(group):
             own = [relation for relation, swapped in self._guide.sides(thing) if not swapped]
-            families = {relations.family_of([noun]) for relation in own for noun in relation.subjects} - {None}
+            families = {generic_nouns.family_of([noun]) for relation in own for noun in relation.subjects} - {None}
             if family in families or not families:
                 return False
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from kg_verify.language import property_names, relations
+from kg_verify.language import generic_nouns, property_names, senses
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, Side, Wording
 from kg_verify.link.entities import Referent
 from kg_verify.normalise import entity_names
@@ -17,7 +17,7 @@ from kg_verify.verify.claims.reading.word_groups import NounGroup
 Backing = Literal["value", "relation", "nothing"]
 
 # After any other preposition, a verb may mean something else: "born near Ulm".
-_PLAIN_PREPOSITIONS = {None, "", relations.DIRECT, "in", "at", "on", "of", "to", "for", "with", "by", "from", "as"}
+_PLAIN_PREPOSITIONS = {None, "", senses.DIRECT, "in", "at", "on", "of", "to", "for", "with", "by", "from", "as"}
 # They say only that two things have to do with each other.
 _VAGUE = (GOES_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"), Wording(("is",), "on"))
 # Where no word names the relation, the value's type leaves these.
@@ -61,7 +61,7 @@ class RelationChooser:
         if any(subject.value for subject in subjects):
             return False
         if not values and filler and filler.noun and relation.range == "Date":
-            return relations.is_time(filler.words) or filler.owner is not None
+            return generic_nouns.is_time(filler.words) or filler.owner is not None
         return not values or any(fact_votes.fits(relation, value) for value in values)
 
     def _backing(self, side: Side, anchor: NounGroup, filler: NounGroup | None) -> Backing:

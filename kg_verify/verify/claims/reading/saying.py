@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from kg_verify.language import property_names, relations
+from kg_verify.language import generic_nouns, property_names, word_forms
 from kg_verify.language.statements import Statement, Term, is_variable
 from kg_verify.language.tokens import Token
 from kg_verify.language.word_classes import LASTING
@@ -124,7 +124,7 @@ class Sayer:
 
     def _spare(self, made: Attachment, choice: Choice) -> list[Token]:
         """Those of the words beside a number that only repeat what it counts."""
-        if self._counts(made, choice) and relations.is_generic(words_in(made.spare)):  # "borders five countries"
+        if self._counts(made, choice) and generic_nouns.is_generic(words_in(made.spare)):  # "borders five countries"
             return made.spare
         lexicon = self._guide.lexicon
         return [token for token in made.spare if property_names.belongs_to(token.word, choice.side[0], lexicon)]
@@ -138,7 +138,7 @@ class Sayer:
         plural = [
             end.noun[-1]
             for end in self._outline.subjects
-            if end.noun and not self._referents.is_named(end) and relations.singular(end.words[-1]) != end.words[-1]
+            if end.noun and not self._referents.is_named(end) and word_forms.singular(end.words[-1]) != end.words[-1]
         ]
         return {*mistaken, *plural}
 

@@ -1,6 +1,6 @@
 """Tells verbs from nouns by the lexicon and by a word's neighbours, since `claim` has no tagger."""
 
-from kg_verify.language import relations
+from kg_verify.language import relations, word_forms
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
 
@@ -14,7 +14,7 @@ _NOTHING = Token("", "", 0, 0)
 
 
 def is_past_form(word: str) -> bool:
-    return word.endswith("ed") or (relations.is_irregular(word) and not word.endswith("s"))
+    return word.endswith("ed") or (word_forms.is_irregular(word) and not word.endswith("s"))
 
 
 def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: Lexicon) -> bool:

@@ -11,6 +11,7 @@ _NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d{{1,3}})"
 _PLACE = "|".join(POSITIONS)
 _SOLE = "|".join(work_words.SOLE)
 _PEOPLE = "authors?|co-?authors|people|person|researchers?|names|contributors|scientists"
+_OTHERS = "co-?author|others?|more|colleagues?|collaborators?"
 _BOUND = r"(?:(?:more|fewer|less) than|over|under|at least|at most|about|around|roughly|some) "
 _LIST = r"(?:authors?['’]? list|list of authors|byline)"
 _LIST_END = rf"(?P<n>{'|'.join(work_words.LIST_ENDS)})(?:s|e?d)?(?: up| off| out)?"
@@ -35,10 +36,7 @@ _PHRASES = [
         rf"(?:{_SOLE})[ -]author(?:ed)?|on (?:his|her|their) own|(?:by )?(?:him|her)self(?= *[.,]|$)|single-handedly",
     ),
     ("count", r"alone(?= *[.,]|$| in | at )"),
-    (
-        "others",
-        rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other |more |further )?(?:{_PEOPLE}|co-?author|others?|more|colleagues?|collaborators?)",
-    ),
+    ("others", rf"(?:and|with|plus) (?P<n>{_NUMBER}) (?:other |more |further )?(?:{_PEOPLE}|{_OTHERS})"),
     ("count", rf"(?:only |just |exactly )?(?P<n>(?:{_BOUND})?{_NUMBER})[ -](?:listed |named |credited )?(?:{_PEOPLE})"),
     ("gap", rf"by (?P<n>(?:{_BOUND})?(?:{_NUMBER}|a)) years?"),
     ("appeared", r"made (?:its|their) (?:debut|(?:first )?appearance)"),

@@ -44,10 +44,11 @@ OTHER_MATTER = re.compile(
     | replicat | (?:re|pre)?train | fine | tun(?:e|ing) | distil | compress | prun | port | modif | combin | replac
     | evaluat | test | benchmark | compar | outperform | beat | surpass | analy[sz] | stud(?:ied|ies) | prob(?:e|ing)
     | attack | br[eo]a?k | critici | critique | challeng | question | refut | prais | review | reject | turned | submit
-    | cit(?:e|ing) | discuss | mention | cover | revisit | explain | summari | translat | t(?:each|aught) | read | recommend
+    | cit(?:e|ing) | discuss | mention | cover | revisit | explain | summari | translat | t(?:each|aught) | read
     | inspir | influenc | spawn | spark | dominat | populari[sz] | w[io]n(?:s|ning)?$ | receiv | hono | nominat | award
     | prize | follow | sequel | successor | variant | code | tutorial | talk | keynote | demo$ | workshop | survey
     | course | lecture | blog | thesis | book | ideas? | flaw | error | updat | revis | supersed | deploy | integrat
+    | recommend
     """,
     re.VERBOSE,
 )

@@ -1,6 +1,6 @@
 """The verdict on one statement, once it is known what its terms stand for."""
 
-from kg_verify.language.relations import generic_nouns
+from kg_verify.language.generic_nouns import all_nouns
 from kg_verify.language.statements import is_variable, name_of
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
@@ -31,7 +31,7 @@ def _is_a(knowledge: Knowledge, thing: Referent, asked: Asked) -> Judged:
     found = kinds.judge(knowledge, thing, asked.noun, asked.when, describing=statement.identifies)
     if found.verdict != "unknown":
         return found
-    if statement.identifies and is_variable(statement.subject) and sameness.words(asked.noun) <= generic_nouns():
+    if statement.identifies and is_variable(statement.subject) and sameness.words(asked.noun) <= all_nouns():
         return _ONLY_A_WORD
     stated = kinds.stated(knowledge, thing, asked.noun)
     if stated and not found.reason:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kg_verify.language import relations
+from kg_verify.language import generic_nouns, word_forms
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
 from kg_verify.normalise import entity_names
@@ -60,7 +60,7 @@ def _by_types(knowledge: Knowledge, thing: Referent, noun: str, when: When, desc
     every = sameness.words(noun)
     wanted = set(every)
     if describing and len(every) > 1:
-        wanted -= sameness.words(noun.split()[-1]) & relations.generic_nouns()
+        wanted -= sameness.words(noun.split()[-1]) & generic_nouns.all_nouns()
     backing = []
     types = held_values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation("type"), False)], when, onward=True)
     for vote in types.votes:
@@ -79,7 +79,7 @@ def _by_types(knowledge: Knowledge, thing: Referent, noun: str, when: When, desc
 
 def _by_following(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:
     def stems(name: str, without: str = "") -> set[str]:
-        return {relations.stem(word) for word in sameness.words(name) - {without}}
+        return {word_forms.stem(word) for word in sameness.words(name) - {without}}
 
     backing = []
     for name, word in _FOLLOWINGS.items():

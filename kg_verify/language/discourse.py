@@ -19,6 +19,7 @@ _INTERJECTION = r"""
              |answer[ ]your[ ]question|begin[ ]with)
     | (?:for|as)[ ](?:context|reference|background|starters|a[ ]reminder|a[ ]result) | by[ ](?:contrast|comparison)
     | on[ ](?:the[ ]other[ ]hand|the[ ]contrary|top[ ]of[ ]that|a[ ](?:side|related)[ ]note) | what['’]s[ ]more
+    | if[ ]you(?:['’]re|[ ]are)?[ ](?:use|want|need|like|enjoy|work|new|interested|looking|curious)\b[^,;]{0,80}
     | after[ ]all | above[ ]all | all[ ]in[ ]all | last[ ]but[ ]not[ ]least | nevertheless | nonetheless
 """
 # That the speaker or the hearer knows it. With "whether", "who" or "about" after it, nothing is stated.

@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     | (?:Inc|Ltd|Co|Corp|St|Jr|Sr|Dr|Prof)\.        # "Inc."
     | \w+? (?=n['’]t\b)                             # The "was" of "wasn't"
     | \d{4} (?=[ ]?[-–—][ ]?\d{4}\b)                # The "2000" of "2000–2014"
+    | \d+(?:\.\d)? (?=/100?\b(?![/.]\d))            # The "8.7" of "8.7/10"
     | (?<=\w) -(?:born|based|winning)\b                     # The "-born" of "Ulm-born"
     | \w+ (?=-(?:born|based|winning)\b)                     # Its "Ulm"
     | \w+ (?: (?:[-–/.&]|['’](?!s\b)) \w+ )* [+#]*  # "word", "co-founder", "AT&T", "O'Brien", "C++"
@@ -31,6 +32,9 @@ _TOKEN = re.compile(
 _WITHOUT_APOSTROPHE = {"didnt", "doesnt", "dont", "isnt", "wasnt", "arent", "werent", "hasnt"}
 # Not the nouns and adjectives that end so.
 _ADVERB = re.compile(r"(?!(?:fami|anoma|monopo|dai|week|month|year|hour|quarter|ear|elder)ly)[a-z]{3,}(?<![bp])ly")
+_BEFORE_SCALE = re.compile(r"(?<=\d)/(?=100?\b(?![/.]\d))")
+# These limit only the word after them: "almost every", "a true classic".
+_NO_HEDGE = re.compile(r"(?:almost|nearly) (?:every|all|any)|(?<=\ba )true ")
 _QUOTATION_MARKS = "\"“”‘’'*"
 
 
@@ -81,6 +85,8 @@ def tokens(text: str) -> list[Token]:
         written, (start, end) = match[0], match.span()
         if written in _WITHOUT_APOSTROPHE:
             found += [Token(CLASS_OF[written[:-2]], written[:-2], start, end - 2), Token("not", "nt", end - 2, end)]
+        elif _NO_HEDGE.match(text, start):
+            found.append(Token("praise" if written == "true" else "adverb", written, start, end))
         else:
             found.append(Token(_kind(written, found[-1].kind if found else ""), written, start, end))
     for start, end in _quotes(text):
@@ -92,4 +98,5 @@ def tokens(text: str) -> list[Token]:
 
 def values(text: str) -> dict[int, Token]:
     """The numbers and dates, by where they start."""
-    return {start: Token("value", text[start:end], start, end, value) for start, end, value in quantities.find(text)}
+    found = quantities.find(_BEFORE_SCALE.sub(" ", text))
+    return {start: Token("value", text[start:end], start, end, value) for start, end, value in found}

@@ -3,21 +3,51 @@
 from kg_verify.model import ClaimPart
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
+from kg_verify.verify.claims import evidence_words
 from kg_verify.verify.claims.parts import UNCHECKED, leave_open, not_understood
+from kg_verify.verify.claims.reading.complements import NARROWED
+from kg_verify.verify.claims.reading.draft import Said
+from kg_verify.verify.claims.reading.leftovers import Leftover
 from kg_verify.verify.claims.reading.sentences import ReadSentence
 from kg_verify.verify.claims.solving import solver
+
+
+def _is_frame(left: Leftover, part: ClaimPart) -> bool:
+    deciding = [one for one in part.evidence if one.stance != "related"]
+    return any(evidence_words.frames(one, left.words, left.before) for one in deciding)
+
+
+def _is_stated(left: Leftover, part: ClaimPart, said: Said) -> bool:
+    """Only words that go on from the statement's own are about the same thing."""
+    between = left.before[said.end :]
+    goes_on = said.end <= len(left.before) and "," not in between and not evidence_words.content_words(between)
+    backing = [one for one in part.evidence if one.stance == "for"] if goes_on and not part.negated else []
+    return any(evidence_words.states(one, left.words) for one in backing)
+
+
+def _doubt(part: ClaimPart, said: Said, unchecked: list[Leftover]) -> str:
+    """Why the reading is too unsure for the part's verdict, if it is."""
+    if part.negated and part.verdict != "supported" and unchecked and not said.aside:
+        return "What is denied may be in the words that were not checked."
+    if said.doubt == NARROWED and unchecked and all(_is_frame(left, part) for left in unchecked):
+        return ""
+    return said.doubt if part.verdict != "supported" or part.negated else ""
+
+
+def _is_accounted_for(left: Leftover, parts: list[ClaimPart], said: list[Said]) -> bool:
+    for part, one in zip(parts, said, strict=True):
+        if part.verdict == "supported" and _is_stated(left, part, one):
+            part.reason = f"{part.reason} The source also has “{left.words}”.".strip()
+            return True
+    return any(part.verdict != "unknown" and _is_frame(left, part) for part in parts)
 
 
 def of(sentence: ReadSentence, reader: Reader, knowledge: GraphKnowledge) -> list[ClaimPart]:
     parts = solver.solve([said.statement for said in sentence.said], reader, knowledge)
     for part, said, unsettling in zip(parts, sentence.said, sentence.unsettling, strict=True):
         part.text = said.words
-        if part.verdict == "unknown":
-            continue
-        if unsettling:
-            leave_open(part, f"“{unsettling}” may change what is claimed.")
-        elif part.negated and part.verdict != "supported" and sentence.unchecked and not said.aside:
-            leave_open(part, "What is denied may be in the words that were not checked.")
-        elif said.doubt and (part.verdict != "supported" or part.negated):
-            leave_open(part, said.doubt)
-    return parts + [not_understood(words, UNCHECKED) for words in sentence.unchecked]
+        doubt = f"“{unsettling}” may change what is claimed." if unsettling else _doubt(part, said, sentence.unchecked)
+        if doubt and part.verdict != "unknown":
+            leave_open(part, doubt)
+    unchecked = [left for left in sentence.unchecked if not _is_accounted_for(left, parts, sentence.said)]
+    return parts + [not_understood(left.words, UNCHECKED) for left in unchecked]

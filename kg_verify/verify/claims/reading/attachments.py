@@ -64,7 +64,7 @@ class Attachment:
     times: list[Token] = field(default_factory=list)
     # A comparative or a superlative, or the "before" of "born before Bo". The filler is what is compared with.
     degree: Token | None = None
-    # For "won it before Bo did": the preposition, and the other.
+    # For "won it before Bo did" and "was mayor longer than Bo": the word that compares, and the other.
     compared_with: tuple[Token, NounGroup] | None = None
     # The filler's place in a list, and the list's length.
     place: int = 0

@@ -1,7 +1,7 @@
 """Which relation a comparative or a superlative is about, and the Comparison that it makes."""
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from kg_verify.language import generic_nouns, relations, word_forms
 from kg_verify.language.relations import Lexicon
@@ -79,7 +79,8 @@ def fields(made: Attachment, choice: Choice, degree: Degree | None, other: Term 
         return {"comparison": _of_dates(made.degree, degree, other)}
     more = _means_more(degree, choice, relations.built_in())
     counts = not degree.adjective and not choice.side[0].range and "".join(degree.noun).endswith("s")
-    measure: Literal["count", "value"] = "count" if counts else "value"
+    lasts = degree.adjective == "long" and choice.side[0].name == "office"
+    measure = "count" if counts else "duration" if lasts else "value"
     if degree.kind == "comparative":
         return {
             "measure": measure,
@@ -91,5 +92,7 @@ def fields(made: Attachment, choice: Choice, degree: Degree | None, other: Term 
 
 
 def of_times(word: Token, degree: Degree | None, other: Term) -> dict[str, Any]:
-    """For "won it before Bo did"."""
+    """For "won it before Bo did" and "was mayor longer than Bo"."""
+    if degree and degree.kind == "comparative":
+        return {"measure": "duration", "comparison": Comparison(order="more", than=other, by=degree.by)}
     return {"measure": "time", "comparison": _of_dates(word, degree, other)}

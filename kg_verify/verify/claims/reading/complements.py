@@ -63,7 +63,7 @@ def _after_as(outline: Outline, group: NounGroup, under: Predicate | None, befor
 
 
 def _compare(outline: Outline, group: NounGroup, degree: Token, under: Predicate) -> None:
-    if degree.kind == "comparative":
+    if degree.kind == "comparative" and not (under.made and degree.word.endswith("longer than")):
         wording = predicates.wording(under.verbs[-1], "") if under.verbs else EQUALS
         outline.add([Attempt(under.subjects[0], wording)], group, under, *under.verbs[-1:]).degree = degree
     elif under.made:
@@ -166,7 +166,7 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
     elif group.head and group.noun and not (group.article or group.owner) and outer.head:  # "Gold, symbol Au, …"
         outline.have([outer], group, aside)
-    elif not (group.head and outer.head) or group.noun or group.is_value:
+    elif not (group.head and outer.head) or group.noun or group.is_value or group.is_indefinite:
         outline.equate(outer, group, aside)
     else:
         # Who was born in "Ulm, Germany" was born in Germany.

@@ -13,7 +13,7 @@ from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _OLDEST = 125
-_BIRTH, _DEATH, _AGE = Wording(("birth", "date")), Wording(("death", "date")), Wording(("age",))
+BIRTH, DEATH, _AGE = Wording(("birth", "date")), Wording(("death", "date")), Wording(("age",))
 
 
 def _as_group(day: str, token: Token) -> NounGroup:
@@ -52,7 +52,7 @@ def attach(outline: Outline, token: Token, under: Predicate) -> None:
     ]
     if said.measure == "age" and not under.verbs and not under.made:
         if said.at_death or under.tense == "present":
-            wording = _DEATH if said.at_death else _AGE
+            wording = DEATH if said.at_death else _AGE
             outline.add([Attempt(under.subjects[0], wording)], None, under).times.append(token)
     elif said.at and under.kind == "is" and not under.made and _is_date_of(under.subjects[0], outline):
         outline.add([Attempt(under.subjects[0], EQUALS)], _as_group(said.at, token), under, token)
@@ -90,7 +90,7 @@ def attach_age(outline: Outline, group: NounGroup, under: Predicate) -> bool:
 def _attach_life(outline: Outline, token: Token, person: NounGroup) -> None:
     """Two years in brackets after a name are those of a birth and a death."""
     said = outline.adverbials[token]
-    for wording, day in ((_BIRTH, said.start), (_DEATH, said.end)):
+    for wording, day in ((BIRTH, said.start), (DEATH, said.end)):
         outline.add([Attempt(person, wording)], _as_group(day, token), Predicate(tense="past", aside=True), token)
 
 

@@ -123,9 +123,10 @@ def _same_date(tokens: list[Token], at: int) -> tuple[int, int, Degree] | None:
 
 
 def _with_respect(tokens: list[Token], at: int, degree: Degree) -> Degree:
-    """Takes in the "by area" of "larger than Peru by area"."""
+    """Takes in the "by area" of "larger than Peru by area", and of "By area, it is larger"."""
     by = next((place for place in range(at + 1, at + _FARTHEST_THAN) if _word_at(tokens, place) == "by"), None)
-    words, end = _words_from(tokens, by + 1) if by and not degree.noun else ((), 0)
+    by = 0 if by is None and tokens[0].word == "by" else by
+    words, end = _words_from(tokens, by + 1) if by is not None and not degree.noun else ((), 0)
     for token in tokens[by:end] if words else ():
         token.used = True
     return degree._replace(respect=words)

@@ -3,7 +3,10 @@
 import calendar
 
 from kg_verify.language.wordings import IS_A
+from kg_verify.resolve import terms
+from kg_verify.verify.claims.reading import dating
 from kg_verify.verify.claims.reading.attachments import Attachment
+from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.grounding import Grounded
 from kg_verify.verify.claims.reading.referents import Referents
 from kg_verify.verify.claims.reading.relation_choice import Choice
@@ -11,11 +14,13 @@ from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
+# In years.
+_YOUNGEST_IN_OFFICE, _SHORT_LIFE = 15, 20
 
 
 class ReadingDoubts:
-    def __init__(self, outline: Outline, referents: Referents, found: list[Grounded]) -> None:
-        self._outline, self._referents, self._found = outline, referents, found
+    def __init__(self, outline: Outline, guide: GraphGuide, referents: Referents, found: list[Grounded]) -> None:
+        self._outline, self._guide, self._referents, self._found = outline, guide, referents, found
         self._borne_out = {made for made, choice in found if choice.backing == "value"}
 
     def _of_words(self, made: Attachment, choice: Choice) -> str:
@@ -78,6 +83,17 @@ class ReadingDoubts:
         is_unclear = is_partly_true or is_until or under.restricts or (choice.wider and choice.backing == "value")
         return "It is not clear what is denied." if is_unclear else ""
 
+    def _of_life(self, made: Attachment, choice: Choice) -> str:
+        """Years in brackets after a name may be those of a reign, if they are few or start long after the birth."""
+        years = [self._outline.adverbials[token] for token in made.cue if token.kind == "time"]
+        if made.wording not in (dating.BIRTH, dating.DEATH) or not (years and years[0].start and years[0].end):
+            return ""
+        start, end = (terms.days(day).first[0] for day in (years[0].start, years[0].end))
+        born = self._guide.lexicon.relation("birth-date"), False
+        births = self._guide.some_values(self._referents.things(made.anchor), born)
+        is_later = any(start - terms.days(birth.name).first[0] >= _YOUNGEST_IN_OFFICE for birth in births)
+        return "The years may be those of a term of office." if is_later or end - start < _SHORT_LIFE else ""
+
     def of(self, made: Attachment, choice: Choice) -> str:
-        checks = (self._of_words, self._of_subject, self._of_value, self._of_scope, self._of_denial)
+        checks = (self._of_words, self._of_subject, self._of_value, self._of_scope, self._of_denial, self._of_life)
         return made.doubt or next(filter(None, (check(made, choice) for check in checks)), "")

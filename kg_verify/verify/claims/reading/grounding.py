@@ -13,6 +13,7 @@ from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.referents import Referents, is_unresolved
 from kg_verify.verify.claims.reading.relation_choice import Choice, RelationChooser
 from kg_verify.verify.claims.reading.word_groups import NounGroup
+from kg_verify.verify.claims.solving import offices
 
 _MOST_ATTACHMENTS = 60
 _PAIRS = "It is not clear which belongs to which."
@@ -85,7 +86,8 @@ class Grounder:
             return False
         if generic_nouns.is_generic(group.words):  # "The country of Ulm is Germany", but "Ulm is a town of Germany".
             return group.is_definite and not group.head
-        return not self._holds_office(made.filler)
+        is_office = offices.is_office(self._guide.knowledge, choice.side[0])
+        return not (is_office and self._holds_office(made.filler))
 
     def _holds_office(self, person: NounGroup | None) -> bool:
         """A table of presidents gives each an office, and may not name their country."""

@@ -1,6 +1,7 @@
 """The words that no statement accounts for."""
 
 import re
+from typing import NamedTuple
 
 from kg_verify.language.statements import name_of
 from kg_verify.language.tokens import Token
@@ -20,11 +21,17 @@ _JUDGING = re.compile(
 )
 
 
+class Leftover(NamedTuple):
+    words: str
+    # The sentence up to them.
+    before: str
+
+
 def _left(draft: Draft) -> list[Token]:
     return [token for token in draft.tokens if not token.used and token.kind in _CONTENT | _SCOPE]
 
 
-def unchecked(draft: Draft) -> list[str]:
+def unchecked(draft: Draft) -> list[Leftover]:
     """Runs of them, with the small words between."""
     left, runs = set(_left(draft)), list[list[Token]]([[]])
     for token in draft.tokens:
@@ -32,7 +39,7 @@ def unchecked(draft: Draft) -> list[str]:
             runs[-1].append(token)
         elif runs[-1] and (token.used or not token.word):
             runs.append([])
-    return [draft.text[run[0].start : run[-1].end] for run in runs if run]
+    return [Leftover(draft.text[run[0].start : run[-1].end], draft.text[: run[0].start]) for run in runs if run]
 
 
 def _reaches(token: Token, said: Said, draft: Draft) -> bool:

@@ -66,7 +66,7 @@ class _NameScanner:
                 or not self._is_free(last)
             ):
                 return
-            if token.kind == ")" and self._tokens[last - 1].text.isdigit():
+            if token.kind == ")" and (self._tokens[last - 1].text.isdigit() or "(" not in self._written(first, last)):
                 return  # "Jaws (1975)" claims a year.
             if token.kind in ("word", ")", "!") or (_has_capital(token) and last not in (self._first, first)):
                 yield last

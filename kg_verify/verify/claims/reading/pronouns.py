@@ -76,6 +76,8 @@ class Antecedents:
         """As "the company" does, unless the sentence says which."""
         if not (group.is_description and group.is_definite) or group.owner or group.modifiers:
             return False
+        if any(one.head and one.head.kind == "whose" and one.stands_for is group for one in self._outline.groups):
+            return False
         for made in self._outline.found:
             is_named = made.wording == EQUALS and made.filler and made.filler.head and not made.filler.is_value
             if made.predicate.restricts is group or (

@@ -187,6 +187,10 @@ class RelationChooser:
         held = next((choice for choice in named if choice.backing == "value"), None)
         return Choice(attempt, held.side if held else (self._lexicon.relation("type"), False), "relation")
 
+    def _is_role(self, attempt: Attempt, filler: NounGroup | None) -> bool:
+        """As "the director" is of a film that was named earlier. It has no value that could bear the attempt out."""
+        return attempt.wording.is_noun and not self._referents.is_named(filler)
+
     def choose(self, ways: list[Attempt], filler: NounGroup | None) -> Choice | None:
         """The first way that the graph bears out, or else has something for. Failing that, what the words say."""
         chosen, silent = None, []
@@ -199,7 +203,7 @@ class RelationChooser:
                 return found
             if not found:
                 silent.append(attempt)
-            elif not chosen and (attempt.footing != "possible" or not self._referents.is_named(filler)):
+            elif not chosen and (attempt.footing != "possible" or self._is_role(attempt, filler)):
                 chosen = found
         if not chosen:
             return self._by_words_alone(ways, filler)

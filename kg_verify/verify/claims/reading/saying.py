@@ -145,7 +145,7 @@ class Sayer:
     def say(self, grounder: Grounder) -> None:
         ends = [end for made, choice in grounder.found for end in (choice.attempt.anchor, made.filler) if end]
         uses, unaccounted = Counter(map(self._referents.term, ends)), self._unaccounted(ends)
-        doubts = ReadingDoubts(self._outline, self._referents, grounder.found)
+        doubts = ReadingDoubts(self._outline, self._guide, self._referents, grounder.found)
         for made, choice in sorted(grounder.found, key=_place_in_sentence):
             year, spare = grounder.year_of(made, choice), self._spare(made, choice)
             time, what = self._time(made, choice, year), self._object(made, choice, uses)

@@ -13,7 +13,7 @@ from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 
 class ReadSentence(NamedTuple):
     said: list[Said]
-    unchecked: list[str]
+    unchecked: list[leftovers.Leftover]
     # For each statement, any word that was not understood and may change it, such as "myth".
     unsettling: list[str]
 

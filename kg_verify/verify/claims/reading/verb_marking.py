@@ -48,8 +48,9 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
         return known or after.kind != "word" or (wanted and before.kind != "")
     if after.kind == ":" and before.kind in ("", ";", "—", "–"):
         return only_verb
-    if after.kind in ("be", "have", "'s", "", ".", ":") or after.word == "of":
-        return only_verb and (after.word == "of" or (wanted and before.kind in ("name", "word") and after.kind == "."))
+    if after.kind in ("be", "have", "'s", "", ".", ":", ",", ")") or after.word == "of":
+        ends_clause = wanted and before.kind in ("name", "word") and after.kind in (".", ",")
+        return only_verb and (after.word == "of" or ends_clause)
     if progressive and before.kind:
         return known or before.kind != "word"
     if before.kind in ("and", "but", ","):

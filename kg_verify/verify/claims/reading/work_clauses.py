@@ -91,7 +91,7 @@ def without_apposition(spans: list[WorkSpan]) -> list[WorkSpan]:
     for start, end in pairwise(commas):
         inside = spans[start + 1 : end]
         follows_noun = kind_at(spans, start - 1) in (*WORKS, "people", "paper")
-        resumes = kind_at(spans, end + 1) in ("be", "have", *VERBS)
+        resumes = kind_at(spans, end + 1 + (kind_at(spans, end + 1) == "filler")) in ("be", "have", *VERBS)
         foreign = [at for at, span in enumerate(inside) if span.kind in WORKS or not joins(inside, at)]
         kinds = {span.kind for span in inside}
         stays = "title" in kinds or ("hedge" in kinds and "word" not in kinds)

@@ -14,6 +14,7 @@ from kg_verify.verify.claims.solving import (
     omissions,
     other_times,
     sexes,
+    successions,
     table_shapes,
 )
 from kg_verify.verify.claims.solving.graph_questions import Asked, Meaning
@@ -78,6 +79,8 @@ def _one_way(knowledge: Knowledge, start: Referent, meaning: Meaning, goal: Refe
     forward = Meaning(relation, False)
     in_office = timing.sift(offices.held(knowledge, start, forward, goal), asked.when).holding
     each = [found, borne_out(in_office), _by_time(knowledge, start, forward, goal, asked)]
+    if relation.name == "successor":
+        each.append(successions.judge(knowledge, start, goal, asked.when))
     written = name_of(statement.subject if meaning.swapped else statement.object)
     if asked.when == PRESENT:
         each += [_by_column(knowledge, goal, found, written), continents.judge(knowledge, start, relation, goal)]

@@ -14,7 +14,7 @@ from kg_verify.resolve.record_votes import MOST_VALUES, RECORD
 from kg_verify.resolve.stated import single
 from kg_verify.resolve.terms import Votes
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import amounts, held_values, offices, patterns, sexes
+from kg_verify.verify.claims.solving import amounts, held_values, offices, patterns, sexes, successions
 from kg_verify.verify.claims.solving.graph_questions import Asked, Bound, Meaning
 from kg_verify.verify.claims.solving.held_values import HeldValues
 from kg_verify.verify.claims.solving.patterns import Hop
@@ -120,7 +120,8 @@ def of(knowledge: Knowledge, asked: Asked, variable: Term, bound: Bound, *, onwa
     found = held_values.of(knowledge, start, meanings, asked.when, onward=onward)
     if not found.votes:
         in_office = [vote for meaning in meanings for vote in offices.holders(knowledge, start, meaning)]
-        found = found._replace(votes=timing.sift(in_office, asked.when, swapped=True).holding)
+        next_to = [vote for meaning in meanings for vote in successions.neighbours(knowledge, start, meaning)]
+        found = found._replace(votes=timing.sift(in_office, asked.when, swapped=True).holding + next_to)
     sexed = [meaning for meaning in meanings if meaning.relation.sex]
     # A stated mother is the mother. A stated daughter may have sisters who are only stated as children.
     wider = [vote for meaning in sexed for vote in _of_sex(knowledge, start, meaning, asked)]

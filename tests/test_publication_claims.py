@@ -66,6 +66,7 @@ def graph(tmp_path_factory):
         (f'{{}} heads the author list of "{TIDAL}".', "Mara Quill", "Ida Frost"),
         (f'The author list of "{TIDAL}" begins with Mara Quill and ends with {{}}.', "Ida Frost", "Tobias Renn"),
         (f'Of GullNet and "{FOG}", GullNet is the {{}}.', "older", "newer"),
+        (f'"{TIDAL}", a true classic, is by Quill, Renn and {{}}.', "Frost", "Vik"),
         (f"Frost, I. {FOG.capitalize()}. ICML, {{}}.", "2021", "2017"),
     ],
 )
@@ -80,6 +81,7 @@ def test_one_wrong_detail_turns_the_verdict(graph, text, true, false):
         (f'"{TIDAL}" found its way into {{}} 2019.', "ICSE", "ICML"),
         (f'We owe "{TIDAL}" to Mara Quill and {{}}.', "Ida Frost", "Ola Vik"),
         ("{} et al.'s much-loved GullNet appeared at KDD 2016.", "Vik", "Frost"),
+        (f'{{}}, best known for gull counts, also co-wrote "{TIDAL}".', "Ida Frost", "Ola Vik"),
         (f'A gentle opener is "{TIDAL}" by {{}} et al.', "Quill", "Vik"),
     ],
 )

@@ -52,6 +52,12 @@ SUPPORTED = [
     "The 105-minute film Salt Harbour (1931) has an IMDb score of 8.1.",
     "Salt Harbour runs for an hour and 45 minutes.",
     "Zorium, symbol Zo, has the atomic number 118 and a melting point of 900 K.",
+    "Salt Harbour has an IMDb score of 8.1/10.",
+    "Salt Harbour is rated 8.1 out of 10.",
+    "By area, Alba is larger than Borea.",
+    "Zorium (Zo) has the atomic number 118.",
+    "The company whose founder is Ada Quill is based in Tolm.",
+    "If you like trivia, Ada Quill was born in Ulm.",
     "Who founded Vexa? Ada Quill founded it.",
     "## Ada Quill\n- **Born:** 14 March 1879, Ulm\n- **Occupation:** chemist",
 ]
@@ -76,6 +82,7 @@ REFUTED = [
     "**Capital of Alba:** Skarn",
     "Ada Quill was not born in Oslo but in Bonn.",
     "Salt Harbour is rated 6.1 on IMDb.",
+    "Salt Harbour is rated 6.1 out of 10.",
     "Bo Renn has scored over 50 goals.",
     "## Ada Quill\n- **Born:** 1879\n\n## Bo Renn\n- **Born:** 1879",
 ]
@@ -125,6 +132,11 @@ OPEN = [
     "Spouse: Bo Renn",
     "Vexa moved from Tolm.",
     "Vexa's investors were born in Ulm.",
+    "Ada Quill (1921–1930) was a chemist.",
+    "Ada Quill (1905–1955) was a chemist.",
+    "Salt Harbour is rated 4 out of 5.",
+    "Salt Harbour scores 81/100.",
+    "Salt Harbour scores 6.1 on Filmly.",
     "Zorium has a mass number of 294.",
 ]
 
@@ -150,6 +162,43 @@ def test_what_was_not_compared_is_listed(graph):
     claim = graph.claim_whole("Ada Quill, who juggled teapots, was born in Ulm during a thunderstorm.")
     assert (claim.verdict, claim.unchecked) == ("unknown", ["juggled teapots", "thunderstorm"])
     assert [part.object for part in claim.parts if part.verdict == "supported"] == ["Ulm"]
+
+
+def test_words_after_a_fact_are_checked_against_its_qualifiers_and_its_source(space):
+    prizes = "name,prize,year,motivation\nAda Quill,Orrin Prize,1921,for the discovery of zorium\n"
+    space.load(space.write(prizes + "Bo Renn,Orrin Prize,1922,for his maps of the tides\n", "prizes.csv"))
+    space.load(space.write("title,votes\nSalt Harbour,5200\nLow Water,310\n", "filmly_top.csv"))
+    verdicts = {
+        "Ada Quill won the Orrin Prize for her discovery of zorium.": "supported",
+        "Ada Quill won the Orrin Prize for her maps of the tides.": "unknown",
+        "Ada Quill won the Orrin Prize, and Bo Renn won it for the discovery of zorium.": "unknown",
+        "Salt Harbour has 5,200 votes on Filmly.": "supported",
+        "Salt Harbour has 310 votes on Filmly.": "refuted",
+        "Salt Harbour has 310 votes on Cinebase.": "unknown",
+    }
+    with space.open() as opened:
+        assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts
+
+
+def test_a_table_of_terms_shows_who_followed_whom(space):
+    terms = ["Ada Quill,1990-01-01,1994-05-01", "Bo Renn,1994-05-02,2002-01-01", "Cy Dunn,2002-01-01,2005-01-01"]
+    space.load(
+        space.write("\n".join(["name,start date,end date", *terms, "Dag Holm,2009-01-01,2012-01-01"]), "mayors.csv")
+    )
+    verdicts = {
+        "Bo Renn succeeded Ada Quill as mayor.": "supported",
+        "Cy Dunn succeeded Bo Renn in 2002.": "supported",
+        "Cy Dunn's predecessor was Bo Renn.": "supported",
+        "Ada Quill's successor was a mayor.": "supported",
+        "Bo Renn was mayor for longer than Ada Quill.": "supported",
+        "Cy Dunn served longer than Ada Quill.": "refuted",
+        "Cy Dunn succeeded Ada Quill.": "refuted",
+        "Cy Dunn succeeded Bo Renn in 1994.": "unknown",
+        "Dag Holm succeeded Cy Dunn.": "unknown",
+        "Ida Frost succeeded Ada Quill.": "unknown",
+    }
+    with space.open() as opened:
+        assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts
 
 
 def test_a_complete_source_refutes_nothing_that_was_not_understood(space):

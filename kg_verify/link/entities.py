@@ -10,7 +10,7 @@ from kg_verify.language import word_forms
 from kg_verify.link.entity_groups import LONGEST_CODE, MOST_SAME, EntityGroups, family_keys, written_alike
 from kg_verify.normalise import entity_names, general_names, name_variants, quantities, wikidata_terms
 from kg_verify.normalise.entity_names import ACRONYM, SHORT, WHOLE
-from kg_verify.normalise.name_variants import Likeness
+from kg_verify.normalise.name_variants import NameVariant
 from kg_verify.normalise.quantities import Value
 from kg_verify.store import facts
 from kg_verify.store.facts import Documents
@@ -213,7 +213,7 @@ class Linker:
             found += [one for one in bearers if not found or name_variants.is_part_of_person(name, one.name)]
         return list(dict.fromkeys(found))
 
-    def _people_like(self, name: str) -> dict[str, Likeness]:
+    def _people_like(self, name: str) -> dict[str, NameVariant]:
         """The IRIs of those whose name this is, but for middle names and initials. Only the best fits are kept."""
         fits: dict[str, int] = {}
         iris = sorted(self._groups.of_family(name), key=_famous_first)
@@ -222,8 +222,8 @@ class Linker:
         for iri in numbered:
             fits[iri] = max((name_variants.likeness(name, one) for one in self._groups.names([iri])), default=0)
         fits |= {iri: name_variants.likeness(name, facts.local_name(iri)) for iri in iris if iri not in fits}
-        best = max(fits.values(), default=Likeness.NONE)
-        return {iri: Likeness(best) for iri, fit in fits.items() if fit and fit == best}
+        best = max(fits.values(), default=NameVariant.NONE)
+        return {iri: NameVariant(best) for iri, fit in fits.items() if fit and fit == best}
 
     def _by_spelling(self, name: str, key: str) -> list[Referent]:
         """The entities with a name that is one letter off. "Sr." for "Jr." is no slip, nor "VII" for "VIII"."""
@@ -295,7 +295,7 @@ class Linker:
     def _is_only_fit(self, name: str, thing: Referent) -> bool:
         """Whether it is the one person whose name this is, less middle names. A large family is not searched whole."""
         fits = self._as_person(name)
-        if Likeness.CLOSE not in fits.values() or not thing.iris.issuperset(fits):
+        if NameVariant.CLOSE not in fits.values() or not thing.iris.issuperset(fits):
             return False
         same_generation = name_variants.ordinals(name) == name_variants.ordinals(thing.name)
         return same_generation and len(self._groups.of_family(name)) <= MOST_SAME and self._is_person(thing)

@@ -9,7 +9,7 @@ from kg_verify.language.relations import Relation
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names, general_names, name_variants, quantities, units
 from kg_verify.normalise.entity_names import key
-from kg_verify.normalise.name_variants import Likeness
+from kg_verify.normalise.name_variants import NameVariant
 from kg_verify.normalise.quantities import Value
 from kg_verify.normalise.text import STOP_WORDS, fold
 from kg_verify.store import facts
@@ -48,8 +48,8 @@ def _usual(thing: Referent) -> str:
 def _is_same_person(goal: Referent, value: Referent) -> bool:
     """Whether the claim leaves out a middle name of the value's, or the value one of the claimed person's."""
     if not goal.iris:
-        return any(name_variants.likeness(goal.name, name) == Likeness.CLOSE for name in value.names or [value.name])
-    return not value.iris and any(name_variants.likeness(value.name, name) == Likeness.CLOSE for name in goal.names)
+        return any(name_variants.likeness(goal.name, name) == NameVariant.CLOSE for name in value.names or [value.name])
+    return not value.iris and any(name_variants.likeness(value.name, name) == NameVariant.CLOSE for name in goal.names)
 
 
 def same_name(goal: Referent, value: Referent) -> bool:

@@ -50,7 +50,7 @@ class PersonName(NamedTuple):
     family_keys: frozenset[str]
 
 
-class Likeness(IntEnum):
+class NameVariant(IntEnum):
     """How well a written name fits a person's known one."""
 
     NONE = 0
@@ -109,21 +109,21 @@ def _is_form_of(written: str, known: str, family: str) -> bool:
     return names.match(f"{written} {family}".title(), f"{known} {family}".title()) is names.Match.SAME
 
 
-def likeness(written: str, known: str) -> Likeness:
+def likeness(written: str, known: str) -> NameVariant:
     ours, theirs = person(written), person(known)
     if not ours or not theirs or ours.family != theirs.family or not ordinals(written) <= ordinals(known):
-        return Likeness.NONE
+        return NameVariant.NONE
     same_first = ours.given[0] == theirs.given[0]
     if same_first and _in_order(ours.given, theirs.given):
-        return Likeness.CLOSE
+        return NameVariant.CLOSE
     by_initials = len(ours.given[0]) == 1 and ours.given[0] == theirs.given[0][0]
     by_middle_name = len(ours.given[0]) > 1 and ours.given[0] in theirs.given
     if (by_initials or by_middle_name) and _in_order(ours.given, theirs.given):
-        return Likeness.LOOSE
+        return NameVariant.LOOSE
     if same_first:
-        return Likeness.LOOSE if _in_order(theirs.given, ours.given) else Likeness.NONE
+        return NameVariant.LOOSE if _in_order(theirs.given, ours.given) else NameVariant.NONE
     is_nickname = len(ours.given) == 1 and _is_form_of(ours.given[0], theirs.given[0], ours.family)
-    return Likeness.LOOSE if is_nickname else Likeness.NONE
+    return NameVariant.LOOSE if is_nickname else NameVariant.NONE
 
 
 def is_part_of_person(part: str, name: str) -> bool:

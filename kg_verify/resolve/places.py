@@ -30,7 +30,7 @@ _OPPOSITES = (("north", "south"), ("east", "west"))
 _OF_WIDE, _OF_TOWNS = {"country", "state", "region", "nationality"}, {"city", "capital", "largest-city"}
 
 
-class _Place(NamedTuple):
+class _Whereabouts(NamedTuple):
     # What the graph says that it lies in.
     wider: list[Referent]
     # The keys of the large places that it is or lies in, by their level. The states of each country are a level.
@@ -80,15 +80,15 @@ def _levels(names: list[str]) -> dict[str, set[str]]:
     return found
 
 
-def _described(knowledge: Knowledge, place: Referent) -> _Place:
+def _described(knowledge: Knowledge, place: Referent) -> _Whereabouts:
     stated = knowledge.gather(place, "location").votes
     wider = [vote.value for vote in knowledge.implied(stated, "location")]
     size = _size(knowledge, place, wider)
     # "Prussia (Poland)" says where the spot is now. It is not to be told from Germany by that.
     if size == "historical" or (size == "region" and general_names.old_and_new(place.name)):
-        return _Place(wider, {}, size)
+        return _Whereabouts(wider, {}, size)
     names = [name for one in (place, *wider) for name in sameness.names_around(one)]
-    return _Place(wider, _levels([*names, _part(place.name)[1], entity_names.country_of(place.name) or ""]), size)
+    return _Whereabouts(wider, _levels([*names, _part(place.name)[1], entity_names.country_of(place.name) or ""]), size)
 
 
 def _may_lie_in(knowledge: Knowledge, place: Referent, wider: list[Referent], other: Referent) -> bool:

@@ -172,6 +172,6 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         # Who was born in "Ulm, Germany" was born in Germany.
         repeated = [made for made in before if after_comma and made.wording not in (EQUALS, HAS)][:1]
         ways = [way for made in repeated for way in made.attempts if way.wording == made.wording]
-        wordings = (IS_CALLED, IS_IN) if after_comma else (IS_CALLED, IS_IN, GOES_WITH)
+        wordings = (IS_CALLED, IS_IN) if after_comma else (IS_CALLED, IS_IN, GOES_WITH, Wording(("symbol",)))
         ways += [Attempt(last, wording, "possible") for wording in wordings]
         outline.add(ways, group, repeated[0].predicate if repeated else aside)

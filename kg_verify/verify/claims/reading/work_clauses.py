@@ -19,7 +19,7 @@ _JOINING = (
     "'s", "older", "newer",
 )  # fmt: skip
 _SCOPE = ("hedge", "not")
-_PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "as", "among", "alongside")
+_PREPOSITIONS = ("in", "at", "by", "from", "with", "of", "to", "into", "as", "among", "alongside")
 
 
 @dataclass(eq=False)

@@ -156,9 +156,11 @@ class SubjectFinder(BracketReader):
         for at, span in enumerate(self._spans):
             subject = self._spans[at - 1 - (kind_at(self._spans, at - 1) == "be")]
             others = {work.text: work for work in works if work.text != subject.text}
-            if span.kind in ("older", "newer") and subject in works and len(others) == 1:
+            first = next((work for work in works if work.text == subject.text), None)
+            if span.kind in ("older", "newer") and first and len(others) == 1:
                 span.kind = "less" if span.kind == "older" else "more"
-                self.links.append((self._subject(subject), span, self._subject(others.popitem()[1])))
+                self._subject(first).aliases += [] if subject is first else [subject]
+                self.links.append((self._subject(first), span, self._subject(others.popitem()[1])))
 
     def _attach(self, subjects: list[Subject], clause: WorkClause) -> None:
         assert subjects[0].span

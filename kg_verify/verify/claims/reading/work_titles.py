@@ -121,7 +121,8 @@ class SpanFinder:
         if self.spans[at].kind == "title" or not token.word or (token.text.islower() and not _is_capitalised(token)):
             return False
         before = self.spans[at - 1].tokens[-1]
-        return at < 2 or not before.text[0].isupper() or before.quote != token.quote
+        follows_initial = kind_at(self.spans, at - 2) == "," and before.text.endswith(".")  # "Quill, M. Tides."
+        return at < 2 or follows_initial or not before.text[0].isupper() or before.quote != token.quote
 
     def _take_bare_titles(self) -> None:
         at = 0

@@ -48,6 +48,10 @@ TEXTS = {
         Mary Lincoln | lived-in | Lincoln
         Mary Lincoln | married | Paul Wren
         Paul Wren | is-a | colonel""",
+    "Quorix was founded by Anna Roe & Paul Wren.": "Quorix | founded-by | Anna Roe\nQuorix | founded-by | Paul Wren",
+    "Anna Roe wrote 2090: The Salt War.": "Anna Roe | wrote | 2090: The Salt War",
+    "1990: The Salt Bridge was opened by Anna Roe.": "Salt Bridge | opened-by | Anna Roe",
+    "Paul Wren is Argentinian.": "Paul Wren | nationality | Argentina",
     # Pronouns and descriptions.
     "Anna Roe is a painter. She married Paul Wren. He was born in Oslo. She died in Bergen.": """
         Anna Roe | is-a | painter

@@ -180,6 +180,21 @@ def test_words_after_a_fact_are_checked_against_its_qualifiers_and_its_source(sp
         assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts
 
 
+def test_a_name_can_show_what_a_narrower_noun_says(space):
+    facts = (
+        "name,located in,member of,ingredient\nTolm,Norway,,\nSkarn,Marlby,,\nBo Renn,,Tide Party,\nFizzol,,,tomatoes\n"
+    )
+    space.load(space.write(facts, "things.csv"))
+    with space.open() as opened:
+        texts = [
+            "The country of Tolm is Norway.",
+            "Bo Renn's party is the Tide Party.",
+            "Tomato is an ingredient of Fizzol.",
+        ]
+        assert misjudged(opened, texts, "supported") == {}
+        assert misjudged(opened, ["The country of Skarn is Marlby."], "unknown") == {}
+
+
 def test_a_table_of_terms_shows_who_followed_whom(space):
     terms = ["Ada Quill,1990-01-01,1994-05-01", "Bo Renn,1994-05-02,2002-01-01", "Cy Dunn,2002-01-01,2005-01-01"]
     space.load(

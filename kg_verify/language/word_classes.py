@@ -49,4 +49,4 @@ _CLASSES = {
 }
 CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.split()}
 # Nouns that stay true of someone when the term is over.
-LASTING = {"graduate", "alumnus", "alumna", "alma", "winner", "recipient", "laureate", "founder", "veteran"}
+LASTING = {"graduate", "alumnus", "alumna", "alma", "winner", "recipient", "laureate", "founder", "builder", "veteran"}

@@ -34,7 +34,7 @@ def is_irregular(verb: str) -> bool:
 def singular(noun: str) -> str:
     if noun.endswith("ies"):
         return re.sub(r"(?<=..)ies$", "y", noun)
-    return re.sub(r"(?<=..[^su])s$|(?<=ss|sh|ch)es$", "", noun)
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=ato)es$|(?<=..[^su])s$", "", noun)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -25,6 +25,7 @@ _NO_VALUE = re.compile(r"(?i)(?:unknown|various|multiple|unspecified|not known|t
 _STATE = re.compile(r"\b(?:Empire|Republic|Confederation|Reich)\b")
 _CODE = re.compile(r"[A-Z]{2,5}")
 _COMPASS = re.compile(r"\b(north|south|east|west)ern\b")
+_FORMS_OF_VALUES = {"party": ("{}ic", "{}s"), "genre": ("{} music",), "language": ("{} language",)}
 # A value of more words is a text, which may say anything.
 _LONGEST_NAME = 14
 # Spellings are compared for so many of an entity's names.
@@ -60,7 +61,7 @@ def same_name(goal: Referent, value: Referent) -> bool:
         # Except that "French" stands for France, and "USD" for the dollar, even if both are entities.
         renamed = (ours, theirs) != (goal.name, value.name)
         return renamed and (same_key or (", " in theirs and not value.identified and key(theirs) in goal.keys))
-    plural = ours.islower() and words(ours) == words(theirs)
+    plural = (ours.islower() or theirs.islower()) and words(ours) == words(theirs)
     if same_key or plural or _is_same_person(goal, value):
         return True
     keys: set[str | None] = {*value.keys, *entity_names.short_forms(theirs)}
@@ -124,8 +125,7 @@ def _is_short_for(goal: Referent, value: Referent, relation: Relation) -> bool:
     forms: tuple[str, ...] = name_variants.PLACE_FORMS
     if relation.name in ("education", "employer", "affiliation", "party", "record-label", "membership"):
         forms += name_variants.INSTITUTION_FORMS
-    if relation.name == "party":
-        forms += ("{}ic", "{}s")
+    forms += _FORMS_OF_VALUES.get(relation.name, ())
     plain = {key(value.name), *entity_names.short_forms(value.name), key(_usual(value))}
     if not plain.isdisjoint(map(key, name_variants.lengthened(goal.name, forms))):
         return True

@@ -150,6 +150,13 @@ class NameFinder:
             return not self._only_describes(left, word)
         if between == ",":
             return bool(_AFTER_COMMA.fullmatch(word[0]))
+        if (
+            between == "&"
+            and left.kind == "person"
+            and " " in left.text
+            and _CAPITAL_NEXT.match(self._text, word.end())
+        ):
+            return False  # "Ann Lee & Bo Lin"
         if PARTICLES.issuperset(between.split()):
             return True
         covering = [one.label for one in self._labelled if one.start < left.end and word.end() <= one.end]

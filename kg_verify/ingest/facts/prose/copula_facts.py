@@ -6,6 +6,7 @@ from kg_verify.ingest.facts.prose import noun_facts
 from kg_verify.ingest.facts.prose.known_wordings import has_range, is_relation
 from kg_verify.ingest.facts.prose.noun_phrases import End, NounPhrases, Proposed, as_written, proposals
 from kg_verify.ingest.facts.prose.word_tree import Word
+from kg_verify.normalise import entity_names
 
 _LONGEST_MEASURE = 4
 
@@ -69,7 +70,9 @@ def _adjective(ends: list[End], word: Word, verb: Word, phrases: NounPhrases) ->
 
 def of_complement(verb: Word, ends: list[End], word: Word, phrases: NounPhrases) -> Iterator[Proposed]:
     things = [end for end in ends if end.kind != "common" or not is_relation(end.text)]
-    if word.is_noun or word.lower == "one":
+    if entity_names.country_of(word.text) and not word.modifiers():  # The tagger may take "Polish" for a noun.
+        yield from _adjective(things, word, verb, phrases)
+    elif word.is_noun or word.lower == "one":
         around = _owners_around(verb, phrases) or phrases.things(*verb.objects("of", "in", "for", "at"))
         yield from noun_facts.described(things, noun_facts.descriptions(word), verb, phrases, around)
     elif word.tag == "JJ":

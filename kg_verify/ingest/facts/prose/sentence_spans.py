@@ -20,6 +20,7 @@ _OPENING_PHRASE = re.compile(
     r"|According) [^,]*"
 )
 _REST_OF_LIST = re.compile(r"(?:, [A-Z][\w .]*?)*,? (?:and|or) (?:in )?(?:the )?[A-Z]")
+_TITLE_GOES_ON = re.compile(r"(?:,| has| (?:is|was) (?:an?|the)) ")
 _RANK_OF_LEVEL = {"state": 1, "region": 1, "country": 2, "continent": 3}
 # How far to look back for a word, in characters.
 _WORD_BACK = 16
@@ -52,7 +53,11 @@ def _values(text: str) -> list[NameSpan]:
 
 
 def _is_numbered(text: str, left: NameSpan, right: NameSpan) -> bool:
-    """As "Apollo 11" and "10 Downing Street" are."""
+    """As "Apollo 11", "10 Downing Street" and "2001: A Space Odyssey" are."""
+    if text[left.end : right.start] in (": The ", ": the ", ": A "):
+        # A line of a timeline starts in the same way, but does not go on to describe the name.
+        is_title = left.start or _TITLE_GOES_ON.match(text, right.end)
+        return bool(left.text.isdecimal() and is_title and not right.value)
     if text[left.end : right.start] != " " or left.within or (left.value and right.value):
         return False
     if not (left.value or right.value):
@@ -61,7 +66,7 @@ def _is_numbered(text: str, left: NameSpan, right: NameSpan) -> bool:
     if right.value:
         counts = left.start and _PLURAL.match(text, right.end)
         return bool(re.fullmatch(r"[\d.]+", right.text)) and not counts
-    if not left.text.isdecimal() or right.text.isupper():
+    if not left.text.isdecimal() or (right.text.isupper() and left.start):
         return False
     return not (left.kind == "date" and int(left.text) >= _MODERN and _follows(_BEFORE_A_YEAR, text, left.start))
 
@@ -103,7 +108,7 @@ def spans(text: str, finder: NameFinder) -> list[NameSpan]:
         if last and span.start < last.end:
             continue
         if last and _is_numbered(text, last, span):
-            found[-1] = NameSpan(last.start, span.end, f"{last.text} {span.text}", "name")
+            found[-1] = NameSpan(last.start, span.end, last.text + text[last.end : span.start] + span.text, "name")
         elif last and _lies_in(text, last, span):
             found[-1] = last._replace(end=span.end, within=(*last.within, span.text), kind="place")
         else:

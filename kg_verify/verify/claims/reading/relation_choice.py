@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from kg_verify.language import generic_nouns, property_names, senses
+from kg_verify.language.relations import Relation
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, Side, Wording
 from kg_verify.link.entities import Referent
 from kg_verify.normalise import entity_names
@@ -125,7 +126,14 @@ class RelationChooser:
                 # Who is not its head of government is not its mayor.
                 if backing == "value" or (fact_votes.single(wider) and fact_votes.changing(wider)):
                     # An occupation or a genre is what something is, and needs no check of its own.
-                    yield Choice(attempt, (wider, swapped), backing, wider=wider.name != "type")
+                    says_more = wider.name != "type" and (swapped or not self._is_plainly(filler, relation))
+                    yield Choice(attempt, (wider, swapped), backing, wider=says_more)
+
+    def _is_plainly(self, filler: NounGroup | None, relation: Relation) -> bool:
+        """Whether its name shows it to be what the relation's noun says, as for Greece and for the Whig Party."""
+        names = [thing.name for thing in self._referents.things(filler)[:1]]
+        is_of_level = any(region.level == relation.level for region in map(entity_names.region, names) if region)
+        return is_of_level or any(name.lower().endswith(f" {relation.label}") for name in names)
 
     def _suits(self, choice: Choice, filler: NounGroup | None) -> bool:
         """Whether the filler is a value of the relation for anything."""

@@ -82,6 +82,9 @@ def test_one_wrong_detail_turns_the_verdict(graph, text, true, false):
         (f'We owe "{TIDAL}" to Mara Quill and {{}}.', "Ida Frost", "Ola Vik"),
         ("{} et al.'s much-loved GullNet appeared at KDD 2016.", "Vik", "Frost"),
         (f'{{}}, best known for gull counts, also co-wrote "{TIDAL}".', "Ida Frost", "Ola Vik"),
+        (f'The idea is not new: Quill et al. published "{TIDAL}" in {{}}.', "2019", "2014"),
+        (f'Buoys drew interest after "{FOG}" came out in {{}}.', "2021", "2016"),
+        ("Vik et al. introduced GullNet, a router for small boats, at {} 2016.", "KDD", "ICML"),
         (f'A gentle opener is "{TIDAL}" by {{}} et al.', "Quill", "Vik"),
     ],
 )
@@ -162,3 +165,16 @@ def test_shuffled_words_are_never_a_failure(graph):
     for _ in range(150):
         claim = graph.claim_whole(" ".join(rng.choices(words, k=rng.randint(1, 18))))
         assert not claim.problem, claim.text
+
+
+def test_a_namesake_of_that_year_does_not_back_a_work_on_another_subject(space):
+    users = [paper(f"u{at}", f"Kelp Mapping with KelpX at Site {at}", "Eli Stark", "KDD", 2021) for at in range(12)]
+    others = [paper(f"o{at}", f"Notes on Harbour {at}", "Al Bo", "KDD", 2021) for at in range(30)]
+    cited = [
+        paper("a", "Mapping Kelp from Above", "Mara Quill", "KDD", 2019),
+        paper("b", "Soft Robots", "Ola Vik", "ICSE", 2019),
+    ]
+    space.load(dblp(*users, *others, *cited))
+    with space.open() as opened:
+        claims = [opened.claim_whole(f"KelpX ({name} et al., 2019) is handy.") for name in ("Quill", "Vik")]
+    assert [any(part.verdict == "supported" for part in claim.parts) for claim in claims] == [True, False]

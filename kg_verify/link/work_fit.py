@@ -206,6 +206,9 @@ class Fitter:
             return True
         if fit.likeness and self._size == 1 and not (fit.rare_author or fit.places):
             return False  # Among the works of a common family name, some title has any name or initials.
+        is_bare_citation = not fit.likeness and self._size and fit.authors + fit.places <= 2
+        if is_bare_citation and not self._search.may_be_called_so(fit.record.title):
+            return False  # Somebody of that family name wrote something in that year.
         if fit.likeness and fit.leads and (fit.telling or not fit.wrong_cues):
             return True
         return fit.all_agree and fit.authors > 0 and (fit.rare_author or fit.places > 1 or bool(fit.likeness))

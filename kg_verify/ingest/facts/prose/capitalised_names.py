@@ -150,12 +150,8 @@ class NameFinder:
             return not self._only_describes(left, word)
         if between == ",":
             return bool(_AFTER_COMMA.fullmatch(word[0]))
-        if (
-            between == "&"
-            and left.kind == "person"
-            and " " in left.text
-            and _CAPITAL_NEXT.match(self._text, word.end())
-        ):
+        is_full_name = entity_names.family_name(left.text) and _CAPITAL_NEXT.match(self._text, word.end())
+        if between == "&" and is_full_name and not self._text[: left.start].lower().endswith("the "):
             return False  # "Ann Lee & Bo Lin"
         if PARTICLES.issuperset(between.split()):
             return True

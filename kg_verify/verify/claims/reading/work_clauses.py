@@ -92,6 +92,7 @@ def without_apposition(spans: list[WorkSpan]) -> list[WorkSpan]:
         inside = spans[start + 1 : end]
         follows_noun = kind_at(spans, start - 1) in (*WORKS, "people", "paper")
         resumes = kind_at(spans, end + 1 + (kind_at(spans, end + 1) == "filler")) in ("be", "have", *VERBS)
+        resumes |= word_at(spans, end + 1) in ("at", "in") and kind_at(spans, end + 2) in ("venue", "year")
         foreign = [at for at, span in enumerate(inside) if span.kind in WORKS or not joins(inside, at)]
         kinds = {span.kind for span in inside}
         stays = "title" in kinds or ("hedge" in kinds and "word" not in kinds)
@@ -108,6 +109,8 @@ def _is_out_of_reach(run: WorkClause, before: list[WorkSpan], after: list[WorkSp
     following = next((span.kind for span in after if span.kind in ("word", "phrase", *_SCOPE)), "")
     if run.of_kind("not") or following in _SCOPE:
         return False
+    if run.spans[0].kind in (":", ";") and run.of_kind("people") and run.of_kind(*VERBS):
+        before = [span for span in before if span.kind != "not"]  # "It is not new: Quill published T in 2019."
     # "You might like T, a paper by Quill" takes the rest for granted.
     is_granted = run.governed and not run.of_kind(*VERBS, "be", "have")
     return is_granted or not any(span.kind in _SCOPE for span in before)

@@ -19,6 +19,7 @@ from kg_verify.verify.claims.reading.work_clauses import (
 from kg_verify.verify.claims.reading.work_spans import WorkSpan, kind_at, word_at
 from kg_verify.verify.claims.reading.work_words import VERBS
 
+_OPENING_CLAUSE = (",", "and", "but", "which", "where", ":", "less", "more")
 _IDLE = ("the", "possessive", "paper", "praise", "plain", "alias")
 
 
@@ -167,7 +168,7 @@ class SubjectFinder(BracketReader):
         at = clause.spans.index(subjects[0].span)
         lead, rest = WorkClause(clause.spans[:at], doubtful=True), clause.spans[at:]
         # In "the code of T was released in 2018", the verb is not T's.
-        has_own_clause = lead.of_kind(*VERBS, "be", "author", "position", ",", "and", "but", "which", "where", ":")
+        has_own_clause = lead.of_kind(*VERBS, "be", "author", "position", *_OPENING_CLAUSE)
         verb = next((span for span in rest if span.kind in (*VERBS, "be", ",", "which", "whose")), None)
         inside_subject = verb is not None and verb.kind in ("be", "appeared") and not has_own_clause
         clause.loose = clause.governed and (inside_subject or not clause.is_about_publishing)

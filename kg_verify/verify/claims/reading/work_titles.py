@@ -66,13 +66,20 @@ class SpanFinder:
         for found in mentions.IDENTIFIER.finditer(self._text):
             self._join_between(*found.span(), "title")
 
+    def _starts_title(self, text: str) -> bool:
+        words = work_names.words(text)
+        hits = self._reader.with_words(words, _FEW_TITLES)
+        return any(hit.title.startswith(" ".join(words)) for hit in hits)
+
     def _may_be_title(self, start: int, end: int) -> bool:
         """Emphasis also marks people, venues, labels and whole clauses."""
         text = self._text[start:end].strip(" ,.;:")
         words = text.split()
         if ":" not in text and is_known_venue(text):
             return False
-        if self._text[start - 1] != "*" or (len(words) > 2 and mentions.is_title(self._reader, text)):
+        if self._text[start - 1] != "*":
+            return True
+        if len(words) > 2 and (mentions.is_title(self._reader, text) or self._starts_title(text)):
             return True
         is_clause = any(work_words.ROLE_OF.get(word) in work_words.VERBS for word in words)
         is_venue = not work_words.VENUE_WORDS.isdisjoint(work_names.words(text))
@@ -193,9 +200,7 @@ class SpanFinder:
             last += 1
         if last == at + 1 or kind_at(self.spans, last) != "name" or self.spans[at + 1].kind == "be":
             return at
-        words = work_names.words(self._written(at, last))
-        hits = self._reader.with_words(words, _FEW_TITLES)
-        return last if any(hit.title.startswith(" ".join(words)) for hit in hits) else at
+        return last if self._starts_title(self._written(at, last)) else at
 
     def _take_names(self) -> None:
         at = 0

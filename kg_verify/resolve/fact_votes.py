@@ -124,15 +124,15 @@ class Knowledge:
             if not (properties and start.iris):
                 continue
             near, far = ("object", "subject") if inward else ("subject", "object")
-            name, values = "facts-to" if inward else "facts-from", {"property": properties, near: list(start.iris)}
+            name, ends = "facts-to" if inward else "facts-from", {near: start.iris}
             if goal:
-                name, values[far] = "facts-between", list(goal.iris)
-            if self.store.may_have(start.iris, properties, outward=not inward):
-                facts, query = self.store.facts(name, **values)
+                name, ends[far] = "facts-between", goal.iris
+            if possible := self.store.may_have(start.iris, properties, outward=not inward):
+                facts, query = self.store.facts(name, property=possible, **ends)
                 cut |= len(facts) == MOST
                 found += self._votes(facts, uses, start, swapped, inward)
             else:
-                query = query_text(name, **values)
+                query = query_text(name, property=properties, **ends)
             asked.append(query)
             if unsure := self._unsure(start, inward):
                 denials += self._votes(unsure, uses, start, swapped, inward)

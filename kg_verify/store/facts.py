@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -37,8 +38,9 @@ _WIKIDATA_KEY = re.compile(r"=([qpl]\d+)")
 # "Q42", "DB00945" and a UUID are identifiers, and "Apollo 11" is a name.
 _IDENTIFIER = re.compile(r"(?=.*\d)(?:[\da-f-]{8,}|(?!.*[a-z]{3}).*)")
 _MODALITY = rdf.expand("kgv:modality")
+_SUBJECT, _PREDICATE, _OBJECT = (rdf.expand(f"rdf:{name}") for name in ("subject", "predicate", "object"))
 # What the properties begin with that state no fact about anything.
-_OWN = (rdf.expand("kgv:"), rdf.expand("rdf:subject"), rdf.expand("rdf:object"), SAME_AS, qualifiers.QUALIFIER)
+_OWN = (rdf.expand("kgv:"), _SUBJECT, _OBJECT, SAME_AS, qualifiers.QUALIFIER)
 # As many facts as facts-about.rq reads of those that have an entity as their value.
 _MOST_INWARD = 300
 _CACHED = 1 << 15
@@ -138,6 +140,10 @@ def query_text(query: str, **values: Iterable[str]) -> str:
     return queries.text(query, **{name: nodes(iris) for name, iris in values.items()})
 
 
+def _fact(subject: Term, property: Term, value: Term, document: Term) -> Fact:
+    return Fact(subject.value, property.value, value.value, document.value, isinstance(value, pyoxigraph.Literal))
+
+
 def of_record(record: str) -> str:
     """The document that a record's abstract is."""
     return rdf.iri("document", rdf.hex_digest(record))
@@ -163,12 +169,12 @@ class Documents:
         )
         self.has_same_as = uses(store, SAME_AS)
         self._naming = nodes(iri for iri in LABELS + ALIASES if uses(store, iri))
-        self._has_statements = uses(store, rdf.expand("rdf:subject"))
         self.has_full_lists = uses(store, COMPLETE_FOR)
         self.document = lru_cache(_CACHED)(self._document)
         self.described = lru_cache(_CACHED)(self._described)
         self.sentences = lru_cache(1024)(self._sentences)
         self.listed_in_full = lru_cache(_CACHED)(self._listed_in_full)
+        self._may_be_qualified = lru_cache(_CACHED)(self._has_statements)
         self._qualified_of = lru_cache(1024)(self._qualified)
         self.column = lru_cache(_CACHED_COLUMNS)(self._column)
         self.times = lru_cache(_CACHED_COLUMNS)(self._times)
@@ -236,9 +242,9 @@ class Documents:
     def facts(self, query: str, **values: Iterable[str]) -> tuple[list[Fact], str]:
         """The rows of one of the `facts-` queries, and its text."""
         text = query_text(query, **values)
+        found = (_fact(*row) for row in self.store.query(text))
         # A shared store may hold graphs of other people's.
-        rows = (row for row in queries.rows(self.store, text) if row[3].startswith(_DOCUMENT))
-        return sorted(Fact(row[0], row[1], row[2], row[3], row[4:5] == ["true"]) for row in rows), text
+        return sorted(fact for fact in found if fact.document.startswith(_DOCUMENT)), text
 
     def _column(self, property: str, document: str = "") -> list[Fact]:
         """A property's facts in one document's file, or in all, up to MOST_OF_PROPERTY."""
@@ -259,22 +265,25 @@ class Documents:
         found: dict[str, list[tuple[int, str]]] = {iri: [] for iri in iris}
         if not self._naming:
             return found
-        rows = list(queries.select(self.store, "facts-from", subject=nodes(found), property=self._naming))
+        rows = list(self.store.query(queries.text("names", subject=nodes(found), property=self._naming)))
         if len(rows) >= MOST and len(iris) > 1:
             half = len(iris) // 2
             return self.names(iris[:half]) | self.names(iris[half:])
-        for iri, term, name, _, _, language in rows:
-            found[iri].append((2 * (term in ALIASES) + _is_foreign(language), name))
+        for iri, term, name in rows:
+            language = name.language if isinstance(name, pyoxigraph.Literal) else None
+            found[iri.value].append((2 * (term.value in ALIASES) + _is_foreign(language), name.value))
         return found
 
     def properties(self, iris: Iterable[str]) -> list[tuple[str, bool]]:
         """Those that the entities have (True), and those that they are a value of."""
         return self._about(frozenset(iris)).properties
 
-    def may_have(self, iris: frozenset[str], properties: Iterable[str], *, outward: bool) -> bool:
-        """False if the entities surely have none of the properties, or if not `outward`, are a value of none."""
+    def may_have(self, iris: frozenset[str], properties: list[str], *, outward: bool) -> list[str]:
+        """Those of the properties that the entities may have, or if not `outward`, may be a value of."""
         counts = self._about(iris).counts[outward]
-        return not counts.keys().isdisjoint(properties) or counts.total() >= (MOST if outward else _MOST_INWARD)
+        if counts.total() >= (MOST if outward else _MOST_INWARD):
+            return properties
+        return [iri for iri in properties if iri in counts]
 
     def _count_facts(self, iris: frozenset[str]) -> _About:
         counts = {True: Counter[str](), False: Counter[str]()}
@@ -290,9 +299,13 @@ class Documents:
             [row[0] for row in queries.select(self.store, "doubts", object=nodes(objects))] if self._has_prose else []
         )
 
+    def _has_statements(self, property: str) -> bool:
+        return any(self.store.quads_for_pattern(None, NamedNode(_PREDICATE), NamedNode(property)))
+
     def qualified(self, stated: Collection[Fact]) -> Qualified:
         """What is added to at least these facts, once for each time that a document states one."""
-        if not (self._has_statements and stated):
+        stated = [fact for fact in stated if self._may_be_qualified(fact.property)]
+        if not stated:
             return {}
         subjects, properties = {fact.subject for fact in stated}, frozenset(fact.property for fact in stated)
         objects = {fact.object for fact in stated}
@@ -303,17 +316,17 @@ class Documents:
         return self._qualified_of("subject", frozenset(subjects), properties)
 
     def _qualified(self, side: str, iris: frozenset[str], properties: frozenset[str]) -> Qualified:
-        described: dict[tuple[str, Fact], list[tuple[str, Term]]] = defaultdict(list)
+        described: dict[tuple[Term, Term], dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
         name = "qualifiers-to" if side == "object" else "qualifiers"
         query = queries.text(name, property=nodes(properties), **{side: nodes(iris)})
-        for statement, subject, property, end, document, term, value in self.store.query(query):
-            fact = Fact(subject.value, property.value, end.value, document.value, isinstance(end, pyoxigraph.Literal))
-            described[statement.value, fact].append((term.value, value))
+        for statement, document, term, value in self.store.query(query):
+            described[statement, document][term.value].append(value)
         found = defaultdict(set)
-        for (_, fact), said in described.items():
-            if all(value.value == "stated" for term, value in said if term == _MODALITY):
-                found[fact].add(qualifiers.read(said))
-        return {fact: sorted(each, key=str) for fact, each in found.items()}
+        for (_, document), said in described.items():
+            if all(value.value == "stated" for value in said[_MODALITY]):
+                for triple in product(said[_SUBJECT], said[_PREDICATE], said[_OBJECT]):
+                    found[_fact(*triple, document)].add(qualifiers.read(said))
+        return {fact: sorted(each, key=str) if len(each) > 1 else list(each) for fact, each in found.items()}
 
     def _sentences(self, subject: str) -> dict[Fact, list[SourceSentence]]:
         found = defaultdict(list)

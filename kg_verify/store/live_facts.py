@@ -65,10 +65,14 @@ class LiveDocuments(Documents):
 
     def __init__(self, store: Triples, snapshots: dict[str, Snapshot], entities: LiveEntities) -> None:
         super().__init__(cast(Triples, _Overlay(store, entities)), snapshots)
-        self.present = self.has_same_as = self._has_statements = True
+        self.present = self.has_same_as = True
         self._naming = facts.nodes(facts.LABELS + facts.ALIASES)
         self._entities = entities
         self._fetched_is_newer = lru_cache(_CACHED)(self._compare_copies)
+
+    def _has_statements(self, property: str) -> bool:
+        """An entity that has not been read yet may have some."""
+        return True
 
     def _loaded_from_wikidata(self, fact: Fact) -> bool:
         return not fact.document.startswith(DOCUMENT) and self.document(fact.document).voice == live_entities.VOICE

@@ -1,6 +1,6 @@
 """What a source adds to a fact, as the triples of an rdf:Statement and back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 import pyoxigraph
@@ -62,17 +62,18 @@ def written(qualifiers: Qualifiers) -> Iterator[tuple[NamedNode, Term]]:
         yield NamedNode(rdf.iri("qualifier", other.value)), value
 
 
-def read(described: Iterable[tuple[str, Term]]) -> Qualifiers:
-    """From all of a statement's properties and values."""
+def read(described: Mapping[str, list[Term]]) -> Qualifiers:
+    """From all of a statement's values, by property."""
     fields: dict[str, Any] = {}
-    references, others = [], []
-    for iri, value in sorted(described, key=str):
+    references: list[str] = []
+    others: list[tuple[NamedNode, Term]] = []
+    for iri, values in sorted(described.items()):
         if iri in _TEXTS:
-            fields[_TEXTS[iri]] = value.value
+            fields[_TEXTS[iri]] = max(values, key=repr).value
         elif iri == _ENDED:
             fields["ended"] = True
         elif iri == _REFERENCE:
-            references.append(value.value)
+            references += [value.value for value in sorted(values, key=repr)]
         elif iri.startswith(QUALIFIER):
-            others.append((NamedNode(rdf.last_name(iri)), value))
+            others += [(NamedNode(rdf.last_name(iri)), value) for value in sorted(values, key=repr)]
     return Qualifiers(**fields, references=tuple(references), others=tuple(others))

@@ -67,7 +67,7 @@ class _Entity(Referent):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(self._groups.names(self.iris))
+        return self._groups.names(self.iris)
 
     @cached_property
     def name(self) -> str:
@@ -109,8 +109,8 @@ def _whole_keys(names: Collection[str]) -> set[str]:
 
 
 @lru_cache(_CACHED)
-def _keys_of_forms(text: str) -> set[str]:
-    return _whole_keys([*_other_forms(text), *_longer_forms(text), *general_names.with_code(text)])
+def _keys_of_forms(text: str) -> tuple[str, ...]:
+    return tuple(_whole_keys([*_other_forms(text), *_longer_forms(text), *general_names.with_code(text)]))
 
 
 class Linker:
@@ -156,9 +156,9 @@ class Linker:
         """Those of the texts that are an entity's whole name, or a usual form of one."""
         keys = {text: entity_names.key(text) for text in texts}
         # Two look-ups fetch all that the tests below need.
-        found = self._groups.filed_under({mark + key for key in keys.values() if key for mark in (WHOLE, SHORT)})
+        found = self._store.with_keys({mark + key for key in keys.values() if key for mark in (WHOLE, SHORT)})
         others = [text for text, key in keys.items() if WHOLE + key not in found]
-        found |= self._groups.filed_under(set().union(*map(_keys_of_forms, others), *map(family_keys, others)))
+        found |= self._store.with_keys(set().union(*map(_keys_of_forms, others), *map(family_keys, others)))
 
         def is_known(text: str, key: str) -> bool:
             if SHORT + key in found and len(key) > 2 and not text.islower():
@@ -166,7 +166,7 @@ class Linker:
             if WHOLE + key in found:
                 return not self._is_ordinary_words(text, key)
             if _REMARK.search(text):
-                return bool(self._groups.filed_under(_whole_keys([_REMARK.sub("", text)])))
+                return bool(self._store.with_keys(_whole_keys([_REMARK.sub("", text)])))
             if any(form in found for form in _keys_of_forms(text)):
                 return True
             return name_variants.is_plain(text) and bool(self._as_person(text))

@@ -33,9 +33,11 @@ def written_alike(ours: str, theirs: str) -> bool:
     """Whether two names have one key and, if they are codes, the same case."""
     if key(ours) != key(theirs):
         return False
+    if len(key(ours)) > LONGEST_CODE:
+        return True
     letters = [re.sub(r"\W", "", name) for name in (ours, theirs)]
     is_word = len(key(ours)) == LONGEST_CODE and not any(map(str.isupper, letters))
-    return len(key(ours)) > LONGEST_CODE or is_word or letters[0] == letters[1]
+    return is_word or letters[0] == letters[1]
 
 
 def _are_forms(ours: str, theirs: str) -> bool:
@@ -44,16 +46,16 @@ def _are_forms(ours: str, theirs: str) -> bool:
 
 
 @lru_cache(_CACHED)
-def family_keys(name: str) -> list[str]:
+def family_keys(name: str) -> tuple[str, ...]:
     """The keys under which a longer or a shorter form of a person's name is filed."""
     person = name_variants.person(name)
     if not person:
-        return []
+        return ()
     short = [person.given[0] + family for family in person.family_keys]
-    return [*(SHORT + one for one in (*person.family_keys, *short)), *(WHOLE + one for one in short)]
+    return *(SHORT + one for one in (*person.family_keys, *short)), *(WHOLE + one for one in short)
 
 
-def _keys_to_join_by(names: list[str]) -> list[str]:
+def _keys_to_join_by(names: tuple[str, ...]) -> list[str]:
     """Those that the bare names of an entity with these names may be filed under."""
     return [*family_keys(names[0]), *(WHOLE + key(name) for name in names)] if names else []
 
@@ -64,6 +66,7 @@ class EntityGroups:
         self._stated: dict[str, list[tuple[int, str]]] = {}
         # For each entity that is likely to be asked about, the batch that it is in.
         self._expected: dict[str, list[str]] = {}
+        self._named = lru_cache(_CACHED)(self._read_names)
         self._declared = lru_cache(_CACHED)(self._same_as)
         self.spellings = lru_cache(_CACHED)(self._spellings)
         self.bearer = lru_cache(_CACHED)(self._bearer)
@@ -71,16 +74,8 @@ class EntityGroups:
         self._born = lru_cache(_CACHED)(self._by_birthday)
         self._whole = lru_cache(_CACHED)(self._with_bare_names)
 
-    def filed_under(self, keys: Collection[str]) -> dict[str, list[str]]:
-        """Wikidata's properties have names too, such as "mother", and are no entities."""
-        found = {
-            one: [iri for iri in iris if not iri.startswith(wikidata_terms.PROPERTY)]
-            for one, iris in self._store.with_keys(keys).items()
-        }
-        return {one: iris for one, iris in found.items() if iris}
-
     def with_keys(self, keys: Collection[str]) -> list[str]:
-        return sorted({iri for iris in self.filed_under(keys).values() for iri in iris})
+        return sorted({iri for iris in self._store.with_keys(keys).values() for iri in iris})
 
     @cached_property
     def _linked(self) -> set[str] | None:
@@ -111,10 +106,6 @@ class EntityGroups:
             stated.update(self._store.names(missing))
         return stated
 
-    def _ranked_names(self, iris: Collection[str]) -> list[tuple[int, str]]:
-        stated = self.fetch_names(iris)
-        return sorted(one for iri in iris for one in stated[iri])
-
     def expect(self, iris: list[str]) -> None:
         """Once one of these entities is looked up, those next to it are as well."""
         if len(self._expected) > _CACHED:
@@ -127,19 +118,26 @@ class EntityGroups:
         batch = [one for one in self._expected.get(iri, ()) if self._expected.pop(one, None)]
         if len(batch) > 1:
             self.fetch_names(batch)
-            filed = self.filed_under({filed for one in batch for filed in _keys_to_join_by(self.names([one]))})
+            filed = self._store.with_keys({filed for one in batch for filed in _keys_to_join_by(self.names([one]))})
             shared = (iris for one, iris in filed.items() if one[0] == WHOLE and any(map(facts.only_named, iris)))
             self.fetch_names({one for iris in shared for one in iris[:MOST_SAME]})
 
-    def main_names(self, iris: Collection[str]) -> list[str]:
-        """The labels, and then the ends of the IRIs. An id is no name."""
+    def _read_names(self, iris: Group) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The main names, and all."""
+        stated = self.fetch_names(iris)
+        ranked = sorted(one for iri in iris for one in stated[iri])
         own = [facts.local_name(iri) for iri in iris if not iri.startswith(_NAMELESS_IRIS)]
         own.sort(key=lambda name: (name.islower() or name.isupper(), name[-1:] in ",.", -len(name), name))
-        return [name for rank, name in self._ranked_names(iris) if rank < _ALIAS] + own
+        main = *(name for rank, name in ranked if rank < _ALIAS), *own
+        return main, tuple(dict.fromkeys([*main, *(name for _, name in ranked)]))
 
-    def names(self, iris: Collection[str]) -> list[str]:
+    def main_names(self, iris: Collection[str]) -> tuple[str, ...]:
+        """The labels, and then the ends of the IRIs. An id is no name."""
+        return self._named(frozenset(iris))[0]
+
+    def names(self, iris: Collection[str]) -> tuple[str, ...]:
         """The best first."""
-        return list(dict.fromkeys([*self.main_names(iris), *(name for _, name in self._ranked_names(iris))]))
+        return self._named(frozenset(iris))[1]
 
     def _spellings(self, name: str) -> tuple[Group, set[Group]]:
         """The IRIs that are only this name, and the other entities that are filed under it."""

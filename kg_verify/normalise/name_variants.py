@@ -37,6 +37,13 @@ _CACHED = 1 << 15
 # The full names that a short one may stand for.
 PLACE_FORMS = ("River {}", "{} River", "Mount {}", "Lake {}")
 INSTITUTION_FORMS = ("{} University", "University of {}", "{} College", "{} Party", "{}ic Party", "{} Records")
+_TURNED = (
+    (re.compile(r"(?:[Tt]he )?University of (.+)"), ["{} University"]),
+    (re.compile(r"(.+) University"), ["University of {}"]),
+    (re.compile(r"(?:[Tt]he )?(?:River (.+)|(.+) River)"), ["River {}", "{} River"]),
+    (re.compile(r"(.+) (?:F\.? ?C\.?|Football Club)"), ["{} FC", "{} Football Club"]),
+    (re.compile(r"Mt\.? (.+)"), ["Mount {}"]),
+)
 # How long two words must be to count as spellings of one with one letter changed, with other vowels, and with two.
 _ONE_SLIP, _OTHER_VOWELS, _TWO_SLIPS = 4, 5, 8
 _SOUNDS = str.maketrans("ckqwzy", "kkkvsi")
@@ -73,12 +80,11 @@ def person(name: str) -> PersonName | None:
     written = [word.strip('()"“”') for word in re.sub(r"\.(?=\w)", ". ", bare).split()]
     if not 1 < len(written) <= 2 * entity_names.MOST_WORDS or re.search(r"[\d,:&/]", bare):
         return None
-    if entity_names.region(bare):
+    if any(one.islower() and one not in PARTICLES and "'" not in one for one in written) or entity_names.region(bare):
         return None
     words = [fold(word).replace(" ", "") for word in written]
     named = [word for word, one in zip(words, written, strict=True) if word not in PARTICLES and one[:1] != "'"]
-    in_lower_case = [one for one in written if one.islower() and one not in PARTICLES and "'" not in one]
-    if in_lower_case or not all(words) or not _OF_THINGS.isdisjoint(words) or words[0] in entity_names.NOT_GIVEN:
+    if not all(words) or not _OF_THINGS.isdisjoint(words) or words[0] in entity_names.NOT_GIVEN:
         return None
     while named and named[0] in TITLES:
         named.pop(0)
@@ -141,14 +147,8 @@ def lengthened(name: str, forms: tuple[str, ...]) -> list[str]:
 
 def turned(name: str) -> list[str]:
     """The same name in its other usual order, or without the word that only says what it is."""
-    for pattern, others in (
-        (r"(?:[Tt]he )?University of (.+)", ["{} University"]),
-        (r"(.+) University", ["University of {}"]),
-        (r"(?:[Tt]he )?(?:River (.+)|(.+) River)", ["River {}", "{} River"]),
-        (r"(.+) (?:F\.? ?C\.?|Football Club)", ["{} FC", "{} Football Club"]),
-        (r"Mt\.? (.+)", ["Mount {}"]),
-    ):
-        if match := re.fullmatch(pattern, name):
+    for pattern, others in _TURNED:
+        if match := pattern.fullmatch(name):
             return [other.format(match[match.lastindex or 1]) for other in others]
     return []
 

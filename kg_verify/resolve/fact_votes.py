@@ -89,7 +89,7 @@ class Knowledge:
     def _votes(
         self, facts: list[Fact], uses: dict[str, list[Use]], start: Referent, swapped: bool, inward: bool
     ) -> Iterator[Vote[Stated]]:
-        added = self.store.qualified(facts)
+        added = self.store.qualified(facts) if self.store.may_be_in_statements(start.iris, outward=not inward) else {}
         self.linker.expect([fact.subject if inward else fact.object for fact in facts if inward or not fact.literal])
         for fact in facts:
             for use in uses.get(fact.property, ()):

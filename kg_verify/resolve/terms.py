@@ -57,7 +57,9 @@ def has_time(vote: Vote[Stated]) -> bool:
 def _single_terms(votes: Iterable[Vote[Stated]]) -> Votes:
     """A vote for each term."""
     return [
-        vote._replace(witness=vote.witness._replace(terms=(term,))) for vote in votes for term in vote.witness.terms
+        vote if len(vote.witness.terms) == 1 else vote._replace(witness=vote.witness._replace(terms=(term,)))
+        for vote in votes
+        for term in vote.witness.terms
     ]
 
 

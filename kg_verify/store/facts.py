@@ -1,7 +1,7 @@
 """Facts about anything. Each document's triples are a named graph, and each snapshot's graph holds their name keys."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from itertools import product
@@ -15,6 +15,7 @@ from kg_verify.files.bundled import Description
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.word_forms import words_of
 from kg_verify.model import Snapshot
+from kg_verify.normalise import wikidata_terms
 from kg_verify.store import authority, qualifiers, queries, rdf
 from kg_verify.store.qualifiers import Qualifiers as Qualifiers
 from kg_verify.store.queries import Term, Triples
@@ -33,7 +34,6 @@ _DOCUMENT, _PROPERTY = rdf.iri("document"), rdf.iri("property")
 # What the IRIs of blank nodes and of a table's rows begin with.
 UNNAMED = (rdf.iri("blank"), rdf.iri("row"))
 COMPLETE_FOR = rdf.expand("kgv:completeFor")
-_WIKIDATA = "http://www.wikidata.org/entity/"
 _WIKIDATA_KEY = re.compile(r"=([qpl]\d+)")
 # "Q42", "DB00945" and a UUID are identifiers, and "Apollo 11" is a name.
 _IDENTIFIER = re.compile(r"(?=.*\d)(?:[\da-f-]{8,}|(?!.*[a-z]{3}).*)")
@@ -78,8 +78,9 @@ Qualified = dict[Fact, list[Qualifiers]]
 
 class _About(NamedTuple):
     properties: list[tuple[str, bool]]
-    # Of the entities' own facts (True) and of those that they are the value of, how many have each property.
-    counts: dict[bool, Counter[str]]
+    # The properties of the entities' own facts, and of those that they are the value of. None if not all were read.
+    outward: Collection[str] | None
+    inward: Collection[str] | None
 
 
 class SourceSentence(NamedTuple):
@@ -125,7 +126,8 @@ def is_identifier(iri: str) -> bool:
 
 def needs_no_key(iri: str) -> bool:
     """One of Wikidata's ids, such as Q42, tells its IRI."""
-    return iri.startswith(_WIKIDATA) and bool(_WIKIDATA_KEY.fullmatch("=" + iri.removeprefix(_WIKIDATA).lower()))
+    key = "=" + iri.removeprefix(wikidata_terms.ENTITY).lower()
+    return iri.startswith(wikidata_terms.ENTITY) and bool(_WIKIDATA_KEY.fullmatch(key))
 
 
 def _is_foreign(language: str | None) -> bool:
@@ -163,7 +165,8 @@ class Documents:
     def __init__(self, store: Triples, snapshots: dict[str, Snapshot]) -> None:
         self.store, self._snapshots = store, snapshots
         self._files: dict[tuple[str, str], str] = {}
-        self._keys: dict[str, list[str]] = {}
+        # Tuples, since most are empty, and the garbage collector would go through each list again and again.
+        self._keys: dict[str, tuple[str, ...]] = {}
         self.present, self._has_prose, self.has_reliability = (
             uses(store, rdf.expand(name)) for name in ("kgv:inSnapshot", "kgv:modality", "kgv:reliability")
         )
@@ -178,7 +181,7 @@ class Documents:
         self._qualified_of = lru_cache(1024)(self._qualified)
         self.column = lru_cache(_CACHED_COLUMNS)(self._column)
         self.times = lru_cache(_CACHED_COLUMNS)(self._times)
-        self._about = lru_cache(4096)(self._count_facts)
+        self._about = lru_cache(4096)(self._read_about)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -226,18 +229,27 @@ class Documents:
         """The documents that were loaded as prose."""
         return sorted((self.document(iri), text) for iri, text in queries.select(self.store, "texts"))
 
-    def with_keys(self, keys: Collection[str]) -> dict[str, list[str]]:
+    def with_keys(self, keys: Collection[str]) -> dict[str, tuple[str, ...]]:
+        """The entities that are filed under each key, if any are."""
         if len(self._keys) > 8 * _CACHED:
-            self._keys.clear()
-        if missing := [key for key in keys if key not in self._keys]:
-            self._keys.update((key, []) for key in missing)
-            for key, entity in queries.select(self.store, "entities-by-key", key=map(pyoxigraph.Literal, missing)):
-                self._keys[key].append(entity)
-            for found in filter(None, map(_WIKIDATA_KEY.fullmatch, missing)):
-                iri = _WIKIDATA + found[1].upper()
-                if iri not in self._keys[found[0]] and self.properties([iri]):
-                    self._keys[found[0]].append(iri)
-        return {key: self._keys[key] for key in keys if self._keys[key]}
+            self._keys = {}
+        known = self._keys
+        if missing := [key for key in keys if key not in known]:
+            filed = self._filed_under(missing)
+            known.update({key: tuple(filed.get(key, ())) for key in missing})
+        return {key: known[key] for key in keys if known[key]}
+
+    def _filed_under(self, keys: list[str]) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for key, iri in queries.select(self.store, "entities-by-key", key=map(pyoxigraph.Literal, keys)):
+            # Wikidata's properties have names too, such as "mother", and are no entities.
+            if not iri.startswith(wikidata_terms.PROPERTY):
+                found[key].append(iri)
+        for match in filter(None, map(_WIKIDATA_KEY.fullmatch, keys)):
+            iri = wikidata_terms.ENTITY + match[1].upper()
+            if iri not in found[match[0]] and self.properties([iri]):
+                found[match[0]].append(iri)
+        return found
 
     def facts(self, query: str, **values: Iterable[str]) -> tuple[list[Fact], str]:
         """The rows of one of the `facts-` queries, and its text."""
@@ -280,18 +292,27 @@ class Documents:
 
     def may_have(self, iris: frozenset[str], properties: list[str], *, outward: bool) -> list[str]:
         """Those of the properties that the entities may have, or if not `outward`, may be a value of."""
-        counts = self._about(iris).counts[outward]
-        if counts.total() >= (MOST if outward else _MOST_INWARD):
-            return properties
-        return [iri for iri in properties if iri in counts]
+        about = self._about(iris)
+        listed = about.outward if outward else about.inward
+        return properties if listed is None else [iri for iri in properties if iri in listed]
 
-    def _count_facts(self, iris: frozenset[str]) -> _About:
-        counts = {True: Counter[str](), False: Counter[str]()}
+    def may_be_in_statements(self, iris: frozenset[str], *, outward: bool) -> bool:
+        """False if nothing is added to any of their facts, or if not `outward`, to any that they are the value of."""
+        return bool(self.may_have(iris, [_SUBJECT if outward else _OBJECT], outward=False))
+
+    def _read_about(self, iris: frozenset[str]) -> _About:
+        own: dict[str, int] = {}
+        others: dict[str, int] = {}
         for iri, outward, count in queries.select(self.store, "facts-about", entity=nodes(iris)):
             if iri:  # Some stores give one empty group where there is none.
-                counts[outward == "true"][iri] += int(count)
-        found = [(iri, outward) for outward in counts for iri in counts[outward] if not iri.startswith(_OWN)]
-        return _About(sorted(found), counts)
+                counts = own if outward == "true" else others
+                counts[iri] = counts.get(iri, 0) + int(count)
+        found = [*((iri, True) for iri in own), *((iri, False) for iri in others)]
+        return _About(
+            sorted(one for one in found if not one[0].startswith(_OWN)),
+            own if sum(own.values()) < MOST else None,
+            others if sum(others.values()) < _MOST_INWARD else None,
+        )
 
     def spoken_of(self, objects: Iterable[str]) -> list[str]:
         """The subjects of the sentences that deny or only suggest something with one of these as its value."""

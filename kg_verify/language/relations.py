@@ -217,7 +217,7 @@ class Lexicon:
 
     def _relation(self, name: str) -> Relation:
         facts = self._described.get(name, {})
-        twins = [other for other in ontology() if (name, False) in self._same.get(other, ())]
+        twins = [other for other, swapped in self._homes.get(name, ()) if not swapped]
         equals = [self._described.get(other, {}) for other, swapped in self._same.get(name, ()) if not swapped]
         traits = frozenset(trait for one in (facts, *equals) for trait in one.get("type", ()))
         if len(twins) == 1 and name not in ontology():
@@ -293,10 +293,16 @@ class Lexicon:
     def is_verb(self, words: Iterable[str]) -> bool:
         return " ".join(map(stem, words)) in self._verbs
 
+    @cached_property
+    def _with_prepositions(self) -> set[tuple[str, str]]:
+        """Each verb with each relation that it and a preposition state."""
+        phrases = ((verb, named) for (verb, preposition), named in self._senses.items() if preposition in PREPOSITIONS)
+        return {(verb, name) for verb, named in phrases for name, swapped in named if not swapped}
+
     def has_verb(self, relation: Relation, words: Iterable[str]) -> bool:
         """Whether the verb states the relation with some preposition."""
         verb = " ".join(map(stem, words))
-        return any((relation.name, False) in self._senses.get((verb, one), ()) for one in PREPOSITIONS)
+        return (verb, relation.name) in self._with_prepositions
 
     @cached_property
     def _graded(self) -> dict[str, list[tuple[Relation, bool]]]:
@@ -323,16 +329,16 @@ class Lexicon:
         return self._described.get(name, {}).get("subPropertyOf", [])
 
     @cached_property
-    def _homes(self) -> dict[str, list[tuple[Relation, bool]]]:
+    def _homes(self) -> dict[str, list[tuple[str, bool]]]:
         found = defaultdict(list)
         for name in ontology():
             for iri, swapped in sorted(self._same.get(name, ())):
-                found[iri].append((self.relation(name), swapped))
+                found[iri].append((name, swapped))
         return found
 
     def homes(self, iri: str) -> list[tuple[Relation, bool]]:
         """The relations that a property is the same as, with whether it runs backward."""
-        return self._homes.get(iri) or [(self.relation(iri), False)]
+        return [(self.relation(name), swapped) for name, swapped in self._homes.get(iri, [(iri, False)])]
 
 
 @cache

@@ -92,7 +92,7 @@ _PLAIN = {
     "expectancy": "year",
 }
 _ALWAYS_PLAIN = {"percent", "degrees", "dollars", "calories"}
-# The usual units do not wait for pint. By what they measure: their names as it spells them, and the sizes that it gives.
+# The usual units do not wait for pint. By what they measure: their names as it spells them, and its sizes for them.
 _SIZES = {
     "meter": {
         "nm": 1e-9, "mm millimetre millimeter": 1e-3, "cm centimetre centimeter": 0.01, "m metre meter": 1.0,

@@ -63,7 +63,7 @@ class Knowledge:
 
     def __init__(self, store: Documents, *, learned: bool = True) -> None:
         self.store, self.linker, self.lexicon, self._learned = store, Linker(store), store.lexicon, learned
-        self.gather = lru_cache(1 << 13)(self._gather)
+        self._gathered = lru_cache(1 << 13)(self._gather)
         self._stating = lru_cache(None)(self._properties)
 
     def end(self, fact: Fact, *, backward: bool = False) -> Referent:
@@ -114,8 +114,12 @@ class Knowledge:
             if all(one.modality != "stated" for one in said) and (not inward or fact.object in start.iris)
         ]
 
-    def _gather(self, start: Referent, relation: str, swapped: bool = False, goal: Referent | None = None) -> Gathered:
+    def gather(self, start: Referent, relation: str, swapped: bool = False, goal: Referent | None = None) -> Gathered:
         """The relation's values for a thing; if `swapped`, the things that have it as a value. `goal` picks one."""
+        # The cache would take a call that leaves an argument out for another one.
+        return self._gathered(start, relation, swapped, goal)
+
+    def _gather(self, start: Referent, relation: str, swapped: bool, goal: Referent | None) -> Gathered:
         uses, asked, cut = self.lexicon.uses(relation), [], False
         found: list[Vote[Stated]] = []
         denials: list[Vote[Stated]] = []

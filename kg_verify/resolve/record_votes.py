@@ -123,7 +123,7 @@ class GraphKnowledge(Knowledge):
         for found, links in each:
             yield from (vote._replace(witness=vote.witness._replace(links=links)) for vote in found)
 
-    def _gather(self, start: Referent, relation: str, swapped: bool = False, goal: Referent | None = None) -> Gathered:
+    def _gather(self, start: Referent, relation: str, swapped: bool, goal: Referent | None) -> Gathered:
         found = super()._gather(start, relation, swapped, goal)
         stating = [name for name in _PROPERTIES if relation in (name, *self.lexicon.wider(name))] if start.iris else []
         votes = [vote for name in stating for vote in self._from_records(start, name, swapped)]

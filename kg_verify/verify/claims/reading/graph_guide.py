@@ -62,7 +62,7 @@ class GraphGuide:
         """Whether any source gives the value, or one from which it follows, for any time."""
         if not fact_votes.fits(relation, goal):
             return False
-        votes = self.knowledge.gather(thing, relation.name, False).votes
+        votes = self.knowledge.gather(thing, relation.name).votes
         if any(sameness.matches(goal, vote.value, relation) for vote in votes):
             return True
         following = [] if goal.value else self.knowledge.implied(votes, self.knowledge.along(relation))[len(votes) :]

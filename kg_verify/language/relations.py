@@ -140,6 +140,7 @@ class Lexicon:
         self._properties = properties
         self.uses = lru_cache(None)(self._uses)
         self.relation = lru_cache(None)(self._relation)
+        self.homes = lru_cache(None)(self._homes)
         for name, facts in properties.items():
             old = self._described.get(name, {})
             self._described[name] = {key: [*old.get(key, ()), *facts.get(key, ())] for key in {*old, *facts}}
@@ -217,7 +218,7 @@ class Lexicon:
 
     def _relation(self, name: str) -> Relation:
         facts = self._described.get(name, {})
-        twins = [other for other, swapped in self._homes.get(name, ()) if not swapped]
+        twins = [other for other, swapped in self._equals.get(name, ()) if not swapped]
         equals = [self._described.get(other, {}) for other, swapped in self._same.get(name, ()) if not swapped]
         traits = frozenset(trait for one in (facts, *equals) for trait in one.get("type", ()))
         if len(twins) == 1 and name not in ontology():
@@ -329,16 +330,17 @@ class Lexicon:
         return self._described.get(name, {}).get("subPropertyOf", [])
 
     @cached_property
-    def _homes(self) -> dict[str, list[tuple[str, bool]]]:
+    def _equals(self) -> dict[str, list[tuple[str, bool]]]:
+        """For each property, the ontology's relations that it is the same as."""
         found = defaultdict(list)
         for name in ontology():
             for iri, swapped in sorted(self._same.get(name, ())):
                 found[iri].append((name, swapped))
         return found
 
-    def homes(self, iri: str) -> list[tuple[Relation, bool]]:
+    def _homes(self, iri: str) -> list[tuple[Relation, bool]]:
         """The relations that a property is the same as, with whether it runs backward."""
-        return [(self.relation(name), swapped) for name, swapped in self._homes.get(iri, [(iri, False)])]
+        return [(self.relation(name), swapped) for name, swapped in self._equals.get(iri, [(iri, False)])]
 
 
 @cache

@@ -92,7 +92,7 @@ _PLAIN = {
     "expectancy": "year",
 }
 _ALWAYS_PLAIN = {"percent", "degrees", "dollars", "calories"}
-# The usual units do not wait for pint. By what they measure: their names as it spells them, and its sizes for them.
+# Common units do not wait for pint. By what they measure: their names as it spells them, and its sizes for them.
 _SIZES = {
     "meter": {
         "nm": 1e-9, "mm millimetre millimeter": 1e-3, "cm centimetre centimeter": 0.01, "m metre meter": 1.0,
@@ -101,7 +101,7 @@ _SIZES = {
         "light_year": 9460730472580800.0, "parsec": 3.0856775814671916e16,
     },
     "meter ** 2": {"ha hectare": 1e4, "acre": 4046.872609874252},
-    "meter ** 3": {"ml": 1e-6, "cl": 1e-5, "dl": 1e-4, "l litre liter": 1e-3},
+    "meter ** 3": {"dl": 1e-4, "l litre liter": 1e-3},
     "gram": {
         "dalton": 1.66053906892e-24, "µg": 1e-6, "mg": 1e-3, "g gram": 1.0, "kg kilogram": 1e3, "tonne": 1e6,
         "oz ounce": 28.349523125, "lb pound": 453.59237,

@@ -40,6 +40,8 @@ IS_CALLED = Wording(("called",), senses.DIRECT)
 IS_A = Wording(("a",), senses.DIRECT)
 # "Ann Lee of Acme", "Acme's Ann Lee": it says only that the two have to do with each other.
 GOES_WITH = Wording((), "of")
+# "An engineer at Acme": so does this, but not by where someone was born or educated.
+WORKS_WITH = Wording((), "at")
 # "The 90-minute film", "is 2 m".
 MEASURES = Wording(("measures",), "=")
 # "The 1994 film".

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from kg_verify.files.validation import Written
 from kg_verify.language.statements import Comparison, Named, Statement, Term, is_variable, name_of
 from kg_verify.model import KgVerifyError
+from kg_verify.normalise import quantities
 from kg_verify.verify.claims.solving.solver import MOST_STATEMENTS
 
 # One statement or several, each as a model or as its JSON.
@@ -26,6 +27,15 @@ class WithStatements(Written):
         max_length=MOST_STATEMENTS,
         description="In place of a text. They are judged together, as one claim.",
     )
+
+    @field_validator("statements")
+    @classmethod
+    def _have_dates(cls, statements: list[Statement]) -> list[Statement]:
+        for written in filter(None, (day for one in statements for day in (one.at, one.start, one.end))):
+            value = quantities.parse(written)
+            if not (value and value.dated):
+                raise ValueError(f"“{written}” is no date, as `at`, `start` and `end` have to be")
+        return statements
 
     @classmethod
     def parse(cls, given: dict[str, Any] | bytes, place: str = "The request") -> Self:

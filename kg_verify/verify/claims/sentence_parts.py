@@ -5,7 +5,7 @@ from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
 from kg_verify.verify.claims import evidence_words
 from kg_verify.verify.claims.parts import UNCHECKED, leave_open, not_understood
-from kg_verify.verify.claims.reading.complements import NARROWED
+from kg_verify.verify.claims.reading.complements import NARROWED, OTHER_OFFICE
 from kg_verify.verify.claims.reading.draft import Said
 from kg_verify.verify.claims.reading.leftovers import Leftover
 from kg_verify.verify.claims.reading.sentences import ReadSentence
@@ -25,12 +25,18 @@ def _is_stated(left: Leftover, part: ClaimPart, said: Said) -> bool:
     return any(evidence_words.states(one, left.words) for one in backing)
 
 
-def _doubt(part: ClaimPart, said: Said, unchecked: list[Leftover]) -> str:
+def _doubt(part: ClaimPart, said: Said, unchecked: list[Leftover], parts: list[ClaimPart]) -> str:
     """Why the reading is too unsure for the part's verdict, if it is."""
     if part.negated and part.verdict != "supported" and unchecked and not said.aside:
         return "What is denied may be in the words that were not checked."
     if said.doubt == NARROWED and unchecked and all(_is_frame(left, part) for left in unchecked):
         return ""
+    if (
+        said.doubt == OTHER_OFFICE
+        and not unchecked
+        and all(one.verdict == "supported" for one in parts if one is not part)
+    ):
+        return ""  # Both held the office that is named.
     return said.doubt if part.verdict != "supported" or part.negated else ""
 
 
@@ -46,7 +52,11 @@ def of(sentence: ReadSentence, reader: Reader, knowledge: GraphKnowledge) -> lis
     parts = solver.solve([said.statement for said in sentence.said], reader, knowledge)
     for part, said, unsettling in zip(parts, sentence.said, sentence.unsettling, strict=True):
         part.text = said.words
-        doubt = f"“{unsettling}” may change what is claimed." if unsettling else _doubt(part, said, sentence.unchecked)
+        doubt = (
+            f"“{unsettling}” may change what is claimed."
+            if unsettling
+            else _doubt(part, said, sentence.unchecked, parts)
+        )
         if doubt and part.verdict != "unknown":
             leave_open(part, doubt)
     unchecked = [left for left in sentence.unchecked if not _is_accounted_for(left, parts, sentence.said)]

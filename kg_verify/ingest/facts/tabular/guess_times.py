@@ -175,6 +175,9 @@ class _Times:
         held = [column for column in held if not self._leads_a_project(column)]
         if not self._mapping.office:
             held += [column for column in free if column.heading.means("membership", "spouse", "education")]
+        if self._mapping.office or any(map(_is_office, held)):
+            # Nobody joins a party on taking office. It is dated only if it varies between someone's terms.
+            held = [column for column in held if not column.heading.means("party")]
         self._keep_as_facts(*(one.whole for one in bounds if _ENTERED.search(one.text) or _LEFT.search(one.text)))
         if not (self._groups or self._given.start or self._given.end):
             self._keep_bounds(held)

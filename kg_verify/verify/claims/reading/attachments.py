@@ -76,8 +76,6 @@ class Attachment:
     identifies: bool = False
     # Why it may not accuse.
     doubt: str = ""
-    # Nor may it unless the graph bears these out.
-    relies_on: "list[Attachment]" = field(default_factory=list)
     # What is said besides if it stands.
     follow_ups: "list[Attachment]" = field(default_factory=list)
     # What is said instead if the graph has no such relation for the anchor.
@@ -86,6 +84,10 @@ class Attachment:
     @property
     def anchor(self) -> NounGroup:
         return self.attempts[0].anchor
+
+    def is_beside(self, other: "Attachment") -> bool:
+        """Whether the two are members of one list."""
+        return self.cue == other.cue and self.wording == other.wording and self.place != other.place
 
     @property
     def wording(self) -> Wording:

@@ -72,13 +72,15 @@ def _of_dates(word: Token, degree: Degree | None, other: Term | None) -> Compari
     return Comparison(order="less" if word.word == "before" else "more", than=other)
 
 
-def fields(made: Attachment, choice: Choice, degree: Degree | None, other: Term | None) -> dict[str, Any]:
+def fields(
+    made: Attachment, choice: Choice, degree: Degree | None, other: Term | None, *, is_numeric: bool
+) -> dict[str, Any]:
     """Those of the Statement."""
     assert made.degree
     if not degree or degree.kind == "same":
         return {"comparison": _of_dates(made.degree, degree, other)}
     more = _means_more(degree, choice, relations.built_in())
-    counts = not degree.adjective and not choice.side[0].range and "".join(degree.noun).endswith("s")
+    counts = not (degree.adjective or is_numeric or choice.side[0].range) and "".join(degree.noun).endswith("s")
     lasts = degree.adjective == "long" and choice.side[0].name == "office"
     measure = "count" if counts else "duration" if lasts else "value"
     if degree.kind == "comparative":

@@ -3,7 +3,7 @@
 from kg_verify.language import generic_nouns
 from kg_verify.language.senses import DIRECT
 from kg_verify.language.tokens import Token
-from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_CALLED, IS_IN, Wording
+from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_CALLED, IS_IN, WORKS_WITH, Wording
 from kg_verify.verify.claims.reading import attachments, dating, predicates
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.sentence_outline import Outline
@@ -11,6 +11,7 @@ from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 NARROWED = "The sentence may mean only a part of what the graph counts."
 DENIED = "It is not clear what is denied."
+OTHER_OFFICE = "Another office may be meant."
 _OF_THE_NOUN = "The phrase may belong to the noun before it."
 _NAMING = ("called", "named", "titled")
 
@@ -43,6 +44,11 @@ def attach_object(outline: Outline, group: NounGroup, under: Predicate) -> None:
         under.object = group
 
 
+def _names_successor(under: Predicate, outline: Outline) -> bool:
+    meanings = (side for made in under.made for side in made.wording.meanings(outline.lexicon))
+    return any(relation.name == "successor" for relation, _ in meanings)
+
+
 def _after_as(outline: Outline, group: NounGroup, under: Predicate | None, before: list[Attachment]) -> bool:
     held = before[-1] if before else None
     if held and held.filler and held.wording == HAS:  # "has Lima as its capital"
@@ -52,6 +58,12 @@ def _after_as(outline: Outline, group: NounGroup, under: Predicate | None, befor
         return True
     if under and under.object and group.is_description and group.owner:  # "uses the yen as its currency"
         outline.equate(group, under.object, Predicate(tense=under.tense, negated=under.negated))
+        return True
+    if under and under.object and group.is_description and _names_successor(under, outline):
+        for made in under.made:
+            made.doubt = OTHER_OFFICE
+        for holder in (under.subjects[0], under.object):
+            outline.equate(holder, group, Predicate(tense="past"))
         return True
     if not under or under.object:
         return False
@@ -111,6 +123,8 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
     near, last = outline.nearby(), outline.last
     beside = Predicate(tense=under.tense if under else "present")
     wording = GOES_WITH if preposition == "of" else Wording(("is",), preposition)
+    if preposition == "at" and last and last.is_description and "student" not in last.words:
+        wording = WORKS_WITH
     if preposition == "with":
         of_subject = paused or (under is not None and under.kind == "is")
         owners = list(dict.fromkeys([*outline.subjects[-1:] * of_subject, *near])) or [outline.unnamed]

@@ -6,7 +6,17 @@ from dataclasses import replace
 from kg_verify.language import generic_nouns
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
-from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_A, IS_FROM, IS_IN, MEASURES, NATIONALITY, Wording
+from kg_verify.language.wordings import (
+    DATES_FROM,
+    GOES_WITH,
+    IS_A,
+    IS_FROM,
+    IS_IN,
+    MEASURES,
+    NATIONALITY,
+    WORKS_WITH,
+    Wording,
+)
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading import adverbials, attachments, name_spans, word_groups
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate
@@ -19,7 +29,7 @@ _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 # They add nothing to the noun.
 _IDLE = {"current", "present", "same", "total", "overall"}
 # "A mayor in Ulm" and "an adviser to Bo" are owned as if by "of".
-_OWNING = [Wording(("is",), preposition) for preposition in ("in", "for", "at", "on", "to")]
+_OWNING = [WORKS_WITH, *(Wording(("is",), preposition) for preposition in ("in", "for", "on", "to"))]
 # So many earlier groups may own a noun that has no owner beside it.
 _MOST_OWNERS = 3
 
@@ -32,6 +42,16 @@ def _position(word: str) -> int | None:
 
 def _is_office(group: NounGroup, lexicon: Lexicon) -> bool:
     return name_spans.is_office(group.noun[-1].word.split(), lexicon)
+
+
+def _is_region(token: Token) -> bool:
+    return bool(entity_names.country_of(token.text) or entity_names.region(token.text))
+
+
+def _seat(group: NounGroup) -> Token | None:
+    """The Peru of "president of Peru", "Peru's president" and "the Peruvian president"."""
+    names = [group.owner.meant.head] if group.owner else [one for one in group.modifiers if _is_region(one)]
+    return next((token for token in names if token and token.kind == "name"), None)
 
 
 def _with_marks(group: NounGroup, made: Attachment, lexicon: Lexicon) -> tuple[list[Token], Attachment]:
@@ -53,17 +73,15 @@ def _with_marks(group: NounGroup, made: Attachment, lexicon: Lexicon) -> tuple[l
     return noun, made
 
 
-def _of_modifier(token: Token, thing: NounGroup, office: bool) -> Attachment:
+def _of_modifier(token: Token, thing: NounGroup, link: Wording = GOES_WITH) -> Attachment:
     """What a name or a year before a noun says: "a French chemist", "the 1994 film"."""
     aside, other = Predicate(tense="past", aside=True), NounGroup(token)
     if adverbials.is_date(token):
         return Attachment([Attempt(thing, DATES_FROM, "likely")], other, aside)
     if token.value:
         return Attachment([Attempt(thing, MEASURES, "possible")], other, aside)
-    if office:
-        return Attachment([Attempt(thing, NATIONALITY, "possible")], other, aside)
-    ways = [Attempt(thing, GOES_WITH, "possible")]
-    if entity_names.country_of(token.text) or entity_names.region(token.text):
+    ways = [Attempt(thing, link, "possible")]
+    if _is_region(token):
         ways = [Attempt(thing, NATIONALITY), Attempt(thing, IS_FROM, "possible"), Attempt(thing, IS_IN, "possible")]
     return Attachment(ways, other, aside, otherwise=[Attachment([Attempt(thing, IS_A)], other, aside)])
 
@@ -95,18 +113,28 @@ class _Describer:
 
     def _as_kind(self, group: NounGroup, noun: list[Token], made: Attachment, thing: NounGroup) -> list[Attachment]:
         """The noun says what the thing is, and each name beside it says something more."""
-        office = _is_office(group, self._lexicon)
-        beside = [_of_modifier(token, thing, office) for token in group.modifiers]
+        is_office = _is_office(group, self._lexicon)
+        if is_office and (seat := _seat(group)):
+            return self._office(group, noun, seat, made, thing)
+        beside = [_of_modifier(token, thing, WORKS_WITH if is_office else GOES_WITH) for token in group.modifiers]
         if group.owner:
-            ways = attachments.possible([thing], NATIONALITY if office else GOES_WITH)
-            ways += attachments.possible([] if office else [thing], IS_IN)
+            ways = [*attachments.possible([thing], WORKS_WITH), *attachments.possible([thing], IS_IN)]
             beside.append(Attachment(ways, group.owner, Predicate(tense="past", aside=True)))
         if made.predicate.negated and beside:
             return []  # It is not clear which of them is denied.
-        kinds = self._kind(noun, made, thing)
-        for kind in kinds if office else ():
-            kind.relies_on = beside  # Another country's presidents, or a club's, are counted apart.
-        return [*kinds, *beside]
+        return [*self._kind(noun, made, thing), *beside]
+
+    def _office(
+        self, group: NounGroup, noun: list[Token], seat: Token, made: Attachment, thing: NounGroup
+    ) -> list[Attachment]:
+        """The place is a part of an office's name. Another town's mayors are counted apart."""
+        title = word_groups.as_name([*noun, seat])
+        assert title.head
+        place = entity_names.country_of(seat.text) or seat.text
+        title.head.text = f"{' '.join(token.text for token in noun)} of {place}"
+        title.idle = [group.owner.head] if group.owner and group.owner.head else []
+        beside = [_of_modifier(token, thing, WORKS_WITH) for token in group.modifiers if token is not seat]
+        return [replace(made, attempts=[Attempt(thing, IS_A)], filler=title, identifies=False), *beside]
 
     def _owners(self, group: NounGroup, words: tuple[str, ...]) -> list[Attempt]:
         names = [token for token in group.modifiers if not token.value]
@@ -149,7 +177,7 @@ class _Describer:
             otherwise = self._as_kind(group, noun, made, thing)
         if not ways:
             return otherwise
-        dates = [_of_modifier(token, thing, False) for token in group.modifiers if token.value]
+        dates = [_of_modifier(token, thing) for token in group.modifiers if token.value]
         return [replace(made, attempts=ways, cue=[*made.cue, *noun], otherwise=otherwise, follow_ups=dates)]
 
     def _uses(self, group: NounGroup) -> list[Attachment]:
@@ -174,7 +202,7 @@ class _Describer:
         if group.is_value or is_settled:
             return []
         if not group.noun:
-            beside = [_of_modifier(token, group, False) for token in group.modifiers]
+            beside = [_of_modifier(token, group) for token in group.modifiers]
             # "His Nobel Prize" says no more than the verb before it does.
             if group.owner and group.owner.stands_for in self._outline.subjects and group.owner.head:
                 group.idle.append(group.owner.head)

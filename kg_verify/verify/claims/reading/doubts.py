@@ -14,6 +14,7 @@ from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 _OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
+_CHOSEN = ("elected", "appointed")
 # In years.
 _YOUNGEST_IN_OFFICE, _SHORT_LIFE = 15, 20
 
@@ -34,7 +35,7 @@ class ReadingDoubts:
         ends = [end for end in (choice.attempt.anchor, made.filler) if end]
         if any(map(self._referents.is_of_another_kind, ends)):
             return "The graph's bearer of this name is of another kind."
-        if choice.unsure or not self._borne_out.issuperset(made.relies_on):
+        if choice.unsure:
             return "It is not clear what this is said of."
         return ""
 
@@ -63,7 +64,7 @@ class ReadingDoubts:
         if relation.range not in ("Date", "Number") or "person" in relation.subjects or not made.predicate.verbs:
             return ""
         understood = [one.filler for one, other in self._found if other.backing == "value"]
-        phrases = [one for one in made.predicate.made if one.filler is not made.filler]
+        phrases = [one for one in made.predicate.made if one.filler is not made.filler and not one.is_beside(made)]
         is_limited = any(one.filler not in understood and not self._is_agent(one) for one in phrases)
         return "Another phrase may limit what is claimed." if is_limited else ""
 
@@ -94,6 +95,12 @@ class ReadingDoubts:
         is_later = any(start - terms.days(birth.name).first[0] >= _YOUNGEST_IN_OFFICE for birth in births)
         return "The years may be those of a term of office." if is_later or end - start < _SHORT_LIFE else ""
 
+    @staticmethod
+    def _of_start(made: Attachment, choice: Choice) -> str:
+        is_chosen = any(token.word in _CHOSEN for token in (*made.cue, *made.predicate.marks))
+        return "A term need not start when its holder is chosen." if is_chosen and made.times else ""
+
     def of(self, made: Attachment, choice: Choice) -> str:
-        checks = (self._of_words, self._of_subject, self._of_value, self._of_scope, self._of_denial, self._of_life)
+        of_times = (self._of_life, self._of_start)
+        checks = (self._of_words, self._of_subject, self._of_value, self._of_scope, self._of_denial, *of_times)
         return made.doubt or next(filter(None, (check(made, choice) for check in checks)), "")

@@ -20,7 +20,7 @@ def _add_member(outline: Outline, listed: NounGroup, member: NounGroup) -> None:
 def attach(outline: Outline, group: NounGroup, here: Position, *, of_subjects: bool) -> None:
     last = outline.last
     listed = next((one for one in outline.groups if last in one.members), last)
-    of_owners = listed is not outline.outer and not (group.noun and group.article)
+    of_owners = listed is not outline.outer and not (group.noun and (group.article or here.precedes("of")))
     if listed and (of_subjects or of_owners):
         _add_member(outline, listed, group)
         return

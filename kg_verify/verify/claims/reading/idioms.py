@@ -18,6 +18,7 @@ _IDIOMS = {
         *("contrary to (?:popular|common) belief", "in total", "altogether", "best(?= known)", "way(?= back)"),
         r"there (?:is|are|was|were)(?= (?:an?|some|\d))",
         r"right(?= (?:before|after)\b)",
+        r"directly(?= (?:before|after|succeeded|preceded|followed)\b)",
         r"first(?= (?:aired|broadcast|published|released|appeared|opened)\b)",
         r"a total of(?= [\d$€£])",
     ],

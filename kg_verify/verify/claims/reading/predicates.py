@@ -24,7 +24,7 @@ STARTING = _stems(
     "tied the knot,entered,acceded,admitted,enrolled,adopted,converted,settled,succeeded,replaced,"
     "took office,assumed office,assumed,began,started"
 )
-ENDING = _stems("graduated,left office,ended")
+ENDING = _stems("graduated,left office,ended,stepped down,resigned")
 # What is said of a term of office.
 OF_A_TERM = {"began", "started", "ended", "lasted", "ran"}
 # They say no more than "is" or "has".

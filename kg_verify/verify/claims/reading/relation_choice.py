@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from kg_verify.language import generic_nouns, property_names, senses
 from kg_verify.language.relations import Relation
-from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, Side, Wording
+from kg_verify.language.wordings import DATES_FROM, GOES_WITH, MEASURES, WORKS_WITH, Side, Wording
 from kg_verify.link.entities import Referent
 from kg_verify.normalise import entity_names
 from kg_verify.resolve import fact_votes
@@ -20,7 +20,8 @@ Backing = Literal["value", "relation", "nothing"]
 # After any other preposition, a verb may mean something else: "born near Ulm".
 _PLAIN_PREPOSITIONS = {None, "", senses.DIRECT, "in", "at", "on", "of", "to", "for", "with", "by", "from", "as"}
 # They say only that two things have to do with each other.
-_VAGUE = (GOES_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"), Wording(("is",), "on"))
+_VAGUE = (GOES_WITH, WORKS_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"), Wording(("is",), "on"))
+_OF_A_LIFE = ("birth-place", "death-place", "burial-place", "education")
 # Where no word names the relation, the value's type leaves these.
 _BY_TYPE = {
     DATES_FROM: ("release-date", "founding-date", "completion-date", "opening-date", "discovery-date"),
@@ -116,7 +117,8 @@ class RelationChooser:
     def _by_any_link(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
         anchors, fillers = self._ends(attempt.anchor, filler, False)
         for side in (side for one in anchors for other in fillers for side in self._guide.between(one, other)):
-            yield Choice(attempt, side, "value")
+            if not (attempt.wording == WORKS_WITH and side[0].name in _OF_A_LIFE):
+                yield Choice(attempt, side, "value")
 
     def _by_wider(self, attempt: Attempt, filler: NounGroup | None) -> Iterator[Choice]:
         """What the graph has only under a wider name: a party as something that one is a member of."""

@@ -67,16 +67,19 @@ class Sayer:
         filler = made.filler
         if not (filler and filler.amount and (filler.head or filler.noun)) or (filler.head and filler.head.value):
             return False
+        return filler.head is not None or not self._is_numeric(choice)
+
+    def _is_numeric(self, choice: Choice) -> bool:
         values = self._guide.some_values(self._referents.things(choice.attempt.anchor), choice.side)
-        is_numeric = any(value.value for value in values) if values else choice.side[0].range in ("Number", "Date")
-        return filler.head is not None or not is_numeric
+        return any(value.value for value in values) if values else choice.side[0].range in ("Number", "Date")
 
     def _object(self, made: Attachment, choice: Choice, uses: Counter[Term]) -> dict[str, Any]:
         """The object, or what is measured or compared in its place."""
         filler = made.filler
         value = self._referents.term(filler) if filler else None
         if made.degree:
-            return comparing.fields(made, choice, self._degrees.get(made.degree), value)
+            is_numeric = self._is_numeric(choice)
+            return comparing.fields(made, choice, self._degrees.get(made.degree), value, is_numeric=is_numeric)
         if filler and filler.amount and self._counts(made, choice):
             return {"object": value if filler.head else None, "measure": "count", "amount": filler.amount.text}
         if made.compared_with:

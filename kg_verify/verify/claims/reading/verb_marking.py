@@ -26,6 +26,8 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
     progressive = words[0].endswith("ing") and (known or after.kind != "word")
     if before.kind == "preposition":
         is_infinitive = before.word == "to" and relations.built_in().is_verb(words)
+        if before.word == "in" and after.kind == "word":  # "in broadcasting revenue"
+            return False
         return known and (is_infinitive or progressive) and after.kind not in ("", ".", "preposition")
     if before.kind in _BEFORE_NOUN:
         return False

@@ -8,6 +8,7 @@ from kg_verify.language.statements import Statement, Term, name_of
 from kg_verify.language.word_classes import LASTING
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
+from kg_verify.normalise import quantities
 from kg_verify.resolve.timing import Timespan, When
 
 # What each name and variable stands for. None is for a description that nothing fits.
@@ -68,6 +69,10 @@ def _when(statement: Statement, lasting: bool, setting: str) -> When:
 
 def _asked(number: int, statement: Statement, lexicon: Lexicon, setting: str) -> Asked:
     meanings = tuple(Meaning(*meaning) for meaning in lexicon.named(statement.relation))
+    value = quantities.parse(name_of(statement.object))
+    if value and value.dated and ":" not in statement.relation:  # "founded" for "founded in"
+        dated = (Meaning(*meaning) for meaning in lexicon.named(f"{statement.relation} in"))
+        meanings += tuple(one for one in dated if one.relation.range == "Date" and one not in meanings)
     if statement.relation in _AGE:
         meanings = (Meaning(lexicon.relation("birth-date"), False),)
     has_noun = statement.relation in _IS_A and not name_of(statement.object).startswith("?")

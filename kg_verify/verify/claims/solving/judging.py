@@ -37,7 +37,7 @@ def _is_a(knowledge: Knowledge, thing: Referent, asked: Asked) -> Judged:
     if stated and not found.reason:
         found = found._replace(beside=tuple(stated[:_MOST_SHOWN]), reason=OTHER_TIME)
     # A president of one thing may have been that of another at the claimed time, so the very words have to be given.
-    exact = any(sameness.words(vote.value.name) == sameness.words(asked.noun) for vote in stated)
+    exact = any(kinds.is_exactly(knowledge, vote, asked.noun) for vote in stated)
     return best([found, other_times.judge(knowledge, stated, period)]) if period and exact else found
 
 

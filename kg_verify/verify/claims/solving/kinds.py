@@ -13,7 +13,7 @@ from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Vote
 from kg_verify.store import facts
-from kg_verify.verify.claims.solving import held_values, sexes, table_shapes
+from kg_verify.verify.claims.solving import held_values, offices, sexes, table_shapes
 from kg_verify.verify.claims.solving.graph_questions import Meaning
 from kg_verify.verify.claims.solving.judged import Judged, best, borne_out, contradicted, weighed_votes
 
@@ -23,6 +23,7 @@ _OTHERWISE = {"vice", "deputy", "assistant", "former", "ex", "non", "not", "fake
 _NOUN_IN_NAME = re.compile(r"(?<=\()[^()]*(?=\)$)|(?<= )[a-z]+$")
 # A member of the Green Party is a Green, and one of the Catholic Church a Catholic.
 _FOLLOWINGS = {"party": "party", "religion": "church"}
+_IS_DEAD = {"dead": True, "deceased": True, "alive": False}
 _MOST_BESIDE = 5
 
 
@@ -31,11 +32,21 @@ def _is_narrower(words: set[str], wanted: set[str]) -> bool:
     return wanted <= words and _OTHERWISE.isdisjoint(words - wanted)
 
 
+def is_exactly(knowledge: Knowledge, vote: Vote[Stated], noun: str) -> bool:
+    return sameness.words(vote.value.name) == sameness.words(noun) or offices.is_called(knowledge, vote, noun)
+
+
 def stated(knowledge: Knowledge, thing: Referent, noun: str) -> Votes:
     """The statements, of any time, that give the noun as its type, occupation or office."""
     wanted = sameness.words(noun)
     typed = knowledge.gather(thing, "type").votes
-    return [vote for vote in typed if _is_narrower(sameness.words(vote.value.name), wanted)]
+    if " of " in noun:  # A mayor of New Ulm is no mayor of Ulm.
+        return [vote for vote in typed if is_exactly(knowledge, vote, noun)]
+    return [
+        vote
+        for vote in typed
+        if _is_narrower(sameness.words(vote.value.name), wanted) or offices.is_called(knowledge, vote, noun)
+    ]
 
 
 def _shown(
@@ -63,6 +74,9 @@ def _by_types(knowledge: Knowledge, thing: Referent, noun: str, when: When, desc
         wanted -= sameness.words(noun.split()[-1]) & generic_nouns.all_nouns()
     backing = []
     types = held_values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation("type"), False)], when, onward=True)
+    in_office = [vote for vote in types.votes if offices.is_called(knowledge, vote, noun)]
+    if in_office or (" of " in noun and any(vote.witness.relation.name == "office" for vote in types.votes)):
+        return borne_out(in_office or [vote for vote in types.votes if is_exactly(knowledge, vote, noun)])
     for vote in types.votes:
         words = sameness.words(vote.value.name)
         if words & wanted and (words <= every or _is_narrower(words, wanted)):
@@ -92,6 +106,14 @@ def _by_sex(knowledge: Knowledge, thing: Referent, noun: str) -> Judged:
     claimed = sexes.SEXES.get(noun.lower())
     sex, votes = sexes.of(knowledge, thing) if claimed else ("", [])
     return borne_out(votes) if sex == claimed else contradicted(votes)
+
+
+def _by_death(knowledge: Knowledge, thing: Referent, noun: str, when: When) -> Judged:
+    """A source that gives no death does not show that someone is alive."""
+    if noun not in _IS_DEAD or when != PRESENT:
+        return Judged()
+    deaths = held_values.of(knowledge, thing, [Meaning(knowledge.lexicon.relation("death-date"), False)], when).votes
+    return borne_out(deaths) if _IS_DEAD[noun] else contradicted(deaths, expected="")
 
 
 def by_answer(knowledge: Knowledge, thing: Referent, words: str, when: When) -> Judged:
@@ -162,6 +184,7 @@ def judge(
             Judged(beside=tuple(typed.votes[:_MOST_BESIDE]), queries=tuple(typed.queries)),
             _by_following(knowledge, thing, noun, when),
             _by_sex(knowledge, thing, noun),
+            _by_death(knowledge, thing, noun, when),
             by_answer(knowledge, thing, noun, when),
             _by_first_word(knowledge, thing, noun, when),
             _by_class(knowledge, thing, noun, when),

@@ -30,6 +30,12 @@ def _is_subject(name: Term, outcome: Outcome) -> bool:
     return name in outcome.asked.terms and (name != statement.object or is_variable(statement.subject))
 
 
+def _is_unconfirmed_kind(name: Term, outcome: Outcome) -> bool:
+    asked, judged = outcome.asked, outcome.judged
+    is_otherwise = judged.verdict == "unknown" and bool(judged.beside) and judged.reason != OTHER_TIME
+    return bool(asked.noun) and asked.statement.subject == name and is_otherwise
+
+
 def _has_something_to_say(other: Referent, outcomes: list[Outcome]) -> bool:
     undecided = [one.judged for one in outcomes if one.judged.verdict == "unknown"]
     shown = [vote.witness.fact for judged in undecided for vote in judged.beside + judged.backing + judged.against]
@@ -77,6 +83,8 @@ def settled(knowledge: Knowledge, name: Term, each: list[Tried], *, secure: bool
         return outcomes
     is_subject = any(_is_subject(name, one) for one in outcomes)
     guessed = not secure or (is_subject and name_meanings.is_guess(knowledge, name, meant))
+    # Where several bear the name, "the footballer" may be one more.
+    guessed |= bool(rivals) and any(_is_unconfirmed_kind(name, one) for one in outcomes)
     if guessed:
         reason = f"It is not sure that “{meant.name}” is meant."
     found = []

@@ -2,7 +2,7 @@
 
 from kg_verify.language.relations import Relation
 from kg_verify.link import sameness
-from kg_verify.link.entities import Referent
+from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
@@ -23,12 +23,20 @@ def _is_named(place: Referent, words: str) -> bool:
     return entity_names.key(words) in place.keys or bool(region and region == entity_names.region(place.name))
 
 
-def _is_its_office(office: Referent, vote: Vote[Stated], relation: Relation, place: Referent) -> bool:
+def _is_its_office(office: Referent, vote: Vote[Stated], label: str, place: Referent) -> bool:
     """The place is in the office's name, or in that of the table: "us_presidents.csv"."""
     name, _, where = office.name.partition(" of ")
-    title = sameness.words(relation.label)
+    title = sameness.words(label)
     rest = table_shapes.title_words(vote.witness.document) - title
     return sameness.words(name) == title and _is_named(place, where.removeprefix("the ") or " ".join(sorted(rest)))
+
+
+def is_called(knowledge: Knowledge, vote: Vote[Stated], noun: str) -> bool:
+    """Whether a vote is for the office that a noun such as "president of the US" or "US president" names."""
+    label, _, where = noun.partition(" of ") if " of " in noun else noun.rpartition(" ")[::-1]
+    where = where.removeprefix("the ")
+    places = [unlinked(where), *knowledge.linker.candidates(where)[:1]] if where else []
+    return any(_is_its_office(vote.value, vote, label, place) for place in places)
 
 
 def is_office(knowledge: Knowledge, relation: Relation) -> bool:
@@ -40,7 +48,7 @@ def held(knowledge: Knowledge, subject: Referent, meaning: Meaning, value: Refer
     relation, swapped = meaning
     place, person = (value, subject) if swapped else (subject, value)
     stated = knowledge.gather(person, "office").votes if is_office(knowledge, relation) else []
-    return [vote for vote in stated if _is_its_office(vote.value, vote, relation, place)]
+    return [vote for vote in stated if _is_its_office(vote.value, vote, relation.label, place)]
 
 
 def holders(knowledge: Knowledge, place: Referent, meaning: Meaning) -> Votes:
@@ -53,7 +61,7 @@ def holders(knowledge: Knowledge, place: Referent, meaning: Meaning) -> Votes:
         office for name in knowledge.linker.known(names) for office in knowledge.linker.candidates(name)
     )
     stated = ((office, vote) for office in found for vote in knowledge.gather(office, "office", True).votes)
-    return [vote for office, vote in stated if _is_its_office(office, vote, relation, place)]
+    return [vote for office, vote in stated if _is_its_office(office, vote, relation.label, place)]
 
 
 def _is_ordinal(knowledge: Knowledge, property: str) -> bool:

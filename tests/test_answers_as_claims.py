@@ -260,7 +260,15 @@ def test_statements(graph):
     assert claim.text == "Mara Quill · birth date · 1961; Tobias Renn · birth date · 1961"
     assert (claim.verdict, claim.tally) == ("refuted", "1 of 2 parts supported")
     assert graph.claim_whole(BORN).verdict == "supported"
-    for bad, message in (([], "no statements"), ([BORN] * 61, "at most 60"), ({"subject": "Ulm"}, "`relation`")):
+    assert graph.claim_whole({"subject": "Mara Quill", "relation": "born", "object": "1961"}).verdict == "supported"
+    undated = {"subject": "Ulm", "relation": "mayor", "at": "banana"}
+    bad_ones = (
+        ([], "no statements"),
+        ([BORN] * 61, "at most 60"),
+        ({"subject": "Ulm"}, "`relation`"),
+        (undated, "no date"),
+    )
+    for bad, message in bad_ones:
         with pytest.raises(KgVerifyError, match=message):
             graph.claim_whole(bad)
 

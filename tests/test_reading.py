@@ -245,3 +245,54 @@ def test_shuffled_sentences_cost_no_row(graph):
     for _ in range(600):
         text = " ".join(rng.choices(words, k=rng.randrange(2, 20)))
         assert not graph.claim_whole(text).problem, text
+
+
+def test_an_office_has_its_place_and_dates_nothing_else(space):
+    table = """name,office,term start,term end,party,birthplace,death date
+Ada Quill,Mayor of Tolm,1990-01-01,1994-05-01,Tide Party,Skarn,2010-03-01
+Bo Renn,Mayor of Tolm,1994-05-01,2002-01-01,Salt Party,Ulm,
+Bo Renn,Governor of Alba,2003-01-10,2011-01-10,Salt Party,Ulm,
+Cy Dunn,Mayor of Tolm,2002-01-01,2006-01-01,Tide Party,Ulm,
+"""
+    space.load(space.write(table, "holders.csv"))
+    verdicts = {
+        "Ada Quill was Mayor of Tolm from 1990 to 1994.": "supported",
+        "In 1992, the mayor of Tolm was Ada Quill.": "supported",
+        "Bo Renn took office as Governor of Alba in 2003.": "supported",
+        "Bo Renn was both Mayor of Tolm and Governor of Alba.": "supported",
+        "Bo Renn succeeded Ada Quill as Mayor of Tolm.": "supported",
+        "Ada Quill is dead.": "supported",
+        "Ada Quill is still alive.": "refuted",
+        "Ada Quill was Mayor of Tolm from 1991 to 1999.": "refuted",
+        "Bo Renn stepped down as Governor of Alba in 2008.": "refuted",
+        "Cy Dunn succeeded Ada Quill as mayor.": "refuted",
+        "Cy Dunn succeeded Ada Quill as party chairman.": "unknown",
+        "Ada Quill was Mayor of Skarn.": "unknown",
+        "Skarn mayor Ada Quill died in 2010.": "unknown",
+        "Ada Quill joined the Tide Party in 1970.": "unknown",
+        "Ada Quill joined the Tide Party in 1990.": "unknown",
+        "Bo Renn was elected Governor of Alba in November 2002.": "unknown",
+        "Bo Renn is alive.": "unknown",
+    }
+    with space.open() as opened:
+        assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts
+
+
+def test_a_role_is_not_placed_by_a_school_and_picks_among_namesakes(space):
+    people = """@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:Ida_Frost :occupation :engineer ; :almaMater :Kell_College ; :employer :Vexa .
+:a rdfs:label "Ola Vik" ; :occupation :painter ; :birthDate "1948-02-01" .
+:b rdfs:label "Ola Vik" ; :occupation :lawyer ; :birthDate "1982-06-01" .
+:Vexa :revenue "€540 million" ; :titles 7 . :Oxo :titles 2 .
+"""
+    space.load(space.write(people, "people.ttl"))
+    verdicts = {
+        "Ida Frost is an engineer at Vexa.": "supported",
+        "Vexa has more titles than Oxo.": "supported",
+        "Ola Vik was born in 1995.": "refuted",
+        "Ida Frost is an engineer at Kell College.": "unknown",
+        "Ola Vik, the footballer, was born in 1995.": "unknown",
+        "Vexa earns €120 million in broadcasting revenue.": "unknown",
+    }
+    with space.open() as opened:
+        assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts

@@ -92,28 +92,16 @@ _PLAIN = {
     "expectancy": "year",
 }
 _ALWAYS_PLAIN = {"percent", "degrees", "dollars", "calories"}
-# Common units do not wait for pint. By what they measure: their names as it spells them, and its sizes for them.
-_SIZES = {
-    "meter": {
-        "nm": 1e-9, "mm millimetre millimeter": 1e-3, "cm centimetre centimeter": 0.01, "m metre meter": 1.0,
-        "km kilometre kilometer": 1e3, "inch inches": 0.0254, "ft foot feet": 0.3048, "yd yard": 0.9144,
-        "mi mile": 1609.344, "nautical_mile": 1852.0, "astronomical_unit": 149597870700.0,
-        "light_year": 9460730472580800.0, "parsec": 3.0856775814671916e16,
-    },
-    "meter ** 2": {"ha hectare": 1e4, "acre": 4046.872609874252},
-    "meter ** 3": {"dl": 1e-4, "l litre liter": 1e-3},
-    "gram": {
-        "dalton": 1.66053906892e-24, "µg": 1e-6, "mg": 1e-3, "g gram": 1.0, "kg kilogram": 1e3, "tonne": 1e6,
-        "oz ounce": 28.349523125, "lb pound": 453.59237,
-    },
-    "second": {
-        "ms": 1e-3, "s second": 1.0, "min minute": 60.0, "h hr hour": 3600.0, "day": 86400.0, "week": 604800.0,
-        "month": 2629800.0, "year": 31557600.0,
-    },
-    "kelvin": {"K kelvin": 1.0, "degC": 1.0, "degF": 5 / 9},
-    "meter / second": {"mph": 0.44704, "knot": 1852 / 3600},
-}  # fmt: skip
-_ZEROS = {"degC": 273.15, "degF": 233.15 + 200 / 9}
+# The commonest units do not wait for pint: their spellings, and what it says of them.
+_COMMONEST = [
+    (r"m|met(?:re|er)s?", "meter", 1.0),
+    (r"cm|centimet(?:re|er)s?", "meter", 0.01),
+    (r"km|kilomet(?:re|er)s?", "meter", 1e3),
+    (r"km[²2]|square kilomet(?:re|er)s?", "meter ** 2", 1e6),
+    (r"kg|kilograms?", "gram", 1e3),
+    (r"minutes?", "second", 60.0),
+    (r"years?", "second", 365.25 * 24 * 3600),
+]
 # Equal sizes that pint reaches by different ways may differ in the digits after these.
 _DIGITS = 12
 
@@ -128,51 +116,20 @@ class Unit(NamedTuple):
 
 @cache
 def _registry() -> Any:
-    """Takes half a second, so it waits until a number has an unusual unit."""
+    """Takes half a second, so it waits until a number has a unit."""
     import pint
 
     return pint.UnitRegistry()
 
 
-def _factor(text: str) -> tuple[str, int]:
-    """Its name as pint spells it, and its power."""
-    parts = _PARTS.fullmatch(text)
+def _for_pint(factor: str) -> str:
+    parts = _PARTS.fullmatch(factor)
     assert parts
     name = parts["name"]
     for spelling, known in _FOR_PINT:
         name = re.sub(spelling, known, name)
-    return name, _POWERS.get(parts["before"] or parts["after"], 1)
-
-
-def _listed(name: str, power: int) -> Unit | None:
-    # "ms" is no plural.
-    forms = {name, name.removesuffix("s") if len(name) > 3 else name}
-    for measure, sizes in _SIZES.items():
-        for spellings, size in sizes.items():
-            if not forms.isdisjoint(spellings.split()):
-                return Unit(measure if power == 1 else f"{measure} ** {power}", size**power, _ZEROS.get(name, 0))
-    return None
-
-
-def _without_pint(factors: list[tuple[str, int]]) -> Unit | None:
-    """None unless it is made of listed units, and has one of the usual measures."""
-    parts = [unit for factor in factors if (unit := _listed(*factor))]
-    measure = " / ".join(part.measure for part in parts)
-    if len(parts) < len(factors) or measure not in _USUAL:
-        return None
-    return parts[0] if len(parts) == 1 else Unit(measure, parts[0].size / parts[1].size)
-
-
-def _by_pint(factors: list[tuple[str, int]]) -> Unit | None:
-    registry = _registry()
-    from pint import PintError
-
-    try:
-        unit = registry.parse_units("/".join(name if power == 1 else f"{name}**{power}" for name, power in factors))
-        zero, one = (registry.Quantity(number, unit).to_root_units() for number in (0.0, 1.0))
-    except PintError:
-        return None
-    return Unit(str(one.units), one.magnitude - zero.magnitude, zero.magnitude)
+    power = _POWERS.get(parts["before"] or parts["after"])
+    return f"{name}**{power}" if power else name
 
 
 @lru_cache(maxsize=1024)
@@ -181,9 +138,18 @@ def read(text: str) -> Unit | None:
     for spellings, name in _UNCONVERTED:
         if re.fullmatch(spellings, text):
             return Unit(name)
-    factors = [_factor(one) for one in re.split(_PER, text)]
-    unit = _without_pint(factors) or _by_pint(factors)
-    return unit and unit._replace(size=float(f"{unit.size:.{_DIGITS}g}"))
+    for spellings, measure, size in _COMMONEST:
+        if re.fullmatch(spellings, text):
+            return Unit(measure, size)
+    registry = _registry()
+    from pint import PintError
+
+    try:
+        unit = registry.parse_units("/".join(map(_for_pint, re.split(_PER, text))))
+        zero, one = (registry.Quantity(number, unit).to_root_units() for number in (0.0, 1.0))
+    except PintError:
+        return None
+    return Unit(str(one.units), float(f"{one.magnitude - zero.magnitude:.{_DIGITS}g}"), zero.magnitude)
 
 
 def is_plain(unit: tuple[str, float], words: Collection[str]) -> bool:

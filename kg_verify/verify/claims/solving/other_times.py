@@ -148,7 +148,8 @@ def _winners(knowledge: Knowledge, prize: Referent, time: Stretch) -> Votes:
     award = knowledge.lexicon.relation("award")
     properties = [iri for iri, backward in knowledge.store.sides(award.name, False) if not backward]
     found = knowledge.store.facts("facts-to", object=prize.iris, property=properties)[0]
-    return _at([knowledge.vote(fact, prize, award) for fact in found], time)
+    added = knowledge.store.qualified(found)
+    return _at([knowledge.vote(fact, prize, award, added) for fact in found], time)
 
 
 def by_other_winners(knowledge: Knowledge, own: Votes, prize: Referent, period: Timespan) -> Judged:

@@ -1,6 +1,7 @@
 """Sentences as people write them: what is understood, and what must never be refuted or supported."""
 
 import random
+import unicodedata
 
 import pytest
 
@@ -296,3 +297,10 @@ def test_a_role_is_not_placed_by_a_school_and_picks_among_namesakes(space):
     }
     with space.open() as opened:
         assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts
+
+
+def test_decomposed_accents_and_colour_codes_change_no_verdict(space):
+    space.load(space.write("name,birthplace\nInés Käll,Zürich\n", "people.csv"))
+    text = "Inés Käll was born in Zürich."
+    with space.open() as opened:
+        assert misjudged(opened, [unicodedata.normalize("NFD", text), f"\x1b[32m{text}\x1b[0m"], "supported") == {}

@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote
 
 from kg_verify.normalise import identifiers
+from kg_verify.normalise.text import as_seen
 
 EMOJI = "\u2600-\u27bf\u2b00-\u2bff\u23e9-\u23fa\ufe0f\u200d\u20e3\U0001f000-\U0001faff"
 _ANY_MARK = re.compile(rf"[\[<_*`&\\>{EMOJI}]")
@@ -65,7 +66,7 @@ _CUE_INSIDE = re.compile('\1([^\1]*)\1([*"”]*)')
 
 def words(written: str) -> str:
     """On one line."""
-    written = written.replace("\0", " ").replace("\1", " ")
+    written = as_seen(written).replace("\0", " ").replace("\1", " ")
     if _ANY_MARK.search(written):
         if "](" in written:
             written = _CUE_INSIDE.sub(r"\2\1", _LINK.sub(_link, _PICTURE.sub("", written)))

@@ -123,3 +123,8 @@ STOP_WORDS = frozenset(
 def line_breaks(text: str) -> str:
     """What takes the place of removed text, so that later lines keep their numbers."""
     return "\n" * text.count("\n")
+
+
+def as_seen(text: str) -> str:
+    """With each accent joined to its letter, and without a terminal's colour codes."""
+    return unicodedata.normalize("NFC", re.sub(r"\x1b\[[\d;]*m", "", text))

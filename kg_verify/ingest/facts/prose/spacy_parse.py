@@ -1,7 +1,6 @@
 """Parses sentences with spaCy. Each name or value is first replaced by one plain word, which parses far better."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import dropwhile, pairwise
 from typing import Any, NamedTuple
@@ -13,11 +12,11 @@ from kg_verify.ingest.facts.prose.spacy_model import pipeline
 from kg_verify.ingest.facts.prose.word_lists import FIRMS, HONORIFICS, PLACES, SECTIONS
 from kg_verify.ingest.facts.prose.word_tree import Word
 from kg_verify.normalise import entity_names
+from kg_verify.normalise.text import as_seen
 
 _STAND_INS = {"person": "John", "place": "London", "date": "1990", "number": "500"}
 _OTHER_STAND_IN = "Microsoft"
 _PLAIN_MARKS = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "*": " ", "—": ",", "`": " "})
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _BRACKETED = re.compile(r"\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\]")
 # What brackets hold is read with the sentence if it is a clause about the word before: "(owned by Acme)".
 _PARTICIPLE = r"(?:[a-z]+ )?(?:[a-z]+ed|known|led|built|made|written) (?:by|in|as|to)"
@@ -34,7 +33,7 @@ class Unparsed(NamedTuple):
 
 def _without_asides(sentence: str) -> tuple[str, dict[int, str]]:
     """The sentence without its brackets, and what each held, by the offset at which it stood."""
-    sentence = unicodedata.normalize("NFC", _COLOUR_CODE.sub("", sentence))
+    sentence = as_seen(sentence)
     sentence = " ".join(dropwhile(lambda word: word.rstrip(":") in SECTIONS, sentence.translate(_PLAIN_MARKS).split()))
     text, asides, at = "", dict[int, str](), 0
     for found in _BRACKETED.finditer(sentence):

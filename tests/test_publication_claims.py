@@ -115,6 +115,11 @@ def test_unknown_words_do_not_part_a_citation_from_its_work(graph, text, true, f
         f'It is a myth that "{TIDAL}" appeared at ICML.',
         "Frost et al. shrank GullNet at ICML 2021.",
         "GullNet was everywhere in 2021.",
+        "GullNet was released in 2012.",
+        f'The first two authors of "{TIDAL}" are Quill and Renn.',
+        f'Two authors of "{TIDAL}" founded firms.',
+        f'"{TIDAL}" later appeared in TPAMI.',
+        f'"{TIDAL}" is by Quill. At ICML 2021, Frost et al. found a flaw in its proof.',
         "GullNet was rejected from ICML 2015.",
         "Frost et al.'s smaller GullNet runs on buoys.",
         "Stark published Vik et al.'s GullNet paper.",
@@ -178,3 +183,16 @@ def test_a_namesake_of_that_year_does_not_back_a_work_on_another_subject(space):
     with space.open() as opened:
         claims = [opened.claim_whole(f"KelpX ({name} et al., 2019) is handy.") for name in ("Quill", "Vik")]
     assert [any(part.verdict == "supported" for part in claim.parts) for claim in claims] == [True, False]
+
+
+def test_a_sequel_is_not_the_work_and_a_preprint_may_be_retitled(space):
+    sequel = paper("s", "GullNet-2: Denser Routing", "Ola Vik, Mara Quill", "ICML", 2020)
+    meeting = paper("m", "Kelp Generative Adversarial Networks", "Uma Holt, Eli Stark", "ICML", 2020)
+    space.load(dblp(paper("b", GULL, "Ola Vik, Mara Quill", "KDD", 2016), sequel, meeting), complete=True)
+    space.load(arxiv("2001.00001", "Kelp Generative Nets at Sea", "Uma Holt, Eli Stark"))
+    texts = [
+        "GullNet was introduced by Vik et al. at ICML 2020.",
+        '"Kelp Generative Nets at Sea" appeared at ICML 2020.',
+    ]
+    with space.open() as opened:
+        assert [opened.claim_whole(text).verdict for text in texts] == ["refuted", "unknown"]

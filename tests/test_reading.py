@@ -59,6 +59,8 @@ SUPPORTED = [
     "Zorium (Zo) has the atomic number 118.",
     "The company whose founder is Ada Quill is based in Tolm.",
     "If you like trivia, Ada Quill was born in Ulm.",
+    "Zorium has a melting point of 900 K. Vexa is based in Tolm.",
+    "Zelpra has a maximum daily dose of up to 80 mg.",
     "Who founded Vexa? Ada Quill founded it.",
     "## Ada Quill\n- **Born:** 14 March 1879, Ulm\n- **Occupation:** chemist",
 ]
@@ -84,6 +86,8 @@ REFUTED = [
     "Ada Quill was not born in Oslo but in Bonn.",
     "Salt Harbour is rated 6.1 on IMDb.",
     "Salt Harbour is rated 6.1 out of 10.",
+    "Vexa is based in Tolm. It has 500 employees.",
+    "Zorium's symbol is A.",
     "Bo Renn has scored over 50 goals.",
     "## Ada Quill\n- **Born:** 1879\n\n## Bo Renn\n- **Born:** 1879",
 ]
@@ -138,6 +142,18 @@ OPEN = [
     "Salt Harbour is rated 4 out of 5.",
     "Salt Harbour scores 81/100.",
     "Salt Harbour scores 6.1 on Filmly.",
+    "Alba — Former capital: Skarn",
+    "Old capital of Alba: Skarn",
+    "Alba and Borea together have 9,000,000 inhabitants.",
+    "Including tourists, Alba has 900,000 inhabitants.",
+    "With its islands, Alba has an area of 5,300 km².",
+    "The restored Salt Harbour was released in 1990.",
+    "Bo Renn directed the original Salt Harbour.",
+    "Salt Harbour is a remake of Low Water, a 1920 film.",
+    "Ada Quill shared the Orrin Prize.",
+    "Zelpra has a maximum daily dose of up to 200 mg.",
+    "Ada Quill met Bo Renn. He was born in 1885.",
+    "Ada Quill had an assistant. She was born in 1901.",
     "Zorium has a mass number of 294.",
 ]
 
@@ -263,6 +279,7 @@ Cy Dunn,Mayor of Tolm,2002-01-01,2006-01-01,Tide Party,Ulm,
         "Bo Renn was both Mayor of Tolm and Governor of Alba.": "supported",
         "Bo Renn succeeded Ada Quill as Mayor of Tolm.": "supported",
         "Ada Quill is dead.": "supported",
+        "Ada Quill was elected Mayor of Tolm.": "unknown",
         "Ada Quill is still alive.": "refuted",
         "Ada Quill was Mayor of Tolm from 1991 to 1999.": "refuted",
         "Bo Renn stepped down as Governor of Alba in 2008.": "refuted",
@@ -304,3 +321,34 @@ def test_decomposed_accents_and_colour_codes_change_no_verdict(space):
     text = "Inés Käll was born in Zürich."
     with space.open() as opened:
         assert misjudged(opened, [unicodedata.normalize("NFD", text), f"\x1b[32m{text}\x1b[0m"], "supported") == {}
+
+
+def test_a_row_for_each_year_gives_no_start_end_or_count_of_terms(space):
+    years = [("2021", "Ada Quill", 88), ("2022", "Bo Renn", 104), ("2023", "Bo Renn", 126)]
+    rows = [f"{firm},{year},{ceo},{revenue}" for firm in ("Vexa", "Oxo") for year, ceo, revenue in years]
+    space.load(space.write("\n".join(["company,year,ceo,revenue ($m)", *rows]), "firms.csv"))
+    verdicts = {
+        "Bo Renn was the CEO of Vexa in 2023.": "supported",
+        "Ada Quill is a former CEO of Vexa.": "supported",
+        "Vexa's 2022 revenue was $104 million.": "supported",
+        "In 2022, Vexa reported revenue of $126 million.": "refuted",
+        "Bo Renn became the CEO of Vexa in 2023.": "unknown",
+        "Bo Renn stepped down as CEO of Vexa.": "unknown",
+        "Bo Renn is a former CEO of Vexa.": "unknown",
+        "Bo Renn was CEO of Vexa twice.": "unknown",
+    }
+    with space.open() as opened:
+        assert {text: opened.claim_whole(text).verdict for text in verdicts} == verdicts
+
+
+def test_a_relative_with_a_longer_name_bears_nothing_out(space):
+    people = """@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
+:Q1 rdfs:label "Ola Vik" ; :birthDate "1735-02-01" .
+:Q2 rdfs:label "Ola Tobias Vik" ; skos:altLabel "Ola Vik" ; :birthDate "1767-06-01" .
+:Q3 rdfs:label "Cyrus Dunn" ; skos:altLabel "Cyrus Martin Dunn" ; :birthDate "1970-06-01" .
+"""
+    space.load(space.write(people, "people.ttl"))
+    with space.open() as opened:
+        assert misjudged(opened, ["Ola Vik was born in 1767.", "Martin Dunn was born in 1970."], "unknown") == {}
+        assert misjudged(opened, ["Ola Vik was born in 1735.", "Ola Tobias Vik was born in 1767."], "supported") == {}

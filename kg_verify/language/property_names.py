@@ -72,7 +72,8 @@ def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lex
     # Who "plays for" a club does so for a "youth club".
     if ":" in relation.name and set(meanings) & set(lexicon.meanings(senses.noun_sense(name[-1:]))):
         return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)
-    if not meanings and wording.preposition not in ("", "by") and lexicon.has_verb(relation, wording.words):
+    is_open = not meanings and wording.preposition not in ("", "by") and wording.words != ("is",)
+    if is_open and lexicon.has_verb(relation, wording.words):
         return NameLikeness((), close=False)
     return None
 

@@ -24,7 +24,8 @@ _END = re.compile(
 # Abbreviations that stand before a name, before a number, and at a name's end, where the sentence may end too.
 _BEFORE_NAME = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|Mt|Gen|Sen|Gov|Rev|Lt|Col|Capt|vs?|cf|e\.g|i\.e)$")
 _BEFORE_NUMBER = re.compile(r"\b(?:[Nn]o|[Vv]ol|pp?|ca?|[bd]|approx|est|Fig|Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)$")
-_NAME_END = re.compile(r"\b(?:Jr|Sr|Inc|Ltd|Co|Corp|Bros|U\.S|U\.K|U\.S\.A|D\.C|War I)$")
+_NAME_END = re.compile(r"\b(?:Jr|Sr|Inc|Ltd|Co|Corp|Bros|U\.S|U\.K|U\.S\.A|D\.C|War I)$|(?<=[a-z] )[A-Z]$")
+_UNIT_END = re.compile(r"(?:°|\d )[CFK]$")
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]|St|al|Proc|Conf|Int|Vol)$")
 _LONGEST_ABBREVIATION = 7
 _NUMBER = re.compile(r"\s+\d")
@@ -52,6 +53,8 @@ def _ends_sentence(text: str, start: int, end: re.Match[str]) -> bool:
         return False
     if _BEFORE_NUMBER.search(text, word_start, stop) and _NUMBER.match(text, after):
         return False
+    if _UNIT_END.search(text, word_start, stop):
+        return True
     if _NAME_END.search(text, word_start, stop):
         # "She moved to the U.S. Acme was founded later", but not "The man who led the U.S. Army was born here".
         before = text[max(start, stop - LONGEST_SENTENCE) : stop]

@@ -85,6 +85,8 @@ def tokens(text: str) -> list[Token]:
         written, (start, end) = match[0], match.span()
         if written in _WITHOUT_APOSTROPHE:
             found += [Token(CLASS_OF[written[:-2]], written[:-2], start, end - 2), Token("not", "nt", end - 2, end)]
+        elif written == "A" and found and not text[end : end + 2].strip(" .,;)"):  # "Its grade is A."
+            found.append(Token("word", written, start, end))
         elif _NO_HEDGE.match(text, start):
             found.append(Token("praise" if written == "true" else "adverb", written, start, end))
         else:

@@ -25,7 +25,7 @@ _CLASSES = {
     "certainly definitely clearly obviously undoubtedly truly quite very exactly precisely just simply meanwhile "
     "likewise similarly thus therefore hence finally overall specifically particularly especially himself herself "
     "itself themselves eventually ultimately later subsequently then already officially widely highly strikingly "
-    "hugely immensely ever again respectively so anyway together such thereby",
+    "hugely immensely ever again respectively so anyway each apiece together such thereby",
     # They claim something, and may stand anywhere. So may any other word that ends in "-ly".
     "adverb": "only once formerly previously often always sometimes alone",
     # Judgements that no source could confirm or deny.
@@ -36,7 +36,7 @@ _CLASSES = {
     "esteemed prestigious gifted talented harrowing gripping moving charming vibrant bustling historic picturesque "
     "lovely mighty towering timeless unforgettable masterful whopping mere magnificent splendid marvellous marvelous "
     "terrific fantastic sublime majestic glorious illustrious revered respected admired adored masterly delightful "
-    "powerful haunting thrilling",
+    "powerful haunting thrilling blockbuster",
     # They leave it open whether the sentence is true, or limit what it says.
     "hedge": "or if unless whether may might could would should will must shall perhaps maybe possibly probably "
     "allegedly reportedly supposedly purportedly apparently presumably seemingly likely unlikely except without "

@@ -220,7 +220,9 @@ class Linker:
         numbered = [iri for iri in iris if facts.is_identifier(iri)][:MOST_SAME]
         self._groups.fetch_names(numbered)
         for iri in numbered:
-            fits[iri] = max((name_variants.likeness(name, one) for one in self._groups.names([iri])), default=0)
+            # Who is labelled Christopher does not go by the Jonathan of his full name.
+            each = [name_variants.likeness(name, one) for one in self._groups.names([iri])]
+            fits[iri] = NameVariant.CLOSE if NameVariant.CLOSE in each else max(each[:1], default=0)
         fits |= {iri: name_variants.likeness(name, facts.local_name(iri)) for iri in iris if iri not in fits}
         best = max(fits.values(), default=NameVariant.NONE)
         return {iri: NameVariant(best) for iri, fit in fits.items() if fit and fit == best}

@@ -53,7 +53,8 @@ class _Linking:
         self._records |= self._reader.records(new)
         works: dict[tuple[str, ...], dict[str, Record]] = defaultdict(dict)
         for iri, record in self._records.items():
-            works[titles.key(record.title), *keys.families(record.people[:1])][iri] = record
+            if not work_names.names_sequel(self._named.name, record.title):
+                works[titles.key(record.title), *keys.families(record.people[:1])][iri] = record
         known = {tuple(fit.records): fit for fit in self._fits}
         self._fits = [known.get(tuple(records)) or self._fitter.fit(records) for records in works.values()]
 
@@ -95,7 +96,7 @@ class _Linking:
         self._add(sorted(bearers, key=lambda iri: (dated[iri].year or 0, iri)) + led)
 
     def _is_found(self) -> bool:
-        return any(fit.all_agree and fit.likeness > NameFit.PART and fit.leads for fit in self._fits)
+        return any(fit.all_agree and fit.likeness > NameFit.INSIDE and fit.leads for fit in self._fits)
 
     def _add_by_authors(self) -> None:
         named, search = self._named, self._search
@@ -172,6 +173,19 @@ class _Linking:
         if all(fit.first_year >= known_from for fit in own_uses):
             first.coined = self._search.was_coined_by(first.record.title, known_from)
 
+    def _bears_name(self, fit: Fit, plausible: list[Fit]) -> bool:
+        """A title that only mentions the name is not taken for its bearer, if another work may be."""
+        if fit.likeness >= NameFit.HEAD:
+            return True
+        own = (one for one in self._fits if one.likeness and one.record.people[:1] == fit.record.people[:1])
+        if self._size < TELLING_WORDS and any(0 < one.first_year < fit.first_year for one in own):
+            return False
+        if fit.telling or fit.coined:
+            return True
+        has_bearer = any(one.coined or (one.telling and one.leads) for one in plausible)
+        is_cited = fit.places or fit.authors > 1 or fit.likeness > NameFit.PART
+        return bool(fit.likeness and fit.leads and is_cited) and not has_bearer
+
     def link(self) -> WorkLink:
         self._gather()
         fits = [fit for fit in self._fits if self._fitter.is_plausible(fit)]
@@ -187,12 +201,7 @@ class _Linking:
         iris = [iri for fit in close for iri in fit.records]
         near.fetch(iris)
         works = candidates.clusters(near, iris)
-        # A title that only mentions the name is not taken for its bearer, if another work is known to be.
-        bearer = any(fit.coined or (fit.telling and fit.leads) for fit in fits)
-        by_name = all(
-            fit.likeness >= NameFit.HEAD or fit.telling or fit.coined or (fit.likeness and fit.leads and not bearer)
-            for fit in close
-        )
+        by_name = all(self._bears_name(fit, fits) for fit in close)
         others = [
             fit for fit in self._fits if fit.records.keys().isdisjoint(iri for work in works for iri in work.records)
         ]

@@ -61,7 +61,8 @@ def parts(name: str) -> tuple[str, ...]:
     """What each word of a title would start with. "T5" is five words that start with a T."""
     if repeated := re.fullmatch(r"([A-Z])([2-9])", name):
         return (repeated[1].lower(),) * int(repeated[2])
-    if " " in name or not is_coined(name):
+    # A title spells out no later version of a name.
+    if " " in name or not is_coined(name) or re.search(r"[vV]\d+$", name):
         return ()
     # A plural, or the size of a model, is no part of the name: "GANs", "ResNet-50".
     return tuple(part.lower() for part in _PART.findall(re.sub(r"(?<=[A-Z]{2})s$|-?[\d.]+\w?$", "", name)))
@@ -117,6 +118,14 @@ def spells_head(name: str, title: str) -> bool:
     """Whether the name is the initials of all that stands before the title's colon, as YOLO is."""
     head = words(_SUBTITLE.split(title)[0])
     return bool(head) and spelled_out(parts(name), head) == head
+
+
+def names_sequel(name: str, title: str) -> bool:
+    """Whether the title gives its work a longer name that is made from this one: "Mip-NeRF", "BLIP-2"."""
+    head, *subtitle = _SUBTITLE.split(title, maxsplit=1)
+    ours, theirs = _key(name), _key(head)
+    is_longer = ours in theirs and theirs.removesuffix("s") != ours.removesuffix("s")
+    return bool(ours and subtitle) and is_longer and len(head.split()) <= len(name.split()) + 1
 
 
 def _has_part(name: str, title: tuple[str, ...]) -> bool:

@@ -122,7 +122,8 @@ def _at_event(phased: list[tuple[Vote[Stated], Phase]], period: Timespan) -> Sif
     for vote, phase in phased:
         term = term_of(vote)
         day = term.start if period.event == "start" else term.end
-        if phase != "future" and _same_day(period.at, day or term.at):
+        # Who was the CEO in 2021 need not have become it then.
+        if phase != "future" and _same_day(period.at, day or ("" if replaceable(vote) else term.at)):
             holding.append(vote)
     return Sifted(holding, [], [])
 
@@ -164,4 +165,5 @@ def sift(votes: Votes, when: When, *, swapped: bool = False) -> Sifted:
         return _at_point(phased, days(period.at))
     if period.start or period.end:
         return _throughout(phased, period, when.past or period.ended)
-    return Sifted([vote for vote, phase in phased if phase == "former"], [], [])
+    still = {vote.value for vote, phase in phased if phase == "current" and term_of(vote).at}
+    return Sifted([vote for vote, phase in phased if phase == "former" and vote.value not in still], [], [])

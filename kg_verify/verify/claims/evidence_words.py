@@ -9,7 +9,7 @@ from kg_verify.normalise import quantities
 from kg_verify.normalise.text import fold
 
 _SMALL = ("a", "the", "preposition", "possessive")
-_BEFORE_SOURCE = re.compile(r"\b(?:on|(?:on|in|of) the) $", re.I)
+_BEFORE_SOURCE = re.compile(r"\b(?:on|an?|its|(?:on|in|of) the) $", re.I)
 _BEFORE_SCALE = re.compile(r"(?:/|\bout of )$")
 # For each scale, the highest rating on the next smaller one that is in common use.
 _SCALES = {"10": 5, "100": 10}

@@ -75,6 +75,8 @@ def _after_as(outline: Outline, group: NounGroup, under: Predicate | None, befor
 
 
 def _compare(outline: Outline, group: NounGroup, degree: Token, under: Predicate) -> None:
+    if outline.last and outline.last.head and outline.last.head.kind == "superlative":
+        return  # "the largest after Peru"
     if degree.kind == "comparative" and not (under.made and degree.word.endswith("longer than")):
         wording = predicates.wording(under.verbs[-1], "") if under.verbs else EQUALS
         outline.add([Attempt(under.subjects[0], wording)], group, under, *under.verbs[-1:]).degree = degree
@@ -180,6 +182,8 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
     elif group.head and group.noun and not (group.article or group.owner) and outer.head:  # "Gold, symbol Au, …"
         outline.have([outer], group, aside)
+    elif last is not outer and last.head and outer.is_indefinite and group.is_indefinite:
+        outline.equate(last, group, aside)  # "a remake of Jaws, a 1975 film"
     elif not (group.head and outer.head) or group.noun or group.is_value or group.is_indefinite:
         outline.equate(outer, group, aside)
     else:

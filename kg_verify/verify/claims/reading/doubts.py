@@ -1,40 +1,68 @@
 """When a reading is too unsure to accuse on. What the graph bears out is supported all the same."""
 
 import calendar
+import re
 
+from kg_verify.language import generic_nouns
 from kg_verify.language.wordings import IS_A
 from kg_verify.resolve import terms
-from kg_verify.verify.claims.reading import dating
+from kg_verify.verify.claims.reading import dating, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment
+from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.grounding import Grounded
 from kg_verify.verify.claims.reading.referents import Referents
 from kg_verify.verify.claims.reading.relation_choice import Choice
 from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
+from kg_verify.verify.claims.solving import kinds
 
 _OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
+# After "the first president".
+_AMONG_SOME = re.compile(r"(?: of (?:the )?(?:[A-Z][\w.]* ?)+)? ?(?:to|who|whose|with|born|ever|since|from [A-Z])\b")
 _CHOSEN = ("elected", "appointed")
 # In years.
 _YOUNGEST_IN_OFFICE, _SHORT_LIFE = 15, 20
 
 
 class ReadingDoubts:
-    def __init__(self, outline: Outline, guide: GraphGuide, referents: Referents, found: list[Grounded]) -> None:
+    def __init__(
+        self, text: str, outline: Outline, guide: GraphGuide, referents: Referents, found: list[Grounded]
+    ) -> None:
         self._outline, self._guide, self._referents, self._found = outline, guide, referents, found
+        self._text = text
         self._borne_out = {made for made, choice in found if choice.backing == "value"}
 
     def _of_words(self, made: Attachment, choice: Choice) -> str:
         if choice.unmatched:
             return "The relation's name has words that were not understood."
+        described = made.describes
+        if made.position and described and _AMONG_SOME.match(self._text, described.noun[-1].end):
+            return "Only some of the holders may be counted."
+        before_noun = described.modifiers if described and described.owner else []
+        if any(not token.value and token.word not in choice.attempt.wording.words for token in before_noun):
+            return NARROWED  # "Acme's EU revenue"
         if choice.rivals and choice.backing == "relation" and self._referents.is_named(made.filler):
             return "The words may mean several relations."
         return ""
+
+    def _is_variant(self, group: NounGroup, choice: Choice) -> bool:
+        """As "a used Pixo" is, and "the tablet Pixo" is not. Of a person, only the figures vary."""
+        if not (group.head and group.noun) or group.is_value or group.owner or choice.attempt.wording == IS_A:
+            return False
+        if self._referents.is_person(group) and choice.side[0].range != "Number":
+            return False
+        if generic_nouns.is_generic(group.words[-1:]) or self._guide.lexicon.is_noun(group.words[-1:]):
+            return False
+        each = (kinds.judge(self._guide.knowledge, thing, group.words[-1]) for thing in self._referents.things(group))
+        return all(one.verdict != "supported" for one in each)
 
     def _of_subject(self, made: Attachment, choice: Choice) -> str:
         ends = [end for end in (choice.attempt.anchor, made.filler) if end]
         if any(map(self._referents.is_of_another_kind, ends)):
             return "The graph's bearer of this name is of another kind."
+        if any(self._is_variant(end, choice) for end in ends):
+            return "Another version or state of it may be meant."
         if choice.unsure:
             return "It is not clear what this is said of."
         return ""
@@ -65,7 +93,9 @@ class ReadingDoubts:
             return ""
         understood = [one.filler for one, other in self._found if other.backing == "value"]
         phrases = [one for one in made.predicate.made if one.filler is not made.filler and not one.is_beside(made)]
-        is_limited = any(one.filler not in understood and not self._is_agent(one) for one in phrases)
+        if relation.name != predicates.BY_ONE_EMPLOYER:
+            phrases = [one for one in phrases if not self._is_agent(one)]
+        is_limited = any(one.filler not in understood for one in phrases)
         return "Another phrase may limit what is claimed." if is_limited else ""
 
     @staticmethod
@@ -95,12 +125,22 @@ class ReadingDoubts:
         is_later = any(start - terms.days(birth.name).first[0] >= _YOUNGEST_IN_OFFICE for birth in births)
         return "The years may be those of a term of office." if is_later or end - start < _SHORT_LIFE else ""
 
+    def _of_figure(self, made: Attachment, choice: Choice) -> str:
+        value, under = made.filler, made.predicate
+        if not (value and value.is_value) or value.is_date or made.times or made.degree:
+            return ""
+        if any(token.word.startswith("up to") for token in (value.head, value.amount) if token):
+            return "It gives only an upper limit."
+        # Nothing says of a table's own column that it never changes.
+        is_former = under.tense == "past" and not (under.verbs or under.aside) and ":" in choice.side[0].name
+        return "It may have been so at an earlier time." if is_former else ""
+
     @staticmethod
     def _of_start(made: Attachment, choice: Choice) -> str:
         is_chosen = any(token.word in _CHOSEN for token in (*made.cue, *made.predicate.marks))
         return "A term need not start when its holder is chosen." if is_chosen and made.times else ""
 
     def of(self, made: Attachment, choice: Choice) -> str:
-        of_times = (self._of_life, self._of_start)
+        of_times = (self._of_life, self._of_start, self._of_figure)
         checks = (self._of_words, self._of_subject, self._of_value, self._of_scope, self._of_denial, *of_times)
         return made.doubt or next(filter(None, (check(made, choice) for check in checks)), "")

@@ -30,6 +30,8 @@ class Topic(NamedTuple):
     kind: str
     # Whether it was a sentence's subject.
     subject: bool
+    # The other things that its sentence had. One that has no name is "".
+    beside: tuple[Term, ...] = ()
 
 
 @dataclass

@@ -57,8 +57,8 @@ def read(draft: Draft, guide: GraphGuide) -> None:
             common_names.settle(group, guide, is_spoken_of=group in spoken_of)
     # Choose the relations.
     grounder = Grounder(guide, referents, graded)
-    respectively = any(token.word == "respectively" for token in draft.tokens)
-    grounder.ground([*describing.describe(outline, equations), *equations.others], respectively=respectively)
+    words = {token.word for token in draft.tokens}
+    grounder.ground([*describing.describe(outline, equations), *equations.others], words)
     Sayer(draft, outline, guide, referents, graded).say(grounder)
     for at, said in enumerate(draft.said[of_works:], of_works):
         if leftovers.narrowing(draft, said):

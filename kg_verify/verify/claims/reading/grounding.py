@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kg_verify.language import generic_nouns
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, IS_A
-from kg_verify.verify.claims.reading import comparing, word_groups
+from kg_verify.verify.claims.reading import adverbials, comparing, word_groups
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate, attempts
 from kg_verify.verify.claims.reading.degrees import Degree
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
@@ -17,6 +17,7 @@ from kg_verify.verify.claims.solving import offices
 
 _MOST_ATTACHMENTS = 60
 _PAIRS = "It is not clear which belongs to which."
+_SUM = "It may be their sum."
 _OTHER_OFFICE = "The office may have another name."
 
 
@@ -25,17 +26,20 @@ class Grounded(NamedTuple):
     choice: Choice
 
 
-def _for_each_member(made: Attachment, respectively: bool) -> list[Attachment]:
-    """One attachment for each member of a list that is its anchor or its filler."""
+def _for_each_member(made: Attachment, words: set[str]) -> list[Attachment]:
+    """One attachment for each member of a list that is its anchor or its filler. `words` are the sentence's."""
     ends = [end.meant for end in (made.anchor, made.filler) if end]
     listed = next((end for end in ends if end.members), None)
     if not listed:
         return [made]
     members, doubt = listed.members, made.doubt
-    if respectively and made.list_length == len(members):
+    is_amount = made.filler is not None and made.filler.is_value and not made.filler.is_date
+    if "respectively" in words and made.list_length == len(members):
         members = [members[made.place]]
     elif made.list_length > 1:
         doubt = _PAIRS
+    elif is_amount and words.isdisjoint(("each", "both", "all", "apiece")):
+        doubt = _SUM
 
     def with_member(one: Attachment, member: NounGroup) -> Attachment:
         ways = [way._replace(anchor=member) if way.anchor.meant is listed else way for way in one.attempts]
@@ -43,7 +47,9 @@ def _for_each_member(made: Attachment, respectively: bool) -> list[Attachment]:
         otherwise = [with_member(other, member) for other in one.otherwise]
         return replace(one, attempts=ways, filler=filler, doubt=doubt, otherwise=otherwise)
 
-    return [each for member in members for each in _for_each_member(with_member(made, member), False)]
+    return [
+        each for member in members for each in _for_each_member(with_member(made, member), words - {"respectively"})
+    ]
 
 
 class Grounder:
@@ -134,8 +140,9 @@ class Grounder:
 
     def year_of(self, made: Attachment, choice: Choice) -> Token | None:
         """One that dates what is said of a thing, since the graph has none for the thing: "won the 1933 prize"."""
-        if choice.attempt.wording == IS_A or choice.side[0].range:
-            return None
+        described = made.describes.modifiers if made.describes and choice.side[0].range == "Number" else []
+        if choice.attempt.wording == IS_A or choice.side[0].range:  # "its 2023 revenue"
+            return next(filter(adverbials.is_date, described), None)
         ends = [end.meant for end in (choice.attempt.anchor, made.filler) if end]
         return next((self._years[end] for end in ends if end in self._years), None)
 
@@ -143,8 +150,8 @@ class Grounder:
         """Whether the graph knows one of its ends, so that it can guide the choice."""
         return made.wording != IS_A and any(map(self._referents.is_linked, (made.anchor, made.filler)))
 
-    def ground(self, found: list[Attachment], *, respectively: bool) -> None:
-        self._pending = [one for made in found[:_MOST_ATTACHMENTS] for one in _for_each_member(made, respectively)]
+    def ground(self, found: list[Attachment], words: set[str]) -> None:
+        self._pending = [one for made in found[:_MOST_ATTACHMENTS] for one in _for_each_member(made, words)]
         while self._pending and len(self.found) < _MOST_ATTACHMENTS:
             made = next(filter(self._is_ready, self._pending), self._pending[0])
             self._pending.remove(made)

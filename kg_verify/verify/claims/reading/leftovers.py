@@ -54,15 +54,25 @@ def unsettling(draft: Draft, said: Said) -> str:
     return next((token.text for token in scoped if _reaches(token, said, draft)), "")
 
 
+def _opening_phrase_end(draft: Draft) -> int:
+    """Where a phrase such as "With tax," ends, if the sentence starts with one."""
+    first = draft.tokens[0]
+    opens = first.kind == "preposition" or first.word.endswith("ing")
+    return next((token.end for token in draft.tokens if token.kind == ","), 0) if opens else 0
+
+
 def narrowing(draft: Draft, said: Said) -> str:
-    """A word that is left over beside a number, which may then be of only a part: "21 goals last season"."""
+    """A word that is left over beside a number or a rank, which may then be of only a part: "21 goals last season"."""
     statement = said.statement
+    if statement.comparison and statement.comparison.among:
+        return next((token.text for token in _left(draft)), "")
     figure = statement.amount if statement.measure == "count" else name_of(statement.object)
     value, at = quantities.parse(figure), draft.text.rfind(figure, 0, said.end)
     if not value or value.kind != "number" or adverbials.is_date(Token("value", figure, 0, 0, value)) or at < 0:
         return ""
     for token in _left(draft):
         between = draft.text[min(token.end, at + len(figure)) : max(token.start, at)]
-        if not (_NEW_CLAUSE.search(between) or ", " in between):
+        is_apart = ", " in between and token.end > _opening_phrase_end(draft)
+        if not (_NEW_CLAUSE.search(between) or is_apart):
             return token.text
     return ""

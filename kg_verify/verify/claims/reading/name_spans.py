@@ -75,6 +75,9 @@ class _NameScanner:
         words = self._words(first, last)
         return self._lexicon.is_noun(words) or generic_nouns.is_generic(words)
 
+    def _opens(self, at: int) -> bool:
+        return at == self._first or self._kind_at(at - 1) in (";", "—", "–")
+
     def _is_ordinary(self, first: int, last: int) -> bool:
         """Whether capitalised words are words of the language here, even if something is called so."""
         words, after = self._words(first, last), self._kind_at(last + 1)
@@ -92,8 +95,7 @@ class _NameScanner:
             return True
         if entity_names.country_of(words[0]) or entity_names.region(words[0]):  # "US President"
             return is_office(words[1:], self._lexicon)
-        opens = first == self._first or self._kind_at(first - 1) in (";", "—", "–")
-        if opens and after in ("preposition", ":") and self._lexicon.is_verb(words):
+        if self._opens(first) and after in ("preposition", ":") and self._lexicon.is_verb(words):
             return True
         if not self._is_noun(first, last) or after == "'s":
             return False
@@ -176,10 +178,16 @@ class _NameScanner:
         last = run if cut is None else cut
         if self._is_noun(first, last) or self._is_ordinary(first, last):
             return None
-        # The first word has its capital anyway: "Guitar hero Bo Lin".
-        following = self._tokens[last + 1 : last + 3]
-        described = [token.kind for token in following] == ["word", "word"] and _has_capital(following[1])
-        return None if last == self._first and described and self._is_noun(last + 1, last + 1) else last
+        return None if first == last and self._opens(first) and self._opens_plainly(first) else last
+
+    def _opens_plainly(self, at: int) -> bool:
+        """Whether the first word has its capital only as such: "Guitar hero Bo Lin", "Old capital:", "Priced at"."""
+        following = self._tokens[at + 1 : at + 3]
+        if self._tokens[at].word.endswith(("ed", "ing")) and self._lexicon.is_verb(self._words(at, at)):
+            return self._kind_at(at + 1) in ("preposition", "word", "the")
+        if len(following) < 2 or following[0].kind != "word" or not self._is_noun(at + 1, at + 1):
+            return False
+        return (following[1].kind == "word" and _has_capital(following[1])) or following[1].word in ("", "of")
 
     def _length_of_noun(self, first: int) -> int:
         """No name starts inside a capitalised noun such as "Prime Minister"."""

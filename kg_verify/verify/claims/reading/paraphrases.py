@@ -27,7 +27,10 @@ def _beside_numbers(draft: Draft) -> None:
     for before, token, number in zip(draft.tokens, draft.tokens[1:], draft.tokens[2:], strict=False):
         if not number.value:
             continue
-        if token.word == "only":
+        if number.word.startswith("up to "):  # "Up to 20 hours" says that it reaches them.
+            draft.terms[number] = number.text[len("up to ") :]
+            number.value = number.value._replace(bound="")
+        elif token.word == "only":
             token.kind = "filler"
         elif token.word in _EXCEEDING and not number.value.bound:
             token.kind, token.word = "be", _EXCEEDING[token.word]

@@ -24,16 +24,21 @@ STARTING = _stems(
     "tied the knot,entered,acceded,admitted,enrolled,adopted,converted,settled,succeeded,replaced,"
     "took office,assumed office,assumed,began,started"
 )
-ENDING = _stems("graduated,left office,ended,stepped down,resigned")
+LEAVING = _stems("left office,stepped down,resigned")
+ENDING = LEAVING | _stems("graduated,ended")
 # What is said of a term of office.
 OF_A_TERM = {"began", "started", "ended", "lasted", "ran"}
 # They say no more than "is" or "has".
 LIKE_IS = _stems("became,remained,elected,appointed,sworn in,took over,took place")
-LIKE_HAS = _stems("boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received")
+LIKE_HAS = _stems(
+    "boasts,possesses,holds,carries,bears,sports,enjoys,counts,reaches,got,earned,received,reported,recorded,posted"
+)
 # Before a number and its noun, they give all that there is of it.
 TOTALLING = LIKE_HAS | _stems("won,scored,runs,totals,contains,comprises,seats,houses,enrols,enrolls,spans,offers")
 # Before "group 17", they say which is its own.
 PLACING = _stems("is,belongs,sits,lies,falls,located,found")
+# The graph's date is of one hiring, and "was hired by Acme in 1998" may be about another.
+BY_ONE_EMPLOYER = "hire-date"
 _PAST = {"was", "were", "had", "did", "been", "spent", "served", "held", "assumed", "once", "used to", *OF_A_TERM}
 _FORMERLY = {"formerly", "previously"}
 
@@ -49,7 +54,7 @@ def wording(verb: Token, preposition: str) -> Wording:
 def takes_date(under: Predicate, lexicon: Lexicon) -> bool:
     """As "born" does. After any other verb, a date says when the rest held."""
     meanings = (side for verb in under.verbs for side in wording(verb, "in").meanings(lexicon))
-    return any(relation.range == "Date" for relation, _ in meanings)
+    return any(relation.range == "Date" and relation.name != BY_ONE_EMPLOYER for relation, _ in meanings)
 
 
 def says_what_it_is(verb: Token, preposition: str, lexicon: Lexicon) -> bool:

@@ -7,6 +7,7 @@ from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading.draft import Draft
 from kg_verify.verify.claims.reading.graph_guide import GraphGuide
 from kg_verify.verify.claims.reading.word_groups import NounGroup, words_in
+from kg_verify.verify.claims.solving import sexes
 
 # The kinds of token that stand for something else.
 _STANDING_IN = ("pronoun", "possessive", "whose", "unnamed", "superlative")
@@ -67,6 +68,10 @@ class Referents:
             return True
         is_place = any(relation.range == "Place" and swapped for relation, swapped in sides)
         return False if is_place or any(relation.subjects or relation.range for relation in own) else None
+
+    def sex(self, group: NounGroup) -> str:
+        things = [thing for thing in self.things(group) if thing.iris]
+        return sexes.of(self._guide.knowledge, things[0])[0] if len(things) == 1 else ""
 
     def is_place(self, group: NounGroup, *, surely: bool) -> bool:
         """`surely` asks for a country or a birthplace. Otherwise it is enough that anything lies in it."""

@@ -197,6 +197,14 @@ class RelationChooser:
         held = next((choice for choice in named if choice.backing == "value"), None)
         return Choice(attempt, held.side if held else (self._lexicon.relation("type"), False), "relation")
 
+    def _may_hold_of_rival(self, choice: Choice, filler: NounGroup | None) -> bool:
+        """Whether it may be true of something else that a pronoun can stand for."""
+        for rival in choice.attempt.anchor.rivals:
+            backing = self._backing(choice.side, rival, filler) if rival.head else "value"
+            if backing == "value" or (backing == "nothing" and self._referents.is_person(rival)):
+                return True
+        return False
+
     def _is_role(self, attempt: Attempt, filler: NounGroup | None) -> bool:
         """As "the director" is of a film that was named earlier. It has no value that could bear the attempt out."""
         return attempt.wording.is_noun and not self._referents.is_named(filler)
@@ -217,4 +225,5 @@ class RelationChooser:
                 chosen = found
         if not chosen:
             return self._by_words_alone(ways, filler)
-        return chosen._replace(unsure=any(one.footing == "likely" and self._may_have(one, chosen) for one in silent))
+        unsure = any(one.footing == "likely" and self._may_have(one, chosen) for one in silent)
+        return chosen._replace(unsure=unsure or self._may_hold_of_rival(chosen, filler))

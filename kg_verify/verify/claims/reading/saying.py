@@ -7,8 +7,8 @@ from kg_verify.language import generic_nouns, property_names, word_forms
 from kg_verify.language.statements import Statement, Term, is_variable
 from kg_verify.language.tokens import Token
 from kg_verify.language.word_classes import LASTING
-from kg_verify.language.wordings import Wording
-from kg_verify.verify.claims.reading import comparing, predicates
+from kg_verify.language.wordings import IS_A, Wording
+from kg_verify.verify.claims.reading import adverbials, comparing, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment
 from kg_verify.verify.claims.reading.complements import NARROWED
 from kg_verify.verify.claims.reading.degrees import Degree
@@ -58,6 +58,8 @@ class Sayer:
         starts |= any(predicates.is_one_of(verb, predicates.STARTING) for verb in verbs)
         if "at" in fields and (starts or ends):
             fields["end" if ends else "start"], fields["tense"] = fields.pop("at"), "past"
+        elif "at" not in fields and any(predicates.is_one_of(verb, predicates.LEAVING) for verb in verbs):
+            fields["tense"] = "former"
         elif "start" in fields and "end" not in fields:
             fields["tense"] = "present"  # "has been since 2014"
         return fields
@@ -145,10 +147,23 @@ class Sayer:
         ]
         return {*mistaken, *plural}
 
+    def _unproved(self, found: list[Grounded]) -> set[Token]:
+        """Words that say more than their relation: that someone was elected, or that a prize or a sum was shared."""
+        prizes = [made for made, choice in found if choice.side[0].name == "award"]
+        has_year = any(token.kind == "time" or adverbials.is_date(token) for token in self._draft.tokens)
+        has_amount = any(made.filler and made.filler.is_value and not made.filler.is_date for made, _ in found)
+        may_be_apart = has_amount or (prizes and not (len(prizes) > 1 and has_year))
+        words = ("elected", "shared", "together") if may_be_apart else ("elected",)
+        unproved = {token for token in self._draft.tokens if token.word in words}
+        for token in unproved:
+            token.kind = "adverb"
+        return unproved
+
     def say(self, grounder: Grounder) -> None:
         ends = [end for made, choice in grounder.found for end in (choice.attempt.anchor, made.filler) if end]
         uses, unaccounted = Counter(map(self._referents.term, ends)), self._unaccounted(ends)
-        doubts = ReadingDoubts(self._outline, self._guide, self._referents, grounder.found)
+        unaccounted |= self._unproved(grounder.found)
+        doubts = ReadingDoubts(self._draft.text, self._outline, self._guide, self._referents, grounder.found)
         for made, choice in sorted(grounder.found, key=_place_in_sentence):
             year, spare = grounder.year_of(made, choice), self._spare(made, choice)
             time, what = self._time(made, choice, year), self._object(made, choice, uses)
@@ -156,6 +171,9 @@ class Sayer:
             if made.filler and made.filler.amount and "amount" in what:
                 words.append(made.filler.amount)
             words = [token for token in words if token not in unaccounted]
+            subject = self._referents.term(choice.attempt.anchor)
+            if choice.attempt.wording == IS_A and is_variable(subject) and uses[subject] == 1:
+                continue  # Nothing is said of the noun, so it stays unchecked.
             # A statement measures one thing, so "won two prizes at 40" is left unchecked.
             if words and time.keys().isdisjoint(what):
                 doubt = NARROWED if spare != made.spare else doubts.of(made, choice)

@@ -32,6 +32,8 @@ class NounGroup:
     stands_for: "NounGroup | None" = None
     # Or perhaps this one: after "The capital of Peru is Lima", "its" may be either's.
     alternative: "NounGroup | None" = None
+    # Others that a pronoun or an apposition may be about. A description among them may be anything.
+    rivals: "list[NounGroup]" = field(default_factory=list)
     # Of a list that is one subject or one owner: "Ann and Bo".
     members: "list[NounGroup]" = field(default_factory=list)
     # Words that only introduce it, and need no check: the "company" of "the company Acme".

@@ -10,6 +10,8 @@ from kg_verify.verify.claims.reading.work_words import VERBS
 
 _ONLY_THE_HEAD = "The head of a group need not be an author."
 _WRITTEN_THEN = "It may have been written before it was published."
+_RELEASED_THEN = "A program or a model may be released long before its paper."
+_LATER_VERSION = "The graph may lack a later version."
 _NOT_A_VENUE = "It may be no venue."
 
 
@@ -92,11 +94,17 @@ def _of_span(clause: WorkClause, span: WorkSpan) -> Iterator[Detail]:
     elif span.kind in VENUES:
         year = _year_of(clause, span)
         fields = {"relation": "venue", "object": span.text, "at": year.text if year else ""}
-        yield Detail([span], fields, _NOT_A_VENUE if span.kind == "unknown venue" else "")
+        doubt = _NOT_A_VENUE if span.kind == "unknown venue" else ""
+        before = clause.spans[: clause.spans.index(span)]
+        is_further = any(one.word in ("later", "subsequently", "then") for one in before) and not year
+        yield Detail([span], fields, _LATER_VERSION if is_further else doubt)
     elif span.kind == "year":
-        verbs = [one.kind for one in clause.spans[: clause.spans.index(span)] if one.kind in VERBS]
+        lead = WorkClause(clause.spans[: clause.spans.index(span)])
+        verbs = [one.kind for one in lead.of_kind(*VERBS)]
         is_earlier = verbs[-1:] in (["wrote"], ["made"]) and span is not clause.of_kind("year")[-1]
-        yield Detail([span], {"relation": "year", "object": span.text}, _WRITTEN_THEN if is_earlier else "")
+        is_product = any(one.word == "released" for one in lead.spans) and not lead.of_kind("title", "paper")
+        doubt = _RELEASED_THEN if is_product else _WRITTEN_THEN if is_earlier else ""
+        yield Detail([span], {"relation": "year", "object": span.text}, doubt)
     elif span.kind == "publisher":
         yield Detail([span], {"relation": "publisher", "object": span.text})
     elif span.kind == "organisation":

@@ -61,6 +61,13 @@ def _in_digits(amount: str) -> str:
     return " ".join([*bound, str((NUMBERS | {"a": 1, "the": 1}).get(number, number))])
 
 
+def _counts_some(before: str, after: str) -> bool:
+    """As "the first two authors", "shares two authors" and "two authors of T" do."""
+    last = "".join(before.lower().split()[-1:])
+    is_part = after.startswith((" of ", " in common", " from ", " at ")) and last not in ("the", "all", "by", "has")
+    return is_part or last in ("first", "last", "other", "same", "share", "shares", "shared")
+
+
 def take_set_phrases(spans: list[WorkSpan], sentence: str) -> None:
     for found in _PHRASE.finditer(sentence):
         inside = [at for at, span in enumerate(spans) if found.start() <= span.tokens[0].start < found.end()]
@@ -68,6 +75,8 @@ def take_set_phrases(spans: list[WorkSpan], sentence: str) -> None:
             continue
         row = next(at for at in range(len(_PHRASES)) if found[f"k{at}"])
         kind = _PHRASES[row][0]
+        if kind == "count" and _counts_some(sentence[: found.start()], sentence[found.end() :]):
+            continue
         if kind == "list end" and not re.search(_LIST, sentence[: found.start()]):
             continue
         span = joined("position" if kind == "list end" else kind, spans[inside[0] : inside[-1] + 1], sentence)
@@ -133,6 +142,8 @@ def _settled(spans: list[WorkSpan], at: int) -> str:
         return "alias"
     if span.word == "first":  # It is idle in "first appeared", and may give a place elsewhere.
         return "plain" if after in VERBS or before in VERBS else "adverb"
+    if span.kind == "place" and after == "paper" and before == "a":  # "a journal paper"
+        return "noun"
     if span.word in ("group", "lab") and before == "'s":
         return "plain"
     if span.word == "followed" and after in ("title", "name", "people", "the"):

@@ -18,8 +18,8 @@ def _of_heading(draft: Draft, reader: Reader) -> Named | None:
 
 
 def _last_work(draft: Draft) -> Named | None:
-    """Unless some other thing has been a subject since."""
-    things = [topic for topic in draft.topics if topic.kind == "work" or (topic.subject and topic.kind != "person")]
+    """The last that a sentence was about, unless some other thing has been a subject since."""
+    things = [topic for topic in draft.topics if topic.subject and topic.kind != "person"]
     if things and things[-1].kind == "work" and isinstance(things[-1].term, Named):
         return things[-1].term
     return None
@@ -32,9 +32,11 @@ def _pronoun(spans: list[WorkSpan]) -> tuple[int, int] | None:
             return None
         after = [one.kind for one in spans[at + 1 : at + 4] if one.kind not in (",", ":", "plain")]
         is_cleft = after[:2] in (["be", "people"], ["be", "preposition"]) and any(one.kind == "which" for one in spans)
+        if span.word == "its" and after[:1] in (["word"], ["noun"]):  # "its proof"
+            return None
         if span.word in ("it", "its") and not is_cleft:
             return at, at
-        if span.kind == "the" and after[:1] in (["paper"], ["preprint"]) and set(after).isdisjoint(WORKS):
+        if span.kind == "the" and after[:1] == ["paper"] and set(after).isdisjoint(WORKS):
             return at, at + 1
         if span.kind == "the" and after[:2] in (["author", "be"], ["position", "be"]):
             return at, at

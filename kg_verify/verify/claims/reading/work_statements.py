@@ -183,7 +183,9 @@ class _WorkReader:
     def _mark(self, subject: Subject, is_first: bool) -> None:
         """A name that was not found to be the work's stays unchecked, though the cues beside it led to a work."""
         named, span = self._terms[subject], subject.span
-        self._draft.topics.append(Topic(named, "work", is_first))
+        # One that is only cited does not take over from the work that the text is about.
+        is_in_passing = not span and any(topic.kind == "work" for topic in self._draft.topics)
+        self._draft.topics.append(Topic(named, "work", is_first and not is_in_passing))
         link = self._link(named)
         if not span or not span.text or (span.kind == "phrase" and not (link.by_name and named.name == span.text)):
             return

@@ -23,7 +23,8 @@ def _occasions(votes: Votes, by_term: bool) -> int:
     times: dict[object, set[str]] = {}
     for vote in votes:
         given = times.setdefault(vote.value, set())
-        if by_term and terms.has_time(vote):
+        # Who is the CEO in each year's row has one term.
+        if by_term and terms.has_time(vote) and not (term_of(vote).at and terms.replaceable(vote)):
             given.add(term_of(vote).at or term_of(vote).start)
     return sum(len(given) or 1 for given in times.values())
 
@@ -38,7 +39,7 @@ def figures(knowledge: Knowledge, votes: Votes, *, by_term: bool, cut: bool) -> 
     for listed in by_file.values():
         number = _occasions(listed, by_term)
         # One unbroken stretch in office may be several terms, and a fact without a time may have happened twice.
-        may_be_more = by_term and not all(term_of(vote).at for vote in listed)
+        may_be_more = by_term and not all(term_of(vote).at and not terms.replaceable(vote) for vote in listed)
         whole = not (cut or may_be_more) and all(_is_whole(knowledge, vote) for vote in listed)
         if number > 1 or not may_be_more:
             found.append(Figure(number, number if whole else inf, COUNT, str(number), listed))

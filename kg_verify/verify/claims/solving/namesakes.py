@@ -2,7 +2,7 @@
 
 from kg_verify.language.statements import Term, is_variable, name_of
 from kg_verify.link.entities import Referent
-from kg_verify.normalise import entity_names
+from kg_verify.normalise import entity_names, name_variants
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.verify.claims.parts import OTHER_TIME
 from kg_verify.verify.claims.solving import name_meanings, offices
@@ -73,18 +73,36 @@ def _is_country_of_office(knowledge: Knowledge, name: Term, chosen: Tried) -> bo
     return of_office and entity_names.key(country or "") in meant.keys
 
 
+def _own_bearer(name: Term, chosen: Tried, first: Tried) -> Referent | None:
+    """The person who has just this name and of whom it is false, if it was borne out for one with a longer name."""
+    key = entity_names.key(name_of(name))
+    is_longer = entity_names.key(first[0].name) == key != entity_names.key(chosen[0].name)
+    is_person = name_variants.person(name_of(name)) and name_variants.person(chosen[0].name)
+    return first[0] if is_longer and is_person and count(first[1], "refuted") else None
+
+
+def _is_another_work(name: Term, outcomes: list[Outcome]) -> bool:
+    """If its year and all else that is said are wrong, it is likely a work of the same title that the graph lacks."""
+    own = [one for one in outcomes if name in one.asked.terms]
+    return count(own, "refuted") == len(own) > 1 and any(one.asked.means("release-date") for one in own)
+
+
 def settled(knowledge: Knowledge, name: Term, each: list[Tried], *, secure: bool) -> list[Outcome]:
     """The outcomes for the bearer that the rest of what is said fits best. Only a `secure` link refutes."""
     chosen = max(each, key=_promise)
     meant, outcomes = chosen
     rivals = [one for one in each if one is not chosen]
     reason = f"“{name_of(name)}” may be something else, of which it is true."
+    if owner := _own_bearer(name, chosen, each[0]):
+        reason = f"It is true of {meant.name}, and not of {owner.name}."
+        return [one.left_open(reason) if name in one.asked.terms else one for one in outcomes]
     if not any("refuted" in (one.affirmed, one.judged.verdict) for one in outcomes):
         return outcomes
     is_subject = any(_is_subject(name, one) for one in outcomes)
     guessed = not secure or (is_subject and name_meanings.is_guess(knowledge, name, meant))
     # Where several bear the name, "the footballer" may be one more.
     guessed |= bool(rivals) and any(_is_unconfirmed_kind(name, one) for one in outcomes)
+    guessed |= _is_another_work(name, outcomes)
     if guessed:
         reason = f"It is not sure that “{meant.name}” is meant."
     found = []

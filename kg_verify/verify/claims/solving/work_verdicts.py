@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from kg_verify.link import work_names
 from kg_verify.link.identity import Cluster
 from kg_verify.model import ClaimVerdict, Evidence, Reference, Stance
 from kg_verify.normalise import identifiers, names, venues
@@ -13,7 +14,7 @@ from kg_verify.normalise.venues import VenueRelation
 from kg_verify.resolve import notices, verdict_rule, work_versions
 from kg_verify.resolve.votes import Pool, Vote, pooled
 from kg_verify.resolve.work_versions import Version, Witness, show
-from kg_verify.store import authority, queries
+from kg_verify.store import authority, keys, queries
 from kg_verify.store.reader import Reader
 from kg_verify.verify.references import judge
 from kg_verify.verify.references.citation import CitationCase
@@ -21,6 +22,7 @@ from kg_verify.verify.references.citation import CitationCase
 # How many years a publication may come after its preprint.
 _YEARS_TO_PUBLISH = 2
 _MOST_SHOWN = 3
+_AUTHORS_COMPARED, _MOST_OF_TEAM = 3, 40
 _NO_VOTES: Pool[Witness] = Pool([], 0)
 
 
@@ -92,7 +94,20 @@ class ClaimedWork:
         """Whether it cannot have appeared there too, and the nearest version. Without a year, its own is used."""
         comparison = judge.compare(self._case(venue, year or self.versions[0].value("year")), self.versions)
         differs = any(found.field == "venue" and found.severity != "note" for found in comparison.findings)
-        return differs, comparison.pair.version
+        return differs and not self._may_be_retitled(venue), comparison.pair.version
+
+    def _may_be_retitled(self, venue: str) -> bool:
+        """Whether it is only a preprint, and its authors had a paper with half of its title there soon after."""
+        families, years = keys.families(self.record.people[:_AUTHORS_COMPARED]), self.years()
+        if len(families) < 2 or not years or not all(version.preprint for version in self.versions):
+            return False
+        own = set(work_names.telling(self.title))
+        team = self.reader.with_words(families, _MOST_OF_TEAM)
+        led = (hit for hit in team if hit.families[:1] == families[:1])
+        hits = [hit.iri for hit in led if 2 * len(own.intersection(hit.title.split())) >= len(own)]
+        cited, soon = venues.identify(venue), range(min(years), max(years) + _YEARS_TO_PUBLISH + 1)
+        outlets = (one.venue for one in self.reader.records(hits).values() if one.venue and one.year in soon)
+        return any(venues.relate(cited, venues.identify_venue(one)) is VenueRelation.SAME for one in outlets)
 
     def venue(self, venue: str, year: int | None) -> WorkVerdict:
         if there := self._in(venue):

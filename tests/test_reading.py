@@ -1,5 +1,6 @@
 """Sentences as people write them: what is understood, and what must never be refuted or supported."""
 
+import json
 import random
 import unicodedata
 
@@ -154,6 +155,12 @@ OPEN = [
     "Zelpra has a maximum daily dose of up to 200 mg.",
     "Ada Quill met Bo Renn. He was born in 1885.",
     "Ada Quill had an assistant. She was born in 1901.",
+    "Salt Harbour was released again in 1950.",
+    "Bo Renn's Salt Harbour was released in 1990.",
+    "Salt Harbour is a 1965 song.",
+    "Vexa has 700 employees who work from home.",
+    "Vexa has a lab. The company was founded in 1990.",
+    "Alba has no land borders.",
     "Zorium has a mass number of 294.",
 ]
 
@@ -352,3 +359,17 @@ def test_a_relative_with_a_longer_name_bears_nothing_out(space):
     with space.open() as opened:
         assert misjudged(opened, ["Ola Vik was born in 1767.", "Martin Dunn was born in 1970."], "unknown") == {}
         assert misjudged(opened, ["Ola Vik was born in 1735.", "Ola Tobias Vik was born in 1767."], "supported") == {}
+
+
+def test_what_is_nested_in_a_row_is_said_of_its_own_thing(space):
+    author = {"name": "Ada Quill", "born": "1903-06-25", "birthPlace": "Ulm"}
+    books = [
+        {"title": title, "author": author, "published": "1945", "award": "Orrin Prize"}
+        for title in ("Low Water", "Neap")
+    ]
+    space.load(space.write(json.dumps(books), "books.json"))
+    texts = ["Neap is set in Ulm.", "Neap was born in 1903.", "Neap is a 1946 Orrin Prize winner."]
+    with space.open() as opened:
+        assert misjudged(opened, ["Ada Quill was born in Ulm in 1903."], "supported") == {}
+        assert misjudged(opened, texts, "unknown") == {}
+        assert opened.claim_whole("A 3D version was published in 1945.").tally.startswith("0 of")

@@ -231,3 +231,11 @@ def test_a_property_is_shown_by_its_english_label(space):
     space.load(space.write(PREFIXES + f':Vexa :p1 :Oxo . :p1 rdfs:label {labels}, "backer"@en .', "a.ttl"))
     with space.open() as graph:
         assert graph.claim_whole("Oxo is a backer of Vexa.").evidence[0].predicate == "backer"
+
+
+def test_an_old_count_does_not_refute_what_it_may_have_grown_to(space):
+    year = date.today().year - 6
+    space.load(space.write(f"town,year,population\nTolm,{year - 1},990000\nTolm,{year},1000000\n", "towns.csv"))
+    with space.open() as graph:
+        found = [graph.claim_whole(f"Tolm has {size} inhabitants.").verdict for size in ("1,040,000", "1,500,000")]
+    assert found == ["unknown", "refuted"]

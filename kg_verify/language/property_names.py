@@ -54,6 +54,11 @@ def _alike(word: str, others: list[str]) -> bool:
     return any(not _synonyms(_WRITTEN_OUT.get(word, word)).isdisjoint(_synonyms(other)) for other in written_out)
 
 
+def _is_doer(word: str) -> bool:
+    meanings = relations.built_in().meanings(senses.noun_sense([word]))
+    return word.endswith(("er", "or", "ist")) and any(not (relation.range or swapped) for relation, swapped in meanings)
+
+
 def _direction(wording: Wording, last_word: str) -> bool | None:
     """Whether a verb has the sides of a property of its root swapped. None for "moved from" and "moved to"."""
     if last_word == "by" or word_forms.singular(last_word).endswith(("er", "or")):
@@ -71,7 +76,7 @@ def _of_verb(wording: Wording, relation: Relation, name: list[str], lexicon: Lex
         return None if swapped is None else NameLikeness((), len(name) == 1 and not meanings, swapped)
     # Who "plays for" a club does so for a "youth club".
     if ":" in relation.name and set(meanings) & set(lexicon.meanings(senses.noun_sense(name[-1:]))):
-        return NameLikeness((), close=meanings[0][0].range == "Number" and len(meanings) == 1)
+        return NameLikeness((), close=False)
     is_open = not meanings and wording.preposition not in ("", "by") and wording.words != ("is",)
     if is_open and lexicon.has_verb(relation, wording.words):
         return NameLikeness((), close=False)
@@ -84,6 +89,8 @@ def compare(wording: Wording, relation: Relation, lexicon: Lexicon) -> NameLiken
     name = [word for word in relations.plain_words(relation.label) if word not in _BLAND and len(word) > 1]
     if not name or "not" in name or (wording.is_noun and not said) or not wording.words:
         return None
+    if len(name) > 1 and name[0] not in wording.words and _is_doer(name[0]):
+        return None  # An "author birth place" is the author's.
     if not wording.is_noun:
         return _of_verb(wording, relation, name, lexicon)
     if said[-1] in _LABELLING and said[:-1] == name:

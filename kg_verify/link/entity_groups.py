@@ -156,6 +156,8 @@ class EntityGroups:
         names = self.names(group)
         if len(key(alias)) < LONGEST_CODE or any(name_variants.is_part_of_person(alias, name) for name in names[:1]):
             return False
+        if alias.isupper() and names and name_variants.person(names[0]) and self._birthdays(group):
+            return False  # A row called "JFK" may be the film or the airport.
         return any(written_alike(alias, name) for name in names)
 
     def _with_alias(self, alias: str) -> list[Group]:

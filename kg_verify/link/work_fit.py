@@ -37,6 +37,8 @@ _TELLING_LETTERS = 4
 _AGES = 8
 # A name that fewer titles have is rare.
 _FEW_USES = 24
+# A title is on a name's subject if its words are in so many of the titles with the name.
+_ON_SUBJECT = 0.06
 
 
 @dataclass
@@ -152,6 +154,8 @@ class Fitter:
             points += CLOSE
         if fit.all_agree and fit.places and (fit.leads or fit.authors > 1):
             points += _ALL_AGREE_POINTS
+        if self._size and not fit.likeness:
+            points += _TOPIC_POINTS * min(1, self._search.shared_subject(fit.record.title))
         return points + _COINED_POINTS * fit.coined + _TOPIC_POINTS * fit.topic
 
     def _bears_name_securely(self, fit: Fit) -> bool:
@@ -174,6 +178,8 @@ class Fitter:
             return False
         if fit.likeness >= NameFit.HEAD:
             return self._bears_name_securely(fit)
+        if fit.likeness is NameFit.INSIDE and not fit.coined and named.year and named.year < fit.first_year - 1:
+            return False  # Its authors go on to mention it in other titles.
         if fit.coined:
             return fit.leads or fit.rare_author or fit.wrong_cues < 2
         if fit.likeness is NameFit.SPELLED and not (fit.leads or fit.places) and len(named.name) < _TELLING_LETTERS:
@@ -207,7 +213,7 @@ class Fitter:
         if fit.likeness and self._size == 1 and not (fit.rare_author or fit.places):
             return False  # Among the works of a common family name, some title has any name or initials.
         is_bare_citation = not fit.likeness and self._size and fit.authors + fit.places <= 2
-        if is_bare_citation and not self._search.may_be_called_so(fit.record.title):
+        if is_bare_citation and self._search.shared_subject(fit.record.title) < _ON_SUBJECT:
             return False  # Somebody of that family name wrote something in that year.
         if fit.likeness and fit.leads and (fit.telling or not fit.wrong_cues):
             return True

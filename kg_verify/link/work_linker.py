@@ -180,11 +180,11 @@ class _Linking:
         own = (one for one in self._fits if one.likeness and one.record.people[:1] == fit.record.people[:1])
         if self._size < TELLING_WORDS and any(0 < one.first_year < fit.first_year for one in own):
             return False
-        if fit.telling or fit.coined:
+        is_mentioned = fit.likeness is NameFit.INSIDE and not work_names.is_coined(self._named.name)
+        if fit.coined or (fit.telling and not (is_mentioned and self._size < LONG_NAME)):
             return True
         has_bearer = any(one.coined or (one.telling and one.leads) for one in plausible)
-        is_cited = fit.places or fit.authors > 1 or fit.likeness > NameFit.PART
-        return bool(fit.likeness and fit.leads and is_cited) and not has_bearer
+        return fit.likeness > NameFit.PART and fit.leads and not (is_mentioned or has_bearer)
 
     def link(self) -> WorkLink:
         self._gather()

@@ -32,8 +32,8 @@ _OLDER_BY_CHANCE = 0.05
 _ON_SUBJECT = 0.15
 # A word that is in a greater share of all titles says nothing of a subject.
 _GENERAL_WORD = 0.05
-# A word goes with a name if this share of the name's titles has it, and that is so many times its share of all.
-_SHARED, _LIFT = 0.04, 2
+# A word goes with a name if its share of the name's titles is so many times its share of all.
+_LIFT = 2
 
 
 class DatedTitle(NamedTuple):
@@ -134,14 +134,15 @@ class WorkSearch:
         subject = titles.stems(" ".join(own))
         return sum(bool(subject & titles.stems(other)) for other in others) >= _ON_SUBJECT * len(others)
 
-    def may_be_called_so(self, title: str) -> bool:
-        """Whether one of the title's words is far commoner in the titles with the name than in all, if many have it."""
-        uses = [set(hit.title.split()) for hit in self.with_name]
-        if len(uses) < _FEW:
-            return True
-        shares = {word: sum(word in use for use in uses) / len(uses) for word in work_names.telling(title)}
-        everywhere = len(self._reader.index)
-        return any(share >= max(_SHARED, _LIFT * self.count(word) / everywhere) for word, share in shares.items())
+    @cached_property
+    def _words_with_name(self) -> Counter[str]:
+        return Counter(word for hit in self.with_name for word in set(hit.title.split()))
+
+    def shared_subject(self, title: str) -> float:
+        """How much of the titles with the name is this title's words, of those that are far commoner there."""
+        uses, everywhere = len(self.with_name), len(self._reader.index)
+        shares = {word: self._words_with_name[word] / uses for word in work_names.telling(title) if uses}
+        return sum(share for word, share in shares.items() if share >= _LIFT * self.count(word) / everywhere)
 
     def was_coined_by(self, title: str, year: int) -> bool:
         """Whether the other titles with the name are from this year on, some of them soon, and are on its subject."""

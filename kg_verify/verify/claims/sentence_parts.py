@@ -1,5 +1,6 @@
 """The parts of a sentence that has been read: a verdict on each statement, and the words that were not checked."""
 
+from kg_verify.language.statements import is_variable
 from kg_verify.model import ClaimPart
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
@@ -25,10 +26,28 @@ def _is_stated(left: Leftover, part: ClaimPart, said: Said) -> bool:
     return any(evidence_words.states(one, left.words) for one in backing)
 
 
+def _may_be_another_work(parts: list[ClaimPart], unchecked: list[Leftover]) -> bool:
+    """The graph has not confirmed a kind, a maker or a publisher: "Dune is a 2021 film", "Ace published it in 1967"."""
+    return any(part.verdict == "unknown" for part in parts) or any(not left.words.islower() for left in unchecked)
+
+
+def _leave_strangers_open(parts: list[ClaimPart], said: list[Said]) -> None:
+    """Something was released in 2012, but that does not bear out "a 3D version was"."""
+    pairs = [(part, one.statement) for part, one in zip(parts, said, strict=True)]
+    kinds = [one.subject for part, one in pairs if part.relation == "type" and part.verdict == "unknown"]
+    described = [one.object for _, one in pairs if one.identifies]
+    strangers = {term for term in kinds if is_variable(term) and term not in described}
+    for part, one in pairs:
+        if part.verdict == "supported" and not strangers.isdisjoint((one.subject, one.object)):
+            leave_open(part, "The graph has this of something that is not known to be what is meant.")
+
+
 def _doubt(part: ClaimPart, said: Said, unchecked: list[Leftover], parts: list[ClaimPart]) -> str:
     """Why the reading is too unsure for the part's verdict, if it is."""
     if part.negated and part.verdict != "supported" and unchecked and not said.aside:
         return "What is denied may be in the words that were not checked."
+    if part.verdict == "refuted" and part.relation == "release date" and _may_be_another_work(parts, unchecked):
+        return "Another edition, or another work of this name, may be meant."
     if said.doubt == NARROWED and unchecked and all(_is_frame(left, part) for left in unchecked):
         return ""
     if (
@@ -59,5 +78,6 @@ def of(sentence: ReadSentence, reader: Reader, knowledge: GraphKnowledge) -> lis
         )
         if doubt and part.verdict != "unknown":
             leave_open(part, doubt)
+    _leave_strangers_open(parts, sentence.said)
     unchecked = [left for left in sentence.unchecked if not _is_accounted_for(left, parts, sentence.said)]
     return parts + [not_understood(left.words, UNCHECKED) for left in unchecked]

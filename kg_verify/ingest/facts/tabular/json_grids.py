@@ -104,7 +104,7 @@ def _is_relation(key: str) -> bool:
 def _is_lasting(key: str) -> bool:
     """Whether a key tells of a nested object itself. A role or a start tells of its tie to the row."""
     heading = Heading(key)
-    return _is_relation(key) and not (heading.dates_a_row or heading.means(*_OF_A_TIE))
+    return (_is_relation(key) or heading.is_fixed_date) and not (heading.dates_a_row or heading.means(*_OF_A_TIE))
 
 
 class JsonGrids:

@@ -125,7 +125,7 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
     near, last = outline.nearby(), outline.last
     beside = Predicate(tense=under.tense if under else "present")
     wording = GOES_WITH if preposition == "of" else Wording(("is",), preposition)
-    if preposition == "at" and last and last.is_description and "student" not in last.words:
+    if preposition in ("at", "on") and last and last.is_description and "student" not in last.words:
         wording = WORKS_WITH
     if preposition == "with":
         of_subject = paused or (under is not None and under.kind == "is")
@@ -158,7 +158,9 @@ def attach_phrase(
         return
     before, outline.filled = outline.filled, []
     is_named = group.head is not None and group.head.kind != "pronoun"
-    if under and (preposition.kind in ("comparative", "same") or (word in ("before", "after") and is_named)):
+    has_verb = under and any(predicates.wording(verb, word).meanings(outline.lexicon) for verb in under.verbs)
+    is_order = word in ("before", "after") and is_named and not (has_verb and under and under.kind == "passive")
+    if under and (preposition.kind in ("comparative", "same") or is_order):
         _compare(outline, group, preposition, under)
     elif (under and word == "at" and dating.attach_age(outline, group, under)) or (
         word == "as" and not paused and _after_as(outline, group, under, before)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from kg_verify.language import generic_nouns
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
+from kg_verify.language.word_classes import LASTING
 from kg_verify.language.wordings import (
     DATES_FROM,
     GOES_WITH,
@@ -29,7 +30,7 @@ _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 # They add nothing to the noun.
 _IDLE = {"current", "present", "same", "total", "overall"}
 # "A mayor in Ulm" and "an adviser to Bo" are owned as if by "of".
-_OWNING = [WORKS_WITH, *(Wording(("is",), preposition) for preposition in ("in", "for", "on", "to"))]
+_OWNING = [WORKS_WITH, *(Wording(("is",), preposition) for preposition in ("in", "for", "to"))]
 # So many earlier groups may own a noun that has no owner beside it.
 _MOST_OWNERS = 3
 
@@ -177,7 +178,10 @@ class _Describer:
             otherwise = self._as_kind(group, noun, made, thing)
         if not ways:
             return otherwise
-        dates = [_of_modifier(token, thing) for token in group.modifiers if token.value]
+        # The year of "a 1966 Hugo winner" is that of the prize.
+        dates = [
+            _of_modifier(token, thing) for token in group.modifiers if token.value and group.words[-1] not in LASTING
+        ]
         return [replace(made, attempts=ways, cue=[*made.cue, *noun], otherwise=otherwise, follow_ups=dates)]
 
     def _uses(self, group: NounGroup) -> list[Attachment]:

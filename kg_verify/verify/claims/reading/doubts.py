@@ -20,6 +20,9 @@ from kg_verify.verify.claims.solving import kinds
 _OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
 # After "the first president".
 _AMONG_SOME = re.compile(r"(?: of (?:the )?(?:[A-Z][\w.]* ?)+)? ?(?:to|who|whose|with|born|ever|since|from [A-Z])\b")
+_ONCE_MORE = re.compile(r"\b(?:again|also|too|later|subsequently|last|recently) *(?:\w+ed\b|in\b|\.|$)")
+# After "700 students".
+_SOME_OF_THEM = re.compile(r" (?:who|that|which|(?!according|including)[a-z]+(?:ing|ed))\b")
 _CHOSEN = ("elected", "appointed")
 # In years.
 _YOUNGEST_IN_OFFICE, _SHORT_LIFE = 15, 20
@@ -89,6 +92,8 @@ class ReadingDoubts:
     def _of_scope(self, made: Attachment, choice: Choice) -> str:
         """ "Was released in Japan in 2011" is not about the first release. But people are born and die once."""
         relation = choice.side[0]
+        if relation.range in ("Date", "Place") and "person" not in relation.subjects and _ONCE_MORE.search(self._text):
+            return "It may be a further one."
         if relation.range not in ("Date", "Number") or "person" in relation.subjects or not made.predicate.verbs:
             return ""
         understood = [one.filler for one, other in self._found if other.backing == "value"]
@@ -105,6 +110,10 @@ class ReadingDoubts:
     def _of_denial(self, made: Attachment, choice: Choice) -> str:
         """ "Was not founded in 1990 by Ann" is true if either is not so, and "not until 1990" says that it was."""
         under = made.predicate
+        article = made.filler.article if made.filler else None
+        is_denied = under.negated or (article is not None and article.kind == "not")
+        if is_denied and "land" in choice.attempt.wording.words and not self._referents.is_named(made.filler):
+            return "Some sources count a border at sea."
         if not under.negated:
             return ""
         others = [one for one, _ in self._found if one.predicate is under and choice.attempt.wording != IS_A]
@@ -131,6 +140,8 @@ class ReadingDoubts:
             return ""
         if any(token.word.startswith("up to") for token in (value.head, value.amount) if token):
             return "It gives only an upper limit."
+        if value.amount and value.noun and _SOME_OF_THEM.match(self._text, value.noun[-1].end):
+            return NARROWED
         # Nothing says of a table's own column that it never changes.
         is_former = under.tense == "past" and not (under.verbs or under.aside) and ":" in choice.side[0].name
         return "It may have been so at an earlier time." if is_former else ""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kg_verify.language import generic_nouns
 from kg_verify.language.tokens import Token
+from kg_verify.language.word_classes import LASTING
 from kg_verify.language.wordings import DATES_FROM, IS_A
 from kg_verify.verify.claims.reading import adverbials, comparing, word_groups
 from kg_verify.verify.claims.reading.attachments import Attachment, Attempt, Predicate, attempts
@@ -140,9 +141,12 @@ class Grounder:
 
     def year_of(self, made: Attachment, choice: Choice) -> Token | None:
         """One that dates what is said of a thing, since the graph has none for the thing: "won the 1933 prize"."""
-        described = made.describes.modifiers if made.describes and choice.side[0].range == "Number" else []
-        if choice.attempt.wording == IS_A or choice.side[0].range:  # "its 2023 revenue"
-            return next(filter(adverbials.is_date, described), None)
+        group, relation = made.describes, choice.side[0]
+        own = next(filter(adverbials.is_date, group.modifiers), None) if group else None
+        if group and own and (relation.range == "Number" or not LASTING.isdisjoint(group.words)):
+            return own  # "its 2023 revenue", "the 1933 winner"
+        if choice.attempt.wording == IS_A or relation.range:
+            return None
         ends = [end.meant for end in (choice.attempt.anchor, made.filler) if end]
         return next((self._years[end] for end in ends if end in self._years), None)
 

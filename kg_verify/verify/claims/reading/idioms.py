@@ -23,6 +23,7 @@ _IDIOMS = {
         r"a total of(?= [\d$€£])",
     ],
     "verb": ["in office"],
+    "hedge": ["^(?:including|excluding|counting)"],
     "adverb": ["used to", r"first(?= (?:became|won|flew|\w+ed (?:in|on|as|by)\b))"],
     "praise": ["(?:most|more) (?:famous|influential|important|popular|celebrated|beloved)", "greatest", "finest"],
 }

@@ -68,7 +68,12 @@ class _NameScanner:
                 return
             if token.kind == ")" and (self._tokens[last - 1].text.isdigit() or "(" not in self._written(first, last)):
                 return  # "Jaws (1975)" claims a year.
-            if token.kind in ("word", ")", "!") or (_has_capital(token) and last not in (self._first, first)):
+            is_subject = token.kind == "praise" and self._kind_at(last + 1) == "be"  # "Beloved was published"
+            if (
+                is_subject
+                or token.kind in ("word", ")", "!")
+                or (_has_capital(token) and last not in (self._first, first))
+            ):
                 yield last
 
     def _is_noun(self, first: int, last: int) -> bool:

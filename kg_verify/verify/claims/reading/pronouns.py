@@ -113,6 +113,7 @@ class Antecedents:
                 # With nothing to look back to, it is as open as a pronoun.
                 group.stands_for = self._first_suitable(group.words[-1], self._earlier()) or NounGroup(_NOBODY)
                 group.idle += group.noun
+                group.rivals = group.stands_for.rivals
 
     def _is_new_thing(self, group: NounGroup) -> bool:
         """As "a charger" and "her husband" are, and "a laptop" that the subject is said to be is not."""

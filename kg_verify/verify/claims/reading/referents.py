@@ -1,7 +1,7 @@
 """What each noun group of a sentence is in a statement, and what it may be in the graph."""
 
 from kg_verify.language import generic_nouns
-from kg_verify.language.statements import Term, is_variable, name_of
+from kg_verify.language.statements import Named, Term, is_variable, name_of
 from kg_verify.link.entities import Referent, unlinked
 from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading.draft import Draft
@@ -30,7 +30,10 @@ class Referents:
         group = group.meant
         token = group.head or group.amount
         if token and not is_unresolved(group):
-            return self._draft.terms.get(token, token.text)
+            # "The city of Ulm" is not the district.
+            kind = words_in(group.idle)[-1:]
+            is_place = token.kind == "name" and generic_nouns.is_kind_of_place(kind)
+            return self._draft.terms.get(token, Named(name=token.text, about=kind[0]) if is_place else token.text)
         if group not in self._variables:
             self._variables[group] = self._draft.variable(group.words[-1] if group.words else "it")
         return self._variables[group]
@@ -87,7 +90,7 @@ class Referents:
 
     def is_of_another_kind(self, group: NounGroup) -> bool:
         """As the graph's film is for "the novel Jaws"."""
-        family = generic_nouns.family_of(words_in(group.idle)[-1:]) if group.head else None
+        family = generic_nouns.family_of(words_in(group.idle)[-1:]) if group.meant.head else None
         if not family:
             return False
         for thing in self.things(group):

@@ -20,7 +20,7 @@ Backing = Literal["value", "relation", "nothing"]
 # After any other preposition, a verb may mean something else: "born near Ulm".
 _PLAIN_PREPOSITIONS = {None, "", senses.DIRECT, "in", "at", "on", "of", "to", "for", "with", "by", "from", "as"}
 # They say only that two things have to do with each other.
-_VAGUE = (GOES_WITH, WORKS_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"), Wording(("is",), "on"))
+_VAGUE = (GOES_WITH, WORKS_WITH, HAS, Wording(("is",), "with"), Wording(("is",), "at"))
 _OF_A_LIFE = ("birth-place", "death-place", "burial-place", "education")
 # Where no word names the relation, the value's type leaves these.
 _BY_TYPE = {
@@ -201,7 +201,8 @@ class RelationChooser:
         """Whether it may be true of something else that a pronoun can stand for."""
         for rival in choice.attempt.anchor.rivals:
             backing = self._backing(choice.side, rival, filler) if rival.head else "value"
-            if backing == "value" or (backing == "nothing" and self._referents.is_person(rival)):
+            is_unknown = self._referents.is_person(rival) or not self._referents.is_linked(rival)
+            if backing == "value" or (backing == "nothing" and is_unknown):
                 return True
         return False
 

@@ -53,7 +53,7 @@ def _is_verb(before: Token, token: Token, after: Token, wanted: bool, lexicon: L
     if after.kind in ("be", "have", "'s", "", ".", ":", ",", ")") or after.word == "of":
         ends_clause = wanted and before.kind in ("name", "word") and after.kind in (".", ",")
         return only_verb and (after.word == "of" or ends_clause)
-    if progressive and (before.kind or only_verb):
+    if progressive and before.kind:
         return known or before.kind != "word"
     if before.kind in ("and", "but", ","):
         takes_object = after.kind in ("name", "value", *_ARTICLES) or (known and after.kind == "preposition")

@@ -12,6 +12,7 @@ _ONLY_THE_HEAD = "The head of a group need not be an author."
 _WRITTEN_THEN = "It may have been written before it was published."
 _RELEASED_THEN = "A program or a model may be released long before its paper."
 _LATER_VERSION = "The graph may lack a later version."
+_OF_PROGRAMS = ("released", "library", "framework", "system")
 _NOT_A_VENUE = "It may be no venue."
 
 
@@ -102,7 +103,7 @@ def _of_span(clause: WorkClause, span: WorkSpan) -> Iterator[Detail]:
         lead = WorkClause(clause.spans[: clause.spans.index(span)])
         verbs = [one.kind for one in lead.of_kind(*VERBS)]
         is_earlier = verbs[-1:] in (["wrote"], ["made"]) and span is not clause.of_kind("year")[-1]
-        is_product = any(one.word == "released" for one in lead.spans) and not lead.of_kind("title", "paper")
+        is_product = any(one.word in _OF_PROGRAMS for one in lead.spans) and not lead.of_kind("title", "paper")
         doubt = _RELEASED_THEN if is_product else _WRITTEN_THEN if is_earlier else ""
         yield Detail([span], {"relation": "year", "object": span.text}, doubt)
     elif span.kind == "publisher":

@@ -50,6 +50,7 @@ _PHRASES = [
 _PHRASE = re.compile(
     "|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I
 )
+_BY_SOMEONE = re.compile(r"\b(?:by\b|wr[io]t|author|publish|propos|introduc)")
 _IN_TOPIC = ("word", "name", "noun")
 _LONGEST_TOPIC = 4
 # A shorter name, as in "MC dropout", is only a part of the phrase.
@@ -75,6 +76,8 @@ def take_set_phrases(spans: list[WorkSpan], sentence: str) -> None:
             continue
         row = next(at for at in range(len(_PHRASES)) if found[f"k{at}"])
         kind = _PHRASES[row][0]
+        if found[0] == "alone" and not _BY_SOMEONE.search(sentence, 0, found.start()):
+            continue
         if kind == "count" and _counts_some(sentence[: found.start()], sentence[found.end() :]):
             continue
         if kind == "list end" and not re.search(_LIST, sentence[: found.start()]):
@@ -142,7 +145,7 @@ def _settled(spans: list[WorkSpan], at: int) -> str:
         return "alias"
     if span.word == "first":  # It is idle in "first appeared", and may give a place elsewhere.
         return "plain" if after in VERBS or before in VERBS else "adverb"
-    if span.kind == "place" and after == "paper" and before == "a":  # "a journal paper"
+    if span.kind == "place" and before == "a":  # "a journal paper", "a year later"
         return "noun"
     if span.word in ("group", "lab") and before == "'s":
         return "plain"

@@ -138,6 +138,9 @@ class _WorkReader:
             return
 
         self._terms[subject] = named
+        if subject.span and subject.span.term == named:
+            # The cues are an earlier sentence's, and vouch for nothing in this one.
+            link = link._replace(by_author=False, by_place=False)
         for clause in subject.clauses:
             self._say_clause(subject, clause, link)
         titles = [record.title for work in link.works for record in work.records.values()]
@@ -178,6 +181,7 @@ class _WorkReader:
             position=int(marks[0].number) if marks else None, identifies=spans[0].kind != "a", tense="present",
         )  # fmt: skip
         draft.say(statement, [token for span in spans for token in span.tokens])
+        draft.topics.append(Topic(self._terms[subject], "work", True))
         draft.join(spans[0].tokens[0].start, spans[-1].tokens[-1].end, "name", person)
 
     def _mark(self, subject: Subject, is_first: bool) -> None:
@@ -213,6 +217,8 @@ class _WorkReader:
                 self._describe(described[subject.span], subject)
             else:
                 self._mark(subject, number == 0)
+        if not self._terms and self._spans[0].kind in ("name", "title"):
+            self._draft.topics.append(Topic(self._spans[0].text, "", True))  # A later "it" may be this.
 
 
 def read(draft: Draft, reader: Reader, knowledge: GraphKnowledge) -> None:

@@ -166,6 +166,11 @@ class SubjectFinder(BracketReader):
     def _attach(self, subjects: list[Subject], clause: WorkClause) -> None:
         assert subjects[0].span
         at = clause.spans.index(subjects[0].span)
+        pause = next((number for number, span in enumerate(clause.spans[:at]) if span.kind == ","), 0)
+        is_own_phrase = pause and (clause.governed or clause.spans[0].kind in ("less", "more"))
+        if is_own_phrase and kind_at(clause.spans, pause + 1) in ("pronoun", "people"):
+            # In "After moving to Ulm in 2016, he led T", the year is that of the move.
+            clause.spans, at = clause.spans[pause:], at - pause
         lead, rest = WorkClause(clause.spans[:at], doubtful=True), clause.spans[at:]
         # In "the code of T was released in 2018", the verb is not T's.
         has_own_clause = lead.of_kind(*VERBS, "be", "author", "position", *_OPENING_CLAUSE)

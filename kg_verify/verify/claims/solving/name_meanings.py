@@ -82,7 +82,10 @@ def overshadows(knowledge: Knowledge, name: str, meant: Referent, other: Referen
     if called != other_called:
         return called
     own, others = len(_outward(knowledge, meant)), len(_outward(knowledge, other))
-    if entity_names.region(name) or own >= _FAR_BETTER_KNOWN * max(others, _DESCRIBED):
+    region = entity_names.region(name)
+    if region and region.level == "state":  # New York and São Paulo are cities too.
+        return not knowledge.gather(other, "location").votes
+    if region or own >= _FAR_BETTER_KNOWN * max(others, _DESCRIBED):
         return True
     (types, shown), (other_types, other_shown) = _kinds(knowledge, meant), _kinds(knowledge, other)
     other_kind = bool(types and other_types) and types.isdisjoint(other_types) and shown.isdisjoint(other_shown)

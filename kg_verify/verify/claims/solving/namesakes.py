@@ -83,7 +83,7 @@ def _own_bearer(name: Term, chosen: Tried, first: Tried) -> Referent | None:
 
 def _is_another_work(name: Term, outcomes: list[Outcome]) -> bool:
     """If its year and all else that is said are wrong, it is likely a work of the same title that the graph lacks."""
-    own = [one for one in outcomes if name in one.asked.terms]
+    own = [one for one in outcomes if name == one.asked.statement.subject]
     return count(own, "refuted") == len(own) > 1 and any(one.asked.means("release-date") for one in own)
 
 

@@ -17,6 +17,8 @@ from kg_verify.verify.claims.solving.judged import Judged, contradicted
 _JANUARY, _DECEMBER = 1, 12
 # The share by which a population may change within a year.
 _IN_A_YEAR = 0.1
+# And that by which it may change each year in the long run.
+_EACH_YEAR = 0.015
 
 
 def _years_around(stretch: Stretch) -> Stretch:
@@ -125,10 +127,18 @@ def of_some_term(knowledge: Knowledge, stated: Votes, period: Timespan) -> Judge
     return judge(knowledge, stated, period) if one_fits and len({term[:2] for term in given}) == 1 else Judged()
 
 
-def _is_far_from(claimed: Value, counted: Value) -> bool:
-    low, high = (counted.parts[0] * share for share in (1 - _IN_A_YEAR, 1 + _IN_A_YEAR))
+def _is_far_from(claimed: Value, counted: Value, margin: float = _IN_A_YEAR) -> bool:
+    low, high = (counted.parts[0] * share for share in (1 - margin, 1 + margin))
     ends = (quantities.agrees(claimed, counted._replace(parts=(end,))) for end in (low, counted.parts[0], high))
     return all(agrees is False for agrees in ends) and not low <= claimed.parts[0] <= high
+
+
+def may_have_become(claimed: Value | None, vote: Vote[Stated]) -> bool:
+    """Whether a population that was counted years ago may have grown or shrunk to the claimed one."""
+    counted, day = vote.value.value, days(term_of(vote).at)
+    if not (claimed and counted) or day == UNKNOWN or vote.witness.relation.name != "population":
+        return False
+    return not _is_far_from(claimed, counted, _EACH_YEAR * (terms.today()[0] - day.last[0]))
 
 
 def by_count_in_year(own: Votes, claimed: Value, period: Timespan) -> Judged:

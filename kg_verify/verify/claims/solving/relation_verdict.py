@@ -14,6 +14,7 @@ from kg_verify.resolve.timing import PRESENT, When
 from kg_verify.resolve.votes import Vote, pooled
 from kg_verify.store.authority import TO_CONTRADICT
 from kg_verify.verify.claims import parts
+from kg_verify.verify.claims.solving import other_times
 from kg_verify.verify.claims.solving.judged import Judged, best, weighed
 
 _UNDATED = "Sources differ, and it is not known which is newer. Load them with --as-of to settle it."
@@ -119,6 +120,8 @@ class RelationJudge:
         sifted = timing.sift(stated, when)
         backing = self._backing(sifted.holding, relation, goal, claimed, when)
         opposing = self._opposing(sifted.excluding, backing, relation, goal, claimed)
+        if when == PRESENT:
+            opposing = [vote for vote in opposing if not other_times.may_have_become(goal.value, vote)]
         if not backing and self._matching(sifted.possible, goal, claimed):
             opposing = []
         mentions = [] if when.period else self._matching(denials, goal, claimed)

@@ -116,6 +116,7 @@ def test_unknown_words_do_not_part_a_citation_from_its_work(graph, text, true, f
         "Frost et al. shrank GullNet at ICML 2021.",
         "GullNet was everywhere in 2021.",
         "GullNet was released in 2012.",
+        "GullNet, by Vik, followed at KDD 2016. fogCast added buoys (Frost, ICML 2021).",
         "The GullNet library dates from 2012.",
         f'After moving to Oslo in 2012, she led "{FOG}".',
         f'It was trained on "{TIDAL}" alone.',
@@ -201,3 +202,9 @@ def test_a_sequel_is_not_the_work_and_a_preprint_may_be_retitled(space):
     ]
     with space.open() as opened:
         assert [opened.claim_whole(text).verdict for text in texts] == ["refuted", "unknown"]
+
+
+def test_a_later_title_that_quotes_an_earlier_one_is_not_that_work(space):
+    space.load(dblp(paper("a", "Still Asking: How Deep Are Harbours, Really?", "Mara Quill", "ICSE", 2025)))
+    with space.open() as opened:
+        assert opened.claim_whole('Quill et al. asked "How Deep Are Harbours, Really?" in 2015.').verdict == "unknown"

@@ -161,6 +161,9 @@ OPEN = [
     "Vexa has 700 employees who work from home.",
     "Vexa has a lab. The company was founded in 1990.",
     "Alba has no land borders.",
+    "Ada Quill: born in Ulm, laureate in 1921.",
+    "Ada Quill – born in Ulm, Orrin Prize in 1921",
+    "Ada Quill is not a winner.",
     "Zorium has a mass number of 294.",
 ]
 
@@ -373,3 +376,9 @@ def test_what_is_nested_in_a_row_is_said_of_its_own_thing(space):
         assert misjudged(opened, ["Ada Quill was born in Ulm in 1903."], "supported") == {}
         assert misjudged(opened, texts, "unknown") == {}
         assert opened.claim_whole("A 3D version was published in 1945.").tally.startswith("0 of")
+
+
+def test_members_without_times_may_have_left(space):
+    space.load(space.write("name,member of\nAlba,Tide Union\nBorea,Tide Union\nCorva,Tide Union\n", "states.csv"))
+    with space.open() as opened:
+        assert misjudged(opened, ["The Tide Union has two member states.", "Alba is not a member."], "unknown") == {}

@@ -186,6 +186,15 @@ class _Linking:
         has_bearer = any(one.coined or (one.telling and one.leads) for one in plausible)
         return fit.likeness > NameFit.PART and fit.leads and not (is_mentioned or has_bearer)
 
+    def _has_rival(self, fit: Fit) -> bool:
+        """Whether the first author has another work like the name, which no cue speaks against."""
+
+        def fits_exactly(one: Fit) -> bool:
+            return one.all_agree and self._named.year in (None, *(record.year for record in one.records.values()))
+
+        rivals = (one for one in self._fits if one.leads and one.likeness)
+        return fit.likeness < NameFit.HEAD and not fits_exactly(fit) and any(map(fits_exactly, rivals))
+
     def link(self) -> WorkLink:
         self._gather()
         fits = [fit for fit in self._fits if self._fitter.is_plausible(fit)]
@@ -207,7 +216,7 @@ class _Linking:
         ]
         return WorkLink(
             works,
-            secure=all(map(self._fitter.is_secure, close)),
+            secure=all(self._fitter.is_secure(fit) and not self._has_rival(fit) for fit in close),
             by_name=by_name,
             by_author=all(fit.authors for fit in close),
             by_place=all(fit.places > 1 for fit in close),

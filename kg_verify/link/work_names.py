@@ -154,7 +154,7 @@ def likeness(name: str, title: str) -> NameFit:
     if key == _key(title):
         return NameFit.TITLE
     head, *subtitle = _SUBTITLE.split(title, maxsplit=1)
-    if subtitle and (key == _key(head) or (len(ours) > 2 >= len(head.split()) and key == _key(subtitle[0]))):
+    if subtitle and (key == _key(head) or (len(ours) > 2 and " " not in head and key == _key(subtitle[0]))):
         return NameFit.HEAD
     if _spells(name, theirs):
         return NameFit.SPELLED

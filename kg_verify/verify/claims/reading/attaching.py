@@ -35,6 +35,8 @@ class _Attacher:
         self._before_bracket: _Paused | None = None
         # What is said of the next group in "in Ulm, not Bonn" and "not in Ulm but in Bonn".
         self._contrast: Predicate | None = None
+        # The last group that stood after a comma, and was neither a value nor a place around another.
+        self._remark: NounGroup | None = None
         # The "Capital" of "Capital: Lima".
         self._label: NounGroup | None = None
         # What stood before its predicate: "In 1990, …", "In Ulm, …".
@@ -92,6 +94,8 @@ class _Attacher:
             outline.dated[outer] = token
         elif not under and outline.groups and not outline.subjects:
             return  # It belongs to the phrase before it: "After moving to Ulm in 1891, …".
+        elif under and self._remark and outline.last is self._remark and not here.kinds:
+            return  # It belongs to the remark: "born in Ulm, laureate in 1921".
         elif not under or (here.precedes_object() and not under.made) or not (under.verbs or under.made):
             self._early_times.append(token)
         else:
@@ -221,6 +225,7 @@ class _Attacher:
             return
         elif paused and not joined:
             complements.attach_beside(outline, group, after_comma="," in here.kinds)
+            self._remark = None if group.is_value or group.is_region else group
         outline.note(group)
 
     def _open_bracket(self) -> None:

@@ -194,4 +194,5 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         ways = [way for made in repeated for way in made.attempts if way.wording == made.wording]
         wordings = (IS_CALLED, IS_IN) if after_comma else (IS_CALLED, IS_IN, GOES_WITH, Wording(("symbol",)))
         ways += [Attempt(last, wording, "possible") for wording in wordings]
-        outline.add(ways, group, repeated[0].predicate if repeated else aside)
+        made = outline.add(ways, group, repeated[0].predicate if repeated else aside)
+        made.doubt = "" if group.is_region else "The name after the comma may be about something else."

@@ -4,7 +4,7 @@ import calendar
 import re
 
 from kg_verify.language import generic_nouns
-from kg_verify.language.wordings import IS_A
+from kg_verify.language.wordings import IS_A, Wording
 from kg_verify.resolve import terms
 from kg_verify.verify.claims.reading import dating, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment
@@ -107,6 +107,10 @@ class ReadingDoubts:
     def _is_agent(made: Attachment) -> bool:
         return made.wording.preposition in ("by", "")
 
+    def _needs_owner(self, noun: tuple[str, ...]) -> bool:
+        """Who "is not a member" of one thing is one of another."""
+        return any(swapped for _, swapped in Wording(noun).meanings(self._guide.lexicon))
+
     def _of_denial(self, made: Attachment, choice: Choice) -> str:
         """ "Was not founded in 1990 by Ann" is true if either is not so, and "not until 1990" says that it was."""
         under = made.predicate
@@ -116,6 +120,8 @@ class ReadingDoubts:
             return "Some sources count a border at sea."
         if not under.negated:
             return ""
+        if choice.attempt.wording == IS_A and made.describes and self._needs_owner(made.describes.words):
+            return "It is not clear of what."
         others = [one for one, _ in self._found if one.predicate is under and choice.attempt.wording != IS_A]
         is_partly_true = choice.backing == "value" and not self._borne_out.issuperset(others)
         times = [self._outline.adverbials[token] for token in made.times]

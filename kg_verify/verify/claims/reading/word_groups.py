@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
+from kg_verify.normalise import entity_names
 from kg_verify.verify.claims.reading import adverbials, verb_marking
 from kg_verify.verify.claims.reading.draft import Draft
 
@@ -52,6 +53,10 @@ class NounGroup:
     @property
     def is_date(self) -> bool:
         return self.head is not None and not self.noun and adverbials.is_date(self.head)
+
+    @property
+    def is_region(self) -> bool:
+        return self.head is not None and entity_names.region(self.head.text) is not None
 
     @property
     def is_description(self) -> bool:

@@ -3,14 +3,23 @@
 from kg_verify.language.statements import is_variable, name_of
 from kg_verify.link import sameness
 from kg_verify.link.entities import Referent
-from kg_verify.resolve import timing
+from kg_verify.resolve import terms, timing
 from kg_verify.resolve.fact_votes import Knowledge
+from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.terms import Votes
 from kg_verify.resolve.timing import PRESENT
+from kg_verify.resolve.votes import Vote
 from kg_verify.store.authority import TO_VERIFY
 from kg_verify.verify.claims.solving import counts, facts_between, figures, held_values, kinds, sexes
 from kg_verify.verify.claims.solving.figures import Figure
 from kg_verify.verify.claims.solving.graph_questions import Asked, Meaning
+
+
+def _may_have_left(vote: Vote[Stated]) -> bool:
+    """A list of members without times has the former ones too, unless it is said to be complete."""
+    witness = vote.witness
+    is_listed = witness.document.complete or witness.listed_in_full
+    return witness.relation.name == "membership" and not (is_listed or terms.has_time(vote))
 
 
 class Measurer:
@@ -46,6 +55,8 @@ class Measurer:
             all_known = all(sexes.of(knowledge, vote.value)[0] for vote in votes)
             return counts.figures(knowledge, fitting, by_term=False, cut=not all_known)
         votes = timing.sift(self.stated(thing), asked.when, swapped=swapped).holding
+        if asked.when == PRESENT and any(map(_may_have_left, votes)):
+            return []
         cut = knowledge.gather(thing, relation.name, swapped).cut
         return counts.figures(knowledge, votes, by_term=by_term, cut=cut)
 

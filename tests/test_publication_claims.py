@@ -85,6 +85,10 @@ def test_one_wrong_detail_turns_the_verdict(graph, text, true, false):
         (f'The idea is not new: Quill et al. published "{TIDAL}" in {{}}.', "2019", "2014"),
         (f'Buoys drew interest after "{FOG}" came out in {{}}.', "2021", "2016"),
         ("Vik et al. introduced GullNet, a router for small boats, at {} 2016.", "KDD", "ICML"),
+        ("GullNet is a much used router that Vik et al. presented at {} 2016.", "KDD", "ICML"),
+        (f'"{TIDAL}" caused a stir when it appeared at {{}} 2019.', "ICSE", "ICML"),
+        (f'Mara Quill and {{}} argue in "{TIDAL}" that buoys fail.', "Ida Frost", "Ola Vik"),
+        ("GullNet is handy. It was published at {} 2016.", "KDD", "ICML"),
         (f'A gentle opener is "{TIDAL}" by {{}} et al.', "Quill", "Vik"),
     ],
 )

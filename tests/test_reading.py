@@ -62,6 +62,10 @@ SUPPORTED = [
     "If you like trivia, Ada Quill was born in Ulm.",
     "Zorium has a melting point of 900 K. Vexa is based in Tolm.",
     "Zelpra has a maximum daily dose of up to 80 mg.",
+    "Salt Harbour is a film by Cy Dunn.",
+    "Alba has an area of 4,300 km² (1,660 sq mi).",
+    "Alba's population is a whopping 520,000.",
+    "Zorium: symbol Zo, atomic number 118",
     "Who founded Vexa? Ada Quill founded it.",
     "## Ada Quill\n- **Born:** 14 March 1879, Ulm\n- **Occupation:** chemist",
 ]
@@ -164,6 +168,8 @@ OPEN = [
     "Ada Quill: born in Ulm, laureate in 1921.",
     "Ada Quill – born in Ulm, Orrin Prize in 1921",
     "Ada Quill is not a winner.",
+    "Salt Harbour is a film by chemist Ada Quill.",
+    "Salt Harbour (season 3) was released in 2017.",
     "Zorium has a mass number of 294.",
 ]
 

@@ -36,7 +36,7 @@ _CLASSES = {
     "esteemed prestigious gifted talented harrowing gripping moving charming vibrant bustling historic picturesque "
     "lovely mighty towering timeless unforgettable masterful whopping mere magnificent splendid marvellous marvelous "
     "terrific fantastic sublime majestic glorious illustrious revered respected admired adored masterly delightful "
-    "powerful haunting thrilling blockbuster",
+    "powerful haunting thrilling blockbuster much-loved",
     # They leave it open whether the sentence is true, or limit what it says.
     "hedge": "or if unless whether may might could would should will must shall perhaps maybe possibly probably "
     "allegedly reportedly supposedly purportedly apparently presumably seemingly likely unlikely except without "

@@ -200,6 +200,8 @@ class _Linking:
         fits = [fit for fit in self._fits if self._fitter.is_plausible(fit)]
         if not fits:
             return WorkLink([])
+        if any(fit.telling and fit.leads and fit.authors > 1 for fit in fits):
+            fits = [fit for fit in fits if fit.likeness]  # Another paper of the team's may fit a wrong venue.
         best = max(map(self._fitter.points, fits))
         close = [fit for fit in fits if self._fitter.points(fit) >= best - CLOSE]
         if len(close) > _MOST_WORKS and not close[0].rare_author:

@@ -158,7 +158,8 @@ def likeness(name: str, title: str) -> NameFit:
         return NameFit.HEAD
     if _spells(name, theirs):
         return NameFit.SPELLED
-    if theirs[: len(ours)] == ours or (theirs[1 : len(ours) + 1] == ours and theirs[0] in _ARTICLES):
+    is_clipped = len(ours) > 1 and " ".join(theirs).startswith(" ".join(ours))  # "batch norm"
+    if is_clipped or theirs[: len(ours)] == ours or (theirs[1 : len(ours) + 1] == ours and theirs[0] in _ARTICLES):
         return NameFit.START
     stems = titles.stems(" ".join(ours))
     if f" {' '.join(ours)} " in f" {' '.join(theirs)} " or (len(stems) > 1 and stems <= titles.stems(" ".join(theirs))):

@@ -28,7 +28,8 @@ def _is_stated(left: Leftover, part: ClaimPart, said: Said) -> bool:
 
 def _may_be_another_work(parts: list[ClaimPart], unchecked: list[Leftover]) -> bool:
     """The graph has not confirmed a kind, a maker or a publisher: "Dune is a 2021 film", "Ace published it in 1967"."""
-    return any(part.verdict == "unknown" for part in parts) or any(not left.words.islower() for left in unchecked)
+    names = [left for left in unchecked if not left.words.islower() or left.before.endswith("(")]
+    return bool(names) or any(part.verdict == "unknown" for part in parts)
 
 
 def _leave_strangers_open(parts: list[ClaimPart], said: list[Said]) -> None:

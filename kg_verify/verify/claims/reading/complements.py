@@ -1,5 +1,7 @@
 """Attaches a noun group that follows a verb, a preposition or a comma."""
 
+from dataclasses import replace
+
 from kg_verify.language import generic_nouns
 from kg_verify.language.senses import DIRECT
 from kg_verify.language.tokens import Token
@@ -172,6 +174,10 @@ def attach_phrase(
         _after_noun(outline, group, word, under, paused)
 
 
+def _is_measure(group: NounGroup) -> bool:
+    return bool(group.head and group.head.value and group.head.value.unit[0])
+
+
 def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> None:
     """After a comma or a bracket comes what the last thing is, where it lies, or when it is from."""
     outer, last, aside = outline.outer, outline.last, Predicate(tense="past", aside=True)
@@ -182,8 +188,12 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         outline.by_verbs(before[-1].predicate, "in", group)
     elif group.is_date:
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
+    elif before and not after_comma and _is_measure(group) and _is_measure(outer):  # "1,572 km² (607 sq mi)"
+        outline.keep(replace(before[-1], filler=group, doubt="It may measure something else."))
     elif group.head and group.noun and not (group.article or group.owner) and outer.head:  # "Gold, symbol Au, …"
-        outline.have([outer], group, aside)
+        outline.have(outline.subjects[-1:] if outer.noun else [outer], group, aside)
+    elif outer.is_value and outline.subjects and group.is_description:  # "Gold: number 79, metal"
+        outline.equate(outline.subjects[-1], group, aside)
     elif last is not outer and last.head and outer.is_indefinite and group.is_indefinite:
         outline.equate(last, group, aside)  # "a remake of Jaws, a 1975 film"
     elif not (group.head and outer.head) or group.noun or group.is_value or group.is_indefinite:

@@ -88,7 +88,8 @@ class Equations:
 
     def _is_value_of(self, left: NounGroup, right: NounGroup) -> bool:
         """Whether the right side says who or what the left one is, and not what it is like."""
-        if not left.is_description or not left.noun or right.is_indefinite or is_owned(right, self._lexicon):
+        is_kind = right.is_indefinite and not right.is_value
+        if not left.is_description or not left.noun or is_kind or is_owned(right, self._lexicon):
             return False
         if is_demonym(right):
             meanings = Wording(left.words).meanings(self._lexicon) or Wording(left.words[-1:]).meanings(self._lexicon)

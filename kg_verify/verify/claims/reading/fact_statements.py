@@ -60,6 +60,8 @@ def read(draft: Draft, guide: GraphGuide) -> None:
     words = {token.word for token in draft.tokens}
     grounder.ground([*describing.describe(outline, equations), *equations.others], words)
     Sayer(draft, outline, guide, referents, graded).say(grounder)
+    for token in grounder.unrelated:
+        token.used = False
     for at, said in enumerate(draft.said[of_works:], of_works):
         if leftovers.narrowing(draft, said):
             draft.said[at] = said._replace(doubt=said.doubt or NARROWED)

@@ -61,6 +61,8 @@ class Grounder:
         # Which of its possible subjects each predicate has turned out to have.
         self._subjects: dict[Predicate, NounGroup] = {}
         self.found: list[Grounded] = []
+        # The names whose tie to the rest has no word of its own, and was not found: "a film by director Bo Lin".
+        self.unrelated: list[Token] = []
         self._years: dict[NounGroup, Token] = {}
 
     def _ways(self, made: Attachment) -> list[Attempt]:
@@ -136,8 +138,10 @@ class Grounder:
             self._keep(made, choice)
         elif made.wording == DATES_FROM and made.filler and made.filler.head:
             self._years[made.anchor.meant] = made.filler.head
-        else:
+        elif made.otherwise:
             self._pending[:0] = made.otherwise
+        elif made.filler and made.filler.head and not made.cue:
+            self.unrelated.append(made.filler.head)
 
     def year_of(self, made: Attachment, choice: Choice) -> Token | None:
         """One that dates what is said of a thing, since the graph has none for the thing: "won the 1933 prize"."""

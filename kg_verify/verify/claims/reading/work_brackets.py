@@ -69,7 +69,8 @@ class BracketReader:
         pieces = _split(inside, ";")
         for piece in pieces:
             cited = WorkClause(piece, aside=not any(span.kind in ("not", "hedge") for span in piece), in_brackets=True)
-            is_further = piece is not pieces[0] and bool(cited.of_kind("people"))
+            is_first = piece is pieces[0] or (piece is pieces[1] and len(pieces[0]) == 1)  # "(HER; Quill, 2019)"
+            is_further = not is_first and bool(cited.of_kind("people"))
             named = self._take_citation(cited, None if is_further else owner)
             # In 'Gull ("Sparse Routing")', the title stands for the nickname.
             if owner and owner.kind == "name" and named and named.kind == "title" and len(pieces) == 1:

@@ -28,6 +28,7 @@ _PHRASES = [
     ("author", rf"(?:on|in) (?:the|its) {_LIST}"),
     ("published", r"(?:(?<=did )not|(?<=was )not) (?:published|presented|appear|come out|out) until"),
     ("and", r"as well as"),
+    ("made", r"built(?= by)"),
     ("count", rf"(?:an? )?(?:team|group|total|list) of (?P<n>(?:{_BOUND})?{_NUMBER})(?: (?:{_PEOPLE}))?"),
     ("position", rf"(?P<n>{_PLACE})(?= of (?:the |its )?(?:{_NUMBER} )?authors)"),
     ("position", rf"(?P<n>{_PLACE})(?:[ -]listed|[ -]named)?[ -]author(?:ed)?"),
@@ -51,6 +52,7 @@ _PHRASE = re.compile(
     "|".join(rf"\b(?P<k{at}>{one.replace('<n>', f'<n{at}>')})(?![\w-])" for at, (_, one) in enumerate(_PHRASES)), re.I
 )
 _BY_SOMEONE = re.compile(r"\b(?:by\b|wr[io]t|author|publish|propos|introduc)")
+_STATING = ("argu", "claim", "sugges", "say", "said", "insist", "believ", "assum")
 _IN_TOPIC = ("word", "name", "noun")
 _LONGEST_TOPIC = 4
 # A shorter name, as in "MC dropout", is only a part of the phrase.
@@ -151,7 +153,7 @@ def _settled(spans: list[WorkSpan], at: int) -> str:
         return "plain"
     if span.word == "followed" and after in ("title", "name", "people", "the"):
         return "word"
-    if span.kind == "hedge" and before == "people" and span.word.endswith(("ed", "s")):
+    if span.kind == "hedge" and before == "people" and span.word.startswith(_STATING):
         # What people "argued in" a work is open, and that they wrote it is not.
         is_last = not any(one.kind in ("title", "name", "year", "venue", "pronoun") for one in spans[at:])
         return "word" if is_last or word_at(spans, at + 1) == "in" else "hedge"

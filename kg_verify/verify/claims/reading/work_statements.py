@@ -218,7 +218,8 @@ class _WorkReader:
             else:
                 self._mark(subject, number == 0)
         if not self._terms and self._spans[0].kind in ("name", "title"):
-            self._draft.topics.append(Topic(self._spans[0].text, "", True))  # A later "it" may be this.
+            # Nothing was said of it, but a later "it" may stand for it.
+            self._draft.topics.append(Topic(Named(name=self._spans[0].text, kind="work"), "work", True))
 
 
 def read(draft: Draft, reader: Reader, knowledge: GraphKnowledge) -> None:

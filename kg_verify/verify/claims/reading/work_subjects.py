@@ -226,7 +226,7 @@ class SubjectFinder(BracketReader):
     def _goes_on(self, run: WorkClause, before: list[WorkSpan]) -> WorkClause | None:
         """What a run without a work adds about the sentence's subject: "…and was published at ICML"."""
         spans = run.spans
-        start = next((at for at, span in enumerate(spans) if span.kind in ("and", "but", ",")), len(spans))
+        start = next((at for at, span in enumerate(spans) if span.kind in ("and", "but", ",", "where")), len(spans))
         rest = [
             span.kind for span in spans[start + 1 :] if span.kind not in ("and", "filler", "plain", "not", "pronoun")
         ]

@@ -39,6 +39,9 @@ def nearest_work(spans: list[WorkSpan], run: WorkClause) -> WorkSpan | None:
         return None
     if later and (not earlier or kind_at(spans, end - 1) == "'s"):
         return None if _is_parted(spans, later[0], detail) else spans[later[0]]
+    is_described = bool(earlier) and [one.kind for one in spans[earlier[-1] + 1 : earlier[-1] + 3]] == ["be", "a"]
+    if is_described and run.of_kind("which") and run.of_kind(*VERBS):
+        return spans[earlier[-1]]  # "T is a much used method that Quill presented at ICSE."
     if not earlier or _is_parted(spans, earlier[-1], detail):
         return None
     # In "the code of T ended up at ICSE" and "we ran T on a laptop at ICSE", the work is not what is spoken of.

@@ -76,6 +76,9 @@ def may_fit(votes: Votes, period: Timespan) -> bool:
 def _would_know(knowledge: Knowledge, vote: Vote[Stated], period: Timespan) -> bool:
     """Whether the source would have another term at the claimed time. A list that ends in 2016 lacks a win of 2022."""
     term, document, claimed = term_of(vote), vote.witness.document, _claimed(period)
+    is_table = facts.is_heading(vote.witness.fact.property)
+    if period.start and period.end and not (is_table or document.complete or _span(vote).overlaps(claimed)):
+        return False  # It may be a further term.
     if (term.start or term.end) and claimed.first <= _span(vote).last:
         return True
     if vote.witness.sentence:
@@ -87,7 +90,7 @@ def _would_know(knowledge: Knowledge, vote: Vote[Stated], period: Timespan) -> b
         return False
     latest = days(document.date).last if document.date else max(one.last for one in given)
     # A table may begin at some year. What describes one entity begins with it.
-    earliest = min(one.first for one in given) if facts.is_heading(vote.witness.fact.property) else UNKNOWN.first
+    earliest = min(one.first for one in given) if is_table else UNKNOWN.first
     return earliest[0] <= claimed.first[0] and claimed.last[0] <= latest[0]
 
 

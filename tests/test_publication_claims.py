@@ -80,7 +80,7 @@ def test_one_wrong_detail_turns_the_verdict(graph, text, true, false):
     [
         (f'"{TIDAL}" found its way into {{}} 2019.', "ICSE", "ICML"),
         (f'We owe "{TIDAL}" to Mara Quill and {{}}.', "Ida Frost", "Ola Vik"),
-        ("{} et al.'s much-loved GullNet appeared at KDD 2016.", "Vik", "Frost"),
+        ("{} et al.'s hard-won GullNet appeared at KDD 2016.", "Vik", "Frost"),
         (f'{{}}, best known for gull counts, also co-wrote "{TIDAL}".', "Ida Frost", "Ola Vik"),
         (f'The idea is not new: Quill et al. published "{TIDAL}" in {{}}.', "2019", "2014"),
         (f'Buoys drew interest after "{FOG}" came out in {{}}.', "2021", "2016"),

@@ -189,7 +189,8 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
     elif group.is_date:
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
     elif before and not after_comma and _is_measure(group) and _is_measure(outer):  # "1,572 km² (607 sq mi)"
-        outline.keep(replace(before[-1], filler=group, doubt="It may measure something else."))
+        converted = replace(outer, head=group.head)
+        outline.keep(replace(before[-1], filler=converted, doubt="It may measure something else."))
     elif group.head and group.noun and not (group.article or group.owner) and outer.head:  # "Gold, symbol Au, …"
         outline.have(outline.subjects[-1:] if outer.noun else [outer], group, aside)
     elif outer.is_value and outline.subjects and group.is_description:  # "Gold: number 79, metal"

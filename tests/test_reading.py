@@ -66,6 +66,8 @@ SUPPORTED = [
     "Alba has an area of 4,300 km² (1,660 sq mi).",
     "Alba's population is a whopping 520,000.",
     "Zorium: symbol Zo, atomic number 118",
+    "Ada Quill was born six years before Bo Renn.",
+    "Salt Harbour, a Cy Dunn film, was released in 1931.",
     "Who founded Vexa? Ada Quill founded it.",
     "## Ada Quill\n- **Born:** 14 March 1879, Ulm\n- **Occupation:** chemist",
 ]
@@ -93,6 +95,7 @@ REFUTED = [
     "Salt Harbour is rated 6.1 out of 10.",
     "Vexa is based in Tolm. It has 500 employees.",
     "Zorium's symbol is A.",
+    "Ada Quill was born twenty years before Bo Renn.",
     "Bo Renn has scored over 50 goals.",
     "## Ada Quill\n- **Born:** 1879\n\n## Bo Renn\n- **Born:** 1879",
 ]

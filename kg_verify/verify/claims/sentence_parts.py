@@ -36,7 +36,8 @@ def _leave_strangers_open(parts: list[ClaimPart], said: list[Said]) -> None:
     """Something was released in 2012, but that does not bear out "a 3D version was"."""
     pairs = [(part, one.statement) for part, one in zip(parts, said, strict=True)]
     kinds = [one.subject for part, one in pairs if part.relation == "type" and part.verdict == "unknown"]
-    described = [one.object for _, one in pairs if one.identifies]
+    picking = [one for part, one in pairs if one.identifies and part.relation != "type"]
+    described = [term for one in picking for term in (one.subject, one.object)]
     strangers = {term for term in kinds if is_variable(term) and term not in described}
     for part, one in pairs:
         if part.verdict == "supported" and not strangers.isdisjoint((one.subject, one.object)):

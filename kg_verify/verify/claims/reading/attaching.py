@@ -123,7 +123,7 @@ class _Attacher:
             under.ambiguous = len(near) > 1 and not (before and before.object is outline.last)
 
     def _verb(self, group: VerbGroup, here: Position) -> None:
-        before = self._predicate
+        before, self._remark = self._predicate, None
         if not group.verb and here.ends_clause() and before and before.made:
             return  # The "does" of "than Peru does".
         if before and self._outline.filled and here.contrasts():

@@ -69,7 +69,8 @@ def _means_more(degree: Degree, choice: Choice, lexicon: Lexicon) -> bool:
 def _of_dates(word: Token, degree: Degree | None, other: Term | None) -> Comparison:
     if degree:
         return Comparison.model_validate({"order": "same", "than": other, "precision": degree.noun[0]})
-    return Comparison(order="less" if word.word == "before" else "more", than=other)
+    gap = word.text.rpartition(" ")[0] if word.text.endswith(f" {word.word}") else ""
+    return Comparison(order="less" if word.word == "before" else "more", than=other, by=gap)
 
 
 def fields(

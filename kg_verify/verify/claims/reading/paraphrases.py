@@ -2,7 +2,7 @@
 
 from kg_verify.language.relations import Lexicon
 from kg_verify.language.tokens import Token
-from kg_verify.verify.claims.reading import predicates
+from kg_verify.verify.claims.reading import adverbials, predicates
 from kg_verify.verify.claims.reading.draft import Draft
 
 _EXCEEDING = {"exceeds": "is", "exceed": "are", "exceeded": "was", "tops": "is", "surpasses": "is"}
@@ -39,6 +39,15 @@ def _beside_numbers(draft: Draft) -> None:
             before.kind = "word"  # "a Metascore of 80"
 
 
+def _gaps(draft: Draft) -> None:
+    """ "Ten years before" becomes one preposition, if a name follows."""
+    tokens = list(draft.tokens)
+    for gap, order, other in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if adverbials.is_length_of_time(gap) and order.word in ("before", "after") and other.kind == "name":
+            draft.join(gap.start, order.end, "preposition").word = order.word
+
+
 def rewrite(draft: Draft, lexicon: Lexicon) -> None:
     _terms_of_office(draft, lexicon)
     _beside_numbers(draft)
+    _gaps(draft)

@@ -19,7 +19,7 @@ from kg_verify.verify.claims.solving import kinds
 
 _OF_THE_CALENDAR = {*calendar.month_name, *calendar.day_name, "Easter", "Christmas"}
 # After "the first president".
-_AMONG_SOME = re.compile(r"(?: of (?:the )?(?:[A-Z][\w.]* ?)+)? ?(?:to|who|whose|with|born|ever|since|from [A-Z])\b")
+_AMONG_SOME = re.compile(r"(?: of (?:the )?(?:[A-Z][\w.]*+ ?)++)? ?(?:to|who|whose|with|born|ever|since|from [A-Z])\b")
 _ONCE_MORE = re.compile(r"\b(?:again|also|too|later|subsequently|last|recently) *(?:\w+ed\b|in\b|\.|$)")
 # After "700 students".
 _SOME_OF_THEM = re.compile(r" (?:who|that|which|(?!according|including)[a-z]+(?:ing|ed))\b")

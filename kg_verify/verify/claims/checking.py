@@ -104,7 +104,7 @@ class Claims:
                     withdraw([part], misreading.advice(guess))
 
     def _doubt_wikidata(self, parts: list[ClaimPart], asked: list[str]) -> None:
-        wikidata_doubts.discount_truthy(parts)
+        wikidata_doubts.discount_truthy(self.knowledge, parts)
         if live := self._reader.live:
             wikidata_doubts.link_pages(parts)
             FetchedDoubts(self.knowledge, live.entities).withdraw(parts, asked)

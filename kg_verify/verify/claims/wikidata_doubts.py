@@ -53,17 +53,14 @@ def _founds_organisation(knowledge: Knowledge, one: Evidence) -> bool:
     return not is_place and bool(has & _OF_ORGANISATIONS or is_value_of & _TO_ORGANISATIONS)
 
 
-def note_single_founding(knowledge: Knowledge, part: ClaimPart) -> None:
-    """A country or a town has often been founded several times, so that its best-ranked date rules out no other."""
-    best_ranked = [one for one in _other_values(part) if one.rank == "best"] if _accuses(part) else []
-    if best_ranked and all(_founds_organisation(knowledge, one) for one in best_ranked):
-        part.reason = f"{part.reason} {_FOUNDED_ONCE}".strip()
-
-
-def discount_truthy(parts: list[ClaimPart]) -> None:
+def discount_truthy(knowledge: Knowledge, parts: list[ClaimPart]) -> None:
+    """A best-ranked value rules out no other, except for an organisation's founding. A town may have had several."""
     for part in filter(_accuses, parts):
         others = _other_values(part)
-        if others and all(one.rank == "best" for one in others) and _FOUNDED_ONCE not in part.reason:
+        best_ranked = [one for one in others if one.rank == "best"]
+        if best_ranked and all(_founds_organisation(knowledge, one) for one in best_ranked):
+            part.reason = f"{part.reason} {_FOUNDED_ONCE}".strip()
+        elif others and others == best_ranked:
             leave_open(part, "Truthy data has only the best-ranked value, and Wikidata may have this one as well.")
 
 

@@ -8,7 +8,7 @@ from kg_verify.resolve import terms
 from kg_verify.resolve.fact_votes import Knowledge
 from kg_verify.resolve.stated import Stated
 from kg_verify.resolve.votes import Vote
-from kg_verify.verify.claims import fact_evidence, wikidata_doubts
+from kg_verify.verify.claims import fact_evidence
 from kg_verify.verify.claims.parts import UNDECIDED
 from kg_verify.verify.claims.solving import evidence_queries, joins
 from kg_verify.verify.claims.solving.outcomes import Outcome
@@ -100,5 +100,4 @@ def part(knowledge: Knowledge, outcome: Outcome, joined: list[str]) -> ClaimPart
         [one for votes, stance in sides for one in fact_evidence.evidence(knowledge, votes, stance)],
     )
     joins.show(found, outcome)
-    wikidata_doubts.note_single_founding(knowledge, found)
     return found

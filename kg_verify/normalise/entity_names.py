@@ -74,6 +74,10 @@ def country_of(demonym: str) -> str | None:
     return _regions()[1].get(_squashed(demonym))
 
 
+def is_region_or_demonym(name: str) -> bool:
+    return bool(country_of(name) or region(name))
+
+
 @lru_cache(maxsize=1 << 16)
 def key(name: str) -> str:
     """Equal for names that differ in case, accents, punctuation or spacing, and for a country's names."""

@@ -7,6 +7,7 @@ from kg_verify.model import ClaimPart, ClaimVerdict
 # `unknown` claims nothing, so it leans neither way.
 UNDECIDED = 0.5
 UNCHECKED = "These words were not checked."
+UNCLEAR_DENIAL = "It is not clear what is denied."
 OTHER_TIME = "The graph has this value, but does not show it for the time that the claim is about."
 
 

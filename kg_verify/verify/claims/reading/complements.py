@@ -6,13 +6,13 @@ from kg_verify.language import generic_nouns
 from kg_verify.language.senses import DIRECT
 from kg_verify.language.tokens import Token
 from kg_verify.language.wordings import DATES_FROM, GOES_WITH, IS_CALLED, IS_IN, WORKS_WITH, Wording
+from kg_verify.verify.claims.parts import UNCLEAR_DENIAL
 from kg_verify.verify.claims.reading import attachments, dating, predicates
 from kg_verify.verify.claims.reading.attachments import EQUALS, HAS, Attachment, Attempt, Predicate
 from kg_verify.verify.claims.reading.sentence_outline import Outline
 from kg_verify.verify.claims.reading.word_groups import NounGroup
 
 NARROWED = "The sentence may mean only a part of what the graph counts."
-DENIED = "It is not clear what is denied."
 OTHER_OFFICE = "Another office may be meant."
 _OF_THE_NOUN = "The phrase may belong to the noun before it."
 _NAMING = ("called", "named", "titled")
@@ -139,7 +139,7 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
         outline.have([group], last, beside)
     elif last and last.is_value and preposition == "on" and group.head and not group.is_value:
         _rate_by(outline, last, group.head)
-    elif last and last.is_value and not last.is_date and not paused:  # "500 employees in Poland"
+    elif last and last.is_amount and not paused:  # "500 employees in Poland"
         for made in outline.found:
             made.doubt = NARROWED if made.filler is last else made.doubt
     elif under and under.verbs and preposition != "of" and not (paused and preposition == "from"):
@@ -148,8 +148,16 @@ def _after_noun(outline: Outline, group: NounGroup, preposition: str, under: Pre
                 made.doubt = _OF_THE_NOUN
     else:
         for made in under.made if under and under.negated and not paused else ():  # "is not a town in Peru"
-            made.doubt = DENIED
+            made.doubt = UNCLEAR_DENIAL
         outline.add(attachments.attempts(near, wording), group, beside)
+
+
+def _is_order(outline: Outline, preposition: str, group: NounGroup, under: Predicate) -> bool:
+    """ "Was born after Ann" compares two times, but "was named after Ann" is a relation of its own."""
+    if preposition not in ("before", "after") or not group.head or group.head.kind == "pronoun":
+        return False
+    meanings = (predicates.wording(verb, preposition).meanings(outline.lexicon) for verb in under.verbs)
+    return not (under.kind == "passive" and any(meanings))
 
 
 def attach_phrase(
@@ -159,10 +167,7 @@ def attach_phrase(
     if word == "during":  # With a date it is an adverbial, and with anything else it cannot be checked.
         return
     before, outline.filled = outline.filled, []
-    is_named = group.head is not None and group.head.kind != "pronoun"
-    has_verb = under and any(predicates.wording(verb, word).meanings(outline.lexicon) for verb in under.verbs)
-    is_order = word in ("before", "after") and is_named and not (has_verb and under and under.kind == "passive")
-    if under and (preposition.kind in ("comparative", "same") or is_order):
+    if under and (preposition.kind in ("comparative", "same") or _is_order(outline, word, group, under)):
         _compare(outline, group, preposition, under)
     elif (under and word == "at" and dating.attach_age(outline, group, under)) or (
         word == "as" and not paused and _after_as(outline, group, under, before)
@@ -172,10 +177,6 @@ def attach_phrase(
         _after_verb(outline, group, word, under)
     else:
         _after_noun(outline, group, word, under, paused)
-
-
-def _is_measure(group: NounGroup) -> bool:
-    return bool(group.head and group.head.value and group.head.value.unit[0])
 
 
 def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> None:
@@ -188,7 +189,7 @@ def attach_beside(outline: Outline, group: NounGroup, *, after_comma: bool) -> N
         outline.by_verbs(before[-1].predicate, "in", group)
     elif group.is_date:
         outline.add([Attempt(last if last.head else outer, DATES_FROM)], group, aside)
-    elif before and not after_comma and _is_measure(group) and _is_measure(outer):  # "1,572 km² (607 sq mi)"
+    elif before and not after_comma and group.is_measure and outer.is_measure:  # "1,572 km² (607 sq mi)"
         converted = replace(outer, head=group.head)
         outline.keep(replace(before[-1], filler=converted, doubt="It may measure something else."))
     elif group.head and group.noun and not (group.article or group.owner) and outer.head:  # "Gold, symbol Au, …"

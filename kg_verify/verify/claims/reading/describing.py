@@ -45,13 +45,10 @@ def _is_office(group: NounGroup, lexicon: Lexicon) -> bool:
     return name_spans.is_office(group.noun[-1].word.split(), lexicon)
 
 
-def _is_region(token: Token) -> bool:
-    return bool(entity_names.country_of(token.text) or entity_names.region(token.text))
-
-
 def _seat(group: NounGroup) -> Token | None:
     """The Peru of "president of Peru", "Peru's president" and "the Peruvian president"."""
-    names = [group.owner.meant.head] if group.owner else [one for one in group.modifiers if _is_region(one)]
+    regions = (one for one in group.modifiers if entity_names.is_region_or_demonym(one.text))
+    names = [group.owner.meant.head] if group.owner else list(regions)
     return next((token for token in names if token and token.kind == "name"), None)
 
 
@@ -82,7 +79,7 @@ def _of_modifier(token: Token, thing: NounGroup, link: Wording = GOES_WITH) -> A
     if token.value:
         return Attachment([Attempt(thing, MEASURES, "possible")], other, aside)
     ways = [Attempt(thing, link, "possible")]
-    if _is_region(token):
+    if entity_names.is_region_or_demonym(token.text):
         ways = [Attempt(thing, NATIONALITY), Attempt(thing, IS_FROM, "possible"), Attempt(thing, IS_IN, "possible")]
     return Attachment(ways, other, aside, otherwise=[Attachment([Attempt(thing, IS_A)], other, aside)])
 

@@ -6,6 +6,7 @@ import re
 from kg_verify.language import generic_nouns
 from kg_verify.language.wordings import IS_A, Wording
 from kg_verify.resolve import terms
+from kg_verify.verify.claims.parts import UNCLEAR_DENIAL
 from kg_verify.verify.claims.reading import dating, predicates
 from kg_verify.verify.claims.reading.attachments import Attachment
 from kg_verify.verify.claims.reading.complements import NARROWED
@@ -114,8 +115,7 @@ class ReadingDoubts:
     def _of_denial(self, made: Attachment, choice: Choice) -> str:
         """ "Was not founded in 1990 by Ann" is true if either is not so, and "not until 1990" says that it was."""
         under = made.predicate
-        article = made.filler.article if made.filler else None
-        is_denied = under.negated or (article is not None and article.kind == "not")
+        is_denied = under.negated or bool(made.filler and made.filler.denial)
         if is_denied and "land" in choice.attempt.wording.words and not self._referents.is_named(made.filler):
             return "Some sources count a border at sea."
         if not under.negated:
@@ -127,7 +127,7 @@ class ReadingDoubts:
         times = [self._outline.adverbials[token] for token in made.times]
         is_until = any(time.end and not time.start for time in times)
         is_unclear = is_partly_true or is_until or under.restricts or (choice.wider and choice.backing == "value")
-        return "It is not clear what is denied." if is_unclear else ""
+        return UNCLEAR_DENIAL if is_unclear else ""
 
     def _of_life(self, made: Attachment, choice: Choice) -> str:
         """Years in brackets after a name may be those of a reign, if they are few or start long after the birth."""
@@ -142,7 +142,7 @@ class ReadingDoubts:
 
     def _of_figure(self, made: Attachment, choice: Choice) -> str:
         value, under = made.filler, made.predicate
-        if not (value and value.is_value) or value.is_date or made.times or made.degree:
+        if not (value and value.is_amount) or made.times or made.degree:
             return ""
         if any(token.word.startswith("up to") for token in (value.head, value.amount) if token):
             return "It gives only an upper limit."

@@ -109,7 +109,7 @@ class Equations:
         elif right.noun and not right.head:
             self.filling[right].append(replace(made, filler=left))
             right.stand_for(left)
-        elif right.head and right.head.value and right.head.value.unit[0]:
+        elif right.is_measure:
             self.others.append(replace(made, attempts=[Attempt(left, MEASURES, "possible")]))
         elif is_demonym(right):
             self.others.append(replace(made, attempts=[Attempt(left, NATIONALITY), Attempt(left, IS_FROM)]))

@@ -19,7 +19,7 @@ from kg_verify.verify.claims.solving import offices
 _MOST_ATTACHMENTS = 60
 _PAIRS = "It is not clear which belongs to which."
 _SUM = "It may be their sum."
-_OTHER_OFFICE = "The office may have another name."
+_OTHER_NAME = "The office may have another name."
 
 
 class Grounded(NamedTuple):
@@ -34,7 +34,7 @@ def _for_each_member(made: Attachment, words: set[str]) -> list[Attachment]:
     if not listed:
         return [made]
     members, doubt = listed.members, made.doubt
-    is_amount = made.filler is not None and made.filler.is_value and not made.filler.is_date
+    is_amount = made.filler is not None and made.filler.is_amount
     if "respectively" in words and made.list_length == len(members):
         members = [members[made.place]]
     elif made.list_length > 1:
@@ -128,7 +128,7 @@ class Grounder:
         if choice.wider and choice.backing == "value" and made.filler and noun and not made.identifies:
             # Who is its head of government is its mayor only if something says that they are a mayor.
             ways, past = [Attempt(made.filler, IS_A)], Predicate(tense="past")
-            self._pending.append(Attachment(ways, word_groups.as_name(noun), past, doubt=_OTHER_OFFICE))
+            self._pending.append(Attachment(ways, word_groups.as_name(noun), past, doubt=_OTHER_NAME))
 
     def _settle(self, made: Attachment) -> None:
         choice = self._choose(made)

@@ -98,7 +98,7 @@ class _NameScanner:
         ]
         if tail and is_office(tail, self._lexicon):  # "US president"
             return True
-        if entity_names.country_of(words[0]) or entity_names.region(words[0]):  # "US President"
+        if entity_names.is_region_or_demonym(words[0]):  # "US President"
             return is_office(words[1:], self._lexicon)
         if self._opens(first) and after in ("preposition", ":") and self._lexicon.is_verb(words):
             return True

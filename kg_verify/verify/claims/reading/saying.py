@@ -26,16 +26,15 @@ def _own_tokens(group: NounGroup | None) -> list[Token]:
     """Those that name it. Its noun is accounted for by an attachment of its own."""
     if not group:
         return []
-    denial = group.article if group.article and group.article.kind == "not" else None
-    own = [token for token in (group.head or group.amount, denial) if token and token.end]
+    own = [token for token in (group.head or group.amount, group.denial) if token and token.end]
     # A pronoun or a description is accounted for together with the name that the sentence gives it.
     return [*own, *group.made_of, *group.idle, *([] if group.noun and group.head else _own_tokens(group.stands_for))]
 
 
 def _is_denied(made: Attachment) -> bool:
-    """By its verb, or by the "no" of "has no CEO"."""
+    """By its verb, or by a "no" before its noun."""
     group = made.describes or made.filler
-    return made.predicate.negated != bool(group and group.article and group.article.kind == "not")
+    return made.predicate.negated != bool(group and group.denial)
 
 
 class Sayer:
@@ -151,7 +150,7 @@ class Sayer:
         """Words that say more than their relation: that someone was elected, or that a prize or a sum was shared."""
         prizes = [made for made, choice in found if choice.side[0].name == "award"]
         has_year = any(token.kind == "time" or adverbials.is_date(token) for token in self._draft.tokens)
-        has_amount = any(made.filler and made.filler.is_value and not made.filler.is_date for made, _ in found)
+        has_amount = any(made.filler and made.filler.is_amount for made, _ in found)
         may_be_apart = has_amount or (prizes and not (len(prizes) > 1 and has_year))
         words = ("elected", "shared", "together") if may_be_apart else ("elected",)
         unproved = {token for token in self._draft.tokens if token.word in words}

@@ -55,6 +55,20 @@ class NounGroup:
         return self.head is not None and not self.noun and adverbials.is_date(self.head)
 
     @property
+    def is_amount(self) -> bool:
+        return self.is_value and not self.is_date
+
+    @property
+    def is_measure(self) -> bool:
+        """A number with a unit."""
+        return bool(self.head and self.head.value and self.head.value.unit[0])
+
+    @property
+    def denial(self) -> Token | None:
+        """The "no" of "has no CEO"."""
+        return self.article if self.article and self.article.kind == "not" else None
+
+    @property
     def is_region(self) -> bool:
         return self.head is not None and entity_names.region(self.head.text) is not None
 

@@ -7,6 +7,7 @@ from itertools import islice
 from kg_verify.language.statements import Term, is_variable
 from kg_verify.resolve.record_votes import GraphKnowledge
 from kg_verify.store.reader import Reader
+from kg_verify.verify.claims.parts import UNCLEAR_DENIAL
 from kg_verify.verify.claims.solving import judging, name_meanings, namesakes, variable_options
 from kg_verify.verify.claims.solving.graph_questions import Asked, Bound
 from kg_verify.verify.claims.solving.judged import Judged, borne_out
@@ -23,7 +24,6 @@ _RESERVE = 600
 _SCAN = 100
 _MOST_JOINED = 4
 _TOO_MUCH = Judged(reason="Too much has to be looked up for these statements together. Give fewer at a time.")
-_UNCLEAR_DENIAL = "It is not clear what is denied."
 
 
 def _promise(outcomes: list[Outcome]) -> tuple[int, ...]:
@@ -52,7 +52,7 @@ class Search:
         judged = judging.judge(self._knowledge, asked, bound)
         some = [term for term in asked.terms if is_variable(term) and term in bound and term not in self._identified]
         if asked.statement.negated and judged.verdict != "unknown" and asked.statement.object in some:
-            judged = Judged(queries=judged.queries, reason=_UNCLEAR_DENIAL)
+            judged = Judged(queries=judged.queries, reason=UNCLEAR_DENIAL)
         return Outcome(asked, judged, bound)
 
     def _tried(self, tries: Iterator[list[Outcome]], *, of_name: bool = False) -> list[list[Outcome]]:
